@@ -1,0 +1,12 @@
+//! The compiler behind `bt-core`'s macros and the `bt` command.
+//!
+//! Games depend on `bt-core`. This crate is the workspace's own machinery, and its API may change
+//! in any release.
+
+pub mod catalog;
+pub mod diagnostic;
+pub mod limits;
+pub mod model;
+pub mod source;
+pub mod suggest;
+pub mod syntax;

@@ -1,0 +1,143 @@
+//! Getting from place to place.
+
+/// The agent's mover, which has one destination at a time.
+///
+/// The tree only sets destinations and asks how things stand. The game moves the agent between ticks.
+///
+/// ```
+/// use bt_core::host::{Destination, MoveToken, Navigate, Progress};
+///
+/// #[derive(Default)]
+/// struct Mover {
+///     x: f32,
+///     destination: Option<Destination>,
+///     latest: MoveToken,
+/// }
+///
+/// impl Navigate for Mover {
+///     fn set_destination(&mut self, destination: Destination) -> MoveToken {
+///         self.destination = Some(destination);
+///         self.latest = self.latest.next();
+///         self.latest
+///     }
+///
+///     fn latest_move(&self) -> MoveToken {
+///         self.latest
+///     }
+///
+///     fn progress(&mut self) -> Progress {
+///         match self.destination {
+///             Some(to) if (to.position[0] - self.x).abs() <= to.stop_distance => Progress::Arrived,
+///             Some(_) => Progress::Moving,
+///             None => Progress::Failed,
+///         }
+///     }
+///
+///     fn stop(&mut self) {
+///         self.destination = None;
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "this node moves the agent, but `{Self}` cannot navigate",
+    label = "needs `bt_core::host::Navigate`"
+)]
+pub trait Navigate {
+    /// Replaces the destination, and returns a token unlike the last one. A move that follows its
+    /// target calls this on every tick.
+    fn set_destination(&mut self, destination: Destination) -> MoveToken;
+
+    /// The token that [`set_destination`](Self::set_destination) returned last. An aborted move
+    /// stops the mover only while this is its own, so it never strands its successor.
+    fn latest_move(&self) -> MoveToken;
+
+    /// How the way to the latest destination stands. It is asked in the same tick as the
+    /// destination is set, and must not answer for an earlier one.
+    fn progress(&mut self) -> Progress;
+
+    /// Stops, and forgets the destination.
+    fn stop(&mut self);
+
+    /// A random point within `radius` of `center` that the agent can reach, for `nav_wander`.
+    /// With `None`, the default, the node draws one uniformly from the disc.
+    fn reachable_point(&mut self, center: [f32; 3], radius: f32) -> Option<[f32; 3]> {
+        let _ = (center, radius);
+        None
+    }
+}
+
+/// Where to go, and how.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct Destination {
+    /// The point to go to.
+    pub position: [f32; 3],
+    /// In units a second.
+    pub speed: f32,
+    /// How close counts as having arrived.
+    pub stop_distance: f32,
+}
+
+impl Destination {
+    /// A destination for a task of your own to set.
+    #[must_use]
+    pub const fn new(position: [f32; 3], speed: f32, stop_distance: f32) -> Self {
+        Self {
+            position,
+            speed,
+            stop_distance,
+        }
+    }
+}
+
+/// Tells one call of [`Navigate::set_destination`] from the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct MoveToken(pub u32);
+
+impl MoveToken {
+    /// The token after this one.
+    #[must_use]
+    pub const fn next(self) -> Self {
+        Self(self.0.wrapping_add(1))
+    }
+}
+
+/// How the way to a destination stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Progress {
+    /// The agent is under way, or still waiting for its path.
+    Moving,
+    /// It is within the stop distance.
+    Arrived,
+    /// There is no way there, or no destination.
+    Failed,
+}
+
+/// The routes that `nav_patrol` walks.
+///
+/// ```
+/// struct Level;
+///
+/// impl bt_core::host::Waypoints for Level {
+///     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
+///         let walls = [[0.0, 0.0, 0.0], [9.0, 0.0, 0.0], [9.0, 0.0, 9.0]];
+///         walls.get(index).copied().filter(|_| route == "Walls")
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "this node walks a route, but `{Self}` knows no waypoints",
+    label = "needs `bt_core::host::Waypoints`"
+)]
+pub trait Waypoints {
+    /// The position of a waypoint, counted from 0, such as that child of the object named `route`.
+    /// `None` past the last one, or if there is no such route.
+    fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]>;
+}

@@ -1,0 +1,265 @@
+//! The other objects in the scene.
+
+use crate::{ObjectId, space};
+
+/// Looks up an object that a key holds.
+#[diagnostic::on_unimplemented(
+    message = "this node's key may hold an object, but `{Self}` cannot say where objects are",
+    label = "needs `bt_core::host::Locate`",
+    note = "a key declared as `[f32; 3]` or `Option<[f32; 3]>` needs no such look-up"
+)]
+pub trait Locate {
+    /// Where the object is now, or `None` if it no longer exists.
+    fn position_of(&mut self, object: ObjectId) -> Option<[f32; 3]>;
+}
+
+/// Finds objects by name or tag.
+///
+/// ```
+/// use bt_core::ObjectId;
+/// use bt_core::host::{Find, ObjectSearch};
+///
+/// struct Thing {
+///     name: String,
+///     tags: Vec<String>,
+///     position: [f32; 3],
+/// }
+///
+/// struct Level(Vec<Thing>);
+///
+/// impl Find for Level {
+///     fn find(&mut self, search: &mut ObjectSearch<'_>) {
+///         for (id, thing) in (0..).zip(&self.0) {
+///             if search.pattern().matches(&thing.name, &thing.tags) {
+///                 search.offer(ObjectId(id), thing.position);
+///             }
+///         }
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "this node looks for objects, but `{Self}` cannot find any",
+    label = "needs `bt_core::host::Find`"
+)]
+pub trait Find {
+    /// Offers `search` every object that matches its pattern, in any order. Those out of its range
+    /// may be left out, which is where a spatial index pays off.
+    fn find(&mut self, search: &mut ObjectSearch<'_>);
+}
+
+/// Casts rays for `see`.
+#[diagnostic::on_unimplemented(
+    message = "this node needs a line of sight, but `{Self}` cannot cast a ray",
+    label = "needs `bt_core::host::Sight`"
+)]
+pub trait Sight {
+    /// Whether nothing blocks the ray. The bodies of its viewer and its target do not count.
+    fn is_clear(&mut self, ray: Ray) -> bool;
+}
+
+/// A line of sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Ray {
+    /// The viewer's eye.
+    pub from: [f32; 3],
+    /// A point on the target.
+    pub to: [f32; 3],
+    /// Who looks.
+    pub viewer: ObjectId,
+    /// What is looked at.
+    pub target: ObjectId,
+}
+
+impl Ray {
+    /// A ray for a leaf of your own to cast.
+    #[must_use]
+    pub const fn new(viewer: ObjectId, from: [f32; 3], target: ObjectId, to: [f32; 3]) -> Self {
+        Self {
+            from,
+            to,
+            viewer,
+            target,
+        }
+    }
+}
+
+/// Which objects a node looks for.
+///
+/// ```
+/// use bt_core::host::Pattern;
+///
+/// assert_eq!(Pattern::new("#Enemy"), Pattern::Tag("Enemy"));
+/// assert!(Pattern::new("Orc*").matches("Orc Chief", ["Enemy"]));
+/// assert!(!Pattern::new("Orc").matches("Orc Chief", ["Orc"]));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Pattern<'a> {
+    /// `Name`: those with exactly this name.
+    Name(&'a str),
+    /// `Name*`: those whose name begins with this.
+    Prefix(&'a str),
+    /// `#Tag`: those with this tag.
+    Tag(&'a str),
+}
+
+impl<'a> Pattern<'a> {
+    /// Reads a node's `object` setting.
+    #[inline]
+    #[must_use]
+    pub fn new(text: &'a str) -> Self {
+        if let Some(tag) = text.strip_prefix('#') {
+            Self::Tag(tag)
+        } else {
+            text.strip_suffix('*')
+                .map_or(Self::Name(text), Self::Prefix)
+        }
+    }
+
+    /// Whether an object with this name and these tags matches.
+    pub fn matches(self, name: &str, tags: impl IntoIterator<Item: AsRef<str>>) -> bool {
+        match self {
+            Self::Name(exact) => name == exact,
+            Self::Prefix(prefix) => name.starts_with(prefix),
+            Self::Tag(wanted) => tags.into_iter().any(|tag| tag.as_ref() == wanted),
+        }
+    }
+}
+
+/// How many candidates one pass keeps. `see` asks again only if all of them are hidden.
+const SHORTLIST: usize = 8;
+
+/// A node's search for the best of the objects that match a pattern.
+#[derive(Debug)]
+pub struct ObjectSearch<'a> {
+    pattern: Pattern<'a>,
+    seeker: ObjectId,
+    center: [f32; 3],
+    range: f32,
+    order: Order,
+    /// The last candidate of the pass before.
+    after: Option<Candidate>,
+    best: [Candidate; SHORTLIST],
+    count: usize,
+}
+
+/// What makes one candidate better than another, before the lower id does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Order {
+    Id,
+    Nearest,
+    /// The nearest within `half_angle` radians of `yaw`.
+    NearestInCone {
+        yaw: f32,
+        half_angle: f32,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Candidate {
+    pub(crate) id: ObjectId,
+    pub(crate) position: [f32; 3],
+    rank: f32,
+}
+
+impl Candidate {
+    fn beats(&self, other: &Self) -> bool {
+        (self.rank, self.id) < (other.rank, other.id)
+    }
+}
+
+impl<'a> ObjectSearch<'a> {
+    /// What to look for.
+    #[must_use]
+    pub fn pattern(&self) -> Pattern<'a> {
+        self.pattern
+    }
+
+    /// Where the agent is.
+    #[must_use]
+    pub fn center(&self) -> [f32; 3] {
+        self.center
+    }
+
+    /// The distance from the center beyond which objects need not be offered. It may be infinite.
+    #[must_use]
+    pub fn range(&self) -> f32 {
+        self.range
+    }
+
+    /// Considers an object that matches the pattern. It may be the agent itself, or out of range.
+    pub fn offer(&mut self, id: ObjectId, position: [f32; 3]) {
+        let distance = space::distance(self.center, position);
+        let rank = if let Order::Id = self.order {
+            0.0
+        } else {
+            distance
+        };
+        let candidate = Candidate { id, position, rank };
+        let eligible = id != self.seeker
+            && distance <= self.range
+            && self.after.is_none_or(|after| after.beats(&candidate));
+        if !eligible {
+            return;
+        }
+        let place = self
+            .shortlist()
+            .partition_point(|kept| kept.beats(&candidate));
+        if place < SHORTLIST && self.in_view(position) {
+            self.count = SHORTLIST.min(self.count + 1);
+            self.best.copy_within(place..self.count - 1, place + 1);
+            self.best[place] = candidate;
+        }
+    }
+
+    pub(crate) fn new(
+        pattern: &'a str,
+        seeker: ObjectId,
+        center: [f32; 3],
+        range: f32,
+        order: Order,
+    ) -> Self {
+        Self {
+            pattern: Pattern::new(pattern),
+            seeker,
+            center,
+            range,
+            order,
+            after: None,
+            best: [Candidate::default(); SHORTLIST],
+            count: 0,
+        }
+    }
+
+    /// The best candidate that `accept` takes. It sees them best first, so that `see` casts as few
+    /// rays as it can.
+    pub(crate) fn best<C: Find + ?Sized>(
+        mut self,
+        cx: &mut C,
+        mut accept: impl FnMut(&mut C, &Candidate) -> bool,
+    ) -> Option<Candidate> {
+        loop {
+            cx.find(&mut self);
+            let accepted = self
+                .shortlist()
+                .iter()
+                .find(|candidate| accept(cx, candidate));
+            if accepted.is_some() || self.count < SHORTLIST {
+                return accepted.copied();
+            }
+            (self.after, self.count) = (Some(self.best[SHORTLIST - 1]), 0);
+        }
+    }
+
+    fn shortlist(&self) -> &[Candidate] {
+        &self.best[..self.count]
+    }
+
+    fn in_view(&self, position: [f32; 3]) -> bool {
+        let Order::NearestInCone { yaw, half_angle } = self.order else {
+            return true;
+        };
+        space::turn_toward(self.center, yaw, position).is_none_or(|turn| turn.abs() <= half_angle)
+    }
+}
