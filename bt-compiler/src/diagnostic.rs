@@ -170,3 +170,25 @@ fn snippet(sources: &Sources, span: FileSpan) -> Snippet<'_, annotate_snippets::
         .line_start(line)
         .annotation(AnnotationKind::Primary.span(marked))
 }
+
+/// Text from a file, made fit to quote in a message: short, and on one line.
+#[must_use]
+pub fn excerpt(text: &str) -> String {
+    const MAX_CHARS: usize = 80;
+    let mut chars = text.chars();
+    let mut excerpt = String::new();
+    for c in chars.by_ref().take(MAX_CHARS) {
+        if is_invisible(c) {
+            excerpt.extend(c.escape_default());
+        } else {
+            excerpt.push(c);
+        }
+    }
+    excerpt.extend(chars.next().map(|_| '…'));
+    excerpt
+}
+
+/// Whether a character would steer a terminal or reorder the text around it.
+fn is_invisible(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}

@@ -5,8 +5,10 @@
 
 pub mod catalog;
 pub mod diagnostic;
+pub mod files;
 pub mod limits;
 pub mod model;
 pub mod source;
 pub mod suggest;
 pub mod syntax;
+pub mod tbt;

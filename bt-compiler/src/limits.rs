@@ -8,3 +8,6 @@ pub const MAX_DEPTH: usize = 128;
 
 /// The most nodes in a tree, after its subtrees are expanded.
 pub const MAX_NODES: usize = 10_000;
+
+/// The most settings on one `node` line of a file.
+pub const MAX_SETTINGS: usize = 64;

@@ -1,0 +1,181 @@
+//! Finds `.tbt` files, and reads each one once.
+
+mod find;
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+use std::rc::Rc;
+
+use crate::diagnostic::{Diagnostic, excerpt};
+use crate::limits::MAX_FILE_BYTES;
+use crate::source::{FileId, Origin, Sources};
+use crate::tbt::{self, Document};
+use find::Miss;
+
+/// Where files are looked for.
+#[derive(Clone, Debug)]
+pub struct Search {
+    /// The crate's root or, for the command, the highest folder to search.
+    pub root: PathBuf,
+    /// The folder of the calling Rust file.
+    pub caller: Option<PathBuf>,
+    /// The game's asset folder. A file in it wins over any other.
+    pub assets: Option<PathBuf>,
+}
+
+/// The files of one tree.
+#[derive(Debug)]
+pub struct Files {
+    search: Search,
+    sources: Sources,
+    /// By canonical path.
+    read: HashMap<PathBuf, (FileId, Rc<Document>)>,
+    /// By the file that a path is written in, and its spellings.
+    found: HashMap<(Option<FileId>, Vec<String>), Result<PathBuf, Miss>>,
+}
+
+impl Files {
+    /// Starts with no file read.
+    #[must_use]
+    pub fn new(mut search: Search) -> Self {
+        search.root = absolute(&search.root);
+        search.caller = search.caller.as_deref().map(absolute);
+        search.assets = search.assets.as_deref().map(absolute);
+        Self {
+            search,
+            sources: Sources::default(),
+            read: HashMap::new(),
+            found: HashMap::new(),
+        }
+    }
+
+    /// Every file read so far, broken ones included.
+    #[must_use]
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    /// Finds and reads the file that a path means. `spellings` are the path's forms in the order
+    /// to try, and `origin` is where it is written, which decides the folders to look in.
+    ///
+    /// A file's own diagnostics are pushed only the first time that it is read.
+    pub fn open(
+        &mut self,
+        spellings: &[&str],
+        origin: Origin,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<(FileId, Rc<Document>)> {
+        let includer = match origin {
+            Origin::File(span) => Some(span.file),
+            Origin::Token(_) => None,
+        };
+        let query = (includer, spellings.iter().map(|&it| it.into()).collect());
+        let found = self.found.entry(query).or_insert_with(|| {
+            let includer = includer.map(|file| self.sources[file].path.as_path());
+            find::find(&self.search, includer, spellings)
+        });
+        let error = match found.clone() {
+            Ok(path) => match self.load(&path, diagnostics) {
+                Ok(file) => return Some(file),
+                Err(cause) => {
+                    let name = self.search.name(&path);
+                    Diagnostic::error(origin, format!("cannot read `{name}`: {cause}"))
+                }
+            },
+            Err(miss) => self.explain(&miss, spellings.last().unwrap_or(&""), origin),
+        };
+        diagnostics.push(error);
+        None
+    }
+
+    /// Reads the file at exactly this path, unless it has been read already.
+    ///
+    /// # Errors
+    /// If the system cannot read it. What is wrong inside it goes to `diagnostics`.
+    pub fn load(
+        &mut self,
+        path: &Path,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> io::Result<(FileId, Rc<Document>)> {
+        let identity = fs::canonicalize(path)?;
+        if let Some(known) = self.read.get(&identity) {
+            return Ok(known.clone());
+        }
+        let mut bytes = Vec::new();
+        let enough_to_refuse = MAX_FILE_BYTES as u64 + 1;
+        let mut reader = File::open(path)?.take(enough_to_refuse);
+        reader.read_to_end(&mut bytes)?;
+        let path = absolute(path);
+        let name = self.search.name(&path);
+        let (file, document) = tbt::read(&bytes, path, &name, &mut self.sources, diagnostics);
+        let entry = self.read.entry(identity);
+        Ok(entry.or_insert((file, Rc::new(document))).clone())
+    }
+
+    fn explain(&self, miss: &Miss, written: &str, origin: Origin) -> Diagnostic {
+        let list = |paths: &[PathBuf]| {
+            let names = paths.iter().map(|it| format!("`{}`", self.search.name(it)));
+            names.collect::<Vec<_>>().join(", ")
+        };
+        let written = excerpt(written);
+        let (message, help) = match miss {
+            Miss::Empty => (
+                "this path is empty".to_owned(),
+                "name a file, such as \"AI/Guard.tbt\"".to_owned(),
+            ),
+            Miss::Absent { folders, similar } => (
+                format!("cannot find the file `{written}`"),
+                match similar {
+                    Some(similar) => format!("did you mean `{similar}`?"),
+                    None if folders.is_empty() => "there is no file at that path".to_owned(),
+                    None => format!("it was looked for in {}", list(folders)),
+                },
+            ),
+            Miss::InSeveralFolders(files) => (
+                format!("`{written}` could mean several files: {}", list(files)),
+                "name the game's asset folder: `#[tree(assets = \"dir\")]` on the struct, \
+                 or `--assets DIR` for the `bt` command"
+                    .to_owned(),
+            ),
+            Miss::InSeveralCases(files) => (
+                format!("`{written}` could mean several files: {}", list(files)),
+                "write the path in the same letter case as one of them".to_owned(),
+            ),
+        };
+        Diagnostic::error(origin, message).help(help)
+    }
+}
+
+impl Search {
+    /// What messages call a path.
+    fn name(&self, path: &Path) -> String {
+        match path.strip_prefix(&self.root) {
+            Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
+            Ok(inside) => {
+                let parts: Vec<_> = inside.iter().map(|it| it.to_string_lossy()).collect();
+                parts.join("/")
+            }
+            Err(_) => path.display().to_string(),
+        }
+    }
+}
+
+/// An absolute path without `..`. Links are followed only where a `..` depends on them, so that a
+/// linked file keeps the folder and the name that the game knows it by.
+fn absolute(path: &Path) -> PathBuf {
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut tidy = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            if tidy.is_symlink() {
+                tidy = fs::canonicalize(&tidy).unwrap_or(tidy);
+            }
+            tidy.pop();
+        } else {
+            tidy.push(component);
+        }
+    }
+    tidy
+}
