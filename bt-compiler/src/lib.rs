@@ -7,6 +7,7 @@ pub mod catalog;
 pub mod diagnostic;
 pub mod files;
 pub mod limits;
+pub mod lint;
 pub mod model;
 pub mod source;
 pub mod suggest;
