@@ -9,6 +9,8 @@ pub mod files;
 pub mod limits;
 pub mod lint;
 pub mod model;
+pub mod names;
+pub mod resolve;
 pub mod source;
 pub mod suggest;
 pub mod syntax;

@@ -197,6 +197,13 @@ impl Tree {
         std::iter::successors(self[id].parent, |&id| self[id].parent)
     }
 
+    /// A node's nearest ancestor that is not a call of a local subtree.
+    #[must_use]
+    pub fn parent_past_locals(&self, id: NodeId) -> Option<NodeId> {
+        self.ancestors(id)
+            .find(|&id| self[id].rule() != Rule::Local)
+    }
+
     /// The node itself or, if it calls a local subtree, the first node beneath it that does not.
     #[must_use]
     pub fn through_locals(&self, mut id: NodeId) -> NodeId {

@@ -83,6 +83,8 @@ pub enum Literal {
     Text(String),
     /// `[4, 0, -2.5]`
     Position([f32; 3]),
+    /// Any other literal, which only rustc can judge.
+    Other(Code),
 }
 
 /// A local subtree: a `fn` of the macro's input other than `tick`.
