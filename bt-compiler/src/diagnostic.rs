@@ -1,8 +1,17 @@
 //! Errors and warnings, and how they read.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
 
 use crate::source::{FileSpan, Origin, Sources, Token};
+
+const MAX_MESSAGE_CHARS: usize = 1000;
+const MAX_EXCERPT_CHARS: usize = 80;
+/// How far into its line a mistake can be for the line to be shown.
+const MAX_LEAD_BYTES: usize = 1000;
+/// How much of a line is shown from the mistake on.
+const MAX_TAIL_CHARS: usize = 100;
+/// The most lines spent on a chain of files.
+const MAX_CHAIN: usize = 12;
 
 /// A mistake that still leaves a tree that runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,7 +87,7 @@ impl Diagnostic {
     pub fn error(origin: Origin, message: impl Into<String>) -> Self {
         Self {
             lint: None,
-            message: message.into(),
+            message: shorten(&message.into(), MAX_MESSAGE_CHARS),
             help: None,
             origin,
             chain: Vec::new(),
@@ -96,7 +105,7 @@ impl Diagnostic {
     /// Adds a hint on how to mend it.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
+        self.help = Some(shorten(&help.into(), MAX_MESSAGE_CHARS));
         self
     }
 
@@ -139,56 +148,85 @@ impl Diagnostic {
     }
 
     fn group<'a>(&'a self, sources: &'a Sources, level: Level<'a>) -> Group<'a> {
-        let snippet = match self.origin {
-            Origin::File(span) => Some(snippet(sources, span)),
+        let place = match self.origin {
+            Origin::File(span) => Some(place(sources, span)),
             Origin::Token(_) => None,
         };
-        let chain = self.chain.iter().rev().filter_map(|origin| match origin {
-            Origin::File(span) => {
-                let file = &sources[span.file];
-                let (line, column) = (file.line(span.start), file.column(span.start));
-                Some(Level::NOTE.message(format!("run from {}:{line}:{column}", file.name)))
-            }
-            Origin::Token(_) => None,
-        });
+        let mut chain: Vec<_> = (self.chain.iter().rev())
+            .filter_map(|origin| match origin {
+                Origin::File(span) => {
+                    let file = &sources[span.file];
+                    let (line, column) = (file.line(span.start), file.column(span.start));
+                    Some(format!(
+                        "run from {}:{line}:{column}",
+                        printable(&file.name)
+                    ))
+                }
+                Origin::Token(_) => None,
+            })
+            .collect();
+        if chain.len() > MAX_CHAIN {
+            let middle = MAX_CHAIN / 2..chain.len() - MAX_CHAIN / 2 + 1;
+            let summary = format!("run through {} more files", middle.len());
+            chain.splice(middle, [summary]);
+        }
         Group::with_title(level.primary_title(&self.message))
-            .elements(snippet)
-            .elements(chain)
+            .elements(place)
+            .elements(chain.into_iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)))
     }
 }
 
-/// Hands the renderer only the line it shows, so that many errors in a long file stay cheap.
-fn snippet(sources: &Sources, span: FileSpan) -> Snippet<'_, annotate_snippets::Annotation<'_>> {
+/// Hands the renderer only the text it shows, so that errors in a long file or line stay cheap.
+fn place(sources: &Sources, span: FileSpan) -> Element<'_> {
     let file = &sources[span.file];
+    let name = printable(&file.name);
     let line = file.line(span.start);
     let start = file.line_start(line);
-    let text = file.text[start..].split('\n').next().unwrap_or_default();
-    let marked = span.start - start..(span.end - start).min(text.len());
-    Snippet::source(text)
-        .path(&file.name)
-        .line_start(line)
+    if span.start == span.end || span.start - start > MAX_LEAD_BYTES {
+        let origin = annotate_snippets::Origin::path(name).line(line);
+        return origin.char_column(file.column(span.start)).into();
+    }
+    let rest = file.text[span.start..].chars().take_while(|&c| c != '\n');
+    let shown: usize = rest.take(MAX_TAIL_CHARS).map(char::len_utf8).sum();
+    let end = span.start + shown;
+    let mut text = file.text[start..end].to_owned();
+    if file.text[end..].starts_with(|c| c != '\n') {
+        text.push('…');
+    }
+    // The renderer has stand-ins for the other control characters. This one is as long as they are.
+    let text = text.replace(|c| matches!(c, '\u{80}'..='\u{9F}'), "¿");
+    let marked = span.start - start..span.end.min(end) - start;
+    let snippet = Snippet::source(text).path(name).line_start(line);
+    snippet
         .annotation(AnnotationKind::Primary.span(marked))
+        .into()
 }
 
 /// Text from a file, made fit to quote in a message: short, and on one line.
 #[must_use]
 pub fn excerpt(text: &str) -> String {
-    const MAX_CHARS: usize = 80;
-    let mut chars = text.chars();
-    let mut excerpt = String::new();
-    for c in chars.by_ref().take(MAX_CHARS) {
-        if is_invisible(c) {
-            excerpt.extend(c.escape_default());
-        } else {
-            excerpt.push(c);
-        }
-    }
-    excerpt.extend(chars.next().map(|_| '…'));
-    excerpt
+    shorten(text, MAX_EXCERPT_CHARS)
 }
 
-/// Whether a character would steer a terminal or reorder the text around it.
-fn is_invisible(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+/// Leaves out the middle of a text that is longer than `most` characters.
+fn shorten(text: &str, most: usize) -> String {
+    let mut starts = text.char_indices().map(|(at, _)| at);
+    match (starts.nth(most / 2), starts.nth_back(most / 2 - 1)) {
+        (Some(head), Some(tail)) => printable(&format!("{}…{}", &text[..head], &text[tail..])),
+        _ => printable(text),
+    }
+}
+
+/// Escapes what would break the line, steer a terminal or reorder the text around it.
+fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            printable.extend(c.escape_default());
+        } else {
+            printable.push(c);
+        }
+    }
+    printable
 }

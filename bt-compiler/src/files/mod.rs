@@ -29,6 +29,8 @@ pub struct Search {
 #[derive(Debug)]
 pub struct Files {
     search: Search,
+    /// The folder that messages name files from.
+    base: PathBuf,
     sources: Sources,
     /// By canonical path.
     read: HashMap<PathBuf, (FileId, Rc<Document>)>,
@@ -44,10 +46,20 @@ impl Files {
         search.caller = search.caller.as_deref().map(absolute);
         search.assets = search.assets.as_deref().map(absolute);
         Self {
+            base: search.root.clone(),
             search,
             sources: Sources::default(),
             read: HashMap::new(),
             found: HashMap::new(),
+        }
+    }
+
+    /// Names files from this folder instead of from the root.
+    #[must_use]
+    pub fn named_from(self, folder: &Path) -> Self {
+        Self {
+            base: absolute(folder),
+            ..self
         }
     }
 
@@ -80,7 +92,7 @@ impl Files {
             Ok(path) => match self.load(&path, diagnostics) {
                 Ok(file) => return Some(file),
                 Err(cause) => {
-                    let name = self.search.name(&path);
+                    let name = self.name(&path);
                     Diagnostic::error(origin, format!("cannot read `{name}`: {cause}"))
                 }
             },
@@ -108,7 +120,7 @@ impl Files {
         let mut reader = File::open(path)?.take(enough_to_refuse);
         reader.read_to_end(&mut bytes)?;
         let path = absolute(path);
-        let name = self.search.name(&path);
+        let name = self.name(&path);
         let (file, document) = tbt::read(&bytes, path, &name, &mut self.sources, diagnostics);
         let entry = self.read.entry(identity);
         Ok(entry.or_insert((file, Rc::new(document))).clone())
@@ -116,7 +128,7 @@ impl Files {
 
     fn explain(&self, miss: &Miss, written: &str, origin: Origin) -> Diagnostic {
         let list = |paths: &[PathBuf]| {
-            let names = paths.iter().map(|it| format!("`{}`", self.search.name(it)));
+            let names = paths.iter().map(|it| format!("`{}`", self.name(it)));
             names.collect::<Vec<_>>().join(", ")
         };
         let written = excerpt(written);
@@ -146,12 +158,10 @@ impl Files {
         };
         Diagnostic::error(origin, message).help(help)
     }
-}
 
-impl Search {
     /// What messages call a path.
     fn name(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.root) {
+        match path.strip_prefix(&self.base) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
             Ok(inside) => {
                 let parts: Vec<_> = inside.iter().map(|it| it.to_string_lossy()).collect();

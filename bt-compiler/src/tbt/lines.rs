@@ -1,5 +1,6 @@
 //! Text to `tree`, `node` and `link` lines.
 
+use super::keyword::{Keyword, is_sentence, misspelled};
 use super::lex::{Lexer, Token, is_space};
 use super::report::{Fault, Report, Span};
 use super::setting;
@@ -47,13 +48,6 @@ struct Line<'a> {
     tokens: Vec<Token<'a>>,
     fault: Option<Fault>,
     span: Span,
-}
-
-#[derive(Clone, Copy)]
-enum Keyword {
-    Tree,
-    Node,
-    Link,
 }
 
 /// The file's lines, unless it holds no tree to speak of.
@@ -135,16 +129,16 @@ impl<'a> Line<'a> {
     fn keyword(&self, report: &mut Report) -> Option<Keyword> {
         let (first, rest) = self.tokens.split_first()?;
         let word = first.verbatim;
-        // As in `Link to the design notes`.
-        let is_sentence = || rest.len() > 2 && !rest.iter().any(is_numeric);
         if word.eq_ignore_ascii_case("node") {
-            return (!is_sentence()).then_some(Keyword::Node);
+            return (!is_sentence(rest)).then_some(Keyword::Node);
         } else if word.eq_ignore_ascii_case("link") {
-            return (!is_sentence()).then_some(Keyword::Link);
+            return (!is_sentence(rest)).then_some(Keyword::Link);
         } else if word.eq_ignore_ascii_case("tree") {
-            return Some(Keyword::Tree);
+            // As in `Tree for the 'night' shift`, whose quotes are no mistake.
+            return (rest.is_empty() || rest[0].quoted || self.fault.is_none())
+                .then_some(Keyword::Tree);
         }
-        let (meant, keyword) = misspelled(word, rest)?;
+        let (meant, keyword) = misspelled(first, rest)?;
         report.error(
             first.span.clone(),
             format!("a line cannot begin with `{}`", excerpt(word)),
@@ -166,34 +160,6 @@ impl<'a> Line<'a> {
             true
         })
     }
-}
-
-/// Tells a misspelled keyword from prose by what follows it: dropping a `node` or a `link` with
-/// only a warning would run another tree than the one that was drawn.
-fn misspelled(word: &str, rest: &[Token]) -> Option<(&'static str, Keyword)> {
-    let is_id = |token: &Token| token.verbatim.parse::<i64>().is_ok();
-    // As in `node3` and `link,1,2`.
-    let runs_on = |keyword: &str| {
-        word.split_at_checked(keyword.len())
-            .is_some_and(|(head, tail)| {
-                let tail = tail.trim_start_matches([',', ';', ':', '=']);
-                head.eq_ignore_ascii_case(keyword) && tail.starts_with(|c: char| c.is_ascii_digit())
-            })
-    };
-    let is_node = matches!(rest, [id, key, x, y, ..]
-        if is_id(id) && !is_numeric(key) && is_numeric(x) && is_numeric(y));
-    if is_node || runs_on("node") {
-        Some(("node", Keyword::Node))
-    } else if matches!(rest, [parent, child] if is_id(parent) && is_id(child)) || runs_on("link") {
-        Some(("link", Keyword::Link))
-    } else {
-        None
-    }
-}
-
-fn is_numeric(token: &Token) -> bool {
-    let unsigned = token.verbatim.trim_start_matches(['-', '−', '+', '.']);
-    unsigned.starts_with(|c: char| c.is_ascii_digit())
 }
 
 impl<'a> Lines<'a> {

@@ -134,6 +134,9 @@ impl<'a> Graph<'a> {
                 let help = format!("it is on line {} too; delete one", report.line(&first.span));
                 return report.error(link.span.clone(), "this link is written twice", help);
             }
+            Some(_) if self.is_beneath(parent, child) => {
+                return self.refuse_cycle(link, child, report);
+            }
             Some((_, first)) => (
                 format!("{} has two parents", vertex.describe()),
                 format!(
@@ -160,16 +163,26 @@ impl<'a> Graph<'a> {
             while let (None, Some((parent, link))) = (reached_from[at], self.vertices[at].parent) {
                 reached_from[at] = Some(start);
                 if reached_from[parent] == Some(start) {
-                    let node = self.vertices[at].describe();
-                    report.error(
-                        link.span.clone(),
-                        format!("the links form a cycle: {node} is beneath itself"),
-                        "delete one of them; a `repeat` node runs a branch again",
-                    );
+                    self.refuse_cycle(link, at, report);
                 }
                 at = parent;
             }
         }
+    }
+
+    fn refuse_cycle(&self, link: &LinkLine, member: usize, report: &mut Report) {
+        let node = self.vertices[member].describe();
+        report.error(
+            link.span.clone(),
+            format!("the links form a cycle: {node} is beneath itself"),
+            "delete one of them; a `repeat` node runs a branch again",
+        );
+    }
+
+    /// Looks no further than a tree can be deep, since the links may go round.
+    fn is_beneath(&self, index: usize, ancestor: usize) -> bool {
+        let above = std::iter::successors(Some(index), |&at| Some(self.vertices[at].parent?.0));
+        above.take(MAX_DEPTH + 1).any(|at| at == ancestor)
     }
 
     fn root(&self, lost_a_node: bool, report: &mut Report) -> Option<&Vertex<'a>> {

@@ -1,11 +1,13 @@
 //! The `.tbt` format: bytes become text, text becomes lines, and lines are linked into a tree.
 
 mod decode;
+mod keyword;
 mod lex;
 mod lines;
 mod link;
 mod report;
 pub mod setting;
+mod write;
 
 use std::path::PathBuf;
 
@@ -13,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Origin, Sources};
 use crate::syntax::{Head, Node};
 use report::Report;
+pub use write::{Unwritable, write};
 
 /// The tree in a file.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,0 +1,97 @@
+//! A tree to text.
+
+use std::fmt::Write;
+
+use super::Document;
+use super::lex::Lexer;
+use crate::source::Origin;
+use crate::syntax::{Head, Node, Written};
+
+/// The distances between nodes in an editor.
+const COLUMN: usize = 220;
+const ROW: usize = 130;
+
+/// Something that a file cannot hold: Rust code, a node with an error, a named setting, a score,
+/// or text with a carriage return or a zero in it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Unwritable(pub Origin);
+
+/// Writes a tree as a file that [`read`](super::read) gives back, laid out for an editor.
+///
+/// # Errors
+/// At the first thing that a file cannot hold.
+pub fn write(document: &Document) -> Result<String, Unwritable> {
+    let mut text = String::new();
+    if let Some(name) = &document.name {
+        text = format!("tree {}\n", quote(name, document.top.origin)?);
+    }
+    let mut writer = Writer {
+        nodes: vec![String::new()],
+        links: String::new(),
+        leaves: 0,
+    };
+    let x = writer.node(&document.top, 1, 1)?;
+    writer.nodes[0] = format!("node 1 root {x} 0\n");
+    text.extend(writer.nodes);
+    Ok(text + &writer.links)
+}
+
+struct Writer {
+    /// The line of each node, by its id less one.
+    nodes: Vec<String>,
+    links: String,
+    leaves: usize,
+}
+
+impl Writer {
+    /// Gives each leaf a column, centers a parent over its leaves, and answers the node's x.
+    fn node(&mut self, node: &Node, parent: usize, depth: usize) -> Result<usize, Unwritable> {
+        let (Head::Key(key), None) = (&node.head, &node.score) else {
+            return Err(Unwritable(node.origin));
+        };
+        self.nodes.push(String::new());
+        let id = self.nodes.len();
+        _ = writeln!(self.links, "link {parent} {id}");
+
+        let first_leaf = self.leaves;
+        self.leaves += usize::from(node.children.is_empty());
+        for child in &node.children {
+            self.node(child, id, depth + 1)?;
+        }
+        let x = (first_leaf + self.leaves - 1) * COLUMN / 2;
+
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
+        let key = if !key.is_empty() && key.chars().all(is_plain) {
+            key.clone()
+        } else {
+            quote(key, node.origin)?
+        };
+        let mut line = format!("node {id} {key} {x} {}", depth * ROW);
+        for argument in &node.arguments {
+            let (None, Written::Text { text, verbatim }) = (&argument.name, &argument.value) else {
+                return Err(Unwritable(argument.origin));
+            };
+            let escaped = quote(text, argument.origin)?;
+            line.push(' ');
+            line += &as_it_was(text, verbatim).unwrap_or(escaped);
+        }
+        self.nodes[id - 1] = line + "\n";
+        Ok(x)
+    }
+}
+
+/// The token in its first spelling, since `"AI\night.tbt"` as a path means more than its text.
+fn as_it_was(text: &str, verbatim: &str) -> Option<String> {
+    let quoted = format!("\"{verbatim}\"");
+    let token = Lexer::new(&quoted, 0).next()?.ok()?;
+    let is_same = token.verbatim == verbatim && token.text() == text && !verbatim.contains('\n');
+    is_same.then_some(quoted)
+}
+
+fn quote(text: &str, origin: Origin) -> Result<String, Unwritable> {
+    if text.contains(['\r', '\0']) {
+        return Err(Unwritable(origin));
+    }
+    let escaped = text.replace('\\', r"\\").replace('"', "\\\"");
+    Ok(format!("\"{}\"", escaped.replace('\n', r"\n")))
+}

@@ -1,0 +1,143 @@
+//! Which file a path means.
+
+use std::fs;
+
+use bt_compiler::files::{Files, Search};
+use bt_compiler::source::{Origin, Token};
+use tempfile::TempDir;
+
+const TREE: &str = "node 1 root 0 0\nnode 2 wait 0 0\nlink 1 2\n";
+const RUST: Origin = Origin::Token(Token(0));
+
+/// A folder with a crate in `game`, whose macro is called from `game/src/npc`.
+struct Disk {
+    folder: TempDir,
+    files: Files,
+}
+
+impl Disk {
+    fn with(paths: &[&str], assets: Option<&str>) -> Self {
+        let folder = TempDir::new().unwrap();
+        for path in paths {
+            let path = folder.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, TREE).unwrap();
+        }
+        let root = folder.path().join("game");
+        let files = Files::new(Search {
+            caller: Some(root.join("src/npc")),
+            assets: assets.map(|assets| root.join(assets)),
+            root,
+        });
+        Self { folder, files }
+    }
+
+    /// The name of the file that was found, or the error and its hint.
+    fn open(&mut self, spellings: &[&str], origin: Origin) -> String {
+        let mut diagnostics = Vec::new();
+        if let Some((file, _)) = self.files.open(spellings, origin, &mut diagnostics) {
+            return self.files.sources()[file].name.clone();
+        }
+        let [error] = &diagnostics[..] else {
+            panic!("{diagnostics:?}");
+        };
+        format!("{}; {}", error.message, error.help.as_ref().unwrap())
+    }
+
+    fn inside(&mut self, path: &str) -> Origin {
+        let (_, document) = self.files.open(&[path], RUST, &mut Vec::new()).unwrap();
+        document.top.origin
+    }
+}
+
+#[test]
+fn rust_source_looks_in_four_folders() {
+    for folder in ["src/npc/", "", "assets/", "src/"] {
+        let mut disk = Disk::with(&[&format!("game/{folder}AI/A.tbt")], None);
+        assert_eq!(disk.open(&["AI/A.tbt"], RUST), format!("{folder}AI/A.tbt"));
+        assert!(disk.files.sources().files()[0].path.is_absolute());
+    }
+    assert_eq!(
+        Disk::with(&[], None).open(&["A.tbt"], RUST),
+        "cannot find the file `A.tbt`; it was looked for in `src/npc`, `.`, `assets`, `src`"
+    );
+}
+
+#[test]
+fn a_file_looks_upward_as_far_as_the_root() {
+    let paths = ["game/data/AI/town/A.tbt", "game/data/AI/B.tbt", "C.tbt"];
+    let mut disk = Disk::with(&paths, None);
+    let origin = disk.inside("data/AI/town/A.tbt");
+    assert_eq!(disk.open(&["AI/B.tbt"], origin), "data/AI/B.tbt");
+    assert!(disk.open(&["C.tbt"], origin).starts_with("cannot find"));
+}
+
+#[test]
+fn a_file_outside_the_crate_finds_its_neighbors() {
+    let mut disk = Disk::with(&["game/Cargo.toml", "art/AI/A.tbt", "art/AI/B.tbt"], None);
+    let origin = disk.inside("../art/AI/A.tbt");
+    let expected = disk.folder.path().join("art").join("AI").join("B.tbt");
+    assert_eq!(
+        disk.open(&["AI/B.tbt"], origin),
+        expected.display().to_string()
+    );
+}
+
+#[test]
+fn two_candidates_are_an_error_that_the_asset_folder_settles() {
+    let paths = ["game/A.tbt", "game/assets/A.tbt"];
+    let error = Disk::with(&paths, None).open(&["A.tbt"], RUST);
+    assert!(error.starts_with("`A.tbt` could mean several files: `A.tbt`, `assets/A.tbt`; name"));
+    let mut settled = Disk::with(&paths, Some("assets"));
+    assert_eq!(settled.open(&["A.tbt"], RUST), "assets/A.tbt");
+}
+
+#[test]
+fn any_spelling_is_one_file_that_is_read_once() {
+    let name = "Мой ИИ/night.tbt";
+    let mut disk = Disk::with(&[&format!("game/{name}")], None);
+    assert_eq!(disk.open(&[name], RUST), name);
+    assert_eq!(
+        disk.open(&["Мой ИИ\night.tbt", r"Мой ИИ\night.tbt"], RUST),
+        name
+    );
+    assert_eq!(disk.open(&["мой ии/NIGHT.TBT"], RUST), name);
+    assert_eq!(disk.open(&["./Мой ИИ/../Мой ИИ//night.tbt"], RUST), name);
+    assert_eq!(disk.files.sources().files().len(), 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn letter_case_matters_only_between_two_files() {
+    let mut disk = Disk::with(&["game/ab.tbt", "game/AB.tbt"], None);
+    assert_eq!(disk.open(&["ab.tbt"], RUST), "ab.tbt");
+    let error = disk.open(&["Ab.tbt"], RUST);
+    assert!(error.starts_with("`Ab.tbt` could mean several files: `AB.tbt`, `ab.tbt`; write"));
+}
+
+#[test]
+fn a_slip_in_a_path_gets_a_suggestion() {
+    let mut disk = Disk::with(&["game/assets/AI/Wander.tbt"], None);
+    for path in ["AI/Wandr.tbt", "AI/Wander", "Al/Wander.tbt"] {
+        let expected = format!("cannot find the file `{path}`; did you mean `AI/Wander.tbt`?");
+        assert_eq!(disk.open(&[path], RUST), expected);
+    }
+    assert!(disk.open(&["AI"], RUST).starts_with("cannot find"));
+    assert!(disk.open(&[""], RUST).starts_with("this path is empty"));
+}
+
+#[test]
+fn a_broken_file_is_tracked_and_reported_once() {
+    let mut disk = Disk::with(&["game/A.tbt"], None);
+    fs::write(disk.folder.path().join("game/A.tbt"), b"\xE9").unwrap();
+    let mut diagnostics = Vec::new();
+    for _ in 0..2 {
+        assert!(
+            disk.files
+                .open(&["A.tbt"], RUST, &mut diagnostics)
+                .is_some()
+        );
+    }
+    assert_eq!(diagnostics.len(), 1);
+    assert_eq!(disk.files.sources().files()[0].name, "A.tbt");
+}
