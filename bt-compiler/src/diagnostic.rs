@@ -1,6 +1,6 @@
 //! Errors and warnings, and how they read.
 
-use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Renderer, Snippet, Title};
 
 use crate::source::{FileSpan, Origin, Sources, Token};
 
@@ -138,16 +138,21 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        renderer.render(&[self.group(sources, level)])
+        let mut title = level.primary_title(&self.message);
+        if let Some(lint) = self.lint {
+            title = title.id(lint.name());
+        }
+        renderer.render(&[self.group(sources, title)])
     }
 
     /// The text without a leading `error:`, for rustc to print under its own.
     #[must_use]
     pub fn render_bare(&self, sources: &Sources) -> String {
-        Renderer::plain().render(&[self.group(sources, Level::ERROR.no_name())])
+        let title = Level::ERROR.no_name().primary_title(&self.message);
+        Renderer::plain().render(&[self.group(sources, title)])
     }
 
-    fn group<'a>(&'a self, sources: &'a Sources, level: Level<'a>) -> Group<'a> {
+    fn group<'a>(&'a self, sources: &'a Sources, title: Title<'a>) -> Group<'a> {
         let place = match self.origin {
             Origin::File(span) => Some(place(sources, span)),
             Origin::Token(_) => None,
@@ -170,7 +175,7 @@ impl Diagnostic {
             let summary = format!("run through {} more files", middle.len());
             chain.splice(middle, [summary]);
         }
-        Group::with_title(level.primary_title(&self.message))
+        Group::with_title(title)
             .elements(place)
             .elements(chain.into_iter().map(|note| Level::NOTE.message(note)))
             .elements(self.help.iter().map(|help| Level::HELP.message(help)))

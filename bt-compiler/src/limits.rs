@@ -11,3 +11,13 @@ pub const MAX_NODES: usize = 10_000;
 
 /// The most settings on one `node` line of a file.
 pub const MAX_SETTINGS: usize = 64;
+
+/// The most bytes in the keys and settings of a tree's files, after its subtrees are expanded.
+pub const MAX_TEXT_BYTES: usize = 16 << 20;
+
+/// The most lines in a file, besides blank ones and comments. A tree of [`MAX_NODES`] needs two
+/// for each node, and the rest is room for loose ones.
+pub const MAX_LINES: usize = 5 * MAX_NODES;
+
+/// The most characters in the name of a key or a method.
+pub const MAX_NAME_CHARS: usize = 256;

@@ -88,25 +88,30 @@ impl Files {
             let includer = includer.map(|file| self.sources[file].path.as_path());
             find::find(&self.search, includer, spellings)
         });
-        let error = match found.clone() {
-            Ok(path) => match self.load(&path, diagnostics) {
-                Ok(file) => return Some(file),
-                Err(cause) => {
-                    let name = self.name(&path);
-                    Diagnostic::error(origin, format!("cannot read `{name}`: {cause}"))
-                }
-            },
-            Err(miss) => self.explain(&miss, spellings.last().unwrap_or(&""), origin),
-        };
-        diagnostics.push(error);
-        None
+        match found.clone() {
+            Ok(path) => self.open_exactly(&path, origin, diagnostics),
+            Err(miss) => {
+                diagnostics.push(self.explain(&miss, spellings.last().unwrap_or(&""), origin));
+                None
+            }
+        }
     }
 
-    /// Reads the file at exactly this path, unless it has been read already.
-    ///
-    /// # Errors
-    /// If the system cannot read it. What is wrong inside it goes to `diagnostics`.
-    pub fn load(
+    /// Like [`open`](Self::open), for a path that is not searched for.
+    pub fn open_exactly(
+        &mut self,
+        path: &Path,
+        origin: Origin,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<(FileId, Rc<Document>)> {
+        let loaded = self.load(path, diagnostics).inspect_err(|cause| {
+            let message = format!("cannot read `{}`: {cause}", self.name(&absolute(path)));
+            diagnostics.push(Diagnostic::error(origin, message));
+        });
+        loaded.ok()
+    }
+
+    fn load(
         &mut self,
         path: &Path,
         diagnostics: &mut Vec<Diagnostic>,

@@ -41,12 +41,10 @@ impl Resolver<'_> {
 
     pub(super) fn event(&mut self, name: &str) -> usize {
         let events = &mut self.tree.events;
-        events
-            .iter()
-            .position(|known| known == name)
-            .unwrap_or_else(|| {
-                events.push(name.to_owned());
-                events.len() - 1
-            })
+        let known = self.events_by_name.entry(name.to_owned());
+        *known.or_insert_with(|| {
+            events.push(name.to_owned());
+            events.len() - 1
+        })
     }
 }

@@ -5,19 +5,22 @@
 
 mod arguments;
 mod keys;
+mod limits;
 mod lookup;
 mod placement;
 mod settings;
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
+use std::rc::Rc;
 
 use crate::catalog::{EXPRESSION, INVALID, Kind, LOCAL, Rule};
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::files::Files;
-use crate::limits::{MAX_DEPTH, MAX_NODES};
 use crate::model::{Expression, Node, NodeId, Spelling, Tree, Value};
 use crate::source::{FileId, Origin};
 use crate::syntax::{self, Head, Local, Written};
+use crate::tbt::Document;
 use lookup::Meaning;
 
 /// Where a tree's top node is.
@@ -27,6 +30,8 @@ pub enum Top<'a> {
     Node(&'a syntax::Node),
     /// Under the root of the file at this path, which was named at this origin.
     File(&'a str, Origin),
+    /// The same, for a path that is not searched for.
+    Exactly(&'a Path, Origin),
 }
 
 /// What the game adds to the built-in kinds.
@@ -59,6 +64,8 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
         calls: Vec::new(),
         called: vec![false; game.locals.len()],
         keys_by_field: HashMap::new(),
+        events_by_name: HashMap::new(),
+        text_bytes: 0,
         too_large: false,
     };
     resolver.check_locals();
@@ -68,7 +75,15 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
             (node.origin, None)
         }
         Top::File(path, origin) => {
-            resolver.file(&[path], origin, Place::TOP);
+            resolver.file(origin, Place::TOP, |files, found| {
+                files.open(&[path], origin, found)
+            });
+            (origin, Some(origin))
+        }
+        Top::Exactly(path, origin) => {
+            resolver.file(origin, Place::TOP, |files, found| {
+                files.open_exactly(path, origin, found)
+            });
             (origin, Some(origin))
         }
     };
@@ -86,6 +101,8 @@ struct Resolver<'a> {
     calls: Vec<(Subtree, Origin)>,
     called: Vec<bool>,
     keys_by_field: HashMap<String, usize>,
+    events_by_name: HashMap<String, usize>,
+    text_bytes: usize,
     too_large: bool,
 }
 
@@ -122,7 +139,7 @@ impl Place {
 
 impl Resolver<'_> {
     fn node(&mut self, node: &syntax::Node, place: Place) {
-        if self.exceeds_limits(node.origin, place) {
+        if self.exceeds_limits(node, place) {
             return;
         }
         let id = self.push(node, place);
@@ -138,10 +155,10 @@ impl Resolver<'_> {
                 })];
             }
             Meaning::Local(local) if self.has_children_for(&LOCAL, node) => {
-                self.local(id, local, node, place)
+                self.local(id, local, node, place);
             }
             Meaning::Kind(kind) if self.has_children_for(kind, node) => {
-                self.builtin(id, kind, node, place)
+                self.builtin(id, kind, node, place);
             }
             _ => self.children(node, below),
         }
@@ -199,15 +216,22 @@ impl Resolver<'_> {
             spellings.dedup();
         }
         let origin = self.tree[id].written.origins[0].unwrap_or(node.origin);
-        self.file(&spellings, origin, place.under(id));
+        self.file(origin, place.under(id), |files, found| {
+            files.open(&spellings, origin, found)
+        });
         if self.tree[id].children.is_empty() {
             self.tree.nodes[id].kind = &INVALID;
         }
     }
 
-    fn file(&mut self, spellings: &[&str], origin: Origin, place: Place) {
+    fn file(
+        &mut self,
+        origin: Origin,
+        place: Place,
+        open: impl FnOnce(&mut Files, &mut Vec<Diagnostic>) -> Option<(FileId, Rc<Document>)>,
+    ) {
         let mut found = Vec::new();
-        let opened = self.files.open(spellings, origin, &mut found);
+        let opened = open(self.files, &mut found);
         for mut diagnostic in found {
             if diagnostic.origin != origin {
                 diagnostic.chain.push(origin);
@@ -268,23 +292,6 @@ impl Resolver<'_> {
         }
     }
 
-    fn exceeds_limits(&mut self, origin: Origin, place: Place) -> bool {
-        if self.too_large {
-            return true;
-        }
-        let message = if place.depth > MAX_DEPTH {
-            format!("this node is more than {MAX_DEPTH} levels deep")
-        } else if self.tree.nodes.len() >= MAX_NODES {
-            format!("the tree has more than {MAX_NODES} nodes once its subtrees are expanded")
-        } else {
-            return false;
-        };
-        let help = "make a part of it a tree of its own, and run that with `task`";
-        self.report(Diagnostic::error(origin, message).help(help));
-        self.too_large = true;
-        true
-    }
-
     fn report(&mut self, mut diagnostic: Diagnostic) {
         if self
             .reported
@@ -316,7 +323,7 @@ impl Resolver<'_> {
         }
         Resolved {
             tree: self.tree,
-            diagnostics: self.diagnostics,
+            diagnostics: limits::abridge(self.diagnostics),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::Resolver;
 use crate::catalog::{Kind, Setting, SettingType};
 use crate::diagnostic::Diagnostic;
+use crate::limits::MAX_NAME_CHARS;
 use crate::model::{Expression, NodeId, Value};
 use crate::names::snake_case;
 use crate::source::Origin;
@@ -146,6 +147,11 @@ fn parse(ty: SettingType, text: &str) -> Result<Value, String> {
                     None => expected(ty),
                 },
             )?)
+        }
+        SettingType::Key(_) | SettingType::Finding(..) | SettingType::Method
+            if text.chars().count() > MAX_NAME_CHARS =>
+        {
+            return Err(format!("a name has at most {MAX_NAME_CHARS} characters"));
         }
         _ => Value::Text(text.to_owned()),
     })

@@ -5,11 +5,10 @@ use super::lex::{Lexer, Token, is_space};
 use super::report::{Fault, Report, Span};
 use super::setting;
 use crate::diagnostic::{Lint, excerpt};
-use crate::limits::MAX_SETTINGS;
+use crate::limits::{MAX_LINES, MAX_NODES, MAX_SETTINGS};
 
 const NODE_FORM: &str = "a node is written `node ID KIND X Y SETTING...`";
 const LINK_FORM: &str = "a link is written `link PARENT CHILD`, with the ids of two nodes";
-const COMMENT_IT: &str = "begin it with `#` if it is a comment";
 
 /// The tokens of a `node` line before its settings.
 const NODE_FIELDS: usize = 5;
@@ -57,20 +56,29 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
         return None;
     }
     let mut lines = Lines::default();
-    let mut start = 0;
-    for raw in text.split('\n') {
-        if let Some(line) = Line::new(raw, start) {
-            match line.keyword(report) {
-                Some(Keyword::Tree) => lines.tree(line, report),
-                Some(Keyword::Node) => lines.node(line, report),
-                Some(Keyword::Link) => lines.link(line, report),
-                None => {
-                    let message = "this line is not a `tree`, `node` or `link`, and is left out";
-                    report.warn(Lint::StrayText, line.span, message, COMMENT_IT);
-                }
+    let mut next_start = 0;
+    let significant = text.split('\n').filter_map(|raw| {
+        let start = next_start;
+        next_start += raw.len() + 1;
+        Line::new(raw, start)
+    });
+    for (index, line) in significant.enumerate() {
+        if index == MAX_LINES {
+            let message = format!("this file is too long for the limit of {MAX_NODES} nodes");
+            let help = format!("a file has at most {MAX_LINES} lines besides its comments");
+            report.error(line.span, message, help);
+            return None;
+        }
+        match line.keyword(report) {
+            Some(Keyword::Tree) => lines.tree(line, report),
+            Some(Keyword::Node) => lines.node(line, report),
+            Some(Keyword::Link) => lines.link(line, report),
+            None => {
+                let message = "this line is not a `tree`, `node` or `link`, and is left out";
+                let help = "begin it with `#` if it is a comment";
+                report.warn(Lint::StrayText, line.span, message, help);
             }
         }
-        start += raw.len() + 1;
     }
     Some(lines)
 }

@@ -23,7 +23,7 @@ fn tree(count: usize, parent_of: fn(usize) -> usize) -> String {
 fn depth() {
     let chain = |count| tree(count, |id| id - 1);
     assert_eq!(read(chain(MAX_DEPTH + 1)).findings(), [""; 0]);
-    for count in [MAX_DEPTH + 2, 50_000] {
+    for count in [MAX_DEPTH + 2, 20_000] {
         let error = "258:10 error: this tree is deeper than the limit of 128 levels";
         assert_eq!(read(chain(count)).findings(), [error]);
     }
@@ -38,6 +38,8 @@ fn nodes() {
     assert_eq!(full.document.top.children.len(), MAX_NODES - 1);
     let error = "20002:12 error: this tree has more than the limit of 10000 nodes";
     assert_eq!(fan(MAX_NODES + 1).findings(), [error]);
+    let error = "50001:1 error: this file is too long for the limit of 10000 nodes";
+    assert_eq!(fan(100_000).findings(), [error]);
 }
 
 #[test]

@@ -1,10 +1,12 @@
-//! Reading, writing and finding `.tbt` files.
+//! Reading, writing, finding and checking `.tbt` files.
 
 mod errors;
+mod expansion;
 mod files;
 mod forgiving;
 mod invariants;
 mod limits;
+mod lints;
 mod properties;
 mod settings;
 mod support;
