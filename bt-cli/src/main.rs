@@ -1,0 +1,56 @@
+//! The `bt` command.
+
+mod check;
+mod graph;
+mod kinds;
+mod load;
+mod output;
+mod show;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Checks, prints and draws .tbt behavior trees, with no Rust build.
+#[derive(Parser)]
+#[command(
+    name = "bt",
+    version,
+    after_help = "Exits with 0 when all is well, 1 when a tree has errors, and 2 on wrong usage."
+)]
+enum Command {
+    /// Report the errors and warnings that a build would
+    Check(check::Check),
+    /// Print a tree as Rust, to paste into `behavior_tree!`
+    Show(show::Show),
+    /// Draw a tree
+    Graph(graph::Graph),
+    /// List every kind of node, with its settings and their defaults
+    Kinds(kinds::Kinds),
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// A tree has mistakes, and they have been reported.
+    Mistakes,
+    /// The command could not do its work, for this reason.
+    Usage(String),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
+        Command::Check(check) => check.run(),
+        Command::Show(show) => show.run(),
+        Command::Graph(graph) => graph.run(),
+        Command::Kinds(kinds) => kinds.run(),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Mistakes) => ExitCode::from(1),
+        Err(Failure::Usage(reason)) => {
+            output::error(&reason);
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Runs the `bt` command on files in a temporary folder.
+
+mod check;
+mod graph;
+mod kinds;
+mod show;
+mod support;
