@@ -4,6 +4,7 @@
 //! another tree than the one that was drawn.
 
 use super::lex::Token;
+use super::setting;
 use crate::suggest::nearest;
 
 #[derive(Clone, Copy)]
@@ -46,7 +47,8 @@ pub fn misspelled(first: &Token, rest: &[Token]) -> Option<(&'static str, Keywor
 }
 
 fn is_kind_and_place(tokens: &[Token]) -> bool {
-    matches!(tokens, [key, x, y, ..] if !is_numeric(key) && is_numeric(x) && is_numeric(y))
+    let is_number = |token: &Token| setting::number(token.verbatim).is_ok();
+    matches!(tokens, [key, x, y, ..] if !is_numeric(key) && is_number(x) && is_number(y))
 }
 
 fn is_id(token: &Token) -> bool {

@@ -160,6 +160,14 @@ impl<'a> Line<'a> {
         self.tokens[0].verbatim.eq_ignore_ascii_case(keyword)
     }
 
+    /// How many tokens come before a node's settings. In `node 3 wait "1" "2"` the quotes show that
+    /// the numbers are no x and y, unless the id is quoted too.
+    fn node_fields(&self) -> usize {
+        let is_setting = |index: usize| self.tokens[index].quoted && !self.tokens[1].quoted;
+        let count = self.tokens.len().min(NODE_FIELDS);
+        (3..count).find(|&index| is_setting(index)).unwrap_or(count)
+    }
+
     /// Reports a fault in its quotes, and answers whether there was one.
     fn report_fault(&mut self, report: &mut Report) -> bool {
         let fault = self.fault.take();
@@ -189,8 +197,9 @@ impl<'a> Lines<'a> {
 
     fn node(&mut self, mut line: Line<'a>, report: &mut Report) {
         let mut intact = line.begins_with("node") && !line.report_fault(report);
-        if intact && line.tokens.len() < NODE_FIELDS {
-            let missing = ["an id", "a kind", "its x and y", "its y"][line.tokens.len() - 1];
+        let fields = line.node_fields();
+        if intact && fields < NODE_FIELDS {
+            let missing = ["an id", "a kind", "its x and y", "its y"][fields - 1];
             report.error(line.span, format!("this node lacks {missing}"), NODE_FORM);
             intact = false;
         }

@@ -80,6 +80,14 @@ fn misspelled_keywords() {
 fn broken_nodes() {
     assert_node("node 4 wait", "6:1 error: this node lacks its x and y");
     assert_node("node 4 wait 0", "6:1 error: this node lacks its y");
+    assert_node(
+        r#"node 4 wait "1" "2""#,
+        "6:1 error: this node lacks its x and y",
+    );
+    assert_node(
+        r#"node 4 wait 0 "1" "2""#,
+        "6:1 error: this node lacks its y",
+    );
     assert_node("node", "6:1 error: this node lacks an id");
     assert_node(
         "node four wait 0 0",

@@ -66,7 +66,8 @@ fn letter_case_of_keywords() {
 }
 
 #[test]
-fn unquoted_settings() {
+fn quotes_are_optional() {
+    assert_same(CLEAN.replace("3 wait 120 240", r#""3" "wait" "120" "240""#));
     assert_same(CLEAN.replace(r##""#Enemy" "20""##, "#Enemy 20"));
     assert_same(CLEAN.replace("\"Вахта\"", "Вахта"));
 }
@@ -92,6 +93,7 @@ fn prose_is_left_out_with_a_warning() {
         "Tree for the 'night' shift",
         "The 12\" version",
         "\"Quoted, and never closed",
+        "Saved 12 March 2024 10:30",
         "=======",
     ] {
         let read = read(format!("{prose}\n{CLEAN}"));
