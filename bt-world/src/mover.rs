@@ -1,0 +1,164 @@
+//! Walks an object along a path.
+
+use bt_core::host::{Destination, MoveToken, Progress};
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::flat;
+use crate::terrain::NavMesh;
+
+/// An object's legs. Distances are on the ground: heights play no part in walking.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Mover {
+    token: u32,
+    /// `None` when stopped, or when there is no way.
+    trip: Option<Trip>,
+    /// The scripted walk that the trip is a leg of.
+    pub(crate) route: Option<Box<crate::script::Route>>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Trip {
+    goal: [f32; 2],
+    speed: f32,
+    stop_distance: f32,
+    /// The corners still ahead, the next one last. Empty on arrival.
+    corners: Vec<[f32; 2]>,
+}
+
+impl Mover {
+    pub(crate) fn token(&self) -> MoveToken {
+        MoveToken(self.token)
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        match &self.trip {
+            None => Progress::Failed,
+            Some(trip) if trip.corners.is_empty() => Progress::Arrived,
+            Some(_) => Progress::Moving,
+        }
+    }
+
+    pub(crate) fn stop(&mut self) {
+        (self.trip, self.route) = (None, None);
+    }
+
+    /// Replaces the trip. Without a mesh to walk on, it fails.
+    pub(crate) fn go(&mut self, mesh: Option<&NavMesh>, from: [f32; 3], to: Destination) {
+        self.token = self.token().next().0;
+        let goal = flat(to.position);
+        let (speed, stop_distance) = (amount(to.speed), amount(to.stop_distance));
+        // A follower asks on every tick, but needs a new path only if its target has moved.
+        let known = self.trip.take().filter(|trip| {
+            let same =
+                goal == trip.goal.into() && stop_distance.total_cmp(&trip.stop_distance).is_eq();
+            same && !trip.corners.is_empty()
+        });
+        self.trip = match known {
+            Some(trip) => Some(Trip { speed, ..trip }),
+            None => mesh.and_then(|mesh| Trip::plan(mesh, flat(from), goal, speed, stop_distance)),
+        };
+    }
+
+    /// Finds the way again after a jump.
+    pub(crate) fn replan(&mut self, mesh: &NavMesh, from: [f32; 3]) {
+        if let Some(trip) = self.trip.take_if(|trip| !trip.corners.is_empty()) {
+            let goal = trip.goal.into();
+            self.trip = Trip::plan(mesh, flat(from), goal, trip.speed, trip.stop_distance);
+        }
+    }
+
+    /// Walks for `dt` seconds, facing ahead. Returns whether there was any way left to go.
+    pub(crate) fn advance(&mut self, position: &mut [f32; 3], yaw: &mut f32, dt: f32) -> bool {
+        let Some(trip) = self.trip.as_mut().filter(|trip| !trip.corners.is_empty()) else {
+            return false;
+        };
+        let mut here = flat(*position);
+        let mut stride = trip.speed * dt;
+        let mut heading = None;
+        while let Some(&corner) = trip.corners.last().filter(|_| stride > 0.0) {
+            let ahead = Vec2::from(corner) - here;
+            let length = ahead.length();
+            // On a last leg that ends at the goal, a long stride must not overrun the stop.
+            let short = if Vec2::from(corner) == trip.goal.into() {
+                trip.stop_distance * STOP_MARGIN
+            } else {
+                0.0
+            };
+            if length > MIN_HEADING {
+                heading = Some(ahead);
+            }
+            let left = (length - short).max(0.0);
+            if stride < left {
+                here += ahead * (stride / length);
+                break;
+            }
+            here = if short > 0.0 {
+                here + ahead.normalize_or_zero() * left
+            } else {
+                corner.into()
+            };
+            stride -= left;
+            trip.corners.pop();
+        }
+        if here.distance(trip.goal.into()) <= trip.stop_distance {
+            trip.corners.clear();
+        }
+        (position[0], position[2]) = here.into();
+        if let Some(heading) = heading {
+            *yaw = libm::atan2f(heading.x, heading.y);
+        }
+        true
+    }
+
+    /// Whether every number is one that walking could have left behind.
+    pub(crate) fn is_sound(&self, on_ground: impl Fn(Vec2) -> bool) -> bool {
+        self.trip.as_ref().is_none_or(|trip| {
+            let amounts = [trip.speed, trip.stop_distance];
+            Vec2::from(trip.goal).is_finite()
+                && amounts
+                    .iter()
+                    .all(|amount| (0.0..=f32::MAX).contains(amount))
+                && trip.corners.iter().all(|&corner| on_ground(corner.into()))
+        })
+    }
+}
+
+/// A walker stops a hair inside its stop distance, so that `within` agrees despite rounding.
+const STOP_MARGIN: f32 = 0.999;
+
+/// A leg shorter than this has no direction worth facing.
+const MIN_HEADING: f32 = 0.02;
+
+impl Trip {
+    fn plan(mesh: &NavMesh, from: Vec2, goal: Vec2, speed: f32, stop: f32) -> Option<Self> {
+        let distance = from.distance(goal);
+        let corners = if !distance.is_finite() {
+            return None;
+        } else if distance <= stop {
+            Vec::new()
+        } else {
+            let mut corners = mesh.path(from, goal, stop)?;
+            // Already as near as the obstacles allow.
+            if matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING) {
+                corners.clear();
+            }
+            corners.into_iter().map(Vec2::into).collect()
+        };
+        Some(Self {
+            goal: goal.into(),
+            speed,
+            stop_distance: stop,
+            corners,
+        })
+    }
+}
+
+/// The nearest number that is finite and not negative. NaN is 0.
+pub(crate) fn amount(number: f32) -> f32 {
+    if number > 0.0 {
+        number.min(f32::MAX)
+    } else {
+        0.0
+    }
+}

@@ -1,0 +1,137 @@
+//! A thing in the running world.
+
+use bt_core::ObjectId;
+use bt_core::host::Pattern;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::ObjectSpec;
+use crate::mover::{Mover, amount};
+
+/// An object in a [`World`](crate::World): an agent, a prop or a waypoint, which differ only in
+/// what is done with them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Object {
+    #[serde(skip)]
+    pub(crate) id: ObjectId,
+    name: String,
+    tags: Vec<String>,
+    pub(crate) position: [f32; 3],
+    pub(crate) yaw: f32,
+    #[serde(with = "crate::save::ids")]
+    pub(crate) children: Vec<ObjectId>,
+    /// A removed object keeps its place, so that its tree can still be aborted.
+    pub(crate) removed: bool,
+    pub(crate) mover: Mover,
+    dice: Pcg32,
+    pub(crate) inbox: Vec<String>,
+    #[serde(skip)]
+    pub(crate) activity: String,
+    #[serde(skip)]
+    pub(crate) view: Option<View>,
+}
+
+/// The cone in which an object looks. It is only drawn: what a tree sees is up to its nodes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct View {
+    /// How far it sees.
+    pub range: f32,
+    /// The full angle, in degrees.
+    pub field_of_view: f32,
+}
+
+impl View {
+    /// A cone of this range and full angle, in degrees.
+    #[must_use]
+    pub fn new(range: f32, field_of_view: f32) -> Self {
+        Self {
+            range: amount(range),
+            field_of_view: amount(field_of_view),
+        }
+    }
+}
+
+impl Object {
+    /// Its id, which is never given to another object.
+    #[must_use]
+    pub fn id(&self) -> ObjectId {
+        self.id
+    }
+
+    /// Its name.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its tags.
+    #[must_use]
+    pub fn tags(&self) -> &[String] {
+        &self.tags
+    }
+
+    /// Where its feet are.
+    #[must_use]
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// Which way it faces, in radians: 0 is +z, and π/2 is +x.
+    #[must_use]
+    pub fn yaw(&self) -> f32 {
+        self.yaw
+    }
+
+    /// Its children, in order.
+    #[must_use]
+    pub fn children(&self) -> &[ObjectId] {
+        &self.children
+    }
+
+    /// What it is doing, as [`World::set_activity`](crate::World::set_activity) was last told.
+    #[must_use]
+    pub fn activity(&self) -> &str {
+        &self.activity
+    }
+
+    /// The cone that pictures show for it.
+    #[must_use]
+    pub fn view(&self) -> Option<View> {
+        self.view
+    }
+
+    /// The object without its children.
+    pub(crate) fn new(id: ObjectId, spec: &ObjectSpec, seed: u64) -> Self {
+        Self {
+            id,
+            name: spec.name.clone(),
+            tags: spec.tags.clone(),
+            position: spec.position,
+            yaw: libm::remainderf(spec.facing, 360.0).to_radians(),
+            children: Vec::new(),
+            removed: false,
+            mover: Mover::default(),
+            dice: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
+            inbox: Vec::new(),
+            activity: String::new(),
+            view: None,
+        }
+    }
+
+    /// Its place in the world's list.
+    #[expect(clippy::cast_possible_truncation, reason = "ids are made from indexes")]
+    pub(crate) fn slot(&self) -> usize {
+        self.id.0 as usize
+    }
+
+    pub(crate) fn matches(&self, pattern: Pattern<'_>) -> bool {
+        !self.removed && pattern.matches(&self.name, &self.tags)
+    }
+
+    #[expect(clippy::cast_precision_loss, reason = "24 bits fit")]
+    pub(crate) fn random(&mut self) -> f32 {
+        (self.dice.next_u32() >> 8) as f32 / (1 << 24) as f32
+    }
+}

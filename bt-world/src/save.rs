@@ -1,0 +1,149 @@
+//! The part of a world that changes, which is also its saved form.
+
+use std::time::Duration;
+
+use bt_core::ObjectId;
+use glam::Vec2;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::noises::Noises;
+use crate::{Entry, Object, Scene, World, duration, flat};
+
+/// The version of the saved form, which is the fields of [`State`] and of all that it holds.
+const VERSION: u32 = 1;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct State {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
+    pub(crate) scene: Scene,
+    pub(crate) time: Duration,
+    /// When each of the scene's cues is next due.
+    pub(crate) cue_times: Vec<Option<Duration>>,
+    /// By id.
+    pub(crate) objects: Vec<Object>,
+    pub(crate) noises: Noises,
+    pub(crate) story: Vec<Entry>,
+    /// How many entries the story has ever had.
+    pub(crate) told: u64,
+}
+
+impl State {
+    pub(crate) fn new(scene: &Scene) -> Self {
+        let mut scene = scene.clone();
+        scene.objects = Vec::new();
+        Self {
+            version: VERSION,
+            time: Duration::ZERO,
+            cue_times: scene
+                .cues
+                .iter()
+                .map(|cue| Some(duration(cue.at)))
+                .collect(),
+            scene,
+            objects: Vec::new(),
+            noises: Noises::default(),
+            story: Vec::new(),
+            told: 0,
+        }
+    }
+
+    /// Where an object is in the list, removed or not.
+    pub(crate) fn slot(&self, id: ObjectId) -> Option<usize> {
+        usize::try_from(id.0)
+            .ok()
+            .filter(|&slot| slot < self.objects.len())
+    }
+
+    pub(crate) fn object_mut(&mut self, id: ObjectId) -> Option<&mut Object> {
+        let slot = self.slot(id)?;
+        Some(&mut self.objects[slot]).filter(|object| !object.removed)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        (self.scene.check_setting()).map_err(|error| format!("scene.{error}"))?;
+        if self.cue_times.len() != self.scene.cues.len() {
+            return Err("cue_times does not have one entry for each cue".to_owned());
+        }
+        // Rounding may leave a walker a hair beyond the edge.
+        let edge = Vec2::new(self.scene.width, self.scene.depth) / 2.0 + 1.0;
+        let on_ground = |point: Vec2| point.abs().cmple(edge).all();
+        let is_sound = |object: &Object| {
+            let is_younger = |&child| child > object.id && self.slot(child).is_some();
+            on_ground(flat(object.position))
+                && object.position[1].is_finite()
+                && object.yaw.is_finite()
+                && object.mover.is_sound(on_ground)
+                && object.children.iter().all(is_younger)
+        };
+        match self.objects.iter().position(|object| !is_sound(object)) {
+            Some(slot) => Err(format!(
+                "objects[{slot}] has an impossible position, path or child"
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => Err(Error::custom(format_args!(
+            "this world was saved in version {other}, but only {VERSION} can be read"
+        ))),
+    }
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for World {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut state = State::deserialize(deserializer)?;
+        for (id, object) in (0..).zip(&mut state.objects) {
+            object.id = ObjectId(id);
+        }
+        let invalid = |cause| Error::custom(format_args!("invalid saved world: {cause}"));
+        state.check().map_err(invalid)?;
+        Ok(Self::around(state))
+    }
+}
+
+// Ids are saved as plain numbers by hand: bt-core's `serde` feature would do it, but would also
+// switch on generated code in every crate that is built beside this one.
+
+pub(crate) mod ids {
+    use super::{Deserialize, Deserializer, ObjectId, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(ids: &[ObjectId], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(ids.iter().map(|id| id.0))
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Vec<ObjectId>, D::Error> {
+        Ok(Vec::deserialize(from)?.into_iter().map(ObjectId).collect())
+    }
+}
+
+pub(crate) mod optional_id {
+    use super::{Deserialize, Deserializer, ObjectId, Serialize, Serializer};
+
+    #[expect(clippy::ref_option, reason = "serde passes the field by reference")]
+    pub(crate) fn serialize<S: Serializer>(
+        id: &Option<ObjectId>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        id.map(|id| id.0).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        from: D,
+    ) -> Result<Option<ObjectId>, D::Error> {
+        Ok(Option::deserialize(from)?.map(ObjectId))
+    }
+}

@@ -1,0 +1,7 @@
+//! What is built from a scene's obstacles, once.
+
+mod navmesh;
+mod walls;
+
+pub(crate) use navmesh::NavMesh;
+pub(crate) use walls::Walls;

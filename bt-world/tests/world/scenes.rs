@@ -1,0 +1,185 @@
+use bt_world::{Action, Cue, ObjectSpec, Obstacle, Scene, World};
+
+pub const FIXTURE: &str = include_str!("../fixtures/scene-v1.toml");
+
+/// The first line of the error for the fixture with one change.
+fn error_with(old: &str, new: &str) -> String {
+    assert!(FIXTURE.contains(old), "{old}");
+    let error = FIXTURE.replacen(old, new, 1).parse::<Scene>().unwrap_err();
+    error.to_string().lines().next().unwrap().to_owned()
+}
+
+#[test]
+fn version_1_is_read() {
+    let player = ObjectSpec::new("Player", [-5.0, 0.0, 2.5]).facing(90.0);
+    let route = [[6.0, 0.0, 0.0], [-6.0, 0.0, 0.0]];
+    let mut expected = Scene::new(30.0, 20.5)
+        .with_seed(7)
+        .with_obstacle(Obstacle::new([0.0, 0.0, 1.0], [1.0, 3.0, 8.0]).facing(30.0))
+        .with_object(player.with_tag("Hero").with_tag("Target"))
+        .with_object(ObjectSpec::route(
+            "Beat",
+            [[5.0, 0.0, 5.0], [5.0, 0.0, -5.0]],
+        ))
+        .with_cue(Cue::new(0.0, "Player", Action::patrol(route, 2.0)))
+        .with_cue(Cue::new(1.0, "#Hero", Action::noise(12.0)).every(2.5))
+        .with_cue(Cue::new(2.0, "Play*", Action::Event("Hit".into())))
+        .with_cue(Cue::new(9.0, "Player", Action::Teleport([-8.0, 0.0, -8.0])))
+        .with_cue(Cue::new(2.5, "Beat", Action::Remove));
+    (expected.agent_radius, expected.noise_lifetime) = (0.5, 4.0);
+    assert_eq!(FIXTURE.parse().as_ref(), Ok(&expected));
+
+    let from_windows = format!("\u{feff}{}", FIXTURE.replace('\n', "\r\n"));
+    assert_eq!(from_windows.parse(), Ok(expected));
+}
+
+#[test]
+fn only_the_version_and_the_ground_are_required() {
+    assert_eq!(
+        "version = 1\nwidth = 8\ndepth = 6".parse(),
+        Ok(Scene::new(8.0, 6.0))
+    );
+}
+
+/// What to replace in the fixture, with what, and a part of the error.
+const MISTAKES: &[(&str, &str, &str)] = &[
+    (
+        "version = 1\n",
+        "",
+        "line 1, column 1: a scene must begin with `version = 1`",
+    ),
+    (
+        "version = 1",
+        "version = 2\nsky = 1",
+        "line 2, column 11: this scene is of version 2, but only 1",
+    ),
+    ("width = 30\n", "", "missing field `width`"),
+    (
+        "width = 30",
+        "width = nan",
+        "line 3, column 9: width must be from 1 to 2000, not NaN",
+    ),
+    (
+        "width = 30",
+        "width = \"30\"",
+        "line 3, column 9: invalid type: string \"30\", expected a number",
+    ),
+    ("20.5", "20,5", "line 4, column 11: "),
+    (
+        "[[obstacle]]",
+        "[[wall]]",
+        "line 9, column 3: unknown field `wall`, expected one of",
+    ),
+    (
+        "[1, 3, 8]",
+        "[1, 3]",
+        "line 11, column 8: invalid length 2, expected three numbers",
+    ),
+    (
+        "[1, 3, 8]",
+        "[1, 3, 8,5]",
+        "line 11, column 8: invalid length 4, expected three numbers",
+    ),
+    (
+        "[1, 3, 8]",
+        "[1, -3, 8]",
+        "line 11, column 12: size must be from 0.01 to 2000, not -3",
+    ),
+    (
+        "\"Target\"",
+        "\"#Target\"",
+        "line 16, column 17: write the tag as \"Target\"",
+    ),
+    (
+        "position = [-5, 0, 2.5]\n",
+        "",
+        "line 14, column 1: missing field `position`",
+    ),
+    (
+        "[5, 0, -5]",
+        "[5, 0, -50]",
+        "line 23, column 52: [5, 0, -50] is off the ground",
+    ),
+    (
+        "[-6, 0, 0]",
+        "[-60, 0, 0]",
+        "line 27, column 33: [-60, 0, 0] is off the ground",
+    ),
+    (
+        "[-6, 0, 0]",
+        "[-6, 0, 0, 1]",
+        "line 27, column 33: invalid length 4",
+    ),
+    (
+        "[[6, 0, 0], [-6, 0, 0]]",
+        "[]",
+        "line 27, column 21: a route needs at least one point",
+    ),
+    (
+        "repeat =",
+        "loop =",
+        "line 27, column 57: unexpected keys in table: loop",
+    ),
+    (
+        "every = 2.5",
+        "every = 0",
+        "line 31, column 9: every must be from 0.01 to",
+    ),
+    (
+        "#Hero",
+        "#hero",
+        "line 32, column 10: no object in the scene matches \"#hero\"",
+    ),
+    (
+        "do.event",
+        "do.shout",
+        "line 38, column 4: unknown variant `shout`, expected one of",
+    ),
+    (
+        "\"Hit\"",
+        "\"Hit\"\ndo.noise = { radius = 1 }",
+        "line 38, column 1: a cue does exactly one thing",
+    ),
+];
+
+#[test]
+fn each_mistake_is_named_with_its_line() {
+    for (old, new, expected) in MISTAKES {
+        let error = error_with(old, new);
+        assert!(error.contains(expected), "{new}: {error}");
+    }
+}
+
+#[test]
+fn an_error_shows_the_file_and_the_line() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("slow.toml");
+    std::fs::write(&path, FIXTURE.replace("at = 9", "at = -9")).unwrap();
+    let error = Scene::load(&path).unwrap_err();
+    let cause = "at must be from 0 to 1000000000, not -9";
+    assert_eq!((error.line(), error.message()), (Some(41), cause));
+    let expected = format!("{}:41:6: {cause}\n    at = -9\n         ^", path.display());
+    assert_eq!(error.to_string(), expected);
+
+    let missing = Scene::load("nowhere.toml").unwrap_err().to_string();
+    assert!(missing.starts_with("nowhere.toml: cannot read the scene: "));
+}
+
+#[test]
+fn a_scene_from_code_is_checked_too() {
+    let flat = Obstacle::new([0.0; 3], [1.0, 0.0, 1.0]);
+    let error = World::new(&Scene::sample().with_obstacle(flat)).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "obstacle[3].size[1]: size must be from 0.01 to 2000, not 0"
+    );
+}
+
+#[test]
+fn a_file_cut_short_anywhere_is_a_smaller_scene_or_an_error_with_a_line() {
+    for end in 0..FIXTURE.len() {
+        match FIXTURE[..end].parse::<Scene>() {
+            Ok(scene) => assert!(World::new(&scene).is_ok()),
+            Err(error) => assert!(error.line().is_some() && !error.to_string().is_empty()),
+        }
+    }
+}
