@@ -1,5 +1,6 @@
 //! Which file a written path means.
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -22,7 +23,12 @@ pub enum Miss {
 }
 
 /// Finds a path that is written in the file `includer`, or else in Rust source.
-pub fn find(search: &Search, includer: Option<&Path>, spellings: &[&str]) -> Result<PathBuf, Miss> {
+pub fn find(
+    search: &Search,
+    includer: Option<&Path>,
+    spellings: &[&str],
+    listings: &mut Listings,
+) -> Result<PathBuf, Miss> {
     if spellings.iter().all(|spelling| spelling.trim().is_empty()) {
         return Err(Miss::Empty);
     }
@@ -37,18 +43,27 @@ pub fn find(search: &Search, includer: Option<&Path>, spellings: &[&str]) -> Res
         None => folders_of_crate(search),
     };
     for folders in [search.assets.as_slice(), &usual] {
-        for matches in [exactly, in_any_case] {
+        for any_case in [false, true] {
             for path in &paths {
-                if let Some(file) = only_match(folders, path, matches)? {
+                let matches = |folder: &Path| {
+                    if any_case {
+                        in_any_case(folder, path, listings)
+                    } else {
+                        exactly(folder, path)
+                    }
+                };
+                if let Some(file) = only_match(folders, matches)? {
                     return Ok(file);
                 }
             }
         }
     }
     let mut folders = distinct(search.assets.iter().cloned().chain(usual));
-    let similar = paths
-        .last()
-        .and_then(|path| folders.iter().find_map(|folder| similar(folder, path)));
+    let similar = paths.last().and_then(|path| {
+        folders
+            .iter()
+            .find_map(|folder| similar(folder, path, listings))
+    });
     if paths.iter().all(|path| path.is_absolute()) {
         folders.clear();
     }
@@ -75,12 +90,11 @@ fn folders_above(file: &Path, root: &Path) -> Vec<PathBuf> {
 
 fn only_match(
     folders: &[PathBuf],
-    path: &Path,
-    matches: fn(&Path, &Path) -> Vec<PathBuf>,
+    mut matches: impl FnMut(&Path) -> Vec<PathBuf>,
 ) -> Result<Option<PathBuf>, Miss> {
     let mut files = Vec::new();
     for folder in folders {
-        let here = distinct(matches(folder, path).iter().map(|file| absolute(file)));
+        let here = distinct(matches(folder).iter().map(|file| absolute(file)));
         if here.len() > 1 {
             return Err(Miss::InSeveralCases(here));
         }
@@ -98,13 +112,13 @@ fn exactly(folder: &Path, path: &Path) -> Vec<PathBuf> {
     file.into_iter().collect()
 }
 
-fn in_any_case(folder: &Path, path: &Path) -> Vec<PathBuf> {
+fn in_any_case(folder: &Path, path: &Path, listings: &mut Listings) -> Vec<PathBuf> {
     let mut found = vec![folder.to_owned()];
     for component in path.components() {
         let step = |folder: &PathBuf| match component {
             Component::Normal(name) => {
                 let name = name.to_string_lossy().to_lowercase();
-                let entries = entries(folder).into_iter();
+                let entries = listings.of(folder).iter();
                 let same = entries.filter(|entry| entry.to_lowercase() == name);
                 same.map(|entry| folder.join(entry)).collect()
             }
@@ -117,7 +131,7 @@ fn in_any_case(folder: &Path, path: &Path) -> Vec<PathBuf> {
 }
 
 /// The path of a file under `folder` that is a slip of the pen away.
-fn similar(folder: &Path, path: &Path) -> Option<String> {
+fn similar(folder: &Path, path: &Path, listings: &mut Listings) -> Option<String> {
     let mut mended = PathBuf::new();
     for component in path.components() {
         let here = folder.join(&mended);
@@ -125,29 +139,41 @@ fn similar(folder: &Path, path: &Path) -> Option<String> {
             mended.push(component);
             continue;
         }
-        let (name, entries) = (component.as_os_str().to_str()?, entries(&here));
-        // The extension is left out, so that it neither is missed nor widens the tolerance.
-        let stem = |name: &str| name.strip_suffix(".tbt").unwrap_or(name).to_owned();
-        let nearest = suggest::nearest(&stem(name), entries.iter().map(|entry| stem(entry)))?;
+        let (name, entries) = (component.as_os_str().to_str()?, listings.of(&here));
+        let nearest = suggest::nearest(stem(name), entries.iter().map(|entry| stem(entry)))?;
         mended.push(entries.iter().rfind(|entry| stem(entry) == nearest)?);
     }
     let is_file = folder.join(&mended).is_file();
     is_file.then(|| mended.to_string_lossy().replace('\\', "/"))
 }
 
-/// The names in a folder, sorted so that messages are the same on every system.
-fn entries(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort();
-    names
+/// Without its extension, a name is suggested to someone who forgot that, and is no closer to
+/// every other tree's name for sharing it.
+fn stem(name: &str) -> &str {
+    name.strip_suffix(".tbt").unwrap_or(name)
+}
+
+/// The folders that have been listed, so that many bad paths do not list them again and again.
+#[derive(Debug, Default)]
+pub struct Listings(HashMap<PathBuf, Vec<String>>);
+
+impl Listings {
+    /// The names in a folder, sorted so that messages are the same on every system.
+    fn of(&mut self, folder: &Path) -> &[String] {
+        self.0.entry(folder.to_owned()).or_insert_with(|| {
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let mut names: Vec<_> = entries
+                .filter_map(|entry| entry.file_name().into_string().ok())
+                .collect();
+            names.sort();
+            names
+        })
+    }
 }
 
 /// Keeps the first of several paths that lead to one place.
 fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let is_new = |path: &PathBuf| seen.insert(fs::canonicalize(path).unwrap_or(path.clone()));
     paths.into_iter().filter(is_new).collect()
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, excerpt};
 use crate::limits::MAX_FILE_BYTES;
 use crate::source::{FileId, Origin, Sources};
 use crate::tbt::{self, Document};
-use find::Miss;
+use find::{Listings, Miss};
 
 /// Where files are looked for.
 #[derive(Clone, Debug)]
@@ -36,6 +36,7 @@ pub struct Files {
     read: HashMap<PathBuf, (FileId, Rc<Document>)>,
     /// By the file that a path is written in, and its spellings.
     found: HashMap<(Option<FileId>, Vec<String>), Result<PathBuf, Miss>>,
+    listings: Listings,
 }
 
 impl Files {
@@ -51,6 +52,7 @@ impl Files {
             sources: Sources::default(),
             read: HashMap::new(),
             found: HashMap::new(),
+            listings: Listings::default(),
         }
     }
 
@@ -86,7 +88,7 @@ impl Files {
         let query = (includer, spellings.iter().map(|&it| it.into()).collect());
         let found = self.found.entry(query).or_insert_with(|| {
             let includer = includer.map(|file| self.sources[file].path.as_path());
-            find::find(&self.search, includer, spellings)
+            find::find(&self.search, includer, spellings, &mut self.listings)
         });
         match found.clone() {
             Ok(path) => self.open_exactly(&path, origin, diagnostics),
