@@ -6,10 +6,12 @@
 pub mod catalog;
 pub mod diagnostic;
 pub mod files;
+pub mod fingerprint;
 pub mod limits;
 pub mod lint;
 pub mod model;
 pub mod names;
+pub mod plan;
 pub mod resolve;
 pub mod source;
 pub mod suggest;

@@ -1,12 +1,140 @@
 //! Behavior trees for games, compiled to flat state machines.
+//!
+//! Write a tree with [`behavior_tree!`], or read one from a `.tbt` file with [`include_tree!`].
+//! Either becomes one small struct with a `tick` method: no heap, no dynamic dispatch and no
+//! look-ups by name. An invalid tree is a compile error.
+//!
+//! ```
+//! use bt_core::prelude::*;
+//!
+//! struct Npc {
+//!     sees_intruder: bool,
+//!     shots: u32,
+//! }
+//!
+//! behavior_tree! {
+//!     /// Shoots on sight, and otherwise stands about.
+//!     pub struct Sentry {
+//!         pub ammo: u32 = 3,
+//!     }
+//!
+//!     fn tick(&mut self, npc: &mut Npc, dt: f32) {
+//!         reactive_selector {
+//!             sequence {
+//!                 npc.sees_intruder && self.ammo > 0,
+//!                 cooldown(0.8) { { self.ammo -= 1; npc.shots += 1 } },
+//!             },
+//!             wait(2.0),
+//!         }
+//!     }
+//! }
+//!
+//! let mut sentry = Sentry::new();
+//! let mut npc = Npc { sees_intruder: false, shots: 0 };
+//! assert_eq!(sentry.tick(&mut npc, 0.1), Status::Running);
+//!
+//! npc.sees_intruder = true;
+//! assert_eq!(sentry.tick(&mut npc, 0.1), Status::Success);
+//! assert_eq!((sentry.ammo, npc.shots), (2, 1));
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Write a leaf that takes time, or a decorator | [`Task`], [`Decorator`] |
+//! | Let the built-in nodes walk, see and hear in your game | [`host`] |
+//! | Reach keys by name, send events, or ask what a tree is doing | [`Tree`] |
+//! | Tick at an interval, switch off or pool an agent | [`Runner`] |
+//!
+//! # Features
+//!
+//! The crate is `no_std` with all of them.
+//!
+//! | Feature | Effect |
+//! |---|---|
+//! | `alloc` | A boxed task is a task. |
+//! | `serde` | `Serialize` and `Deserialize` on a tree cover its running state. |
+//! | `trace` | Every tree implements `Trace`, a second way to tick that reports each node. |
 
 #![no_std]
+#![expect(
+    clippy::inline_always,
+    reason = "a tree must be fast in a debug build too"
+)]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
 
 pub mod host;
+
+#[doc(hidden)]
+mod builtin;
+mod decorator;
+mod explain;
+#[doc(hidden)]
+mod key;
+mod key_error;
+#[doc(hidden)]
+mod machine;
+mod macros;
+mod node_info;
+#[doc(hidden)]
+mod rules;
+mod runner;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+mod save;
 mod space;
+mod start_values;
+mod status;
+mod task;
+mod ticket;
+#[cfg(feature = "trace")]
+mod trace;
+mod tree;
 mod value;
 
+pub use decorator::Decorator;
+pub use key_error::KeyError;
+pub use node_info::NodeInfo;
+pub use runner::Runner;
+pub use start_values::StartValueError;
+pub use status::{IntoStatus, Status};
+pub use task::Task;
+pub use ticket::Ticket;
+#[cfg(feature = "trace")]
+pub use trace::{Trace, TraceEvent};
+pub use tree::Tree;
 pub use value::{ObjectId, Value};
+
+/// What nearly every file with a tree needs.
+pub mod prelude {
+    pub use crate::{Status, Task, Tree, Value, behavior_tree, include_tree};
+}
+
+/// What generated code calls. None of it is public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use core::mem::replace;
+    pub use core::option::Option::{self, None, Some};
+    pub use core::result::Result::{self, Err, Ok};
+
+    pub use bt_macros::{behavior_tree, include_tree};
+    #[cfg(feature = "serde")]
+    pub use serde;
+
+    pub use crate::Status::{Failure, Running, Success};
+    pub use crate::builtin::*;
+    pub use crate::host::*;
+    pub use crate::key::*;
+    pub use crate::machine::*;
+    pub use crate::rules::*;
+    #[cfg(feature = "serde")]
+    pub use crate::save::exports::*;
+    pub use crate::status::Question;
+    pub use crate::task::{begin, resume};
+    pub use crate::ticket::Latent;
+    #[cfg(feature = "trace")]
+    pub use crate::trace::{Trace, TraceEvent, report_aborts};
+    pub use crate::tree::Sealed;
+    pub use crate::{Decorator, IntoStatus, KeyError, NodeInfo, Status, Task, Ticket, Value};
+}

@@ -5,6 +5,9 @@ use core::f32::consts::{PI, TAU};
 /// Two places closer than this on the ground have no direction between them.
 const SAME_SPOT: f32 = 0.01;
 
+/// Absorbs the rounding of degrees to radians, so that an angle exactly at a limit is within it.
+pub(crate) const ANGLE_TOLERANCE: f32 = 1e-5;
+
 pub(crate) fn distance(from: [f32; 3], to: [f32; 3]) -> f32 {
     let (x, y, z) = (to[0] - from[0], to[1] - from[1], to[2] - from[2]);
     libm::sqrtf(x * x + y * y + z * z)

@@ -1,1 +1,33 @@
-//! The procedural macros behind `bt-core`.
+//! The procedural macros behind `bt-core`'s `behavior_tree!` and `include_tree!`. Use them through
+//! that crate: its wrappers pass arguments that these need.
+//!
+//! `input` parses the tokens, `bt-compiler` resolves and plans the tree, `details` checks the Rust
+//! that the compiler cannot see into, and `expand` writes the result.
+
+mod compile;
+mod details;
+mod escapes;
+mod expand;
+mod input;
+mod report;
+#[cfg(test)]
+mod snapshot;
+mod tokens;
+
+use proc_macro::TokenStream;
+
+use input::Macro;
+
+/// See `bt_core::behavior_tree!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn behavior_tree(input: TokenStream) -> TokenStream {
+    compile::compile(Macro::BehaviorTree, input.into()).into()
+}
+
+/// See `bt_core::include_tree!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn include_tree(input: TokenStream) -> TokenStream {
+    compile::compile(Macro::IncludeTree, input.into()).into()
+}

@@ -44,7 +44,7 @@ impl Kind {
     /// How many children are written under it.
     #[must_use]
     pub fn arity(&self) -> Arity {
-        #[expect(clippy::enum_glob_use, reason = "the match lists every rule")]
+        #[allow(clippy::enum_glob_use, reason = "the match lists every rule")]
         use Rule::*;
         match self.rule {
             Sequence | Selector | ReactiveSequence | ReactiveSelector | RandomSelector
@@ -237,6 +237,22 @@ impl Access {
             self,
             Self::ReadNumber | Self::ReadPlace | Self::ReadPresence
         )
+    }
+
+    /// The types of field that suit it, for a hint.
+    #[must_use]
+    pub fn suitable_types(self) -> &'static str {
+        match self {
+            Self::WriteFlag => "`bool`, `Option<bool>` or `Value`",
+            Self::WriteNumber => "`f32`, `Option<f32>` or `Value`",
+            Self::WritePosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
+            Self::WriteObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
+            Self::ReadNumber => "`f32` or `bool`, an `Option` of either, or `Value`",
+            Self::ReadPlace => "`[f32; 3]` or `ObjectId`, an `Option` of either, or `Value`",
+            Self::Clear | Self::ReadPresence => {
+                "`Value`, or an `Option` of `bool`, `f32`, `[f32; 3]` or `ObjectId`"
+            }
+        }
     }
 
     /// Whether an object in the key has to be looked up in the scene.

@@ -149,10 +149,10 @@ pub struct ObjectSearch<'a> {
 pub(crate) enum Order {
     Id,
     Nearest,
-    /// The nearest within `half_angle` radians of `yaw`.
-    NearestInCone {
+    /// The nearest in a cone of `degrees` around `yaw`.
+    NearestInView {
         yaw: f32,
-        half_angle: f32,
+        degrees: f32,
     },
 }
 
@@ -186,6 +186,15 @@ impl<'a> ObjectSearch<'a> {
     #[must_use]
     pub fn range(&self) -> f32 {
         self.range
+    }
+
+    /// The full angle of the view cone in degrees, if it is `see` that searches.
+    #[must_use]
+    pub fn field_of_view(&self) -> Option<f32> {
+        match self.order {
+            Order::NearestInView { degrees, .. } => Some(degrees),
+            Order::Id | Order::Nearest => None,
+        }
     }
 
     /// Considers an object that matches the pattern. It may be the agent itself, or out of range.
@@ -257,9 +266,13 @@ impl<'a> ObjectSearch<'a> {
     }
 
     fn in_view(&self, position: [f32; 3]) -> bool {
-        let Order::NearestInCone { yaw, half_angle } = self.order else {
-            return true;
-        };
-        space::turn_toward(self.center, yaw, position).is_none_or(|turn| turn.abs() <= half_angle)
+        match self.order {
+            Order::NearestInView { yaw, degrees } if degrees < 360.0 => {
+                let limit = (degrees / 2.0).to_radians() + space::ANGLE_TOLERANCE;
+                space::turn_toward(self.center, yaw, position)
+                    .is_none_or(|turn| turn.abs() <= limit)
+            }
+            _ => true,
+        }
     }
 }

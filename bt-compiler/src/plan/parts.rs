@@ -1,0 +1,144 @@
+//! Cuts a large tree into functions. rustc slows down on long functions, and overflows its stack
+//! at about 800 nested labels.
+
+use std::ops::Range;
+
+use crate::catalog::Rule;
+use crate::model::{NodeId, Tree};
+
+/// The most weight in one function. A leaf weighs 1 and any other node 2, roughly their labels.
+const BUDGET: usize = 320;
+
+/// A call weighs 1, so a lighter child than this is not worth a function.
+const WORTH_A_CALL: usize = 4;
+
+/// A tree's functions.
+#[derive(Debug)]
+pub struct Parts {
+    /// The parts. The first holds the top node.
+    pub list: Vec<Part>,
+    /// Each node's children, with those that are in other functions replaced by their parts.
+    pub items: Vec<Vec<Item>>,
+}
+
+/// Consecutive children of one node, in a function of their own.
+#[derive(Debug)]
+pub struct Part {
+    /// That node. The first part has none.
+    pub owner: Option<NodeId>,
+    /// The children.
+    pub items: Vec<Item>,
+    /// The children and their descendants.
+    pub span: Range<NodeId>,
+}
+
+/// A child, or a call that stands for some.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Item {
+    /// A node in the same function.
+    Node(NodeId),
+    /// An index into [`Parts::list`].
+    Part(usize),
+}
+
+impl Parts {
+    pub(super) fn new(tree: &Tree) -> Self {
+        let count = tree.nodes.len();
+        let main = Part {
+            owner: None,
+            items: vec![Item::Node(0)],
+            span: 0..count,
+        };
+        let mut parts = Self {
+            list: vec![main],
+            items: vec![Vec::new(); count],
+        };
+        let mut weights = vec![1; count];
+        for (id, node) in tree
+            .nodes
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, node)| !node.children.is_empty())
+        {
+            let children = node
+                .children
+                .iter()
+                .map(|&child| (Item::Node(child), weights[child]));
+            let items = parts.lighten(tree, id, children.collect());
+            weights[id] = 2 + total(&items);
+            parts.items[id] = items.into_iter().map(|(item, _)| item).collect();
+        }
+        parts
+    }
+
+    /// The nodes that an item stands for.
+    #[must_use]
+    pub fn span(&self, tree: &Tree, item: Item) -> Range<NodeId> {
+        match item {
+            Item::Node(id) => tree.span(id),
+            Item::Part(index) => self.list[index].span.clone(),
+        }
+    }
+
+    fn lighten(
+        &mut self,
+        tree: &Tree,
+        owner: NodeId,
+        mut items: Vec<(Item, usize)>,
+    ) -> Vec<(Item, usize)> {
+        // Any run of these kinds' children acts as one child of the same kind.
+        let regroups = matches!(
+            tree[owner].rule(),
+            Rule::Sequence
+                | Rule::Selector
+                | Rule::ReactiveSequence
+                | Rule::ReactiveSelector
+                | Rule::Invalid
+        );
+        if total(&items) <= BUDGET {
+            return items;
+        }
+        if !regroups {
+            // The other kinds' children follow each other without nesting, so any number may stay.
+            return items
+                .chunks(1)
+                .flat_map(|run| self.cut(tree, owner, run))
+                .collect();
+        }
+        while total(&items) > BUDGET {
+            let mut rest = &items[..];
+            let mut lighter = Vec::new();
+            while !rest.is_empty() {
+                let mut weight = 0;
+                let fitting = rest.iter().take_while(|(_, own)| {
+                    weight += own;
+                    weight <= BUDGET
+                });
+                let (run, after) = rest.split_at(fitting.count().max(1));
+                lighter.extend(self.cut(tree, owner, run));
+                rest = after;
+            }
+            items = lighter;
+        }
+        items
+    }
+
+    fn cut(&mut self, tree: &Tree, owner: NodeId, run: &[(Item, usize)]) -> Vec<(Item, usize)> {
+        if total(run) < WORTH_A_CALL {
+            return run.to_vec();
+        }
+        let items: Vec<_> = run.iter().map(|(item, _)| *item).collect();
+        let span = self.span(tree, items[0]).start..self.span(tree, items[items.len() - 1]).end;
+        self.list.push(Part {
+            owner: Some(owner),
+            items,
+            span,
+        });
+        vec![(Item::Part(self.list.len() - 1), 1)]
+    }
+}
+
+fn total(items: &[(Item, usize)]) -> usize {
+    items.iter().map(|(_, weight)| weight).sum()
+}

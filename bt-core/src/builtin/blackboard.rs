@@ -1,0 +1,102 @@
+//! The `bb.*` kinds.
+
+use crate::Value;
+use crate::host::Body;
+use crate::key::{
+    Clear, FoundBy, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WritePosition,
+};
+
+/// Numbers that differ by no more than this are equal.
+const TOLERANCE: f32 = 0.0001;
+
+/// The `test` of `bb.compare`.
+#[derive(Clone, Copy, Debug)]
+pub enum Test {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+}
+
+#[inline]
+pub fn bb_has<C: ?Sized, K: ReadPresence<Objects: FoundBy<C>>>(cx: &mut C, key: K) -> bool {
+    match key.into() {
+        Value::Empty => false,
+        Value::Object(object) => K::Objects::position_of(cx, object).is_some(),
+        _ => true,
+    }
+}
+
+#[inline]
+pub fn bb_clear(key: &mut impl Clear) -> bool {
+    key.store(Value::Empty);
+    true
+}
+
+#[inline]
+pub fn bb_set(key: &mut impl WriteFlag, value: bool) -> bool {
+    key.store(Value::Flag(value));
+    true
+}
+
+#[inline]
+pub fn bb_flag(key: impl ReadNumber) -> bool {
+    as_number(key.into()) != 0.0
+}
+
+#[inline]
+pub fn bb_number(key: &mut impl WriteNumber, value: f32, add: bool) -> bool {
+    let number = if add {
+        as_number((*key).into()) + value
+    } else {
+        value
+    };
+    key.store(Value::Number(number));
+    true
+}
+
+#[inline]
+pub fn bb_compare(key: impl ReadNumber, test: Test, value: f32) -> bool {
+    let number = match key.into() {
+        Value::Empty => return false,
+        held => as_number(held),
+    };
+    match test {
+        Test::Less => number < value,
+        Test::LessOrEqual => number <= value,
+        Test::Greater => number > value,
+        Test::GreaterOrEqual => number >= value,
+        Test::Equal => (number - value).abs() <= TOLERANCE,
+        Test::NotEqual => (number - value).abs() > TOLERANCE,
+    }
+}
+
+#[inline]
+pub fn bb_here<C: Body + ?Sized>(cx: &mut C, key: &mut impl WritePosition) -> bool {
+    key.store(Value::Position(cx.position()));
+    true
+}
+
+#[inline]
+fn as_number(value: Value) -> f32 {
+    match value {
+        Value::Number(number) => number,
+        Value::Flag(flag) => f32::from(flag),
+        _ => 0.0,
+    }
+}
+
+/// A key's position, or where its object is now.
+#[inline]
+pub(super) fn place<C: ?Sized, K: ReadPlace<Objects: FoundBy<C>>>(
+    cx: &mut C,
+    key: K,
+) -> Option<[f32; 3]> {
+    match key.into() {
+        Value::Position(position) => Some(position),
+        Value::Object(object) => K::Objects::position_of(cx, object),
+        _ => None,
+    }
+}

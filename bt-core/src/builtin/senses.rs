@@ -1,0 +1,112 @@
+//! `see`, `near`, `within` and `hear`.
+
+use super::blackboard::place;
+use crate::host::{
+    Body, Candidate, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Order, Ray, Sight,
+};
+use crate::key::{FoundBy, ReadPlace, WriteObject, WritePosition};
+use crate::{Value, space};
+
+/// The least serial of a noise that one `hear` node has yet to hear.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct Ear(u64);
+
+#[expect(clippy::too_many_arguments, reason = "they are the kind's settings")]
+pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
+    cx: &mut C,
+    object: &str,
+    range: f32,
+    field_of_view: f32,
+    eye_height: f32,
+    key: &mut impl WriteObject,
+    key_position: &mut impl WritePosition,
+    sight_points: u32,
+) -> bool {
+    let (viewer, feet) = (cx.id(), cx.position());
+    let order = Order::NearestInView {
+        yaw: cx.yaw(),
+        degrees: field_of_view,
+    };
+    let eye = space::raised(feet, eye_height);
+    let chest_head_feet = [
+        eye_height * 0.5,
+        eye_height * 0.95,
+        (eye_height * 0.1).max(0.1),
+    ];
+    let heights = &chest_head_feet[..sight_points.clamp(1, 3) as usize];
+    let found = ObjectSearch::new(object, viewer, feet, range, order).best(cx, |cx, target| {
+        let ray = |height| {
+            Ray::new(
+                viewer,
+                eye,
+                target.id,
+                space::raised(target.position, height),
+            )
+        };
+        heights.iter().any(|&height| cx.is_clear(ray(height)))
+    });
+    remember(found, key, key_position)
+}
+
+pub fn near<C: Body + Find + ?Sized>(
+    cx: &mut C,
+    object: &str,
+    distance: f32,
+    key: &mut impl WriteObject,
+    key_position: &mut impl WritePosition,
+) -> bool {
+    let search = ObjectSearch::new(object, cx.id(), cx.position(), distance, Order::Nearest);
+    remember(search.best(cx, |_, _| true), key, key_position)
+}
+
+fn remember(
+    found: Option<Candidate>,
+    key: &mut impl WriteObject,
+    key_position: &mut impl WritePosition,
+) -> bool {
+    let Some(found) = found else { return false };
+    key.store(Value::Object(found.id));
+    key_position.store(Value::Position(found.position));
+    true
+}
+
+pub fn within<C: Body + ?Sized>(
+    cx: &mut C,
+    key: impl ReadPlace<Objects: FoundBy<C>>,
+    distance: f32,
+) -> bool {
+    place(cx, key).is_some_and(|place| space::distance(cx.position(), place) <= distance)
+}
+
+pub fn hear<C: Body + Hearing + ?Sized>(
+    cx: &mut C,
+    ear: &mut Ear,
+    within_seconds: f32,
+    hearing: f32,
+    key: &mut impl WritePosition,
+    key_source: &mut impl WriteObject,
+) -> bool {
+    let mut search = NoiseSearch {
+        listener: cx.id(),
+        center: cx.position(),
+        hearing: hearing.max(0.0),
+        max_age: within_seconds,
+        unheard: ear.0,
+        newest: None,
+    };
+    cx.noises(&mut search);
+    let Some(noise) = search.newest else {
+        return false;
+    };
+    ear.0 = search.unheard;
+    key.store(Value::Position(noise.position));
+    if let Some(source) = noise.source {
+        key_source.store(Value::Object(source));
+    }
+    true
+}

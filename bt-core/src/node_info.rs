@@ -1,0 +1,124 @@
+//! The static description of a node.
+
+use core::fmt;
+
+use crate::machine::Role;
+
+/// One node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays as its label.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct NodeInfo {
+    pub(crate) id: u16,
+    /// The top node's is 0.
+    parent: u16,
+    /// One past its last descendant.
+    pub(crate) end: u16,
+    pub(crate) lane: u16,
+    pub(crate) role: Role,
+    line: u32,
+    file: &'static str,
+    kind: &'static str,
+    label: &'static str,
+}
+
+impl NodeInfo {
+    #[doc(hidden)]
+    #[must_use]
+    #[expect(
+        clippy::too_many_arguments,
+        reason = "one flat call per node compiles fastest"
+    )]
+    pub const fn new(
+        id: u16,
+        end: u16,
+        parent: u16,
+        lane: u16,
+        role: Role,
+        kind: &'static str,
+        label: &'static str,
+        file: &'static str,
+        source_line: u32,
+    ) -> Self {
+        Self {
+            id,
+            parent,
+            end,
+            lane,
+            role,
+            line: source_line,
+            file,
+            kind,
+            label,
+        }
+    }
+
+    /// Its index in [`Tree::nodes`](crate::Tree::nodes).
+    #[must_use]
+    pub const fn id(&self) -> usize {
+        self.id as usize
+    }
+
+    /// Its parent's id. The top node has none.
+    #[must_use]
+    pub const fn parent(&self) -> Option<usize> {
+        if self.id == 0 {
+            None
+        } else {
+            Some(self.parent as usize)
+        }
+    }
+
+    /// Its kind's key, such as `nav.wander`. A Rust leaf is an `expression`, and a call of a local
+    /// subtree or a game-defined kind is `local`.
+    #[must_use]
+    pub const fn kind(&self) -> &'static str {
+        self.kind
+    }
+
+    /// How it was written, without its children and cut to 100 characters.
+    #[must_use]
+    pub const fn label(&self) -> &'static str {
+        self.label
+    }
+
+    /// The Rust or `.tbt` file that it was written in.
+    #[must_use]
+    pub const fn file(&self) -> &'static str {
+        self.file
+    }
+
+    /// Its line in that file, counted from 1.
+    #[must_use]
+    pub const fn line(&self) -> u32 {
+        self.line
+    }
+
+    /// Its parent, its parent's parent, and so on.
+    pub(crate) fn ancestors<'a>(
+        &self,
+        nodes: &'a [Self],
+    ) -> impl Iterator<Item = &'a Self> + use<'a> {
+        let parent = |node: &Self| node.parent().map(|parent| &nodes[parent]);
+        core::iter::successors(parent(self), move |node| parent(node))
+    }
+
+    #[cfg(any(feature = "serde", feature = "trace"))]
+    pub(crate) fn contains(&self, id: u16) -> bool {
+        (self.id..self.end).contains(&id)
+    }
+}
+
+impl fmt::Debug for NodeInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "#{} {} ({}:{})",
+            self.id, self.label, self.file, self.line
+        )
+    }
+}
+
+impl fmt::Display for NodeInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.label)
+    }
+}

@@ -1,0 +1,75 @@
+//! The order in which a random, weighted or utility selector tries its children.
+
+use core::cmp::Ordering;
+
+use crate::host::Random;
+
+/// The children still to try. They are kept last first, so that moving on is one step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Turns<const N: usize> {
+    pub(crate) reversed: [u16; N],
+    pub(crate) len: u16,
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "a tree has at most 10,000 nodes"
+)]
+impl<const N: usize> Turns<N> {
+    pub fn shuffled<C: Random + ?Sized>(cx: &mut C) -> Self {
+        let mut order: [u16; N] = core::array::from_fn(|child| child as u16);
+        for last in (1..N).rev() {
+            #[expect(clippy::cast_sign_loss, reason = "a draw is not negative")]
+            let drawn = (cx.random() * f32::from(last as u16 + 1)) as usize;
+            order.swap(last, drawn.min(last));
+        }
+        order.reverse();
+        Self {
+            reversed: order,
+            len: N as u16,
+        }
+    }
+
+    /// Each child draws an exponential delay with its weight for a rate, and the shortest goes
+    /// first. That is the same as drawing by weight without replacement.
+    pub fn weighted<C: Random + ?Sized>(weights: [f32; N], cx: &mut C) -> Self {
+        Self::by_score(weights.map(|weight| {
+            if weight > 0.0 {
+                libm::logf(1.0 - cx.random()) / weight
+            } else {
+                f32::NAN
+            }
+        }))
+    }
+
+    #[must_use]
+    pub fn by_score(scores: [f32; N]) -> Self {
+        let mut turns = Self {
+            reversed: [0; N],
+            len: 0,
+        };
+        for child in (0..N).filter(|&child| !scores[child].is_nan()) {
+            turns.reversed[usize::from(turns.len)] = child as u16;
+            turns.len += 1;
+        }
+        turns.reversed[..usize::from(turns.len)].sort_unstable_by(|&a, &b| {
+            let by_score = scores[usize::from(a)].partial_cmp(&scores[usize::from(b)]);
+            by_score.unwrap_or(Ordering::Equal).then(b.cmp(&a))
+        });
+        turns
+    }
+
+    /// The child whose turn it is.
+    #[inline]
+    #[must_use]
+    pub fn current(&self) -> Option<u16> {
+        self.reversed[..usize::from(self.len)].last().copied()
+    }
+
+    #[inline]
+    pub fn advance(&mut self) {
+        self.len = self.len.saturating_sub(1);
+        // Spent entries must not make equal orders compare unequal.
+        self.reversed[usize::from(self.len)] = 0;
+    }
+}

@@ -1,0 +1,105 @@
+//! Numbers that people may read in a save. Those that JSON cannot write are saved as text.
+
+use core::fmt;
+
+use serde::de::{Error, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+struct Float(f32);
+
+impl Serialize for Float {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.is_finite() || !serializer.is_human_readable() {
+            serializer.serialize_f32(self.0)
+        } else {
+            serializer.collect_str(&self.0)
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Float {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(NumberOrText).map(Self)
+        } else {
+            f32::deserialize(deserializer).map(Self)
+        }
+    }
+}
+
+struct NumberOrText;
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    reason = "it was saved as an `f32`"
+)]
+impl Visitor<'_> for NumberOrText {
+    type Value = f32;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number")
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<f32, E> {
+        Ok(number as f32)
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<f32, E> {
+        Ok(number as f32)
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<f32, E> {
+        Ok(number as f32)
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<f32, E> {
+        text.parse()
+            .map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
+    }
+}
+
+#[expect(
+    clippy::trivially_copy_pass_by_ref,
+    reason = "serde's `with` passes a reference"
+)]
+pub(crate) fn serialize<S: Serializer>(number: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+    Float(*number).serialize(serializer)
+}
+
+pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    Float::deserialize(deserializer).map(|number| number.0)
+}
+
+pub(crate) mod position {
+    use super::{Deserialize, Deserializer, Float, Serialize, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(
+        position: &[f32; 3],
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        position.map(Float).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<[f32; 3], D::Error> {
+        <[Float; 3]>::deserialize(deserializer).map(|position| position.map(|number| number.0))
+    }
+}
+
+/// A number that cannot be negative or NaN.
+pub(crate) mod duration {
+    pub(crate) use super::serialize;
+    use super::{Deserializer, Error, Unexpected};
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+        match super::deserialize(deserializer)? {
+            seconds @ 0.0.. => Ok(seconds),
+            other => Err(Error::invalid_value(
+                Unexpected::Float(other.into()),
+                &"a time of 0 or more",
+            )),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The running state as it is saved. `docs/saving.md` describes the format.
+
+pub(crate) mod float;
+mod read;
+mod validate;
+mod write;
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::NodeInfo;
+use crate::machine::{self, Role, State};
+use crate::rules::{Moment, Turns};
+
+pub(crate) mod exports {
+    pub use super::read::{load, load_turns};
+    pub use super::write::save;
+    pub use super::{Bits, Fingerprint, Loadable, Savable, lacks_state};
+}
+
+/// The format's version. It reads only itself, having no older ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Version;
+
+impl Version {
+    const NUMBER: u32 = 1;
+}
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(Self::NUMBER)
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            Self::NUMBER => Ok(Self),
+            other => Err(D::Error::custom(format_args!(
+                "the save has format version {other}, but this build of bt-core reads version {}",
+                Self::NUMBER
+            ))),
+        }
+    }
+}
+
+/// Hashes of a tree's shape, of its wording in order, and of its wording in any order.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Fingerprint(pub u64, pub u64, pub u64);
+
+impl Fingerprint {
+    /// Swapping two leaves leaves the shape alone. It shows as the same words in another order.
+    fn is_same_tree(self, other: Self) -> bool {
+        let reordered = self.1 != other.1 && self.2 == other.2;
+        self.0 == other.0 && !reordered
+    }
+}
+
+/// State whose types only generated code knows: that in a node's lane, or in its cell.
+pub trait Savable: State {
+    const FINGERPRINT: Fingerprint;
+
+    fn save_node<S: Serializer>(&self, node: u16, serializer: S) -> Result<S::Ok, S::Error>;
+}
+
+pub trait Loadable: State + Default {
+    const FINGERPRINT: Fingerprint;
+
+    /// Moves a lane to a place that has no state in the lane.
+    fn rest(&mut self, lane: u16, place: u16);
+
+    /// Moves a node's lane to it, or fills its cell. Only that of an observer which is not
+    /// running may be empty.
+    fn load_node<'de, D: Deserializer<'de>>(
+        &mut self,
+        node: u16,
+        may_be_empty: bool,
+        deserializer: D,
+    ) -> Result<(), D::Error>;
+}
+
+pub fn lacks_state<E: serde::de::Error>(node: u16) -> Result<(), E> {
+    Err(E::custom(format_args!(
+        "the save is impossible: node {node} runs without its state"
+    )))
+}
+
+/// Whether a node has an entry in the save's last list, which is read once the running nodes are known.
+fn remembers(state: &impl State, node: &NodeInfo) -> bool {
+    match node.role {
+        Role::Cooldown(_) | Role::Once(_) | Role::Patrol(_) | Role::Hear(_) => true,
+        Role::Order(_) => machine::runs(state, node),
+        Role::Cell { .. } => {
+            machine::cell_in_use(state, node).is_some() && !machine::runs(state, node)
+        }
+        _ => false,
+    }
+}
+
+fn children(
+    nodes: &'static [NodeInfo],
+    parent: &NodeInfo,
+) -> impl Iterator<Item = &'static NodeInfo> + Clone + use<> {
+    let end = parent.end;
+    let child = move |id: u16| (id < end).then(|| &nodes[usize::from(id)]);
+    core::iter::successors(child(parent.id + 1), move |previous| child(previous.end))
+}
+
+/// A timer, saved as its bits: JSON has no infinity.
+pub struct Bits(pub f32);
+
+impl Serialize for Bits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(self.0.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Bits {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u32::deserialize(deserializer).map(|bits| Self(f32::from_bits(bits)))
+    }
+}
+
+/// Saved as its bits too, since an `f64` does not always come back from JSON as it went in.
+impl Serialize for Moment {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(self.0.to_bits())
+    }
+}
+
+impl<'de> Deserialize<'de> for Moment {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        u64::deserialize(deserializer).map(|bits| Self(f64::from_bits(bits)))
+    }
+}
+
+impl<const N: usize> Serialize for Turns<N> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.reversed[..usize::from(self.len)].iter().rev())
+    }
+}

@@ -1,0 +1,343 @@
+//! Reads a save straight into a state, with no heap.
+
+use core::fmt;
+use core::marker::PhantomData;
+
+use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+
+use super::validate::{self, impossible};
+use super::{Bits, Fingerprint, Loadable, Version, children, remembers};
+use crate::builtin::Mailbox;
+use crate::machine::{self, FAILED, RESTARTED, Role, SUCCEEDED, State};
+use crate::rules::{Moment, Turns};
+use crate::{NodeInfo, Status};
+
+pub fn load<'de, T: Loadable, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
+    let mut state = T::default();
+    List(Parts(&mut state)).deserialize(deserializer)?;
+    validate::whole(&state)?;
+    Ok(state)
+}
+
+/// The order of a random, weighted or utility selector, once the running nodes are known.
+pub fn load_turns<'de, T: State, D: Deserializer<'de>, const N: usize>(
+    state: &T,
+    node: u16,
+    deserializer: D,
+) -> Result<Turns<N>, D::Error> {
+    let node = &T::NODES[usize::from(node)];
+    let mut turns = Turns {
+        reversed: [0; N],
+        len: 0,
+    };
+    List(Order(node, &mut turns)).deserialize(deserializer)?;
+    let running = children(T::NODES, node).position(|child| machine::runs(state, child));
+    if running == turns.current().map(usize::from) {
+        Ok(turns)
+    } else {
+        Err(impossible(node, "runs a child whose turn it is not"))
+    }
+}
+
+/// Something that reads the elements of a list or a pair.
+trait Elements<'de> {
+    type Value;
+
+    fn read<A: SeqAccess<'de>>(self, elements: A) -> Result<Self::Value, A::Error>;
+}
+
+struct List<E>(E);
+struct Pair<E>(E);
+
+impl<'de, E: Elements<'de>> DeserializeSeed<'de> for List<E> {
+    type Value = E::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<E::Value, D::Error> {
+        deserializer.deserialize_seq(self)
+    }
+}
+
+impl<'de, E: Elements<'de>> DeserializeSeed<'de> for Pair<E> {
+    type Value = E::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<E::Value, D::Error> {
+        deserializer.deserialize_tuple(2, List(self.0))
+    }
+}
+
+impl<'de, E: Elements<'de>> Visitor<'de> for List<E> {
+    type Value = E::Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list in a tree's running state")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, elements: A) -> Result<E::Value, A::Error> {
+        self.0.read(elements)
+    }
+}
+
+fn next_with<'de, A: SeqAccess<'de>, S: DeserializeSeed<'de>>(
+    elements: &mut A,
+    seed: S,
+) -> Result<S::Value, A::Error> {
+    elements
+        .next_element_seed(seed)?
+        .ok_or_else(|| Error::custom("the tree's running state ends too soon"))
+}
+
+fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(elements: &mut A) -> Result<T, A::Error> {
+    next_with(elements, PhantomData)
+}
+
+struct Parts<'a, T>(&'a mut T);
+
+impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
+        let state = self.0;
+        let Version = next(&mut parts)?;
+        let saved: Fingerprint = next(&mut parts)?;
+        if !saved.is_same_tree(T::FINGERPRINT) {
+            state.rest(0, RESTARTED);
+            while parts.next_element::<IgnoredAny>()?.is_some() {}
+            return Ok(());
+        }
+        let now: Moment = next(&mut parts)?;
+        if !(0.0..).contains(&now.0) {
+            return Err(Error::custom(
+                "the save is impossible: its clock is negative or not a number",
+            ));
+        }
+        let first_position: Option<[Bits; 3]> = next(&mut parts)?;
+        let memory = state.memory_mut();
+        if let Some(clock) = memory.clock {
+            *clock = now;
+        }
+        if let Some(home) = memory.home {
+            home.0 = first_position.map(|position| position.map(|bits| bits.0));
+        }
+        next_with(&mut parts, List(Events(&mut *state)))?;
+        next_with(&mut parts, List(RunningNodes(&mut *state)))?;
+        next_with(&mut parts, List(RememberingNodes(state)))
+    }
+}
+
+struct Events<'a, T>(&'a mut T);
+
+impl<'de, T: Loadable> Elements<'de> for Events<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut events: A) -> Result<(), A::Error> {
+        while let Some((Listener(index, _), held)) =
+            events.next_element::<(Listener<T>, Mailbox)>()?
+        {
+            // Renaming an event is no edit, but nothing listens for the old name any more.
+            if let Some(index) = index {
+                self.0.memory_mut().events[index] = held;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The mailbox that an event's name stands for.
+struct Listener<T>(Option<usize>, PhantomData<T>);
+
+impl<'de, T: State> Deserialize<'de> for Listener<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(Self(None, PhantomData))
+    }
+}
+
+impl<T: State> Visitor<'_> for Listener<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an event's name")
+    }
+
+    fn visit_str<E>(self, name: &str) -> Result<Self, E> {
+        Ok(Self(
+            T::EVENTS.iter().position(|event| *event == name),
+            PhantomData,
+        ))
+    }
+}
+
+struct RunningNodes<'a, T>(&'a mut T);
+
+impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        let mut previous = None;
+        while let Some(node) =
+            entries.next_element_seed(Pair(RunningNode(&mut *self.0, previous)))?
+        {
+            previous = Some(node);
+        }
+        previous.map_or(Ok(()), validate::may_be_deepest)
+    }
+}
+
+/// An id and that node's state, after the node listed before it.
+struct RunningNode<'a, T>(&'a mut T, Option<&'static NodeInfo>);
+
+impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
+    type Value = &'static NodeInfo;
+
+    fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<Self::Value, A::Error> {
+        let Self(state, previous) = self;
+        let id: u16 = next(&mut entry)?;
+        let Some(node) = T::NODES.get(usize::from(id)) else {
+            return Err(Error::custom(format_args!(
+                "the save is impossible: the tree has no node {id}"
+            )));
+        };
+        validate::may_follow(T::NODES, previous, node)?;
+        validate::unfinished(state, node)?;
+        match node.role {
+            Role::Task | Role::Decorate | Role::Patrol(_) | Role::Cell { .. } => next_with(
+                &mut entry,
+                Generated {
+                    state,
+                    node: id,
+                    may_be_empty: false,
+                },
+            )?,
+            Role::Timeout(timer) | Role::Service(timer) => {
+                state.memory_mut().timers[usize::from(timer)] = next::<A, Bits>(&mut entry)?.0;
+            }
+            Role::Loop(count) => {
+                let runs = next(&mut entry)?;
+                if let Some(count) = count {
+                    state.memory_mut().counts[usize::from(count)] = runs;
+                }
+                // A running child, which comes next, moves the lane on.
+                state.rest(node.lane, id);
+            }
+            Role::Parallel => next_with(&mut entry, List(Results(state, node)))?,
+            Role::Leaf | Role::Race => next(&mut entry).map(|()| state.rest(node.lane, id))?,
+            _ => next(&mut entry)?,
+        }
+        Ok(node)
+    }
+}
+
+/// What each child of a `parallel` has answered.
+struct Results<'a, T>(&'a mut T, &'static NodeInfo);
+
+impl<'de, T: Loadable> Elements<'de> for Results<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut results: A) -> Result<(), A::Error> {
+        let Self(state, node) = self;
+        state.rest(node.lane, node.id);
+        for child in children(T::NODES, node) {
+            match next(&mut results)? {
+                Status::Success => state.rest(child.lane, SUCCEEDED),
+                Status::Failure => state.rest(child.lane, FAILED),
+                Status::Running => {}
+            }
+        }
+        match results.next_element::<Status>()? {
+            Some(_) => Err(impossible(node, "has more results than children")),
+            None => Ok(()),
+        }
+    }
+}
+
+struct RememberingNodes<'a, T>(&'a mut T);
+
+impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
+        for node in T::NODES {
+            if remembers(self.0, node) {
+                let entry = entries.next_element_seed(Pair(RememberingNode(&mut *self.0, node)))?;
+                entry.ok_or_else(|| impossible(node, "lacks its memory"))?;
+            }
+        }
+        match entries.next_element::<IgnoredAny>()? {
+            Some(_) => Err(Error::custom(
+                "the save is impossible: it has memory for a node that keeps none",
+            )),
+            None => Ok(()),
+        }
+    }
+}
+
+struct RememberingNode<'a, T>(&'a mut T, &'static NodeInfo);
+
+impl<'de, T: Loadable> Elements<'de> for RememberingNode<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<(), A::Error> {
+        let Self(state, node) = self;
+        if next::<A, u16>(&mut entry)? != node.id {
+            return Err(impossible(node, "lacks its memory"));
+        }
+        let memory = state.memory_mut();
+        match node.role {
+            Role::Cooldown(index) => memory.cooldowns[usize::from(index)] = next(&mut entry)?,
+            Role::Once(index) => memory.onces[usize::from(index)] = next(&mut entry)?,
+            Role::Patrol(index) => memory.patrols[usize::from(index)] = next(&mut entry)?,
+            Role::Hear(index) => memory.ears[usize::from(index)] = next(&mut entry)?,
+            _ => next_with(
+                &mut entry,
+                Generated {
+                    state,
+                    node: node.id,
+                    may_be_empty: true,
+                },
+            )?,
+        }
+        Ok(())
+    }
+}
+
+/// State that only generated code can read.
+struct Generated<'a, T> {
+    state: &'a mut T,
+    node: u16,
+    may_be_empty: bool,
+}
+
+impl<'de, T: Loadable> DeserializeSeed<'de> for Generated<'_, T> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        self.state
+            .load_node(self.node, self.may_be_empty, deserializer)
+    }
+}
+
+struct Order<'a, const N: usize>(&'static NodeInfo, &'a mut Turns<N>);
+
+impl<'de, const N: usize> Elements<'de> for Order<'_, N> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut order: A) -> Result<(), A::Error> {
+        let Self(node, turns) = self;
+        let mut listed = [false; N];
+        while let Some(child) = order.next_element::<u16>()? {
+            match listed.get_mut(usize::from(child)) {
+                Some(listed @ false) => *listed = true,
+                _ => {
+                    return Err(impossible(
+                        node,
+                        "lists a child twice, or one that it does not have",
+                    ));
+                }
+            }
+            turns.reversed[usize::from(turns.len)] = child;
+            turns.len += 1;
+        }
+        turns.reversed[..usize::from(turns.len)].reverse();
+        Ok(())
+    }
+}

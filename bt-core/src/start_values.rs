@@ -1,0 +1,129 @@
+//! Start values: `ammo 3; alert false; post 4 0 -2`.
+
+use core::fmt;
+
+use crate::{KeyError, Tree, Value};
+
+/// The most bytes of an entry that an error keeps, having no heap to keep more.
+const KEPT_BYTES: usize = 80;
+
+/// A start value that is malformed or does not fit its key.
+#[derive(Clone, PartialEq, Eq)]
+pub struct StartValueError {
+    entry: [u8; KEPT_BYTES],
+    len: usize,
+    key_error: Option<KeyError>,
+}
+
+impl StartValueError {
+    fn new(text: &str, key_error: Option<KeyError>) -> Self {
+        let len = (0..=KEPT_BYTES)
+            .rfind(|&len| text.is_char_boundary(len))
+            .unwrap_or(0);
+        let mut entry = [0; KEPT_BYTES];
+        entry[..len].copy_from_slice(&text.as_bytes()[..len]);
+        Self {
+            entry,
+            len,
+            key_error,
+        }
+    }
+
+    /// The entry, such as `amo 3`, cut to 80 bytes.
+    #[must_use]
+    pub fn entry(&self) -> &str {
+        str::from_utf8(&self.entry[..self.len]).unwrap_or_default()
+    }
+
+    /// What is wrong with its key, or `None` if its value is malformed.
+    #[must_use]
+    pub fn key_error(&self) -> Option<KeyError> {
+        self.key_error
+    }
+}
+
+impl fmt::Display for StartValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "bad start value `{}`: ", self.entry())?;
+        match self.key_error {
+            Some(error) => error.fmt(f),
+            None => {
+                f.write_str("expected a number, `true`, `false` or three numbers after the key")
+            }
+        }
+    }
+}
+
+impl fmt::Debug for StartValueError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl core::error::Error for StartValueError {}
+
+pub(crate) fn apply<T: Tree + ?Sized>(tree: &mut T, text: &str) -> Result<(), StartValueError> {
+    let entries = text
+        .trim_start_matches('\u{feff}')
+        .split([';', '\n', '\r'])
+        .map(str::trim);
+    let entries = entries.filter(|entry| !entry.is_empty());
+    // A rehearsal, so that a bad entry leaves every key as it was.
+    for entry in entries.clone() {
+        let (key, before) = store(tree, entry)?;
+        tree.set_key(key, before)
+            .map_err(|error| StartValueError::new(entry, Some(error)))?;
+    }
+    entries
+        .into_iter()
+        .try_for_each(|entry| store(tree, entry).map(drop))
+}
+
+/// Applies one entry, and returns its key and what that held before.
+fn store<T: Tree + ?Sized>(
+    tree: &mut T,
+    entry: &str,
+) -> Result<(&'static str, Value), StartValueError> {
+    let refused = |error| StartValueError::new(entry, error);
+    // A key's name may hold spaces, so the longest that fits is the one meant.
+    let splits = tree
+        .keys()
+        .iter()
+        .filter_map(|&key| Some((key, entry.strip_prefix(key)?)));
+    let (key, rest) = splits
+        .filter(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace))
+        .max_by_key(|(key, _)| key.len())
+        .ok_or_else(|| refused(Some(KeyError::Unknown)))?;
+    let value = parse(rest.trim()).ok_or_else(|| refused(None))?;
+    let before = tree.get_key(key).unwrap_or_default();
+    let stored = tree.set_key(key, value).or_else(|error| match value {
+        Value::Number(bit @ (0.0 | 1.0)) => tree.set_key(key, Value::Flag(bit != 0.0)),
+        _ => Err(error),
+    });
+    stored
+        .map(|()| (key, before))
+        .map_err(|error| refused(Some(error)))
+}
+
+fn parse(text: &str) -> Option<Value> {
+    if let Some(flag) = ["false", "true"]
+        .iter()
+        .position(|word| word.eq_ignore_ascii_case(text))
+    {
+        return Some(Value::Flag(flag == 1));
+    }
+    let number = |word: &str| {
+        word.trim_end_matches(',')
+            .parse()
+            .ok()
+            .filter(|n: &f32| n.is_finite())
+    };
+    let mut words = text.split_whitespace();
+    match [words.next(), words.next(), words.next(), words.next()] {
+        [Some(only), None, ..] => number(only).map(Value::Number),
+        [Some(x), Some(y), Some(z), None] => {
+            Some(Value::Position([number(x)?, number(y)?, number(z)?]))
+        }
+        _ => None,
+    }
+}

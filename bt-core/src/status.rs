@@ -1,0 +1,130 @@
+//! What a node answers.
+
+/// What a node answers when it is ticked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Status {
+    /// It is done, and it worked.
+    Success,
+    /// It is done, and it did not work.
+    Failure,
+    /// It needs another tick.
+    Running,
+}
+
+/// A value that a leaf may have.
+///
+/// | Value | Status |
+/// |---|---|
+/// | `true`, `()` | Success |
+/// | `false`, `None`, `Err(_)` | Failure |
+/// | `Some(value)`, `Ok(value)` | That of `value` |
+///
+/// ```
+/// use bt_core::{IntoStatus, Status};
+///
+/// assert_eq!(true.into_status(), Status::Success);
+/// assert_eq!(Some(Status::Running).into_status(), Status::Running);
+/// assert_eq!(Err::<(), _>("jammed").into_status(), Status::Failure);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "a leaf cannot answer with `{Self}`",
+    label = "this is neither a success nor a failure",
+    note = "a leaf gives `bool`, `()`, `Status`, or an `Option` or `Result` of those",
+    note = "to ignore a value write `{{ value; }}`, and to run a task write `task(value)`"
+)]
+pub trait IntoStatus {
+    /// The leaf's answer.
+    fn into_status(self) -> Status;
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for Status {
+    #[inline(always)]
+    fn into_status(self) -> Status {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for bool {
+    #[inline(always)]
+    fn into_status(self) -> Status {
+        if self {
+            Status::Success
+        } else {
+            Status::Failure
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for () {
+    #[inline(always)]
+    fn into_status(self) -> Status {
+        Status::Success
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoStatus> IntoStatus for Option<T> {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.map_or(Status::Failure, T::into_status)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.map_or(Status::Failure, T::into_status)
+    }
+}
+
+/// Makes `todo!()` a leaf. Stable Rust can name `!` only as a return type.
+#[doc(hidden)]
+#[diagnostic::do_not_recommend]
+impl IntoStatus for <fn() -> ! as Function>::Output {
+    fn into_status(self) -> Status {
+        self
+    }
+}
+
+#[doc(hidden)]
+pub trait Function {
+    type Output;
+}
+
+impl<T> Function for fn() -> T {
+    type Output = T;
+}
+
+/// What `?` takes inside a node.
+#[diagnostic::on_unimplemented(
+    message = "`?` in a node takes an `Option` or a `Result`, not `{Self}`"
+)]
+#[doc(hidden)]
+pub trait Question {
+    type Answer;
+
+    fn answer(self) -> Option<Self::Answer>;
+}
+
+impl<T> Question for Option<T> {
+    type Answer = T;
+
+    #[inline(always)]
+    fn answer(self) -> Option<T> {
+        self
+    }
+}
+
+impl<T, E> Question for Result<T, E> {
+    type Answer = T;
+
+    #[inline(always)]
+    fn answer(self) -> Option<T> {
+        self.ok()
+    }
+}

@@ -1,0 +1,106 @@
+//! Leaves with state of their own.
+
+use crate::Status;
+
+/// A leaf that keeps state over several ticks. `C` is what it needs of the game.
+///
+/// `task(value)` builds the value when the node starts and drops it after [`end`](Self::end). Every
+/// start has exactly one end, unless the whole tree is dropped. A tree is a task too.
+///
+/// ```
+/// use bt_core::prelude::*;
+///
+/// struct Npc {
+///     animation: &'static str,
+/// }
+///
+/// struct Reload {
+///     left: f32,
+/// }
+///
+/// impl Task<Npc> for Reload {
+///     fn start(&mut self, npc: &mut Npc) {
+///         npc.animation = "reload";
+///     }
+///
+///     fn tick(&mut self, _: &mut Npc, dt: f32) -> Status {
+///         self.left -= dt;
+///         if self.left > 0.0 { Status::Running } else { Status::Success }
+///     }
+///
+///     fn end(&mut self, npc: &mut Npc, _aborted: bool) {
+///         npc.animation = "idle";
+///     }
+/// }
+///
+/// behavior_tree! {
+///     struct Gunner;
+///
+///     fn tick(&mut self, npc: &mut Npc, dt: f32) {
+///         task(Reload { left: 1.5 })
+///     }
+/// }
+///
+/// let (mut gunner, mut npc) = (Gunner::new(), Npc { animation: "idle" });
+/// gunner.tick(&mut npc, 1.0);
+/// assert_eq!(npc.animation, "reload");
+/// gunner.abort(&mut npc);
+/// assert_eq!(npc.animation, "idle");
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a task that runs with `{C}`",
+    label = "needs `impl Task<{C}> for {Self}`",
+    note = "to hand a task something other than the context, add `with = ...`"
+)]
+pub trait Task<C: ?Sized> {
+    /// Called once, just before the first tick.
+    #[inline(always)]
+    fn start(&mut self, cx: &mut C) {
+        let _ = cx;
+    }
+
+    /// Does one tick's work. `dt` is in seconds, and never negative or NaN.
+    fn tick(&mut self, cx: &mut C, dt: f32) -> Status;
+
+    /// Called once, when the task has finished or is aborted.
+    #[inline(always)]
+    fn end(&mut self, cx: &mut C, aborted: bool) {
+        let _ = (cx, aborted);
+    }
+}
+
+#[cfg(feature = "alloc")]
+impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for alloc::boxed::Box<T> {
+    fn start(&mut self, cx: &mut C) {
+        T::start(self, cx);
+    }
+
+    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
+        T::tick(self, cx, dt)
+    }
+
+    fn end(&mut self, cx: &mut C, aborted: bool) {
+        T::end(self, cx, aborted);
+    }
+}
+
+/// A task's first tick.
+#[inline(always)]
+#[doc(hidden)]
+pub fn begin<C: ?Sized, T: Task<C> + ?Sized>(task: &mut T, cx: &mut C, dt: f32) -> Status {
+    task.start(cx);
+    resume(task, cx, dt)
+}
+
+/// Ticks a task, and ends it if it finishes.
+#[inline(always)]
+#[doc(hidden)]
+pub fn resume<C: ?Sized, T: Task<C> + ?Sized>(task: &mut T, cx: &mut C, dt: f32) -> Status {
+    match task.tick(cx, dt) {
+        Status::Running => Status::Running,
+        finished => {
+            task.end(cx, false);
+            finished
+        }
+    }
+}

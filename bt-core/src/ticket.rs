@@ -1,0 +1,94 @@
+//! Work that the game finishes in its own time.
+
+use crate::Status;
+
+/// Stands for one run of one `latent` node of one agent. Hand it to
+/// [`Tree::complete`](crate::Tree::complete) when the work is done.
+///
+/// No two tickets in a process are alike, so one that outlives its run is refused, even after the
+/// tree has been reset, replaced or loaded from a save. Its number has no effect on what a tree does.
+///
+/// ```
+/// use bt_core::{Ticket, prelude::*};
+///
+/// behavior_tree! {
+///     struct Caster;
+///
+///     fn tick(&mut self, casts: &mut Vec<Ticket>, dt: f32) {
+///         latent(|ticket| casts.push(ticket))
+///     }
+/// }
+///
+/// let (mut caster, mut casts) = (Caster::new(), Vec::new());
+/// assert_eq!(caster.tick(&mut casts, 0.1), Status::Running);
+/// assert!(caster.complete(casts[0], true));
+/// assert!(!caster.complete(casts[0], false), "a ticket counts once");
+/// assert_eq!(caster.tick(&mut casts, 0.1), Status::Success);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+pub struct Ticket(u64);
+
+/// The greatest number issued or loaded. A counter in each tree would repeat itself after loading
+/// an older save, and in each run of a nested tree.
+#[cfg(target_has_atomic = "64")]
+static LATEST: core::sync::atomic::AtomicU64 = core::sync::atomic::AtomicU64::new(0);
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Ticket {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let number = u64::deserialize(deserializer)?;
+        // Counting on from there could wrap around to tickets that are still out.
+        if number > u64::MAX / 2 {
+            return Err(serde::de::Error::custom(
+                "the save holds a ticket that was never issued",
+            ));
+        }
+        #[cfg(target_has_atomic = "64")]
+        LATEST.fetch_max(number, core::sync::atomic::Ordering::Relaxed);
+        Ok(Self(number))
+    }
+}
+
+/// A running `latent` node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[doc(hidden)]
+pub struct Latent(Ticket, Status);
+
+#[doc(hidden)]
+impl Latent {
+    #[cfg(target_has_atomic = "64")]
+    #[must_use]
+    pub fn begin() -> Self {
+        let latest = LATEST.fetch_add(1, core::sync::atomic::Ordering::Relaxed);
+        Self(Ticket(latest + 1), Status::Running)
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn ticket(self) -> Ticket {
+        self.0
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn status(self) -> Status {
+        self.1
+    }
+
+    /// The ticket, unless it has come back.
+    #[inline]
+    #[must_use]
+    pub fn outstanding(self) -> Option<Ticket> {
+        (self.1 == Status::Running).then_some(self.0)
+    }
+
+    pub fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
+        let accepted = self.outstanding() == Some(ticket);
+        if accepted {
+            self.1 = crate::IntoStatus::into_status(success);
+        }
+        accepted
+    }
+}

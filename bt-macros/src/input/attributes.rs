@@ -1,0 +1,206 @@
+//! The struct's attributes: its derives, its `cfg`s and `#[tree(..)]`.
+
+use bt_compiler::diagnostic::Lint;
+use bt_compiler::suggest::nearest;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token};
+
+use super::{Features, Parser};
+
+/// A derive that covers the running state too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Derive {
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Serialize,
+    Deserialize,
+}
+
+/// Each derive on the struct, with the predicates of the `cfg_attr`s around it.
+#[derive(Default)]
+pub struct Derives(Vec<(Derive, Vec<TokenStream>)>);
+
+/// When a derive is on: always, or under a `cfg` predicate.
+pub struct Condition(Option<TokenStream>);
+
+#[derive(Default)]
+pub struct Options {
+    pub assets: Option<String>,
+    pub allowed: Vec<Lint>,
+}
+
+impl Condition {
+    /// An attribute that makes an item exist only then.
+    pub fn cfg(&self) -> TokenStream {
+        self.0
+            .as_ref()
+            .map(|predicate| quote!(#[cfg(#predicate)]))
+            .unwrap_or_default()
+    }
+
+    /// An attribute that applies only then.
+    pub fn attribute(&self, content: &TokenStream) -> TokenStream {
+        match &self.0 {
+            Some(predicate) => quote!(#[cfg_attr(#predicate, #content)]),
+            None => quote!(#[#content]),
+        }
+    }
+}
+
+impl Derives {
+    pub fn implicit(features: Features) -> Self {
+        let serde = [Derive::Serialize, Derive::Deserialize]
+            .into_iter()
+            .filter(|_| features.serde);
+        Self(
+            [Derive::Clone, Derive::Debug]
+                .into_iter()
+                .chain(serde)
+                .map(|derive| (derive, Vec::new()))
+                .collect(),
+        )
+    }
+
+    /// Notes the derives, and takes out `Default`, which the macro implements.
+    pub fn extract(mut attributes: Vec<Attribute>) -> (Self, Vec<Attribute>) {
+        let mut derives = Self::default();
+        for attribute in &mut attributes {
+            derives.visit(&mut attribute.meta, &[]);
+        }
+        (derives, attributes)
+    }
+
+    /// When any of these is derived, or `None` if that is never.
+    pub fn when(&self, any_of: &[Derive]) -> Option<Condition> {
+        let cases: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(derive, _)| any_of.contains(derive))
+            .map(|(_, all)| all)
+            .collect();
+        let always = cases.iter().any(|all| all.is_empty());
+        (!cases.is_empty())
+            .then(|| Condition((!always).then(|| quote!(any(#(all(#(#cases),*)),*)))))
+    }
+
+    fn visit(&mut self, meta: &mut Meta, predicates: &[TokenStream]) {
+        let Meta::List(list) = meta else { return };
+        if list.path.is_ident("derive")
+            && let Ok(paths) = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+        {
+            let name = |path: &Path| {
+                path.segments
+                    .last()
+                    .map(|last| last.ident.to_string())
+                    .unwrap_or_default()
+            };
+            let known = paths.iter().filter_map(|path| derive_named(&name(path)));
+            self.0
+                .extend(known.map(|derive| (derive, predicates.to_vec())));
+            let kept = paths.iter().filter(|path| name(path) != "Default");
+            list.tokens = quote!(#(#kept),*);
+        } else if let Some((predicate, mut inner)) = split_cfg_attr(list) {
+            let predicates = [predicates, std::slice::from_ref(&predicate)].concat();
+            for meta in &mut inner {
+                self.visit(meta, &predicates);
+            }
+            list.tokens = quote!(#predicate, #(#inner),*);
+        }
+    }
+}
+
+fn derive_named(name: &str) -> Option<Derive> {
+    Some(match name {
+        "Clone" => Derive::Clone,
+        "Copy" => Derive::Copy,
+        "Debug" => Derive::Debug,
+        "PartialEq" => Derive::PartialEq,
+        "Serialize" => Derive::Serialize,
+        "Deserialize" => Derive::Deserialize,
+        _ => return None,
+    })
+}
+
+fn split_cfg_attr(list: &MetaList) -> Option<(TokenStream, Vec<Meta>)> {
+    let mut tokens = list
+        .path
+        .is_ident("cfg_attr")
+        .then(|| list.tokens.clone().into_iter())?;
+    let predicate = tokens
+        .by_ref()
+        .take_while(|token| token.to_string() != ",")
+        .collect();
+    let inner = syn::parse::Parser::parse2(
+        Punctuated::<Meta, Token![,]>::parse_terminated,
+        tokens.collect(),
+    );
+    Some((predicate, inner.ok()?.into_iter().collect()))
+}
+
+pub(super) fn cfg_of(attributes: &[Attribute]) -> TokenStream {
+    attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("cfg"))
+        .map(ToTokens::to_token_stream)
+        .collect()
+}
+
+impl Parser {
+    pub(super) fn options(&mut self, attributes: &[Attribute]) -> Options {
+        let help = "`tree` takes `assets = \"dir\"` and `allow(lint)`";
+        let mut options = Options::default();
+        for attribute in attributes {
+            let Ok(list) =
+                attribute.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated)
+            else {
+                self.error(attribute, "malformed `tree` attribute", help);
+                continue;
+            };
+            for option in &list {
+                match option {
+                    Meta::NameValue(MetaNameValue {
+                        path,
+                        value:
+                            Expr::Lit(ExprLit {
+                                lit: Lit::Str(folder),
+                                ..
+                            }),
+                        ..
+                    }) if path.is_ident("assets") => {
+                        options.assets = Some(folder.value());
+                    }
+                    Meta::List(lints) if lints.path.is_ident("allow") => {
+                        self.lints(lints, &mut options.allowed);
+                    }
+                    _ => self.error(option, "unknown option", help),
+                }
+            }
+        }
+        options
+    }
+
+    fn lints(&mut self, list: &MetaList, allowed: &mut Vec<Lint>) {
+        let names = Lint::ALL.map(Lint::name);
+        for token in list
+            .tokens
+            .clone()
+            .into_iter()
+            .filter(|token| token.to_string() != ",")
+        {
+            let name = token.to_string();
+            if let Some(lint) = Lint::ALL.into_iter().find(|lint| lint.name() == name) {
+                allowed.push(lint);
+            } else {
+                let help = nearest(&name, names).map_or_else(
+                    || format!("the lints are `{}`", names.join("`, `")),
+                    |similar| format!("did you mean `{similar}`?"),
+                );
+                self.error(&token, &format!("unknown lint `{name}`"), &help);
+            }
+        }
+    }
+}

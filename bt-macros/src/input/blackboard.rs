@@ -1,0 +1,156 @@
+//! The tree's struct.
+
+use proc_macro2::{Ident, TokenStream};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::{Attribute, Expr, Generics, Token, Type, Visibility, braced, parse_quote, token};
+
+use super::attributes::{Derives, Options, cfg_of};
+use super::{Features, Parser, node};
+
+pub struct Blackboard {
+    /// Without `#[tree(..)]` and `derive(Default)`.
+    pub attributes: Vec<Attribute>,
+    pub derives: Derives,
+    pub options: Options,
+    pub visibility: Visibility,
+    pub name: Ident,
+    pub generics: Generics,
+    pub fields: Vec<Field>,
+    /// Whether the macro made it up, and so must bring its own serde.
+    pub implicit: bool,
+}
+
+pub struct Field {
+    /// Without `#[arg]` and `#[key]`.
+    pub attributes: Vec<Attribute>,
+    pub visibility: Visibility,
+    pub name: Ident,
+    pub ty: Type,
+    pub start: Option<Expr>,
+    pub is_arg: bool,
+    pub is_key: bool,
+}
+
+impl Blackboard {
+    /// The struct of `include_tree!`'s short form.
+    pub fn implicit(name: Ident, features: Features) -> Self {
+        Self {
+            attributes: vec![
+                parse_quote!(#[doc = " A behavior tree, compiled from a `.tbt` file."]),
+                parse_quote!(#[derive(::core::clone::Clone, ::core::fmt::Debug)]),
+            ],
+            derives: Derives::implicit(features),
+            options: Options::default(),
+            visibility: parse_quote!(pub),
+            name,
+            generics: Generics::default(),
+            fields: Vec::new(),
+            implicit: true,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name.unraw() == name)
+    }
+
+    /// The `#[cfg]`s that everything generated for it must share.
+    pub fn cfg(&self) -> TokenStream {
+        cfg_of(&self.attributes)
+    }
+}
+
+impl Field {
+    /// The predicate under which it exists, unless it always does.
+    pub fn cfg_predicate(&self) -> Option<TokenStream> {
+        let cfgs = self
+            .attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident("cfg"));
+        let predicates: Vec<_> = cfgs
+            .filter_map(|cfg| Some(&cfg.meta.require_list().ok()?.tokens))
+            .collect();
+        (!predicates.is_empty()).then(|| quote::quote!(all(#(#predicates),*)))
+    }
+
+    pub fn cfg(&self) -> TokenStream {
+        cfg_of(&self.attributes)
+    }
+}
+
+impl Parser {
+    pub(super) fn blackboard(
+        &mut self,
+        stream: ParseStream<'_>,
+        attributes: Vec<Attribute>,
+        visibility: Visibility,
+    ) -> syn::Result<Blackboard> {
+        stream.parse::<Token![struct]>()?;
+        let name = stream.parse()?;
+        let mut generics: Generics = stream.parse()?;
+        generics.where_clause = stream.parse()?;
+        let mut fields = Vec::new();
+        if stream.peek(token::Paren) {
+            return Err(
+                stream.error("a tree's fields have names, as in `struct Guard { ammo: u32 }`")
+            );
+        } else if stream.parse::<Option<Token![;]>>()?.is_none() {
+            let list;
+            braced!(list in stream);
+            while !list.is_empty() {
+                fields.push(self.field(&list)?);
+                if !list.is_empty() {
+                    list.parse::<Token![,]>()?;
+                }
+            }
+        }
+        let (own, others): (Vec<_>, _) = attributes
+            .into_iter()
+            .partition(|attribute| attribute.path().is_ident("tree"));
+        let (derives, attributes) = Derives::extract(others);
+        let options = self.options(&own);
+        Ok(Blackboard {
+            attributes,
+            derives,
+            options,
+            visibility,
+            name,
+            generics,
+            fields,
+            implicit: false,
+        })
+    }
+
+    fn field(&mut self, list: ParseStream<'_>) -> syn::Result<Field> {
+        let mut attributes = Attribute::parse_outer(list)?;
+        let mut marked = |marker: &str| {
+            let count = attributes.len();
+            attributes.retain(|attribute| !matches!(&attribute.meta, syn::Meta::Path(path) if path.is_ident(marker)));
+            attributes.len() < count
+        };
+        let (is_arg, is_key) = (marked("arg"), marked("key"));
+        let (visibility, name) = (list.parse()?, list.parse()?);
+        list.parse::<Token![:]>()?;
+        let ty = list.parse()?;
+        let start = list
+            .parse::<Option<Token![=]>>()?
+            .map(|_| node::expression(list))
+            .transpose()?;
+        if let Some(start) = start.as_ref().filter(|_| is_arg) {
+            self.error(
+                start,
+                "an `#[arg]` field has no start value",
+                "`new` is given its value, so remove one or the other",
+            );
+        }
+        Ok(Field {
+            attributes,
+            visibility,
+            name,
+            ty,
+            start,
+            is_arg,
+            is_key,
+        })
+    }
+}

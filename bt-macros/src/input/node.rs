@@ -1,0 +1,248 @@
+//! Nodes, their settings and their children.
+
+use bt_compiler::catalog::Kind;
+use bt_compiler::syntax::{Argument, Head, Node, Written};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::parse::discouraged::Speculative;
+use syn::parse::{Parse, ParseStream};
+use syn::token::{Brace, Paren};
+use syn::{Expr, Token, Type, braced, parenthesized};
+
+use super::Parser;
+
+/// What stands before a node's parentheses and braces.
+struct Name {
+    /// `@name` is always a built-in kind.
+    builtin: bool,
+    ident: Ident,
+    /// The `Type` of `task::<Type>`.
+    ty: Option<Type>,
+}
+
+impl Parse for Name {
+    fn parse(stream: ParseStream<'_>) -> syn::Result<Self> {
+        let builtin = stream.parse::<Option<Token![@]>>()?.is_some();
+        let ident: Ident = stream.parse()?;
+        let mut ty = None;
+        if (ident == "task" || ident == "decorate")
+            && stream.peek(Token![::])
+            && stream.peek3(Token![<])
+        {
+            stream.parse::<Token![::]>()?;
+            stream.parse::<Token![<]>()?;
+            ty = Some(stream.parse()?);
+            stream.parse::<Token![>]>()?;
+        }
+        Ok(Self { builtin, ident, ty })
+    }
+}
+
+impl Parser {
+    /// The one node in a function's braces.
+    pub(super) fn body(&mut self, stream: ParseStream<'_>, function: &Ident) -> syn::Result<Node> {
+        let mut nodes = self.children(stream)?;
+        match nodes.len() {
+            1 => return Ok(nodes.remove(0)),
+            0 => self.error(
+                function,
+                &format!("`{function}` has no node"),
+                "its body is one node, such as `wait(1.0)`",
+            ),
+            count => {
+                let message = format!("`{function}` has {count} top nodes, but takes one");
+                self.error(
+                    function,
+                    &message,
+                    "put them under a `sequence` or a `selector`",
+                );
+            }
+        }
+        Ok(Node {
+            children: nodes,
+            ..self.invalid(function)
+        })
+    }
+
+    pub(super) fn invalid(&mut self, at: &impl ToTokens) -> Node {
+        bare(Head::Invalid, self.fragments.origin(at))
+    }
+
+    fn children(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<Node>> {
+        let content;
+        braced!(content in stream);
+        self.separated(&content, "nodes", Self::scored_node)
+    }
+
+    /// Reads on past a wrong or missing separator, so that it is the only error.
+    fn separated<T>(
+        &mut self,
+        stream: ParseStream<'_>,
+        what: &str,
+        element: fn(&mut Self, ParseStream<'_>) -> syn::Result<T>,
+    ) -> syn::Result<Vec<T>> {
+        let mut elements = Vec::new();
+        while !stream.is_empty() {
+            if at_separator(stream) {
+                let extra: TokenTree = stream.parse()?;
+                self.error(&extra, &format!("unexpected `{extra}`"), "remove it");
+                continue;
+            }
+            elements.push(element(self, stream)?);
+            if let Some(semicolon) = stream.parse::<Option<Token![;]>>()? {
+                let help = "use a comma; to run several statements as one leaf, put them in braces";
+                self.error(
+                    &semicolon,
+                    &format!("{what} are not separated by `;`"),
+                    help,
+                );
+            } else if !stream.is_empty() && stream.parse::<Option<Token![,]>>()?.is_none() {
+                let next: TokenTree = stream.fork().parse()?;
+                self.error(
+                    &next,
+                    "expected `,` before this",
+                    &format!("{what} are separated by commas"),
+                );
+            }
+        }
+        Ok(elements)
+    }
+
+    fn scored_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
+        if self.at_named_node(stream) {
+            return self.named_node(stream);
+        }
+        let expression = expression(stream)?;
+        if stream.parse::<Option<Token![=>]>>()?.is_none() {
+            return Ok(self.leaf(expression));
+        }
+        let score = Some(self.value(None, expression));
+        let node = if self.at_named_node(stream) {
+            self.named_node(stream)?
+        } else {
+            self.leaf(self::expression(stream)?)
+        };
+        Ok(Node { score, ..node })
+    }
+
+    /// A name is a node only if the item ends after its parentheses and braces.
+    fn at_named_node(&self, stream: ParseStream<'_>) -> bool {
+        let ahead = stream.fork();
+        let Ok(name) = ahead.parse::<Name>() else {
+            return false;
+        };
+        let skip = |delimiter| {
+            ahead.step(|cursor| {
+                Ok(cursor
+                    .group(delimiter)
+                    .map_or((false, *cursor), |(_, _, rest)| (true, rest)))
+            })
+        };
+        let _ = skip(Delimiter::Parenthesis);
+        let has_children = skip(Delimiter::Brace).unwrap_or_default();
+        let text = name.ident.unraw().to_string();
+        let known =
+            name.builtin || self.local_names.contains(&text) || Kind::by_name(&text).is_some();
+        // No expression goes on with a name or a block, so there it is the comma that is missing.
+        let ends = at_separator(&ahead)
+            || ahead.peek(syn::Ident)
+            || ahead.peek(Token![self])
+            || ahead.peek(Brace);
+        ends && (known || has_children)
+    }
+
+    fn named_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
+        let Name { builtin, ident, ty } = stream.parse()?;
+        let head = Head::Name(format!(
+            "{}{}",
+            if builtin { "@" } else { "" },
+            ident.unraw()
+        ));
+        let mut node = bare(head, self.fragments.origin(&ident));
+        if stream.peek(Paren) {
+            let content;
+            parenthesized!(content in stream);
+            node.arguments = self.separated(&content, "settings", Self::argument)?;
+        }
+        if let (
+            Some(ty),
+            Some(Argument {
+                value: Written::Rust(code, _),
+                ..
+            }),
+        ) = (ty, node.arguments.first())
+        {
+            self.fragments.name_type(*code, ty);
+        }
+        if stream.peek(Brace) {
+            node.children = self.children(stream)?;
+        }
+        Ok(node)
+    }
+
+    fn leaf(&mut self, expression: Expr) -> Node {
+        let origin = self.fragments.origin(&expression);
+        bare(Head::Expression(self.fragments.add(expression).0), origin)
+    }
+
+    fn argument(&mut self, stream: ParseStream<'_>) -> syn::Result<Argument> {
+        let assigns = stream.peek2(Token![=]) && !stream.peek2(Token![==]);
+        let labels = stream.peek2(Token![:]) && !stream.peek2(Token![::]);
+        if !stream.peek(syn::Ident) || !(assigns || labels) {
+            return Ok(self.value(None, expression(stream)?));
+        }
+        let (name, sign): (Ident, TokenTree) = (stream.parse()?, stream.parse()?);
+        if labels {
+            self.error(
+                &sign,
+                "a setting is named with `=`",
+                &format!("write `{name} = ...`"),
+            );
+        }
+        Ok(self.value(Some(&name), expression(stream)?))
+    }
+
+    pub(super) fn value(&mut self, name: Option<&Ident>, expression: Expr) -> Argument {
+        let name = name.map(|name| (name.unraw().to_string(), self.fragments.origin(name)));
+        let origin = self.fragments.origin(&expression);
+        let (code, form) = self.fragments.add(expression);
+        Argument {
+            name,
+            value: Written::Rust(code, form),
+            origin,
+        }
+    }
+}
+
+fn bare(head: Head, origin: bt_compiler::source::Origin) -> Node {
+    Node {
+        head,
+        arguments: Vec::new(),
+        children: Vec::new(),
+        score: None,
+        origin,
+    }
+}
+
+fn at_separator(stream: ParseStream<'_>) -> bool {
+    stream.is_empty() || stream.peek(Token![,]) || stream.peek(Token![;])
+}
+
+/// Half-typed Rust goes to rustc as it is: its errors are better than ours, and an editor can
+/// still complete it.
+pub(super) fn expression(stream: ParseStream<'_>) -> syn::Result<Expr> {
+    if at_separator(stream) {
+        return Err(stream.error("expected a value here"));
+    }
+    let ahead = stream.fork();
+    if let Ok(expression) = ahead.parse() {
+        stream.advance_to(&ahead);
+        return Ok(expression);
+    }
+    let mut tokens = TokenStream::new();
+    while !at_separator(stream) {
+        tokens.extend([stream.parse::<TokenTree>()?]);
+    }
+    Ok(Expr::Verbatim(quote!({ #tokens })))
+}

@@ -1,0 +1,230 @@
+//! The signature of `tick`.
+
+use bt_compiler::syntax::Node;
+use proc_macro2::{Ident, Span};
+use quote::format_ident;
+use syn::parse::ParseStream;
+use syn::visit_mut::{self, VisitMut};
+use syn::{
+    Attribute, FnArg, GenericParam, Generics, Lifetime, LifetimeParam, Pat, PatType, ReceiverKind,
+    ReturnType, Signature, Token, Type, TypeParamBound, TypeReference, parse_quote, token,
+};
+
+use super::{Macro, Parser};
+use crate::tokens;
+
+pub(super) const EXAMPLE: &str = "fn tick(&mut self, cx: &mut Npc, dt: f32)";
+
+/// The user's own tokens for `self` and the parameters, since only they are in scope for the user's Rust.
+pub struct Tick {
+    pub attributes: Vec<Attribute>,
+    pub generics: Generics,
+    pub this: Token![self],
+    pub cx: Ident,
+    /// `&mut Context`
+    pub cx_type: TypeReference,
+    pub dt: Ident,
+    implicit: bool,
+}
+
+impl Tick {
+    /// For any context. Its bounds follow from the tree's nodes.
+    pub fn implicit() -> Self {
+        Self {
+            attributes: Vec::new(),
+            generics: parse_quote!(<Context: ?::core::marker::Sized>),
+            this: <Token![self]>::default(),
+            cx: format_ident!("cx"),
+            cx_type: parse_quote!(&mut Context),
+            dt: format_ident!("dt"),
+            implicit: true,
+        }
+    }
+
+    pub fn is_implicit(&self) -> bool {
+        self.implicit
+    }
+
+    /// The context's type as an `impl` header must write it, and the parameters that this adds.
+    pub fn spelled_out(&self) -> (Type, Vec<GenericParam>) {
+        let mut context = &*self.cx_type.elem;
+        while let Type::Paren(syn::TypeParen { elem, .. })
+        | Type::Group(syn::TypeGroup { elem, .. }) = context
+        {
+            context = elem;
+        }
+        let mut context = context.clone();
+        if let Type::TraitObject(object) = &mut context
+            && !object
+                .bounds
+                .iter()
+                .any(|bound| matches!(bound, TypeParamBound::Lifetime(_)))
+        {
+            object.bounds.push(parse_quote!('_));
+            context = parse_quote!((#object));
+        }
+        let mut added = Vec::new();
+        name_elided_lifetimes(&mut context, &mut |_| {
+            let lifetime = Lifetime::new(&format!("'__cx{}", added.len()), Span::call_site());
+            added.push(GenericParam::Lifetime(LifetimeParam::new(lifetime.clone())));
+            lifetime
+        });
+        NameImplTraits(&mut added).visit_type_mut(&mut context);
+        (context, added)
+    }
+}
+
+impl Parser {
+    pub(super) fn tick(
+        &mut self,
+        stream: ParseStream<'_>,
+        attributes: Vec<Attribute>,
+        which: Macro,
+    ) -> syn::Result<(Tick, Option<Node>)> {
+        let signature: Signature = stream.parse()?;
+        let body = if stream.peek(token::Brace) {
+            Some(self.body(stream, &signature.ident)?)
+        } else {
+            stream.parse::<Token![;]>()?;
+            None
+        };
+        match (which, &body) {
+            (Macro::BehaviorTree, None) => {
+                self.error(
+                    &signature.ident,
+                    "`tick` has no body",
+                    "give it the top node in braces, or read a file with `include_tree!`",
+                );
+            }
+            (Macro::IncludeTree, Some(_)) => {
+                self.error(
+                    &signature.ident,
+                    "here the file is the body of `tick`",
+                    "end the signature with `;`",
+                );
+            }
+            _ => {}
+        }
+        Ok((self.signature(signature, attributes)?, body))
+    }
+
+    fn signature(&mut self, signature: Signature, attributes: Vec<Attribute>) -> syn::Result<Tick> {
+        let like_this = format!("write `{EXAMPLE}`");
+        let inputs: Vec<_> = signature.inputs.iter().collect();
+        let [
+            FnArg::Receiver(receiver),
+            FnArg::Typed(cx),
+            FnArg::Typed(dt),
+        ] = inputs[..]
+        else {
+            let message = format!(
+                "`tick` takes `&mut self`, a context and the seconds since the last tick: {like_this}"
+            );
+            return Err(syn::Error::new(signature.paren_token.span.join(), message));
+        };
+        if !matches!(receiver.kind, ReceiverKind::Reference(_, _, Some(_))) {
+            self.error(receiver, "`tick` takes `&mut self`", &like_this);
+        }
+        if tokens::squeezed(&dt.ty) != "f32" {
+            self.error(
+                &dt.ty,
+                "the time since the last tick is an `f32`, in seconds",
+                &like_this,
+            );
+        }
+        if let ReturnType::Type(_, ty) = &signature.output
+            && !tokens::squeezed(ty).ends_with("Status")
+        {
+            self.error(
+                ty,
+                "`tick` always returns `Status`",
+                "leave the return type out",
+            );
+        }
+        let mut written = &*cx.ty;
+        while let Type::Group(group) = written {
+            written = &group.elem;
+        }
+        let cx_type = match written {
+            Type::Reference(reference) if reference.mutability.is_some() => reference.clone(),
+            other => {
+                self.error(
+                    other,
+                    "the context is lent as `&mut`",
+                    "a tree that needs none can take `&mut ()`",
+                );
+                let context = if let Type::Reference(shared) = other {
+                    &shared.elem
+                } else {
+                    other
+                };
+                parse_quote!(&mut #context)
+            }
+        };
+        let (this, cx, dt) = (receiver.self_token, name(cx, "cx")?, name(dt, "dt")?);
+        Ok(Tick {
+            attributes,
+            generics: signature.generics,
+            this,
+            cx,
+            cx_type,
+            dt,
+            implicit: false,
+        })
+    }
+}
+
+fn name(parameter: &PatType, if_unnamed: &str) -> syn::Result<Ident> {
+    match &*parameter.pat {
+        Pat::Ident(named) => Ok(named.ident.clone()),
+        Pat::Wild(_) => Ok(Ident::new(if_unnamed, Span::call_site())),
+        pattern => Err(syn::Error::new_spanned(pattern, "expected a name or `_`")),
+    }
+}
+
+/// Replaces `'_`, and the lifetime that a `&` leaves out.
+pub fn name_elided_lifetimes(ty: &mut Type, name: &mut dyn FnMut(Span) -> Lifetime) {
+    NameLifetimes(name).visit_type_mut(ty);
+}
+
+struct NameLifetimes<'a>(&'a mut dyn FnMut(Span) -> Lifetime);
+
+impl VisitMut for NameLifetimes<'_> {
+    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
+        if lifetime.ident == "_" {
+            *lifetime = self.0(lifetime.span());
+        }
+    }
+
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        match ty {
+            // What a function's signature elides is its own.
+            Type::FnPtr(_) => return,
+            Type::Reference(reference @ TypeReference { lifetime: None, .. }) => {
+                reference.lifetime =
+                    Some(self.0(crate::escapes::located_at(reference.and_token.span)));
+            }
+            _ => {}
+        }
+        visit_mut::visit_type_mut(self, ty);
+    }
+
+    fn visit_parenthesized_generic_arguments_mut(
+        &mut self,
+        _: &mut syn::ParenthesizedGenericArguments,
+    ) {
+    }
+}
+
+struct NameImplTraits<'a>(&'a mut Vec<GenericParam>);
+
+impl VisitMut for NameImplTraits<'_> {
+    fn visit_type_mut(&mut self, ty: &mut Type) {
+        visit_mut::visit_type_mut(self, ty);
+        if let Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty {
+            let name = format_ident!("__Cx{}", self.0.len());
+            self.0.push(parse_quote!(#name: #bounds));
+            *ty = parse_quote!(#name);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Errors and warnings as tokens.
+
+use bt_compiler::diagnostic::{Diagnostic, Lint};
+use bt_compiler::source::Sources;
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
+
+use crate::input::Input;
+
+pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) -> TokenStream {
+    let allowed = |diagnostic: &&Diagnostic| {
+        diagnostic
+            .lint
+            .is_some_and(|lint| input.blackboard.options.allowed.contains(&lint))
+    };
+    let mut shown: Vec<_> = diagnostics
+        .iter()
+        .filter(|diagnostic| !allowed(diagnostic))
+        .collect();
+    let ends = |diagnostic: &Diagnostic| {
+        diagnostic
+            .token()
+            .map_or((input.span, input.span), |token| {
+                input.fragments.ends(token)
+            })
+    };
+    // Each stage reports its own mistakes, but people read from the top.
+    shown.sort_by_cached_key(|diagnostic| ends(diagnostic).0.start());
+    let cfg = input.blackboard.cfg();
+    let messages = shown.into_iter().map(|diagnostic| {
+        let (start, end) = ends(diagnostic);
+        let text = diagnostic.render_bare(sources);
+        match diagnostic.lint {
+            None => error(&text, start, end),
+            Some(lint) => warning(lint, &text, start),
+        }
+    });
+    quote!(#(#cfg #messages)*)
+}
+
+/// Stable Rust cannot join spans, but rustc underlines a macro call from its first token to its last.
+fn error(text: &str, start: Span, end: Span) -> TokenStream {
+    let name = quote_spanned!(start=> compile_error!);
+    quote_spanned!(end=> #name { #text })
+}
+
+/// A deprecation is the only warning that a macro can raise on stable Rust.
+fn warning(lint: Lint, text: &str, span: Span) -> TokenStream {
+    let name = Ident::new(lint.name(), span);
+    let note = format!("{text}\n  = note: `#[tree(allow({name}))]` on the struct silences this");
+    quote! {
+        const _: () = {
+            #[deprecated(note = #note)]
+            #[allow(non_upper_case_globals)]
+            const #name: () = ();
+            #name
+        };
+    }
+}

@@ -1,0 +1,109 @@
+//! Small questions about token streams.
+
+use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
+use quote::ToTokens;
+
+/// Whether any token, at any depth, passes a test.
+pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bool {
+    tokens.into_iter().any(|token| {
+        test(&token) || matches!(&token, TokenTree::Group(group) if any(group.stream(), test))
+    })
+}
+
+/// Whether the tokens may use a variable of this name, as they do in `"{name}"` too.
+pub fn mention(tokens: &impl ToTokens, name: &str) -> bool {
+    any(tokens.to_token_stream(), &mut |token| match token {
+        TokenTree::Ident(ident) => ident == name,
+        TokenTree::Literal(literal) => {
+            let text = literal.to_string();
+            text.contains(&format!("{{{name}")) || text.contains(&format!("{name}$"))
+        }
+        _ => false,
+    })
+}
+
+/// The first group that is nested deeper than `limit`. It does not recurse, since syn's parser
+/// would overflow the stack on what this refuses.
+pub fn nested_beyond(tokens: TokenStream, limit: usize) -> Option<Span> {
+    let mut open = vec![tokens.into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) if open.len() > limit => return Some(group.span_open()),
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => _ = open.pop(),
+        }
+    }
+    None
+}
+
+/// The spans of the first and the last token.
+pub fn ends(tokens: &impl ToTokens) -> (Span, Span) {
+    let mut spans = tokens
+        .to_token_stream()
+        .into_iter()
+        .map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    (first, spans.last().unwrap_or(first))
+}
+
+/// The tokens on one line, with a space wherever the source has white space.
+pub fn as_written(tokens: &impl ToTokens) -> String {
+    let mut line = Line {
+        text: String::new(),
+        end: None,
+    };
+    line.extend(tokens.to_token_stream());
+    line.text
+}
+
+/// The tokens as text that no formatting changes.
+pub fn squeezed(tokens: &impl ToTokens) -> String {
+    squeeze(&tokens.to_token_stream().to_string())
+}
+
+pub fn squeeze(text: &str) -> String {
+    let text: String = text.split_whitespace().collect();
+    // rustfmt adds a trailing comma when it breaks a list over lines.
+    text.replace(",>", ">")
+        .replace(",)", ")")
+        .replace(",]", "]")
+        .replace(",}", "}")
+}
+
+struct Line {
+    text: String,
+    end: Option<LineColumn>,
+}
+
+impl Line {
+    fn extend(&mut self, tokens: TokenStream) {
+        for token in tokens {
+            let TokenTree::Group(group) = token else {
+                self.push(&token.to_string(), token.span());
+                continue;
+            };
+            let (open, close) = match group.delimiter() {
+                Delimiter::Parenthesis => ("(", ")"),
+                Delimiter::Brace => ("{", "}"),
+                Delimiter::Bracket => ("[", "]"),
+                Delimiter::None => ("", ""),
+            };
+            self.push(open, group.span_open());
+            self.extend(group.stream());
+            self.push(close, group.span_close());
+        }
+    }
+
+    fn push(&mut self, text: &str, span: Span) {
+        if text.is_empty() {
+            return;
+        }
+        let glued = self.text.ends_with(['(', '[', '\'']) || matches!(text, ")" | "]" | "." | ",");
+        if !glued && self.end.is_some_and(|end| end != span.start()) {
+            self.text.push(' ');
+        }
+        self.text.push_str(text);
+        self.end = Some(span.end());
+    }
+}
