@@ -1,12 +1,13 @@
 //! The host traits, for one object.
 
-use bt_core::ObjectId;
 use bt_core::host::{
     Body, Destination, Events, Facing, Find, Hearing, Locate, MoveToken, Navigate, NoiseSearch,
     ObjectSearch, Pattern, Progress, Random, Ray, Sight, Turn, Waypoints,
 };
+use bt_core::{ObjectId, Status, Task, Tree};
 
-use crate::{Happening, Object, World, flat};
+use crate::mover::amount;
+use crate::{Happening, Object, View, World, flat};
 
 /// One object's view of the [`World`], lent to its tree for a tick. It implements every host trait.
 ///
@@ -53,6 +54,21 @@ impl<'w> Agent<'w> {
 }
 
 impl<G> Agent<'_, G> {
+    /// Ticks a tree with this context, with two chores around it: the tree first gets the events
+    /// that are [held](World::send_event) for the object, and its running leaf then becomes the
+    /// object's [activity](World::set_activity). A plain `tree.tick(&mut agent, dt)` does neither.
+    pub fn tick<T: Tree + Task<Self>>(&mut self, tree: &mut T, dt: f32) -> Status {
+        let id = self.id();
+        for event in self.world.take_events(id) {
+            tree.send_event(&event);
+        }
+        let status = tree.tick(self, amount(dt));
+        let leaf = tree.active_path().last();
+        self.world
+            .set_activity(id, leaf.map_or("", |leaf| leaf.label()));
+        status
+    }
+
     /// The whole world.
     pub fn world(&mut self) -> &mut World {
         self.world
@@ -130,6 +146,9 @@ impl<G> Locate for Agent<'_, G> {
 
 impl<G> Find for Agent<'_, G> {
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
+        if let Some(field_of_view) = search.field_of_view() {
+            self.object_mut().view = Some(View::new(search.range(), field_of_view));
+        }
         let World { index, state, .. } = &mut *self.world;
         for object in index.around(
             &state.objects,

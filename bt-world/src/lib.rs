@@ -6,18 +6,27 @@
 //! animated SVG.
 //!
 //! ```
-//! use bt_core::host::{Body, Destination, Navigate, Progress};
-//! use bt_world::{ObjectSpec, Obstacle, Scene, World};
+//! use bt_core::prelude::*;
+//! use bt_world::{Agent, ObjectSpec, Obstacle, Scene, World};
+//!
+//! behavior_tree! {
+//!     struct Scout;
+//!
+//!     fn tick(&mut self, cx: &mut Agent<'_>, dt: f32) {
+//!         sequence { nav_position([5.0, 0.0, 0.0]), event_send("Arrived") }
+//!     }
+//! }
 //!
 //! let wall = Obstacle::new([0.0, 0.0, 0.0], [1.0, 3.0, 8.0]);
 //! let mut world = World::new(&Scene::new(20.0, 20.0).with_obstacle(wall))?;
-//! let scout = world.spawn(&ObjectSpec::new("Scout", [-5.0, 0.0, 0.0]))?;
+//! let id = world.spawn(&ObjectSpec::new("Scout", [-5.0, 0.0, 0.0]))?;
 //!
-//! world.agent(scout).set_destination(Destination::new([5.0, 0.0, 0.0], 3.0, 0.3));
-//! while world.agent(scout).progress() == Progress::Moving {
+//! let mut scout = Scout::new();
+//! while world.agent(id).tick(&mut scout, 0.1) == Status::Running {
 //!     world.step(0.1);
 //! }
-//! assert!(world.agent(scout).position()[0] > 4.6);
+//! // The way around the wall is 13.8 long, where the straight line is 10.
+//! assert_eq!(world.story()[0].to_string(), "  4.60s  Scout sends Arrived");
 //! # Ok::<(), bt_world::SceneError>(())
 //! ```
 

@@ -205,7 +205,8 @@ impl World {
         }
     }
 
-    /// Sets the view cone that pictures show for an object.
+    /// Sets the view cone that pictures show for an object. A `see` node sets its own each time
+    /// it looks, so this is for sight of your own making, or to take a cone away.
     pub fn set_view(&mut self, id: ObjectId, view: impl Into<Option<View>>) {
         if let Some(object) = self.state.object_mut(id) {
             object.view = view.into();

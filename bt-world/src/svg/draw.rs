@@ -21,15 +21,20 @@ const COLORS: [&str; 6] = [
     "#1f6feb", "#c2410c", "#15803d", "#9333ea", "#be185d", "#0e7490",
 ];
 
-const STYLE: &str = "text{font:12px system-ui,sans-serif;text-anchor:middle;fill:currentColor;\
-stroke:#f4f1ea;stroke-width:3px;stroke-linejoin:round;paint-order:stroke}\
-.name{font-weight:600}\
-.story text{font:13px ui-monospace,monospace;text-anchor:start;stroke:none;white-space:pre}\
-.wall{fill:#4b5563}.cover{fill:#cbc3b1;stroke:#8b8371}\
-.route{fill:none;stroke:#a8a190;stroke-dasharray:3 5}\
-.cone{fill:currentColor;fill-opacity:.13}\
-.body{fill:currentColor;stroke:#fff;stroke-width:1.5px}\
-.noise{fill:#f59e0b;fill-opacity:.12;stroke:#d97706;stroke-width:2px}";
+/// Scoped to one class, since the style of an SVG that stands in a page applies to the whole page.
+const STYLE: &str = "
+.bt-world text { font: 12px system-ui, sans-serif; text-anchor: middle; fill: currentColor;
+  stroke: #f4f1ea; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
+.bt-world .name { font-weight: 600 }
+.bt-world .story text { font: 13px ui-monospace, monospace; text-anchor: start; stroke: none;
+  white-space: pre }
+.bt-world .wall { fill: #4b5563 }
+.bt-world .cover { fill: #cbc3b1; stroke: #8b8371 }
+.bt-world .route { fill: none; stroke: #a8a190; stroke-dasharray: 3 5 }
+.bt-world .cone { fill: currentColor; fill-opacity: .13 }
+.bt-world .body { fill: currentColor; stroke: #fff; stroke-width: 1.5px }
+.bt-world .noise { fill: #f59e0b; fill-opacity: .12; stroke: #d97706; stroke-width: 2px }
+";
 
 pub(super) struct Picture<'a> {
     recording: &'a Recording,
@@ -232,13 +237,13 @@ impl Display for Picture<'_> {
         );
         writeln!(
             f,
-            r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {page_width} {page_height:.0}" width="{page_width}" height="{page_height:.0}">
+            r##"<svg xmlns="http://www.w3.org/2000/svg" class="bt-world" viewBox="0 0 {page_width} {page_height:.0}" width="{page_width}" height="{page_height:.0}">
 <style>{STYLE}</style>
 <rect width="100%" height="100%" rx="8" fill="#fff"/>
 <g transform="translate({:.1} {:.1})">
-<clipPath id="ground"><rect {ground}/></clipPath>
+<clipPath id="bt-ground"><rect {ground}/></clipPath>
 <rect {ground} fill="#f4f1ea" stroke="#cbc3b1"/>
-<g clip-path="url(#ground)">"##,
+<g clip-path="url(#bt-ground)">"##,
             page_width / 2.0,
             MARGIN + depth / 2.0
         )?;

@@ -13,6 +13,9 @@ use bt_core::host::{MoveToken, Noise};
 use crate::{Object, Scene, View, World};
 use track::{Curve, Steps};
 
+/// The most characters of an activity that are drawn.
+const LONGEST_LABEL: usize = 32;
+
 /// A run, kept in order to draw it from above as an animated SVG: obstacles, objects, routes, view
 /// cones, noises, each object's [activity](World::set_activity) and the story. x runs to the right
 /// and z downward. The picture loops, and needs no script, so it plays in an `<img>`.
@@ -130,7 +133,18 @@ impl Actor {
         self.heading.add(now, [before + turn], 1.0);
 
         let activity = Some(object.activity()).filter(|text| !text.is_empty());
-        self.activity.set(now, activity.map(str::to_owned));
+        self.activity.set(now, activity.map(shortened));
         self.view.set(now, object.view());
+    }
+}
+
+/// Cuts a long label, after its first setting if that is enough.
+fn shortened(label: &str) -> String {
+    let Some((cut, _)) = label.char_indices().nth(LONGEST_LABEL) else {
+        return label.to_owned();
+    };
+    match label[..cut].split_once(", ") {
+        Some((head, _)) if label.ends_with(')') => format!("{head}, …)"),
+        _ => format!("{}…", &label[..cut]),
     }
 }

@@ -10,6 +10,7 @@ mod saves;
 mod scenes;
 mod script;
 mod sight;
+mod trees;
 
 use bt_core::ObjectId;
 use bt_core::host::{Body, Destination, Navigate, Progress};

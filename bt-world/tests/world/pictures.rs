@@ -69,13 +69,13 @@ fn names_activities_and_captions_show_in_their_time() {
     let scene = lone("Ann").with_cue(Cue::new(6.0, "Ann", Action::Remove));
     let svg = recorded(&scene, |world, frame| match (world.first("Ann"), frame) {
         (Some(ann), 20) => world.set_activity(ann, "wait"),
-        (Some(ann), 60) => world.set_activity(ann, "nav_wander"),
+        (Some(ann), 60) => world.set_activity(ann, "nav_wander(radius = 4.0, speed = 2.0)"),
         _ => {}
     });
     let picture = Document::parse(&svg).unwrap();
     assert_eq!(texts(&picture, 0.5), ["Ann"]);
     assert_eq!(texts(&picture, 2.0), ["Ann", "wait"]);
-    assert_eq!(texts(&picture, 5.0), ["Ann", "nav_wander"]);
+    assert_eq!(texts(&picture, 5.0), ["Ann", "nav_wander(radius = 4.0, …)"]);
     assert_eq!(texts(&picture, 9.0), ["6.00s  Ann is removed"]);
 }
 
