@@ -1,8 +1,9 @@
 use std::fmt::Write;
+use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use crate::support::{Game, sequence};
+use crate::support::{Game, run, sequence};
 
 /// A tree whose name and text would end a label in each format.
 fn tricky() -> Game {
@@ -105,4 +106,16 @@ fn cards_keep_their_order_and_stay_apart_inside_the_picture() {
             assert!(is_in_another_row || later[0] > right);
         }
     }
+}
+
+#[test]
+fn the_picture_in_the_docs_is_in_step_with_the_example() {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let mut command = Game::with(&[]).command("graph examples/AI/Guard.tbt");
+    let drawn = run(command.current_dir(&workspace)).out;
+    let saved = std::fs::read_to_string(workspace.join("docs/guard.svg")).unwrap();
+    assert!(
+        drawn.lines().eq(saved.lines()),
+        "run `cargo run -p bt-cli -- graph examples/AI/Guard.tbt > docs/guard.svg`"
+    );
 }

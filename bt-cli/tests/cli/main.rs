@@ -3,5 +3,6 @@
 mod check;
 mod graph;
 mod kinds;
+mod pasted;
 mod show;
 mod support;
