@@ -52,6 +52,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `alloc` | A boxed task is a task. |
+//! | `reload` | The macros emit what `bt-live` needs to reload a tree. That crate turns it on. |
 //! | `serde` | `Serialize` and `Deserialize` on a tree cover its running state. |
 //! | `trace` | Every tree implements `Trace`, a second way to tick that reports each node. |
 
@@ -77,6 +78,9 @@ mod key_error;
 mod machine;
 mod macros;
 mod node_info;
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+mod reload;
 #[doc(hidden)]
 mod rules;
 mod runner;
@@ -127,6 +131,8 @@ pub mod __private {
     pub use crate::host::*;
     pub use crate::key::*;
     pub use crate::machine::*;
+    #[cfg(feature = "reload")]
+    pub use crate::reload::*;
     pub use crate::rules::*;
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;

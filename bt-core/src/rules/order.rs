@@ -4,6 +4,20 @@ use core::cmp::Ordering;
 
 use crate::host::Random;
 
+/// Puts a random selector's children in the order to try them.
+#[inline]
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "a tree has at most 10,000 nodes, and a draw is not negative"
+)]
+pub fn shuffle<C: Random + ?Sized>(order: &mut [u16], cx: &mut C) {
+    for last in (1..order.len()).rev() {
+        let drawn = (cx.random() * f32::from(last as u16 + 1)) as usize;
+        order.swap(last, drawn.min(last));
+    }
+}
+
 /// The children still to try. They are kept last first, so that moving on is one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Turns<const N: usize> {
@@ -18,11 +32,7 @@ pub struct Turns<const N: usize> {
 impl<const N: usize> Turns<N> {
     pub fn shuffled<C: Random + ?Sized>(cx: &mut C) -> Self {
         let mut order: [u16; N] = core::array::from_fn(|child| child as u16);
-        for last in (1..N).rev() {
-            #[expect(clippy::cast_sign_loss, reason = "a draw is not negative")]
-            let drawn = (cx.random() * f32::from(last as u16 + 1)) as usize;
-            order.swap(last, drawn.min(last));
-        }
+        shuffle(&mut order, cx);
         order.reverse();
         Self {
             reversed: order,

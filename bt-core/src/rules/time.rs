@@ -24,7 +24,8 @@ impl Moment {
     }
 
     #[inline]
-    pub(crate) fn since(self, earlier: Self) -> f64 {
+    #[must_use]
+    pub fn since(self, earlier: Self) -> f64 {
         self.0 - earlier.0
     }
 }

@@ -1,0 +1,113 @@
+//! The host traits that a context has, as values.
+
+use super::TypeProbe;
+use crate::ObjectId;
+use crate::host::{
+    Body, Destination, Events, Facing, Find, Hearing, Locate, MoveToken, Navigate, NoiseSearch,
+    ObjectSearch, Progress, Random, Ray, Sight, Turn, Waypoints,
+};
+
+/// A context that has every host trait, as far as the type system knows. bt-live refuses a file
+/// that needs one which its [`Hosts`] lack.
+pub struct Lent<'a, C: ?Sized> {
+    pub cx: &'a mut C,
+    pub hosts: Hosts<C>,
+}
+
+macro_rules! hosts {
+    ($(
+        $host:ident $field:ident $table:ident {
+            $(fn $method:ident(&$($unique:ident)? * $(, $name:ident: $ty:ty)*) $(-> $answer:ty)?;)*
+        }
+    )*) => {
+        /// The methods of each trait that `C` has. A trait object would need `C` to be sized.
+        pub struct Hosts<C: ?Sized> {
+            $(pub $field: Option<$table<C>>,)*
+        }
+
+        impl<C: ?Sized> Hosts<C> {
+            pub const NONE: Self = Self { $($field: None,)* };
+
+            /// The names of the traits that are there.
+            pub fn names(&self) -> impl Iterator<Item = &'static str> + use<C> {
+                [$(self.$field.as_ref().map(|_| stringify!($host))),*].into_iter().flatten()
+            }
+        }
+
+        impl<C: $($host +)* ?Sized> Hosts<C> {
+            #[must_use]
+            pub fn all() -> Self {
+                Self { $($field: TypeProbe::<C>::$field(),)* }
+            }
+        }
+
+        /// For a context that lacks a trait.
+        pub trait HostOtherwise<C: ?Sized> {
+            $(#[must_use] fn $field() -> Option<$table<C>> { None })*
+        }
+
+        impl<C: ?Sized> HostOtherwise<C> for TypeProbe<C> {}
+
+        $(
+            pub struct $table<C: ?Sized> {
+                $($method: fn(&$($unique)? C $(, $ty)*) $(-> $answer)?,)*
+            }
+
+            impl<C: $host + ?Sized> TypeProbe<C> {
+                #[must_use]
+                pub fn $field() -> Option<$table<C>> {
+                    Some($table { $($method: <C as $host>::$method,)* })
+                }
+            }
+
+            impl<C: ?Sized> $host for Lent<'_, C> {
+                $(fn $method(&$($unique)? self $(, $name: $ty)*) $(-> $answer)? {
+                    let table = self.hosts.$field.as_ref();
+                    let table = table.expect("a file is checked for the traits that it needs");
+                    (table.$method)(self.cx $(, $name)*)
+                })*
+            }
+        )*
+    };
+}
+
+hosts! {
+    Random random RandomMethods {
+        fn random(&mut *) -> f32;
+    }
+    Events events EventsMethods {
+        fn on_tree_event(&mut *, name: &str);
+    }
+    Body body BodyMethods {
+        fn id(&*) -> ObjectId;
+        fn position(&*) -> [f32; 3];
+    }
+    Facing facing FacingMethods {
+        fn yaw(&*) -> f32;
+    }
+    Turn turn TurnMethods {
+        fn set_yaw(&mut *, yaw: f32);
+    }
+    Locate locate LocateMethods {
+        fn position_of(&mut *, object: ObjectId) -> Option<[f32; 3]>;
+    }
+    Find find FindMethods {
+        fn find(&mut *, search: &mut ObjectSearch<'_>);
+    }
+    Sight sight SightMethods {
+        fn is_clear(&mut *, ray: Ray) -> bool;
+    }
+    Hearing hearing HearingMethods {
+        fn noises(&mut *, search: &mut NoiseSearch);
+    }
+    Navigate navigate NavigateMethods {
+        fn set_destination(&mut *, destination: Destination) -> MoveToken;
+        fn latest_move(&*) -> MoveToken;
+        fn progress(&mut *) -> Progress;
+        fn stop(&mut *);
+        fn reachable_point(&mut *, center: [f32; 3], radius: f32) -> Option<[f32; 3]>;
+    }
+    Waypoints waypoints WaypointsMethods {
+        fn waypoint(&mut *, route: &str, index: usize) -> Option<[f32; 3]>;
+    }
+}

@@ -1,0 +1,129 @@
+//! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
+//!
+//! That tree is a `selector` over one call of the kind, so that the kind may be an observing `when`.
+
+use super::Listener;
+use crate::machine::{self, MemoryMut, State};
+use crate::{NodeInfo, Ticket};
+
+/// A `fn` with `#[node("key")]`.
+pub struct GameKind {
+    pub name: &'static str,
+    pub keys: &'static [&'static str],
+    pub parameters: &'static [KindParameter],
+    pub builds: &'static [Build],
+    /// Why there is no build for every setting, if there is not.
+    pub limit: &'static str,
+}
+
+pub struct KindParameter {
+    pub name: &'static str,
+    pub sort: ParameterSort,
+    pub has_default: bool,
+}
+
+/// It mirrors `bt_compiler::syntax::Sort`.
+#[derive(Clone, Copy)]
+pub enum ParameterSort {
+    Integer { min: i128, max: i128 },
+    F32,
+    F64,
+    Flag,
+    Text,
+    Position,
+    Other,
+}
+
+/// A kind's compiled body.
+pub struct Build {
+    /// What [`Reloadable::new_body`](super::Reloadable::new_body) calls it.
+    pub number: usize,
+    /// The arguments that had to be known at compile time, by position.
+    pub fixed: &'static [(usize, Setting)],
+    pub nodes: &'static [NodeInfo],
+    /// The name and the field of each key that its nodes use.
+    pub keys: &'static [(&'static str, &'static str)],
+    pub events: &'static [&'static str],
+    /// The path and the text of each subtree file that is compiled into it.
+    pub files: &'static [(&'static str, &'static str)],
+    /// Whether it takes over from later children of its selector.
+    pub observes: bool,
+    /// Whether it asks where the agent began.
+    pub wanders: bool,
+}
+
+/// What a file gives for a parameter.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Setting {
+    Integer(i128),
+    Float(f64),
+    Flag(bool),
+    Text(&'static str),
+    Position([f32; 3]),
+    /// Nothing, so the parameter's default holds.
+    Default,
+}
+
+/// One call into a kind's body.
+pub struct Step<'a> {
+    pub action: StepAction,
+    pub dt: f32,
+    pub settings: &'a [Setting],
+    pub listener: Listener<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StepAction {
+    Tick,
+    Abort,
+    /// Answers Success if the kind's condition has turned true. Its next tick is then let in.
+    Recheck,
+}
+
+/// What the functions of a kind's body take in place of the hidden field.
+pub struct KindUse<'a, S> {
+    pub state: &'a mut S,
+    pub settings: &'a [Setting],
+}
+
+/// The state of one use of a kind, whichever it is.
+pub trait BodyState {
+    fn state(&self) -> &dyn Inspect;
+    fn state_mut(&mut self) -> &mut dyn Inspect;
+    fn complete(&mut self, ticket: Ticket, success: bool) -> bool;
+}
+
+/// For a tree without game-defined kinds.
+#[derive(Clone, Copy)]
+pub enum NoBody {}
+
+impl BodyState for NoBody {
+    fn state(&self) -> &dyn Inspect {
+        match *self {}
+    }
+
+    fn state_mut(&mut self) -> &mut dyn Inspect {
+        match *self {}
+    }
+
+    fn complete(&mut self, _: Ticket, _: bool) -> bool {
+        match *self {}
+    }
+}
+
+/// [`State`] as a trait object.
+pub trait Inspect {
+    fn runs(&self, node: usize) -> bool;
+    /// Its memory, and the names of the events in it.
+    fn lend(&mut self) -> (MemoryMut<'_>, &'static [&'static str]);
+}
+
+impl<S: State> Inspect for S {
+    fn runs(&self, node: usize) -> bool {
+        machine::runs(self, &S::NODES[node])
+    }
+
+    fn lend(&mut self) -> (MemoryMut<'_>, &'static [&'static str]) {
+        (self.memory_mut(), S::EVENTS)
+    }
+}

@@ -1,0 +1,109 @@
+//! What generated code tells bt-live, so that a new version of a file can use the game's Rust.
+
+mod hosts;
+mod kinds;
+
+pub use hosts::*;
+pub use kinds::*;
+
+use crate::key::Key;
+use crate::machine::Compiled;
+use crate::{NodeInfo, Status, TraceEvent, Value};
+
+pub type Listener<'a> = &'a mut dyn FnMut(&'static NodeInfo, TraceEvent);
+
+/// What a tree was compiled from.
+pub struct Source {
+    /// The top file.
+    pub path: &'static str,
+    /// The crate's root.
+    pub root: &'static str,
+    pub assets: Option<&'static str>,
+    /// The path and the text of each file that was read.
+    pub files: &'static [(&'static str, &'static str)],
+    /// The methods that [`Bindings::call`] can call.
+    pub methods: &'static [&'static str],
+    pub kinds: &'static [GameKind],
+}
+
+/// The part of a tree's bindings that does not depend on the context.
+pub trait Reloadable: Compiled {
+    /// The state of one use of any of its game-defined kinds.
+    type Body: BodyState;
+
+    /// A tree that is written in Rust has none.
+    #[must_use]
+    fn source() -> Option<&'static Source> {
+        None
+    }
+
+    /// The start state of the [`Build`] with this number.
+    #[must_use]
+    fn new_body(_build: usize) -> Option<Self::Body> {
+        None
+    }
+
+    /// Whether a field can hold a value, or `None` if the struct has no such field.
+    #[must_use]
+    fn field_accepts(_field: &str, _value: Value) -> Option<bool> {
+        None
+    }
+
+    fn read_field(&self, _field: &str) -> Option<Value> {
+        None
+    }
+
+    fn write_field(&mut self, _field: &str, _value: Value) -> Result<(), crate::KeyError> {
+        Err(crate::KeyError::Unknown)
+    }
+
+    /// Forgets the running state, and makes a save say that its run was lost.
+    fn retire(&mut self) {}
+}
+
+/// The game's Rust, as an interpreter reaches it.
+pub trait Bindings<C: ?Sized>: Reloadable {
+    #[must_use]
+    fn hosts() -> Hosts<C> {
+        Hosts::NONE
+    }
+
+    /// Calls one of [`Source::methods`].
+    fn call(_cx: &mut C, _method: usize) -> Status {
+        Status::Failure
+    }
+
+    fn step_body(&mut self, _cx: &mut C, _body: &mut Self::Body, _step: Step<'_>) -> Status {
+        Status::Failure
+    }
+}
+
+/// Asks about a type that the macro knows only by name, as [`Probe`](crate::machine::Probe) does
+/// about a value.
+pub struct TypeProbe<T: ?Sized>(core::marker::PhantomData<T>);
+
+impl<K: Key> TypeProbe<K> {
+    #[must_use]
+    pub fn accepts(value: Value) -> bool {
+        K::from_value(value).is_ok()
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<S: crate::save::Loadable> TypeProbe<S> {
+    pub fn mark_restarted(state: &mut S) {
+        state.rest(0, crate::machine::RESTARTED);
+    }
+}
+
+/// For a field that is no key, and for a state that is never loaded.
+pub trait TypeOtherwise<T: ?Sized> {
+    #[must_use]
+    fn accepts(_: Value) -> bool {
+        false
+    }
+
+    fn mark_restarted(_: &mut T) {}
+}
+
+impl<T: ?Sized> TypeOtherwise<T> for TypeProbe<T> {}

@@ -1,0 +1,103 @@
+//! One agent's tree: compiled at first, and interpreted once its files have changed.
+
+mod run;
+mod tree;
+
+use std::sync::Arc;
+
+use bt_core::__private::{Bindings, Listener, Reloadable};
+use bt_core::{Status, Trace, Tree};
+
+use crate::version::{LoadError, Version};
+use crate::watch::Watched;
+use run::Run;
+pub(crate) use tree::forward_tree;
+
+pub(crate) struct Agent<T: Reloadable> {
+    /// The blackboard, whichever version runs.
+    pub compiled: T,
+    watched: Option<Arc<Watched>>,
+    /// Which of the watched file's versions it runs. The compiled one is 0.
+    generation: usize,
+    run: Option<Box<Run<T::Body>>>,
+}
+
+impl<T: Reloadable + Clone> Clone for Agent<T>
+where
+    T::Body: Clone,
+{
+    fn clone(&self) -> Self {
+        Self {
+            compiled: self.compiled.clone(),
+            watched: self.watched.clone(),
+            generation: self.generation,
+            run: self.run.clone(),
+        }
+    }
+}
+
+impl<T: Reloadable> Agent<T> {
+    pub fn new(compiled: T, watched: Option<Arc<Watched>>) -> Self {
+        let mut agent = Self {
+            compiled,
+            watched,
+            generation: 0,
+            run: None,
+        };
+        // A newcomer can be given the latest version's keys and events before its first tick.
+        if !agent.compiled.is_running(0)
+            && !agent.compiled.restarted_on_load()
+            && let Some((generation, version)) = agent.newer()
+        {
+            agent.switch(generation, version);
+        }
+        agent
+    }
+
+    pub fn error(&self) -> Option<LoadError> {
+        self.watched.as_ref()?.error()
+    }
+
+    #[inline]
+    fn newer(&self) -> Option<(usize, Arc<Version>)> {
+        self.watched.as_ref()?.newer_than(self.generation)
+    }
+
+    /// Nothing may be running.
+    fn switch(&mut self, generation: usize, version: Arc<Version>) {
+        let run = Run::new(version, self.run.take(), &mut self.compiled);
+        (self.generation, self.run) = (generation, Some(Box::new(run)));
+    }
+
+    /// Ticks the latest version. `compiled` ticks the tree if that is still the compiled one.
+    #[inline]
+    pub fn tick<C: ?Sized>(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        listener: Listener<'_>,
+        compiled: impl FnOnce(&mut T, &mut C, Listener<'_>) -> Status,
+    ) -> Status
+    where
+        T: Bindings<C> + Trace<C>,
+    {
+        if let Some((generation, version)) = self.newer() {
+            self.abort(cx, listener);
+            self.switch(generation, version);
+        }
+        match &mut self.run {
+            Some(run) => run.tick(&mut self.compiled, cx, dt, listener),
+            None => compiled(&mut self.compiled, cx, listener),
+        }
+    }
+
+    pub fn abort<C: ?Sized>(&mut self, cx: &mut C, listener: Listener<'_>)
+    where
+        T: Bindings<C> + Trace<C>,
+    {
+        match &mut self.run {
+            Some(run) => run.abort(&mut self.compiled, cx, listener),
+            None => self.compiled.abort_traced(cx, listener),
+        }
+    }
+}

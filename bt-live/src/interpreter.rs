@@ -1,0 +1,206 @@
+//! A tree that is only ever a file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use bt_compiler::files::Search;
+use bt_core::__private::{Bindings, Compiled, Hosts, IDLE, NoBody, Reloadable, Sealed, State};
+use bt_core::host::{
+    Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
+};
+use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
+
+use crate::agent::{Agent, forward_tree};
+use crate::version::{LoadError, Loader};
+use crate::watch::Watched;
+
+/// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
+///
+/// It ticks, as a [`Task`], with any context that has all the [host traits](bt_core::host). The
+/// file cannot hold `call` nodes or game-defined kinds, since those are Rust. Clone it for more
+/// agents: they share one copy of the file.
+///
+/// ```no_run
+/// use bt_core::prelude::*;
+/// use bt_live::Interpreter;
+///
+/// let mut guard = Interpreter::watch("assets/AI/Guard.tbt")?;
+/// guard.set_keys("alert true")?;
+/// println!("{}", guard.explain());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Interpreter(Agent<NoRust>);
+
+impl Interpreter {
+    /// Reads a file and its subtrees, which are looked for in its folder and each one above it, up
+    /// to the root of the crate that it is in.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, has a mistake, or needs Rust.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        open(path.as_ref(), None, false)
+    }
+
+    /// Like [`load`](Self::load), and goes over to the new version whenever one of the files is
+    /// saved. Whatever is running is aborted then, and the keys are kept.
+    ///
+    /// # Errors
+    ///
+    /// If the first version cannot be loaded. Later mistakes show in [`error`](Self::error).
+    pub fn watch(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        open(path.as_ref(), None, true)
+    }
+
+    /// Why the files as they are now cannot run, while the last good version does.
+    #[must_use]
+    pub fn error(&self) -> Option<LoadError> {
+        self.0.error()
+    }
+}
+
+/// Loads a file, with an asset folder that wins over any other.
+///
+/// # Errors
+///
+/// If a file cannot be read, has a mistake, or needs Rust.
+pub fn open(path: &Path, assets: Option<&Path>, watch: bool) -> Result<Interpreter, LoadError> {
+    // The game may change its folder later.
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let path = absolute(path);
+    let loader = Loader {
+        search: Search {
+            root: root_of(&path),
+            caller: None,
+            assets: assets.map(absolute),
+        },
+        path,
+        base: absolute(Path::new(".")),
+        compiled: None,
+        keys: &[],
+        hosts: Hosts::<dyn crate::machine::Host>::all().names().collect(),
+        field_accepts: NoRust::field_accepts,
+    };
+    let watched = Watched::load(loader, &[])?;
+    if watch {
+        watched.follow();
+    }
+    Ok(Interpreter(Agent::new(NoRust, Some(watched))))
+}
+
+/// The root of the crate that a file is in. Without one, any folder above may hold the assets.
+fn root_of(file: &Path) -> PathBuf {
+    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
+    let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
+    let root = crate_root.or(file.ancestors().last());
+    root.unwrap_or(&file).to_owned()
+}
+
+impl fmt::Debug for Interpreter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.tree_name();
+        f.debug_tuple("Interpreter").field(&name).finish()
+    }
+}
+
+impl Sealed for Interpreter {}
+
+impl Tree for Interpreter {
+    forward_tree!();
+}
+
+/// Writes `impl`s for any context that has every host trait.
+macro_rules! with_every_host {
+    ($(impl $name:ident<C> for $ty:ty { $($items:tt)* })*) => {$(
+        impl<C> $name<C> for $ty
+        where
+            C: Random + Events + Body + Facing + Turn + Locate + Find + Sight + ?Sized,
+            C: Hearing + Navigate + Waypoints,
+        {
+            $($items)*
+        }
+    )*};
+}
+
+with_every_host! {
+    impl Task<C> for Interpreter {
+        fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
+            self.tick_traced(cx, dt, |_, _| {})
+        }
+
+        fn end(&mut self, cx: &mut C, _: bool) {
+            self.abort_traced(cx, |_, _| {});
+        }
+    }
+
+    impl Trace<C> for Interpreter {
+        fn tick_traced(
+            &mut self,
+            cx: &mut C,
+            dt: f32,
+            mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+        ) -> Status {
+            self.0.tick(cx, dt, &mut listener, |none, cx, listener| {
+                none.tick_traced(cx, dt, listener)
+            })
+        }
+
+        fn abort_traced(
+            &mut self,
+            cx: &mut C,
+            mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+        ) {
+            self.0.abort(cx, &mut listener);
+        }
+    }
+
+    impl Bindings<C> for NoRust {
+        fn hosts() -> Hosts<C> {
+            Hosts::all()
+        }
+    }
+}
+
+/// A compiled tree with no nodes and no fields, for the first version to take over from.
+#[derive(Clone)]
+struct NoRust;
+
+impl Reloadable for NoRust {
+    type Body = NoBody;
+}
+
+impl Compiled for NoRust {
+    type State = Self;
+
+    const NAME: &'static str = "";
+
+    fn state(&self) -> &Self {
+        self
+    }
+
+    fn state_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl State for NoRust {
+    const NODES: &'static [NodeInfo] = &[];
+
+    fn place(&self, _: u16) -> u16 {
+        IDLE
+    }
+}
+
+impl<C: ?Sized> Trace<C> for NoRust {
+    fn tick_traced(
+        &mut self,
+        _: &mut C,
+        _: f32,
+        _: impl FnMut(&'static NodeInfo, TraceEvent),
+    ) -> Status {
+        Status::Failure
+    }
+
+    fn abort_traced(&mut self, _: &mut C, _: impl FnMut(&'static NodeInfo, TraceEvent)) {}
+}
