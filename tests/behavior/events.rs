@@ -1,0 +1,50 @@
+//! Events to and from the game.
+
+use crate::run::*;
+
+#[test]
+fn send_tells_the_game() {
+    run!(sequence { event_send, event_send("Help") }).expect(Success, "Alarm Help");
+}
+
+#[test]
+fn only_the_latest_of_a_name_is_held_and_it_is_consumed() {
+    let mut run = run!(event_received);
+    assert!(!run.tree.send_event("Miss"));
+    run.answers("F");
+    assert!(run.tree.send_event("Hit") && run.tree.send_event("Hit"));
+    run.answers("SF");
+}
+
+#[test]
+fn an_event_is_zero_seconds_old_on_the_first_tick_after_it_was_sent() {
+    let mut run = run!(event_received("Hit", within_seconds = 0.0));
+    run.tree.send_event("Hit");
+    run.dt(60.0).answers("S");
+}
+
+#[test]
+fn an_unconsumed_event_lasts_until_it_is_too_old() {
+    let mut run = run!(event_received(consume = false));
+    run.tree.send_event("Hit");
+    run.dt(0.5).answers("SS").tree.send_event("Hit");
+    run.abort("").answers("SSSF");
+}
+
+#[test]
+fn an_event_ages_while_no_node_looks() {
+    let mut run = run!(sequence { wait(3.0), event_received });
+    run.tree.send_event("Hit");
+    run.answers("RRF").answers("R").tree.send_event("Hit");
+    run.answers("RS");
+}
+
+#[test]
+fn a_node_that_finds_an_event_too_old_drops_it_for_all() {
+    let mut run = run!(selector {
+        event_received("Hit", 0.5, consume = false),
+        event_received("Hit", 9.0),
+    });
+    run.tree.send_event("Hit");
+    run.answers("SF");
+}

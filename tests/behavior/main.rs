@@ -1,0 +1,24 @@
+//! What compiled trees do when they run. `docs/nodes.md` has the rules that these tests hold them to.
+
+#![expect(clippy::float_cmp, reason = "the numbers are exact in binary")]
+
+#[macro_use]
+mod run;
+mod host;
+
+mod blackboard;
+mod composites;
+mod decorators;
+mod events;
+mod inspection;
+mod large;
+mod latent;
+mod leaves;
+mod moves;
+mod observers;
+mod ordered;
+mod runner;
+mod senses;
+mod shared_storage;
+mod start_values;
+mod tracing;
