@@ -89,6 +89,8 @@ impl<'a> Generator<'a> {
             #blackboard
 
             #cfg
+            // The places in a long lane's inner enums are listed one by one.
+            #[allow(clippy::unnested_or_patterns)]
             const _: () = {
                 use #krate::__private as __bt;
 
