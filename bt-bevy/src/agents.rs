@@ -1,0 +1,189 @@
+//! Ticks and aborts trees with their context.
+
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::{QueryFilter, QueryItem};
+use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
+use bt_core::{Status, Task, Tree};
+
+use crate::behavior::Driver;
+use crate::context::Visit;
+use crate::events::Outbox;
+use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
+
+type Row<T, C> = (
+    Entity,
+    &'static mut Behavior<T>,
+    <C as Context>::Own,
+    <<C as Context>::Host as Host>::Own,
+);
+type SharedParam<C> = <<C as Context>::Shared as Sharing>::Param;
+type Lent<'a, 'w, 's, C> = <<C as Context>::Shared as Sharing>::Lent<'a, 'w, 's>;
+type HostParam<C> = <<C as Context>::Host as Host>::Param;
+type Cache<C> = <<C as Context>::Host as Host>::Cache;
+
+/// A system parameter that ticks the trees of type `T`, on the entities that match the filter `F`.
+/// With [`BehaviorPlugin::by_hand`](crate::BehaviorPlugin::by_hand), nothing else does.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+/// use bt_bevy::prelude::*;
+/// # behavior_tree! { struct Orc; fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) { wait(2.0) } }
+///
+/// #[derive(Resource)]
+/// struct Turn(Entity);
+///
+/// fn take_turn(turn: Res<Turn>, mut orcs: Agents<Orc>) {
+///     orcs.tick(turn.0, 1.0);
+/// }
+///
+/// App::new()
+///     .add_plugins(BehaviorPlugin::<Orc>::default().by_hand())
+///     .add_systems(Update, take_turn.after(BehaviorSystems));
+/// ```
+#[derive(SystemParam)]
+pub struct Agents<'w, 's, T, C = DefaultContext, F = ()>
+where
+    T: Tree + Send + Sync + 'static,
+    C: Context,
+    F: QueryFilter + 'static,
+{
+    // First, so that a tree's events arrive before a command of its own can despawn it.
+    commands: Commands<'w, 's>,
+    rows: Query<'w, 's, Row<T, C>, F>,
+    shared: StaticSystemParam<'w, 's, SharedParam<C>>,
+    scene: StaticSystemParam<'w, 's, HostParam<C>>,
+    outbox: Local<'s, Outbox>,
+}
+
+impl<'w, 's, T, C, F> Agents<'w, 's, T, C, F>
+where
+    T: Tree + Send + Sync + 'static + for<'a, 'x, 'y> Task<Agent<'a, 'x, 'y, C>>,
+    C: Context,
+    F: QueryFilter + 'static,
+{
+    /// Lets `dt` seconds pass for every tree, and ticks those that are due.
+    pub fn tick_all(&mut self, dt: f32) {
+        self.tick_all_with(dt, |tree, agent, dt| tree.tick(agent, dt));
+    }
+
+    /// Like [`tick_all`](Self::tick_all), but calls `tick` for each tree that is due: to trace it,
+    /// or to show it in a live view.
+    pub fn tick_all_with(
+        &mut self,
+        dt: f32,
+        tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
+    ) {
+        let each = TickEach::<T, C, _> {
+            lender: Lender {
+                scene: &self.scene,
+                outbox: &self.outbox,
+            },
+            dt,
+            tick,
+            tree: PhantomData,
+        };
+        C::Shared::for_each(&mut self.rows, &mut self.shared, each);
+        self.outbox.flush(&mut self.commands);
+    }
+
+    /// Lets `dt` seconds pass for one entity's tree, and returns its answer. `None` if it is not
+    /// due, or the entity is not one of these agents.
+    pub fn tick(&mut self, entity: Entity, dt: f32) -> Option<Status> {
+        self.with_agent(entity, |driver, agent| driver.tick(agent, dt, T::tick))?
+    }
+
+    /// Aborts whatever one entity's tree is running, so that its next tick starts at the top.
+    /// Returns `false` if the entity is not one of these agents.
+    pub fn abort(&mut self, entity: Entity) -> bool {
+        self.with_agent(entity, |driver, agent| driver.abort(agent))
+            .is_some()
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.rows.count()
+    }
+
+    pub(crate) fn contains(&self, entity: Entity) -> bool {
+        self.rows.contains(entity)
+    }
+
+    fn with_agent<R>(
+        &mut self,
+        entity: Entity,
+        act: impl FnOnce(&mut Driver<T>, &mut Agent<'_, 'w, 's, C>) -> R,
+    ) -> Option<R> {
+        let row = self.rows.get_mut(entity).ok()?;
+        let lender = Lender::<C> {
+            scene: &self.scene,
+            outbox: &self.outbox,
+        };
+        let shared = C::Shared::lend(&mut self.shared);
+        let mut cache = Cache::<C>::default();
+        let result = {
+            let (driver, mut agent) = lender.lend(row, shared, &mut cache);
+            act(driver, &mut agent)
+        };
+        self.outbox.flush(&mut self.commands);
+        Some(result)
+    }
+}
+
+/// The parts of an [`Agent`] that are the same for all.
+struct Lender<'l, 'w, 's, C: Context> {
+    scene: &'l SystemParamItem<'w, 's, HostParam<C>>,
+    outbox: &'l Outbox,
+}
+
+impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
+    #[inline]
+    fn lend<'a, T: Tree + Send + Sync + 'static>(
+        &'a self,
+        (entity, behavior, own, body): QueryItem<'a, 's, Row<T, C>>,
+        shared: Lent<'a, 'w, 's, C>,
+        cache: &'a mut Cache<C>,
+    ) -> (&'a mut Driver<T>, Agent<'a, 'w, 's, C>) {
+        let (driver, dice) = behavior.into_inner().split();
+        let agent = Agent {
+            entity,
+            own,
+            shared,
+            body,
+            scene: self.scene,
+            cache,
+            dice,
+            outbox: self.outbox,
+        };
+        (driver, agent)
+    }
+}
+
+struct TickEach<'l, 'w, 's, T, C: Context, K> {
+    lender: Lender<'l, 'w, 's, C>,
+    dt: f32,
+    tick: K,
+    tree: PhantomData<T>,
+}
+
+impl<'w, 's, T, C, K> Visit<'w, 's, C::Shared, Row<T, C>, Cache<C>>
+    for TickEach<'_, 'w, 's, T, C, K>
+where
+    T: Tree + Send + Sync + 'static + for<'a, 'x, 'y> Task<Agent<'a, 'x, 'y, C>>,
+    C: Context,
+    K: Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
+{
+    #[inline]
+    fn visit<'a>(
+        &'a self,
+        row: QueryItem<'a, 's, Row<T, C>>,
+        shared: Lent<'a, 'w, 's, C>,
+        cache: &'a mut Cache<C>,
+    ) where
+        'w: 'a,
+        's: 'a,
+    {
+        let (driver, mut agent) = self.lender.lend(row, shared, cache);
+        driver.tick(&mut agent, self.dt, &self.tick);
+    }
+}

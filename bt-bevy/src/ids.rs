@@ -1,0 +1,28 @@
+//! Entities as the objects that keys hold.
+
+use bevy_ecs::entity::{Entity, EntityGeneration, EntityIndex};
+use bt_core::ObjectId;
+
+/// The object by which trees know an entity.
+///
+/// ```
+/// use bt_bevy::{entity_of, object_of};
+///
+/// let entity = bevy_ecs::world::World::new().spawn_empty().id();
+/// assert_eq!(entity_of(object_of(entity)), Some(entity));
+/// ```
+#[must_use]
+pub fn object_of(entity: Entity) -> ObjectId {
+    // `Entity::to_bits` is opaque, and these go into saves and break ties.
+    ObjectId(u64::from(entity.generation().to_bits()) << 32 | u64::from(entity.index_u32()))
+}
+
+/// The entity that an object stands for, which may have been despawned. `None` if no entity could
+/// have that id.
+#[must_use]
+#[expect(clippy::cast_possible_truncation, reason = "it takes each half")]
+pub fn entity_of(ObjectId(bits): ObjectId) -> Option<Entity> {
+    let index = EntityIndex::from_raw_u32(bits as u32)?;
+    let generation = EntityGeneration::from_bits((bits >> 32) as u32);
+    Some(Entity::from_index_and_generation(index, generation))
+}

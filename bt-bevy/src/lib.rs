@@ -1,0 +1,77 @@
+//! Compiled behavior trees as Bevy components.
+//!
+//! Add a [`BehaviorPlugin`] for each type of tree, and spawn the tree in a [`Behavior`].
+//!
+//! ```
+//! # use {bevy_app::prelude::*, bevy_ecs::prelude::*, bevy_time::TimePlugin, bevy_transform::prelude::*};
+//! use bt_bevy::prelude::*;
+//!
+//! behavior_tree! {
+//!     struct Dog;
+//!
+//!     fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+//!         reactive_selector {
+//!             sequence { see("Postman"), event_send("Bark"), nav_target("target") },
+//!             nav_wander(5.0),
+//!         }
+//!     }
+//! }
+//!
+//! let mut app = App::new();
+//! app.add_plugins((TimePlugin, BehaviorPlugin::<Dog>::default()));
+//! app.world_mut().spawn(Behavior::new(Dog::new()));
+//! app.world_mut().spawn((Name::new("Postman"), Transform::from_xyz(0.0, 0.0, -8.0)));
+//! app.add_observer(|event: On<FromTree>| println!("{}: {}", event.entity, event.name));
+//! app.update();
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Reach your components and resources from leaves, or cast your own rays | [`Context`] |
+//! | Let the built-in nodes find, hear and walk | [`Spatial`], [`Tags`], [`Noise`], [`Mover`] |
+//! | Send and receive events | [`ToTree`], [`FromTree`] |
+//! | Decide when trees tick | [`BehaviorPlugin`], [`BehaviorSystems`], [`Agents`] |
+//!
+//! The `serde` feature makes [`Behavior`], [`Mover`] and [`Tags`] serializable.
+
+#![expect(
+    clippy::needless_pass_by_value,
+    reason = "systems take their parameters by value"
+)]
+
+mod agent;
+mod agents;
+mod behavior;
+mod context;
+mod events;
+mod ids;
+mod plugin;
+mod random;
+#[cfg(feature = "serde")]
+mod save;
+mod spatial;
+
+pub use agent::Agent;
+pub use agents::Agents;
+pub use behavior::Behavior;
+pub use bt_core;
+pub use context::{Context, DefaultContext, Host, Parallel, Serial, Sharing};
+pub use events::{FromTree, ToTree};
+pub use ids::{entity_of, object_of};
+pub use plugin::{BehaviorPlugin, BehaviorSystems};
+pub use random::BehaviorSeed;
+pub use spatial::{Mover, Noise, Spatial, Tags};
+
+/// What a game needs, bt-core's prelude included.
+pub mod prelude {
+    pub use bt_core::prelude::*;
+
+    pub use crate::{
+        Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorSystems, Context, FromTree,
+        Mover, Noise, Parallel, Serial, Spatial, Tags, ToTree,
+    };
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy.md")]
+struct Manual;

@@ -1,0 +1,72 @@
+//! The host traits that need a scene.
+
+mod index;
+mod mover;
+pub(crate) mod noises;
+mod places;
+mod scene;
+mod traits;
+mod walk;
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::InternedScheduleLabel;
+use bevy_transform::components::Transform;
+
+pub use index::Tags;
+pub use mover::Mover;
+pub use noises::Noise;
+
+use crate::Host;
+use crate::context::Sealed;
+use crate::plugin::Step;
+
+/// The host that lets every built-in node work, from `Transform`, `Name`, [`Tags`], [`Noise`] and
+/// [`Mover`]. It gives an agent a `Transform` and a `Mover` if it has none.
+///
+/// Positions are in world space, with y up, and an agent faces along its `Transform`'s forward, -z.
+///
+/// It reads every `Transform` and writes the agent's `Mover`. A context that writes a `Transform`
+/// or names a `Mover` as well conflicts with it, and Bevy panics when it first runs.
+#[derive(Debug)]
+pub struct Spatial;
+
+impl Sealed for Spatial {}
+
+impl Host for Spatial {
+    type Own = (
+        &'static Transform,
+        Option<&'static ChildOf>,
+        &'static mut Mover,
+    );
+    type Param = scene::Scene<'static, 'static>;
+    type Cache = scene::Searches;
+
+    fn install<B: Component>(app: &mut App, schedule: InternedScheduleLabel) {
+        if let Err(error) = app.try_register_required_components::<B, Mover>() {
+            let behavior = std::any::type_name::<B>();
+            log::warn!("`{behavior}` will not bring a `Mover` with it: {error}");
+        }
+        if !app.world().contains_resource::<Sensing>() {
+            app.init_resource::<Sensing>()
+                .init_resource::<index::Index<Name>>()
+                .init_resource::<index::Index<Tags>>()
+                .init_resource::<noises::Noises>()
+                .add_message::<Noise>()
+                .add_observer(index::forget::<Name>)
+                .add_observer(index::forget::<Tags>);
+        }
+        let schedules = &mut app.world_mut().resource_mut::<Sensing>().into_inner().0;
+        if !schedules.contains(&schedule) {
+            schedules.push(schedule);
+            let sense = (index::update::<Name>, index::update::<Tags>, noises::listen);
+            app.add_systems(schedule, sense.in_set(Step::Sense));
+        }
+        let walk = walk::walk::<B>.in_set(Step::Move);
+        app.add_systems(schedule, walk.ambiguous_with(Step::Move));
+    }
+}
+
+/// The schedules that take in names, tags and noises already.
+#[derive(Resource, Default)]
+struct Sensing(Vec<InternedScheduleLabel>);

@@ -1,0 +1,151 @@
+//! Where an agent is going.
+
+use std::time::Duration;
+
+use bevy_ecs::prelude::*;
+use bevy_math::{Vec3, Vec3Swizzles};
+use bevy_transform::components::Transform;
+use bt_core::host::{Destination, MoveToken, Progress};
+
+/// An agent's legs: the `nav` nodes set its destination.
+///
+/// By default the plugin walks the entity straight there on the ground plane, facing ahead. With
+/// [`Mover::manual`], a system of yours does. Either way a move succeeds once the entity is within
+/// the stop distance on the ground.
+///
+/// ```
+/// # use {bevy_ecs::prelude::*, bevy_math::Vec3, bevy_transform::prelude::*, bt_bevy::prelude::*};
+/// fn teleport(mut movers: Query<(&mut Mover, &mut Transform)>) {
+///     for (mut mover, mut transform) in &mut movers {
+///         match mover.destination().map(|to| Vec3::from(to.position)) {
+///             Some(to) if to.length() > 100.0 => mover.fail(),
+///             Some(to) => transform.translation = to,
+///             None => {}
+///         }
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default)]
+#[require(Transform)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Mover {
+    #[cfg(feature = "serde")]
+    version: crate::save::Version,
+    manual: bool,
+    pub(super) token: MoveToken,
+    trip: Option<Trip>,
+    /// The yaw to take after the tick, during which other agents read the `Transform`.
+    pub(super) turn: Option<f32>,
+    /// The time that it has walked up to.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(super) walked_until: Duration,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+struct Trip {
+    to: Destination,
+    end: Option<End>,
+    /// Whether the tree has been told of the end.
+    told: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+enum End {
+    Arrived,
+    Failed,
+}
+
+impl Mover {
+    /// A mover that the plugin does not walk. `nav_face` still turns it.
+    #[must_use]
+    pub fn manual() -> Self {
+        Self {
+            manual: true,
+            ..Self::default()
+        }
+    }
+
+    /// Whether walking it is left to the game.
+    #[must_use]
+    pub fn is_manual(&self) -> bool {
+        self.manual
+    }
+
+    /// Where it is going, in world space, or `None` if it should stand still. Every number is
+    /// finite, and the speed and the stop distance are not negative.
+    #[must_use]
+    pub fn destination(&self) -> Option<Destination> {
+        let trip = self.trip?;
+        trip.end.is_none().then_some(trip.to)
+    }
+
+    /// Makes the move succeed where it stands, say because no path leads any closer.
+    pub fn arrive(&mut self) {
+        self.finish(End::Arrived);
+    }
+
+    /// Makes the move fail, say because there is no path.
+    pub fn fail(&mut self) {
+        self.finish(End::Failed);
+    }
+
+    pub(super) fn go(&mut self, to: Destination) -> MoveToken {
+        let to = Destination::new(to.position, amount(to.speed), amount(to.stop_distance));
+        let position = Vec3::from(to.position);
+        // A follower asks again before it asks how things stand, and must not miss the end.
+        let slack = if self.manual { to.stop_distance } else { 0.0 };
+        let end = self
+            .trip
+            .filter(|trip| !trip.told && position.distance(trip.to.position.into()) <= slack)
+            .filter(|trip| to.stop_distance >= trip.to.stop_distance)
+            .and_then(|trip| trip.end);
+        let told = false;
+        self.trip = position.is_finite().then_some(Trip { to, end, told });
+        self.token = self.token.next();
+        self.token
+    }
+
+    pub(super) fn stop(&mut self) {
+        self.trip = None;
+    }
+
+    fn finish(&mut self, end: End) {
+        if let Some(trip) = &mut self.trip {
+            trip.end.get_or_insert(end);
+        }
+    }
+}
+
+/// How the trip stands for an agent at `position`. The mover counts as changed only if it ends.
+pub(super) fn progress(mover: &mut Mut<'_, Mover>, position: Vec3) -> Progress {
+    let Some(trip) = mover.trip else {
+        return Progress::Failed;
+    };
+    let distance = position.xz().distance(Vec3::from(trip.to.position).xz());
+    let end = match trip.end {
+        Some(end) => end,
+        None if distance <= trip.to.stop_distance => End::Arrived,
+        None if distance.is_finite() => return Progress::Moving,
+        None => End::Failed,
+    };
+    mover.trip = Some(Trip {
+        end: Some(end),
+        told: true,
+        ..trip
+    });
+    match end {
+        End::Arrived => Progress::Arrived,
+        End::Failed => Progress::Failed,
+    }
+}
+
+/// The nearest number that is finite and not negative. NaN is 0.
+fn amount(number: f32) -> f32 {
+    if number > 0.0 {
+        number.min(f32::MAX)
+    } else {
+        0.0
+    }
+}

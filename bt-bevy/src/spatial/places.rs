@@ -1,0 +1,67 @@
+//! Where entities are in the world.
+//!
+//! `GlobalTransform` is a frame behind, and at the origin on an entity just spawned, so this
+//! follows the parents itself.
+
+use std::f32::consts::PI;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParam;
+use bevy_math::{Quat, Vec3, ops};
+use bevy_transform::components::{GlobalTransform, Transform};
+
+/// Ends the climb if parents form a loop, which Bevy allows.
+const MAX_DEPTH: usize = 256;
+
+#[derive(SystemParam)]
+pub struct Places<'w, 's> {
+    transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+}
+
+impl Places<'_, '_> {
+    pub(super) fn position_of(&self, entity: Entity) -> Option<Vec3> {
+        let (transform, parent) = self.transforms.get(entity).ok()?;
+        Some(self.position(transform, parent))
+    }
+
+    pub(super) fn position(&self, transform: &Transform, parent: Option<&ChildOf>) -> Vec3 {
+        self.ancestors(parent)
+            .fold(transform.translation, |point, ancestor| *ancestor * point)
+    }
+
+    /// The angle of its forward as bt-core counts: 0 faces +z, and π/2 faces +x.
+    pub(super) fn yaw(&self, transform: &Transform, parent: Option<&ChildOf>) -> f32 {
+        let own = transform.rotation * Vec3::NEG_Z;
+        yaw_along(
+            self.ancestors(parent)
+                .fold(own, |forward, up| up.rotation * (up.scale * forward)),
+        )
+    }
+
+    /// What turns a child's coordinates into the world's.
+    pub(super) fn space_of(&self, parent: &ChildOf) -> GlobalTransform {
+        self.ancestors(Some(parent))
+            .fold(GlobalTransform::IDENTITY, |inner, &ancestor| {
+                GlobalTransform::from(ancestor) * inner
+            })
+    }
+
+    fn ancestors(&self, parent: Option<&ChildOf>) -> impl Iterator<Item = &Transform> {
+        let mut next = parent.map(ChildOf::parent);
+        let climb = move || {
+            let (transform, parent) = self.transforms.get(next?).ok()?;
+            next = parent.map(ChildOf::parent);
+            Some(transform)
+        };
+        std::iter::from_fn(climb).take(MAX_DEPTH)
+    }
+}
+
+pub(super) fn yaw_along(direction: Vec3) -> f32 {
+    ops::atan2(direction.x, direction.z)
+}
+
+/// The upright rotation whose forward, -z, has this yaw.
+pub(super) fn facing(yaw: f32) -> Quat {
+    Quat::from_rotation_y(yaw - PI)
+}

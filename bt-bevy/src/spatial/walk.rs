@@ -1,0 +1,82 @@
+//! Turns movers, and walks them in a straight line.
+
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_time::Time;
+use bevy_transform::components::{GlobalTransform, Transform};
+
+use super::Mover;
+use super::places::{Places, facing, yaw_along};
+
+/// A walker stops a hair inside its stop distance, so that `within` agrees despite rounding.
+const STOP_MARGIN: f32 = 0.999;
+
+type Walkers<'w, 's, B> = Query<
+    'w,
+    's,
+    (
+        &'static mut Mover,
+        &'static mut Transform,
+        Option<&'static ChildOf>,
+    ),
+    With<B>,
+>;
+
+/// Each type of tree has one of these, so that its agents walk in its schedule.
+pub(super) fn walk<B: Component>(
+    time: Res<Time>,
+    parents: Query<&ChildOf, With<B>>,
+    mut access: ParamSet<(Places, Walkers<B>)>,
+    mut spaces: Local<EntityHashMap<GlobalTransform>>,
+) {
+    spaces.clear();
+    let places = access.p0();
+    for parent in &parents {
+        let space = spaces.entry(parent.parent());
+        space.or_insert_with(|| places.space_of(parent));
+    }
+    for (mut mover, mut transform, parent) in &mut access.p1() {
+        let space = parent.and_then(|parent| spaces.get(&parent.parent()));
+        let inverse = || space.map(|space| space.affine().inverse());
+        let mut yaw = mover.bypass_change_detection().turn.take();
+
+        let local = transform.translation;
+        let here = space.map_or(local, |space| *space * local);
+        if let Some(step) = step(&mut mover, here, &time) {
+            let local = inverse().map_or(step, |inverse| inverse.transform_vector3(step));
+            // A parent scaled to nothing has no inverse.
+            if local.is_finite() {
+                transform.translation += local;
+            }
+            yaw = yaw.or(Some(yaw_along(step)));
+        }
+        if let Some(yaw) = yaw {
+            let world = facing(yaw);
+            let local = space.map_or(world, |space| space.rotation().inverse() * world);
+            if local.is_finite() {
+                transform.rotation = local;
+            }
+        }
+    }
+}
+
+/// This frame's step in world space, if it takes one.
+fn step(mover: &mut Mut<'_, Mover>, here: Vec3, time: &Time) -> Option<Vec3> {
+    let to = mover.destination().filter(|_| !mover.is_manual())?;
+    // An entity with two trees comes here twice, and must not walk twice as fast.
+    let walked_until = &mut mover.bypass_change_detection().walked_until;
+    let dt = time
+        .delta()
+        .min(time.elapsed().saturating_sub(*walked_until));
+    *walked_until = time.elapsed().max(*walked_until);
+
+    let ahead = (Vec3::from(to.position) - here).with_y(0.0);
+    let left = ahead.length() - to.stop_distance * STOP_MARGIN;
+    let stride = to.speed * dt.as_secs_f32();
+    if stride >= left {
+        mover.arrive();
+    }
+    let length = stride.min(left);
+    Some(ahead.try_normalize().filter(|_| length > 0.0)? * length)
+}

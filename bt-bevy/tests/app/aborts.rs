@@ -1,0 +1,191 @@
+use bevy_app::{App, Update};
+use bevy_ecs::entity_disabling::Disabled;
+use bevy_ecs::prelude::*;
+use bt_bevy::bt_core::host::Events;
+use bt_bevy::prelude::*;
+
+use crate::support::{Game, assert_near, warnings};
+
+#[derive(Component)]
+struct Tool(&'static str);
+
+#[derive(Resource, Default)]
+struct Ledger(Vec<String>);
+
+struct Workshop;
+
+impl Context for Workshop {
+    type Own = &'static Tool;
+    type Shared = Serial<ResMut<'static, Ledger>>;
+    type Host = ();
+}
+
+type Cx<'a, 'w, 's> = Agent<'a, 'w, 's, Workshop>;
+
+struct Claim;
+
+impl Task<Cx<'_, '_, '_>> for Claim {
+    fn start(&mut self, cx: &mut Cx) {
+        cx.shared.0.push(format!("claim {}", cx.own.0));
+    }
+
+    fn tick(&mut self, _: &mut Cx, _: f32) -> Status {
+        Status::Running
+    }
+
+    fn end(&mut self, cx: &mut Cx, aborted: bool) {
+        assert!(aborted);
+        cx.shared.0.push(format!("release {}", cx.own.0));
+        cx.on_tree_event("Released");
+    }
+}
+
+behavior_tree! {
+    struct Worker;
+
+    fn tick(&mut self, cx: &mut Cx<'_, '_, '_>, dt: f32) {
+        task(Claim)
+    }
+}
+
+fn workshop(app: &mut App) {
+    app.init_resource::<Ledger>()
+        .add_plugins(BehaviorPlugin::<Worker, Workshop>::default());
+}
+
+fn ledger(game: &mut Game) -> Vec<String> {
+    std::mem::take(&mut game.world().resource_mut::<Ledger>().0)
+}
+
+/// One worker in mid-task, and another whom nothing may disturb.
+fn at_work() -> (Game, Entity) {
+    let mut game = Game::new(workshop);
+    let worker = game.spawn((Behavior::new(Worker::new()), Tool("saw")));
+    game.spawn((Behavior::new(Worker::new()), Tool("axe")));
+    game.run(2);
+    assert_eq!(ledger(&mut game), ["claim saw", "claim axe"]);
+    (game, worker)
+}
+
+#[track_caller]
+fn assert_releases_once(act: impl FnOnce(EntityWorldMut)) {
+    let (mut game, worker) = at_work();
+    act(game.world().entity_mut(worker));
+    assert_eq!(ledger(&mut game), ["release saw"]);
+    assert_eq!(game.sent(), [(worker, "Released".to_owned())]);
+    game.run(2);
+    let _ = game.world().try_despawn(worker);
+    assert_eq!(ledger(&mut game), [""; 0]);
+}
+
+#[test]
+fn despawning_aborts() {
+    assert_releases_once(|worker| worker.despawn());
+}
+
+#[test]
+fn despawning_a_parent_aborts() {
+    assert_releases_once(|worker| {
+        let id = worker.id();
+        let mut parent = worker.into_world_mut().spawn_empty();
+        parent.add_child(id);
+        parent.despawn();
+    });
+}
+
+#[test]
+fn despawning_a_disabled_entity_aborts() {
+    assert_releases_once(|mut worker| {
+        worker.insert(Disabled);
+        worker.despawn();
+    });
+}
+
+#[test]
+fn removing_the_tree_aborts() {
+    assert_releases_once(|mut worker| _ = worker.remove::<Behavior<Worker>>());
+}
+
+#[test]
+fn removing_the_tree_along_with_its_components_aborts() {
+    assert_releases_once(|mut worker| _ = worker.remove::<(Tool, Behavior<Worker>)>());
+    assert_releases_once(|mut worker| _ = worker.clear());
+}
+
+#[test]
+fn replacing_the_tree_aborts_the_old_one_with_the_old_components() {
+    let (mut game, worker) = at_work();
+    let new = (Tool("drill"), Behavior::new(Worker::new()));
+    game.world().entity_mut(worker).insert(new);
+    game.run(2);
+    assert_eq!(ledger(&mut game), ["release saw", "claim drill"]);
+}
+
+#[test]
+fn a_despawn_command_aborts_within_the_frame() {
+    let (mut game, worker) = at_work();
+    let despawn = move |mut commands: Commands| commands.entity(worker).despawn();
+    game.0.add_systems(Update, despawn.after(BehaviorSystems));
+    game.run(1);
+    assert_eq!(ledger(&mut game), ["release saw"]);
+}
+
+#[test]
+fn a_tree_that_never_ticked_has_nothing_to_abort() {
+    let mut game = Game::new(workshop);
+    let worker = game.spawn((Behavior::new(Worker::new()), Tool("saw")));
+    game.world().despawn(worker);
+    assert_eq!(ledger(&mut game), [""; 0]);
+}
+
+#[test]
+fn switching_off_aborts_and_switching_on_starts_again() {
+    let (mut game, worker) = at_work();
+    game.get_mut::<Behavior<Worker>>(worker).set_enabled(false);
+    game.run(3);
+    assert_eq!(ledger(&mut game), ["release saw"]);
+    game.get_mut::<Behavior<Worker>>(worker).set_enabled(true);
+    game.run(3);
+    assert_eq!(ledger(&mut game), ["claim saw"]);
+}
+
+#[test]
+fn removing_the_tree_stops_its_mover() {
+    behavior_tree! {
+        struct Hiker;
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            nav_position([100.0, 0.0, 0.0], speed = 8.0)
+        }
+    }
+    let mut game = Game::new(BehaviorPlugin::<Hiker>::default());
+    let hiker = game.spawn(Behavior::new(Hiker::new()));
+    game.run(2);
+    game.world().entity_mut(hiker).remove::<Behavior<Hiker>>();
+    assert_eq!(game.get::<Mover>(hiker).destination(), None);
+    game.run(2);
+    assert_near(game.position(hiker), [2.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_tree_that_has_lost_its_context_is_reported() {
+    behavior_tree! {
+        struct Careless;
+
+        fn tick(&mut self, cx: &mut Cx<'_, '_, '_>, dt: f32) {
+            task(Claim)
+        }
+    }
+    warnings("Careless");
+    let mut game = Game::new((workshop, BehaviorPlugin::<Careless, Workshop>::default()));
+    let worker = game.spawn((Behavior::new(Careless::new()), Tool("saw")));
+    game.run(1);
+    game.world().entity_mut(worker).remove::<Tool>();
+    game.run(3);
+    game.world().despawn(worker);
+
+    let [idle, dropped] = warnings("Careless").try_into().unwrap();
+    assert!(idle.starts_with(&format!("entity {worker} has the tree")));
+    assert!(idle.ends_with("Workshop` needs, so it does not tick"));
+    assert!(dropped.ends_with("dropped with no `end`"));
+}

@@ -1,0 +1,9 @@
+//! The plugin, on a real `App`.
+
+mod aborts;
+mod events;
+mod moves;
+mod saves;
+mod senses;
+mod support;
+mod ticking;

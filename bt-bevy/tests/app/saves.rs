@@ -1,0 +1,96 @@
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_transform::prelude::*;
+use bt_bevy::bt_core::Runner;
+use bt_bevy::object_of;
+use bt_bevy::prelude::*;
+use serde_json::{from_str, from_value, json, to_string, to_value};
+
+use crate::support::{Game, Lookout, assert_near};
+
+type Saved = (Behavior<Lookout>, Mover);
+
+fn game() -> Game {
+    Game::new(BehaviorPlugin::<Lookout>::default())
+}
+
+fn save(game: &Game, entity: Entity) -> (String, Transform) {
+    let parts: (&Behavior<Lookout>, &Mover) = (game.get(entity), game.get(entity));
+    (to_string(&parts).unwrap(), *game.get(entity))
+}
+
+fn track(game: &mut Game, entity: Entity) -> Vec<Vec3> {
+    let step = |_| {
+        game.run(1);
+        game.position(entity)
+    };
+    (0..150).map(step).collect()
+}
+
+#[test]
+fn a_tree_saved_in_mid_task_goes_on_exactly() {
+    let mut first = game();
+    let lookout = first.spawn(Behavior::new(Lookout::new()).with_interval(0.3));
+    first.world().write_message(Noise::new(Vec3::X * 9.0, 20.0));
+    first.run(7);
+    assert_eq!(first.said(), ["Heard"]);
+    assert!(first.get::<Mover>(lookout).destination().is_some());
+    let (text, transform) = save(&first, lookout);
+    let expected = track(&mut first, lookout);
+    assert_ne!(expected[100], expected[149], "it draws places to wander to");
+
+    let mut second = game();
+    second.spawn(());
+    let loaded = second.spawn((from_str::<Saved>(&text).unwrap(), transform));
+    assert_eq!(track(&mut second, loaded), expected);
+    assert_eq!(second.said(), [""; 0], "it did not start again");
+
+    // A quick load, over the running tree.
+    let restored = (from_str::<Saved>(&text).unwrap(), transform);
+    first.world().entity_mut(lookout).insert(restored);
+    assert_eq!(track(&mut first, lookout), expected);
+}
+
+/// A `hear` node remembers a serial, so later noises need greater ones even in a new process.
+#[test]
+fn a_version_1_save_loads_and_noises_count_on_from_it() {
+    let mut saved: serde_json::Value = from_str(include_str!("save-v1.json")).unwrap();
+    saved[0]["driver"]["runner"] = to_value(Runner::new(Lookout::new())).unwrap();
+    let mut game = game();
+    let lookout = game.spawn(from_value::<Saved>(saved).unwrap());
+    let going = game.get::<Mover>(lookout).destination().unwrap();
+    assert_near(going.position, [9.0, 0.0, 0.0]);
+
+    game.world().write_message(Noise::new(Vec3::X * 5.0, 20.0));
+    game.run(1);
+    assert_eq!(game.said(), ["Heard"]);
+    let again = to_value(game.get::<Behavior<Lookout>>(lookout)).unwrap();
+    assert!(again["noises"].as_u64().unwrap() > 1_000_000);
+}
+
+#[test]
+fn a_save_from_the_future_or_a_damaged_one_is_refused() {
+    let cases = [
+        ("/0/version", json!(2), "has version 2"),
+        ("/1/version", json!(2), "has version 2"),
+        ("/0/noises", json!(u64::MAX), "more noises"),
+    ];
+    for (field, value, complaint) in cases {
+        let mut save = to_value(Saved::default()).unwrap();
+        *save.pointer_mut(field).unwrap() = value;
+        let error = from_value::<Saved>(save).unwrap_err().to_string();
+        assert!(error.contains(complaint), "{error}");
+    }
+}
+
+#[test]
+fn the_entities_in_keys_can_be_mapped() {
+    let mut world = World::new();
+    let [old, new] = [(); 2].map(|()| world.spawn_empty().id());
+    let mut behavior = Behavior::new(Lookout::new());
+    behavior.tree_mut().noise_source = object_of(old).into();
+    let mut map = EntityHashMap::from_iter([(old, new)]);
+    Component::map_entities(&mut behavior, &mut map);
+    assert_eq!(behavior.tree().noise_source, object_of(new).into());
+}
