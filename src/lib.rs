@@ -1,0 +1,8 @@
+//! Compiles and runs the Rust examples of the manual: `cargo test -p bt --doc`.
+//!
+//! An example can use the root package's dev-dependencies, and names files from the root folder.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+mod readme {}
