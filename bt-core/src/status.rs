@@ -82,23 +82,22 @@ impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
     }
 }
 
-/// Makes `todo!()` a leaf. Stable Rust can name `!` only as a return type.
+/// Makes `todo!()` a leaf.
 #[doc(hidden)]
 #[diagnostic::do_not_recommend]
-impl IntoStatus for <fn() -> ! as Function>::Output {
+impl IntoStatus for Returned<fn() -> !> {
     fn into_status(self) -> Status {
         self
     }
 }
 
-#[doc(hidden)]
-pub trait Function {
-    type Output;
-}
-
-impl<T> Function for fn() -> T {
-    type Output = T;
-}
+/// Stable Rust can name `!` only as a return type. Getting at it through a trait of our own, and
+/// not `FnOnce`, would make the impl above conflict with every impl in another crate.
+#[expect(
+    type_alias_bounds,
+    reason = "the bound only says whose `Output` is meant"
+)]
+type Returned<F: FnOnce()> = F::Output;
 
 /// What `?` takes inside a node.
 #[diagnostic::on_unimplemented(

@@ -7,9 +7,9 @@ use bt_compiler::source::Origin;
 use proc_macro2::Ident;
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{Expr, GenericParam, Member, Path, Type, parse_quote};
+use syn::{Expr, GenericParam, Lifetime, Member, Path, Type, parse_quote};
 
-use crate::input::{Input, peeled};
+use crate::input::{Input, name_elided_lifetimes, peeled};
 use crate::{escapes, tokens};
 
 #[derive(Default)]
@@ -40,8 +40,22 @@ impl Details {
                 }
             }
         }
+        diagnostics.extend(raw_fields(input, tree));
         all
     }
+}
+
+/// The field for the key "type" is `type_`, so a declared `r#type` would be passed over.
+fn raw_fields(input: &Input, tree: &Tree) -> impl Iterator<Item = Diagnostic> {
+    tree.keys.iter().filter_map(|key| {
+        let raw = &input.blackboard.field(key.field.strip_suffix('_')?)?.name;
+        let message = format!(
+            "the key {:?} is the field `{}`, not `{raw}`",
+            key.name, key.field
+        );
+        let error = Diagnostic::error(tree[key.first_use].origin, message);
+        Some(error.help(format!("rename the field to `{}`", key.field)))
+    })
 }
 
 struct Checker<'a> {
@@ -87,7 +101,7 @@ impl<'a> Checker<'a> {
         else {
             return None;
         };
-        let Some(ty) = self
+        let Some(mut ty) = self
             .input
             .fragments
             .named_type(value.code)
@@ -102,6 +116,8 @@ impl<'a> Checker<'a> {
             );
             return None;
         };
+        // It is kept from one tick to the next.
+        name_elided_lifetimes(&mut ty, &mut |span| Lifetime::new("'static", span));
         self.check_storable(&ty, origin);
         Some(ty)
     }
@@ -274,13 +290,11 @@ fn leading_type(expression: &Expr) -> Option<Type> {
         .take(path.segments.iter().position(capitalized)? + 1)
         .cloned()
         .collect();
-    Some(Type::Verbatim(
-        Path {
-            leading_colon: path.leading_colon,
-            segments,
-        }
-        .into_token_stream(),
-    ))
+    let path = Path {
+        leading_colon: path.leading_colon,
+        segments,
+    };
+    syn::parse2(path.into_token_stream()).ok()
 }
 
 /// The `name` of `self.name`.

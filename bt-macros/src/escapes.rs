@@ -2,9 +2,10 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::punctuated::Punctuated;
+use syn::parse::ParseStream;
+use syn::parse::discouraged::Speculative;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Expr, Item, Macro, Token};
+use syn::{Expr, Item, Macro};
 
 use crate::tokens;
 
@@ -104,7 +105,6 @@ impl VisitMut for Rewriter<'_> {
 
     fn visit_item_mut(&mut self, _: &mut Item) {}
 
-    /// Most macros, such as `format!` and `vec!`, take a list of expressions.
     fn visit_macro_mut(&mut self, call: &mut Macro) {
         self.has_macro = true;
         let escapes = tokens::any(call.tokens.clone(), &mut |token| match token {
@@ -113,13 +113,31 @@ impl VisitMut for Rewriter<'_> {
             _ => false,
         });
         if escapes
-            && let Ok(mut arguments) =
-                call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
+            && let Ok(arguments) =
+                call.parse_body_with(|body: ParseStream<'_>| self.arguments(body))
         {
-            arguments
-                .iter_mut()
-                .for_each(|argument| self.visit_expr_mut(argument));
-            call.tokens = arguments.into_token_stream();
+            call.tokens = arguments;
         }
+    }
+}
+
+impl Rewriter<'_> {
+    /// Rewrites those of a macro's arguments that are expressions, as in `vec![first?; 3]` and
+    /// `matches!(target?, Enemy { .. } if armed)`.
+    fn arguments(&mut self, body: ParseStream<'_>) -> syn::Result<TokenStream> {
+        let mut rewritten = TokenStream::new();
+        while !body.is_empty() {
+            let ahead = body.fork();
+            if let Ok(mut argument) = ahead.parse::<Expr>()
+                && tokens::at_separator(&ahead)
+            {
+                body.advance_to(&ahead);
+                self.visit_expr_mut(&mut argument);
+                argument.to_tokens(&mut rewritten);
+            }
+            rewritten.extend(tokens::until_separator(body)?);
+            rewritten.extend(body.parse::<Option<TokenTree>>()?);
+        }
+        Ok(rewritten)
     }
 }

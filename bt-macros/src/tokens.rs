@@ -2,6 +2,9 @@
 
 use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
 use quote::ToTokens;
+use syn::Token;
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
 
 /// Whether any token, at any depth, passes a test.
 pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bool {
@@ -13,7 +16,7 @@ pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bo
 /// Whether the tokens may use a variable of this name, as they do in `"{name}"` too.
 pub fn mention(tokens: &impl ToTokens, name: &str) -> bool {
     any(tokens.to_token_stream(), &mut |token| match token {
-        TokenTree::Ident(ident) => ident == name,
+        TokenTree::Ident(ident) => ident.unraw() == name,
         TokenTree::Literal(literal) => {
             let text = literal.to_string();
             text.contains(&format!("{{{name}")) || text.contains(&format!("{name}$"))
@@ -35,6 +38,20 @@ pub fn nested_beyond(tokens: TokenStream, limit: usize) -> Option<Span> {
         }
     }
     None
+}
+
+/// Whether an element of a list ends here.
+pub fn at_separator(stream: ParseStream<'_>) -> bool {
+    stream.is_empty() || stream.peek(Token![,]) || stream.peek(Token![;])
+}
+
+/// The rest of an element of a list, whatever it is.
+pub fn until_separator(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
+    let mut tokens = TokenStream::new();
+    while !at_separator(stream) {
+        tokens.extend([stream.parse::<TokenTree>()?]);
+    }
+    Ok(tokens)
 }
 
 /// The spans of the first and the last token.

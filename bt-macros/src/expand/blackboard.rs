@@ -8,18 +8,19 @@ use syn::ext::IdentExt;
 
 use super::Generator;
 use crate::escapes::located_at;
-use crate::input::Field;
+use crate::input::{Field, peeled};
 use crate::tokens;
 
 impl Generator<'_> {
-    /// The keys that the struct does not declare.
-    fn added_keys(&self) -> impl Iterator<Item = Ident> {
-        let added = self
-            .tree
-            .keys
-            .iter()
-            .filter(|key| self.input.blackboard.field(&key.field).is_none());
-        added.map(|key| Ident::new(&key.field, self.spans[key.first_use]))
+    /// The keys that the struct does not declare, or declares only under a `cfg`, each with the
+    /// `cfg` for its field.
+    fn added_keys(&self) -> (Vec<TokenStream>, Vec<Ident>) {
+        let added = self.tree.keys.iter().filter_map(|key| {
+            let fields = self.input.blackboard.fields.iter();
+            let cfg = unless_any(fields.filter(|field| field.name.unraw() == key.field))?;
+            Some((cfg, Ident::new(&key.field, self.spans[key.first_use])))
+        });
+        added.unzip()
     }
 
     pub(super) fn blackboard(&self) -> TokenStream {
@@ -44,7 +45,7 @@ impl Generator<'_> {
             ) = (field, self.default_on_load(Some(field)));
             quote!(#(#attributes)* #default #visibility #name: #ty)
         });
-        let (keys, default) = (self.added_keys(), self.default_on_load(None));
+        let ((cfgs, keys), default) = (self.added_keys(), self.default_on_load(None));
         let serde = self.serde_on_struct();
         let (before, on_struct, on_state) = (serde.before, serde.on_struct, serde.on_state);
         quote! {
@@ -58,6 +59,7 @@ impl Generator<'_> {
                 #(#fields,)*
                 #(
                     /// A key that the tree's built-in nodes use.
+                    #cfgs
                     #default
                     pub #keys: #krate::Value,
                 )*
@@ -86,24 +88,20 @@ impl Generator<'_> {
                 None => quote_spanned!(located_at(tokens::ends(&field.ty).0)=> #cfg #name: ::core::default::Default::default()),
             }
         });
-        let (keys, start_values) = (self.added_keys(), self.start_value_functions());
+        let ((cfgs, keys), start_values) = (self.added_keys(), self.start_value_functions());
+        let many = (!arguments.is_empty()).then(|| quote!(#[allow(clippy::too_many_arguments)]));
         let new = quote! {
             /// A tree that is not running, with each field at its start value.
             #[inline]
             #[must_use]
+            #many
             pub fn new(#(#parameters),*) -> Self {
-                Self { __bt: ::core::default::Default::default(), #(#values,)* #(#keys: __bt::Value::Empty,)* }
+                Self { __bt: ::core::default::Default::default(), #(#values,)* #(#cfgs #keys: __bt::Value::Empty,)* }
             }
 
             #start_values
         };
-        // An argument under `cfg` takes `Default` away only while it is there.
-        let conditions: Option<Vec<_>> = arguments
-            .iter()
-            .map(|field| field.cfg_predicate())
-            .collect();
-        let default = conditions.map(|conditions| {
-            let cfg = (!conditions.is_empty()).then(|| quote!(#[cfg(not(any(#(#conditions),*)))]));
+        let default = unless_any(arguments).map(|cfg| {
             let header = self.impl_header(&quote!(::core::default::Default for));
             quote!(#cfg #header { #[inline] fn default() -> Self { Self::new() } })
         });
@@ -140,7 +138,7 @@ impl Generator<'_> {
         let blackboard = &self.input.blackboard;
         let of_nodes = self.tree.keys.iter().map(|Key { name, field, .. }| {
             (
-                blackboard.field(field).map(Field::cfg).unwrap_or_default(),
+                TokenStream::new(),
                 name.clone(),
                 Ident::new(field, Span::call_site()),
             )
@@ -234,13 +232,21 @@ impl Generator<'_> {
     /// The `.a.b[0]` of `slot(self.a.b[0])`, if it needs nothing but `self`.
     fn slot_field(&self, id: usize) -> Option<TokenStream> {
         let field = self.code(id, "field")?;
-        let mut tokens = self.rust(field).to_token_stream().into_iter();
+        let mut tokens = peeled(self.rust(field)).to_token_stream().into_iter();
         let (first, rest): (_, TokenStream) = (tokens.next()?, tokens.collect());
         let tick = &self.input.tick;
         let needs_more = [&tick.cx, &tick.dt, &format_ident!("self")]
             .iter()
-            .any(|name| tokens::mention(&rest, &name.to_string()))
+            .any(|name| tokens::mention(&rest, &name.unraw().to_string()))
             || self.mentions_parameters(field);
         (first.to_string() == "self" && !needs_more).then_some(rest)
     }
+}
+
+/// The `cfg` for an item that exists while none of these fields does, or `None` if one always does.
+fn unless_any<'a>(fields: impl IntoIterator<Item = &'a Field>) -> Option<TokenStream> {
+    let predicates = fields.into_iter().map(Field::cfg_predicate);
+    let predicates: Vec<_> = predicates.collect::<Option<_>>()?;
+    let cfg = (!predicates.is_empty()).then(|| quote!(#[cfg(not(any(#(#predicates),*)))]));
+    Some(cfg.unwrap_or_default())
 }

@@ -57,8 +57,10 @@ impl Generator<'_> {
     fn inherent_impl(&self, functions: &[TokenStream]) -> TokenStream {
         let header = self.impl_header(&quote!());
         quote! {
-            // A leaf may be `todo!()` or `{ one_call() }`, and `_dt` is ours to use.
-            #[allow(unreachable_code, unused_braces, unused_parens, clippy::used_underscore_binding)]
+            // A leaf may be `todo!()` or `{ one_call() }`.
+            #[allow(unreachable_code, unused_braces, unused_parens)]
+            // `_dt` is ours to use, and every function takes the context as `tick` does.
+            #[allow(clippy::used_underscore_binding, clippy::no_effect_underscore_binding, clippy::ptr_arg)]
             #header { #(#functions)* }
         }
     }
@@ -114,6 +116,7 @@ impl Generator<'_> {
             .filter(|(_, access)| access.locates())
             .map(|(key, _)| key)
             .collect();
+        let context = &self.input.tick.cx_type.elem;
         let bounds = &mut generics.make_where_clause().predicates;
         for key in located {
             match self
@@ -123,13 +126,13 @@ impl Generator<'_> {
                 .map(|field| &field.ty)
             {
                 Some(ty) => {
-                    bounds.push(parse_quote!(<#ty as __bt::Key>::Objects: __bt::FoundBy<Context>));
+                    bounds.push(parse_quote!(<#ty as __bt::Key>::Objects: __bt::FoundBy<#context>));
                 }
                 None => _ = hosts.insert(Host::Locate),
             }
         }
         let hosts = hosts.into_iter().map(host_name);
-        generics.params = parse_quote!(Context: #(__bt::#hosts +)* ?::core::marker::Sized);
+        generics.params = parse_quote!(#context: #(__bt::#hosts +)* ?::core::marker::Sized);
         generics
     }
 
@@ -166,11 +169,8 @@ impl Generator<'_> {
         }
         let doc = (!has("doc")).then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
         let inline = (!has("inline")).then(|| quote!(#[inline]));
-        let others = attributes
-            .iter()
-            .filter(|attribute| !is_lint_level(attribute));
         self.function(
-            &quote!(#doc #inline #(#others)* pub fn #name),
+            &quote!(#doc #inline #(#attributes)* pub fn #name),
             &parameter,
             &quote!(),
             &returns,
@@ -258,10 +258,7 @@ impl Generator<'_> {
         let listener = (self.mode == Mode::Traced)
             .then(listener_type)
             .map(|ty| quote!(listener: &mut #ty,));
-        let lint_levels = tick
-            .attributes
-            .iter()
-            .filter(|attribute| is_lint_level(attribute));
+        let lint_levels = &tick.lint_levels;
         quote! {
             #(#lint_levels)*
             #head #generics (&mut #this, #[allow(unused_variables)] #cx: #cx_type, #before #listener #after) #returns #bounds {
@@ -277,11 +274,4 @@ pub fn host_name(host: Host) -> Ident {
 
 fn listener_type() -> TokenStream {
     quote!(impl ::core::ops::FnMut(&'static __bt::NodeInfo, __bt::TraceEvent))
-}
-
-/// These hold for all of the user's Rust, whichever function it ends up in.
-fn is_lint_level(attribute: &syn::Attribute) -> bool {
-    ["allow", "warn", "deny"]
-        .iter()
-        .any(|level| attribute.path().is_ident(level))
 }

@@ -267,14 +267,17 @@ impl Generator<'_> {
         let seen: Vec<_> = (0..watched.len())
             .map(|index| format_ident!("seen{index}"))
             .collect();
-        let differences = watched.iter().zip(&seen).map(
-            |((field, _), seen)| quote_spanned!(self.setting_span(id, 2)=> *#seen != #this.#field),
-        );
+        let span = self.setting_span(id, 2);
+        let this = Ident::new("self", this.span.located_at(span));
+        let differences = watched
+            .iter()
+            .zip(&seen)
+            .map(|((field, _), seen)| quote_spanned!(span=> *#seen != #this.#field));
         let (cell, pattern) = (
             self.cell_of(id),
             self.cell_variant(id, [quote!(_), quote!(#(#seen),*)]),
         );
-        quote!(match &#cell { #pattern => #(#differences)||*, _ => false })
+        quote!(match &#cell { #[allow(clippy::float_cmp)] #pattern => #(#differences)||*, _ => false })
     }
 
     /// Each contested place, and what to leave there while its content is set aside.

@@ -3,9 +3,9 @@
 use bt_compiler::diagnostic::Lint;
 use bt_compiler::suggest::nearest;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token};
+use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token, parse_quote};
 
 use super::{Features, Parser};
 
@@ -65,15 +65,6 @@ impl Derives {
         )
     }
 
-    /// Notes the derives, and takes out `Default`, which the macro implements.
-    pub fn extract(mut attributes: Vec<Attribute>) -> (Self, Vec<Attribute>) {
-        let mut derives = Self::default();
-        for attribute in &mut attributes {
-            derives.visit(&mut attribute.meta, &[]);
-        }
-        (derives, attributes)
-    }
-
     /// When any of these is derived, or `None` if that is never.
     pub fn when(&self, any_of: &[Derive]) -> Option<Condition> {
         let cases: Vec<_> = self
@@ -85,31 +76,6 @@ impl Derives {
         let always = cases.iter().any(|all| all.is_empty());
         (!cases.is_empty())
             .then(|| Condition((!always).then(|| quote!(any(#(all(#(#cases),*)),*)))))
-    }
-
-    fn visit(&mut self, meta: &mut Meta, predicates: &[TokenStream]) {
-        let Meta::List(list) = meta else { return };
-        if list.path.is_ident("derive")
-            && let Ok(paths) = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
-        {
-            let name = |path: &Path| {
-                path.segments
-                    .last()
-                    .map(|last| last.ident.to_string())
-                    .unwrap_or_default()
-            };
-            let known = paths.iter().filter_map(|path| derive_named(&name(path)));
-            self.0
-                .extend(known.map(|derive| (derive, predicates.to_vec())));
-            let kept = paths.iter().filter(|path| name(path) != "Default");
-            list.tokens = quote!(#(#kept),*);
-        } else if let Some((predicate, mut inner)) = split_cfg_attr(list) {
-            let predicates = [predicates, std::slice::from_ref(&predicate)].concat();
-            for meta in &mut inner {
-                self.visit(meta, &predicates);
-            }
-            list.tokens = quote!(#predicate, #(#inner),*);
-        }
     }
 }
 
@@ -141,15 +107,91 @@ fn split_cfg_attr(list: &MetaList) -> Option<(TokenStream, Vec<Meta>)> {
     Some((predicate, inner.ok()?.into_iter().collect()))
 }
 
+/// The predicate under which an item exists, unless it always does.
+pub(super) fn predicate_of(attributes: &[Attribute]) -> Option<TokenStream> {
+    all_cfgs(attributes.iter().map(|attribute| &attribute.meta))
+}
+
 pub(super) fn cfg_of(attributes: &[Attribute]) -> TokenStream {
-    attributes
-        .iter()
-        .filter(|attribute| attribute.path().is_ident("cfg"))
-        .map(ToTokens::to_token_stream)
-        .collect()
+    Condition(predicate_of(attributes)).cfg()
+}
+
+fn all_cfgs<'a>(metas: impl Iterator<Item = &'a Meta>) -> Option<TokenStream> {
+    let predicate = |meta: &Meta| {
+        let list = meta.require_list().ok()?;
+        if list.path.is_ident("cfg") {
+            return Some(list.tokens.clone());
+        }
+        let (condition, inner) = split_cfg_attr(list)?;
+        all_cfgs(inner.iter()).map(|inner| quote!(any(not(#condition), #inner)))
+    };
+    let predicates: Vec<_> = metas.filter_map(predicate).collect();
+    match &predicates[..] {
+        [] | [_] => predicates.into_iter().next(),
+        _ => Some(quote!(all(#(#predicates),*))),
+    }
+}
+
+/// A lint level, in the form that can go on every piece of a function's Rust. An `expect` becomes
+/// an `allow`, since only some of the pieces would meet it.
+pub(super) fn lint_level(attribute: &Attribute) -> Option<Attribute> {
+    let mut level = attribute.clone();
+    let Meta::List(list) = &mut level.meta else {
+        return None;
+    };
+    match list.path.get_ident()?.to_string().as_str() {
+        "allow" | "warn" | "deny" => {}
+        "expect" => list.path = parse_quote!(allow),
+        _ => return None,
+    }
+    Some(level)
 }
 
 impl Parser {
+    /// Notes the derives, and takes out `Default`, which the macro implements.
+    pub(super) fn derives(&mut self, mut attributes: Vec<Attribute>) -> (Derives, Vec<Attribute>) {
+        let mut derives = Derives::default();
+        for attribute in &mut attributes {
+            self.find_derives(&mut attribute.meta, &[], &mut derives);
+        }
+        (derives, attributes)
+    }
+
+    fn find_derives(&mut self, meta: &mut Meta, predicates: &[TokenStream], derives: &mut Derives) {
+        let Meta::List(list) = meta else { return };
+        if list.path.is_ident("derive")
+            && let Ok(paths) = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated)
+        {
+            let mut kept = Vec::new();
+            for path in paths {
+                let name = path.segments.last().map(|last| last.ident.to_string());
+                match name.as_deref().unwrap_or_default() {
+                    "Default" => {}
+                    name @ ("Eq" | "Hash" | "PartialOrd" | "Ord") => self.error(
+                        &path,
+                        &format!(
+                            "a tree cannot derive `{name}`, since its running state may hold floats"
+                        ),
+                        "remove it, or implement it by hand for the fields that matter",
+                    ),
+                    name => {
+                        derives
+                            .0
+                            .extend(derive_named(name).map(|derive| (derive, predicates.to_vec())));
+                        kept.push(path);
+                    }
+                }
+            }
+            list.tokens = quote!(#(#kept),*);
+        } else if let Some((predicate, mut inner)) = split_cfg_attr(list) {
+            let predicates = [predicates, std::slice::from_ref(&predicate)].concat();
+            for meta in &mut inner {
+                self.find_derives(meta, &predicates, derives);
+            }
+            list.tokens = quote!(#predicate, #(#inner),*);
+        }
+    }
+
     pub(super) fn options(&mut self, attributes: &[Attribute]) -> Options {
         let help = "`tree` takes `assets = \"dir\"` and `allow(lint)`";
         let mut options = Options::default();

@@ -5,8 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Generics, Token, Type, Visibility, braced, parse_quote, token};
 
-use super::attributes::{Derives, Options, cfg_of};
-use super::{Features, Parser, node};
+use super::attributes::{Derives, Options, cfg_of, predicate_of};
+use super::{Features, Parser};
 
 pub struct Blackboard {
     /// Without `#[tree(..)]` and `derive(Default)`.
@@ -63,14 +63,7 @@ impl Blackboard {
 impl Field {
     /// The predicate under which it exists, unless it always does.
     pub fn cfg_predicate(&self) -> Option<TokenStream> {
-        let cfgs = self
-            .attributes
-            .iter()
-            .filter(|attribute| attribute.path().is_ident("cfg"));
-        let predicates: Vec<_> = cfgs
-            .filter_map(|cfg| Some(&cfg.meta.require_list().ok()?.tokens))
-            .collect();
-        (!predicates.is_empty()).then(|| quote::quote!(all(#(#predicates),*)))
+        predicate_of(&self.attributes)
     }
 
     pub fn cfg(&self) -> TokenStream {
@@ -99,15 +92,13 @@ impl Parser {
             braced!(list in stream);
             while !list.is_empty() {
                 fields.push(self.field(&list)?);
-                if !list.is_empty() {
-                    list.parse::<Token![,]>()?;
-                }
+                self.comma(&list, "fields")?;
             }
         }
         let (own, others): (Vec<_>, _) = attributes
             .into_iter()
             .partition(|attribute| attribute.path().is_ident("tree"));
-        let (derives, attributes) = Derives::extract(others);
+        let (derives, attributes) = self.derives(others);
         let options = self.options(&own);
         Ok(Blackboard {
             attributes,
@@ -134,7 +125,7 @@ impl Parser {
         let ty = list.parse()?;
         let start = list
             .parse::<Option<Token![=]>>()?
-            .map(|_| node::expression(list))
+            .map(|_| self.expression(list))
             .transpose()?;
         if let Some(start) = start.as_ref().filter(|_| is_arg) {
             self.error(

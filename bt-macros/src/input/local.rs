@@ -1,12 +1,13 @@
 //! Local subtrees.
 
+use bt_compiler::source::Origin;
 use bt_compiler::syntax::{Head, Local, Node, Parameter, Sort};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Attribute, Lifetime, LitStr, Token, Type, parenthesized, token};
+use syn::{Attribute, Generics, Lifetime, LitStr, ReturnType, Token, Type, parenthesized};
 
-use super::{Parser, name_elided_lifetimes, node};
+use super::{Parser, attributes::lint_level, name_elided_lifetimes};
 use crate::tokens;
 
 pub struct LocalSignature {
@@ -23,13 +24,15 @@ impl Parser {
     ) -> syn::Result<(Local, LocalSignature)> {
         stream.parse::<Token![fn]>()?;
         let name: Ident = stream.parse()?;
-        if stream.peek(Token![<]) {
-            return Err(stream.error("a subtree cannot be generic"));
+        let generics: Generics = stream.parse()?;
+        if generics.lt_token.is_some() {
+            let message = "a subtree cannot be generic, since the tree stores its arguments";
+            return Err(syn::Error::new_spanned(generics, message));
         }
         let (parameters, typed) = self.parameters(stream)?.into_iter().unzip();
-        if !stream.peek(token::Brace) {
-            return Err(stream
-                .error("expected the subtree's top node in braces; a subtree has no return type"));
+        if let returned @ ReturnType::Type(..) = stream.parse()? {
+            let help = "its body is a node, not a function's body; ordinary functions go outside the macro";
+            self.error(&returned, "a subtree has no return type", help);
         }
         let body = self.body(stream, &name)?;
         let origin = self.fragments.origin(&name);
@@ -45,21 +48,26 @@ impl Parser {
             lint_levels: Vec::new(),
         };
         for attribute in attributes {
-            match attribute.path().get_ident().map(Ident::to_string).as_deref() {
-                Some("doc") => {}
-                Some("allow" | "warn" | "deny") => signature.lint_levels.push(attribute),
-                Some("node") => match attribute.parse_args::<LitStr>() {
-                    Ok(key) => local.keys.push((key.value(), self.fragments.origin(&key))),
-                    Err(_) => self.error(&attribute, "`node` takes the kind's key", "write `#[node(\"game.ammo\")]`"),
-                },
-                _ => self.error(
-                    &attribute,
-                    "a subtree cannot have this attribute",
-                    "it takes doc comments, `#[node(\"key\")]`, `#[allow]`, `#[warn]` and `#[deny]`",
-                ),
+            if let Some(level) = lint_level(&attribute) {
+                signature.lint_levels.push(level);
+            } else if attribute.path().is_ident("node") {
+                local.keys.extend(self.node_key(&attribute));
+            } else if !attribute.path().is_ident("doc") {
+                let help =
+                    "it takes doc comments, `#[node(\"key\")]` and lint levels such as `#[allow]`";
+                self.error(&attribute, "a subtree cannot have this attribute", help);
             }
         }
         Ok((local, signature))
+    }
+
+    fn node_key(&mut self, attribute: &Attribute) -> Option<(String, Origin)> {
+        let Ok(key) = attribute.parse_args::<LitStr>() else {
+            let help = "write `#[node(\"game.ammo\")]`";
+            self.error(attribute, "`node` takes the kind's key", help);
+            return None;
+        };
+        Some((key.value(), self.fragments.origin(&key)))
     }
 
     fn parameters(
@@ -78,23 +86,35 @@ impl Parser {
                     "`self` and the parameters of `tick` are in scope in every node",
                 );
             } else {
-                parameters.push(self.parameter(&list)?);
+                parameters.push(self.parameter(&list, parameters.len())?);
             }
-            if !list.is_empty() {
-                list.parse::<Token![,]>()?;
-            }
+            self.comma(&list, "parameters")?;
         }
         Ok(parameters)
     }
 
-    fn parameter(&mut self, list: ParseStream<'_>) -> syn::Result<(Parameter, (Ident, Type))> {
-        let name: Ident = list.parse()?;
+    fn parameter(
+        &mut self,
+        list: ParseStream<'_>,
+        position: usize,
+    ) -> syn::Result<(Parameter, (Ident, Type))> {
+        if let Some(mutable) = list.parse::<Option<Token![mut]>>()? {
+            let help = "keep what changes in a field of the struct";
+            self.error(&mutable, "a subtree's argument cannot change", help);
+        }
+        let name = match list.parse::<Option<Token![_]>>()? {
+            Some(unnamed) => Ident::new(&format!("_{position}"), unnamed.span),
+            None => list.parse()?,
+        };
         list.parse::<Token![:]>()?;
         let mut ty: Type = list.parse()?;
         // An argument is kept from one tick to the next.
         name_elided_lifetimes(&mut ty, &mut |span| Lifetime::new("'static", span));
         let default = match list.parse::<Option<Token![=]>>()? {
-            Some(_) => Some(self.value(None, node::expression(list)?)),
+            Some(_) => {
+                let default = self.expression(list)?;
+                Some(self.value(None, default))
+            }
             None => None,
         };
         let origin = self.fragments.origin(&name);

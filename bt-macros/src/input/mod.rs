@@ -3,8 +3,10 @@
 mod attributes;
 mod blackboard;
 mod fragments;
+mod items;
 mod local;
 mod node;
+mod precedence;
 mod tick;
 
 use std::collections::HashSet;
@@ -28,6 +30,7 @@ pub use local::LocalSignature;
 pub use tick::{Tick, name_elided_lifetimes};
 
 use crate::tokens;
+use items::Item;
 
 /// Room for the deepest tree, with as much again for the Rust in its leaves.
 const MAX_NESTING: usize = 2 * MAX_DEPTH;
@@ -65,8 +68,8 @@ pub enum Source {
     File(String, Origin),
 }
 
-/// Collects fragments and mistakes while it parses. A mistake in a node leaves the rest readable;
-/// one in the items around the nodes is a [`syn::Error`].
+/// Collects fragments and mistakes while it parses. It reads on past most mistakes; a
+/// [`syn::Error`] ends the item that it is in.
 #[derive(Default)]
 struct Parser {
     local_names: HashSet<String>,
@@ -77,38 +80,20 @@ struct Parser {
 #[derive(Default)]
 struct Items {
     blackboard: Option<Blackboard>,
-    tick: Option<(Tick, Option<Node>)>,
+    tick: Option<Tick>,
+    top: Option<Node>,
     locals: Vec<(Local, LocalSignature)>,
+    /// Whether the struct or a function could not be read.
+    incomplete: bool,
 }
 
 impl Input {
+    /// Fails only if there is no struct to generate.
     pub fn parse(which: Macro, tokens: TokenStream) -> syn::Result<(Self, Vec<Diagnostic>)> {
-        if let Some(span) = tokens::nested_beyond(tokens.clone(), MAX_NESTING) {
-            let message =
-                format!("this is nested too deeply: a tree has at most {MAX_DEPTH} levels");
-            return Err(syn::Error::new(span, message));
-        }
-        let mut parser = Parser {
-            local_names: function_names(&tokens),
-            ..Parser::default()
-        };
+        let mut parser = Parser::default();
         let input = (|stream: ParseStream<'_>| parser.input(which, stream)).parse2(tokens)?;
         Ok((input, parser.diagnostics))
     }
-}
-
-/// A subtree may be called before it is defined.
-fn function_names(tokens: &TokenStream) -> HashSet<String> {
-    let tokens: Vec<_> = tokens.clone().into_iter().collect();
-    let names = tokens.windows(2).filter_map(|pair| match pair {
-        [TokenTree::Ident(keyword), TokenTree::Ident(name)]
-            if keyword == "fn" && name != "tick" =>
-        {
-            Some(name.unraw().to_string())
-        }
-        _ => None,
-    });
-    names.collect()
 }
 
 impl Parser {
@@ -121,56 +106,89 @@ impl Parser {
         };
         let span = stream.span();
         let path = (which == Macro::IncludeTree)
-            .then(|| path(stream))
+            .then(|| self.path(stream))
             .transpose()?;
-        let mut items = Items::default();
-        while !stream.is_empty() {
-            self.item(stream, which, &mut items)?;
-        }
-        let blackboard = match (items.blackboard, &path) {
-            (Some(blackboard), _) => blackboard,
-            (None, Some(path)) => Blackboard::implicit(self.name_after(path), features),
-            (None, None) => {
-                return Err(syn::Error::new(
-                    span,
-                    "a tree begins with its struct, such as `struct Guard;`",
-                ));
+        let written = items::split(stream.parse()?);
+        let mut items = self.items(which, &written);
+        let struct_name = written.iter().find_map(|item| item.name("struct"));
+        let blackboard = match (items.blackboard.take(), struct_name, &path) {
+            (Some(blackboard), ..) => blackboard,
+            (None, Some(name), _) => {
+                // Its signature may name the generics of the struct that was lost.
+                items.tick = None;
+                Blackboard::implicit(name.clone(), features)
+            }
+            (None, None, Some(path)) => Blackboard::implicit(self.name_after(path), features),
+            (None, None, None) => {
+                let message = "a tree begins with its struct, such as `struct Guard;`";
+                return Err(syn::Error::new(span, message));
             }
         };
-        let (tick, body) = items.tick.unzip();
-        if tick.is_none() {
-            self.check_that_tick_is_optional(which, &blackboard, &items.locals);
+        match &items.tick {
+            Some(tick) => self.check_parameter_names(tick, &items.locals),
+            None if items.incomplete => {}
+            None => self.check_that_tick_is_optional(which, &blackboard, &items.locals),
         }
-        if let Some(tick) = &tick {
-            self.check_parameter_names(tick, &items.locals);
-        }
-        let source = match (path, body.flatten()) {
+        let source = match (path, items.top) {
+            // Nodes would only miss the fields, parameters and subtrees that were lost.
+            _ if items.incomplete => Source::Inline(Box::new(self.invalid(&blackboard.name))),
             (Some(path), _) => Source::File(path.value(), self.fragments.origin(&path)),
-            (None, Some(body)) => Source::Inline(Box::new(body)),
-            (None, None) => Source::Inline(Box::new(self.invalid(&blackboard.name))),
+            (None, top) => Source::Inline(Box::new(
+                top.unwrap_or_else(|| self.invalid(&blackboard.name)),
+            )),
         };
         // Their Rust cannot compile without the names that `tick` gives.
-        let locals = if tick.is_some() {
-            items.locals
-        } else {
-            items.locals.into_iter().map(local::emptied).collect()
-        };
-        let (locals, signatures) = locals.into_iter().unzip();
-        let (tick, fragments) = (
-            tick.unwrap_or_else(Tick::implicit),
-            std::mem::take(&mut self.fragments),
-        );
+        if items.tick.is_none() {
+            items.locals = items.locals.into_iter().map(local::emptied).collect();
+        }
+        let (locals, signatures) = items.locals.into_iter().unzip();
         Ok(Input {
             krate,
             features,
             span,
             source,
+            tick: items.tick.unwrap_or_else(|| Tick::implicit(&blackboard)),
             blackboard,
-            tick,
             locals,
             signatures,
-            fragments,
+            fragments: std::mem::take(&mut self.fragments),
         })
+    }
+
+    fn path(&mut self, stream: ParseStream<'_>) -> syn::Result<LitStr> {
+        let path = stream.parse().map_err(|error| {
+            syn::Error::new(
+                error.span(),
+                "expected the path of a `.tbt` file as a string literal, such as \"AI/Guard.tbt\"",
+            )
+        })?;
+        self.comma(stream, "the path and the items")?;
+        Ok(path)
+    }
+
+    fn items(&mut self, which: Macro, written: &[Item]) -> Items {
+        // A subtree may be called before it is defined.
+        let functions = written.iter().filter_map(|item| item.name("fn"));
+        self.local_names = functions
+            .map(|name| name.unraw().to_string())
+            .filter(|name| name != "tick")
+            .collect();
+        let mut items = Items::default();
+        for item in written {
+            let parse = |stream: ParseStream<'_>| self.item(stream, which, &mut items);
+            let parsed = match tokens::nested_beyond(item.tokens(), MAX_NESTING) {
+                Some(span) => Err(syn::Error::new(
+                    span,
+                    format!("this is nested too deeply: a tree has at most {MAX_DEPTH} levels"),
+                )),
+                None => parse.parse2(item.tokens()),
+            };
+            if let Err(error) = parsed {
+                self.syntax_error(&error);
+                items.incomplete |= item.name("struct").or(item.name("fn")).is_some();
+            }
+        }
+        items
     }
 
     fn item(
@@ -184,21 +202,21 @@ impl Parser {
         if stream.peek(Token![struct]) {
             let blackboard = self.blackboard(stream, attributes, visibility)?;
             if items.blackboard.is_some() {
-                let message = "a tree has one struct; another tree takes another macro call";
-                return Err(syn::Error::new(blackboard.name.span(), message));
+                let help = "another tree takes another macro call, and other types go outside";
+                self.error(&blackboard.name, "a tree has one struct", help);
             }
-            items.blackboard = Some(blackboard);
+            items.blackboard.get_or_insert(blackboard);
         } else if !stream.peek(Token![fn]) {
             return Err(stream.error("expected `struct` or `fn`; other items go outside the macro"));
         } else if function_name(stream)? != "tick" {
             items.locals.push(self.local(stream, attributes)?);
         } else if items.tick.is_some() {
-            return Err(syn::Error::new(
-                function_name(stream)?.span(),
-                "a tree has one `tick`",
-            ));
+            let help = "remove this one, or make it a subtree with another name";
+            self.error(&function_name(stream)?, "a tree has one `tick`", help);
+            stream.parse::<TokenStream>()?;
         } else {
-            items.tick = Some(self.tick(stream, attributes, which)?);
+            let (tick, top) = self.tick(stream, attributes, which)?;
+            (items.tick, items.top) = (Some(tick), top);
         }
         Ok(())
     }
@@ -266,24 +284,37 @@ impl Parser {
         Ident::new(&name, crate::escapes::located_at(path.span()))
     }
 
+    /// Reads the comma after an element of a list, and reads on if it is wrong or missing.
+    fn comma(&mut self, stream: ParseStream<'_>, what: &str) -> syn::Result<()> {
+        if let Some(semicolon) = stream.parse::<Option<Token![;]>>()? {
+            let help = match what {
+                "nodes" => "use a comma; to run several statements as one leaf, put them in braces",
+                _ => "use a comma",
+            };
+            self.error(
+                &semicolon,
+                &format!("{what} are not separated by `;`"),
+                help,
+            );
+        } else if !stream.is_empty() && stream.parse::<Option<Token![,]>>()?.is_none() {
+            let next: TokenTree = stream.fork().parse()?;
+            let help = format!("{what} are separated by commas");
+            self.error(&next, "expected `,` before this", &help);
+        }
+        Ok(())
+    }
+
     fn error(&mut self, at: &impl ToTokens, message: &str, help: &str) {
         let origin = self.fragments.origin(at);
         self.diagnostics
             .push(Diagnostic::error(origin, message).help(help));
     }
-}
 
-fn path(stream: ParseStream<'_>) -> syn::Result<LitStr> {
-    let path = stream.parse().map_err(|error| {
-        syn::Error::new(
-            error.span(),
-            "expected the path of a `.tbt` file as a string literal, such as \"AI/Guard.tbt\"",
-        )
-    })?;
-    if !stream.is_empty() {
-        stream.parse::<Token![,]>()?;
+    fn syntax_error(&mut self, error: &syn::Error) {
+        let origin = self.fragments.origin(&Ident::new("here", error.span()));
+        self.diagnostics
+            .push(Diagnostic::error(origin, error.to_string()));
     }
-    Ok(path)
 }
 
 fn function_name(stream: ParseStream<'_>) -> syn::Result<Ident> {

@@ -1,16 +1,18 @@
 //! Nodes, their settings and their children.
 
 use bt_compiler::catalog::Kind;
+use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::syntax::{Argument, Head, Node, Written};
-use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream};
 use syn::token::{Brace, Paren};
-use syn::{Expr, Token, Type, braced, parenthesized};
+use syn::{Attribute, Expr, Token, Type, braced, parenthesized};
 
-use super::Parser;
+use super::{Parser, precedence};
+use crate::tokens::{at_separator, until_separator};
 
 /// What stands before a node's parentheses and braces.
 struct Name {
@@ -90,30 +92,22 @@ impl Parser {
                 continue;
             }
             elements.push(element(self, stream)?);
-            if let Some(semicolon) = stream.parse::<Option<Token![;]>>()? {
-                let help = "use a comma; to run several statements as one leaf, put them in braces";
-                self.error(
-                    &semicolon,
-                    &format!("{what} are not separated by `;`"),
-                    help,
-                );
-            } else if !stream.is_empty() && stream.parse::<Option<Token![,]>>()?.is_none() {
-                let next: TokenTree = stream.fork().parse()?;
-                self.error(
-                    &next,
-                    "expected `,` before this",
-                    &format!("{what} are separated by commas"),
-                );
-            }
+            self.comma(stream, what)?;
         }
         Ok(elements)
     }
 
     fn scored_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
+        for attribute in Attribute::parse_outer(stream)? {
+            if !attribute.path().is_ident("doc") {
+                let help = "lint levels go on `tick` or a subtree; to switch a branch off, begin it with a leaf such as `cfg!(feature = \"name\")`";
+                self.error(&attribute, "a node cannot have attributes", help);
+            }
+        }
         if self.at_named_node(stream) {
             return self.named_node(stream);
         }
-        let expression = expression(stream)?;
+        let expression = self.expression(stream)?;
         if stream.parse::<Option<Token![=>]>>()?.is_none() {
             return Ok(self.leaf(expression));
         }
@@ -121,7 +115,8 @@ impl Parser {
         let node = if self.at_named_node(stream) {
             self.named_node(stream)?
         } else {
-            self.leaf(self::expression(stream)?)
+            let expression = self.expression(stream)?;
+            self.leaf(expression)
         };
         Ok(Node { score, ..node })
     }
@@ -165,15 +160,17 @@ impl Parser {
             parenthesized!(content in stream);
             node.arguments = self.separated(&content, "settings", Self::argument)?;
         }
-        if let (
-            Some(ty),
-            Some(Argument {
-                value: Written::Rust(code, _),
-                ..
-            }),
-        ) = (ty, node.arguments.first())
+        let is_value = |argument: &&Argument| {
+            argument
+                .name
+                .as_ref()
+                .is_none_or(|(name, _)| name == "value")
+        };
+        if let Some(ty) = ty
+            && let Some(argument) = node.arguments.iter().find(is_value)
+            && let Written::Rust(code, _) = argument.value
         {
-            self.fragments.name_type(*code, ty);
+            self.fragments.name_type(code, ty);
         }
         if stream.peek(Brace) {
             node.children = self.children(stream)?;
@@ -190,7 +187,8 @@ impl Parser {
         let assigns = stream.peek2(Token![=]) && !stream.peek2(Token![==]);
         let labels = stream.peek2(Token![:]) && !stream.peek2(Token![::]);
         if !stream.peek(syn::Ident) || !(assigns || labels) {
-            return Ok(self.value(None, expression(stream)?));
+            let expression = self.expression(stream)?;
+            return Ok(self.value(None, expression));
         }
         let (name, sign): (Ident, TokenTree) = (stream.parse()?, stream.parse()?);
         if labels {
@@ -200,7 +198,27 @@ impl Parser {
                 &format!("write `{name} = ...`"),
             );
         }
-        Ok(self.value(Some(&name), expression(stream)?))
+        let expression = self.expression(stream)?;
+        Ok(self.value(Some(&name), expression))
+    }
+
+    /// Half-typed Rust goes to rustc as it is: its errors are better than ours, and an editor can
+    /// still complete it.
+    pub(super) fn expression(&mut self, stream: ParseStream<'_>) -> syn::Result<Expr> {
+        if at_separator(stream) {
+            let origin = self.fragments.origin(&Ident::new("here", stream.span()));
+            self.diagnostics
+                .push(Diagnostic::error(origin, "expected a value before this"));
+            return Ok(Expr::Verbatim(quote!(::core::unreachable!())));
+        }
+        let ahead = stream.fork();
+        if let Ok(mut expression) = ahead.parse() {
+            stream.advance_to(&ahead);
+            precedence::preserve(&mut expression);
+            return Ok(expression);
+        }
+        let tokens = until_separator(stream)?;
+        Ok(Expr::Verbatim(quote!({ #tokens })))
     }
 
     pub(super) fn value(&mut self, name: Option<&Ident>, expression: Expr) -> Argument {
@@ -223,26 +241,4 @@ fn bare(head: Head, origin: bt_compiler::source::Origin) -> Node {
         score: None,
         origin,
     }
-}
-
-fn at_separator(stream: ParseStream<'_>) -> bool {
-    stream.is_empty() || stream.peek(Token![,]) || stream.peek(Token![;])
-}
-
-/// Half-typed Rust goes to rustc as it is: its errors are better than ours, and an editor can
-/// still complete it.
-pub(super) fn expression(stream: ParseStream<'_>) -> syn::Result<Expr> {
-    if at_separator(stream) {
-        return Err(stream.error("expected a value here"));
-    }
-    let ahead = stream.fork();
-    if let Ok(expression) = ahead.parse() {
-        stream.advance_to(&ahead);
-        return Ok(expression);
-    }
-    let mut tokens = TokenStream::new();
-    while !at_separator(stream) {
-        tokens.extend([stream.parse::<TokenTree>()?]);
-    }
-    Ok(Expr::Verbatim(quote!({ #tokens })))
 }

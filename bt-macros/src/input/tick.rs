@@ -10,14 +10,18 @@ use syn::{
     ReturnType, Signature, Token, Type, TypeParamBound, TypeReference, parse_quote, token,
 };
 
-use super::{Macro, Parser};
+use super::attributes::lint_level;
+use super::{Blackboard, Macro, Parser};
 use crate::tokens;
 
 pub(super) const EXAMPLE: &str = "fn tick(&mut self, cx: &mut Npc, dt: f32)";
 
 /// The user's own tokens for `self` and the parameters, since only they are in scope for the user's Rust.
 pub struct Tick {
+    /// Those for the public `tick` alone.
     pub attributes: Vec<Attribute>,
+    /// These hold for all of the user's Rust, whichever function it ends up in.
+    pub lint_levels: Vec<Attribute>,
     pub generics: Generics,
     pub this: Token![self],
     pub cx: Ident,
@@ -29,13 +33,30 @@ pub struct Tick {
 
 impl Tick {
     /// For any context. Its bounds follow from the tree's nodes.
-    pub fn implicit() -> Self {
+    pub fn implicit(blackboard: &Blackboard) -> Self {
+        let is_taken = |name: &str| {
+            blackboard.name == name
+                || tokens::mention(&blackboard.generics, name)
+                || blackboard
+                    .fields
+                    .iter()
+                    .any(|field| tokens::mention(&field.ty, name))
+        };
+        let context = format_ident!(
+            "{}",
+            if is_taken("Context") {
+                "__Context"
+            } else {
+                "Context"
+            }
+        );
         Self {
             attributes: Vec::new(),
-            generics: parse_quote!(<Context: ?::core::marker::Sized>),
+            lint_levels: Vec::new(),
+            generics: Generics::default(),
             this: <Token![self]>::default(),
             cx: format_ident!("cx"),
-            cx_type: parse_quote!(&mut Context),
+            cx_type: parse_quote!(&mut #context),
             dt: format_ident!("dt"),
             implicit: true,
         }
@@ -108,7 +129,11 @@ impl Parser {
         Ok((self.signature(signature, attributes)?, body))
     }
 
-    fn signature(&mut self, signature: Signature, attributes: Vec<Attribute>) -> syn::Result<Tick> {
+    fn signature(
+        &mut self,
+        signature: Signature,
+        mut attributes: Vec<Attribute>,
+    ) -> syn::Result<Tick> {
         let like_this = format!("write `{EXAMPLE}`");
         let inputs: Vec<_> = signature.inputs.iter().collect();
         let [
@@ -162,8 +187,11 @@ impl Parser {
             }
         };
         let (this, cx, dt) = (receiver.self_token, name(cx, "cx")?, name(dt, "dt")?);
+        let lint_levels = attributes.iter().filter_map(lint_level).collect();
+        attributes.retain(|attribute| lint_level(attribute).is_none());
         Ok(Tick {
             attributes,
+            lint_levels,
             generics: signature.generics,
             this,
             cx,

@@ -1,0 +1,60 @@
+//! Cuts the input into items, so that a syntax error in one leaves the others readable.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+
+/// The tokens of a `struct`, a `fn`, or whatever stands in their place.
+pub struct Item(Vec<TokenTree>);
+
+impl Item {
+    pub fn tokens(&self) -> TokenStream {
+        self.0.iter().cloned().collect()
+    }
+
+    /// Its name, if it is a `struct` or a `fn` as `keyword` says.
+    pub fn name(&self, keyword: &str) -> Option<&Ident> {
+        self.0.windows(2).find_map(|pair| match pair {
+            [TokenTree::Ident(first), TokenTree::Ident(name)] if first == keyword => Some(name),
+            _ => None,
+        })
+    }
+}
+
+/// An item ends with its braces or a `;`. The braces of `Grid<{ N + 1 }>` do not count.
+pub fn split(tokens: TokenStream) -> Vec<Item> {
+    let (mut items, mut item, mut open_angles) = (Vec::new(), Vec::new(), 0_usize);
+    for token in ungrouped(tokens) {
+        let in_arrow = matches!(item.last(), Some(TokenTree::Punct(last)) if last.as_char() == '-');
+        let mut ends = false;
+        match &token {
+            TokenTree::Group(group) => {
+                ends = group.delimiter() == Delimiter::Brace && open_angles == 0;
+            }
+            TokenTree::Punct(punct) => match punct.as_char() {
+                '<' => open_angles += 1,
+                '>' if !in_arrow => open_angles = open_angles.saturating_sub(1),
+                // rustfmt puts commas between the items of a call in parentheses.
+                ',' if item.is_empty() => continue,
+                other => ends = other == ';',
+            },
+            _ => {}
+        }
+        item.push(token);
+        if ends {
+            items.push(Item(std::mem::take(&mut item)));
+            open_angles = 0;
+        }
+    }
+    items.extend((!item.is_empty()).then_some(Item(item)));
+    items
+}
+
+/// Opens the invisible groups that `macro_rules!` puts around its fragments.
+fn ungrouped(tokens: TokenStream) -> Vec<TokenTree> {
+    let open = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            ungrouped(group.stream())
+        }
+        other => vec![other],
+    };
+    tokens.into_iter().flat_map(open).collect()
+}
