@@ -1,0 +1,18 @@
+use bt_core::prelude::*;
+
+struct Npc;
+
+impl Npc {
+    fn has_ammo(&self) -> u32 {
+        3
+    }
+
+    fn open_fire(&self) {}
+}
+
+include_tree! {
+    "AI/Gunner.tbt",
+    fn tick(&mut self, npc: &mut Npc, dt: f32);
+}
+
+fn main() {}

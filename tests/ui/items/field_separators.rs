@@ -1,0 +1,20 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard {
+        ammo: u32 = 3;
+        alert: bool
+        speed: f32 = ,
+    }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        self.ammo > 0
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+    guard.alert = true;
+}

@@ -1,0 +1,17 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        rest(1.0)
+    }
+
+    fn rest<T>(seconds: T) { true }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+}

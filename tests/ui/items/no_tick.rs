@@ -1,0 +1,11 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+}

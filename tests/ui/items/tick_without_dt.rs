@@ -1,0 +1,16 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard { ammo: u32 }
+
+    fn tick(&mut self, cx: &mut ()) {
+        self.ammo > 0
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+    guard.ammo = 1;
+}

@@ -1,0 +1,17 @@
+#![deny(warnings)]
+
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence { bb_set("alert"), bb_flag("alart") }
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+}

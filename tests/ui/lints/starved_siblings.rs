@@ -1,0 +1,17 @@
+#![deny(warnings)]
+
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        reactive_sequence { wait(1.0), true }
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+}

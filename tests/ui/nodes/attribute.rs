@@ -1,0 +1,14 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence {
+            #[cfg(debug_assertions)]
+            log("Awake"),
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,21 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence {
+            wait(1.0)
+            wait(2.0);
+            wait(3.0),,
+            wait(seconds: 4.0),
+            wait(seconds = ),
+        }
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+}

@@ -1,0 +1,19 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard { ammo: u32 }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence {
+            self.,
+            wait("long"),
+        }
+    }
+}
+
+fn main() {
+    let mut guard = Guard::new();
+    guard.tick(&mut (), 0.1);
+    guard.abort(&mut ());
+    guard.ammo = 1;
+}

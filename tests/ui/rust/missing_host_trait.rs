@@ -1,0 +1,15 @@
+use bt_core::prelude::*;
+
+struct Npc;
+
+behavior_tree! {
+    struct Guard;
+
+    fn tick(&mut self, npc: &mut Npc, dt: f32) {
+        nav_position([4, 0, -2])
+    }
+}
+
+fn main() {
+    Guard::new().tick(&mut Npc, 0.1);
+}

@@ -1,0 +1,13 @@
+use bt_core::prelude::*;
+
+struct Reload;
+
+behavior_tree! {
+    struct Guard { ammo: u32 }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        task(Reload, with = self.ammo)
+    }
+}
+
+fn main() {}
