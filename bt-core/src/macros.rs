@@ -133,7 +133,14 @@ macro_rules! __with_serde {
     ($($input:tt)*) => { $crate::__with_trace! { $($input)* } };
 }
 
-#[cfg(feature = "trace")]
+#[cfg(feature = "reload")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_trace {
+    ($name:ident [$($on:ident)*] $($input:tt)*) => { $crate::__private::$name! { $crate [$($on)* trace reload] $($input)* } };
+}
+
+#[cfg(all(feature = "trace", not(feature = "reload")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_trace {

@@ -10,8 +10,9 @@ use bt_core::host::{
 };
 use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
 
+use crate::LoadError;
 use crate::agent::{Agent, forward_tree};
-use crate::version::{LoadError, Loader};
+use crate::version::Loader;
 use crate::watch::Watched;
 
 /// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.

@@ -1,5 +1,7 @@
 //! Change a compiled behavior tree while the game runs.
 //!
+//! Wrap an included tree in [`Reloading`], and turn on the `reload` feature while you develop.
+//!
 //! # Features
 //!
 //! None is on by default, and without any this crate depends on `bt-core` alone.
@@ -12,19 +14,21 @@
 
 #[cfg(feature = "reload")]
 mod agent;
+mod error;
 #[cfg(feature = "reload")]
 mod interpreter;
 #[cfg(feature = "reload")]
 mod machine;
+mod reloading;
 #[cfg(feature = "reload")]
 mod version;
 #[cfg(feature = "reload")]
 mod watch;
 
+pub use error::LoadError;
 #[cfg(feature = "reload")]
 pub use interpreter::Interpreter;
-#[cfg(feature = "reload")]
-pub use version::LoadError;
+pub use reloading::Reloading;
 
 /// What the workspace's own tools call. None of it is public API.
 #[cfg(feature = "reload")]

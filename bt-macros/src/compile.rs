@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::{Files, Search};
 use bt_compiler::plan::Plan;
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
@@ -9,16 +10,17 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::details::Details;
-use crate::expand::Generator;
+use crate::expand::{Generator, reload};
 use crate::input::{Input, Macro, Source};
 use crate::report;
 
 pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
-    let (input, mut diagnostics) = match Input::parse(which, tokens) {
+    let (mut input, mut diagnostics) = match Input::parse(which, tokens) {
         Ok(parsed) => parsed,
         Err(error) => return error.into_compile_error(),
     };
-    let mut files = Files::new(search(&input));
+    let search = search(&input);
+    let mut files = Files::new(search.clone());
     let top = match &input.source {
         Source::Inline(node) => Top::Node(node),
         Source::File(path, origin) => Top::File(path, *origin),
@@ -33,9 +35,15 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
     } = resolve(top, game, &mut files);
     diagnostics.extend(found);
     let details = Details::check(&input, &mut tree, &mut diagnostics);
+    let reloads = input.features.reload
+        && which == Macro::IncludeTree
+        && !diagnostics.iter().any(Diagnostic::is_error);
+    let kinds = reloads.then(|| reload::kinds(&mut input, &tree, &search));
 
     let plan = Plan::new(&tree);
-    let items = Generator::new(&input, &plan, &details, files.sources()).items();
+    let generator = Generator::new(&input, &plan, &details, files.sources());
+    let bindings = (input.features.reload).then(|| generator.bindings(kinds.as_deref(), &search));
+    let items = generator.items(bindings);
     let messages = report::messages(&input, &diagnostics, files.sources());
     // Cargo rebuilds the crate when a file that it includes changes.
     let paths = files

@@ -3,8 +3,8 @@
 //! That tree is a `selector` over one call of the kind, so that the kind may be an observing `when`.
 
 use super::Listener;
+use crate::NodeInfo;
 use crate::machine::{self, MemoryMut, State};
-use crate::{NodeInfo, Ticket};
 
 /// A `fn` with `#[node("key")]`.
 pub struct GameKind {
@@ -19,7 +19,8 @@ pub struct GameKind {
 pub struct KindParameter {
     pub name: &'static str,
     pub sort: ParameterSort,
-    pub has_default: bool,
+    /// [`Setting::Default`] if it is not a literal.
+    pub default: Option<Setting>,
 }
 
 /// It mirrors `bt_compiler::syntax::Sort`.
@@ -64,6 +65,44 @@ pub enum Setting {
     Default,
 }
 
+/// The types that a setting can be read as. A file's is checked against its parameter first.
+pub trait FromSetting: Sized {
+    fn from_setting(setting: Setting) -> Option<Self>;
+}
+
+macro_rules! from_setting {
+    (@ $ty:ty { $($pattern:pat => $value:expr),* }) => {
+        #[allow(clippy::pedantic, clippy::useless_conversion, reason = "one text serves many types")]
+        impl FromSetting for $ty {
+            fn from_setting(setting: Setting) -> Option<Self> {
+                match setting {
+                    $($pattern => $value,)*
+                    _ => None,
+                }
+            }
+        }
+    };
+    ($($($ty:ty),* => $arms:tt)*) => {$($(from_setting!(@ $ty $arms);)*)*};
+}
+
+from_setting! {
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => {
+        Setting::Integer(integer) => Self::try_from(integer).ok()
+    }
+    f32, f64 => {
+        Setting::Integer(integer) => Some(integer as Self),
+        Setting::Float(float) => Some(float as Self)
+    }
+    bool => { Setting::Flag(flag) => Some(flag) }
+    &'static str => { Setting::Text(text) => Some(text) }
+    [f32; 3] => { Setting::Position(position) => Some(position) }
+}
+
+/// Names the state of a build, whose type is in a scope of its own.
+pub trait NthBuild<const NUMBER: usize> {
+    type State;
+}
+
 /// One call into a kind's body.
 pub struct Step<'a> {
     pub action: StepAction,
@@ -90,7 +129,6 @@ pub struct KindUse<'a, S> {
 pub trait BodyState {
     fn state(&self) -> &dyn Inspect;
     fn state_mut(&mut self) -> &mut dyn Inspect;
-    fn complete(&mut self, ticket: Ticket, success: bool) -> bool;
 }
 
 /// For a tree without game-defined kinds.
@@ -103,10 +141,6 @@ impl BodyState for NoBody {
     }
 
     fn state_mut(&mut self) -> &mut dyn Inspect {
-        match *self {}
-    }
-
-    fn complete(&mut self, _: Ticket, _: bool) -> bool {
         match *self {}
     }
 }

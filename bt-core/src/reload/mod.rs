@@ -8,7 +8,10 @@ pub use kinds::*;
 
 use crate::key::Key;
 use crate::machine::Compiled;
-use crate::{NodeInfo, Status, TraceEvent, Value};
+use crate::{NodeInfo, Status, Ticket, TraceEvent, Value};
+
+/// The place of a tree whose run an interpreter has taken over.
+pub const RETIRED: u16 = u16::MAX - 4;
 
 pub type Listener<'a> = &'a mut dyn FnMut(&'static NodeInfo, TraceEvent);
 
@@ -27,6 +30,10 @@ pub struct Source {
 }
 
 /// The part of a tree's bindings that does not depend on the context.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a compiled tree",
+    note = "`Reloading` wraps a tree from `include_tree!`"
+)]
 pub trait Reloadable: Compiled {
     /// The state of one use of any of its game-defined kinds.
     type Body: BodyState;
@@ -43,6 +50,10 @@ pub trait Reloadable: Compiled {
         None
     }
 
+    fn complete_body(&mut self, _body: &mut Self::Body, _ticket: Ticket, _success: bool) -> bool {
+        false
+    }
+
     /// Whether a field can hold a value, or `None` if the struct has no such field.
     #[must_use]
     fn field_accepts(_field: &str, _value: Value) -> Option<bool> {
@@ -57,7 +68,7 @@ pub trait Reloadable: Compiled {
         Err(crate::KeyError::Unknown)
     }
 
-    /// Forgets the running state, and makes a save say that its run was lost.
+    /// Moves the first lane, which is idle, to [`RETIRED`].
     fn retire(&mut self) {}
 }
 
@@ -89,21 +100,12 @@ impl<K: Key> TypeProbe<K> {
     }
 }
 
-#[cfg(feature = "serde")]
-impl<S: crate::save::Loadable> TypeProbe<S> {
-    pub fn mark_restarted(state: &mut S) {
-        state.rest(0, crate::machine::RESTARTED);
-    }
-}
-
-/// For a field that is no key, and for a state that is never loaded.
-pub trait TypeOtherwise<T: ?Sized> {
+/// For a field that is no key.
+pub trait TypeOtherwise {
     #[must_use]
     fn accepts(_: Value) -> bool {
         false
     }
-
-    fn mark_restarted(_: &mut T) {}
 }
 
-impl<T: ?Sized> TypeOtherwise<T> for TypeProbe<T> {}
+impl<T: ?Sized> TypeOtherwise for TypeProbe<T> {}

@@ -10,6 +10,14 @@ use crate::{NodeInfo, Status};
 
 /// A sequence rather than a struct: tools that sort keys must not move the version from the front.
 pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok, S::Error> {
+    // The run is that of another version of the file, which is what no fingerprint says.
+    #[cfg(feature = "reload")]
+    if state.place(0) == crate::reload::RETIRED {
+        let mut parts = serializer.serialize_seq(Some(2))?;
+        parts.serialize_element(&Version)?;
+        parts.serialize_element(&super::Fingerprint(0, 0, 0))?;
+        return parts.end();
+    }
     let memory = state.memory();
     let events = T::EVENTS
         .iter()

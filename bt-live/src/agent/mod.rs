@@ -8,14 +8,15 @@ use std::sync::Arc;
 use bt_core::__private::{Bindings, Listener, Reloadable};
 use bt_core::{Status, Trace, Tree};
 
-use crate::version::{LoadError, Version};
+use crate::LoadError;
+use crate::version::Version;
 use crate::watch::Watched;
 use run::Run;
 pub(crate) use tree::forward_tree;
 
-pub(crate) struct Agent<T: Reloadable> {
+pub struct Agent<T: Reloadable> {
     /// The blackboard, whichever version runs.
-    pub compiled: T,
+    pub(crate) compiled: T,
     watched: Option<Arc<Watched>>,
     /// Which of the watched file's versions it runs. The compiled one is 0.
     generation: usize,
@@ -37,7 +38,11 @@ where
 }
 
 impl<T: Reloadable> Agent<T> {
-    pub fn new(compiled: T, watched: Option<Arc<Watched>>) -> Self {
+    pub(crate) fn wrap(compiled: T) -> Self {
+        Self::new(compiled, T::source().and_then(Watched::find))
+    }
+
+    pub(crate) fn new(compiled: T, watched: Option<Arc<Watched>>) -> Self {
         let mut agent = Self {
             compiled,
             watched,
@@ -54,7 +59,7 @@ impl<T: Reloadable> Agent<T> {
         agent
     }
 
-    pub fn error(&self) -> Option<LoadError> {
+    pub(crate) fn error(&self) -> Option<LoadError> {
         self.watched.as_ref()?.error()
     }
 
@@ -71,7 +76,7 @@ impl<T: Reloadable> Agent<T> {
 
     /// Ticks the latest version. `compiled` ticks the tree if that is still the compiled one.
     #[inline]
-    pub fn tick<C: ?Sized>(
+    pub(crate) fn tick<C: ?Sized>(
         &mut self,
         cx: &mut C,
         dt: f32,
@@ -81,6 +86,9 @@ impl<T: Reloadable> Agent<T> {
     where
         T: Bindings<C> + Trace<C>,
     {
+        if self.watched.is_none() {
+            self.watched = T::source().map(Watched::find_or_follow::<T, C>);
+        }
         if let Some((generation, version)) = self.newer() {
             self.abort(cx, listener);
             self.switch(generation, version);
@@ -91,7 +99,7 @@ impl<T: Reloadable> Agent<T> {
         }
     }
 
-    pub fn abort<C: ?Sized>(&mut self, cx: &mut C, listener: Listener<'_>)
+    pub(crate) fn abort<C: ?Sized>(&mut self, cx: &mut C, listener: Listener<'_>)
     where
         T: Bindings<C> + Trace<C>,
     {

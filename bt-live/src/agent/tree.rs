@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use bt_core::__private::{BodyState, Mailbox, Reloadable, Sealed};
+use bt_core::__private::{Mailbox, Reloadable, Sealed};
 use bt_core::{KeyError, NodeInfo, Ticket, Tree, Value};
 
 use super::Agent;
@@ -49,8 +49,7 @@ impl<T: Reloadable> Tree for Agent<T> {
 
     fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
         let mut bodies = self.run.iter_mut().flat_map(|run| &mut run.bodies);
-        // The compiled tree reaches those that the game keeps in its fields.
-        bodies.any(|body| body.complete(ticket, success))
+        bodies.any(|body| self.compiled.complete_body(body, ticket, success))
             || Tree::complete(&mut self.compiled, ticket, success)
     }
 

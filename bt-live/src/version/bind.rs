@@ -137,7 +137,10 @@ impl Binder<'_> {
     fn kind(&mut self, id: NodeId, kind: usize, files: &mut Files) {
         let (tree, kind) = (self.tree, &self.loader.kinds()[kind]);
         let key = &tree[id].written.head;
-        let settings: Vec<_> = tree[id].settings.iter().map(setting).collect();
+        let given = tree[id].settings.iter().map(setting).zip(kind.parameters);
+        let settings: Vec<_> = given
+            .map(|(given, parameter)| given.or(parameter.default).unwrap_or(Setting::Default))
+            .collect();
         let fits = |(index, fixed): &(usize, Setting)| settings[*index] == *fixed;
         let Some(build) = kind.builds.iter().find(|it| it.fixed.iter().all(fits)) else {
             let message = match kind.builds {
@@ -218,13 +221,13 @@ fn samples(access: Access) -> &'static [Value] {
     }
 }
 
-fn setting(value: &model::Value) -> Setting {
-    match *value {
+fn setting(value: &model::Value) -> Option<Setting> {
+    Some(match *value {
         model::Value::Literal(Literal::Integer(integer)) => Setting::Integer(integer),
         model::Value::Literal(Literal::Float(float)) => Setting::Float(float),
         model::Value::Literal(Literal::Flag(flag)) => Setting::Flag(flag),
         model::Value::Literal(Literal::Text(ref text)) => Setting::Text(intern(text)),
         model::Value::Literal(Literal::Position(position)) => Setting::Position(position),
-        _ => Setting::Default,
-    }
+        _ => return None,
+    })
 }

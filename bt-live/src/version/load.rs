@@ -7,10 +7,11 @@ use bt_compiler::files::{Files, Search};
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
 use bt_compiler::source::{Origin, Sources, Token};
 use bt_compiler::syntax::{Argument, Code, Form, Head, Local, Node, Parameter, Sort, Written};
-use bt_core::__private::{GameKind, ParameterSort, Source};
+use bt_core::__private::{Bindings, GameKind, ParameterSort, Source};
 use bt_core::Value;
 
-use super::{LoadError, Version, bind, intern};
+use super::{Version, bind, intern};
+use crate::LoadError;
 
 /// Stands where the macro would have a place in Rust source.
 const IN_RUST: Origin = Origin::Token(Token(0));
@@ -39,6 +40,22 @@ pub(crate) enum Outcome {
 }
 
 impl Loader {
+    pub fn new<T: Bindings<C>, C: ?Sized>(source: &'static Source) -> Self {
+        Self {
+            path: source.path.into(),
+            search: Search {
+                root: source.root.into(),
+                caller: None,
+                assets: source.assets.map(PathBuf::from),
+            },
+            base: source.root.into(),
+            compiled: Some((T::NAME, source)),
+            keys: T::KEYS,
+            hosts: T::hosts().names().collect(),
+            field_accepts: T::field_accepts,
+        }
+    }
+
     pub fn kinds(&self) -> &'static [GameKind] {
         self.compiled.map_or(&[], |(_, source)| source.kinds)
     }
@@ -114,7 +131,7 @@ fn stand_in(kind: &GameKind) -> Local {
             ParameterSort::Position => Sort::Position,
             ParameterSort::Other => Sort::Other,
         },
-        default: parameter.has_default.then_some(Argument {
+        default: parameter.default.map(|_| Argument {
             name: None,
             value: Written::Rust(Code(0), Form::Other),
             origin: IN_RUST,

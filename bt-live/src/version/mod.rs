@@ -5,7 +5,6 @@ mod load;
 mod table;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
 use bt_compiler::model::{NodeId, Tree};
@@ -61,25 +60,6 @@ impl Version {
         self.events.iter().position(|event| *event == name)
     }
 }
-
-/// Why a file cannot run. It displays as the compiler's errors do, each with its file and line.
-#[derive(Clone, PartialEq, Eq)]
-pub struct LoadError(String);
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-/// The same text, so that `unwrap` and `?` in `main` show it readably.
-impl fmt::Debug for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for LoadError {}
 
 /// `Tree` hands out `'static` names. Each is leaked once, however many versions have it.
 fn intern(text: &str) -> &'static str {

@@ -6,12 +6,17 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use bt_core::__private::{Bindings, Source, State};
 use bt_core::NodeInfo;
 
-use crate::version::{LoadError, Loader, Outcome, Texts, Version};
+use crate::LoadError;
+use crate::version::{Loader, Outcome, Texts, Version};
 
 /// Every tree whose files are followed.
 static FOLLOWED: Mutex<Vec<Weak<Watched>>> = Mutex::new(Vec::new());
+
+/// The compiled trees among them. They are followed for good, since an agent may be spawned later.
+static COMPILED: Mutex<Vec<(&Source, Arc<Watched>)>> = Mutex::new(Vec::new());
 
 pub(crate) struct Watched {
     loader: Loader,
@@ -52,6 +57,29 @@ impl Watched {
         let watched = Self::new(loader, Texts::new(), compiled);
         watched.read();
         watched.error().map_or(Ok(watched), Err)
+    }
+
+    /// The files of a compiled tree, if an agent of it has ticked.
+    pub fn find(source: &Source) -> Option<Arc<Self>> {
+        find_in(&lock(&COMPILED), source)
+    }
+
+    /// The files of a compiled tree. Which host traits they may use shows only with a context.
+    #[cold]
+    pub fn find_or_follow<T: Bindings<C>, C: ?Sized>(source: &'static Source) -> Arc<Self> {
+        let mut compiled = lock(&COMPILED);
+        find_in(&compiled, source).unwrap_or_else(|| {
+            let texts = source.files.iter();
+            let texts = texts.map(|&(path, text)| (path.into(), text.into()));
+            let watched = Self::new(
+                Loader::new::<T, C>(source),
+                texts.collect(),
+                T::State::NODES,
+            );
+            watched.follow();
+            compiled.push((source, Arc::clone(&watched)));
+            watched
+        })
     }
 
     /// Reloads from now on, for as long as an agent holds it.
@@ -137,6 +165,11 @@ fn names_of(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let folder = file.parent().and_then(|it| it.canonicalize().ok());
     let name = folder.zip(file.file_name()).map(|(it, name)| it.join(name));
     name.into_iter().chain(file.canonicalize())
+}
+
+fn find_in(compiled: &[(&Source, Arc<Watched>)], source: &Source) -> Option<Arc<Watched>> {
+    let found = compiled.iter().find(|(it, _)| std::ptr::eq(*it, source));
+    found.map(|(_, watched)| Arc::clone(watched))
 }
 
 fn followed() -> Vec<Arc<Watched>> {

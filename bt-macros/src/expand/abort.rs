@@ -23,7 +23,8 @@ impl Generator<'_> {
             self.abort_name(lane),
         );
         let cause = number(cause);
-        let tracing = (self.mode == Mode::Traced).then(|| quote!(listener, #cause));
+        let listener = self.tracing_arguments();
+        let tracing = (self.mode == Mode::Traced).then(|| quote!(#listener, #cause));
         quote!(Self::#name(#this, #cx, #tracing);)
     }
 
@@ -40,7 +41,7 @@ impl Generator<'_> {
         match (self.mode, lane) {
             (Mode::Plain, 0) => format_ident!("abort"),
             (Mode::Plain, _) => format_ident!("__abort_lane{lane}"),
-            (Mode::Traced, _) => format_ident!("__abort_lane{lane}_traced"),
+            (Mode::Traced, _) => self.own_name(&format!("abort_lane{lane}_traced")),
         }
     }
 
@@ -60,7 +61,7 @@ impl Generator<'_> {
             &self.input.tick.cx,
             self.abort_name(lane),
         );
-        let listener = (self.mode == Mode::Traced).then(|| quote!(listener));
+        let listener = (self.mode == Mode::Traced).then(|| self.tracing_arguments());
         let chunks = self.lanes.chunks(lane);
         let mut arms = if chunks.is_empty() {
             self.abort_arms(self.lanes.nodes(lane))

@@ -14,7 +14,7 @@ use crate::tokens;
 impl Generator<'_> {
     /// The keys that the struct does not declare, or declares only under a `cfg`, each with the
     /// `cfg` for its field.
-    fn added_keys(&self) -> (Vec<TokenStream>, Vec<Ident>) {
+    pub(super) fn added_keys(&self) -> (Vec<TokenStream>, Vec<Ident>) {
         let added = self.tree.keys.iter().filter_map(|key| {
             let fields = self.input.blackboard.fields.iter();
             let cfg = unless_any(fields.filter(|field| field.name.unraw() == key.field))?;
@@ -192,7 +192,7 @@ impl Generator<'_> {
     }
 
     /// Offers a ticket to each running `latent`, and to each task that may be a tree.
-    fn complete(&self) -> TokenStream {
+    pub(super) fn offers(&self) -> Vec<TokenStream> {
         let this = self.input.tick.this;
         let in_lanes = self.lanes.indices().filter_map(|lane| {
             let groups = self.alike(self.lanes.nodes(lane), |id| {
@@ -216,7 +216,11 @@ impl Generator<'_> {
         let in_slots = fields
             .iter()
             .map(|field| quote!(__bt::Probe(&mut #this #field).hand_on(ticket, success)));
-        let offers: Vec<_> = in_lanes.chain(in_slots).collect();
+        in_lanes.chain(in_slots).collect()
+    }
+
+    fn complete(&self) -> TokenStream {
+        let (this, offers) = (self.input.tick.this, self.offers());
         if offers.is_empty() {
             return TokenStream::new();
         }

@@ -194,6 +194,7 @@ impl<'a> Generator<'a> {
                     SettingType::Count => quote!(u32),
                     SettingType::Flag => quote!(bool),
                     SettingType::Position => quote!([f32; 3]),
+                    SettingType::Text => quote!(&str),
                     _ => quote!(f32),
                 };
                 let rust = self.rust(expression);

@@ -232,6 +232,10 @@ impl Generator<'_> {
             let places = quote!(Self::Idle => __bt::IDLE, Self::Succeeded => __bt::SUCCEEDED, Self::Failed => __bt::FAILED);
             (vec![quote!(Idle, Succeeded, Failed)], vec![places])
         };
+        if lane == 0 && self.input.features.reload {
+            variants.push(quote!(Retired));
+            places.push(quote!(Self::Retired => __bt::RETIRED));
+        }
         if chunks.is_empty() {
             let (own_variants, own_places) = self.variants_and_places(self.lanes.nodes(lane));
             variants.extend(own_variants);

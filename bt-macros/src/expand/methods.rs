@@ -54,7 +54,7 @@ impl Generator<'_> {
         quote!(#functions #trace)
     }
 
-    fn inherent_impl(&self, functions: &[TokenStream]) -> TokenStream {
+    pub(super) fn inherent_impl(&self, functions: &[TokenStream]) -> TokenStream {
         let header = self.impl_header(&quote!());
         quote! {
             // A leaf may be `todo!()` or `{ one_call() }`.
@@ -73,7 +73,7 @@ impl Generator<'_> {
     }
 
     /// Implements a trait whose parameter is the context.
-    fn context_impl(
+    pub(super) fn context_impl(
         &self,
         name: &TokenStream,
         methods: impl Fn(&syn::Type) -> TokenStream,
@@ -136,7 +136,7 @@ impl Generator<'_> {
         generics
     }
 
-    fn tick_functions(&self, checks: &FileChecks) -> TokenStream {
+    pub(super) fn tick_functions(&self, checks: &FileChecks) -> TokenStream {
         let bodies = self.plan.functions(self.mode);
         bodies
             .iter()
@@ -147,7 +147,7 @@ impl Generator<'_> {
 
     fn tick_function(&self, part: usize, ops: &[Op], checks: &FileChecks) -> TokenStream {
         let (dt, name) = (&self.input.tick.dt, self.part_name(part));
-        let prologue = (part == 0).then(|| self.prologue());
+        let prologue = (part == 0 && self.build.is_none()).then(|| self.prologue());
         let variables = self
             .nodes_in(&self.plan.parts.list[part].items)
             .into_iter()
@@ -209,18 +209,18 @@ impl Generator<'_> {
         nodes
     }
 
-    fn part_name(&self, part: usize) -> Ident {
+    pub(super) fn part_name(&self, part: usize) -> Ident {
         match (self.mode, part) {
             (Mode::Plain, 0) => format_ident!("tick"),
             (Mode::Plain, _) => format_ident!("__tick_part{part}"),
-            (Mode::Traced, _) => format_ident!("__tick_part{part}_traced"),
+            (Mode::Traced, _) => self.own_name(&format!("tick_part{part}_traced")),
         }
     }
 
     pub(super) fn call_part(&self, part: usize) -> TokenStream {
         let (tick, name) = (&self.input.tick, self.part_name(part));
         let (this, cx, dt) = (tick.this, &tick.cx, &tick.dt);
-        let listener = (self.mode == Mode::Traced).then(|| quote!(listener));
+        let listener = (self.mode == Mode::Traced).then(|| self.tracing_arguments());
         quote!(Self::#name(#this, #cx, #dt, #listener))
     }
 
@@ -255,9 +255,10 @@ impl Generator<'_> {
         let (tick, generics) = (&self.input.tick, self.tick_generics());
         let (this, cx, cx_type, bounds) =
             (tick.this, &tick.cx, &tick.cx_type, &generics.where_clause);
+        let kind_use = self.kind_use_parameter();
         let listener = (self.mode == Mode::Traced)
             .then(listener_type)
-            .map(|ty| quote!(listener: &mut #ty,));
+            .map(|ty| quote!(#kind_use listener: &mut #ty,));
         let lint_levels = &tick.lint_levels;
         quote! {
             #(#lint_levels)*

@@ -13,6 +13,7 @@ mod flow;
 mod lanes;
 mod leaves;
 mod methods;
+pub mod reload;
 mod save;
 mod state;
 mod steps;
@@ -37,6 +38,8 @@ pub struct Generator<'a> {
     details: &'a [Details],
     sources: &'a Sources,
     mode: Mode,
+    /// Which build of a game-defined kind it writes for hot reload, if not the tree itself.
+    build: Option<usize>,
     /// Where rustc's errors about each node go. A file's nodes share the path that led to them.
     spans: Vec<Span>,
     lanes: lanes::Lanes,
@@ -57,13 +60,14 @@ impl<'a> Generator<'a> {
             details,
             sources,
             mode: Mode::Plain,
+            build: None,
             spans: spans(input, plan.tree),
             lanes: lanes::Lanes::new(plan),
             cells: cells::Cells::new(input, plan, details),
         }
     }
 
-    pub fn items(&self) -> TokenStream {
+    pub fn items(&self, bindings: Option<TokenStream>) -> TokenStream {
         let (krate, cfg) = (&self.input.krate, self.input.blackboard.cfg());
         let checks = self.file_checks();
         let traced = self.input.features.trace.then(|| {
@@ -82,6 +86,7 @@ impl<'a> Generator<'a> {
             self.table(),
             self.saving(),
             traced.unwrap_or_default(),
+            bindings.unwrap_or_default(),
             checks.items,
         ];
         let blackboard = self.blackboard();
@@ -106,7 +111,10 @@ impl<'a> Generator<'a> {
     /// The hidden field, as the methods that hold the user's Rust reach it.
     fn own_state(&self) -> TokenStream {
         let this = self.input.tick.this;
-        quote!(#this.__bt)
+        match self.build {
+            Some(_) => quote!(kind_use.state),
+            None => quote!(#this.__bt),
+        }
     }
 
     /// The context, placed at a node so that a missing trait is reported there.

@@ -59,6 +59,7 @@ pub struct Input {
 /// bt-core's features.
 #[derive(Clone, Copy)]
 pub struct Features {
+    pub reload: bool,
     pub serde: bool,
     pub trace: bool,
 }
@@ -101,6 +102,7 @@ impl Parser {
         let krate = stream.parse()?;
         let features: TokenTree = stream.parse()?;
         let features = Features {
+            reload: tokens::mention(&features, "reload"),
             serde: tokens::mention(&features, "serde"),
             trace: tokens::mention(&features, "trace"),
         };

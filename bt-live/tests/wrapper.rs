@@ -1,0 +1,34 @@
+//! What holds for `Reloading` with the `reload` feature and without it.
+
+use bt_core::Runner;
+use bt_core::prelude::*;
+use bt_live::Reloading;
+
+include_tree!("doc/Counter.tbt");
+
+#[test]
+fn it_ticks_as_the_compiled_tree_does() {
+    let mut runner = Runner::<Reloading<Counter>>::default();
+    runner.reset(&mut (), "count 4").unwrap();
+    assert_eq!(runner.tick(&mut (), 0.1), Some(Status::Success));
+
+    let mut copy = runner.tree().clone();
+    assert_eq!(copy.get_key("count"), Some(Value::Number(5.0)));
+    copy.count = Value::Number(1.0);
+    assert_eq!(copy.tick(&mut (), 0.1), Status::Success);
+    assert_eq!((copy.count, copy.error()), (Value::Number(2.0), None));
+    assert!(std::ptr::eq(copy.nodes(), Counter::new().nodes()));
+    assert_eq!(format!("{copy:?}"), format!("{:?}", *copy));
+}
+
+#[test]
+fn it_can_be_a_component() {
+    fn is_component<T: Send + Sync + 'static>() {}
+    is_component::<Reloading<Counter>>();
+}
+
+#[cfg(not(feature = "reload"))]
+#[test]
+fn without_the_feature_it_adds_nothing() {
+    assert_eq!(size_of::<Reloading<Counter>>(), size_of::<Counter>());
+}
