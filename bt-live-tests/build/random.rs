@@ -1,0 +1,163 @@
+//! Random `.tbt` files. The kinds and their settings come from the catalog, so that a new kind is
+//! tested without a change here.
+
+use std::fmt::Write;
+
+use bt_compiler::catalog::{Access, Arity, Availability, KINDS, Kind, Rule, Setting, SettingType};
+use fastrand::Rng;
+
+/// The kinds that `tests/differential/kinds.rs` defines, and some settings for each.
+const GAME_KINDS: &[&[&str]] = &[
+    &["game.heat", "game.heat 2", "game.heat 0"],
+    &["game.work", "game.work 1 dig", "game.work 4 saw"],
+    &["game.pause 1", "game.pause 0 0.5", "game.pause 1 0.25 Yawn"],
+    &["game.cast"],
+    &["game.roam", "game.roam 2 \"1 0 2\"", "game.roam -1"],
+    &["game.juggle", "game.juggle 0.25 false"],
+    &["game.mark", "game.mark alert false", "game.mark calm true"],
+];
+
+/// It may stand only under a `selector`.
+const OBSERVER: &[&str] = &["game.alarm 1", "game.alarm 2", "game.glance"];
+
+/// The name and the text of `Top.tbt` and of its subtrees, which have `size` nodes between them.
+pub fn files(seed: u64, size: usize, with_rust: bool) -> Vec<(String, String)> {
+    let mut writer = Writer {
+        rng: Rng::with_seed(seed),
+        with_rust,
+        files: Vec::new(),
+        nodes: 1,
+        deck: Vec::new(),
+    };
+    writer.file("Top.tbt".to_owned(), size, true);
+    writer.files
+}
+
+struct Writer {
+    rng: Rng,
+    with_rust: bool,
+    files: Vec<(String, String)>,
+    nodes: usize,
+    /// Kinds are dealt, not drawn, so that none is left out.
+    deck: Vec<&'static Kind>,
+}
+
+impl Writer {
+    fn file(&mut self, name: String, size: usize, is_top: bool) {
+        let mut text = String::from("node 1 root 0 0\n");
+        if is_top {
+            // Otherwise a branch near the top that never ends would keep the rest from running.
+            let key = self.pick(&["parallel false", "reactive.selector", "random.selector"]);
+            let top = self.line(&mut text, 1, key);
+            for _ in 0..size / 10 {
+                let gate = self.line(&mut text, top, "sequence");
+                self.line(&mut text, gate, "chance 0.6");
+                self.node(&mut text, gate, 8, false);
+            }
+        } else {
+            self.node(&mut text, 1, size, false);
+        }
+        self.files.push((name, text));
+    }
+
+    /// Writes a node, given as its key and settings, to the right of all before it.
+    fn line(&mut self, text: &mut String, parent: usize, node: &str) -> usize {
+        self.nodes += 1;
+        let (id, (key, settings)) = (self.nodes, node.split_once(' ').unwrap_or((node, "")));
+        writeln!(
+            text,
+            "node {id} {key} {id} 0 {settings}\nlink {parent} {id}"
+        )
+        .unwrap();
+        id
+    }
+
+    fn node(&mut self, text: &mut String, parent: usize, size: usize, may_observe: bool) {
+        if size == 1 && self.with_rust && (may_observe || self.rng.bool()) {
+            let uses = self.pick(GAME_KINDS);
+            let uses = if may_observe && self.rng.u8(..4) > 0 {
+                OBSERVER
+            } else {
+                uses
+            };
+            let node = self.pick(uses);
+            self.line(text, parent, node);
+            return;
+        }
+        let kind = self.deal(size);
+        if kind.rule == Rule::Subtree {
+            let name = format!("Part{}.tbt", self.nodes);
+            self.line(text, parent, &format!("subtree {name}"));
+            return self.file(name, size - 1, false);
+        }
+        let given = if self.rng.u8(..8) == 0 { 1 } else { usize::MAX };
+        let settings = kind.settings.iter().take(given);
+        let settings: Vec<_> = settings.map(|it| format!("{:?}", self.value(it))).collect();
+        let id = self.line(
+            text,
+            parent,
+            &format!("{} {}", kind.key, settings.join(" ")),
+        );
+        let mut left = size - 1;
+        while left > 0 {
+            let share = match kind.arity() {
+                Arity::Composite => self.rng.usize(1..=left.min(size / 2)),
+                _ => left,
+            };
+            self.node(text, id, share, kind.rule == Rule::Selector);
+            left -= share;
+        }
+    }
+
+    fn deal(&mut self, size: usize) -> &'static Kind {
+        let fits = |kind: &Kind| match kind.arity() {
+            Arity::Leaf if kind.rule != Rule::Subtree => size == 1,
+            Arity::Composite => size > 2,
+            _ => size > 1 && (size < 4 || size.is_multiple_of(3)),
+        };
+        if self.with_rust && size > 2 && self.rng.u8(..3) == 0 {
+            return Kind::by_key("selector").unwrap();
+        }
+        loop {
+            if let Some(at) = self.deck.iter().position(|kind| fits(kind)) {
+                return self.deck.remove(at);
+            }
+            let in_files = KINDS.iter().filter(|kind| {
+                kind.availability != Availability::RustOnly
+                    && kind.rule != Rule::Root
+                    && (self.with_rust || kind.rule != Rule::Call)
+            });
+            self.deck.extend(in_files.filter(|kind| fits(kind)));
+            self.rng.shuffle(&mut self.deck);
+        }
+    }
+
+    fn value(&mut self, setting: &Setting) -> &'static str {
+        self.pick(match (setting.ty, setting.name) {
+            (SettingType::Number, "field_of_view" | "turn_speed") => &["90", "200", "360"],
+            (SettingType::Number, "range" | "distance" | "radius") => &["2", "5", "9"],
+            (SettingType::Number, "probability") => &["0.3", "0.7"],
+            (SettingType::Number, _) => &["0", "0.25", "0.3", "0.5", "1", "1", "2"],
+            (SettingType::Count, _) => &["0", "1", "2", "2", "3"],
+            (SettingType::Flag, _) => &["true", "false"],
+            (SettingType::Position, _) => &["1 0 2", "-3 0.5 0"],
+            (SettingType::Text, _) => &["Player", "Crate*", "#Enemy"],
+            (SettingType::Event, _) => &["Hit", "Alarm"],
+            (SettingType::Method, _) => &["Shoot", "Reload"],
+            (SettingType::Choice(words), _) => words,
+            // With Rust, `alert`, `heat`, `post` and `foe` have types of their own.
+            (SettingType::Key(Access::WriteFlag), _) => &["alert", "any"],
+            (SettingType::Key(Access::WriteNumber), _) => &["heat", "count", "any"],
+            (SettingType::Key(Access::ReadNumber), _) => &["alert", "heat", "count", "any"],
+            (SettingType::Key(Access::WritePosition), _) => &["post", "any"],
+            (SettingType::Key(_), _) => &["post", "foe", "any", "noise", "foe.position"],
+            (SettingType::Finding(Access::WriteObject, ..), _) => &["foe", "any", ""],
+            (SettingType::Finding(..), _) => &["noise", "post", ""],
+            (SettingType::Path | SettingType::Code { .. }, _) => unreachable!(),
+        })
+    }
+
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())]
+    }
+}

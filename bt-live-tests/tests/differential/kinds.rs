@@ -1,0 +1,75 @@
+//! The game's Rust, which every tree that has any shares.
+
+macro_rules! include_with_rust {
+    ($include:ident $path:tt) => {
+        $include! {
+            $path,
+            #[derive(Clone)]
+            pub struct Compiled {
+                #[key]
+                alert: bool,
+                #[key]
+                calm: Option<bool>,
+                #[key]
+                heat: f32,
+                #[key]
+                post: Option<[f32; 3]>,
+                #[key]
+                foe: Option<bt_core::ObjectId>,
+                stamina: u8 = 3,
+            }
+
+            fn tick(&mut self, npc: &mut bt_live_tests::Npc, dt: f32);
+
+            #[node("game.heat")]
+            fn is_hot(limit: f32 = 1) { self.heat > limit }
+
+            #[node("game.work")]
+            fn work(ticks: u8 = self.stamina, name: &'static str = "work") {
+                task(bt_live_tests::Work(name, ticks))
+            }
+
+            #[node("game.pause")]
+            fn pause(seconds: u32, rest: f64 = 1.5, event: &'static str = "Paused") {
+                cooldown(rest) { sequence { nap(seconds), announce(event) } }
+            }
+
+            fn nap(seconds: f32) { wait(seconds / 2.0) }
+
+            fn announce(event: &'static str) { sequence { event_send(event), !event.is_empty() } }
+
+            #[node("game.cast")]
+            fn cast() {
+                timeout(2.0) {
+                    latent(|ticket| npc.tickets.push(ticket), on_abort = bt_live_tests::note(format!("cancel {dt}")))
+                }
+            }
+
+            #[node("game.roam")]
+            fn roam(times: i32 = 1, to: [f32; 3] = [0, 0, 1]) {
+                selector {
+                    sequence { event_received("Hit", 0.5), nav_position(to) },
+                    repeat(times) { nav_wander },
+                }
+            }
+
+            #[node("game.juggle")]
+            fn juggle(every: f32 = 0.5, all: bool = true) {
+                service(self.heat = (self.heat + 1.0) % 4.0, every) {
+                    parallel(all) { work(2, "left"), work(4, "right"), once { { self.send_event("Alarm"); } } }
+                }
+            }
+
+            #[node("game.mark")]
+            fn mark(key: &'static str = "alert", value: bool = true) { bb_set(key, value) }
+
+            #[node("game.alarm")]
+            fn alarm(limit: f32) {
+                when(self.heat > limit, aborts = both, watch = [self.heat], restart = true) { work(2, "flee") }
+            }
+
+            #[node("game.glance")]
+            fn glance() { when(npc.shoot(), aborts = lower_priority) { npc.reload() } }
+        }
+    };
+}

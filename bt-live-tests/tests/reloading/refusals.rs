@@ -1,0 +1,88 @@
+//! Files that need what was not compiled in.
+
+use bt_core::prelude::*;
+use bt_live::Reloading;
+
+use crate::support::{Edited, eventually, reload};
+
+#[test]
+fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
+    include_copy! {
+        "Refusals.tbt",
+        struct Marker { alert: bool, name: String }
+
+        fn tick(&mut self, cx: &mut (), dt: f32);
+
+        #[node("game.mark")]
+        fn mark(key: &'static str) { sequence { bb_set(key), wait(1000.0) } }
+
+        #[node("game.alarm")]
+        fn alarm(level: u8 = 1) { when(self.alert, aborts = both) { level > 0 } }
+
+        #[node("game.tally")]
+        fn tally() { bb_number("tally") }
+    }
+    let (file, mut tree) = (Edited::new("Refusals.tbt"), Reloading::new(Marker::new()));
+    tree.tick(&mut (), 1.0);
+    for (node, words) in [
+        ("call Shoot", "the method `shoot` was not compiled in"),
+        ("game.fly", "unknown kind `game.fly`"),
+        ("hear", "`hear` needs `Body + Hearing`, which this build"),
+        ("bb.has target", "`bb.has` needs `Locate`"),
+        ("bb.number alert", "the field `alert` does not suit"),
+        ("bb.set name", "the field `name` does not suit"),
+        ("game.mark other", "not compiled in with these settings"),
+        ("game.tally", "`game.tally` was not compiled in"),
+        ("game.alarm 300", "300 is not between 0 and 255"),
+        ("game.alarm", "must be directly under a `selector`"),
+        ("game.mark", "needs a value for `key`"),
+    ] {
+        file.save(&[node]);
+        let error = || tree.error().map(|it| it.to_string()).unwrap_or_default();
+        eventually(|| error().contains(words));
+        assert!(error().contains("Refusals.tbt:4:"), "{}", error());
+        println!("{}", error());
+        assert_eq!(tree.tick(&mut (), 1.0), Status::Running);
+        assert!(std::ptr::eq(tree.nodes(), Marker::new().nodes()));
+    }
+    assert!(tree.explain().to_string().contains("988.00 s left"));
+
+    reload::<Reloading<Marker>>(&file, &["bb.flag alert"]);
+    assert_eq!(
+        (tree.tick(&mut (), 1.0), tree.error()),
+        (Status::Success, None)
+    );
+}
+
+#[test]
+fn a_subtree_that_is_compiled_into_a_kind_cannot_change() {
+    macro_rules! with_path {
+        ($path:tt) => {
+            include_copy! {
+                "Delegating.tbt",
+                struct Delegating;
+
+                fn tick(&mut self, cx: &mut (), dt: f32);
+
+                #[node("game.rest")]
+                fn rest() { subtree($path) }
+            }
+        };
+    }
+    with_copy!(with_path "Delegated.tbt");
+    let (file, mut tree) = (
+        Edited::new("Delegated.tbt"),
+        Reloading::new(Delegating::new()),
+    );
+    tree.tick(&mut (), 1.0);
+    file.save(&["wait 0"]);
+    eventually(|| tree.error().is_some());
+    let error = tree.error().unwrap().to_string();
+    assert!(
+        error.contains("Delegated.tbt` has changed, but it is compiled into `game.rest`"),
+        "{error}"
+    );
+    file.restore();
+    eventually(|| tree.error().is_none());
+    assert!(std::ptr::eq(tree.nodes(), Delegating::new().nodes()));
+}

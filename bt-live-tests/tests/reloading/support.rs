@@ -1,0 +1,65 @@
+use std::fmt::Write;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+
+/// The file that a tree was compiled from. It is put back when this is dropped.
+pub struct Edited {
+    path: PathBuf,
+    text: String,
+    modified: SystemTime,
+}
+
+impl Edited {
+    pub fn new(name: &str) -> Self {
+        let path = Path::new(env!("OUT_DIR")).join("trees").join(name);
+        Self {
+            text: fs::read_to_string(&path).unwrap(),
+            modified: path.metadata().unwrap().modified().unwrap(),
+            path,
+        }
+    }
+
+    /// Saves a `sequence` of these nodes, each a key and its settings. The first is on line 4.
+    pub fn save(&self, nodes: &[&str]) {
+        let mut text = String::from("node 1 root 0 0\nnode 2 sequence 0 0\nlink 1 2\n");
+        for (node, id) in nodes.iter().zip(3..) {
+            let (key, settings) = node.split_once(' ').unwrap_or((node, ""));
+            writeln!(text, "node {id} {key} {id} 0 {settings}\nlink 2 {id}").unwrap();
+        }
+        fs::write(&self.path, text).unwrap();
+    }
+
+    pub fn restore(&self) {
+        fs::write(&self.path, &self.text).unwrap();
+    }
+}
+
+impl Drop for Edited {
+    fn drop(&mut self) {
+        self.restore();
+        // With its old date it causes no rebuild.
+        let file = File::options().write(true).open(&self.path).unwrap();
+        file.set_modified(self.modified).unwrap();
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !done() {
+        assert!(
+            start.elapsed() < Duration::from_secs(20),
+            "it never happened"
+        );
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Saves, and waits until the next tick of any agent of the type will switch.
+#[track_caller]
+pub fn reload<T: bt_core::Tree + Default>(file: &Edited, nodes: &[&str]) {
+    let before = T::default().nodes();
+    file.save(nodes);
+    eventually(|| !std::ptr::eq(T::default().nodes(), before));
+}
