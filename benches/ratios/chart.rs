@@ -18,12 +18,23 @@ pub fn svg(rows: &[Row]) -> String {
     let mut parts = vec![r#"<text x="16" y="26" font-weight="bold">Nanoseconds per agent and tick (further left is faster)</text>"#.to_owned()];
     for ((name, color), x) in SERIES.into_iter().zip([22.0, 142.0, 192.0, 296.0, 396.0]) {
         let label = name.replace('<', "&lt;").replace('>', "&gt;");
-        parts.push(format!(r#"{}<text x="{}" y="54">{label}</text>"#, dot(name, color, x, 50.0), x + 12.0));
+        parts.push(format!(
+            r#"{}<text x="{}" y="54">{label}</text>"#,
+            dot(name, color, x, 50.0),
+            x + 12.0
+        ));
     }
     let mut y = TOP;
     for Row { title, times } in rows {
-        parts.push(format!(r#"<text x="{}" y="{}" text-anchor="end">{title}</text>"#, LEFT - 12.0, y + 4.0));
-        parts.push(format!(r##"<path d="M{LEFT} {y}h{}" stroke="#eaeef2"/>"##, 4.0 * DECADE));
+        parts.push(format!(
+            r#"<text x="{}" y="{}" text-anchor="end">{title}</text>"#,
+            LEFT - 12.0,
+            y + 4.0
+        ));
+        parts.push(format!(
+            r##"<path d="M{LEFT} {y}h{}" stroke="#eaeef2"/>"##,
+            4.0 * DECADE
+        ));
         for (name, color) in SERIES {
             let time = times.iter().find(|(contender, _)| *contender == name);
             parts.extend(time.map(|(_, time)| dot(name, color, LEFT + DECADE * time.log10(), y)));
@@ -45,7 +56,9 @@ pub fn svg(rows: &[Row]) -> String {
 /// The hand-written dot is a ring, since ours usually sits inside it.
 fn dot(name: &str, color: &str, x: f64, y: f64) -> String {
     if name == "hand-written" {
-        format!(r#"<circle cx="{x:.1}" cy="{y}" r="7" fill="none" stroke="{color}" stroke-width="2"/>"#)
+        format!(
+            r#"<circle cx="{x:.1}" cy="{y}" r="7" fill="none" stroke="{color}" stroke-width="2"/>"#
+        )
     } else {
         format!(r#"<circle cx="{x:.1}" cy="{y}" r="4.5" fill="{color}"/>"#)
     }

@@ -23,7 +23,9 @@ pub struct Row {
 }
 
 fn main() -> std::io::Result<()> {
-    let mut arguments = std::env::args().skip(1).filter(|argument| argument != "--bench");
+    let mut arguments = std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench");
     let (mut names, mut chart) = (Vec::new(), None);
     while let Some(argument) = arguments.next() {
         if argument == "--chart" {
@@ -33,7 +35,9 @@ fn main() -> std::io::Result<()> {
         }
     }
     let mut workloads = workloads::all();
-    workloads.retain(|workload| names.is_empty() || names.iter().any(|name| workload.name.starts_with(name)));
+    workloads.retain(|workload| {
+        names.is_empty() || names.iter().any(|name| workload.name.starts_with(name))
+    });
     let rows = measure(&workloads);
     print_table(&rows);
     chart.map_or(Ok(()), |path| std::fs::write(path, chart::svg(&rows)))
@@ -48,7 +52,12 @@ struct Timed {
 
 impl Timed {
     fn new(crowd: Box<dyn Crowd>) -> Self {
-        let mut timed = Self { crowd, frames: 1, best: Duration::MAX, spent: Duration::ZERO };
+        let mut timed = Self {
+            crowd,
+            frames: 1,
+            best: Duration::MAX,
+            spent: Duration::ZERO,
+        };
         while timed.round() < ROUND {
             timed.frames *= 2;
         }
@@ -70,27 +79,51 @@ impl Timed {
 fn measure(workloads: &[Workload]) -> Vec<Row> {
     let prepare = |workload: &Workload| -> Vec<_> {
         workload.assert_that_contenders_agree();
-        workload.contenders.iter().map(|contender| Timed::new(contender.warmed_up(workload.agents))).collect()
+        workload
+            .contenders
+            .iter()
+            .map(|contender| Timed::new(contender.warmed_up(workload.agents)))
+            .collect()
     };
     let mut all: Vec<_> = workloads.iter().map(prepare).collect();
     for _ in 0..ROUNDS {
-        for timed in all.iter_mut().flatten().filter(|timed| timed.spent < PATIENCE) {
+        for timed in all
+            .iter_mut()
+            .flatten()
+            .filter(|timed| timed.spent < PATIENCE)
+        {
             // The others have evicted its agents from the cache.
             timed.crowd.frame();
             timed.best = timed.best.min(timed.round());
         }
     }
     let rows = workloads.iter().zip(all).map(|(workload, timed)| {
-        let times = workload.contenders.iter().zip(timed).map(|(contender, timed)| {
-            (contender.name, timed.best.as_secs_f64() * 1e9 / f64::from(timed.frames) / f64::from(workload.agents))
-        });
-        Row { title: format!("{}, {}", workload.name, with_commas(workload.agents)), times: times.collect() }
+        let times = workload
+            .contenders
+            .iter()
+            .zip(timed)
+            .map(|(contender, timed)| {
+                (
+                    contender.name,
+                    timed.best.as_secs_f64() * 1e9
+                        / f64::from(timed.frames)
+                        / f64::from(workload.agents),
+                )
+            });
+        Row {
+            title: format!("{}, {}", workload.name, with_commas(workload.agents)),
+            times: times.collect(),
+        }
     });
     rows.collect()
 }
 
 fn with_commas(number: u32) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", with_commas(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", with_commas(number / 1000), number % 1000)
+    }
 }
 
 fn print_table(rows: &[Row]) {
@@ -100,14 +133,24 @@ fn print_table(rows: &[Row]) {
             columns.push(name);
         }
     }
-    println!("| Workload, agents | bt / hand-written | `{}` |", columns.join("` | `"));
+    println!(
+        "| Workload, agents | bt / hand-written | `{}` |",
+        columns.join("` | `")
+    );
     println!("|---|{}", "--:|".repeat(columns.len() + 1));
     for Row { title, times } in rows {
-        let cells = columns.iter().map(|column| match times.iter().find(|(name, _)| name == column) {
-            Some((_, time)) if *time < 100.0 => format!("{time:.1}"),
-            Some((_, time)) => format!("{time:.0}"),
-            None => String::new(),
-        });
-        println!("| {title} | {:.2} | {} |", times[0].1 / times[1].1, cells.collect::<Vec<_>>().join(" | "));
+        let cells =
+            columns.iter().map(
+                |column| match times.iter().find(|(name, _)| name == column) {
+                    Some((_, time)) if *time < 100.0 => format!("{time:.1}"),
+                    Some((_, time)) => format!("{time:.0}"),
+                    None => String::new(),
+                },
+            );
+        println!(
+            "| {title} | {:.2} | {} |",
+            times[0].1 / times[1].1,
+            cells.collect::<Vec<_>>().join(" | ")
+        );
     }
 }

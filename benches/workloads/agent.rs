@@ -23,7 +23,12 @@ pub struct Agent {
 
 impl Game for Agent {
     fn new(index: u32) -> Self {
-        Self { rng: index.wrapping_mul(2_654_435_761).wrapping_add(1), flags: 0x400f_ffff, sum: 0, aborts: 0 }
+        Self {
+            rng: index.wrapping_mul(2_654_435_761).wrapping_add(1),
+            flags: 0x400f_ffff,
+            sum: 0,
+            aborts: 0,
+        }
     }
 
     #[inline]
@@ -63,7 +68,11 @@ impl Agent {
     #[inline]
     pub fn work(&mut self, id: u32) -> Status {
         self.act(id);
-        if self.rng >> 22 == 0 { Status::Success } else { Status::Running }
+        if self.rng >> 22 == 0 {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 
     /// How many ticks a move that starts now takes.
@@ -96,7 +105,11 @@ impl Task<Agent> for Move {
     fn tick(&mut self, agent: &mut Agent, _: f32) -> Status {
         agent.act(u32::from(self.id));
         self.left -= 1;
-        if self.left == 0 { Status::Success } else { Status::Running }
+        if self.left == 0 {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 
     #[inline]

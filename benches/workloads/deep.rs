@@ -56,6 +56,10 @@ impl<const DEPTH: u32> Task<Agent> for HandWritten<DEPTH> {
             }
         }
         self.working = matches!(agent.work(1000), Status::Running);
-        if self.working { Status::Running } else { Self::ascend(agent, 0) }
+        if self.working {
+            Status::Running
+        } else {
+            Self::ascend(agent, 0)
+        }
     }
 }

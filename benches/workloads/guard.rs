@@ -83,7 +83,11 @@ impl HandWritten {
     #[inline]
     fn walk(&mut self, state: impl Fn(u8) -> Self, left: u8, id: u32, agent: &mut Agent) -> bool {
         agent.act(id);
-        *self = if left > 1 { state(left - 1) } else { Self::Idle };
+        *self = if left > 1 {
+            state(left - 1)
+        } else {
+            Self::Idle
+        };
         left > 1
     }
 }
@@ -97,7 +101,11 @@ impl Task<Agent> for HandWritten {
                 Self::Flee(left) => left,
                 _ => self.start_move(agent),
             };
-            if self.walk(Self::Flee, left, 1, agent) { Status::Running } else { self.wait(Self::Hide, 5.0 - dt) }
+            if self.walk(Self::Flee, left, 1, agent) {
+                Status::Running
+            } else {
+                self.wait(Self::Hide, 5.0 - dt)
+            }
         } else if agent.clear(0x38) {
             if let Self::Reload(left) = *self {
                 return self.wait(Self::Reload, left - dt);
@@ -108,15 +116,27 @@ impl Task<Agent> for HandWritten {
             }
             self.wait(Self::Reload, 3.0 - dt)
         } else if agent.clear(0xc0) {
-            let left = if let Self::Chase(left) = *self { left } else { self.start_move(agent) };
-            if self.walk(Self::Chase, left, 4, agent) { Status::Running } else { Status::Success }
+            let left = if let Self::Chase(left) = *self {
+                left
+            } else {
+                self.start_move(agent)
+            };
+            if self.walk(Self::Chase, left, 4, agent) {
+                Status::Running
+            } else {
+                Status::Success
+            }
         } else if agent.clear(0x300) {
             let left = match *self {
                 Self::Look(left) => return self.wait(Self::Look, left - dt),
                 Self::Search(left) => left,
                 _ => self.start_move(agent),
             };
-            if self.walk(Self::Search, left, 5, agent) { Status::Running } else { self.wait(Self::Look, 4.0 - dt) }
+            if self.walk(Self::Search, left, 5, agent) {
+                Status::Running
+            } else {
+                self.wait(Self::Look, 4.0 - dt)
+            }
         } else {
             let left = match *self {
                 Self::Rest(left) => return self.wait(Self::Rest, left - dt),
@@ -126,7 +146,11 @@ impl Task<Agent> for HandWritten {
                     self.start_move(agent)
                 }
             };
-            if self.walk(Self::Patrol, left, 7, agent) { Status::Running } else { self.wait(Self::Rest, 6.0 - dt) }
+            if self.walk(Self::Patrol, left, 7, agent) {
+                Status::Running
+            } else {
+                self.wait(Self::Rest, 6.0 - dt)
+            }
         }
     }
 }

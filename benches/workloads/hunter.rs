@@ -7,7 +7,12 @@ use super::agent::Game;
 
 type Vector = [f32; 3];
 
-const POSTS: [Vector; 4] = [[9.0, 0.0, 9.0], [-9.0, 1.0, 9.0], [-9.0, 0.0, -9.0], [9.0, 2.0, -9.0]];
+const POSTS: [Vector; 4] = [
+    [9.0, 0.0, 9.0],
+    [-9.0, 1.0, 9.0],
+    [-9.0, 0.0, -9.0],
+    [9.0, 2.0, -9.0],
+];
 
 /// The cosine of half of 110 degrees.
 const CONE: f32 = 0.573_576_4;
@@ -23,9 +28,20 @@ pub struct Hunter {
 
 impl Game for Hunter {
     fn new(index: u32) -> Self {
-        let spread = |factor: u32| f32::from((index.wrapping_add(1).wrapping_mul(factor) >> 24) as u8) / 8.0 - 16.0;
-        let (position, prey) = ([spread(2_654_435_761), 0.0, spread(2_246_822_519)], [spread(3_266_489_917), 0.5, 14.0]);
-        Self { position, facing: [0.0, 0.0, 1.0], prey, post: index as usize % POSTS.len(), strikes: 0 }
+        let spread = |factor: u32| {
+            f32::from((index.wrapping_add(1).wrapping_mul(factor) >> 24) as u8) / 8.0 - 16.0
+        };
+        let (position, prey) = (
+            [spread(2_654_435_761), 0.0, spread(2_246_822_519)],
+            [spread(3_266_489_917), 0.5, 14.0],
+        );
+        Self {
+            position,
+            facing: [0.0, 0.0, 1.0],
+            prey,
+            post: index as usize % POSTS.len(),
+            strikes: 0,
+        }
     }
 
     #[inline]
@@ -46,7 +62,11 @@ impl Game for Hunter {
 impl Hunter {
     #[inline]
     fn toward(&self, [x, y, z]: Vector) -> (Vector, f32) {
-        let [x, y, z] = [x - self.position[0], y - self.position[1], z - self.position[2]];
+        let [x, y, z] = [
+            x - self.position[0],
+            y - self.position[1],
+            z - self.position[2],
+        ];
         let distance = (x * x + y * y + z * z).sqrt().max(0.001);
         ([x / distance, y / distance, z / distance], distance)
     }
@@ -79,7 +99,11 @@ impl Hunter {
 
     #[inline]
     pub fn chase(&mut self) -> Status {
-        if self.steer(self.prey, 0.7) { Status::Success } else { Status::Running }
+        if self.steer(self.prey, 0.7) {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 
     #[inline]

@@ -23,7 +23,11 @@ behavior_tree! {
 #[inline]
 fn stir(agent: &Agent, alarms: &mut u8, noises: &mut u8) {
     if agent.rng >> 20 == 0 {
-        let field = if agent.rng & 1 << 10 == 0 { alarms } else { noises };
+        let field = if agent.rng & 1 << 10 == 0 {
+            alarms
+        } else {
+            noises
+        };
         *field = field.wrapping_add(1);
     }
 }
@@ -83,8 +87,12 @@ impl HandWritten {
     #[inline]
     fn choose(&mut self, agent: &mut Agent) -> State {
         let state = match self.state {
-            State::Idle if self.alarm.evaluate(agent, 0x1) => return State::Fight(agent.move_length()),
-            State::Idle if self.noise.evaluate(agent, 0x2) => return State::Search(agent.move_length()),
+            State::Idle if self.alarm.evaluate(agent, 0x1) => {
+                return State::Fight(agent.move_length());
+            }
+            State::Idle if self.noise.evaluate(agent, 0x2) => {
+                return State::Search(agent.move_length());
+            }
             State::Idle | State::Fight(_) => return self.state,
             _ if self.alarm.turns_true(agent, 0x1) => State::Fight(agent.move_length()),
             State::Search(_) => return self.state,
@@ -100,10 +108,20 @@ impl Task<Agent> for HandWritten {
     #[inline]
     fn tick(&mut self, agent: &mut Agent, dt: f32) -> Status {
         stir(agent, &mut self.alarm.value, &mut self.noise.value);
-        let rest = |left: f32| if left <= 0.0 { State::Rested } else { State::Rest(left) };
+        let rest = |left: f32| {
+            if left <= 0.0 {
+                State::Rested
+            } else {
+                State::Rest(left)
+            }
+        };
         let walk = |agent: &mut Agent, left: u8| {
             agent.act(3);
-            if left > 1 { State::Walk(left - 1) } else { rest(20.0 - dt) }
+            if left > 1 {
+                State::Walk(left - 1)
+            } else {
+                rest(20.0 - dt)
+            }
         };
         self.state = match self.choose(agent) {
             State::Rest(left) => rest(left - dt),
@@ -111,13 +129,25 @@ impl Task<Agent> for HandWritten {
             State::Idle | State::Rested => walk(agent, agent.move_length()),
             State::Fight(left) => {
                 agent.act(1);
-                if left > 1 { State::Fight(left - 1) } else { State::Idle }
+                if left > 1 {
+                    State::Fight(left - 1)
+                } else {
+                    State::Idle
+                }
             }
             State::Search(left) => {
                 agent.act(2);
-                if left > 1 { State::Search(left - 1) } else { State::Idle }
+                if left > 1 {
+                    State::Search(left - 1)
+                } else {
+                    State::Idle
+                }
             }
         };
-        if let State::Idle = self.state { Status::Success } else { Status::Running }
+        if let State::Idle = self.state {
+            Status::Success
+        } else {
+            Status::Running
+        }
     }
 }

@@ -36,9 +36,20 @@ pub struct HandWritten {
 enum State {
     #[default]
     Idle,
-    Strike { steps: u8 },
-    Flank { elapsed: f32, legs: u8, aim: f32, arms: u8 },
-    Patrol { laps: u8, steps: u8, rest: f32 },
+    Strike {
+        steps: u8,
+    },
+    Flank {
+        elapsed: f32,
+        legs: u8,
+        aim: f32,
+        arms: u8,
+    },
+    Patrol {
+        laps: u8,
+        steps: u8,
+        rest: f32,
+    },
 }
 
 impl HandWritten {
@@ -75,9 +86,22 @@ impl HandWritten {
     fn flank(&mut self, agent: &mut Agent, dt: f32) -> Status {
         if !matches!(self.state, State::Flank { .. }) {
             self.interrupt(agent);
-            self.state = State::Flank { elapsed: 0.0, legs: agent.move_length(), aim: 3.0, arms: 0 };
+            self.state = State::Flank {
+                elapsed: 0.0,
+                legs: agent.move_length(),
+                aim: 3.0,
+                arms: 0,
+            };
         }
-        let State::Flank { elapsed, legs, aim, arms } = &mut self.state else { unreachable!() };
+        let State::Flank {
+            elapsed,
+            legs,
+            aim,
+            arms,
+        } = &mut self.state
+        else {
+            unreachable!()
+        };
         *elapsed += dt;
         if *elapsed > 8.0 {
             self.interrupt(agent);
@@ -110,9 +134,15 @@ impl HandWritten {
         if !matches!(self.state, State::Patrol { .. }) {
             self.interrupt(agent);
             agent.act(5);
-            self.state = State::Patrol { laps: 0, steps: 0, rest: 0.0 };
+            self.state = State::Patrol {
+                laps: 0,
+                steps: 0,
+                rest: 0.0,
+            };
         }
-        let State::Patrol { laps, steps, rest } = &mut self.state else { unreachable!() };
+        let State::Patrol { laps, steps, rest } = &mut self.state else {
+            unreachable!()
+        };
         if *rest <= 0.0 {
             (*steps, *rest) = (agent.move_length(), 2.0);
         }

@@ -41,38 +41,62 @@ pub struct Contender {
 pub fn all() -> Vec<Workload> {
     let guard = |name, agents| {
         let mut workload = Workload::of::<guard::Guard, guard::HandWritten, _>(name, agents);
-        workload.contenders.push(Contender::new("bt, from a file", guard::FromFile::new));
+        workload
+            .contenders
+            .push(Contender::new("bt, from a file", guard::FromFile::new));
         workload.with_peers(shapes::guard())
     };
     vec![
         guard("guard", 1),
         guard("guard", 10_000),
         guard("guard", 1_000_000),
-        Workload::of::<deep::Deep2, deep::HandWritten<2>, _>("deep 2", 1).with_peers(shapes::deep(2)),
-        Workload::of::<deep::Deep16, deep::HandWritten<16>, _>("deep 16", 1).with_peers(shapes::deep(16)),
-        Workload::of::<deep::Deep64, deep::HandWritten<64>, _>("deep 64", 1).with_peers(shapes::deep(64)),
+        Workload::of::<deep::Deep2, deep::HandWritten<2>, _>("deep 2", 1)
+            .with_peers(shapes::deep(2)),
+        Workload::of::<deep::Deep16, deep::HandWritten<16>, _>("deep 16", 1)
+            .with_peers(shapes::deep(16)),
+        Workload::of::<deep::Deep64, deep::HandWritten<64>, _>("deep 64", 1)
+            .with_peers(shapes::deep(64)),
         Workload::of::<wide::Wide, wide::HandWritten, _>("wide", 1).with_peers(shapes::wide()),
-        Workload::of::<mixed::Mixed, mixed::HandWritten, _>("mixed", 10_000).with_peers(shapes::mixed()),
-        Workload::of::<hunter::Hunt, hunter::HandWritten, _>("hunter", 10_000).with_peers(shapes::hunter()),
+        Workload::of::<mixed::Mixed, mixed::HandWritten, _>("mixed", 10_000)
+            .with_peers(shapes::mixed()),
+        Workload::of::<hunter::Hunt, hunter::HandWritten, _>("hunter", 10_000)
+            .with_peers(shapes::hunter()),
         Workload::of::<idle::Idle, idle::HandWritten, _>("idle", 1),
         Workload::of::<idle::Idle, idle::HandWritten, _>("idle", 10_000),
     ]
 }
 
 impl Workload {
-    fn of<T: Task<G> + Default + 'static, H: Task<G> + Default + 'static, G: Game>(name: &'static str, agents: u32) -> Self {
-        let contenders = vec![Contender::new("bt", T::default), Contender::new("hand-written", H::default)];
-        Self { name, agents, contenders }
+    fn of<T: Task<G> + Default + 'static, H: Task<G> + Default + 'static, G: Game>(
+        name: &'static str,
+        agents: u32,
+    ) -> Self {
+        let contenders = vec![
+            Contender::new("bt", T::default),
+            Contender::new("hand-written", H::default),
+        ];
+        Self {
+            name,
+            agents,
+            contenders,
+        }
     }
 
     fn with_peers<G: Leaves>(mut self, shape: Shape<G>) -> Self {
         let shape = Rc::new(shape);
         let [boxed, bonsai, lite] = [Rc::clone(&shape), Rc::clone(&shape), shape];
-        self.contenders.push(Contender::new("Box<dyn>", move || Boxed::new(&boxed)));
+        self.contenders
+            .push(Contender::new("Box<dyn>", move || Boxed::new(&boxed)));
         // A million of these take gigabytes.
         if self.agents <= 10_000 {
-            let crates = [Contender::new("bonsai-bt", move || Bonsai::new(&bonsai)), Contender::new("behavior-tree-lite", move || Lite::new(&lite))];
-            self.contenders.extend(crates.map(|contender| Contender { has_abort_hooks: false, ..contender }));
+            let crates = [
+                Contender::new("bonsai-bt", move || Bonsai::new(&bonsai)),
+                Contender::new("behavior-tree-lite", move || Lite::new(&lite)),
+            ];
+            self.contenders.extend(crates.map(|contender| Contender {
+                has_abort_hooks: false,
+                ..contender
+            }));
         }
         self
     }
@@ -84,18 +108,39 @@ impl Workload {
         let (sum, aborts) = self.contenders[0].sample();
         for contender in &self.contenders[1..] {
             let (their_sum, their_aborts) = contender.sample();
-            assert_eq!(their_sum, sum, "the checksum of {} on {}", contender.name, self.name);
+            assert_eq!(
+                their_sum, sum,
+                "the checksum of {} on {}",
+                contender.name, self.name
+            );
             if contender.has_abort_hooks {
-                assert_eq!(their_aborts, aborts, "the aborts of {} on {}", contender.name, self.name);
+                assert_eq!(
+                    their_aborts, aborts,
+                    "the aborts of {} on {}",
+                    contender.name, self.name
+                );
             }
         }
     }
 }
 
 impl Contender {
-    fn new<G: Game, B: Task<G> + 'static>(name: &'static str, brain: impl Fn() -> B + 'static) -> Self {
-        let build = move |agents| -> Box<dyn Crowd> { Box::new((0..agents).map(|index| (G::new(index), brain())).collect::<Vec<_>>()) };
-        Self { name, has_abort_hooks: true, build: Box::new(build) }
+    fn new<G: Game, B: Task<G> + 'static>(
+        name: &'static str,
+        brain: impl Fn() -> B + 'static,
+    ) -> Self {
+        let build = move |agents| -> Box<dyn Crowd> {
+            Box::new(
+                (0..agents)
+                    .map(|index| (G::new(index), brain()))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        Self {
+            name,
+            has_abort_hooks: true,
+            build: Box::new(build),
+        }
     }
 
     /// Agents that have run long enough to be spread over the tree's branches.
@@ -123,7 +168,8 @@ impl<G: Game, B: Task<G>> Crowd for Vec<(G, B)> {
     }
 
     fn checksum(&self) -> u32 {
-        self.iter().fold(0, |sum, (game, _)| sum.wrapping_add(game.checksum()))
+        self.iter()
+            .fold(0, |sum, (game, _)| sum.wrapping_add(game.checksum()))
     }
 
     fn aborts(&self) -> u32 {

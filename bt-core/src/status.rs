@@ -34,6 +34,10 @@ pub enum Status {
     note = "to ignore a value write `{{ value; }}`, and to run a task write `task(value)`"
 )]
 pub trait IntoStatus {
+    /// Generated code does not look for a running leaf where there can be none.
+    #[doc(hidden)]
+    const MAY_RUN: bool = true;
+
     /// The leaf's answer.
     fn into_status(self) -> Status;
 }
@@ -48,6 +52,8 @@ impl IntoStatus for Status {
 
 #[diagnostic::do_not_recommend]
 impl IntoStatus for bool {
+    const MAY_RUN: bool = false;
+
     #[inline(always)]
     fn into_status(self) -> Status {
         if self {
@@ -60,6 +66,8 @@ impl IntoStatus for bool {
 
 #[diagnostic::do_not_recommend]
 impl IntoStatus for () {
+    const MAY_RUN: bool = false;
+
     #[inline(always)]
     fn into_status(self) -> Status {
         Status::Success
@@ -68,6 +76,8 @@ impl IntoStatus for () {
 
 #[diagnostic::do_not_recommend]
 impl<T: IntoStatus> IntoStatus for Option<T> {
+    const MAY_RUN: bool = T::MAY_RUN;
+
     #[inline]
     fn into_status(self) -> Status {
         self.map_or(Status::Failure, T::into_status)
@@ -76,6 +86,8 @@ impl<T: IntoStatus> IntoStatus for Option<T> {
 
 #[diagnostic::do_not_recommend]
 impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
+    const MAY_RUN: bool = T::MAY_RUN;
+
     #[inline]
     fn into_status(self) -> Status {
         self.map_or(Status::Failure, T::into_status)

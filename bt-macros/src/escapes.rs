@@ -23,6 +23,14 @@ pub fn leaf(expr: &Expr) -> TokenStream {
     }
 }
 
+/// Whether [`leaf`] leaves it as it is, outside any closure.
+pub fn is_plain(expr: &Expr) -> bool {
+    let Rewritten {
+        escapes, has_macro, ..
+    } = rewritten(expr, &quote!(), &quote!());
+    escapes.is_none() && !has_macro
+}
+
 /// The value as an `Option` that is `None` if a `?` failed, or nothing if it cannot escape.
 pub fn fallible(expr: &Expr) -> Option<TokenStream> {
     let Rewritten { expr, escapes, .. } = rewritten(expr, &quote!(__bt::Some), &quote!(__bt::None));

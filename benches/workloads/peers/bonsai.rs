@@ -29,7 +29,10 @@ enum Action<L> {
     CoolDown(f32),
     /// Runs for one tick, between two rounds of a repeat.
     Pause,
-    Move { id: u8, lane: u8 },
+    Move {
+        id: u8,
+        lane: u8,
+    },
     Leaf(L),
 }
 
@@ -51,9 +54,19 @@ struct Run {
 
 impl<G: Leaves> Bonsai<G> {
     pub fn new(shape: &Shape<G>) -> Self {
-        let branches = if let Shape::Priorities(branches) = shape { &branches[..] } else { &[] };
-        let guards = branches.iter().map(|(condition, body)| Guard { condition: *condition, cools_down: matches!(body, Shape::Cooldown(..)) });
-        Self { tree: BT::new(build(shape, 0), Memory::default()), guards: guards.collect() }
+        let branches = if let Shape::Priorities(branches) = shape {
+            &branches[..]
+        } else {
+            &[]
+        };
+        let guards = branches.iter().map(|(condition, body)| Guard {
+            condition: *condition,
+            cools_down: matches!(body, Shape::Cooldown(..)),
+        });
+        Self {
+            tree: BT::new(build(shape, 0), Memory::default()),
+            guards: guards.collect(),
+        }
     }
 }
 
@@ -63,15 +76,32 @@ fn build<G: Leaves>(shape: &Shape<G>, lane: u8) -> Behavior<Action<G::Leaf>> {
         Shape::Sequence(children) => Behavior::Sequence(all(children)),
         Shape::Selector(children) => Behavior::Select(all(children)),
         Shape::Priorities(branches) => {
-            let guarded = |(index, (_, body)): (u8, &(_, Shape<G>))| Behavior::Race(vec![Behavior::Action(Action::Guard(index)), build(body, lane)]);
+            let guarded = |(index, (_, body)): (u8, &(_, Shape<G>))| {
+                Behavior::Race(vec![
+                    Behavior::Action(Action::Guard(index)),
+                    build(body, lane),
+                ])
+            };
             Behavior::Select((0..).zip(branches).map(guarded).collect())
         }
-        Shape::Parallel(children) => Behavior::WhenAll((0..).zip(children).map(|(lane, child)| build(child, lane)).collect()),
+        Shape::Parallel(children) => Behavior::WhenAll(
+            (0..)
+                .zip(children)
+                .map(|(lane, child)| build(child, lane))
+                .collect(),
+        ),
         // Its own `Timeout` ticks the child before it looks at the time.
-        Shape::Timeout(seconds, child) => Behavior::Race(vec![Behavior::Action(Action::Timeout(*seconds)), build(child, lane)]),
-        Shape::Cooldown(seconds, child) => Behavior::Sequence(vec![build(child, lane), Behavior::Action(Action::CoolDown(*seconds))]),
+        Shape::Timeout(seconds, child) => Behavior::Race(vec![
+            Behavior::Action(Action::Timeout(*seconds)),
+            build(child, lane),
+        ]),
+        Shape::Cooldown(seconds, child) => Behavior::Sequence(vec![
+            build(child, lane),
+            Behavior::Action(Action::CoolDown(*seconds)),
+        ]),
         Shape::Repeat(times, child) => {
-            let rounds = (0..*times).flat_map(|_| [Behavior::Action(Action::Pause), build(child, lane)]);
+            let rounds =
+                (0..*times).flat_map(|_| [Behavior::Action(Action::Pause), build(child, lane)]);
             Behavior::Sequence(rounds.skip(1).collect())
         }
         Shape::Wait(seconds) => Behavior::Wait(f64::from(*seconds)),
@@ -83,7 +113,8 @@ fn build<G: Leaves>(shape: &Shape<G>, lane: u8) -> Behavior<Action<G::Leaf>> {
 impl<L: Copy> Guard<L> {
     #[inline]
     fn holds<G: Leaves<Leaf = L>>(self, game: &mut G, memory: &Memory) -> bool {
-        self.condition.is_none_or(|condition| game.run(condition) == Status::Success)
+        self.condition
+            .is_none_or(|condition| game.run(condition) == Status::Success)
             && !(self.cools_down && memory.clock < memory.ready_at)
     }
 }
@@ -93,7 +124,11 @@ impl<G: Leaves> Task<G> for Bonsai<G> {
         let Self { tree, guards } = self;
         tree.blackboard_mut().clock += f64::from(dt);
         let earlier = &guards[..usize::from(tree.blackboard().run.branch)];
-        if tree.is_finished() || earlier.iter().any(|guard| guard.holds(game, tree.blackboard())) {
+        if tree.is_finished()
+            || earlier
+                .iter()
+                .any(|guard| guard.holds(game, tree.blackboard()))
+        {
             tree.reset_bt();
             tree.blackboard_mut().run = Run::default();
         }
@@ -115,14 +150,32 @@ impl<G: Leaves> Task<G> for Bonsai<G> {
 }
 
 #[inline]
-fn act<G: Leaves>(action: Action<G::Leaf>, game: &mut G, guards: &[Guard<G::Leaf>], memory: &mut Memory, dt: f32) -> Status {
-    let running_while = |condition, otherwise| if condition { Status::Running } else { otherwise };
+fn act<G: Leaves>(
+    action: Action<G::Leaf>,
+    game: &mut G,
+    guards: &[Guard<G::Leaf>],
+    memory: &mut Memory,
+    dt: f32,
+) -> Status {
+    let running_while = |condition, otherwise| {
+        if condition {
+            Status::Running
+        } else {
+            otherwise
+        }
+    };
     match action {
         Action::Guard(branch) => {
             if memory.run.branch != branch {
-                memory.run = Run { branch, ..Run::default() };
+                memory.run = Run {
+                    branch,
+                    ..Run::default()
+                };
             }
-            running_while(guards[usize::from(branch)].holds(game, memory), Status::Failure)
+            running_while(
+                guards[usize::from(branch)].holds(game, memory),
+                Status::Failure,
+            )
         }
         Action::Timeout(seconds) => {
             memory.run.elapsed += dt;

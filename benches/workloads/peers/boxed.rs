@@ -28,38 +28,85 @@ trait Node<G> {
 
 impl<G: Leaves> Boxed<G> {
     pub fn new(shape: &Shape<G>) -> Self {
-        Self { top: build(shape), clock: 0.0 }
+        Self {
+            top: build(shape),
+            clock: 0.0,
+        }
     }
 }
 
 impl<G> Task<G> for Boxed<G> {
     fn tick(&mut self, game: &mut G, dt: f32) -> Status {
         self.clock += f64::from(dt);
-        self.top.tick(game, Time { clock: self.clock, dt })
+        self.top.tick(
+            game,
+            Time {
+                clock: self.clock,
+                dt,
+            },
+        )
     }
 }
 
 fn build<G: Leaves>(shape: &Shape<G>) -> Child<G> {
     let all = |shapes: &[Shape<G>]| shapes.iter().map(build).collect();
     match shape {
-        Shape::Sequence(children) => Box::new(InOrder { children: all(children), go_on: Success, at: 0 }),
-        Shape::Selector(children) => Box::new(InOrder { children: all(children), go_on: Failure, at: 0 }),
+        Shape::Sequence(children) => Box::new(InOrder {
+            children: all(children),
+            go_on: Success,
+            at: 0,
+        }),
+        Shape::Selector(children) => Box::new(InOrder {
+            children: all(children),
+            go_on: Failure,
+            at: 0,
+        }),
         Shape::Priorities(branches) => {
             let branches = branches.iter().map(|(condition, body)| match condition {
                 Some(condition) => {
                     let children = vec![G::specialize(*condition, AsNode), build(body)];
-                    Box::new(Reactive { children, go_on: Success, running: None })
+                    Box::new(Reactive {
+                        children,
+                        go_on: Success,
+                        running: None,
+                    })
                 }
                 None => build(body),
             });
-            Box::new(Reactive { children: branches.collect(), go_on: Failure, running: None })
+            Box::new(Reactive {
+                children: branches.collect(),
+                go_on: Failure,
+                running: None,
+            })
         }
-        Shape::Parallel(children) => Box::new(Parallel { children: all(children), running: 0 }),
-        Shape::Timeout(seconds, child) => Box::new(Timeout { child: build(child), seconds: *seconds, elapsed: 0.0 }),
-        Shape::Cooldown(seconds, child) => Box::new(Cooldown { child: build(child), seconds: *seconds, ready_at: 0.0 }),
-        Shape::Repeat(times, child) => Box::new(Repeat { child: build(child), times: *times, count: 0, child_runs: false }),
-        Shape::Wait(seconds) => Box::new(Wait { seconds: *seconds, left: *seconds }),
-        Shape::Move(id) => Box::new(Walk { task: Move::new(*id), running: false }),
+        Shape::Parallel(children) => Box::new(Parallel {
+            children: all(children),
+            running: 0,
+        }),
+        Shape::Timeout(seconds, child) => Box::new(Timeout {
+            child: build(child),
+            seconds: *seconds,
+            elapsed: 0.0,
+        }),
+        Shape::Cooldown(seconds, child) => Box::new(Cooldown {
+            child: build(child),
+            seconds: *seconds,
+            ready_at: 0.0,
+        }),
+        Shape::Repeat(times, child) => Box::new(Repeat {
+            child: build(child),
+            times: *times,
+            count: 0,
+            child_runs: false,
+        }),
+        Shape::Wait(seconds) => Box::new(Wait {
+            seconds: *seconds,
+            left: *seconds,
+        }),
+        Shape::Move(id) => Box::new(Walk {
+            task: Move::new(*id),
+            running: false,
+        }),
         Shape::Leaf(leaf) => G::specialize(*leaf, AsNode),
     }
 }
@@ -88,7 +135,11 @@ struct InOrder<G> {
 impl<G> Node<G> for InOrder<G> {
     fn tick(&mut self, game: &mut G, time: Time) -> Status {
         let mut status = self.go_on;
-        while let Some(child) = self.children.get_mut(self.at).filter(|_| status == self.go_on) {
+        while let Some(child) = self
+            .children
+            .get_mut(self.at)
+            .filter(|_| status == self.go_on)
+        {
             status = child.tick(game, time);
             if status == Running {
                 return Running;
@@ -141,9 +192,18 @@ struct Parallel<G> {
 
 impl<G> Node<G> for Parallel<G> {
     fn tick(&mut self, game: &mut G, time: Time) -> Status {
-        let due = if self.running == 0 { u32::MAX } else { std::mem::take(&mut self.running) };
+        let due = if self.running == 0 {
+            u32::MAX
+        } else {
+            std::mem::take(&mut self.running)
+        };
         let mut failed = false;
-        for (at, child) in self.children.iter_mut().enumerate().filter(|(at, _)| due >> at & 1 != 0) {
+        for (at, child) in self
+            .children
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, _)| due >> at & 1 != 0)
+        {
             let status = child.tick(game, time);
             self.running |= u32::from(status == Running) << at;
             failed |= status == Failure;
@@ -157,7 +217,12 @@ impl<G> Node<G> for Parallel<G> {
 
     fn abort(&mut self, game: &mut G) {
         let running = std::mem::take(&mut self.running);
-        for (_, child) in self.children.iter_mut().enumerate().filter(|(at, _)| running >> at & 1 != 0) {
+        for (_, child) in self
+            .children
+            .iter_mut()
+            .enumerate()
+            .filter(|(at, _)| running >> at & 1 != 0)
+        {
             child.abort(game);
         }
     }

@@ -7,7 +7,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use behavior_tree_lite::BehaviorResult::{self, Fail, Running, Success};
-use behavior_tree_lite::{BehaviorCallback, BehaviorNode, BehaviorNodeContainer, Context, NumChildren};
+use behavior_tree_lite::{
+    BehaviorCallback, BehaviorNode, BehaviorNodeContainer, Context, NumChildren,
+};
 use bt_core::{IntoStatus, Status, Task};
 
 use super::{LeafNode, Leaves, Shape};
@@ -27,8 +29,17 @@ struct Shared<G> {
 
 impl<G: Leaves> Lite<G> {
     pub fn new(shape: &Shape<G>) -> Self {
-        let shared = Rc::new(Shared { game: RefCell::new(G::new(0)), ticks: Cell::new(0), clock: Cell::new(0.0), dt: Cell::new(0.0) });
-        Self { top: build(shape, &shared), context: Context::default(), shared }
+        let shared = Rc::new(Shared {
+            game: RefCell::new(G::new(0)),
+            ticks: Cell::new(0),
+            clock: Cell::new(0.0),
+            dt: Cell::new(0.0),
+        });
+        Self {
+            top: build(shape, &shared),
+            context: Context::default(),
+            shared,
+        }
     }
 }
 
@@ -66,10 +77,16 @@ impl Children<'_, '_> {
     }
 }
 
-impl<G, F: FnMut(&Shared<G>, bool, Children<'_, '_>) -> BehaviorResult> BehaviorNode for Node<G, F> {
+impl<G, F: FnMut(&Shared<G>, bool, Children<'_, '_>) -> BehaviorResult> BehaviorNode
+    for Node<G, F>
+{
     fn tick(&mut self, callback: BehaviorCallback<'_>, context: &mut Context) -> BehaviorResult {
         let now = self.shared.ticks.get();
-        let result = (self.tick)(&self.shared, self.resumes_at != Some(now), Children(callback, context));
+        let result = (self.tick)(
+            &self.shared,
+            self.resumes_at != Some(now),
+            Children(callback, context),
+        );
         self.resumes_at = (result == Running).then_some(now.wrapping_add(1));
         result
     }
@@ -84,14 +101,25 @@ fn node<G: 'static>(
     children: impl IntoIterator<Item = BehaviorNodeContainer>,
     tick: impl FnMut(&Shared<G>, bool, Children<'_, '_>) -> BehaviorResult + 'static,
 ) -> BehaviorNodeContainer {
-    let mut container = BehaviorNodeContainer::new_node(Node { shared: Rc::clone(shared), resumes_at: None, tick });
+    let mut container = BehaviorNodeContainer::new_node(Node {
+        shared: Rc::clone(shared),
+        resumes_at: None,
+        tick,
+    });
     for child in children {
-        container.add_child(child).expect("it takes any number of children");
+        container
+            .add_child(child)
+            .expect("it takes any number of children");
     }
     container
 }
 
-fn in_order<G: 'static>(shared: &Rc<Shared<G>>, children: Vec<BehaviorNodeContainer>, go_on: BehaviorResult, reactive: bool) -> BehaviorNodeContainer {
+fn in_order<G: 'static>(
+    shared: &Rc<Shared<G>>,
+    children: Vec<BehaviorNodeContainer>,
+    go_on: BehaviorResult,
+    reactive: bool,
+) -> BehaviorNodeContainer {
     let (count, mut at) = (children.len(), 0);
     node(shared, children, move |_, starts, mut children| {
         for child in if starts || reactive { 0 } else { at }..count {
@@ -106,14 +134,24 @@ fn in_order<G: 'static>(shared: &Rc<Shared<G>>, children: Vec<BehaviorNodeContai
 }
 
 fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeContainer {
-    let all = |shapes: &[Shape<G>]| shapes.iter().map(|shape| build(shape, shared)).collect::<Vec<_>>();
+    let all = |shapes: &[Shape<G>]| {
+        shapes
+            .iter()
+            .map(|shape| build(shape, shared))
+            .collect::<Vec<_>>()
+    };
     let (mut timer, mut count, mut ready_at) = (0.0, 0, 0.0);
     match *shape {
         Shape::Sequence(ref children) => in_order(shared, all(children), Success, false),
         Shape::Selector(ref children) => in_order(shared, all(children), Fail, false),
         Shape::Priorities(ref branches) => {
             let branches = branches.iter().map(|(condition, body)| match condition {
-                Some(condition) => in_order(shared, vec![G::specialize(*condition, shared), build(body, shared)], Success, true),
+                Some(condition) => in_order(
+                    shared,
+                    vec![G::specialize(*condition, shared), build(body, shared)],
+                    Success,
+                    true,
+                ),
                 None => build(body, shared),
             });
             in_order(shared, branches.collect(), Fail, true)
@@ -121,38 +159,65 @@ fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeCon
         Shape::Parallel(ref children) => {
             let mut results = vec![Running; children.len()];
             node(shared, all(children), move |_, starts, mut children| {
-                for (child, result) in results.iter_mut().enumerate().filter(|(_, result)| starts || **result == Running) {
+                for (child, result) in results
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(_, result)| starts || **result == Running)
+                {
                     *result = children.tick(child);
                 }
-                [Fail, Running].into_iter().find(|result| results.contains(result)).unwrap_or(Success)
+                [Fail, Running]
+                    .into_iter()
+                    .find(|result| results.contains(result))
+                    .unwrap_or(Success)
             })
         }
-        Shape::Timeout(seconds, ref child) => node(shared, [build(child, shared)], move |shared, starts, mut child| {
-            timer = if starts { 0.0 } else { timer } + shared.dt.get();
-            if timer > seconds { Fail } else { child.tick(0) }
-        }),
-        Shape::Cooldown(seconds, ref child) => node(shared, [build(child, shared)], move |shared, _, mut child| {
-            if shared.clock.get() < ready_at {
-                return Fail;
-            }
-            let result = child.tick(0);
-            if result != Running {
-                ready_at = shared.clock.get() + f64::from(seconds);
-            }
-            result
-        }),
-        Shape::Repeat(times, ref child) => node(shared, [build(child, shared)], move |_, starts, mut child| {
-            let result = child.tick(0);
-            count = if starts { 0 } else { count } + u32::from(result == Success);
-            if result == Success && count < times { Running } else { result }
-        }),
+        Shape::Timeout(seconds, ref child) => node(
+            shared,
+            [build(child, shared)],
+            move |shared, starts, mut child| {
+                timer = if starts { 0.0 } else { timer } + shared.dt.get();
+                if timer > seconds { Fail } else { child.tick(0) }
+            },
+        ),
+        Shape::Cooldown(seconds, ref child) => node(
+            shared,
+            [build(child, shared)],
+            move |shared, _, mut child| {
+                if shared.clock.get() < ready_at {
+                    return Fail;
+                }
+                let result = child.tick(0);
+                if result != Running {
+                    ready_at = shared.clock.get() + f64::from(seconds);
+                }
+                result
+            },
+        ),
+        Shape::Repeat(times, ref child) => node(
+            shared,
+            [build(child, shared)],
+            move |_, starts, mut child| {
+                let result = child.tick(0);
+                count = if starts { 0 } else { count } + u32::from(result == Success);
+                if result == Success && count < times {
+                    Running
+                } else {
+                    result
+                }
+            },
+        ),
         Shape::Wait(seconds) => node(shared, [], move |shared, starts, _| {
             timer = if starts { seconds } else { timer } - shared.dt.get();
             if timer <= 0.0 { Success } else { Running }
         }),
         Shape::Move(id) => node(shared, [], move |shared, starts, _| {
             let mut game = shared.game.borrow_mut();
-            count = if starts { u32::from(game.agent().move_length()) } else { count } - 1;
+            count = if starts {
+                u32::from(game.agent().move_length())
+            } else {
+                count
+            } - 1;
             game.agent().act(u32::from(id));
             if count == 0 { Success } else { Running }
         }),
@@ -162,10 +227,12 @@ fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeCon
 
 impl<G: 'static> LeafNode<G, BehaviorNodeContainer> for &Rc<Shared<G>> {
     fn of<T: IntoStatus>(self, run: impl Fn(&mut G) -> T + 'static) -> BehaviorNodeContainer {
-        node(self, [], move |shared, _, _| match run(&mut shared.game.borrow_mut()).into_status() {
-            Status::Success => Success,
-            Status::Failure => Fail,
-            Status::Running => Running,
+        node(self, [], move |shared, _, _| {
+            match run(&mut shared.game.borrow_mut()).into_status() {
+                Status::Success => Success,
+                Status::Failure => Fail,
+                Status::Running => Running,
+            }
         })
     }
 }

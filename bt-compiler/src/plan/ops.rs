@@ -72,6 +72,8 @@ pub enum Point {
     Resume,
     /// A `when` has found its condition still true.
     Holds,
+    /// A `parallel` has found `require_all` off.
+    AnyWillDo,
     /// Just before its child.
     Child,
     /// Its child has succeeded.
@@ -170,6 +172,8 @@ pub enum Test {
     Leaf(NodeId),
     /// A lane rests at one of these places.
     At(Places),
+    /// A lane is at this spot.
+    Is(usize, Spot),
     /// A lane under a `parallel` has its result.
     Finished(usize),
     /// A cooldown's deadline is yet to come.
@@ -184,8 +188,8 @@ pub enum Test {
     Holds(NodeId),
     /// A field that a `when` watches has changed.
     Changed(NodeId),
-    /// A `when`'s `restart` is on.
-    Restarts(NodeId),
+    /// A node's setting of this name is on.
+    Flag(NodeId, &'static str),
     /// A `when`'s condition has turned true.
     Turns(NodeId),
     /// A decorator could be built or resumed.
@@ -206,8 +210,6 @@ pub enum Answer {
     Part(usize),
     /// A `once`'s result, or Running while it has none.
     Remembered(NodeId),
-    /// What a `parallel`'s children add up to.
-    Verdict(NodeId),
     /// The status noted for a decorator.
     Noted(NodeId),
 }

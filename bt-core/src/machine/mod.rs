@@ -1,8 +1,10 @@
 //! What generated code tells this crate about a tree, so that inspecting, comparing and saving it
 //! can be ordinary functions.
 
+mod leaf_type;
 mod probe;
 
+pub use leaf_type::*;
 pub use probe::*;
 
 use crate::builtin::{Ear, Home, Mailbox, Patrol};

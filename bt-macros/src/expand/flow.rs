@@ -7,6 +7,7 @@ use quote::quote;
 use syn::Lifetime;
 
 use super::lanes::range_pattern;
+use super::leaf_types::TypedLeaves;
 use super::{Generator, number};
 
 /// The statements to run on each status. One that is empty goes on to the next step.
@@ -57,11 +58,21 @@ pub fn status(status: Status) -> TokenStream {
 }
 
 impl Generator<'_> {
+    /// The body of a function, or of one turn of a loop.
     pub(super) fn steps(&self, ops: &[Op]) -> TokenStream {
-        ops.iter().map(|op| self.step(op)).collect()
+        let typed = self.typed_leaves(ops);
+        let (declarations, steps) = (
+            typed.iter().map(|&id| Self::declare_type(id)),
+            self.block(ops, &typed),
+        );
+        quote!(#(#declarations)* #steps)
     }
 
-    fn step(&self, op: &Op) -> TokenStream {
+    fn block(&self, ops: &[Op], typed: &TypedLeaves) -> TokenStream {
+        ops.iter().map(|op| self.step(op, typed)).collect()
+    }
+
+    fn step(&self, op: &Op, typed: &TypedLeaves) -> TokenStream {
         match op {
             Op::Do(action) => self.action(action),
             Op::Jump(target) => self.jump(*target),
@@ -73,14 +84,17 @@ impl Generator<'_> {
                 let not = (!result).then(|| quote!(!));
                 quote!(if #not #test { #jump })
             }
+            Op::Switch(Answer::Leaf(id, displaces), exits) if typed.contains(id) => {
+                self.stateless(*id, *displaces, &self.arms(*exits), &self.typed_answer(*id))
+            }
             Op::Switch(Answer::Leaf(id, displaces), exits) => {
                 self.leaf(*id, *displaces, &self.arms(*exits))
             }
             Op::Switch(answer, exits) => self.arms(*exits).switch(&self.answer(*answer)),
-            Op::Resume(arms) => self.resume(arms),
+            Op::Resume(arms) => self.resume(arms, typed),
             Op::Turns(id, lists) => self.turns(*id, lists),
             Op::Block(label, ops) => {
-                let (label, steps) = (self.label_of(*label), self.steps(ops));
+                let (label, steps) = (self.label_of(*label), self.block(ops, typed));
                 quote!(#label: { #steps })
             }
             Op::Mark(_) | Op::Keep => unreachable!("a finished plan has neither"),
@@ -109,11 +123,15 @@ impl Generator<'_> {
         }
     }
 
-    fn resume(&self, arms: &[(Places, Target)]) -> TokenStream {
+    fn resume(&self, arms: &[(Places, Target)], typed: &TypedLeaves) -> TokenStream {
         let lane = self.lane(arms[0].0.lane);
         let (mut by_variant, mut by_range) = (Vec::new(), Vec::new());
         for (places, target) in arms {
-            let jump = self.jump(*target);
+            let mut jump = self.jump(*target);
+            if typed.contains(&places.range.start) && places.range.len() == 1 {
+                let may_run = self.may_run(places.range.start);
+                jump = quote!(if #may_run { #jump });
+            }
             let (list, pattern) = match &places.few {
                 Some(nodes) => (&mut by_variant, self.any_of(nodes)),
                 None => (&mut by_range, range_pattern(places)),
@@ -154,6 +172,7 @@ impl Generator<'_> {
             Point::Start => ("start_", ""),
             Point::Resume => ("", ""),
             Point::Holds => ("", "_holds"),
+            Point::AnyWillDo => ("", "_needs_one"),
             Point::Child => ("under_", ""),
             Point::ChildSucceeded => ("", "_child_succeeded"),
             Point::ChildFailed => ("", "_child_failed"),

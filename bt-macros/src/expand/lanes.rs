@@ -94,14 +94,18 @@ impl Generator<'_> {
 
     /// The statement that moves a lane to a place without state.
     pub(super) fn move_lane(&self, lane: usize, spot: Spot) -> TokenStream {
-        let (place, ty) = (self.lane(lane), lane_type(lane));
-        let value = match spot {
+        let (place, value) = (self.lane(lane), self.spot(lane, spot));
+        quote!(#place = #value;)
+    }
+
+    pub(super) fn spot(&self, lane: usize, spot: Spot) -> TokenStream {
+        let ty = lane_type(lane);
+        match spot {
             Spot::Idle => quote!(#ty::Idle),
             Spot::Succeeded => quote!(#ty::Succeeded),
             Spot::Failed => quote!(#ty::Failed),
             Spot::Node(id) => self.variant(id, &[]),
-        };
-        quote!(#place = #value;)
+        }
     }
 
     /// The name of a node's variant, and of its labels in snake case.

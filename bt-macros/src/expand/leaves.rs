@@ -18,11 +18,7 @@ use crate::escapes;
 impl Generator<'_> {
     pub(super) fn leaf(&self, id: NodeId, displaces: bool, arms: &Arms) -> TokenStream {
         let node = &self.tree[id];
-        let stateless = |status: TokenStream| {
-            // The braces end the leaf's temporaries, which may borrow what the arms need.
-            arms.after(&quote!(), &self.park(id, displaces, None))
-                .switch(&quote!({ #status }))
-        };
+        let stateless = |status: TokenStream| self.stateless(id, displaces, arms, &status);
         match (node.rule(), node.settings.first()) {
             (Rule::Expression, Some(&Value::Code(expression))) => stateless(self.scoped(
                 &[expression],
@@ -48,6 +44,18 @@ impl Generator<'_> {
             (Rule::Latent, Some(&Value::Code(begin))) => self.latent(id, begin, displaces, arms),
             _ => stateless(quote!(__bt::Failure)),
         }
+    }
+
+    pub(super) fn stateless(
+        &self,
+        id: NodeId,
+        displaces: bool,
+        arms: &Arms,
+        status: &TokenStream,
+    ) -> TokenStream {
+        // The braces end the leaf's temporaries, which may borrow what the arms need.
+        arms.after(&quote!(), &self.park(id, displaces, None))
+            .switch(&quote!({ #status }))
     }
 
     /// Moves a node's lane to it, having aborted the rival that may be there.

@@ -22,7 +22,7 @@ impl Generator<'_> {
         ]);
         let task = self.context_impl(&quote!(Task), |context| {
             quote! {
-                #[inline]
+                #[inline(always)]
                 fn tick(&mut self, cx: &mut #context, dt: f32) -> __bt::Status {
                     Self::tick(self, cx, dt)
                 }

@@ -11,6 +11,7 @@ mod code;
 mod file_checks;
 mod flow;
 mod lanes;
+mod leaf_types;
 mod leaves;
 mod methods;
 pub mod reload;

@@ -129,7 +129,11 @@ impl Generator<'_> {
             Test::Binds(id) => self.binds(id),
             Test::Holds(id) => self.holds(id),
             Test::Changed(id) => self.changed(id),
-            Test::Restarts(id) => self.setting(id, "restart"),
+            Test::Flag(id, name) => self.setting(id, name),
+            Test::Is(lane, spot) => {
+                let (place, spot) = (self.lane(lane), self.spot(lane, spot));
+                quote!(::core::matches!(#place, #spot))
+            }
             Test::Turns(id) => {
                 let (cell, seen) = (
                     self.cell_of(id),
@@ -163,14 +167,6 @@ impl Generator<'_> {
             Answer::Remembered(id) => {
                 let once = self.storage(id);
                 quote!(#once.0)
-            }
-            Answer::Verdict(id) => {
-                let results = self.tree[id].children.iter().map(|&child| {
-                    let (lane, ty) = (self.lane_of(child), lane_type(self.seat(child).lane));
-                    quote!(match #lane { #ty::Succeeded => __bt::Success, #ty::Failed => __bt::Failure, _ => __bt::Running })
-                });
-                let require_all = self.setting(id, "require_all");
-                quote!(__bt::parallel(#require_all, [#(#results),*]))
             }
             Answer::Noted(id) => noted(id).into_token_stream(),
             Answer::Leaf(..) => unreachable!("a leaf parks itself, so it is a statement"),

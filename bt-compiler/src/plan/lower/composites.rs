@@ -1,8 +1,8 @@
 //! The kinds with several children.
 
 use super::{Lowering, to};
-use crate::model::NodeId;
-use crate::plan::{Action, Answer, Exits, Item, Op, Point, Rest, Spot, Status, Storage, Test};
+use crate::model::{NodeId, Value};
+use crate::plan::{Action, Exits, Item, Op, Point, Rest, Spot, Status, Storage, Test};
 
 impl Lowering<'_> {
     /// Goes from each item to the next while they answer `go_on`.
@@ -136,11 +136,41 @@ impl Lowering<'_> {
             );
             self.mark(child, Point::After);
         }
-        let decided = exits
-            .back_to(id)
-            .with(Status::Running, to(id, Point::Running));
-        self.ops.push(Op::Switch(Answer::Verdict(id), decided));
+        if let Value::Flag(require_all) = *self.tree[id].setting("require_all") {
+            self.verdict(id, require_all);
+        } else {
+            self.jump_if(
+                Test::Flag(id, "require_all"),
+                false,
+                to(id, Point::AnyWillDo),
+            );
+            self.verdict(id, true);
+            self.mark(id, Point::AnyWillDo);
+            self.verdict(id, false);
+        }
         self.join(id, exits);
+    }
+
+    /// One child can decide a parallel at once. The other result takes them all.
+    fn verdict(&mut self, id: NodeId, require_all: bool) {
+        let mut results = [
+            (Spot::Succeeded, Point::ChildSucceeded),
+            (Spot::Failed, Point::ChildFailed),
+        ];
+        if require_all {
+            results.reverse();
+        }
+        let [(one, decided), (all, otherwise)] = results;
+        for (result, has_it, exit) in [(one, true, decided), (all, false, Point::Running)] {
+            for &child in &self.tree[id].children {
+                self.jump_if(
+                    Test::Is(self.seat(child).lane, result),
+                    has_it,
+                    to(id, exit),
+                );
+            }
+        }
+        self.jump(to(id, otherwise));
     }
 
     pub(super) fn race(&mut self, id: NodeId, exits: Exits) {

@@ -103,7 +103,7 @@ impl Lowering<'_> {
         self.jump(exits.failure);
         self.mark(id, Point::Holds);
         if *node.setting("restart") != Value::Flag(false) {
-            self.jump_if(Test::Restarts(id), false, child);
+            self.jump_if(Test::Flag(id, "restart"), false, child);
             self.abort(self.beneath(id), id);
         }
         self.mark(id, Point::Child);
