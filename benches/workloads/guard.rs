@@ -40,117 +40,52 @@ include_tree! {
     fn walk(id: u8) { task(Move::new(id)) }
 }
 
-/// The states are the running leaves.
-#[derive(Clone, Copy, Default)]
-pub enum HandWritten {
-    #[default]
-    Idle,
-    Flee(u8),
-    Hide(f32),
-    Reload(f32),
-    Chase(u8),
-    Search(u8),
-    Look(f32),
-    Patrol(u8),
-    Rest(f32),
+/// Every branch is a move and then a wait, either of which may be empty, so tables describe them.
+/// That is faster than an enum with a variant for each leaf.
+pub struct HandWritten {
+    branch: u8,
+    steps: u8,
+    timer: f32,
 }
 
-impl HandWritten {
-    #[inline]
-    fn interrupt(self, agent: &mut Agent) {
-        if let Self::Flee(_) | Self::Chase(_) | Self::Search(_) | Self::Patrol(_) = self {
-            agent.aborts += 1;
-        }
-    }
+const MOVES: [u32; 5] = [1, 0, 4, 5, 7];
+const WAITS: [f32; 5] = [5.0, 3.0, 0.0, 4.0, 6.0];
+const NO_BRANCH: u8 = u8::MAX;
 
-    #[inline]
-    fn start_move(self, agent: &mut Agent) -> u8 {
-        self.interrupt(agent);
-        agent.move_length()
-    }
-
-    #[inline]
-    fn wait(&mut self, state: impl Fn(f32) -> Self, left: f32) -> Status {
-        if left <= 0.0 {
-            *self = Self::Idle;
-            return Status::Success;
-        }
-        *self = state(left);
-        Status::Running
-    }
-
-    /// Takes one step, and tells whether there are more.
-    #[inline]
-    fn walk(&mut self, state: impl Fn(u8) -> Self, left: u8, id: u32, agent: &mut Agent) -> bool {
-        agent.act(id);
-        *self = if left > 1 {
-            state(left - 1)
-        } else {
-            Self::Idle
-        };
-        left > 1
+impl Default for HandWritten {
+    fn default() -> Self {
+        Self { branch: NO_BRANCH, steps: 0, timer: 0.0 }
     }
 }
 
 impl Task<Agent> for HandWritten {
     #[inline]
     fn tick(&mut self, agent: &mut Agent, dt: f32) -> Status {
-        if agent.clear(0x7) {
-            let left = match *self {
-                Self::Hide(left) => return self.wait(Self::Hide, left - dt),
-                Self::Flee(left) => left,
-                _ => self.start_move(agent),
-            };
-            if self.walk(Self::Flee, left, 1, agent) {
-                Status::Running
-            } else {
-                self.wait(Self::Hide, 5.0 - dt)
-            }
-        } else if agent.clear(0x38) {
-            if let Self::Reload(left) = *self {
-                return self.wait(Self::Reload, left - dt);
-            }
-            self.interrupt(agent);
-            if !agent.attempt(2) {
-                agent.act(3);
-            }
-            self.wait(Self::Reload, 3.0 - dt)
-        } else if agent.clear(0xc0) {
-            let left = if let Self::Chase(left) = *self {
-                left
-            } else {
-                self.start_move(agent)
-            };
-            if self.walk(Self::Chase, left, 4, agent) {
-                Status::Running
-            } else {
-                Status::Success
-            }
-        } else if agent.clear(0x300) {
-            let left = match *self {
-                Self::Look(left) => return self.wait(Self::Look, left - dt),
-                Self::Search(left) => left,
-                _ => self.start_move(agent),
-            };
-            if self.walk(Self::Search, left, 5, agent) {
-                Status::Running
-            } else {
-                self.wait(Self::Look, 4.0 - dt)
-            }
-        } else {
-            let left = match *self {
-                Self::Rest(left) => return self.wait(Self::Rest, left - dt),
-                Self::Patrol(left) => left,
-                _ => {
-                    agent.act(6);
-                    self.start_move(agent)
+        let branch = if agent.clear(0x7) { 0 } else if agent.clear(0x38) { 1 } else if agent.clear(0xc0) { 2 } else if agent.clear(0x300) { 3 } else { 4 };
+        if branch != self.branch {
+            agent.aborts += u32::from(self.steps > 0);
+            *self = Self { branch, steps: agent.move_length(), timer: WAITS[branch as usize] };
+            if branch == 1 {
+                self.steps = 0;
+                if !agent.attempt(2) {
+                    agent.act(3);
                 }
-            };
-            if self.walk(Self::Patrol, left, 7, agent) {
-                Status::Running
-            } else {
-                self.wait(Self::Rest, 6.0 - dt)
+            } else if branch == 4 {
+                agent.act(6);
             }
         }
+        if self.steps > 0 {
+            agent.act(MOVES[branch as usize]);
+            self.steps -= 1;
+            if self.steps > 0 {
+                return Status::Running;
+            }
+        }
+        self.timer -= dt;
+        if self.timer > 0.0 {
+            return Status::Running;
+        }
+        self.branch = NO_BRANCH;
+        Status::Success
     }
 }

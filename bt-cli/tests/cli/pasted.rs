@@ -1,7 +1,5 @@
 //! What `bt show` prints compiles: here it is, pasted.
 
-#![allow(clippy::needless_update, reason = "the generated state raises it")]
-
 use bt_core::host::{
     Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
 };

@@ -9,6 +9,9 @@ use super::lanes::{lane_field, lane_type};
 use super::{Generator, number};
 use crate::input::Derive;
 
+/// How many fields bt-core's `Memory` has.
+const KNOWN_FIELDS: usize = 9;
+
 /// A field that bt-core sees through `Memory`.
 struct Known {
     name: Ident,
@@ -164,6 +167,7 @@ impl Generator<'_> {
                 const NODES: &'static [__bt::NodeInfo] = &__NODES;
                 #events
 
+                #[inline]
                 fn place(&self, lane: u16) -> u16 {
                     match lane { #(#indices => self.#lanes.place(),)* _ => __bt::IDLE }
                 }
@@ -204,7 +208,8 @@ impl Generator<'_> {
                 Some(_) => quote!(#name: #borrow self.#name),
                 None => quote!(#name: __bt::Some(#borrow self.#name)),
             });
-            quote!({ #(#fields,)* ..::core::default::Default::default() })
+            let others = (known.len() < KNOWN_FIELDS).then(|| quote!(..::core::default::Default::default()));
+            quote!({ #(#fields,)* #others })
         };
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
         (!known.is_empty()).then(|| {
