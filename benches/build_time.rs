@@ -11,7 +11,11 @@ use std::time::Instant;
 type Shape = fn(usize) -> String;
 
 const SHAPES: [(&str, Shape); 3] = [("wide", wide), ("deep", deep), ("random", random)];
-const BUILDS: [(&str, &[&str]); 3] = [("check", &["check"]), ("debug", &["build"]), ("release", &["build", "--release"])];
+const BUILDS: [(&str, &[&str]); 3] = [
+    ("check", &["check"]),
+    ("debug", &["build"]),
+    ("release", &["build", "--release"]),
+];
 
 const PRELUDE: &str = "
 use bt_core::prelude::*;
@@ -37,7 +41,9 @@ pub fn run(tree: &mut Big, game: &mut Game, dt: f32) -> Status { tree.tick(game,
 ";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut sizes: Vec<usize> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    let mut sizes: Vec<usize> = std::env::args()
+        .filter_map(|argument| argument.parse().ok())
+        .collect();
     if sizes.is_empty() {
         sizes = vec![500, 1_000, 5_000];
     }
@@ -45,17 +51,28 @@ fn main() -> Result<(), Box<dyn Error>> {
     let core = Path::new(env!("CARGO_MANIFEST_DIR")).join("bt-core");
     fs::create_dir_all(folder.join("src"))?;
     let dependency = format!("bt-core = {{ path = '{}' }}", core.display());
-    fs::write(folder.join("Cargo.toml"), format!("[package]\nname = 'big'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependency}"))?;
+    fs::write(
+        folder.join("Cargo.toml"),
+        format!(
+            "[package]\nname = 'big'\nedition = '2024'\n[workspace]\n[dependencies]\n{dependency}"
+        ),
+    )?;
     for (_, arguments) in BUILDS {
         seconds_to_build(&folder, &wide(10), arguments)?;
     }
 
-    println!("| Shape | Nodes | {} |\n|---|--:|--:|--:|--:|", BUILDS.map(|(name, _)| name).join(" | "));
+    println!(
+        "| Shape | Nodes | {} |\n|---|--:|--:|--:|--:|",
+        BUILDS.map(|(name, _)| name).join(" | ")
+    );
     for (shape, tree) in SHAPES {
         for &nodes in &sizes {
             print!("| {shape} | {nodes} |");
             for (_, arguments) in BUILDS {
-                print!(" {:.1} s |", seconds_to_build(&folder, &tree(nodes), arguments)?);
+                print!(
+                    " {:.1} s |",
+                    seconds_to_build(&folder, &tree(nodes), arguments)?
+                );
             }
             println!();
         }
@@ -64,12 +81,18 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn seconds_to_build(folder: &Path, top: &str, arguments: &[&str]) -> Result<f64, Box<dyn Error>> {
-    let blackboard = "#[tree(allow(starved_siblings, unreachable_node, short_timeout))] pub struct Big;";
+    let blackboard =
+        "#[tree(allow(starved_siblings, unreachable_node, short_timeout))] pub struct Big;";
     let tree = format!("{blackboard} fn tick(&mut self, cx: &mut Game, dt: f32) {{\n{top}\n}}");
-    fs::write(folder.join("src/lib.rs"), format!("{PRELUDE} behavior_tree! {{ {tree} }}"))?;
+    fs::write(
+        folder.join("src/lib.rs"),
+        format!("{PRELUDE} behavior_tree! {{ {tree} }}"),
+    )?;
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(arguments).arg("--quiet").current_dir(folder);
-    cargo.env("CARGO_INCREMENTAL", "0").env("CARGO_TARGET_DIR", folder.join("target"));
+    cargo
+        .env("CARGO_INCREMENTAL", "0")
+        .env("CARGO_TARGET_DIR", folder.join("target"));
     let start = Instant::now();
     if !cargo.status()?.success() {
         return Err(format!("{} did not build", folder.display()).into());
@@ -88,20 +111,35 @@ fn leaf(id: usize) -> String {
 }
 
 fn wide(nodes: usize) -> String {
-    let branches = (0..(nodes - 1) / 3).map(|id| format!("reactive_sequence {{ cx.test({id}), {} }}", leaf(id)));
-    format!("reactive_selector {{ {} }}", branches.collect::<Vec<_>>().join(",\n"))
+    let branches = (0..(nodes - 1) / 3)
+        .map(|id| format!("reactive_sequence {{ cx.test({id}), {} }}", leaf(id)));
+    format!(
+        "reactive_selector {{ {} }}",
+        branches.collect::<Vec<_>>().join(",\n")
+    )
 }
 
 /// Towers of 127 levels side by side, since no tree may be deeper.
 fn deep(nodes: usize) -> String {
     let tower = |levels: std::ops::Range<usize>| {
         levels.fold(leaf(1), |inner, id| {
-            let kind = ["sequence", "selector", "reactive_sequence", "reactive_selector"][id % 4];
-            format!("{kind} {{ {},\n{inner}, {} }}", leaf(id / 4), leaf(id / 4 + 1))
+            let kind = [
+                "sequence",
+                "selector",
+                "reactive_sequence",
+                "reactive_selector",
+            ][id % 4];
+            format!(
+                "{kind} {{ {},\n{inner}, {} }}",
+                leaf(id / 4),
+                leaf(id / 4 + 1)
+            )
         })
     };
     let levels = (nodes - 1 - nodes.div_ceil(381)) / 3;
-    let towers = (0..levels).step_by(127).map(|first| tower(first..levels.min(first + 127)));
+    let towers = (0..levels)
+        .step_by(127)
+        .map(|first| tower(first..levels.min(first + 127)));
     format!("selector {{ {} }}", towers.collect::<Vec<_>>().join(",\n"))
 }
 
@@ -110,9 +148,24 @@ fn random(nodes: usize) -> String {
 }
 
 fn grow(nodes: usize, seed: &mut u32) -> String {
-    const DECORATORS: [&str; 6] = ["invert", "succeed", "repeat(3)", "cooldown(2)", "timeout(5)", "once"];
+    const DECORATORS: [&str; 6] = [
+        "invert",
+        "succeed",
+        "repeat(3)",
+        "cooldown(2)",
+        "timeout(5)",
+        "once",
+    ];
     const COMPOSITES: [&str; 9] = [
-        "sequence", "sequence", "sequence", "selector", "selector", "selector", "reactive_sequence", "reactive_selector", "parallel",
+        "sequence",
+        "sequence",
+        "sequence",
+        "selector",
+        "selector",
+        "selector",
+        "reactive_sequence",
+        "reactive_selector",
+        "parallel",
     ];
     *seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
     let draw = (*seed >> 8) as usize;
@@ -120,9 +173,19 @@ fn grow(nodes: usize, seed: &mut u32) -> String {
         return leaf(draw % 1000);
     }
     if nodes == 2 || draw.is_multiple_of(5) {
-        return format!("{} {{ {} }}", DECORATORS[draw / 5 % DECORATORS.len()], grow(nodes - 1, seed));
+        return format!(
+            "{} {{ {} }}",
+            DECORATORS[draw / 5 % DECORATORS.len()],
+            grow(nodes - 1, seed)
+        );
     }
     let count = (2 + draw / 5 % 4).min(nodes - 1);
-    let children: Vec<_> = (0..count).map(|child| grow((nodes - 1 + child) / count, seed)).collect();
-    format!("{} {{ {} }}", COMPOSITES[draw / 20 % COMPOSITES.len()], children.join(",\n"))
+    let children: Vec<_> = (0..count)
+        .map(|child| grow((nodes - 1 + child) / count, seed))
+        .collect();
+    format!(
+        "{} {{ {} }}",
+        COMPOSITES[draw / 20 % COMPOSITES.len()],
+        children.join(",\n")
+    )
 }

@@ -54,17 +54,35 @@ const NO_BRANCH: u8 = u8::MAX;
 
 impl Default for HandWritten {
     fn default() -> Self {
-        Self { branch: NO_BRANCH, steps: 0, timer: 0.0 }
+        Self {
+            branch: NO_BRANCH,
+            steps: 0,
+            timer: 0.0,
+        }
     }
 }
 
 impl Task<Agent> for HandWritten {
     #[inline]
     fn tick(&mut self, agent: &mut Agent, dt: f32) -> Status {
-        let branch = if agent.clear(0x7) { 0 } else if agent.clear(0x38) { 1 } else if agent.clear(0xc0) { 2 } else if agent.clear(0x300) { 3 } else { 4 };
+        let branch = if agent.clear(0x7) {
+            0
+        } else if agent.clear(0x38) {
+            1
+        } else if agent.clear(0xc0) {
+            2
+        } else if agent.clear(0x300) {
+            3
+        } else {
+            4
+        };
         if branch != self.branch {
             agent.aborts += u32::from(self.steps > 0);
-            *self = Self { branch, steps: agent.move_length(), timer: WAITS[branch as usize] };
+            *self = Self {
+                branch,
+                steps: agent.move_length(),
+                timer: WAITS[branch as usize],
+            };
             if branch == 1 {
                 self.steps = 0;
                 if !agent.attempt(2) {

@@ -169,6 +169,10 @@ impl Generator<'_> {
     /// A label names the place that leaving its block leads to.
     fn label_of(&self, Label(id, point): Label) -> Lifetime {
         let (before, after) = match point {
+            Point::LaneSucceeded if id == 0 => {
+                return Lifetime::new("'succeeded", Span::call_site());
+            }
+            Point::LaneFailed if id == 0 => return Lifetime::new("'failed", Span::call_site()),
             Point::Start => ("start_", ""),
             Point::Resume => ("", ""),
             Point::Holds => ("", "_holds"),

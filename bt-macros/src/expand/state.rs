@@ -208,7 +208,8 @@ impl Generator<'_> {
                 Some(_) => quote!(#name: #borrow self.#name),
                 None => quote!(#name: __bt::Some(#borrow self.#name)),
             });
-            let others = (known.len() < KNOWN_FIELDS).then(|| quote!(..::core::default::Default::default()));
+            let others =
+                (known.len() < KNOWN_FIELDS).then(|| quote!(..::core::default::Default::default()));
             quote!({ #(#fields,)* #others })
         };
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
