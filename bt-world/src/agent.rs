@@ -147,17 +147,13 @@ impl<G> Locate for Agent<'_, G> {
 impl<G> Find for Agent<'_, G> {
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
         if let Some(field_of_view) = search.field_of_view() {
-            self.object_mut().view = Some(View::new(search.range(), field_of_view));
+            self.object_mut().details.view = Some(View::new(search.range(), field_of_view));
         }
         let World { index, state, .. } = &mut *self.world;
-        for object in index.around(
-            &state.objects,
-            search.pattern(),
-            search.center(),
-            search.range(),
-        ) {
+        let (pattern, center, range) = (search.pattern(), search.center(), search.range());
+        index.around(&state.objects, pattern, center, range, |object| {
             search.offer(object.id, object.position);
-        }
+        });
     }
 }
 
@@ -208,18 +204,11 @@ impl<G> Navigate for Agent<'_, G> {
 
 impl<G> Waypoints for Agent<'_, G> {
     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
-        let World {
-            index: finder,
-            state,
-            ..
-        } = &mut *self.world;
-        let routes = finder.around(
-            &state.objects,
-            Pattern::Name(route),
-            [0.0; 3],
-            f32::INFINITY,
-        );
-        let child = *routes.min_by_key(|route| route.id)?.children.get(index)?;
-        self.position_of(child)
+        let (pattern, objects) = (Pattern::Name(route), &self.world.state.objects);
+        let mut first: Option<&Object> = None;
+        (self.world.index).around(objects, pattern, [0.0; 3], f32::INFINITY, |route| {
+            first = first.filter(|first| first.id < route.id).or(Some(route));
+        });
+        self.position_of(*first?.details.children.get(index)?)
     }
 }

@@ -1,21 +1,25 @@
 //! Finds the objects near a point without looking at the others.
 
+use std::collections::HashMap;
+
 use bt_core::ObjectId;
 use bt_core::host::Pattern;
+use flat_spatial::Grid;
+use flat_spatial::grid::GridHandle;
 use glam::Vec2;
-use rstar::RTree;
-use rstar::primitives::GeomWithData;
 
 use crate::{Object, flat};
 
+/// The side of a cell, twice the range of a typical search. A grid, unlike a tree, costs no more
+/// to search as the crowd grows.
+const CELL: i16 = 24;
+
 /// How far an object may stray from where it is filed. Searches reach that much farther, and in
 /// return a walker is filed anew once in many steps.
-const SLACK: f32 = 2.0;
+const SLACK: f32 = 1.0;
 
-type Filed = GeomWithData<[f32; 2], ObjectId>;
-
-/// An R-tree for each pattern that has been searched for, so that a search for the one player
-/// does not wade through the crowd.
+/// A grid for each pattern that has been searched for, so that a search for the one player does
+/// not wade through the crowd.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
     groups: Vec<Group>,
@@ -28,11 +32,87 @@ struct Group {
     /// A pattern borrows its text, so it is kept as its constructor and a copy of the text.
     sort: fn(&str) -> Pattern<'_>,
     text: String,
-    members: RTree<Filed>,
+    /// Holds the members' places in the world's list.
+    grid: Grid<usize, [f32; 2]>,
+    handles: HashMap<ObjectId, GridHandle>,
+}
+
+impl Index {
+    /// Files the next object. They must come in order of id.
+    pub(crate) fn add(&mut self, object: &Object) {
+        let anchor = flat(object.position);
+        self.anchors.push(anchor);
+        for group in &mut self.groups {
+            group.admit(object, anchor);
+        }
+    }
+
+    pub(crate) fn remove(&mut self, object: &Object) {
+        for group in &mut self.groups {
+            if let Some(handle) = group.handles.remove(&object.id) {
+                group.grid.remove_maintain(handle);
+            }
+        }
+    }
+
+    pub(crate) fn moved(&mut self, object: &Object) {
+        let (position, anchor) = (flat(object.position), &mut self.anchors[object.slot()]);
+        if anchor.distance_squared(position) <= SLACK * SLACK {
+            return;
+        }
+        *anchor = position;
+        for group in &mut self.groups {
+            if let Some(handle) = group.handles.get_mut(&object.id) {
+                group.grid.remove_maintain(*handle);
+                *handle = group.grid.insert(position.into(), object.slot());
+            }
+        }
+    }
+
+    /// Visits every match within `range` of `center`, and some beyond, in no particular order.
+    pub(crate) fn around<'a>(
+        &mut self,
+        objects: &'a [Object],
+        pattern: Pattern<'_>,
+        center: [f32; 3],
+        range: f32,
+        mut visit: impl FnMut(&'a Object),
+    ) {
+        let grid = &self.group(objects, pattern).grid;
+        // The extra hundredth covers rounding.
+        let (center, reach) = (flat(center), range + SLACK + 0.01);
+        let cells = (2.0 * reach / f32::from(CELL)).powi(2);
+        #[expect(clippy::cast_precision_loss, reason = "it is only an estimate")]
+        let is_local = cells < grid.len() as f32 && center.abs().cmplt(Vec2::splat(1e6)).all();
+        if !is_local {
+            return grid.objects().for_each(|(_, &slot)| visit(&objects[slot]));
+        }
+        let (min, max) = (center - reach, center + reach);
+        grid.query_visitor(min.into(), max.into(), |(handle, anchor)| {
+            if center.distance_squared(anchor.into()) <= reach * reach
+                && let Some((_, &slot)) = grid.get(handle)
+            {
+                visit(&objects[slot]);
+            }
+        });
+    }
+
+    fn group(&mut self, objects: &[Object], pattern: Pattern<'_>) -> &Group {
+        let known = self.groups.iter().position(|it| it.pattern() == pattern);
+        let place = known.unwrap_or_else(|| {
+            let mut group = Group::new(pattern);
+            for (object, &anchor) in objects.iter().zip(&self.anchors) {
+                group.admit(object, anchor);
+            }
+            self.groups.push(group);
+            self.groups.len() - 1
+        });
+        &self.groups[place]
+    }
 }
 
 impl Group {
-    fn new(pattern: Pattern<'_>, members: Vec<Filed>) -> Self {
+    fn new(pattern: Pattern<'_>) -> Self {
         let (sort, text): (fn(&str) -> Pattern<'_>, _) = match pattern {
             Pattern::Name(name) => (|text| Pattern::Name(text), name),
             Pattern::Prefix(prefix) => (|text| Pattern::Prefix(text), prefix),
@@ -42,73 +122,19 @@ impl Group {
         Self {
             sort,
             text: text.to_owned(),
-            members: RTree::bulk_load(members),
+            grid: Grid::new(CELL.into()),
+            handles: HashMap::new(),
         }
     }
 
     fn pattern(&self) -> Pattern<'_> {
         (self.sort)(&self.text)
     }
-}
 
-impl Index {
-    /// Files the next object. They must come in order of id.
-    pub(crate) fn add(&mut self, object: &Object) {
-        let anchor = flat(object.position);
-        self.anchors.push(anchor);
-        for members in self.groups_of(object) {
-            members.insert(Filed::new(anchor.into(), object.id));
+    fn admit(&mut self, object: &Object, anchor: Vec2) {
+        if object.matches(self.pattern()) {
+            let handle = self.grid.insert(anchor.into(), object.slot());
+            self.handles.insert(object.id, handle);
         }
-    }
-
-    pub(crate) fn remove(&mut self, object: &Object) {
-        let filed = Filed::new(self.anchors[object.slot()].into(), object.id);
-        for members in self.groups_of(object) {
-            members.remove(&filed);
-        }
-    }
-
-    pub(crate) fn moved(&mut self, object: &Object) {
-        let position = flat(object.position);
-        if self.anchors[object.slot()].distance_squared(position) > SLACK * SLACK {
-            self.remove(object);
-            self.anchors[object.slot()] = position;
-            for members in self.groups_of(object) {
-                members.insert(Filed::new(position.into(), object.id));
-            }
-        }
-    }
-
-    /// Every match within `range` of `center`, and some beyond, in no particular order.
-    pub(crate) fn around<'a>(
-        &'a mut self,
-        objects: &'a [Object],
-        pattern: Pattern<'_>,
-        center: [f32; 3],
-        range: f32,
-    ) -> impl Iterator<Item = &'a Object> + use<'a> {
-        // The extra hundredth covers rounding.
-        let reach = range + SLACK + 0.01;
-        self.group(objects, pattern)
-            .locate_within_distance(flat(center).into(), reach * reach)
-            .filter_map(|filed| objects.get(usize::try_from(filed.data.0).ok()?))
-    }
-
-    fn group(&mut self, objects: &[Object], pattern: Pattern<'_>) -> &RTree<Filed> {
-        let known = (self.groups.iter()).position(|group| group.pattern() == pattern);
-        let place = known.unwrap_or_else(|| {
-            let members = (objects.iter().zip(&self.anchors))
-                .filter(|(object, _)| object.matches(pattern))
-                .map(|(object, anchor)| Filed::new(anchor.to_array(), object.id));
-            self.groups.push(Group::new(pattern, members.collect()));
-            self.groups.len() - 1
-        });
-        &self.groups[place].members
-    }
-
-    fn groups_of(&mut self, object: &Object) -> impl Iterator<Item = &mut RTree<Filed>> {
-        (self.groups.iter_mut())
-            .filter(|group| object.matches(group.pattern()))
-            .map(|group| &mut group.members)
     }
 }

@@ -2,7 +2,8 @@
 
 use bt_core::host::{Destination, MoveToken, Progress};
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::SmallVec;
 
 use crate::flat;
 use crate::terrain::NavMesh;
@@ -22,8 +23,20 @@ struct Trip {
     goal: [f32; 2],
     speed: f32,
     stop_distance: f32,
-    /// The corners still ahead, the next one last. Empty on arrival.
-    corners: Vec<[f32; 2]>,
+    /// The corners still ahead, the next one last. Empty on arrival. Most ways are short enough to
+    /// be held in place, which spares each step a cache miss.
+    #[serde(serialize_with = "save_corners", deserialize_with = "load_corners")]
+    corners: Corners,
+}
+
+type Corners = SmallVec<[[f32; 2]; 2]>;
+
+fn save_corners<S: Serializer>(corners: &Corners, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(corners)
+}
+
+fn load_corners<'de, D: Deserializer<'de>>(from: D) -> Result<Corners, D::Error> {
+    Vec::deserialize(from).map(Corners::from_vec)
 }
 
 impl Mover {
@@ -136,7 +149,7 @@ impl Trip {
         let corners = if !distance.is_finite() {
             return None;
         } else if distance <= stop {
-            Vec::new()
+            Corners::new()
         } else {
             let mut corners = mesh.path(from, goal, stop)?;
             // Already as near as the obstacles allow.

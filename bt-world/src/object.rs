@@ -15,15 +15,21 @@ use crate::mover::{Mover, amount};
 pub struct Object {
     #[serde(skip)]
     pub(crate) id: ObjectId,
-    name: String,
-    tags: Vec<String>,
     pub(crate) position: [f32; 3],
     pub(crate) yaw: f32,
-    #[serde(with = "crate::save::ids")]
-    pub(crate) children: Vec<ObjectId>,
     /// A removed object keeps its place, so that its tree can still be aborted.
     pub(crate) removed: bool,
     pub(crate) mover: Mover,
+    pub(crate) details: Box<Details>,
+}
+
+/// What steps and searches do not read. It is kept apart so that a large crowd fits the cache.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Details {
+    name: String,
+    tags: Vec<String>,
+    #[serde(with = "crate::save::ids")]
+    pub(crate) children: Vec<ObjectId>,
     dice: Pcg32,
     pub(crate) inbox: Vec<String>,
     #[serde(skip)]
@@ -63,13 +69,13 @@ impl Object {
     /// Its name.
     #[must_use]
     pub fn name(&self) -> &str {
-        &self.name
+        &self.details.name
     }
 
     /// Its tags.
     #[must_use]
     pub fn tags(&self) -> &[String] {
-        &self.tags
+        &self.details.tags
     }
 
     /// Where its feet are.
@@ -87,36 +93,38 @@ impl Object {
     /// Its children, in order.
     #[must_use]
     pub fn children(&self) -> &[ObjectId] {
-        &self.children
+        &self.details.children
     }
 
     /// What it is doing, as [`World::set_activity`](crate::World::set_activity) was last told.
     #[must_use]
     pub fn activity(&self) -> &str {
-        &self.activity
+        &self.details.activity
     }
 
     /// The cone that pictures show for it.
     #[must_use]
     pub fn view(&self) -> Option<View> {
-        self.view
+        self.details.view
     }
 
     /// The object without its children.
     pub(crate) fn new(id: ObjectId, spec: &ObjectSpec, seed: u64) -> Self {
         Self {
             id,
-            name: spec.name.clone(),
-            tags: spec.tags.clone(),
             position: spec.position,
             yaw: libm::remainderf(spec.facing, 360.0).to_radians(),
-            children: Vec::new(),
             removed: false,
             mover: Mover::default(),
-            dice: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
-            inbox: Vec::new(),
-            activity: String::new(),
-            view: None,
+            details: Box::new(Details {
+                name: spec.name.clone(),
+                tags: spec.tags.clone(),
+                children: Vec::new(),
+                dice: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
+                inbox: Vec::new(),
+                activity: String::new(),
+                view: None,
+            }),
         }
     }
 
@@ -127,11 +135,11 @@ impl Object {
     }
 
     pub(crate) fn matches(&self, pattern: Pattern<'_>) -> bool {
-        !self.removed && pattern.matches(&self.name, &self.tags)
+        !self.removed && pattern.matches(&self.details.name, &self.details.tags)
     }
 
     #[expect(clippy::cast_precision_loss, reason = "24 bits fit")]
     pub(crate) fn random(&mut self) -> f32 {
-        (self.dice.next_u32() >> 8) as f32 / (1 << 24) as f32
+        (self.details.dice.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 }

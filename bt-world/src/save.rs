@@ -75,7 +75,7 @@ impl State {
                 && object.position[1].is_finite()
                 && object.yaw.is_finite()
                 && object.mover.is_sound(on_ground)
-                && object.children.iter().all(is_younger)
+                && object.details.children.iter().all(is_younger)
         };
         match self.objects.iter().position(|object| !is_sound(object)) {
             Some(slot) => Err(format!(

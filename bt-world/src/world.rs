@@ -126,7 +126,7 @@ impl World {
         self.index.add(&object);
         self.state.objects.push(object);
         let children = spec.children.iter().map(|child| self.add(child)).collect();
-        self.state.objects[slot].children = children;
+        self.state.objects[slot].details.children = children;
         id
     }
 
@@ -142,13 +142,13 @@ impl World {
                 self.index.remove(object);
                 object.removed = true;
                 object.mover.stop();
-                doomed.append(&mut object.children);
+                doomed.append(&mut object.details.children);
             }
         }
         // A parent's id is lower than its children's.
         let mut earlier = self.state.objects.iter_mut().take_while(|it| it.id < id);
-        if let Some(parent) = earlier.find(|object| object.children.contains(&id)) {
-            parent.children.retain(|&child| child != id);
+        if let Some(parent) = earlier.find(|object| object.details.children.contains(&id)) {
+            parent.details.children.retain(|&child| child != id);
         }
         true
     }
@@ -190,10 +190,10 @@ impl World {
     /// builds an index, which is kept up from then on.
     pub fn nearby(&mut self, pattern: &str, center: [f32; 3], range: f32) -> Vec<&Object> {
         let distance = |object: &Object| Vec3::from(center).distance(object.position.into());
-        let mut found: Vec<_> = (self.index)
-            .around(&self.state.objects, Pattern::new(pattern), center, range)
-            .filter(|object| distance(object) <= range)
-            .collect();
+        let (objects, mut found) = (&self.state.objects, Vec::new());
+        (self.index).around(objects, Pattern::new(pattern), center, range, |object| {
+            found.extend(Some(object).filter(|object| distance(object) <= range));
+        });
         found.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
         found
     }
@@ -201,7 +201,7 @@ impl World {
     /// Sets the words that pictures show beside an object, such as its tree's running node.
     pub fn set_activity(&mut self, id: ObjectId, activity: &str) {
         if let Some(object) = self.state.object_mut(id) {
-            activity.clone_into(&mut object.activity);
+            activity.clone_into(&mut object.details.activity);
         }
     }
 
@@ -209,7 +209,7 @@ impl World {
     /// it looks, so this is for sight of your own making, or to take a cone away.
     pub fn set_view(&mut self, id: ObjectId, view: impl Into<Option<View>>) {
         if let Some(object) = self.state.object_mut(id) {
-            object.view = view.into();
+            object.details.view = view.into();
         }
     }
 }
@@ -247,8 +247,8 @@ impl World {
             return false;
         };
         // A tree, too, holds only the latest of a name.
-        object.inbox.retain(|held| held != name);
-        object.inbox.push(name.to_owned());
+        object.details.inbox.retain(|held| held != name);
+        object.details.inbox.push(name.to_owned());
         self.tell(Some(id), Happening::Received(name.to_owned()));
         true
     }
@@ -256,7 +256,7 @@ impl World {
     /// Takes the events that are held for an object, oldest first, to pass on to its tree.
     pub fn take_events(&mut self, id: ObjectId) -> Vec<String> {
         let object = self.state.object_mut(id);
-        object.map_or_else(Vec::new, |object| std::mem::take(&mut object.inbox))
+        object.map_or_else(Vec::new, |object| std::mem::take(&mut object.details.inbox))
     }
 }
 

@@ -17,7 +17,9 @@ use tape::Tape;
 const DT: f32 = 1.0 / 30.0;
 const WARM_UP: usize = 90;
 const FRAMES: usize = 90;
-const ROUNDS: usize = 9;
+const ROUNDS: usize = 7;
+/// How many agents are ticked in one lap.
+const BATCH: usize = 250;
 const SIZES: [usize; 2] = [1_000, 10_000];
 const AREA_PER_AGENT: f32 = 25.0;
 
@@ -71,22 +73,26 @@ impl Crowd {
             .collect();
 
         let mut crowd = Self { world, walkers };
-        crowd.run(WARM_UP);
+        crowd.run(
+            WARM_UP,
+            &mut Stopwatch::default(),
+            &mut Stopwatch::default(),
+        );
         crowd
     }
 
-    /// Returns the time spent in the world's steps, and in the ticks with all that they ask of it.
-    fn run(&mut self, frames: usize) -> [Duration; 2] {
-        let mut spent = [Duration::ZERO; 2];
+    /// Times the world's steps, and the ticks with all that they ask of it.
+    fn run(&mut self, frames: usize, steps: &mut Stopwatch, ticks: &mut Stopwatch) {
         for _ in 0..frames {
-            spent[0] += time(|| self.world.step(DT));
-            spent[1] += time(|| {
-                for (id, walker) in &mut self.walkers {
-                    walker.tick(&mut self.world.agent(*id), DT);
-                }
-            });
+            steps.lap(|| self.world.step(DT));
+            for batch in self.walkers.chunks_mut(BATCH) {
+                ticks.lap(|| {
+                    for (id, walker) in batch {
+                        walker.tick(&mut self.world.agent(*id), DT);
+                    }
+                });
+            }
         }
-        spent
     }
 
     /// Runs the crowd and writes down the world's answers.
@@ -101,71 +107,105 @@ impl Crowd {
         tape
     }
 
-    /// Runs the trees alone: they get the same answers, from the tape.
-    fn replay(&mut self, tape: &Tape) -> Duration {
+    /// Times the trees alone: they get the same answers, from the tape.
+    fn replay(&mut self, tape: &Tape, ticks: &mut Stopwatch) {
         let mut player = tape.player();
-        time(|| {
-            for _ in 0..FRAMES {
-                for (_, walker) in &mut self.walkers {
-                    walker.tick(player.next_agent(), DT);
-                }
+        for _ in 0..FRAMES {
+            for batch in self.walkers.chunks_mut(BATCH) {
+                ticks.lap(|| {
+                    for (_, walker) in batch {
+                        walker.tick(player.next_agent(), DT);
+                    }
+                });
             }
-        })
+        }
     }
 }
 
-fn time(work: impl FnOnce()) -> Duration {
-    let start = Instant::now();
-    work();
-    start.elapsed()
+/// Every round does the same work, so each lap's best time is its cost without interruptions.
+/// Timing whole rounds on a busy machine would favor the small crowd, whose rounds are shorter.
+#[derive(Default)]
+struct Stopwatch {
+    best: Vec<Duration>,
+    lap: usize,
 }
 
-/// Milliseconds a frame: in all, in the trees, in the world's answers, and in its steps.
-fn measure(crowd: &Crowd, tape: &Tape) -> [f64; 4] {
-    let (mut live, mut replayed) = (crowd.clone(), crowd.clone());
-    let [steps, ticks] = live.run(FRAMES);
-    let trees = replayed.replay(tape);
-    assert!(live.walkers == replayed.walkers, "the replay went astray");
-    [steps + ticks, trees, ticks.saturating_sub(trees), steps]
-        .map(|spent| spent.as_secs_f64() * 1000.0 / FRAMES as f64)
+impl Stopwatch {
+    fn lap(&mut self, work: impl FnOnce()) {
+        let start = Instant::now();
+        work();
+        let spent = start.elapsed();
+        match self.best.get_mut(self.lap) {
+            Some(best) => *best = spent.min(*best),
+            None => self.best.push(spent),
+        }
+        self.lap += 1;
+    }
+
+    fn new_round(&mut self) -> &mut Self {
+        self.lap = 0;
+        self
+    }
+
+    fn milliseconds_a_frame(&self) -> f64 {
+        self.best.iter().sum::<Duration>().as_secs_f64() * 1000.0 / FRAMES as f64
+    }
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+struct Case {
+    crowd: Crowd,
+    tape: Tape,
+    steps: Stopwatch,
+    ticks: Stopwatch,
+    trees: Stopwatch,
+}
+
+impl Case {
+    fn new(crowd: Crowd) -> Self {
+        Self {
+            tape: crowd.clone().record(),
+            crowd,
+            steps: Stopwatch::default(),
+            ticks: Stopwatch::default(),
+            trees: Stopwatch::default(),
+        }
+    }
+
+    fn round(&mut self) {
+        let (mut live, mut replayed) = (self.crowd.clone(), self.crowd.clone());
+        live.run(FRAMES, self.steps.new_round(), self.ticks.new_round());
+        replayed.replay(&self.tape, self.trees.new_round());
+        assert!(live.walkers == replayed.walkers, "the replay went astray");
+    }
+
+    /// In all, in the trees, in the world's answers, and in its steps.
+    fn figures(&self) -> [f64; 4] {
+        let [steps, ticks, trees] =
+            [&self.steps, &self.ticks, &self.trees].map(Stopwatch::milliseconds_a_frame);
+        [steps + ticks, trees, ticks - trees, steps]
+    }
+}
+
+fn print_row(name: &str, [total, trees, answers, steps]: [f64; 4], digits: usize) {
+    println!(
+        "{name:<24}{total:>9.digits$}{trees:>9.digits$}{answers:>16.digits$}{steps:>14.digits$}"
+    );
 }
 
 fn main() {
-    println!("Milliseconds a frame, the median of {ROUNDS} interleaved rounds of {FRAMES} frames.");
+    println!("Milliseconds a frame, over {FRAMES} frames, from {ROUNDS} interleaved rounds.");
     for (title, mutual) in [
         ("1 target to 100 agents", false),
         ("Everyone a target", true),
     ] {
-        let cases = SIZES.map(|size| {
-            let crowd = Crowd::new(size, mutual);
-            (crowd.clone().record(), crowd)
-        });
-        let rounds: Vec<_> = (0..ROUNDS)
-            .map(|_| cases.each_ref().map(|(tape, crowd)| measure(crowd, tape)))
-            .collect();
-
-        println!(
-            "\n{title:<24}{:>9}{:>9}{:>16}{:>14}",
-            "total", "trees", "world: answers", "world: steps"
-        );
-        let row = |name: &str, figure: &dyn Fn(&[[f64; 4]; 2], usize) -> f64| {
-            let [total, trees, answers, steps] =
-                [0, 1, 2, 3].map(|column| median(rounds.iter().map(|round| figure(round, column))));
-            println!("{name:<24}{total:>9.3}{trees:>9.3}{answers:>16.3}{steps:>14.3}");
-        };
-        for (case, size) in SIZES.iter().enumerate() {
-            row(&format!("{size} agents"), &|round, column| {
-                round[case][column]
-            });
+        let mut cases = SIZES.map(|size| Case::new(Crowd::new(size, mutual)));
+        for _ in 0..ROUNDS {
+            cases.iter_mut().for_each(Case::round);
         }
-        row("ratio", &|[small, large], column| {
-            large[column] / small[column]
-        });
+        let [small, large] = cases.map(|case| case.figures());
+        println!("\n{title:<28}total    trees  world: answers  world: steps");
+        print_row(&format!("{} agents", SIZES[0]), small, 3);
+        print_row(&format!("{} agents", SIZES[1]), large, 3);
+        print_row("ratio", std::array::from_fn(|it| large[it] / small[it]), 1);
     }
 }

@@ -67,7 +67,7 @@ fn an_impossible_save_is_refused() {
             "objects[0] has an impossible",
         ),
         (
-            "/objects/0/children",
+            "/objects/0/details/children",
             json!([0]),
             "objects[0] has an impossible",
         ),
