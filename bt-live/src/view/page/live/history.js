@@ -1,0 +1,205 @@
+// The traced agent's frames, and what they say about any moment.
+
+/** @typedef {import("../canvas/paint.js").Glow} Glow */
+/** @typedef {import("../canvas/paint.js").Tone} Tone */
+
+/**
+ * @typedef {import("../canvas/layout.js").Outline & {
+ *   label: string,
+ *   about: string,
+ *   source: string,
+ *   settings: { name: string, value: string, isDefault: boolean }[],
+ * }} TreeNode
+ */
+
+/**
+ * @typedef {object} Tree
+ * @property {number} version
+ * @property {string} name
+ * @property {string[]} keys
+ * @property {TreeNode[]} nodes
+ * @property {import("../panels/world.js").Ground | null} ground
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {number} serial
+ * @property {number} time In seconds, by the game's clock.
+ * @property {Tree} tree
+ * @property {string} states A digit for each node: 4 if it is running, plus how it ended.
+ * @property {string[]} values One for each key.
+ * @property {string | null} moment The world, as JSON.
+ */
+
+/** How many seconds are kept. */
+export const SPAN = 30;
+/** How many seconds a result, or a change of a key, takes to fade. */
+const FADE = 1.1;
+/** @type {(Tone | undefined)[]} */
+const ENDINGS = [undefined, "succeeded", "failed", "aborted"];
+
+/**
+ * @param {Frame} frame
+ * @param {number} id
+ * @returns {Tone | undefined}
+ */
+export function toneOf(frame, id) {
+  const state = frame.states.charCodeAt(id);
+  return state & 4 ? "running" : ENDINGS[state & 3];
+}
+
+/**
+ * @param {Frame} frame
+ * @param {number} id
+ * @returns {Tone | undefined}
+ */
+export function endingOf(frame, id) {
+  return ENDINGS[frame.states.charCodeAt(id) & 3];
+}
+
+/**
+ * The ids of the running nodes, from the top down, and of those that have no running child.
+ * @param {Frame} frame
+ * @returns {{ path: number[], tips: number[] }}
+ */
+export function runningIn(frame) {
+  const { nodes } = frame.tree;
+  const path = [...nodes.keys()].filter((id) => toneOf(frame, id) === "running");
+  const tips = path.filter((id, place) => nodes[path[place + 1] ?? -1]?.parent !== id);
+  return { path, tips };
+}
+
+export class History {
+  /** @param {Frame[]} frames Oldest first. */
+  constructor(frames = []) {
+    this.frames = frames;
+  }
+
+  /**
+   * @param {Frame[]} frames The first may be a fuller copy of the last that it has.
+   * @returns {void}
+   */
+  add(frames) {
+    if (frames.length === 0) return;
+    if (frames[0]?.serial === this.frames.at(-1)?.serial) this.frames.pop();
+    this.frames.push(...frames);
+    this.frames.splice(0, this.#indexAt((frames.at(-1)?.time ?? 0) - SPAN));
+  }
+
+  /**
+   * @param {number} time
+   * @returns {Frame | undefined} The last frame up to then, or else the first.
+   */
+  at(time) {
+    return this.frames[this.#indexAt(time)];
+  }
+
+  /**
+   * @param {number} time
+   * @returns {(Glow | undefined)[]} One for each node.
+   */
+  glows(time) {
+    /** @type {(Glow | undefined)[]} */
+    const glows = new Array(this.at(time)?.states.length ?? 0);
+    /** @type {Frame | undefined} */
+    let later;
+    for (const frame of this.#backFrom(time)) {
+      const strength = fading(time - frame.time);
+      if (later && strength === 0) break;
+      if (frame.states === later?.states) continue;
+      for (let id = 0; id < glows.length; id++) {
+        const tone = glows[id] ? undefined : later ? endingOf(frame, id) : toneOf(frame, id);
+        if (tone === "running") glows[id] = { tone, strength: 1 };
+        else if (tone && strength > 0) glows[id] = { tone, strength };
+      }
+      later = frame;
+    }
+    return glows;
+  }
+
+  /**
+   * @param {number} time
+   * @returns {number[]} For each key, 1 if it has just changed, down to 0.
+   */
+  freshness(time) {
+    let later = this.at(time);
+    const fresh = later?.values.map(() => 0) ?? [];
+    for (const frame of this.#backFrom(time)) {
+      const strength = later ? fading(time - later.time) : 0;
+      if (strength === 0) break;
+      for (const [key, value] of frame.values.entries()) {
+        if (value !== later?.values[key]) fresh[key] ||= strength;
+      }
+      later = frame;
+    }
+    return fresh;
+  }
+
+  /**
+   * What a node is doing or did last, and for how many seconds that has been so.
+   * @param {number} id
+   * @param {number} time
+   * @returns {{ tone: Tone, age: number, isAtLeast: boolean } | undefined}
+   */
+  latest(id, time) {
+    const now = this.at(time);
+    const isRunning = now !== undefined && toneOf(now, id) === "running";
+    let age = 0;
+    for (const frame of this.#backFrom(time)) {
+      const ending = endingOf(frame, id);
+      if (isRunning && toneOf(frame, id) !== "running")
+        return { tone: "running", age, isAtLeast: false };
+      age = Math.max(0, time - frame.time);
+      if (ending) return { tone: isRunning ? "running" : ending, age, isAtLeast: false };
+    }
+    return isRunning ? { tone: "running", age, isAtLeast: true } : undefined;
+  }
+
+  /**
+   * The time of the nearest frame, earlier or later, in which a node did something new.
+   * @param {number} time
+   * @param {-1 | 1} step
+   * @returns {number | undefined}
+   */
+  nextChange(time, step) {
+    for (let index = this.#indexAt(time); this.frames[index]; index += step) {
+      const [before, frame] = [this.frames[index - 1], this.frames[index]];
+      if (frame && (frame.time - time) * step > 0 && frame.states !== before?.states)
+        return frame.time;
+    }
+    return undefined;
+  }
+
+  /**
+   * The frames up to this time, newest first, as far back as they have the same tree.
+   * @param {number} time
+   * @returns {Generator<Frame>}
+   */
+  *#backFrom(time) {
+    const start = this.#indexAt(time);
+    for (let index = start; index >= 0; index--) {
+      const frame = this.frames[index];
+      if (!frame || frame.tree !== this.frames[start]?.tree) return;
+      yield frame;
+    }
+  }
+
+  /**
+   * @param {number} time
+   * @returns {number}
+   */
+  #indexAt(time) {
+    return Math.max(
+      0,
+      this.frames.findLastIndex((frame) => frame.time <= time),
+    );
+  }
+}
+
+/**
+ * @param {number} age
+ * @returns {number}
+ */
+function fading(age) {
+  return Math.max(0, 1 - (Math.max(0, age) / FADE) ** 2);
+}

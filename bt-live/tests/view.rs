@@ -1,0 +1,228 @@
+//! The live view's server, as a page sees it. The page itself is tested with `bt run`.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::path::Path;
+
+use bt_core::Runner;
+use bt_core::prelude::*;
+use bt_live::LiveView;
+use serde_json::{Value as Json, json};
+
+behavior_tree! {
+    #[derive(Clone, Debug, PartialEq)]
+    struct Gunner {
+        #[key]
+        ammo: f32,
+    }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        reactive_selector {
+            sequence { self.ammo > 0.0, self.ammo -= 1.0 },
+            wait(2.0, up_to = 0.0),
+        }
+    }
+}
+
+behavior_tree! {
+    struct Sleeper;
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        wait(9.0)
+    }
+}
+
+fn serve() -> LiveView {
+    LiveView::serve_on("127.0.0.1:0").unwrap()
+}
+
+fn address(view: &LiveView) -> String {
+    view.url().replace("http:", "").replace('/', "")
+}
+
+/// The status and the body.
+fn send(view: &LiveView, request: &str, headers: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(address(view)).unwrap();
+    let request = format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n");
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    let (head, body) = response.split_once("\r\n\r\n").unwrap();
+    (head[9..12].parse().unwrap(), body.to_owned())
+}
+
+fn ask(view: &LiveView, request: &str) -> (u16, String) {
+    send(view, request, "Host: localhost\r\n")
+}
+
+fn get(view: &LiveView, path: &str) -> Json {
+    ask(view, &format!("GET {path}")).1.parse().unwrap()
+}
+
+fn last_frame(view: &LiveView) -> Json {
+    let news = get(view, "/news");
+    news["frames"].as_array().unwrap().last().unwrap().clone()
+}
+
+#[test]
+fn a_tree_runs_the_same_traced_or_not() {
+    let view = serve();
+    let mut trees = [(); 3].map(|()| Gunner::new());
+    for tick in 0..40 {
+        let [plain, traced, other] = &mut trees;
+        if tick % 7 == 3 {
+            (plain.ammo, traced.ammo, other.ammo) = (2.0, 2.0, 2.0);
+        }
+        let status = plain.tick(&mut (), 0.5);
+        assert_eq!(view.tick(0, traced, &mut (), 0.5), status);
+        assert_eq!(view.tick(1, other, &mut (), 0.5), status);
+        assert_eq!([&*traced, other], [&*plain; 2]);
+    }
+}
+
+#[test]
+fn frames_tell_what_each_node_did() {
+    let view = serve();
+    let mut runner = Runner::new(Gunner::new());
+    runner.tick_with(0.1, |tree, dt| view.tick("Ann", tree, &mut (), dt));
+    // Running is 4, success 1, failure 2 and an abort 3.
+    assert_eq!(last_frame(&view)["states"], "42204");
+
+    runner.tree_mut().ammo = 3.0;
+    runner.tick_with(0.1, |tree, dt| view.tick("Ann", tree, &mut (), dt));
+    let frame = last_frame(&view);
+    assert_eq!(
+        (&frame["states"], &frame["values"]),
+        (&json!("11113"), &json!(["2"]))
+    );
+
+    let nodes = &get(&view, "/news")["trees"][0]["nodes"];
+    assert_eq!(nodes[2]["title"], "self.ammo > 0.0");
+    let seconds = json!({ "name": "seconds", "value": "2.0", "isDefault": false });
+    assert_eq!(nodes[4]["settings"][0], seconds);
+    assert!(nodes[4]["source"].as_str().unwrap().ends_with("view.rs:22"));
+    assert_eq!(get(&view, "/news?version=1")["trees"], json!([]));
+}
+
+#[test]
+fn only_the_picked_agent_is_traced() {
+    let view = serve();
+    let (mut gunner, mut sleeper) = (Gunner::new(), Sleeper::new());
+    let mut tick = || {
+        view.tick(7, &mut gunner, &mut (), 0.1);
+        view.tick(7, &mut sleeper, &mut (), 0.1);
+    };
+    tick();
+    assert_eq!(get(&view, "/news")["agent"]["tree"], "Gunner");
+    assert_eq!(last_frame(&view)["states"], "42204");
+
+    let found = get(&view, "/agents?search=SLEEP+7");
+    assert_eq!((&found["total"], &found["found"]), (&json!(2), &json!(1)));
+    let key = found["agents"][0]["key"].as_str().unwrap();
+    assert_eq!(ask(&view, &format!("POST /pick?agent={key}")).0, 200);
+    assert_eq!(get(&view, "/news")["frames"], json!([]));
+    tick();
+    assert_eq!(last_frame(&view)["states"], "4");
+
+    for wrong in ["1", "0", "x", ""] {
+        assert_eq!(ask(&view, &format!("POST /pick?agent={wrong}")).0, 404);
+    }
+}
+
+#[test]
+fn a_crowd_on_several_threads_is_listed_in_part() {
+    let view = serve();
+    std::thread::scope(|scope| {
+        for first in [0, 5000] {
+            let view = view.clone();
+            scope.spawn(move || {
+                for number in first..first + 5000 {
+                    view.tick(number, &mut Sleeper::new(), &mut (), 0.1);
+                }
+            });
+        }
+    });
+    let census = get(&view, "/agents");
+    // The few others sign in a round later.
+    assert!((9_900..=10_000).contains(&census["total"].as_u64().unwrap()));
+    assert_eq!(census["agents"].as_array().unwrap().len(), 200);
+}
+
+#[test]
+fn other_sites_are_refused() {
+    let view = serve();
+    for (headers, status) in [
+        ("Host: 127.0.0.1:7437\r\n", 200),
+        ("Host: [::1]:80\r\n", 200),
+        ("Host: localhost:9\r\nOrigin: http://localhost:9\r\n", 200),
+        ("Host: localhost:9\r\nOrigin: http://localhost:8\r\n", 403),
+        ("Host: localhost\r\nOrigin: http://site.example\r\n", 403),
+        ("Host: localhost\r\nOrigin: null\r\n", 403),
+        ("Host: site.example\r\nOrigin: http://site.example\r\n", 403),
+        ("Host: localhost.site.example\r\n", 403),
+        ("Host: 127.0.0.1.site.example\r\n", 403),
+        ("", 403),
+    ] {
+        for request in ["GET /", "GET /news", "GET /agents"] {
+            assert_eq!(
+                send(&view, request, headers).0,
+                status,
+                "{request} {headers}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_file_of_the_page_is_served_and_no_other() {
+    let view = serve();
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/view/page");
+    let mut paths = vec![String::new()];
+    while let Some(path) = paths.pop() {
+        let file = page.join(path.trim_start_matches('/'));
+        if file.is_dir() {
+            let names = file.read_dir().unwrap().map(|it| it.unwrap().file_name());
+            let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+            paths.extend(names.map(|name| format!("{path}/{}", name.display())));
+        } else {
+            let text = std::fs::read_to_string(file).unwrap();
+            assert_eq!(ask(&view, &format!("GET {path}")), (200, text), "{path}");
+        }
+    }
+    assert_eq!(ask(&view, "GET /../mod.rs").0, 404);
+    assert_eq!(ask(&view, "POST /news").0, 405);
+}
+
+#[test]
+fn stalled_clients_hold_up_neither_the_game_nor_a_page() {
+    let view = serve();
+    let stall = |request: String| {
+        let mut stream = TcpStream::connect(address(&view)).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    };
+    let mut half_written: Vec<_> = (0..50).map(|_| stall("GET / HT".to_owned())).collect();
+    let _never_read = stall("GET /style.css HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(1000));
+
+    view.tick(0, &mut Sleeper::new(), &mut (), 0.1);
+    assert_eq!(last_frame(&view)["states"], "4");
+    assert_eq!(
+        half_written[0].read(&mut [0]).unwrap_or(0),
+        0,
+        "the oldest is closed"
+    );
+}
+
+#[test]
+fn the_port_is_held_until_the_last_clone_is_dropped() {
+    let view = serve();
+    let (address, clone) = (address(&view), view.clone());
+    drop(view);
+    assert!(LiveView::serve_on(&address).is_err());
+    assert_eq!(ask(&clone, "GET /").0, 200);
+    drop(clone);
+    assert_eq!(
+        self::address(&LiveView::serve_on(&address).unwrap()),
+        address
+    );
+}
