@@ -43,6 +43,15 @@ pub struct Loaded {
 }
 
 impl Options {
+    /// For a tree that has no game around it.
+    pub fn with_assets(assets: Option<PathBuf>) -> Self {
+        Self {
+            kinds: Vec::new(),
+            assets,
+            allow: Vec::new(),
+        }
+    }
+
     pub fn load(&self, path: &Path) -> Result<Loaded, Failure> {
         let root = match path.canonicalize() {
             Ok(file) if file.is_file() => root_of(&file),
@@ -122,7 +131,7 @@ impl Options {
     }
 }
 
-fn folder(text: &str) -> Result<PathBuf, &'static str> {
+pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = Some(PathBuf::from(text)).filter(|path| path.is_dir());
     path.ok_or("there is no such folder")
 }

@@ -5,6 +5,7 @@ mod graph;
 mod kinds;
 mod load;
 mod output;
+mod run;
 mod show;
 mod values;
 
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks, prints and draws .tbt behavior trees, with no Rust build.
+/// Checks, prints, draws and runs .tbt behavior trees, with no Rust build.
 #[derive(Parser)]
 #[command(
     name = "bt",
@@ -26,6 +27,8 @@ enum Command {
     Show(show::Show),
     /// Draw a tree
     Graph(graph::Graph),
+    /// Run a tree in a small world and print what happens, or watch it in the browser
+    Run(run::Run),
     /// List every kind of node, with its settings and their defaults
     Kinds(kinds::Kinds),
 }
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
         Command::Check(check) => check.run(),
         Command::Show(show) => show.run(),
         Command::Graph(graph) => graph.run(),
+        Command::Run(run) => run.run(),
         Command::Kinds(kinds) => kinds.run(),
     };
     match outcome {

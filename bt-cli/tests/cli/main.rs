@@ -4,5 +4,6 @@ mod check;
 mod graph;
 mod kinds;
 mod pasted;
+mod run;
 mod show;
 mod support;
