@@ -9,6 +9,10 @@ use bt_core::host::{
 use bt_core::{ObjectId, Status, Task, Ticket};
 use fastrand::Rng;
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/reloading.md")]
+mod manual {}
+
 thread_local! {
     static DIARY: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }

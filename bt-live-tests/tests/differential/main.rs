@@ -2,10 +2,6 @@
 //! `BT_SEED=100 cargo test -p bt-live-tests --test differential` tries other trees.
 
 #![allow(deprecated, reason = "random trees trip the lints")]
-#![allow(
-    clippy::needless_update,
-    reason = "a large tree has every sort of memory"
-)]
 
 #[macro_use]
 mod kinds;

@@ -98,6 +98,9 @@ impl Follower {
             // Reading the files raises these.
             EventKind::Access(_) => return,
             EventKind::Modify(ModifyKind::Data(_)) => SEES_CLOSING,
+            EventKind::Modify(ModifyKind::Metadata(_)) => {
+                event.paths.iter().any(|it| self.open.contains(it))
+            }
             _ => false,
         };
         for path in &event.paths {

@@ -1,0 +1,75 @@
+//! What the `reload` feature costs a tick, and how soon a save shows.
+//!
+//! The leaves do next to nothing, so the ratios are about the worst that a tree can see.
+
+use std::fs::{self, File};
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use bt_core::prelude::*;
+use bt_live::Reloading;
+
+include!(concat!(env!("OUT_DIR"), "/copies.rs"));
+with_copy!(include_tree "Bench.tbt");
+
+const AGENTS: usize = 1000;
+const FRAMES: usize = 20;
+const SAMPLES: usize = 50;
+const SAVES: usize = 20;
+
+fn main() {
+    let compiled = tick_time::<Bench>();
+    let wrapped = tick_time::<Reloading<Bench>>();
+
+    let path = concat!(env!("OUT_DIR"), "/trees/Bench.tbt");
+    let text = fs::read_to_string(path).unwrap();
+    let modified = fs::metadata(path).unwrap().modified().unwrap();
+    let mut delays: Vec<_> = (1..=SAVES)
+        .map(|save| delay(path, &(text.clone() + &"\n".repeat(save))))
+        .collect();
+    let interpreted = tick_time::<Reloading<Bench>>();
+    fs::write(path, text).unwrap();
+    let file = File::options().write(true).open(path).unwrap();
+    file.set_modified(modified).unwrap();
+
+    for (name, time) in [
+        ("compiled", compiled),
+        ("before a save", wrapped),
+        ("after a save", interpreted),
+    ] {
+        let ratio = time.div_duration_f64(compiled);
+        println!("{name:14} {time:>9.1?} for {AGENTS} agents, {ratio:.1}x");
+    }
+    delays.sort();
+    let (median, most) = (delays[SAVES / 2], delays[SAVES - 1]);
+    println!("from a save to the new version: {median:.0?} median, {most:.0?} at most");
+}
+
+/// The least time that one frame of the crowd took.
+fn tick_time<T: Tree + Task<()> + Default>() -> Duration {
+    let mut crowd: Vec<_> = (0..AGENTS).map(|_| T::default()).collect();
+    let samples = (0..SAMPLES).map(|sample| {
+        for agent in crowd.iter_mut().skip(sample).step_by(SAMPLES) {
+            agent.send_event("Hit");
+        }
+        let start = Instant::now();
+        for _ in 0..FRAMES {
+            for agent in &mut crowd {
+                black_box(agent.tick(&mut (), black_box(1.0 / 60.0)));
+            }
+        }
+        start.elapsed() / u32::try_from(FRAMES).unwrap()
+    });
+    samples.min().unwrap()
+}
+
+fn delay(path: &str, text: &str) -> Duration {
+    let mut agent = Reloading::new(Bench::new());
+    let (before, start) = (agent.nodes(), Instant::now());
+    fs::write(path, text).unwrap();
+    while std::ptr::eq(agent.nodes(), before) {
+        std::thread::sleep(Duration::from_millis(1));
+        agent.tick(&mut (), 0.0);
+    }
+    start.elapsed()
+}
