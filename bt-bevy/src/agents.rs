@@ -65,7 +65,11 @@ where
 {
     /// Lets `dt` seconds pass for every tree, and ticks those that are due.
     pub fn tick_all(&mut self, dt: f32) {
-        self.tick_all_with(dt, |tree, agent, dt| tree.tick(agent, dt));
+        self.tick_all_with(
+            dt,
+            #[inline(always)]
+            |tree, agent, dt| tree.tick(agent, dt),
+        );
     }
 
     /// Like [`tick_all`](Self::tick_all), but calls `tick` for each tree that is due: to trace it,
@@ -91,7 +95,7 @@ where
     /// Lets `dt` seconds pass for one entity's tree, and returns its answer. `None` if it is not
     /// due, or the entity is not one of these agents.
     pub fn tick(&mut self, entity: Entity, dt: f32) -> Option<Status> {
-        self.with_agent(entity, |driver, agent| driver.tick(agent, dt, T::tick))?
+        self.with_agent(entity, |driver, agent| driver.tick(agent, dt, &T::tick))?
     }
 
     /// Aborts whatever one entity's tree is running, so that its next tick starts at the top.
@@ -137,7 +141,7 @@ struct Lender<'l, 'w, 's, C: Context> {
 }
 
 impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
-    #[inline]
+    #[inline(always)]
     fn lend<'a, T: Tree + Send + Sync + 'static>(
         &'a self,
         (entity, behavior, own, body): QueryItem<'a, 's, Row<T, C>>,
@@ -173,7 +177,7 @@ where
     C: Context,
     K: Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
 {
-    #[inline]
+    #[inline(always)]
     fn visit<'a>(
         &'a self,
         row: QueryItem<'a, 's, Row<T, C>>,

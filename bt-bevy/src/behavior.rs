@@ -126,6 +126,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self.driver.enabled = enabled;
     }
 
+    #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut Driver<T>, &mut Dice) {
         (&mut self.driver, &mut self.dice)
     }
@@ -200,22 +201,29 @@ pub(crate) struct Driver<T> {
 }
 
 impl<T: Tree> Driver<T> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tick<C>(
         &mut self,
         cx: &mut C,
         dt: f32,
-        tick: impl FnOnce(&mut T, &mut C, f32) -> Status,
+        tick: &impl Fn(&mut T, &mut C, f32) -> Status,
     ) -> Option<Status>
     where
         T: Task<C>,
     {
-        match (self.enabled, self.runner.is_enabled()) {
-            (true, false) => self.runner.enable(),
-            (false, true) => self.runner.disable(cx),
-            _ => {}
+        if self.enabled != self.runner.is_enabled() {
+            std::hint::cold_path();
+            if self.enabled {
+                self.runner.enable();
+            } else {
+                self.runner.disable(cx);
+            }
         }
-        self.runner.tick_with(dt, |tree, dt| tick(tree, cx, dt))
+        self.runner.tick_with(
+            dt,
+            #[inline(always)]
+            |tree, dt| (*tick)(tree, cx, dt),
+        )
     }
 
     /// The next tick enables the runner again.

@@ -126,6 +126,21 @@ pub trait Visit<'w, 's, S: Sharing + ?Sized, D: IterQueryData, B>: Sync {
     where
         'w: 'a,
         's: 'a;
+
+    /// Keeps a closure small enough for Bevy's loops to inline. Otherwise each layer of closures
+    /// copies the row, which costs as much as a small tree.
+    #[inline(never)]
+    fn visit_outlined<'a>(
+        &'a self,
+        row: QueryItem<'a, 's, D>,
+        lent: S::Lent<'a, 'w, 's>,
+        batch: &'a mut B,
+    ) where
+        'w: 'a,
+        's: 'a,
+    {
+        self.visit(row, lent, batch);
+    }
 }
 
 impl<P> Sealed for Parallel<P> {}
@@ -150,7 +165,7 @@ where
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
         rows.par_iter_mut().for_each_init(B::default, |batch, row| {
-            visit.visit(D::shrink(row), param, batch);
+            visit.visit_outlined(D::shrink(row), param, batch);
         });
     }
 }
@@ -171,8 +186,10 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
         visit: impl Visit<'w, 's, Self, D, B>,
     ) {
         let mut batch = B::default();
-        rows.iter_mut()
-            .for_each(|row| visit.visit(D::shrink(row), param, &mut batch));
+        // Unlike `for_each`, this has one call of the tree, which the compiler will inline.
+        for row in rows.iter_mut() {
+            visit.visit(D::shrink(row), param, &mut batch);
+        }
     }
 }
 

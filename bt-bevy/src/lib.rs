@@ -34,6 +34,7 @@
 //!
 //! The `serde` feature makes [`Behavior`], [`Mover`] and [`Tags`] serializable.
 
+#![expect(clippy::inline_always, reason = "a call costs as much as a small tree")]
 #![expect(
     clippy::needless_pass_by_value,
     reason = "systems take their parameters by value"

@@ -90,16 +90,25 @@ impl Task<Npc> for Move {
 
 /// Lets one tree tick both in the plugin and by hand.
 pub trait HasNpc {
+    fn senses(&self) -> &Npc;
     fn npc(&mut self) -> &mut Npc;
 }
 
 impl HasNpc for Npc {
+    fn senses(&self) -> &Npc {
+        self
+    }
+
     fn npc(&mut self) -> &mut Npc {
         self
     }
 }
 
 impl<S: bt_bevy::Sharing> HasNpc for Agent<'_, '_, '_, Own<S>> {
+    fn senses(&self) -> &Npc {
+        &self.own
+    }
+
     fn npc(&mut self) -> &mut Npc {
         &mut self.own
     }
@@ -111,13 +120,13 @@ behavior_tree! {
 
     fn tick<C: HasNpc>(&mut self, cx: &mut C, dt: f32) {
         reactive_selector {
-            reactive_sequence { cx.npc().clear(0x7), sequence { go(1), wait(5) } },
+            reactive_sequence { cx.senses().clear(0x7), sequence { go(1), wait(5) } },
             reactive_sequence {
-                cx.npc().clear(0x38),
+                cx.senses().clear(0x38),
                 sequence { selector { cx.npc().attempt(2), cx.npc().act(3) }, wait(3) },
             },
-            reactive_sequence { cx.npc().clear(0xc0), go(4) },
-            reactive_sequence { cx.npc().clear(0x300), sequence { go(5), wait(4) } },
+            reactive_sequence { cx.senses().clear(0xc0), go(4) },
+            reactive_sequence { cx.senses().clear(0x300), sequence { go(5), wait(4) } },
             sequence { cx.npc().act(6), go(7), wait(6) },
         }
     }

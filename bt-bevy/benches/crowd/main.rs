@@ -1,6 +1,6 @@
 //! Times the plugin against systems that do the same work without it.
 //!
-//! Only `Update` is timed. The contenders take turns, and each one's fastest round counts.
+//! Only `Update` is timed. The contenders take turns, and each one's fastest frame counts.
 
 #![expect(
     clippy::needless_pass_by_value,
@@ -20,8 +20,10 @@ use bt_bevy::prelude::*;
 
 use guard::{Guard, Machine, Npc, Own};
 
-const ROUNDS: u32 = 60;
-const TICKS_PER_ROUND: u32 = 400_000;
+const ROUNDS: u32 = 40;
+const FRAMES_PER_ROUND: u32 = 8;
+/// The guards all begin on one branch, which would flatter the first frames.
+const WARM_UP_ROUNDS: u32 = 10;
 
 fn main() {
     // `cargo test --benches` runs it too, without this argument.
@@ -38,13 +40,12 @@ fn main() {
         let threads = format!("{} threads", ComputeTaskPool::get().thread_num());
         compare(&threads, contenders, agents, rounds);
     }
-    for &agents in crowds {
-        let mut app = flock::app(agents);
-        let time = (0..rounds.div_ceil(4))
-            .map(|_| round(&mut app, agents, Duration::from_millis(16)))
-            .fold(f64::INFINITY, f64::min);
-        println!("{agents} agents that look for each other and walk: {time:.0}");
-    }
+    let agents = crowds[0];
+    let mut app = flock::app(agents);
+    let time = (0..rounds)
+        .map(|_| round(&mut app, agents, Duration::from_millis(16)))
+        .fold(f64::INFINITY, f64::min);
+    println!("{agents} agents that look for each other and walk: {time:.0}");
 }
 
 fn serial(agents: u32) -> [App; 3] {
@@ -110,9 +111,12 @@ fn empty_app() -> App {
 
 fn compare(threads: &str, mut contenders: [App; 3], agents: u32, rounds: u32) {
     let mut fastest = [f64::INFINITY; 3];
-    for _ in 0..rounds {
+    for index in 0..WARM_UP_ROUNDS + rounds {
         for (app, fastest) in contenders.iter_mut().zip(&mut fastest) {
-            *fastest = fastest.min(round(app, agents, Duration::from_secs(1)));
+            let time = round(app, agents, Duration::from_secs(1));
+            if index >= WARM_UP_ROUNDS {
+                *fastest = fastest.min(time);
+            }
         }
     }
     let [machine, tree, plugin] = contenders.each_mut().map(checksum);
@@ -127,18 +131,19 @@ fn compare(threads: &str, mut contenders: [App; 3], agents: u32, rounds: u32) {
     );
 }
 
-/// Nanoseconds per agent and frame.
+/// The nanoseconds per agent of the round's fastest frame.
 fn round(app: &mut App, agents: u32, dt: Duration) -> f64 {
-    let (world, frames) = (app.world_mut(), TICKS_PER_ROUND / agents.max(10_000));
-    let mut spent = Duration::ZERO;
-    for _ in 0..frames {
+    let world = app.world_mut();
+    let frame = |_| {
         world.resource_mut::<Time>().advance_by(dt);
         world.run_schedule(First);
         let start = Instant::now();
         world.run_schedule(Update);
-        spent += start.elapsed();
-    }
-    spent.as_secs_f64() * 1e9 / f64::from(frames * agents)
+        start.elapsed().as_secs_f64() * 1e9 / f64::from(agents)
+    };
+    (0..FRAMES_PER_ROUND)
+        .map(frame)
+        .fold(f64::INFINITY, f64::min)
 }
 
 fn checksum(app: &mut App) -> (u32, u32) {
