@@ -95,7 +95,12 @@ where
     /// Lets `dt` seconds pass for one entity's tree, and returns its answer. `None` if it is not
     /// due, or the entity is not one of these agents.
     pub fn tick(&mut self, entity: Entity, dt: f32) -> Option<Status> {
-        self.with_agent(entity, |driver, agent| driver.tick(agent, dt, &T::tick))?
+        self.with_agent(entity, |driver, agent| {
+            if driver.must_abort() {
+                driver.abort(agent);
+            }
+            driver.tick(agent, dt, &T::tick)
+        })?
     }
 
     /// Aborts whatever one entity's tree is running, so that its next tick starts at the top.
@@ -187,7 +192,14 @@ where
         'w: 'a,
         's: 'a,
     {
-        let (driver, mut agent) = self.lender.lend(row, shared, cache);
-        driver.tick(&mut agent, self.dt, &self.tick);
+        // An agent for each branch, so that the one that ticks can stay in registers.
+        if row.1.must_abort() {
+            std::hint::cold_path();
+            let (driver, mut agent) = self.lender.lend(row, shared, cache);
+            driver.abort(&mut agent);
+        } else {
+            let (driver, mut agent) = self.lender.lend(row, shared, cache);
+            driver.tick(&mut agent, self.dt, &self.tick);
+        }
     }
 }

@@ -127,6 +127,11 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     }
 
     #[inline(always)]
+    pub(crate) fn must_abort(&self) -> bool {
+        self.driver.must_abort()
+    }
+
+    #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut Driver<T>, &mut Dice) {
         (&mut self.driver, &mut self.dice)
     }
@@ -201,24 +206,23 @@ pub(crate) struct Driver<T> {
 }
 
 impl<T: Tree> Driver<T> {
+    /// Whether it has been switched off, and has yet to abort.
+    #[inline(always)]
+    pub(crate) fn must_abort(&self) -> bool {
+        !self.enabled && self.runner.is_enabled()
+    }
+
     #[inline(always)]
     pub(crate) fn tick<C>(
         &mut self,
         cx: &mut C,
         dt: f32,
         tick: &impl Fn(&mut T, &mut C, f32) -> Status,
-    ) -> Option<Status>
-    where
-        T: Task<C>,
-    {
-        if self.enabled != self.runner.is_enabled() {
-            std::hint::cold_path();
-            if self.enabled {
-                self.runner.enable();
-            } else {
-                self.runner.disable(cx);
-            }
+    ) -> Option<Status> {
+        if !self.enabled {
+            return None;
         }
+        self.runner.enable();
         self.runner.tick_with(
             dt,
             #[inline(always)]
