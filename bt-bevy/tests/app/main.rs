@@ -3,6 +3,7 @@
 mod aborts;
 mod events;
 mod moves;
+mod reload;
 mod saves;
 mod senses;
 mod support;
