@@ -6,3 +6,6 @@
 
 #[doc = include_str!("../README.md")]
 mod readme {}
+
+#[doc = include_str!("../docs/language.md")]
+mod language {}
