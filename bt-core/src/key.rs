@@ -20,8 +20,9 @@ pub trait Key: Copy + Into<Value> {
     }
 }
 
-pub enum NeverObjects {}
-pub enum MaybeObjects {}
+pub enum Objects<const MAYBE: bool> {}
+pub type NeverObjects = Objects<false>;
+pub type MaybeObjects = Objects<true>;
 
 /// Asks for [`Locate`] only where a key can hold an object.
 pub trait FoundBy<C: ?Sized> {
@@ -40,6 +41,7 @@ impl<C: Locate + ?Sized> FoundBy<C> for MaybeObjects {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl Key for Value {
     type Objects = MaybeObjects;
 
@@ -51,6 +53,7 @@ impl Key for Value {
 
 macro_rules! typed_keys {
     ($($ty:ty: $variant:ident, $objects:ty, $what:literal;)*) => {$(
+        #[diagnostic::do_not_recommend]
         impl Key for $ty {
             type Objects = $objects;
 
@@ -63,6 +66,7 @@ macro_rules! typed_keys {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl Key for Option<$ty> {
             type Objects = $objects;
 

@@ -113,27 +113,24 @@ type Returned<F: FnOnce()> = F::Output;
 
 /// What `?` takes inside a node.
 #[diagnostic::on_unimplemented(
-    message = "`?` in a node takes an `Option` or a `Result`, not `{Self}`"
+    message = "`?` in a node takes an `Option` or a `Result`, not `{Self}`",
+    label = "this cannot fail"
 )]
 #[doc(hidden)]
-pub trait Question {
-    type Answer;
-
-    fn answer(self) -> Option<Self::Answer>;
+pub trait Question<T> {
+    fn answer(self) -> Option<T>;
 }
 
-impl<T> Question for Option<T> {
-    type Answer = T;
-
+#[diagnostic::do_not_recommend]
+impl<T> Question<T> for Option<T> {
     #[inline(always)]
     fn answer(self) -> Option<T> {
         self
     }
 }
 
-impl<T, E> Question for Result<T, E> {
-    type Answer = T;
-
+#[diagnostic::do_not_recommend]
+impl<T, E> Question<T> for Result<T, E> {
     #[inline(always)]
     fn answer(self) -> Option<T> {
         self.ok()

@@ -48,8 +48,8 @@ use crate::Status;
 /// assert_eq!(npc.animation, "idle");
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a task that runs with `{C}`",
-    label = "needs `impl Task<{C}> for {Self}`",
+    message = "`{Self}` is not a task that can run with this context",
+    label = "needs an `impl Task<..> for {Self}`",
     note = "to hand a task something other than the context, add `with = ...`"
 )]
 pub trait Task<C: ?Sized> {

@@ -11,6 +11,8 @@ mod expand;
 mod input;
 mod report;
 #[cfg(test)]
+mod robustness;
+#[cfg(test)]
 mod snapshot;
 mod tokens;
 

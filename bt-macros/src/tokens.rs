@@ -25,13 +25,19 @@ pub fn mention(tokens: &impl ToTokens, name: &str) -> bool {
     })
 }
 
-/// The first group that is nested deeper than `limit`. It does not recurse, since syn's parser
-/// would overflow the stack on what this refuses.
+/// The first token that is nested deeper than `limit`, in groups or behind prefix operators. It
+/// does not recurse, since syn's parser would overflow the stack on what this refuses.
 pub fn nested_beyond(tokens: TokenStream, limit: usize) -> Option<Span> {
-    let mut open = vec![tokens.into_iter()];
+    let (mut open, mut operators) = (vec![tokens.into_iter()], 0);
     while let Some(innermost) = open.last_mut() {
-        match innermost.next() {
-            Some(TokenTree::Group(group)) if open.len() > limit => return Some(group.span_open()),
+        let token = innermost.next();
+        operators = if let Some(TokenTree::Punct(_)) = token {
+            operators + 1
+        } else {
+            0
+        };
+        match token {
+            Some(token) if open.len() + operators > limit => return Some(token.span()),
             Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
             Some(_) => {}
             None => _ = open.pop(),

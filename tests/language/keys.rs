@@ -130,6 +130,18 @@ fn a_key_that_cannot_hold_an_object_needs_no_look_up() {
     assert_eq!(answers(&mut Fixed::new(), &mut Loner, 1), "S");
 }
 
+#[test]
+fn a_key_that_can_hold_an_object_is_looked_up() {
+    type Anything = Value;
+    include_tree!(
+        "trees/Post.tbt",
+        struct Open {
+            post: Anything,
+        }
+    );
+    assert_eq!(answers(&mut Open::new(), &mut Scene, 1), "S");
+}
+
 behavior_tree! {
     struct Scripted {
         #[key]

@@ -31,7 +31,7 @@ error: bad `seconds` for `wait`: its comma is ambiguous; write `1000` or `1.000`
   |                 ^^^^^
   |
   = note: run from AI/A.tbt:4:20
-  = help: left out, `seconds` is `1`
+  = help: the default is `1`
 
 checked 2 files: 1 error, no warnings
 ";

@@ -90,7 +90,7 @@ impl Resolver<'_> {
                 let locals = self.game.locals.iter().map(|local| local.name.clone());
                 let help = match nearest(name, KINDS.iter().map(Kind::name).chain(locals)) {
                     Some(similar) => format!("did you mean `{similar}`?"),
-                    None => "only built-in kinds have children; if this is a Rust expression, put it in braces".to_owned(),
+                    None => "only nodes have children or named settings; if this is a Rust expression, put it in braces".to_owned(),
                 };
                 Err(Diagnostic::error(origin, format!("unknown kind `{name}`")).help(help))
             }

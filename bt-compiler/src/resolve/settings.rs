@@ -46,7 +46,7 @@ impl Resolver<'_> {
                 })
                 .and_then(|value| self.named_thing(id, setting, value, origin));
             let value = value.unwrap_or_else(|error| {
-                self.report(with_example(error, setting));
+                self.report(with_hint(error, setting));
                 sound = false;
                 Value::Absent
             });
@@ -120,11 +120,16 @@ impl Resolver<'_> {
     }
 }
 
-fn with_example(error: Diagnostic, setting: &Setting) -> Diagnostic {
-    match (setting.default, &error.help) {
-        (Some(default), None) => error.help(format!("left out, `{}` is `{default}`", setting.name)),
-        _ => error,
-    }
+fn with_hint(error: Diagnostic, setting: &Setting) -> Diagnostic {
+    let hint = match (error.origin, setting.ty, setting.default) {
+        _ if error.help.is_some() => return error,
+        (Origin::File(_), _, Some(default)) => format!("the default is `{default}`"),
+        (Origin::Token(_), SettingType::Text, _) => {
+            "this text is fixed at compile time; to compute one, write a Rust leaf".to_owned()
+        }
+        _ => return error,
+    };
+    error.help(hint)
 }
 
 /// Reads a setting as a file writes it.

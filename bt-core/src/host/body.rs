@@ -25,7 +25,7 @@ use crate::ObjectId;
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node asks where the agent is, but `{Self}` cannot say",
+    message = "a node asks where the agent is, but `{Self}` cannot say",
     label = "needs `bt_core::host::Body`"
 )]
 pub trait Body {
@@ -38,7 +38,7 @@ pub trait Body {
 
 /// Which way the agent faces.
 #[diagnostic::on_unimplemented(
-    message = "this node asks which way the agent faces, but `{Self}` cannot say",
+    message = "a node asks which way the agent faces, but `{Self}` cannot say",
     label = "needs `bt_core::host::Facing`"
 )]
 pub trait Facing {
@@ -48,7 +48,7 @@ pub trait Facing {
 
 /// Turns the agent on the spot.
 #[diagnostic::on_unimplemented(
-    message = "this node turns the agent, but `{Self}` cannot turn",
+    message = "a node turns the agent, but `{Self}` cannot turn",
     label = "needs `bt_core::host::Turn`"
 )]
 pub trait Turn {

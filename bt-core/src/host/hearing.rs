@@ -22,7 +22,7 @@ use crate::{ObjectId, space};
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node listens for noises, but `{Self}` cannot hear",
+    message = "a node listens for noises, but `{Self}` cannot hear",
     label = "needs `bt_core::host::Hearing`"
 )]
 pub trait Hearing {

@@ -45,7 +45,7 @@ pub use scene::{Find, Locate, ObjectSearch, Pattern, Ray, Sight};
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node draws a random number, but `{Self}` has none to give",
+    message = "a node draws a random number, but `{Self}` has none to give",
     label = "needs `bt_core::host::Random`"
 )]
 pub trait Random {
@@ -67,7 +67,7 @@ pub trait Random {
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node sends an event, but `{Self}` cannot receive one",
+    message = "a node sends an event, but `{Self}` cannot receive one",
     label = "needs `bt_core::host::Events`"
 )]
 pub trait Events {

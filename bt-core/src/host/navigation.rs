@@ -39,7 +39,7 @@
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node moves the agent, but `{Self}` cannot navigate",
+    message = "a node moves the agent, but `{Self}` cannot navigate",
     label = "needs `bt_core::host::Navigate`"
 )]
 pub trait Navigate {
@@ -133,7 +133,7 @@ pub enum Progress {
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node walks a route, but `{Self}` knows no waypoints",
+    message = "a node walks a route, but `{Self}` knows no waypoints",
     label = "needs `bt_core::host::Waypoints`"
 )]
 pub trait Waypoints {

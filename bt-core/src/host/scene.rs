@@ -4,7 +4,7 @@ use crate::{ObjectId, space};
 
 /// Looks up an object that a key holds.
 #[diagnostic::on_unimplemented(
-    message = "this node's key may hold an object, but `{Self}` cannot say where objects are",
+    message = "a node's key may hold an object, but `{Self}` cannot say where objects are",
     label = "needs `bt_core::host::Locate`",
     note = "a key declared as `[f32; 3]` or `Option<[f32; 3]>` needs no such look-up"
 )]
@@ -38,7 +38,7 @@ pub trait Locate {
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this node looks for objects, but `{Self}` cannot find any",
+    message = "a node looks for objects, but `{Self}` cannot find any",
     label = "needs `bt_core::host::Find`"
 )]
 pub trait Find {
@@ -49,7 +49,7 @@ pub trait Find {
 
 /// Casts rays for `see`.
 #[diagnostic::on_unimplemented(
-    message = "this node needs a line of sight, but `{Self}` cannot cast a ray",
+    message = "a node needs a line of sight, but `{Self}` cannot cast a ray",
     label = "needs `bt_core::host::Sight`"
 )]
 pub trait Sight {

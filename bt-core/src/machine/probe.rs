@@ -2,7 +2,7 @@
 //!
 //! An inherent method wins over a trait's, but only where its bounds hold.
 
-use crate::key::Key;
+use crate::key::{Key, MaybeObjects};
 use crate::{KeyError, Ticket, Tree, Value};
 
 pub struct Probe<T>(pub T);
@@ -13,6 +13,10 @@ impl<T: Tree> Probe<&mut T> {
     pub fn hand_on(self, ticket: Ticket, success: bool) -> bool {
         self.0.complete(ticket, success)
     }
+}
+
+impl<K: Key<Objects = MaybeObjects>> Probe<K> {
+    pub const HOLDS_OBJECTS: bool = true;
 }
 
 impl<K: Key> Probe<&K> {
@@ -30,6 +34,8 @@ impl<K: Key> Probe<&mut K> {
 
 /// For a task that is no tree, and for a key whose wrong type is reported elsewhere.
 pub trait Otherwise: Sized {
+    const HOLDS_OBJECTS: bool = false;
+
     fn hand_on(self, _: Ticket, _: bool) -> bool {
         false
     }

@@ -3,7 +3,7 @@
 use bt_compiler::catalog::{Access, Memory, Pace, Rule, SettingType};
 use bt_compiler::model::{NodeId, Value};
 use bt_compiler::plan::{Spot, Storage};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::flow::Arms;
@@ -11,7 +11,7 @@ use super::{Generator, number};
 
 impl Generator<'_> {
     pub(super) fn builtin(&self, id: NodeId) -> TokenStream {
-        let (node, span, state) = (&self.tree[id], self.spans[id], self.own_state());
+        let (node, state) = (&self.tree[id], self.own_state());
         let Rule::Builtin(pace, memory) = node.rule() else {
             unreachable!("only a built-in leaf has a function")
         };
@@ -31,10 +31,8 @@ impl Generator<'_> {
         }));
         // The user's code comes first, since it may borrow what the call does.
         let mut evaluated = Vec::new();
-        let settings = node.kind.settings.iter().zip(&node.settings).enumerate();
-        for (index, (setting, value)) in
-            settings.filter(|(_, (setting, _))| setting.name != "follow")
-        {
+        let settings = node.kind.settings.iter().zip(&node.settings);
+        for (setting, value) in settings.filter(|(setting, _)| setting.name != "follow") {
             arguments.push(if let Value::Code(_) = value {
                 let (name, value) = (
                     format_ident!("{}", setting.name),
@@ -43,9 +41,14 @@ impl Generator<'_> {
                 evaluated.push(quote!(let #name = #value;));
                 name.into_token_stream()
             } else {
-                self.constant(value, setting.ty, self.setting_span(id, index))
+                self.constant(value, setting.ty)
             });
         }
+        // rustc blames the function too for a key's type.
+        let span = node
+            .key_uses()
+            .first()
+            .map_or(self.spans[id], |&(key, _)| self.key_span(key));
         let function = Ident::new(&node.kind.name(), span);
         let call = quote_spanned!(span=> __bt::#function(#(#arguments),*));
         if evaluated.is_empty() {
@@ -64,16 +67,16 @@ impl Generator<'_> {
     }
 
     /// The arguments for a setting that is not code.
-    fn constant(&self, value: &Value, ty: SettingType, span: Span) -> TokenStream {
+    fn constant(&self, value: &Value, ty: SettingType) -> TokenStream {
         match (value, ty) {
-            (Value::Key(key), SettingType::Key(access)) => self.key_argument(*key, access, span),
+            (Value::Key(key), SettingType::Key(access)) => self.key_argument(*key, access),
             (
                 Value::Finding(Some((key, detail))),
                 SettingType::Finding(access, _, detail_access),
             ) => {
                 let both = [
-                    self.key_argument(*key, access, span),
-                    self.key_argument(*detail, detail_access, span),
+                    self.key_argument(*key, access),
+                    self.key_argument(*detail, detail_access),
                 ];
                 quote!(#(#both),*)
             }
@@ -94,7 +97,8 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn key_argument(&self, key: usize, access: Access, span: Span) -> TokenStream {
+    pub(super) fn key_argument(&self, key: usize, access: Access) -> TokenStream {
+        let span = self.key_span(key);
         let this = Ident::new("self", self.input.tick.this.span.located_at(span));
         let field = Ident::new(&self.tree.keys[key].field, span);
         if access.writes() {

@@ -190,19 +190,16 @@ impl<'a> Generator<'a> {
             Value::Position(position) => position_literal(position),
             Value::Text(ref text) => text.into_token_stream(),
             Value::Code(expression) => {
-                let ty = match ty {
-                    SettingType::Count => quote!(u32),
-                    SettingType::Flag => quote!(bool),
-                    SettingType::Position => quote!([f32; 3]),
-                    SettingType::Text => quote!(&str),
-                    _ => quote!(f32),
-                };
                 let rust = self.rust(expression);
-                self.scoped(
-                    &[expression],
-                    Arguments::Cells,
-                    quote!({ let value: #ty = #rust; value }),
-                )
+                let span = escapes::located_at(tokens::ends(rust).0);
+                let ty = match ty {
+                    SettingType::Count => quote_spanned!(span=> u32),
+                    SettingType::Flag => quote_spanned!(span=> bool),
+                    SettingType::Position => quote_spanned!(span=> [f32; 3]),
+                    SettingType::Text => quote_spanned!(span=> &str),
+                    _ => quote_spanned!(span=> f32),
+                };
+                self.scoped(&[expression], Arguments::Cells, ascribed(rust, &ty, span))
             }
             _ => quote!(::core::unreachable!()),
         }
@@ -229,9 +226,10 @@ impl<'a> Generator<'a> {
     ) -> (TokenStream, bool) {
         let rust = self.rust(expression);
         let fallible = escapes::fallible(rust);
+        let span = escapes::located_at(tokens::ends(rust).0);
         let body = match &fallible {
-            Some(option) => quote!({ let value: __bt::Option<#ty> = #option; value }),
-            None => quote!({ let value: #ty = #rust; value }),
+            Some(option) => ascribed(option, &quote!(__bt::Option<#ty>), span),
+            None => ascribed(rust, ty, span),
         };
         (
             self.scoped(&[expression], Arguments::Cells, body),
@@ -264,6 +262,11 @@ impl<'a> Generator<'a> {
         };
         self.scoped(&[expression], from, body)
     }
+}
+
+/// The value with its type checked, and its temporaries dropped.
+fn ascribed(value: &impl ToTokens, ty: &TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(span=> { let value: #ty = #value; value })
 }
 
 fn position_literal(position: [f32; 3]) -> TokenStream {

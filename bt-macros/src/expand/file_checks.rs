@@ -1,8 +1,11 @@
-//! Errors that only rustc can find, reworded to show the line of the `.tbt` file.
+//! Mistakes that only rustc can find: a missing host trait or method, or a key of the wrong type.
 //!
-//! rustc can point only at the path in the macro call. So each requirement gets a trait of its own,
-//! whose `on_unimplemented` message holds the rendered line. It has the real trait for a
-//! supertrait, and rustc leaves out an error that another at the same place implies.
+//! Left to itself, rustc would report one at every use. So each requirement is checked once, for
+//! the first node that has it. All uses share a span with the check, and rustc leaves out an error
+//! that another at the same span implies.
+//!
+//! rustc cannot point into a `.tbt` file. There the check goes through a trait of its own, whose
+//! `on_unimplemented` message holds the rendered line, and whose supertrait is the real one.
 
 use std::collections::HashSet;
 
@@ -10,14 +13,16 @@ use bt_compiler::catalog::{Access, Host, Rule};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::model::{NodeId, Value};
 use bt_compiler::source::Origin;
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Generator;
 use super::methods::host_name;
+use crate::escapes::located_at;
+use crate::input::Field;
 use crate::tokens;
 
-/// Stands for rustc's `{Self}` until the file's own braces have been escaped.
+/// Stands for rustc's `{Self}` or `{C}` until the file's own braces have been escaped.
 const THE_TYPE: &str = "THE_TYPE";
 
 #[derive(Default)]
@@ -30,6 +35,8 @@ pub struct FileChecks {
 #[derive(PartialEq, Eq, Hash, Clone, Copy)]
 enum Requirement<'a> {
     Host(Host),
+    /// `Locate`, if the type of this key can hold an object.
+    Locate(usize),
     Key(usize, Access),
     Method(&'a str),
 }
@@ -37,17 +44,19 @@ enum Requirement<'a> {
 impl<'a> Generator<'a> {
     pub(super) fn file_checks(&self) -> FileChecks {
         let (mut items, mut uses, mut seen) = (TokenStream::new(), Vec::new(), HashSet::new());
-        let in_files = (0..self.tree.nodes.len())
-            .filter(|&id| matches!(self.tree[id].origin, Origin::File(_)));
-        for id in in_files {
+        for id in 0..self.tree.nodes.len() {
             for requirement in self.requirements(id) {
-                // Two traits with one method would hide each other's message.
-                let place = (!matches!(requirement, Requirement::Method(_)))
-                    .then(|| self.spans[id].start());
-                if seen.insert((requirement, place)) {
+                // The undeclared keys have one type, so one check serves them all.
+                let serves = match requirement {
+                    Requirement::Locate(key) if self.declared(key).is_none() => {
+                        Requirement::Host(Host::Locate)
+                    }
+                    other => other,
+                };
+                if seen.insert(serves) {
                     let (item, usage) = self.check(id, requirement, seen.len());
                     items.extend(item);
-                    uses.extend(usage);
+                    uses.push(usage);
                 }
             }
         }
@@ -59,118 +68,216 @@ impl<'a> Generator<'a> {
         FileChecks { items, statement }
     }
 
+    /// Where a missing host trait is reported: at the context's type.
+    pub(super) fn context_span(&self) -> Span {
+        located_at(tokens::ends(&self.input.tick.cx_type.elem).0)
+    }
+
+    /// Where a mistake about a key is reported: at its declared type. An undeclared key suits
+    /// every node, and can only lack `Locate`.
+    pub(super) fn key_span(&self, key: usize) -> Span {
+        self.declared(key).map_or_else(
+            || self.context_span(),
+            |field| located_at(tokens::ends(&field.ty).0),
+        )
+    }
+
+    fn declared(&self, key: usize) -> Option<&'a Field> {
+        self.input.blackboard.field(&self.tree.keys[key].field)
+    }
+
     fn requirements(&self, id: NodeId) -> Vec<Requirement<'a>> {
         let node = &self.tree[id];
-        let mut hosts = node.needs();
-        let mut requirements = Vec::new();
+        let hosts = node.needs().into_iter();
+        let mut requirements: Vec<_> = hosts.map(Requirement::Host).collect();
         for (key, access) in node.key_uses() {
-            let declared = self.input.blackboard.field(&self.tree.keys[key].field);
-            let holds_objects = declared.is_none_or(|field| {
-                ["Value", "ObjectId"]
-                    .iter()
-                    .any(|name| tokens::mention(&field.ty, name))
+            requirements.extend(self.declared(key).map(|_| Requirement::Key(key, access)));
+            requirements.extend(access.locates().then_some(Requirement::Locate(key)));
+        }
+        // Without a signature, the host traits are the bounds of `tick`.
+        if self.input.tick.is_implicit() {
+            requirements.retain(|requirement| {
+                !matches!(requirement, Requirement::Host(_) | Requirement::Locate(_))
             });
-            hosts.extend((access.locates() && holds_objects).then_some(Host::Locate));
-            requirements.extend(declared.map(|_| Requirement::Key(key, access)));
         }
-        if !self.input.tick.is_implicit() {
-            requirements.extend(hosts.into_iter().map(Requirement::Host));
-        }
-        if let (Rule::Call, [Value::Text(method)]) = (node.rule(), &node.settings[..]) {
+        if let (Rule::Call, [Value::Text(method)], Origin::File(_)) =
+            (node.rule(), &node.settings[..], node.origin)
+        {
             requirements.push(Requirement::Method(method));
         }
         requirements
     }
 
+    /// The items that check a requirement, and the statement that uses them.
     fn check(
         &self,
         id: NodeId,
         requirement: Requirement<'_>,
         serial: usize,
-    ) -> (TokenStream, Option<TokenStream>) {
-        let (name, function) = (
-            format_ident!("__Needed{serial}"),
-            Ident::new(&format!("__needed{serial}"), self.spans[id]),
-        );
-        let (explanation, span) = (self.explanation(id, requirement), self.spans[id]);
-        let (real, parameter, argument) = match requirement {
-            Requirement::Host(host) => {
-                let cx = self.cx_at(id);
-                (host_name(host), quote!(&mut T), quote!(#cx))
-            }
-            Requirement::Key(key, access) => {
-                let parameter = if access.writes() {
-                    quote!(&mut T)
-                } else {
-                    quote!(T)
-                };
-                (
-                    format_ident!("{}", format!("{access:?}")),
-                    parameter,
-                    self.key_argument(key, access, span),
-                )
-            }
+    ) -> (TokenStream, TokenStream) {
+        let (mut items, node_span) = (TokenStream::new(), self.spans[id]);
+        let (real, by_reference, argument) = match requirement {
+            Requirement::Host(host) => (host_name(host), true, self.cx_at(id).into_token_stream()),
+            Requirement::Locate(key) => return self.check_locate(id, key, serial),
+            Requirement::Key(key, access) => (
+                format_ident!("{}", format!("{access:?}")),
+                access.writes(),
+                self.key_argument(key, access),
+            ),
             Requirement::Method(method) => {
-                // No type has this method, but rustc explains why when it finds no other.
-                let (fallback, method) = (
-                    format_ident!("__Fallback{serial}"),
-                    format_ident!("{method}"),
-                );
-                let items = quote! {
-                    #explanation
-                    trait #name {}
-                    trait #fallback { fn #method(&self) {} }
-                    impl<T: #name + ?::core::marker::Sized> #fallback for T {}
-                };
-                return (items, None);
+                items = self.explain_missing_method(id, method, serial);
+                let (cx, method) = (self.cx_at(id), Ident::new(method, node_span));
+                let call = quote_spanned!(node_span=> (*#cx).#method());
+                (format_ident!("IntoStatus"), false, call)
             }
         };
-        let items = quote! {
-            #explanation
-            trait #name: __bt::#real {}
-            #[diagnostic::do_not_recommend]
-            impl<T: __bt::#real + ?::core::marker::Sized> #name for T {}
-            fn #function<T: #name + ?::core::marker::Sized>(_: #parameter) {}
+        let (explained, bound) = self.bound(id, requirement, &real, serial);
+        let function = self.check_name(id, serial, node_span);
+        let (parameter, maybe_sized) = if by_reference {
+            (quote!(&mut T), quote!(+ ?::core::marker::Sized))
+        } else {
+            (quote!(T), quote!())
         };
-        (items, Some(quote_spanned!(span=> #function(#argument);)))
+        items.extend(quote_spanned! {node_span=>
+            #explained
+            fn #function<T: #bound #maybe_sized>(_: #parameter) {}
+        });
+        (items, quote_spanned!(node_span=> #function(#argument);))
     }
 
-    fn explanation(&self, id: NodeId, requirement: Requirement<'_>) -> TokenStream {
-        let (node, key) = (&self.tree[id], self.tree[id].kind.key);
-        let (message, help) = match requirement {
+    fn check_locate(&self, id: NodeId, key: usize, serial: usize) -> (TokenStream, TokenStream) {
+        let span = self.key_span(key);
+        let (explained, bound) = self.bound(
+            id,
+            Requirement::Locate(key),
+            &format_ident!("FoundBy"),
+            serial,
+        );
+        let function = self.check_name(id, serial, span);
+        let items = quote_spanned! {self.spans[id]=>
+            #explained
+            fn #function<C: ?::core::marker::Sized>(_: &mut C, _: impl __bt::Key<Objects: #bound>) {}
+        };
+        let (cx, key) = (
+            self.cx_located_at(span),
+            self.key_argument(key, Access::ReadPlace),
+        );
+        (items, quote_spanned!(span=> #function(#cx, #key);))
+    }
+
+    /// rustc shows it, so it names the node's kind.
+    fn check_name(&self, id: NodeId, serial: usize, span: Span) -> Ident {
+        Ident::new(&format!("__{}{serial}", self.tree[id].kind.name()), span)
+    }
+
+    /// The trait to ask for in place of `real`, after the items that define it.
+    fn bound(
+        &self,
+        id: NodeId,
+        requirement: Requirement<'_>,
+        real: &Ident,
+        serial: usize,
+    ) -> (TokenStream, TokenStream) {
+        let span = self.spans[id];
+        let (parameter, argument, the_type) = match requirement {
+            Requirement::Locate(_) => (
+                quote!(C: ?::core::marker::Sized),
+                quote_spanned!(span=> <C>),
+                "{C}",
+            ),
+            _ => (quote!(), quote!(), "{Self}"),
+        };
+        let name = Ident::new(&format!("__{real}{serial}"), span);
+        let real = Ident::new(&real.to_string(), span);
+        let real = quote_spanned!(span=> __bt::#real #argument);
+        if let Origin::Token(_) = self.tree[id].origin {
+            return (TokenStream::new(), real);
+        }
+        let explanation = self.explanation(id, self.wording(id, requirement), the_type);
+        let items = quote_spanned! {span=>
+            #explanation
+            trait #name<#parameter>: #real {}
+            #[diagnostic::do_not_recommend]
+            impl<T: #real + ?::core::marker::Sized, #parameter> #name #argument for T {}
+        };
+        (items, quote!(#name #argument))
+    }
+
+    /// No type gets the method from these traits, but rustc explains why when it finds no other.
+    fn explain_missing_method(&self, id: NodeId, method: &str, serial: usize) -> TokenStream {
+        let wording = (
+            format!("`{THE_TYPE}` has no method `{method}` for this `call`"),
+            format!("add `fn {method}(&mut self) -> bool` to it, or correct the name in the file"),
+        );
+        let explanation = self.explanation(id, wording, "{Self}");
+        let (has, gives) = (
+            format_ident!("__HasMethod{serial}"),
+            format_ident!("__Method{serial}"),
+        );
+        let method = format_ident!("{method}");
+        quote_spanned! {self.spans[id]=>
+            #explanation
+            trait #has {}
+            trait #gives { fn #method(&self) {} }
+            impl<T: #has + ?::core::marker::Sized> #gives for T {}
+        }
+    }
+
+    fn wording(&self, id: NodeId, requirement: Requirement<'_>) -> (String, String) {
+        let kind = &self.tree[id].written.head;
+        let lacks = |host: Host| {
+            format!(
+                "`{THE_TYPE}` does not implement `bt_core::host::{host:?}`, which `{kind}` needs"
+            )
+        };
+        match requirement {
+            Requirement::Host(Host::Random) if self.tree[id].draws_its_time() => (
+                lacks(Host::Random),
+                "implement it, or give that node a fixed time".to_owned(),
+            ),
             Requirement::Host(host) => (
-                format!(
-                    "`{THE_TYPE}` does not implement `bt_core::host::{host:?}`, which `{key}` needs"
-                ),
+                lacks(host),
                 "implement it for the context that `tick` takes".to_owned(),
             ),
-            Requirement::Key(index, access) => (
+            Requirement::Locate(key) => (
+                lacks(Host::Locate),
                 format!(
-                    "a field of type `{THE_TYPE}` does not suit what `{key}` does with the key {:?}",
-                    self.tree.keys[index].name
-                ),
-                format!(
-                    "declare `{}` as {}",
-                    self.tree.keys[index].field,
-                    access.suitable_types()
+                    "implement it or, if the key never holds an object, declare `{}: Option<[f32; 3]>`",
+                    self.tree.keys[key].field
                 ),
             ),
+            Requirement::Key(key, access) => {
+                let key = &self.tree.keys[key];
+                (
+                    format!(
+                        "a field of type `{THE_TYPE}` does not suit what `{kind}` does with the key {:?}",
+                        key.name
+                    ),
+                    format!("declare `{}` as {}", key.field, access.suitable_types()),
+                )
+            }
             Requirement::Method(method) => (
-                format!("`{THE_TYPE}` has no method `{method}` for this `call`"),
-                format!(
-                    "add `fn {method}(&mut self) -> bool` to it, or correct the name in the file"
-                ),
+                format!("a `call` cannot answer with `{THE_TYPE}`, which `{method}` returns"),
+                "return `bool`, `()`, `Status`, or an `Option` or `Result` of those".to_owned(),
             ),
-        };
+        }
+    }
+
+    fn explanation(
+        &self,
+        id: NodeId,
+        (message, help): (String, String),
+        the_type: &str,
+    ) -> TokenStream {
         let error = Diagnostic {
             chain: self.tree.chain(id),
-            ..Diagnostic::error(node.origin, message).help(help)
+            ..Diagnostic::error(self.tree[id].origin, message).help(help)
         };
         let text = error
             .render_bare(self.sources)
             .replace('{', "{{")
             .replace('}', "}}")
-            .replacen(THE_TYPE, "{Self}", 1);
-        quote!(#[diagnostic::on_unimplemented(message = #text, label = "in this file")])
+            .replacen(THE_TYPE, the_type, 1);
+        quote!(#[diagnostic::on_unimplemented(message = #text, label = "here")])
     }
 }

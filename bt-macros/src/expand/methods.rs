@@ -126,7 +126,10 @@ impl Generator<'_> {
                 .map(|field| &field.ty)
             {
                 Some(ty) => {
-                    bounds.push(parse_quote!(<#ty as __bt::Key>::Objects: __bt::FoundBy<#context>));
+                    // Unlike `Key::Objects`, this is no further error for a type that is no key.
+                    let maybe =
+                        quote!({ use __bt::Otherwise as _; <__bt::Probe<#ty>>::HOLDS_OBJECTS });
+                    bounds.push(parse_quote!(__bt::Objects<#maybe>: __bt::FoundBy<#context>));
                 }
                 None => _ = hosts.insert(Host::Locate),
             }

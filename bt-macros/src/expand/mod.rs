@@ -97,6 +97,8 @@ impl<'a> Generator<'a> {
             #cfg
             // The places in a long lane's inner enums are listed one by one.
             #[allow(clippy::unnested_or_patterns)]
+            // A tree may have every sort of memory.
+            #[allow(clippy::needless_update)]
             const _: () = {
                 use #krate::__private as __bt;
 
@@ -118,10 +120,17 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// The context, placed at a node so that a missing trait is reported there.
+    /// The context, placed where a trait or method that it lacks for a node is to be reported.
     fn cx_at(&self, id: NodeId) -> Ident {
+        self.cx_located_at(match self.tree[id].rule() {
+            Rule::Task | Rule::Slot | Rule::Decorate | Rule::Call => self.spans[id],
+            _ => self.context_span(),
+        })
+    }
+
+    fn cx_located_at(&self, span: Span) -> Ident {
         let mut cx = self.input.tick.cx.clone();
-        cx.set_span(cx.span().located_at(self.spans[id]));
+        cx.set_span(cx.span().located_at(span));
         cx
     }
 

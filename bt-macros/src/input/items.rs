@@ -32,7 +32,7 @@ pub fn split(tokens: TokenStream) -> Vec<Item> {
             TokenTree::Punct(punct) => match punct.as_char() {
                 '<' => open_angles += 1,
                 '>' if !in_arrow => open_angles = open_angles.saturating_sub(1),
-                // rustfmt puts commas between the items of a call in parentheses.
+                // One follows the path, and rustfmt adds others to a call in parentheses.
                 ',' if item.is_empty() => continue,
                 other => ends = other == ';',
             },
@@ -49,7 +49,7 @@ pub fn split(tokens: TokenStream) -> Vec<Item> {
 }
 
 /// Opens the invisible groups that `macro_rules!` puts around its fragments.
-fn ungrouped(tokens: TokenStream) -> Vec<TokenTree> {
+pub fn ungrouped(tokens: TokenStream) -> Vec<TokenTree> {
     let open = |token| match token {
         TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
             ungrouped(group.stream())

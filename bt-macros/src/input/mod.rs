@@ -92,25 +92,30 @@ impl Input {
     /// Fails only if there is no struct to generate.
     pub fn parse(which: Macro, tokens: TokenStream) -> syn::Result<(Self, Vec<Diagnostic>)> {
         let mut parser = Parser::default();
-        let input = (|stream: ParseStream<'_>| parser.input(which, stream)).parse2(tokens)?;
+        let input = parser.input(which, tokens)?;
         Ok((input, parser.diagnostics))
     }
 }
 
 impl Parser {
-    fn input(&mut self, which: Macro, stream: ParseStream<'_>) -> syn::Result<Input> {
-        let krate = stream.parse()?;
-        let features: TokenTree = stream.parse()?;
+    fn input(&mut self, which: Macro, tokens: TokenStream) -> syn::Result<Input> {
+        let mut tokens = tokens.into_iter().peekable();
+        let (Some(krate), Some(features)) = (tokens.next(), tokens.next()) else {
+            return Err(syn::Error::new(
+                Span::call_site(),
+                "use this macro through bt-core",
+            ));
+        };
         let features = Features {
             reload: tokens::mention(&features, "reload"),
             serde: tokens::mention(&features, "serde"),
             trace: tokens::mention(&features, "trace"),
         };
-        let span = stream.span();
+        let span = tokens.peek().map_or_else(Span::call_site, TokenTree::span);
         let path = (which == Macro::IncludeTree)
-            .then(|| self.path(stream))
+            .then(|| path(tokens.next(), span))
             .transpose()?;
-        let written = items::split(stream.parse()?);
+        let written = items::split(tokens.collect());
         let mut items = self.items(which, &written);
         let struct_name = written.iter().find_map(|item| item.name("struct"));
         let blackboard = match (items.blackboard.take(), struct_name, &path) {
@@ -155,17 +160,6 @@ impl Parser {
             signatures,
             fragments: std::mem::take(&mut self.fragments),
         })
-    }
-
-    fn path(&mut self, stream: ParseStream<'_>) -> syn::Result<LitStr> {
-        let path = stream.parse().map_err(|error| {
-            syn::Error::new(
-                error.span(),
-                "expected the path of a `.tbt` file as a string literal, such as \"AI/Guard.tbt\"",
-            )
-        })?;
-        self.comma(stream, "the path and the items")?;
-        Ok(path)
     }
 
     fn items(&mut self, which: Macro, written: &[Item]) -> Items {
@@ -317,6 +311,17 @@ impl Parser {
         self.diagnostics
             .push(Diagnostic::error(origin, error.to_string()));
     }
+}
+
+fn path(token: Option<TokenTree>, span: Span) -> syn::Result<LitStr> {
+    let tokens = items::ungrouped(token.into_token_stream());
+    let path = match &tokens[..] {
+        [literal @ TokenTree::Literal(_)] => syn::parse2(literal.to_token_stream()).ok(),
+        _ => None,
+    };
+    let message =
+        "expected the path of a `.tbt` file as a string literal, such as \"AI/Guard.tbt\"";
+    path.ok_or_else(|| syn::Error::new(span, message))
 }
 
 fn function_name(stream: ParseStream<'_>) -> syn::Result<Ident> {

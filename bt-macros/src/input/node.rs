@@ -3,15 +3,16 @@
 use bt_compiler::catalog::Kind;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::syntax::{Argument, Head, Node, Written};
-use proc_macro2::{Delimiter, Ident, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser as _};
 use syn::token::{Brace, Paren};
 use syn::{Attribute, Expr, Token, Type, braced, parenthesized};
 
 use super::{Parser, precedence};
+use crate::escapes::located_at;
 use crate::tokens::{at_separator, until_separator};
 
 /// What stands before a node's parentheses and braces.
@@ -19,6 +20,8 @@ struct Name {
     /// `@name` is always a built-in kind.
     builtin: bool,
     ident: Ident,
+    /// The identifier or, where a file's key such as `nav.wander` stands for it, that key.
+    text: String,
     /// The `Type` of `task::<Type>`.
     ty: Option<Type>,
 }
@@ -27,6 +30,15 @@ impl Parse for Name {
     fn parse(stream: ParseStream<'_>) -> syn::Result<Self> {
         let builtin = stream.parse::<Option<Token![@]>>()?.is_some();
         let ident: Ident = stream.parse()?;
+        let mut text = ident.unraw().to_string();
+        let ahead = stream.fork();
+        if ahead.parse::<Token![.]>().is_ok()
+            && let Ok(rest) = ahead.parse::<Ident>()
+            && let Some(kind) = Kind::by_key(&format!("{text}.{rest}"))
+        {
+            stream.advance_to(&ahead);
+            kind.key.clone_into(&mut text);
+        }
         let mut ty = None;
         if (ident == "task" || ident == "decorate")
             && stream.peek(Token![::])
@@ -37,7 +49,12 @@ impl Parse for Name {
             ty = Some(stream.parse()?);
             stream.parse::<Token![>]>()?;
         }
-        Ok(Self { builtin, ident, ty })
+        Ok(Self {
+            builtin,
+            ident,
+            text,
+            ty,
+        })
     }
 }
 
@@ -127,33 +144,37 @@ impl Parser {
         let Ok(name) = ahead.parse::<Name>() else {
             return false;
         };
-        let skip = |delimiter| {
-            ahead.step(|cursor| {
+        let inside = |delimiter| {
+            let group = ahead.step(|cursor| {
                 Ok(cursor
                     .group(delimiter)
-                    .map_or((false, *cursor), |(_, _, rest)| (true, rest)))
-            })
+                    .map_or((None, *cursor), |(inside, _, rest)| {
+                        (Some(inside.token_stream()), rest)
+                    }))
+            });
+            group.unwrap_or_default()
         };
-        let _ = skip(Delimiter::Parenthesis);
-        let has_children = skip(Delimiter::Brace).unwrap_or_default();
-        let text = name.ident.unraw().to_string();
-        let known =
-            name.builtin || self.local_names.contains(&text) || Kind::by_name(&text).is_some();
+        let settings = inside(Delimiter::Parenthesis);
+        let has_children = inside(Delimiter::Brace).is_some();
+        let known = name.builtin
+            || self.local_names.contains(&name.text)
+            || Kind::by_name(&name.text).is_some();
         // No expression goes on with a name or a block, so there it is the comma that is missing.
         let ends = at_separator(&ahead)
             || ahead.peek(syn::Ident)
             || ahead.peek(Token![self])
             || ahead.peek(Brace);
-        ends && (known || has_children)
+        ends && (known || has_children || settings.is_some_and(names_a_setting))
     }
 
     fn named_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
-        let Name { builtin, ident, ty } = stream.parse()?;
-        let head = Head::Name(format!(
-            "{}{}",
-            if builtin { "@" } else { "" },
-            ident.unraw()
-        ));
+        let Name {
+            builtin,
+            ident,
+            text,
+            ty,
+        } = stream.parse()?;
+        let head = Head::Name(if builtin { format!("@{text}") } else { text });
         let mut node = bare(head, self.fragments.origin(&ident));
         if stream.peek(Paren) {
             let content;
@@ -184,9 +205,9 @@ impl Parser {
     }
 
     fn argument(&mut self, stream: ParseStream<'_>) -> syn::Result<Argument> {
-        let assigns = stream.peek2(Token![=]) && !stream.peek2(Token![==]);
-        let labels = stream.peek2(Token![:]) && !stream.peek2(Token![::]);
-        if !stream.peek(syn::Ident) || !(assigns || labels) {
+        let labels =
+            stream.peek(syn::Ident) && stream.peek2(Token![:]) && !stream.peek2(Token![::]);
+        if !at_named_setting(stream) && !labels {
             let expression = self.expression(stream)?;
             return Ok(self.value(None, expression));
         }
@@ -218,7 +239,13 @@ impl Parser {
             return Ok(expression);
         }
         let tokens = until_separator(stream)?;
-        Ok(Expr::Verbatim(quote!({ #tokens })))
+        let span = located_at(stream.span());
+        // rustc reads on as if a trailing dot were not there, and would object to the type too.
+        Ok(Expr::Verbatim(if tokens.to_string().ends_with('.') {
+            quote_spanned!(span=> { (#tokens,); ::core::unreachable!() })
+        } else {
+            quote_spanned!(span=> { #tokens })
+        }))
     }
 
     pub(super) fn value(&mut self, name: Option<&Ident>, expression: Expr) -> Argument {
@@ -231,6 +258,24 @@ impl Parser {
             origin,
         }
     }
+}
+
+fn at_named_setting(stream: ParseStream<'_>) -> bool {
+    stream.peek(syn::Ident) && stream.peek2(Token![=]) && !stream.peek2(Token![==])
+}
+
+/// No Rust function is called with `name = value`, so a name before such a list is meant as a node.
+fn names_a_setting(list: TokenStream) -> bool {
+    let search = |stream: ParseStream<'_>| {
+        let mut found = false;
+        while !stream.is_empty() {
+            found |= at_named_setting(stream);
+            stream.parse::<Expr>()?;
+            stream.parse::<Option<Token![,]>>()?;
+        }
+        Ok(found)
+    };
+    search.parse2(list).unwrap_or_default()
 }
 
 fn bare(head: Head, origin: bt_compiler::source::Origin) -> Node {

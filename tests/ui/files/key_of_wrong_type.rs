@@ -2,7 +2,7 @@ use bt_core::prelude::*;
 
 include_tree! {
     "AI/Keys.tbt",
-    struct Keys { count: u32, alert: bool }
+    struct Keys { count: u32, alert: u64 }
 }
 
 fn main() {

@@ -16,5 +16,5 @@ fn main() {
     let mut guard = Guard::new();
     guard.tick(&mut (), 0.1);
     guard.abort(&mut ());
-    guard.alert = true;
+    assert!(!guard.alert);
 }

@@ -7,7 +7,7 @@ behavior_tree! {
         sequence {
             utility_selector { 1.0 => true, false },
             selector { 1.0 => true },
-            weighted_selector { "heavy" => true },
+            utility_selector { "high" => true },
         }
     }
 }

@@ -5,7 +5,7 @@ behavior_tree! {
 
     fn tick(&mut self, cx: &mut (), dt: f32) {
         sequence {
-            wait(up_to = 2.0, 1.0),
+            bb_set(value = true, "alert"),
             wait(1.0, seconds = 2.0),
         }
     }

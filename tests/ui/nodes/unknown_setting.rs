@@ -7,7 +7,7 @@ behavior_tree! {
         sequence {
             wait(1.0, upto = 2.0),
             cooldown(time = 2.0) { true },
-            wait(1.0, 2.0, 3.0),
+            timeout(1.0, 2.0) { true },
         }
     }
 }

@@ -15,5 +15,5 @@ fn main() {
     let mut guard = Guard::new();
     guard.tick(&mut (), 0.1);
     guard.abort(&mut ());
-    guard.ammo = 1;
+    assert_eq!(guard.ammo, 0);
 }

@@ -6,6 +6,7 @@ behavior_tree! {
     fn tick(&mut self, cx: &mut (), dt: f32) {
         sequence {
             bb_number("count"),
+            bb_number("count", add = true),
             bb_clear("alert"),
         }
     }

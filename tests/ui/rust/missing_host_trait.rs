@@ -6,7 +6,11 @@ behavior_tree! {
     struct Guard;
 
     fn tick(&mut self, npc: &mut Npc, dt: f32) {
-        nav_position([4, 0, -2])
+        sequence {
+            nav_position([4, 0, -2]),
+            nav_position([0, 0, 0]),
+            nav_stop,
+        }
     }
 }
 

@@ -10,6 +10,7 @@ behavior_tree! {
             wait(1.0, up_to = 2.0),
             event_send("Alarm"),
             bb_has("target"),
+            nav_target("noise"),
             nav_wander,
         }
     }
