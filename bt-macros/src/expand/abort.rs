@@ -6,8 +6,8 @@ use bt_compiler::plan::{Mode, Spot, aborts_visibly};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 
+use super::checks::Checks;
 use super::code::{Arguments, captured_name};
-use super::file_checks::FileChecks;
 use super::lanes::{chunk_type, chunk_variant, lane_type};
 use super::{Generator, number};
 
@@ -45,7 +45,7 @@ impl Generator<'_> {
         }
     }
 
-    pub(super) fn abort_functions(&self, checks: &FileChecks) -> TokenStream {
+    pub(super) fn abort_functions(&self, checks: &Checks) -> TokenStream {
         let lanes = self
             .lanes
             .indices()
@@ -55,7 +55,7 @@ impl Generator<'_> {
             .collect()
     }
 
-    fn abort_function(&self, lane: usize, checks: &FileChecks) -> TokenStream {
+    fn abort_function(&self, lane: usize, checks: &Checks) -> TokenStream {
         let (this, cx, name) = (
             self.input.tick.this,
             &self.input.tick.cx,
@@ -113,12 +113,7 @@ impl Generator<'_> {
         functions
     }
 
-    fn abort_body(
-        &self,
-        held: &TokenStream,
-        arms: &[TokenStream],
-        checks: &FileChecks,
-    ) -> TokenStream {
+    fn abort_body(&self, held: &TokenStream, arms: &[TokenStream], checks: &Checks) -> TokenStream {
         let (dt, checks) = (&self.input.tick.dt, &checks.statement);
         quote! {
             #checks

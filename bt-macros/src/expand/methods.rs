@@ -10,10 +10,10 @@ use quote::{format_ident, quote};
 use syn::{Generics, parse_quote};
 
 use super::Generator;
-use super::file_checks::FileChecks;
+use super::checks::Checks;
 
 impl Generator<'_> {
-    pub(super) fn methods(&self, checks: &FileChecks) -> TokenStream {
+    pub(super) fn methods(&self, checks: &Checks) -> TokenStream {
         let (new, default) = self.constructors();
         let functions = self.inherent_impl(&[
             new,
@@ -36,7 +36,7 @@ impl Generator<'_> {
         quote!(#functions #default #task)
     }
 
-    pub(super) fn traced_methods(&self, checks: &FileChecks) -> TokenStream {
+    pub(super) fn traced_methods(&self, checks: &Checks) -> TokenStream {
         let functions =
             self.inherent_impl(&[self.tick_functions(checks), self.abort_functions(checks)]);
         let (tick, abort, listener) = (self.part_name(0), self.abort_name(0), listener_type());
@@ -139,7 +139,7 @@ impl Generator<'_> {
         generics
     }
 
-    pub(super) fn tick_functions(&self, checks: &FileChecks) -> TokenStream {
+    pub(super) fn tick_functions(&self, checks: &Checks) -> TokenStream {
         let bodies = self.plan.functions(self.mode);
         bodies
             .iter()
@@ -148,7 +148,7 @@ impl Generator<'_> {
             .collect()
     }
 
-    fn tick_function(&self, part: usize, ops: &[Op], checks: &FileChecks) -> TokenStream {
+    fn tick_function(&self, part: usize, ops: &[Op], checks: &Checks) -> TokenStream {
         let (dt, name) = (&self.input.tick.dt, self.part_name(part));
         let prologue = (part == 0 && self.build.is_none()).then(|| self.prologue());
         let variables = self

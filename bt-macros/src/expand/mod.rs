@@ -7,8 +7,8 @@ mod abort;
 mod blackboard;
 mod builtins;
 mod cells;
+mod checks;
 mod code;
-mod file_checks;
 mod flow;
 mod lanes;
 mod leaf_types;
@@ -70,7 +70,7 @@ impl<'a> Generator<'a> {
 
     pub fn items(&self, bindings: Option<TokenStream>) -> TokenStream {
         let (krate, cfg) = (&self.input.krate, self.input.blackboard.cfg());
-        let checks = self.file_checks();
+        let checks = self.checks();
         let traced = self.input.features.trace.then(|| {
             Self {
                 mode: Mode::Traced,
@@ -97,8 +97,6 @@ impl<'a> Generator<'a> {
             #cfg
             // The places in a long lane's inner enums are listed one by one.
             #[allow(clippy::unnested_or_patterns)]
-            // A tree may have every sort of memory.
-            #[allow(clippy::needless_update)]
             const _: () = {
                 use #krate::__private as __bt;
 

@@ -9,7 +9,7 @@ use quote::{format_ident, quote};
 
 use super::builds::{Build, CALL};
 use super::{files, setting};
-use crate::expand::file_checks::FileChecks;
+use crate::expand::checks::Checks;
 use crate::expand::{Generator, number};
 
 /// The generated parts of a build, by where they go.
@@ -55,7 +55,7 @@ impl Generator<'_> {
     }
 
     fn body_items(&self, index: usize, recheck: &Ident, complete: &Ident) -> TokenStream {
-        let (this, checks, offers) = (self.input.tick.this, FileChecks::default(), self.offers());
+        let (this, checks, offers) = (self.input.tick.this, Checks::default(), self.offers());
         let methods = self.inherent_impl(&[
             self.tick_functions(&checks),
             self.abort_functions(&checks),

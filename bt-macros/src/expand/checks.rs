@@ -26,7 +26,7 @@ use crate::tokens;
 const THE_TYPE: &str = "THE_TYPE";
 
 #[derive(Default)]
-pub struct FileChecks {
+pub struct Checks {
     pub items: TokenStream,
     /// For the top of each function, since rustc compares errors within one.
     pub statement: TokenStream,
@@ -42,7 +42,7 @@ enum Requirement<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub(super) fn file_checks(&self) -> FileChecks {
+    pub(super) fn checks(&self) -> Checks {
         let (mut items, mut uses, mut seen) = (TokenStream::new(), Vec::new(), HashSet::new());
         for id in 0..self.tree.nodes.len() {
             for requirement in self.requirements(id) {
@@ -65,7 +65,7 @@ impl<'a> Generator<'a> {
         } else {
             quote!(if false { #(#uses)* })
         };
-        FileChecks { items, statement }
+        Checks { items, statement }
     }
 
     /// Where a missing host trait is reported: at the context's type.
