@@ -71,7 +71,8 @@ impl Actor {
             cx.narrate(format!("logs {text:?}"));
         }
         let leaves = running_leaves(&self.tree);
-        let [x, _, z] = cx.position();
+        // Adding 0 turns -0 into 0.
+        let [x, _, z] = cx.position().map(|it| (it * 10.0).round() / 10.0 + 0.0);
         for leaf in leaves.iter().filter(|leaf| !self.leaves.contains(leaf)) {
             cx.narrate(format!("starts {leaf} at ({x:.1}, {z:.1})"));
         }

@@ -13,7 +13,9 @@ const TEXT_LEFT = 34;
 const TEXT_RIGHT = 14;
 const MAX_TEXT = 190;
 const KNOB = 8;
-/** Below this scale, text and icons would be specks. */
+/** Below this scale a card has only its title, in larger letters. */
+const DETAILED = 0.5;
+/** Below this scale even that would be specks. */
 const LEGIBLE = 0.25;
 
 /** @type {Record<string, Path2D>} */
@@ -63,6 +65,15 @@ export function measure(pen, node) {
   const [detail, detailWidth] = fitted(pen, node.detail, DETAIL_FONT);
   const width = Math.ceil(TEXT_LEFT + Math.max(titleWidth, detailWidth) + TEXT_RIGHT);
   return { title, detail, width, height: HEIGHT };
+}
+
+/**
+ * @param {Card} card
+ * @param {number} scale
+ * @returns {boolean}
+ */
+export function hasKnob(card, scale) {
+  return card.size > 1 && scale >= (card.isFolded ? LEGIBLE : DETAILED);
 }
 
 /**
@@ -123,7 +134,7 @@ function stamp(pen, shape, x, y, color) {
  */
 function traceCard(pen, { x, y, width, height }, margin, scale) {
   // From afar, corners cannot be seen and cost the most.
-  const radius = scale < 2 * LEGIBLE ? 0 : 8 + margin;
+  const radius = scale < DETAILED ? 0 : 8 + margin;
   pen.beginPath();
   pen.roundRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin, radius);
 }
@@ -147,7 +158,7 @@ export function paintCard(pen, card, glow, pulse, scale) {
   traceCard(pen, card, 0, scale);
   pen.fillStyle = scale < LEGIBLE ? theme.link : theme.card;
   pen.fill();
-  if (scale >= LEGIBLE) {
+  if (scale >= DETAILED) {
     pen.strokeStyle = theme.link;
     pen.lineWidth = 1;
     pen.stroke();
@@ -161,10 +172,9 @@ export function paintCard(pen, card, glow, pulse, scale) {
     pen.stroke();
     pen.globalAlpha = 1;
   }
-  if (scale < LEGIBLE) return;
-  if (scale >= 2 * LEGIBLE)
+  if (scale >= DETAILED)
     stamp(pen, ICONS[card.family], card.x + 18, card.y + HEIGHT / 2, theme.muted);
-  if (card.children.length > 0) paintKnob(pen, card);
+  if (hasKnob(card, scale)) paintKnob(pen, card);
 }
 
 /**
@@ -226,8 +236,13 @@ function paintKnob(pen, card) {
 export function paintText(pen, cards, scale) {
   if (scale < LEGIBLE) return;
   pen.textAlign = "left";
-  pen.font = TITLE_FONT;
   pen.fillStyle = theme.text;
+  if (scale < DETAILED) {
+    pen.font = `22px ${theme.sans}`;
+    for (const { title, x, y, width } of cards) pen.fillText(title, x + 8, y + 29, width - 16);
+    return;
+  }
+  pen.font = TITLE_FONT;
   for (const { title, detail, x, y } of cards) {
     pen.fillText(title, x + TEXT_LEFT, y + (detail ? 19 : 26.5), MAX_TEXT);
   }

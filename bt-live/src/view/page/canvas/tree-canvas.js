@@ -3,7 +3,16 @@
 
 import { Camera } from "./camera.js";
 import { arrange, bestStacking, makeCards } from "./layout.js";
-import { knobOf, measure, paintCard, paintMark, paintRing, paintText, traceLink } from "./paint.js";
+import {
+  hasKnob,
+  knobOf,
+  measure,
+  paintCard,
+  paintMark,
+  paintRing,
+  paintText,
+  traceLink,
+} from "./paint.js";
 import { Surface, theme } from "./surface.js";
 
 /** @typedef {import("./layout.js").Card} Card */
@@ -185,7 +194,7 @@ export class TreeCanvas {
     const { x, y } = this.camera.locate(event.offsetX, event.offsetY);
     const { shown } = this.#layout;
     const knob = shown.find(
-      (it) => it.size > 1 && Math.hypot(knobOf(it).x - x, knobOf(it).y - y) < 12,
+      (it) => hasKnob(it, this.camera.scale) && Math.hypot(knobOf(it).x - x, knobOf(it).y - y) < 12,
     );
     const card = shown.find(
       (it) => x >= it.x && x <= it.x + it.width && y >= it.y && y <= it.y + it.height,

@@ -20,6 +20,7 @@ export class Inspector {
       this.#node = node;
       const hint = element("p", "muted", "Select a node to see its settings and its source.");
       this.#body.replaceChildren(...(node ? describe(node) : [hint]));
+      if (node) this.#body.scrollIntoView({ block: "nearest" });
     }
     this.#state.className = latest?.tone ?? "";
     if (!latest) {
