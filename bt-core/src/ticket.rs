@@ -5,8 +5,9 @@ use crate::Status;
 /// Stands for one run of one `latent` node of one agent. Hand it to
 /// [`Tree::complete`](crate::Tree::complete) when the work is done.
 ///
-/// No two tickets in a process are alike, so one that outlives its run is refused, even after the
-/// tree has been reset, replaced or loaded from a save. Its number has no effect on what a tree does.
+/// No two tickets issued in a process are alike, so one that outlives its run is refused, even
+/// after the tree has been reset or replaced. A run that is saved or cloned keeps its ticket. The
+/// number has no effect on what a tree does.
 ///
 /// ```
 /// use bt_core::{Ticket, prelude::*};
@@ -38,14 +39,12 @@ static LATEST: core::sync::atomic::AtomicU64 = core::sync::atomic::AtomicU64::ne
 impl<'de> serde::Deserialize<'de> for Ticket {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let number = u64::deserialize(deserializer)?;
-        // Counting on from there could wrap around to tickets that are still out.
-        if number > u64::MAX / 2 {
-            return Err(serde::de::Error::custom(
-                "the save holds a ticket that was never issued",
-            ));
-        }
+        // Only a damaged save holds a greater one. Counting on from there could wrap around, and
+        // refusing it would refuse the good saves made after loading one just below the limit.
         #[cfg(target_has_atomic = "64")]
-        LATEST.fetch_max(number, core::sync::atomic::Ordering::Relaxed);
+        if number <= u64::MAX / 2 {
+            LATEST.fetch_max(number, core::sync::atomic::Ordering::Relaxed);
+        }
         Ok(Self(number))
     }
 }

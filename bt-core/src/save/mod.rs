@@ -1,5 +1,6 @@
 //! The running state as it is saved. `docs/saving.md` describes the format.
 
+mod fingerprint;
 pub(crate) mod float;
 mod read;
 mod validate;
@@ -8,14 +9,16 @@ mod write;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use self::fingerprint::Fingerprint;
 use crate::NodeInfo;
 use crate::machine::{self, Role, State};
 use crate::rules::{Moment, Turns};
 
 pub(crate) mod exports {
+    pub use super::fingerprint::Fingerprint;
     pub use super::read::{load, load_turns};
     pub use super::write::save;
-    pub use super::{Bits, Fingerprint, Loadable, Savable, lacks_state};
+    pub use super::{Bits, Loadable, Savable, lacks_state};
 }
 
 /// The format's version. It reads only itself, having no older ones.
@@ -44,18 +47,6 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// Hashes of a tree's shape, of its wording in order, and of its wording in any order.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Fingerprint(pub u64, pub u64, pub u64);
-
-impl Fingerprint {
-    /// Swapping two leaves leaves the shape alone. It shows as the same words in another order.
-    fn is_same_tree(self, other: Self) -> bool {
-        let reordered = self.1 != other.1 && self.2 == other.2;
-        self.0 == other.0 && !reordered
-    }
-}
-
 /// State whose types only generated code knows: that in a node's lane, or in its cell.
 pub trait Savable: State {
     const FINGERPRINT: Fingerprint;
@@ -81,7 +72,7 @@ pub trait Loadable: State + Default {
 
 pub fn lacks_state<E: serde::de::Error>(node: u16) -> Result<(), E> {
     Err(E::custom(format_args!(
-        "the save is impossible: node {node} runs without its state"
+        "the save is impossible: node {node} lacks its state"
     )))
 }
 

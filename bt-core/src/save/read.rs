@@ -6,8 +6,9 @@ use core::marker::PhantomData;
 use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::fingerprint::HasMoved;
 use super::validate::{self, impossible};
-use super::{Bits, Fingerprint, Loadable, Version, children, remembers};
+use super::{Bits, Loadable, Version, children, remembers};
 use crate::builtin::Mailbox;
 use crate::machine::{self, FAILED, RESTARTED, Role, SUCCEEDED, State};
 use crate::rules::{Moment, Turns};
@@ -99,8 +100,8 @@ impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
     fn read<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
         let state = self.0;
         let Version = next(&mut parts)?;
-        let saved: Fingerprint = next(&mut parts)?;
-        if !saved.is_same_tree(T::FINGERPRINT) {
+        let tree = T::FINGERPRINT;
+        if !tree.matches(next(&mut parts)?) || next_with(&mut parts, HasMoved(tree))? {
             state.rest(0, RESTARTED);
             while parts.next_element::<IgnoredAny>()?.is_some() {}
             return Ok(());

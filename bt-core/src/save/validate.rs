@@ -3,8 +3,9 @@
 use serde::de::Error;
 
 use super::children;
-use crate::NodeInfo;
+use crate::builtin::Mailbox;
 use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
+use crate::{NodeInfo, Status};
 
 pub(super) fn impossible<E: Error>(node: &NodeInfo, why: &str) -> E {
     E::custom(format_args!(
@@ -51,6 +52,15 @@ pub(super) fn may_be_deepest<E: Error>(node: &NodeInfo) -> Result<(), E> {
 
 /// Checks what only the whole state shows.
 pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
+    let memory = state.memory();
+    let so_far = 0.0..=memory.clock.map_or(0.0, |now| now.0);
+    for (name, held) in S::EVENTS.iter().zip(memory.events) {
+        if matches!(held, Mailbox::Since(then) if !so_far.contains(&then.0)) {
+            return Err(E::custom(format_args!(
+                "the save is impossible: event `{name}` came at a time that the clock has not shown"
+            )));
+        }
+    }
     for node in machine::running(state) {
         let mut places = children(S::NODES, node).map(|child| state.place(child.lane));
         match node.role {
@@ -60,9 +70,13 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
                     "has a child that neither runs nor has finished",
                 ));
             }
-            Role::Once(index)
-                if state.memory().onces[usize::from(index)].0 != crate::Status::Running =>
-            {
+            Role::Timeout(timer) if !(0.0..).contains(&memory.timers[usize::from(timer)]) => {
+                return Err(impossible(
+                    node,
+                    "has used a time that is negative or not a number",
+                ));
+            }
+            Role::Once(index) if memory.onces[usize::from(index)].0 != Status::Running => {
                 return Err(impossible(node, "runs although it has a result"));
             }
             _ => {}

@@ -15,7 +15,7 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     if state.place(0) == crate::reload::RETIRED {
         let mut parts = serializer.serialize_seq(Some(2))?;
         parts.serialize_element(&Version)?;
-        parts.serialize_element(&super::Fingerprint(0, 0, 0))?;
+        parts.serialize_element(&[0_u64; 3])?;
         return parts.end();
     }
     let memory = state.memory();
@@ -26,9 +26,10 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     let running = machine::running(state).map(|node| (node.id, Run(state, node)));
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
 
-    let mut parts = serializer.serialize_seq(Some(7))?;
+    let mut parts = serializer.serialize_seq(Some(8))?;
     parts.serialize_element(&Version)?;
-    parts.serialize_element(&T::FINGERPRINT)?;
+    parts.serialize_element(&T::FINGERPRINT.hashes)?;
+    parts.serialize_element(T::FINGERPRINT.marks)?;
     parts.serialize_element(&memory.clock.copied().unwrap_or_default())?;
     parts.serialize_element(
         &memory

@@ -14,6 +14,7 @@ mod lanes;
 mod leaf_types;
 mod leaves;
 mod methods;
+mod missing_fields;
 pub mod reload;
 mod save;
 mod state;

@@ -1,16 +1,15 @@
 //! Serde for the struct and its state. bt-core knows the format; this supplies the types.
 
 use bt_compiler::catalog::Rule;
-use bt_compiler::fingerprint::{Description, fingerprint};
+use bt_compiler::fingerprint::{Description, Fingerprint, fingerprint};
 use bt_compiler::model::{NodeId, Value};
 use bt_compiler::plan::{Rest, Storage};
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::ext::IdentExt;
 
 use super::lanes::{lane_field, lane_type};
 use super::{Generator, number};
-use crate::input::{Condition, Derive, Field};
+use crate::input::{Condition, Derive};
 use crate::tokens;
 
 /// What the struct needs for serde, by where it goes.
@@ -22,7 +21,7 @@ pub struct ForSerde {
 }
 
 impl Generator<'_> {
-    fn derives(&self, derive: Derive) -> Option<Condition> {
+    pub(super) fn derives(&self, derive: Derive) -> Option<Condition> {
         self.input
             .blackboard
             .derives
@@ -62,58 +61,6 @@ impl Generator<'_> {
         }
     }
 
-    /// Gives a field, or an added key, its start value when an older save lacks it.
-    pub(super) fn default_on_load(&self, field: Option<&Field>) -> Option<TokenStream> {
-        let condition = self.derives(Derive::Deserialize)?;
-        let default = match field {
-            Some(field) if !self.can_be_missing(field) => return None,
-            Some(field) => {
-                let blackboard = &self.input.blackboard;
-                let (name, function) = (&blackboard.name, start_value_name(field));
-                let (_, arguments, _) = blackboard.generics.split_for_impl();
-                let arguments = arguments.as_turbofish();
-                let path = quote!(#name #arguments::#function).to_string();
-                quote!(serde(default = #path))
-            }
-            None => quote!(serde(default)),
-        };
-        Some(condition.attribute(&default))
-    }
-
-    fn can_be_missing(&self, field: &Field) -> bool {
-        let mut arguments = self
-            .input
-            .blackboard
-            .fields
-            .iter()
-            .filter(|field| field.is_arg);
-        let needs_an_argument = arguments
-            .any(|argument| tokens::mention(&field.start, &argument.name.unraw().to_string()));
-        let has_its_own = field.attributes.iter().any(|attribute| {
-            tokens::mention(attribute, "serde") && tokens::mention(attribute, "default")
-        });
-        !field.is_arg && !needs_an_argument && !has_its_own
-    }
-
-    pub(super) fn start_value_functions(&self) -> Option<TokenStream> {
-        let derived = self.derives(Derive::Deserialize)?.cfg();
-        let fields = self
-            .input
-            .blackboard
-            .fields
-            .iter()
-            .filter(|field| self.can_be_missing(field));
-        let functions = fields.map(|field| {
-            let (cfg, name, ty) = (field.cfg(), start_value_name(field), &field.ty);
-            let value = field.start.as_ref().map_or_else(
-                || quote!(::core::default::Default::default()),
-                ToTokens::to_token_stream,
-            );
-            quote!(#derived #cfg fn #name() -> #ty { #value })
-        });
-        Some(functions.collect())
-    }
-
     pub(super) fn saving(&self) -> TokenStream {
         let (save, load) = (
             self.derives(Derive::Serialize),
@@ -122,9 +69,10 @@ impl Generator<'_> {
         if save.is_none() && load.is_none() {
             return TokenStream::new();
         }
-        let hashes = fingerprint(self.tree, |id| self.describe(id));
-        let fingerprint =
-            quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint(#(#hashes),*););
+        let Fingerprint { hashes, marks } = fingerprint(self.tree, |id| self.describe(id));
+        let fingerprint = quote! {
+            const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks };
+        };
         let save = save.map(|condition| self.serialize(&condition.cfg(), &fingerprint));
         let load = load.map(|condition| self.deserialize(&condition.cfg(), &fingerprint));
         quote!(#save #load)
@@ -143,7 +91,8 @@ impl Generator<'_> {
             Rule::When => self.details[id]
                 .watched
                 .iter()
-                .map(|(name, ty)| tokens::squeezed(&quote!(#name: #ty,)))
+                // A key has the same type whether or not the struct declares it as a `Value`.
+                .map(|(name, ty)| tokens::squeezed(&quote!(#name: #ty,)).replace("__bt::", ""))
                 .collect(),
             Rule::Local => {
                 let is_a_kind = matches!(node.origin, bt_compiler::source::Origin::File(_));
@@ -328,13 +277,27 @@ impl Generator<'_> {
                 .zip(&names)
                 .map(|(ty, name)| as_kept(ty, name.to_token_stream())),
         );
+        let needs_arguments = self.enclosing_call(id).map(|outer| {
+            let (cell, empty) = (self.cell_in(&quote!(self), outer), self.empty_cell(outer));
+            let outer = number(outer);
+            quote!(__bt::Some(_) if ::core::matches!(#cell, #empty) => return __bt::lacks_state(#outer),)
+        });
         Some(quote! {
             match #saved {
+                #needs_arguments
                 __bt::Some((#(#names,)*)) => #cell = #value,
                 __bt::None if may_be_empty => {}
                 __bt::None => return __bt::lacks_state(node),
             }
         })
+    }
+
+    /// The nearest call with stored arguments that leads straight to a node.
+    fn enclosing_call(&self, id: NodeId) -> Option<NodeId> {
+        self.tree
+            .ancestors(id)
+            .take_while(|&above| self.tree[above].rule() == Rule::Local)
+            .find(|&call| self.seat(call).storage != Storage::None)
     }
 
     fn keeps_an_order(&self, id: NodeId) -> bool {
@@ -346,10 +309,6 @@ impl Generator<'_> {
             .map(|index| format_ident!("value{index}"))
             .collect()
     }
-}
-
-fn start_value_name(field: &Field) -> Ident {
-    format_ident!("__start_value_of_{}", field.name)
 }
 
 /// These are saved as their bits, since JSON has no infinity.

@@ -1,0 +1,107 @@
+//! What loading does with a field that an older save lacks.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, format_ident, quote};
+use syn::ext::IdentExt;
+
+use super::Generator;
+use crate::input::{Derive, Field};
+use crate::tokens;
+
+/// What becomes of a field that a save lacks.
+enum IfMissing {
+    StartValue,
+    /// It has no start value. Left alone, serde would load an `Option` as `None`.
+    Error,
+}
+
+/// The serde attributes by which a field says for itself how it loads.
+const OWN_LOADING: [&str; 9] = [
+    "borrow",
+    "bound",
+    "default",
+    "deserialize_with",
+    "flatten",
+    "skip",
+    "skip_deserializing",
+    "skip_serializing_if",
+    "with",
+];
+
+impl Generator<'_> {
+    /// Gives a field, or an added key, its start value when an older save lacks it.
+    pub(super) fn default_on_load(&self, field: Option<&Field>) -> Option<TokenStream> {
+        let condition = self.derives(Derive::Deserialize)?;
+        let Some(field) = field else {
+            return Some(condition.attribute(&quote!(serde(default))));
+        };
+        let blackboard = &self.input.blackboard;
+        let (name, function) = (&blackboard.name, loader_name(field));
+        let (_, arguments, _) = blackboard.generics.split_for_impl();
+        let arguments = arguments.as_turbofish();
+        let path = quote!(#name #arguments::#function).to_string();
+        let setting = match self.if_missing(field)? {
+            IfMissing::StartValue => quote!(default = #path),
+            IfMissing::Error => {
+                // serde infers no bound for a field that has a function of its own.
+                let bound = format!("{}: serde::Deserialize<'de>", field.ty.to_token_stream());
+                let bound = self
+                    .is_generic(field)
+                    .then(|| quote!(bound(deserialize = #bound)));
+                quote!(deserialize_with = #path, #bound)
+            }
+        };
+        Some(condition.attribute(&quote!(serde(#setting))))
+    }
+
+    /// What to tell serde about a field, unless its own attributes or serde's habits settle it.
+    fn if_missing(&self, field: &Field) -> Option<IfMissing> {
+        let has_own = |setting: &str| {
+            field.attributes.iter().any(|attribute| {
+                tokens::mention(attribute, "serde") && tokens::mention(attribute, setting)
+            })
+        };
+        let fields = &self.input.blackboard.fields;
+        let needs_an_argument = fields
+            .iter()
+            .filter(|field| field.is_arg)
+            .any(|argument| tokens::mention(&field.start, &argument.name.unraw().to_string()));
+        if field.is_arg || needs_an_argument {
+            // Its bound would need serde under that name, so ask that of as few games as possible.
+            let no_option = self.is_generic(field) && !tokens::mention(&field.ty, "Option");
+            (!no_option && !OWN_LOADING.into_iter().any(has_own)).then_some(IfMissing::Error)
+        } else {
+            (!has_own("default")).then_some(IfMissing::StartValue)
+        }
+    }
+
+    fn is_generic(&self, field: &Field) -> bool {
+        let mut parameters = self.input.blackboard.generics.type_params();
+        parameters.any(|parameter| tokens::mention(&field.ty, &parameter.ident.to_string()))
+    }
+
+    /// The functions that [`Self::default_on_load`] names.
+    pub(super) fn start_value_functions(&self) -> Option<TokenStream> {
+        let derived = self.derives(Derive::Deserialize)?.cfg();
+        let functions = self.input.blackboard.fields.iter().filter_map(|field| {
+            let (cfg, name, ty) = (field.cfg(), loader_name(field), &field.ty);
+            let function = match (self.if_missing(field)?, &field.start) {
+                (IfMissing::StartValue, Some(value)) => quote!(fn #name() -> #ty { #value }),
+                (IfMissing::StartValue, None) => {
+                    quote!(fn #name() -> #ty { ::core::default::Default::default() })
+                }
+                (IfMissing::Error, _) => quote! {
+                    fn #name<'__de, __D: __bt::serde::Deserializer<'__de>, __T: __bt::serde::Deserialize<'__de>>(deserializer: __D) -> __bt::Result<__T, __D::Error> {
+                        __T::deserialize(deserializer)
+                    }
+                },
+            };
+            Some(quote!(#derived #cfg #function))
+        });
+        Some(functions.collect())
+    }
+}
+
+fn loader_name(field: &Field) -> Ident {
+    format_ident!("__load_{}", field.name)
+}
