@@ -1,0 +1,243 @@
+//! Which changes to a tree make an older save start again from the top.
+
+use std::fmt::Debug;
+
+use serde::de::DeserializeOwned;
+
+use crate::everything::Story;
+use crate::formats::*;
+
+/// Saves `old` after a tick, and checks that it loads into the type of `new` at the same node.
+#[track_caller]
+fn resumes<New: Tree + DeserializeOwned>(old: impl Task<Game> + Tree + Serialize, _new: &New) {
+    let old = ticked(old);
+    assert!(old.is_running(0));
+    for format in Format::ALL {
+        let loaded: New = format.reload(&old);
+        assert!(!loaded.restarted_on_load(), "{format:?}");
+        let path = old.active_path().map(bt_core::NodeInfo::id);
+        assert!(path.eq(loaded.active_path().map(bt_core::NodeInfo::id)));
+    }
+}
+
+/// Saves `old` after a tick, and checks that it loads as a `new` one would run.
+#[track_caller]
+fn restarts<New>(old: impl Task<Game> + Serialize, new: &New)
+where
+    New: Task<Game> + Tree + DeserializeOwned + Clone + Debug + PartialEq,
+{
+    let old = ticked(old);
+    for format in Format::SELF_DESCRIBING {
+        let loaded: New = format.reload(&old);
+        assert!(loaded.restarted_on_load(), "{format:?}");
+        assert_eq!(ticked(loaded), ticked(new.clone()));
+    }
+    let positional = Format::Postcard.load::<New>(&Format::Postcard.save(&old));
+    assert!(positional.map_or(true, |loaded| loaded.restarted_on_load()));
+}
+
+#[test]
+fn changed_numbers_are_no_edit() {
+    resumes(
+        tree!(timeout(5.0) { wait(3.0) }),
+        &tree!(timeout { wait(2.0, up_to = 9.0) }),
+    );
+    resumes(tree!(repeat { true }), &tree!(repeat(3) { true }));
+    resumes(tree!(repeat(3) { true }), &tree!(repeat { true }));
+    resumes(
+        tree!(sequence { wait(2.0), wait(3.0) }),
+        &tree!(sequence { wait(3.0), wait(4.0) }),
+    );
+}
+
+#[test]
+fn one_number_going_up_as_another_goes_down_is_no_edit() {
+    resumes(
+        tree!(sequence { wait(6), wait(9) }),
+        &tree!(sequence { wait(7), wait(8) }),
+    );
+}
+
+#[test]
+fn a_running_timer_keeps_its_old_time() {
+    let mut new = tree!(wait(60.0));
+    assert_eq!(new.tick(&mut Game::default(), 2.0), Running);
+    new = Format::Json.reload(&ticked(tree!(wait(3.0))));
+    assert_eq!(new.tick(&mut Game::default(), 2.0), Success);
+}
+
+#[test]
+fn changed_bodies_and_formatting_are_no_edit() {
+    resumes(
+        tree!(|cx| sequence { cx.act('a'), cx.act('b'), task(Job('c')) }),
+        &tree!(|game| sequence{
+            { game.note("first"); game.act('a') },
+            // A comment.
+            game.act( 'b', ),
+            task::<Job>(Job('d')),
+        }),
+    );
+    resumes(
+        tree!(|cx| sequence { cx.act('a'), cx.act('b') }),
+        &tree!(|cx| sequence { cx.act('b'), cx.act('b') }),
+    );
+}
+
+#[test]
+fn declaring_a_watched_key_is_no_edit() {
+    behavior_tree! {
+        #[derive(Serialize)]
+        struct Old;
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) {
+            when(true, aborts = own_branch, watch = [self.alert]) { repeat { bb_set } }
+        }
+    }
+    behavior_tree! {
+        #[derive(Deserialize)]
+        #[serde(rename = "Old")]
+        struct New { alert: Value }
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) {
+            when(true, aborts = own_branch, watch = [self.alert]) { repeat { bb_set } }
+        }
+    }
+    resumes(Old::new(), &New::new());
+}
+
+#[test]
+fn a_held_event_goes_by_its_name() {
+    let mut old = tree!(selector { event_received("Hit"), event_received("Old") });
+    old.send_event("Old");
+    let mut new = tree!(selector { event_received("Hit"), event_received("New") });
+    assert_eq!(new.tick(&mut Game::default(), 1.0), Failure);
+    new = Format::Json.reload(&old);
+    assert!(!new.restarted_on_load());
+    assert_eq!(new.tick(&mut Game::default(), 1.0), Failure);
+}
+
+#[test]
+fn changed_kinds_order_and_nesting_are_edits() {
+    let old = || tree!(sequence { wait(3.0), invert { true }, true });
+    restarts(
+        old(),
+        &tree!(sequence { wait(3.0), succeed { true }, true }),
+    );
+    restarts(old(), &tree!(sequence { invert { true }, wait(3.0), true }));
+    restarts(old(), &tree!(sequence { wait(3.0), invert { true } }));
+    restarts(
+        tree!(sequence { sequence { wait(3.0) }, true }),
+        &tree!(sequence { sequence { wait(3.0), true } }),
+    );
+}
+
+#[test]
+fn changed_types_of_state_are_edits() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Other(char);
+
+    impl Task<Game> for Other {
+        fn tick(&mut self, _: &mut Game, _: f32) -> Status {
+            Running
+        }
+    }
+    restarts(tree!(task(Job('a'))), &tree!(task(Other('a'))));
+    restarts(
+        tree!(selector { when(false) { true }, wait(3.0) }),
+        &tree!(selector { when(false, aborts = lower_priority) { true }, wait(3.0) }),
+    );
+}
+
+#[test]
+fn swapped_leaves_are_an_edit() {
+    restarts(
+        tree!(|cx| sequence { cx.act('a'), cx.act('b') }),
+        &tree!(|cx| sequence { cx.act('b'), cx.act('a') }),
+    );
+    restarts(
+        tree!(sequence { wait(2.0), wait(9.0) }),
+        &tree!(sequence { wait(9.0), wait(2.0) }),
+    );
+}
+
+#[test]
+fn swapped_leaves_are_an_edit_whatever_else_has_changed() {
+    let old = || tree!(|cx| sequence { cx.act('a'), cx.yaw > 1.0, wait(1.0) });
+    restarts(
+        old(),
+        &tree!(|cx| sequence { cx.yaw > 1.0, cx.act('a'), wait(2.0) }),
+    );
+    restarts(
+        old(),
+        &tree!(|cx| sequence { cx.yaw > 1.0, cx.act('b'), wait(1.0) }),
+    );
+    restarts(
+        old(),
+        &tree!(|cx| sequence { cx.yaw > -2.5, cx.act('b'), wait(1.0) }),
+    );
+    restarts(
+        tree!(|cx| selector { when(cx.no_path) { wait(3.0) }, when(!cx.no_path) { wait(3.0) } }),
+        &tree!(|cx| selector { when(!cx.no_path) { wait(4.0) }, when(cx.no_path) { wait(3.0) } }),
+    );
+}
+
+#[test]
+fn any_state_of_another_tree_is_skipped() {
+    let (mut story, mut new) = (Story::new(3), tree!(wait(3.0)));
+    assert!(!new.restarted_on_load());
+    for _ in 0..100 {
+        story.play(3);
+        for format in Format::SELF_DESCRIBING {
+            new = format.reload(story.runner.tree());
+            assert!(new.restarted_on_load() && new.active_path().count() == 0);
+        }
+    }
+}
+
+#[test]
+fn a_restart_is_reported_until_the_first_tick_or_abort_and_ends_no_task() {
+    let (mut new, mut game) = (tree!(invert { task(Job('a')) }), Game::default());
+    assert!(!new.restarted_on_load());
+    new = Format::Json.reload(&ticked(tree!(task(Job('a')))));
+    assert!(new.restarted_on_load() && !ticked(new.clone()).restarted_on_load());
+    new.abort(&mut game);
+    assert!(!new.restarted_on_load() && game.log.is_empty());
+}
+
+mod nested {
+    use crate::formats::*;
+
+    macro_rules! version {
+        ($name:ident, $($inner:tt)*) => {
+            mod $name {
+                use crate::formats::*;
+
+                behavior_tree! {
+                    #[derive(Serialize, Deserialize)]
+                    pub struct Inner;
+
+                    fn tick(&mut self, cx: &mut Game, dt: f32) { $($inner)* }
+                }
+                behavior_tree! {
+                    #[derive(Serialize, Deserialize)]
+                    pub struct Outer { pub inner: Inner }
+
+                    fn tick(&mut self, cx: &mut Game, dt: f32) {
+                        parallel { task(Job('a')), task(Inner::new()), slot(self.inner) }
+                    }
+                }
+            }
+        };
+    }
+    version!(old, task(Job('i')));
+    version!(new, invert { task(Job('i')) });
+
+    #[test]
+    fn an_edited_tree_inside_another_restarts_alone() {
+        let mut outer: new::Outer = Format::Json.reload(&ticked(old::Outer::new()));
+        assert!(outer.inner.restarted_on_load() && !outer.restarted_on_load());
+        let mut game = Game::default();
+        outer.tick(&mut game, 1.0);
+        assert_eq!(game.take_log(), "a +i i +i i");
+    }
+}

@@ -1,0 +1,18 @@
+//! Saving and loading running trees. `docs/saving.md` has the rules and the format.
+
+#![expect(clippy::float_cmp, reason = "a save is exact")]
+
+#[path = "../behavior/host.rs"]
+#[expect(dead_code, reason = "the behavior tests use the rest")]
+mod host;
+
+#[macro_use]
+mod formats;
+mod everything;
+
+mod damaged;
+mod edits;
+mod fields;
+mod fixtures;
+mod numbers;
+mod resuming;
