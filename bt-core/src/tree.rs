@@ -71,7 +71,8 @@ pub trait Tree: Sealed {
     fn send_event(&mut self, name: &str) -> bool;
 
     /// Finishes the `latent` node that issued a ticket; the node answers on its next tick. The
-    /// ticket is handed on to trees that this one runs with `task` or `slot`, unless they are boxed.
+    /// ticket is handed on to trees that this one is running with `task` or `slot`, unless they are
+    /// boxed.
     ///
     /// Returns `false`, and changes nothing, if the ticket has come back before, its run was
     /// aborted, or it is another agent's.

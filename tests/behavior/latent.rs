@@ -173,3 +173,25 @@ fn a_ticket_reaches_a_tree_in_a_slot() {
     assert!(run.expect(Running, "+a").complete(2, true));
     run.expect(Success, "");
 }
+
+#[test]
+fn only_a_running_slots_place_is_evaluated_for_a_ticket() {
+    behavior_tree! {
+        #[derive(Clone)]
+        struct Outer { spells: Vec<Caster>, chosen: usize }
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) {
+            sequence {
+                latent(|ticket| cx.begin('l', ticket)),
+                slot(self.spells[0]),
+                slot(self.spells[self.chosen]),
+            }
+        }
+    }
+    let mut run = Run::new(Outer::new());
+    assert!(run.answers("R").complete(0, true) && !run.complete(0, true));
+    (run.tree.spells, run.tree.chosen) = (vec![Caster::new(); 2], 1);
+    assert!(run.answers("R").complete(1, true));
+    assert!(run.answers("R").complete(2, true));
+    run.answers("S");
+}

@@ -3,7 +3,7 @@
 use bt_compiler::catalog::Rule;
 use bt_compiler::model::Key;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::Generator;
@@ -208,14 +208,11 @@ impl Generator<'_> {
             let lane = self.lane(lane);
             (!groups.is_empty()).then(|| quote!(match &mut #lane { #(#arms,)* _ => false }))
         });
-        let mut fields: Vec<_> = (0..self.tree.nodes.len())
-            .filter_map(|id| self.slot_field(id))
-            .collect();
-        fields.sort_by_cached_key(ToString::to_string);
-        fields.dedup_by_key(|field| field.to_string());
-        let in_slots = fields
-            .iter()
-            .map(|field| quote!(__bt::Probe(&mut #this #field).hand_on(ticket, success)));
+        // The place of a slot that is not running, such as `self.list[0]`, may not exist.
+        let in_slots = (0..self.tree.nodes.len()).filter_map(|id| {
+            let (field, runs) = (self.slot_field(id)?, self.rests_at(id));
+            Some(quote!(#runs && __bt::Probe(&mut #this #field).hand_on(ticket, success)))
+        });
         in_lanes.chain(in_slots).collect()
     }
 
@@ -239,7 +236,7 @@ impl Generator<'_> {
         let mut tokens = peeled(self.rust(field)).to_token_stream().into_iter();
         let (first, rest): (_, TokenStream) = (tokens.next()?, tokens.collect());
         let tick = &self.input.tick;
-        let needs_more = [&tick.cx, &tick.dt, &format_ident!("self")]
+        let needs_more = [&tick.cx, &tick.dt]
             .iter()
             .any(|name| tokens::mention(&rest, &name.unraw().to_string()))
             || self.mentions_parameters(field);
