@@ -9,3 +9,12 @@ mod readme {}
 
 #[doc = include_str!("../docs/language.md")]
 mod language {}
+
+#[doc = include_str!("../docs/reacting.md")]
+mod reacting {}
+
+#[doc = include_str!("../docs/running.md")]
+mod running {}
+
+#[doc = include_str!("../docs/saving.md")]
+mod saving {}
