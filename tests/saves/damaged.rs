@@ -76,7 +76,7 @@ fn a_malformed_save_is_refused() {
     refused("characters of marks", |state| state[2] = json!("é"));
     refused("expected u32", |state| state[RUNNING][3][1] = json!("8"));
     refused("expected a character", |state| {
-        state[RUNNING][5][1] = json!(null)
+        state[RUNNING][5][1] = json!(null);
     });
     assert!(Format::Json.load::<Sample>(b"{}").is_err());
 }
@@ -87,10 +87,10 @@ fn impossible_times_are_refused() {
         let moment = json!(f64::from(time).to_bits());
         refused("its clock", |state| state[CLOCK] = moment.clone());
         refused("event `Hit`", |state| {
-            state[EVENTS] = json!([["Hit", { "Since": moment }]])
+            state[EVENTS] = json!([["Hit", { "Since": moment }]]);
         });
         refused("node 2 (`timeout(9.0)`)", |state| {
-            state[RUNNING][2][1] = json!(time.to_bits())
+            state[RUNNING][2][1] = json!(time.to_bits());
         });
     }
     let tomorrow = json!([["Hit", { "Since": 86_400_f64.to_bits() }]]);
@@ -108,22 +108,22 @@ fn an_impossible_set_of_running_nodes_is_refused() {
     edit("runs without a running child", |nodes| _ = nodes.remove(3));
     edit("runs without a running child", |nodes| _ = nodes.pop());
     edit("has two running children", |nodes| {
-        nodes.insert(7, json!([11, null]))
+        nodes.insert(7, json!([11, null]));
     });
     edit("never runs for more than a tick", |nodes| {
-        nodes[5] = json!([8, null])
+        nodes[5] = json!([8, null]);
     });
     edit("neither runs nor has finished", |nodes| {
-        _ = nodes.drain(1..4)
+        _ = nodes.drain(1..4);
     });
     edit("both runs and has finished", |nodes| {
-        nodes[0][1][0] = json!("Success")
+        nodes[0][1][0] = json!("Success");
     });
     edit("more results than children", |nodes| {
-        list(&mut nodes[0][1]).push(json!("Success"))
+        list(&mut nodes[0][1]).push(json!("Success"));
     });
     edit("node 5 lacks its state", |nodes| {
-        nodes[5] = json!([5, null])
+        nodes[5] = json!([5, null]);
     });
 }
 
@@ -133,17 +133,17 @@ fn impossible_memory_is_refused() {
     edit("lacks its memory", |nodes| _ = nodes.remove(0));
     edit("lacks its memory", |nodes| _ = nodes.pop());
     edit("a node that keeps none", |nodes| {
-        nodes.push(json!([11, null]))
+        nodes.push(json!([11, null]));
     });
     edit("runs although it has a result", |nodes| {
-        nodes[0][1] = json!("Success")
+        nodes[0][1] = json!("Success");
     });
     edit("node 5 lacks its state", |nodes| nodes[1][1] = json!(null));
     edit("whose turn it is not", |nodes| nodes[3][1] = json!([0, 1]));
     edit("whose turn it is not", |nodes| nodes[3][1] = json!([]));
     edit("lists a child twice", |nodes| nodes[3][1] = json!([1, 1]));
     edit("one that it does not have", |nodes| {
-        nodes[3][1] = json!([1, 2])
+        nodes[3][1] = json!([1, 2]);
     });
 }
 

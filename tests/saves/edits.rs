@@ -9,11 +9,14 @@ use crate::formats::*;
 
 /// Saves `old` after a tick, and checks that it loads into the type of `new` at the same node.
 #[track_caller]
-fn resumes<New: Tree + DeserializeOwned>(old: impl Task<Game> + Tree + Serialize, _new: &New) {
+fn resumes<Patched: Tree + DeserializeOwned>(
+    old: impl Task<Game> + Tree + Serialize,
+    _new: &Patched,
+) {
     let old = ticked(old);
     assert!(old.is_running(0));
     for format in Format::ALL {
-        let loaded: New = format.reload(&old);
+        let loaded: Patched = format.reload(&old);
         assert!(!loaded.restarted_on_load(), "{format:?}");
         let path = old.active_path().map(bt_core::NodeInfo::id);
         assert!(path.eq(loaded.active_path().map(bt_core::NodeInfo::id)));
@@ -22,17 +25,17 @@ fn resumes<New: Tree + DeserializeOwned>(old: impl Task<Game> + Tree + Serialize
 
 /// Saves `old` after a tick, and checks that it loads as a `new` one would run.
 #[track_caller]
-fn restarts<New>(old: impl Task<Game> + Serialize, new: &New)
+fn restarts<Patched>(old: impl Task<Game> + Serialize, new: &Patched)
 where
-    New: Task<Game> + Tree + DeserializeOwned + Clone + Debug + PartialEq,
+    Patched: Task<Game> + Tree + DeserializeOwned + Clone + Debug + PartialEq,
 {
     let old = ticked(old);
     for format in Format::SELF_DESCRIBING {
-        let loaded: New = format.reload(&old);
+        let loaded: Patched = format.reload(&old);
         assert!(loaded.restarted_on_load(), "{format:?}");
         assert_eq!(ticked(loaded), ticked(new.clone()));
     }
-    let positional = Format::Postcard.load::<New>(&Format::Postcard.save(&old));
+    let positional = Format::Postcard.load::<Patched>(&Format::Postcard.save(&old));
     assert!(positional.map_or(true, |loaded| loaded.restarted_on_load()));
 }
 
@@ -96,13 +99,13 @@ fn declaring_a_watched_key_is_no_edit() {
     behavior_tree! {
         #[derive(Deserialize)]
         #[serde(rename = "Old")]
-        struct New { alert: Value }
+        struct Patched { alert: Value }
 
         fn tick(&mut self, cx: &mut Game, dt: f32) {
             when(true, aborts = own_branch, watch = [self.alert]) { repeat { bb_set } }
         }
     }
-    resumes(Old::new(), &New::new());
+    resumes(Old::new(), &Patched::new());
 }
 
 #[test]

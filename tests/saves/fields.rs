@@ -17,7 +17,7 @@ fn load<T: serde::de::DeserializeOwned>(format: Format) -> Result<T, String> {
 fn fields_load_by_name_and_new_ones_take_their_start_values() {
     behavior_tree! {
         #[derive(Deserialize)]
-        struct New {
+        struct Patched {
             last: bool,
             ammo: u32 = 3,
             home: Option<u32> = Some(4),
@@ -30,7 +30,7 @@ fn fields_load_by_name_and_new_ones_take_their_start_values() {
         fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { true, bb_set("calm"), wait(3.0) } }
     }
     for format in Format::SELF_DESCRIBING {
-        let new: New = load(format).unwrap();
+        let new: Patched = load(format).unwrap();
         assert_eq!((new.kept, new.last), (7, true));
         assert_eq!(
             (new.ammo, new.home, new.plain, new.cache),
@@ -45,12 +45,12 @@ fn fields_load_by_name_and_new_ones_take_their_start_values() {
 fn fields_and_keys_are_kept_when_the_run_restarts() {
     behavior_tree! {
         #[derive(Deserialize)]
-        struct New { kept: u32 }
+        struct Patched { kept: u32 }
 
         fn tick(&mut self, cx: &mut Game, dt: f32) { bb_flag }
     }
     for format in Format::SELF_DESCRIBING {
-        let new: New = load(format).unwrap();
+        let new: Patched = load(format).unwrap();
         assert_eq!((new.kept, new.alert), (7, Value::Flag(true)));
         assert!(new.restarted_on_load());
     }
@@ -78,40 +78,40 @@ macro_rules! refuses {
 #[test]
 fn a_missing_argument_is_an_error() {
     refuses!(
-        New = New::new(1),
-        struct New {
+        Patched = Patched::new(1),
+        struct Patched {
             #[arg]
             post: u32,
         }
     );
-    refuses!(New<u8> = New::new(1_u8), struct New<T> { #[arg] post: T });
+    refuses!(Patched<u8> = Patched::new(1_u8), struct Patched<T> { #[arg] post: T });
 }
 
 #[test]
 fn a_missing_argument_is_an_error_even_if_it_is_an_option() {
     type Post = Option<u32>;
     refuses!(
-        New = New::new(None),
-        struct New {
+        Patched = Patched::new(None),
+        struct Patched {
             #[arg]
             post: Option<u32>,
         }
     );
     refuses!(
-        New = New::new(Some(1)),
-        struct New {
+        Patched = Patched::new(Some(1)),
+        struct Patched {
             #[arg]
             post: Post,
         }
     );
-    refuses!(New<u8> = New::new(None::<u8>), struct New<T> { #[arg] post: Option<T> });
+    refuses!(Patched<u8> = Patched::new(None::<u8>), struct Patched<T> { #[arg] post: Option<T> });
 }
 
 #[test]
 fn a_missing_field_that_starts_from_an_argument_is_an_error() {
     refuses!(
-        New = New::new(1),
-        struct New { #[arg] kept: u32, post: Option<u32> = Some(kept) }
+        Patched = Patched::new(1),
+        struct Patched { #[arg] kept: u32, post: Option<u32> = Some(kept) }
     );
 }
 
@@ -119,7 +119,7 @@ fn a_missing_field_that_starts_from_an_argument_is_an_error() {
 fn a_fields_own_serde_attributes_win() {
     behavior_tree! {
         #[derive(Deserialize)]
-        struct New {
+        struct Patched {
             #[arg]
             #[serde(default)]
             post: u32,
@@ -132,6 +132,6 @@ fn a_fields_own_serde_attributes_win() {
 
         fn tick(&mut self, cx: &mut Game, dt: f32) { true }
     }
-    let new: New = load(Format::Json).unwrap();
+    let new: Patched = load(Format::Json).unwrap();
     assert_eq!((new.post, new.renamed, new.ammo), (0, 7, 0));
 }

@@ -1,7 +1,5 @@
 //! Saving and loading running trees. `docs/saving.md` has the rules and the format.
 
-#![expect(clippy::float_cmp, reason = "a save is exact")]
-
 #[path = "../behavior/host.rs"]
 #[expect(dead_code, reason = "the behavior tests use the rest")]
 mod host;

@@ -96,7 +96,7 @@ impl Generator<'_> {
                     }
                 },
             };
-            Some(quote!(#derived #cfg #function))
+            Some(quote!(#derived #cfg #[allow(clippy::unnecessary_wraps)] #function))
         });
         Some(functions.collect())
     }
