@@ -89,6 +89,14 @@ impl<T: Tree> Runner<T> {
         self
     }
 
+    /// Whether it ticks from the start, or waits in a pool until it is enabled or reset. This
+    /// aborts nothing: to stop a tree that has been ticked, call [`disable`](Self::disable).
+    #[must_use]
+    pub fn with_enabled(mut self, enabled: bool) -> Self {
+        self.enabled = enabled;
+        self
+    }
+
     /// Stores start values, as [`Tree::set_keys`] does.
     ///
     /// # Errors

@@ -153,3 +153,11 @@ fn tick_with_is_called_only_when_a_tick_is_due() {
     }
     assert_eq!((calls, runner.status()), (vec![1.0, 1.0], Some(Success)));
 }
+
+#[test]
+fn a_runner_can_start_disabled() {
+    let mut runner = every(0.0).with_enabled(false);
+    assert_eq!(frames(&mut runner, 2, 1.0), "..");
+    runner.enable();
+    assert_eq!(frames(&mut runner, 2, 1.0), "xx");
+}
