@@ -137,7 +137,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;
     pub use crate::status::Question;
-    pub use crate::task::{begin, resume};
+    pub use crate::task::{begin, end_if_finished};
     pub use crate::ticket::Latent;
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, TraceEvent, report_aborts};

@@ -89,18 +89,19 @@ impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for alloc::boxed::Box<T> {
 #[doc(hidden)]
 pub fn begin<C: ?Sized, T: Task<C> + ?Sized>(task: &mut T, cx: &mut C, dt: f32) -> Status {
     task.start(cx);
-    resume(task, cx, dt)
+    end_if_finished(task.tick(cx, dt), task, cx)
 }
 
-/// Ticks a task, and ends it if it finishes.
+/// Passes on a task's answer.
 #[inline(always)]
 #[doc(hidden)]
-pub fn resume<C: ?Sized, T: Task<C> + ?Sized>(task: &mut T, cx: &mut C, dt: f32) -> Status {
-    match task.tick(cx, dt) {
-        Status::Running => Status::Running,
-        finished => {
-            task.end(cx, false);
-            finished
-        }
+pub fn end_if_finished<C: ?Sized, T: Task<C> + ?Sized>(
+    answer: Status,
+    task: &mut T,
+    cx: &mut C,
+) -> Status {
+    if !matches!(answer, Status::Running) {
+        task.end(cx, false);
     }
+    answer
 }

@@ -9,21 +9,15 @@ use syn::{Expr, Item, Macro};
 
 use crate::tokens;
 
-/// A leaf's `Status`. A closure catches what escapes, even from inside a macro.
+/// The `Status` of a leaf that is not plain. A closure catches what escapes, even from a macro.
 pub fn leaf(expr: &Expr) -> TokenStream {
     let span = located_at(tokens::ends(expr).0);
     let convert = quote_spanned!(span=> __bt::IntoStatus::into_status);
-    match rewritten(expr, &convert, &quote!(__bt::Failure)) {
-        Rewritten {
-            expr,
-            escapes: None,
-            has_macro: false,
-        } => quote_spanned!(span=> #convert(#expr)),
-        Rewritten { expr, .. } => quote_spanned!(span=> (|| -> __bt::Status { #convert(#expr) })()),
-    }
+    let Rewritten { expr, .. } = rewritten(expr, &convert, &quote!(__bt::Failure));
+    quote_spanned!(span=> (|| -> __bt::Status { #convert(#expr) })())
 }
 
-/// Whether [`leaf`] leaves it as it is, outside any closure.
+/// Whether nothing can escape from it.
 pub fn is_plain(expr: &Expr) -> bool {
     let Rewritten {
         escapes, has_macro, ..

@@ -84,8 +84,13 @@ impl Generator<'_> {
                 let not = (!result).then(|| quote!(!));
                 quote!(if #not #test { #jump })
             }
-            Op::Switch(Answer::Leaf(id, displaces), exits) if typed.contains(id) => {
-                self.stateless(*id, *displaces, &self.arms(*exits), &self.typed_answer(*id))
+            Op::Switch(Answer::Leaf(id, displaces), exits) if self.plain_leaf(*id).is_some() => {
+                self.stateless(
+                    *id,
+                    *displaces,
+                    &self.arms(*exits),
+                    &self.answer_of(*id, typed),
+                )
             }
             Op::Switch(Answer::Leaf(id, displaces), exits) => {
                 self.leaf(*id, *displaces, &self.arms(*exits))

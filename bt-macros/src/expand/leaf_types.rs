@@ -9,7 +9,7 @@ use bt_compiler::catalog::Rule;
 use bt_compiler::model::{Expression, NodeId};
 use bt_compiler::plan::Op;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::Generator;
 use super::code::Arguments;
@@ -54,7 +54,8 @@ impl Generator<'_> {
         typed
     }
 
-    fn plain_leaf(&self, id: NodeId) -> Option<Expression> {
+    /// A leaf's expression, unless it needs a closure around it.
+    pub(super) fn plain_leaf(&self, id: NodeId) -> Option<Expression> {
         let expression = self
             .code(id, "value")
             .filter(|_| self.tree[id].rule() == Rule::Expression)?;
@@ -71,19 +72,22 @@ impl Generator<'_> {
         quote!(#function(#variable, #variable))
     }
 
-    pub(super) fn typed_answer(&self, id: NodeId) -> TokenStream {
+    /// One that nothing jumps to takes the same call, so that the traced copy of a tree, which jumps
+    /// to more of them, has the same errors and rustc shows each once.
+    pub(super) fn answer_of(&self, id: NodeId, typed: &TypedLeaves) -> TokenStream {
         let Some(expression) = self.plain_leaf(id) else {
-            unreachable!("only such leaves are typed")
+            unreachable!("only such leaves are asked")
         };
-        let (function, variable, rust) = (
-            self.spanning_leaf(id, "answer"),
-            variable(id),
-            self.rust(expression),
-        );
+        let (function, rust) = (self.spanning_leaf(id, "answer"), self.rust(expression));
+        let ty = if typed.contains(&id) {
+            variable(id).into_token_stream()
+        } else {
+            quote!(__bt::LeafType)
+        };
         self.scoped(
             &[expression],
             Arguments::Cells,
-            quote!(#function(#rust, #variable)),
+            quote!(#function(#rust, #ty)),
         )
     }
 

@@ -122,9 +122,11 @@ impl Generator<'_> {
             self.setting_span(id, 0),
         );
         let (lane, running) = (self.lane_of(id), self.pattern(id, quote!(task)));
+        // As a call of the trait's method, a type that is no task gets the error that `abort` gives it.
+        let tick = quote_spanned!(span=> __bt::Task::tick(task, #cx, #dt));
         let resume = arms
             .after(&self.leave(id), &quote!())
-            .switch(&quote_spanned!(span=> __bt::resume(task, #cx, #dt)));
+            .switch(&quote_spanned!(span=> __bt::end_if_finished(#tick, task, #cx)));
         let park = self.park(id, displaces, Some(quote!(task)));
         let begin = arms
             .after(&quote!(), &park)
