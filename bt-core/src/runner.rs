@@ -129,15 +129,10 @@ impl<T: Tree> Runner<T> {
             return None;
         }
         let mut dt = dt.max(0.0);
-        if self.interval > 0.0 {
-            self.cycle += dt;
-            if self.cycle < self.interval {
-                self.waited += dt;
-                return None;
-            }
-            self.cycle = (self.cycle % self.interval).max(0.0);
+        // One test for the many agents that tick on every frame, whose `dt` then waits for no load.
+        if self.interval.to_bits() | self.waited.to_bits() != 0 {
+            dt = self.time_if_due(dt)?;
         }
-        dt += core::mem::take(&mut self.waited);
         self.status = Some(tick(&mut self.tree, dt));
         self.status
     }
@@ -218,6 +213,20 @@ impl<T: Tree> Runner<T> {
     /// The tree, to write its fields or send it events.
     pub fn tree_mut(&mut self) -> &mut T {
         &mut self.tree
+    }
+
+    /// The time since the last tick, if the next is due.
+    #[inline]
+    fn time_if_due(&mut self, dt: f32) -> Option<f32> {
+        if self.interval > 0.0 {
+            self.cycle += dt;
+            if self.cycle < self.interval {
+                self.waited += dt;
+                return None;
+            }
+            self.cycle = (self.cycle % self.interval).max(0.0);
+        }
+        Some(dt + core::mem::take(&mut self.waited))
     }
 
     fn rewind(&mut self) {

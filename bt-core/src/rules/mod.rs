@@ -15,30 +15,6 @@ pub fn count_run(times: u32, count: &mut u32) -> bool {
     times != 0 && *count >= times
 }
 
-/// What a `parallel` answers, given what its children have.
-#[inline(always)]
-#[must_use]
-pub fn parallel<const N: usize>(require_all: bool, children: [Status; N]) -> Status {
-    let (mut succeeded, mut failed, mut running) = (false, false, false);
-    let mut index = 0;
-    // An iterator would cost a debug build several calls for each child.
-    while index < N {
-        match children[index] {
-            Status::Success => succeeded = true,
-            Status::Failure => failed = true,
-            Status::Running => running = true,
-        }
-        index += 1;
-    }
-    match (require_all, running) {
-        (true, _) if failed => Status::Failure,
-        (false, _) if succeeded => Status::Success,
-        (_, true) => Status::Running,
-        (true, false) => Status::Success,
-        (false, false) => Status::Failure,
-    }
-}
-
 /// The result that a `once` remembers. It is `Running` until there is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(

@@ -2,7 +2,7 @@
 
 use bt_compiler::catalog::{Pace, Rule};
 use bt_compiler::model::{NodeId, Value};
-use bt_core::__private::{Step, StepAction, count_run, parallel, shuffle, times_out};
+use bt_core::__private::{Step, StepAction, count_run, shuffle, times_out};
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{NodeInfo, TraceEvent};
 
@@ -152,7 +152,8 @@ impl<'a> Pass<'a> {
                 Some(result @ (Success | Failure)) if !starts => result,
                 _ => self.tick(child),
             });
-        let verdict = answers.reduce(|so_far, next| parallel(require_all, [so_far, next]));
+        let decisive = if require_all { Failure } else { Success };
+        let verdict = answers.max_by_key(|&answer| (answer == decisive, answer == Running));
         self.join(children, verdict)
     }
 
