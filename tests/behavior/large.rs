@@ -83,3 +83,25 @@ fn a_guard_takes_over_from_another_function() {
     run.given("c=F").expect(Running, "c !a d +b b");
     assert_eq!(run.game.seed, 2 * COPIES as u64);
 }
+
+#[test]
+fn a_wide_parallel_ticks_every_function_before_it_decides() {
+    let mut run = wide!(|cx| parallel { [task(Job('a')),] [cx.seed += 1,] [task(Job('z'))] });
+    run.expect(Running, "+a a +z z");
+    run.given("a=F").expect(Failure, "a -a z !z");
+    assert_eq!(run.game.seed, COPIES as u64, "finished children rest");
+    run.given("a=S")
+        .given("z=S")
+        .expect(Success, "+a a -a +z z -z");
+}
+
+#[test]
+fn a_wide_race_is_decided_from_any_function() {
+    let mut run =
+        wide!(|cx| race { [task(Job('a')),] [{ cx.seed += 1; Running },] [task(Job('z'))] });
+    run.expect(Running, "+a a +z z");
+    run.given("z=F").expect(Failure, "a z -z !a");
+    assert_eq!(run.game.seed, 2 * COPIES as u64);
+    run.given("a=S").expect(Success, "+a a -a");
+    assert_eq!(run.game.seed, 2 * COPIES as u64);
+}

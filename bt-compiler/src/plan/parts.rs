@@ -87,20 +87,22 @@ impl Parts {
         owner: NodeId,
         mut items: Vec<(Item, usize)>,
     ) -> Vec<(Item, usize)> {
-        // Any run of these kinds' children acts as one child of the same kind.
+        // One call can tick any run of these kinds' children.
         let regroups = matches!(
             tree[owner].rule(),
             Rule::Sequence
                 | Rule::Selector
                 | Rule::ReactiveSequence
                 | Rule::ReactiveSelector
+                | Rule::Parallel
+                | Rule::Race
                 | Rule::Invalid
         );
         if total(&items) <= BUDGET {
             return items;
         }
         if !regroups {
-            // The other kinds' children follow each other without nesting, so any number may stay.
+            // Children that take turns are `match` arms, which do not nest, so any number may stay.
             return items
                 .chunks(1)
                 .flat_map(|run| self.cut(tree, owner, run))

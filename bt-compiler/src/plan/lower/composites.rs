@@ -119,23 +119,29 @@ impl Lowering<'_> {
         self.jump(exits.failure);
     }
 
+    /// Ticks each of a parallel's children that has yet to finish.
+    pub(super) fn side_by_side(&mut self, items: &[Item]) {
+        for &item in items {
+            let first = self.span(item).start;
+            let next = to(first, Point::After);
+            let exits = Exits {
+                success: next,
+                failure: next,
+                running: next,
+            };
+            if let Item::Part(part) = item {
+                self.call(part, exits);
+            } else {
+                self.jump_if(Test::Finished(self.seat(first).lane), true, next);
+                self.lane(item, exits, [Spot::Succeeded, Spot::Failed]);
+            }
+            self.mark(first, Point::After);
+        }
+    }
+
     pub(super) fn parallel(&mut self, id: NodeId, exits: Exits) {
         self.resume_here(id);
-        for &item in self.items(id) {
-            let child = self.span(item).start;
-            let next = to(child, Point::After);
-            self.jump_if(Test::Finished(self.seat(child).lane), true, next);
-            self.lane(
-                item,
-                Exits {
-                    success: next,
-                    failure: next,
-                    running: next,
-                },
-                [Spot::Succeeded, Spot::Failed],
-            );
-            self.mark(child, Point::After);
-        }
+        self.side_by_side(self.items(id));
         if let Value::Flag(require_all) = *self.tree[id].setting("require_all") {
             self.verdict(id, require_all);
         } else {
@@ -173,16 +179,22 @@ impl Lowering<'_> {
         self.jump(to(id, otherwise));
     }
 
+    /// Ticks a race's children until one finishes.
+    pub(super) fn until_one_finishes(&mut self, items: &[Item], exits: Exits) {
+        for &item in items {
+            let first = self.span(item).start;
+            let exits = exits.with(Status::Running, to(first, Point::After));
+            match item {
+                Item::Part(part) => self.call(part, exits),
+                Item::Node(_) => self.resuming(|this| this.item(item, exits)),
+            }
+            self.mark(first, Point::After);
+        }
+    }
+
     pub(super) fn race(&mut self, id: NodeId, exits: Exits) {
         self.resume_here(id);
-        for &item in self.items(id) {
-            let child = self.span(item).start;
-            let exits = exits
-                .back_to(id)
-                .with(Status::Running, to(child, Point::After));
-            self.resuming(|this| this.item(item, exits));
-            self.mark(child, Point::After);
-        }
+        self.until_one_finishes(self.items(id), exits.back_to(id));
         self.join(id, exits);
     }
 

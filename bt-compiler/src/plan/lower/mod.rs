@@ -38,6 +38,14 @@ pub(super) fn part(plan: &Plan<'_>, part: &Part, mode: Mode) -> Vec<Op> {
         None => lowering.whole_tree(),
         Some(Rule::ReactiveSequence) => lowering.reactive_run(&part.items, Status::Success, RETURN),
         Some(Rule::ReactiveSelector) => lowering.reactive_run(&part.items, Status::Failure, RETURN),
+        Some(Rule::Parallel) => {
+            lowering.side_by_side(&part.items);
+            lowering.jump(RETURN.running);
+        }
+        Some(Rule::Race) => {
+            lowering.until_one_finishes(&part.items, RETURN);
+            lowering.jump(RETURN.running);
+        }
         Some(Rule::Selector) => {
             lowering.resuming(|this| this.in_order(&part.items, Status::Failure, RETURN));
         }
@@ -131,11 +139,15 @@ impl<'a> Lowering<'a> {
         match item {
             Item::Node(id) => self.node(id, exits),
             Item::Part(index) => {
-                self.ops.push(Op::Keep);
                 self.entry(self.span(item), Label(self.span(item).start, Point::Resume));
-                self.ops.push(Op::Switch(Answer::Part(index), exits));
+                self.call(index, exits);
             }
         }
+    }
+
+    fn call(&mut self, part: usize, exits: Exits) {
+        self.ops
+            .extend([Op::Keep, Op::Switch(Answer::Part(part), exits)]);
     }
 
     fn node(&mut self, id: NodeId, exits: Exits) {
