@@ -34,7 +34,7 @@ fn main() {
     for _ in 0..FRAMES {
         on_one.push(timed(|| serial.iter_mut().for_each(tick)));
         on_all.push(timed(|| {
-            parallel.par_iter_mut().with_min_len(4096).for_each(tick)
+            parallel.par_iter_mut().with_min_len(4096).for_each(tick);
         }));
     }
     assert!(

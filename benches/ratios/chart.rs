@@ -14,7 +14,7 @@ const DECADE: f64 = 145.0;
 const TOP: f64 = 78.0;
 const ROW: f64 = 26.0;
 
-pub fn svg(rows: &[Row]) -> String {
+pub(crate) fn svg(rows: &[Row]) -> String {
     let mut parts = vec![r#"<text x="16" y="26" font-weight="bold">Nanoseconds per agent and tick (further left is faster)</text>"#.to_owned()];
     for ((name, color), x) in SERIES.into_iter().zip([22.0, 142.0, 192.0, 296.0, 396.0]) {
         let label = name.replace('<', "&lt;").replace('>', "&gt;");

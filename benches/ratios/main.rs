@@ -16,10 +16,10 @@ const ROUND: Duration = Duration::from_millis(4);
 /// A contender whose one frame takes longer than a round gets fewer of them.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-pub struct Row {
-    pub title: String,
+struct Row {
+    title: String,
     /// Each contender's nanoseconds for one agent and tick. Generated code is first.
-    pub times: Vec<(&'static str, f64)>,
+    times: Vec<(&'static str, f64)>,
 }
 
 fn main() -> std::io::Result<()> {

@@ -140,7 +140,7 @@ fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeCon
             .map(|shape| build(shape, shared))
             .collect::<Vec<_>>()
     };
-    let (mut timer, mut count, mut ready_at) = (0.0, 0, 0.0);
+    let (mut stopwatch, mut count, mut ready_at) = (0.0, 0, 0.0);
     match *shape {
         Shape::Sequence(ref children) => in_order(shared, all(children), Success, false),
         Shape::Selector(ref children) => in_order(shared, all(children), Fail, false),
@@ -176,8 +176,12 @@ fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeCon
             shared,
             [build(child, shared)],
             move |shared, starts, mut child| {
-                timer = if starts { 0.0 } else { timer } + shared.dt.get();
-                if timer > seconds { Fail } else { child.tick(0) }
+                stopwatch = if starts { 0.0 } else { stopwatch } + shared.dt.get();
+                if stopwatch > seconds {
+                    Fail
+                } else {
+                    child.tick(0)
+                }
             },
         ),
         Shape::Cooldown(seconds, ref child) => node(
@@ -208,8 +212,8 @@ fn build<G: Leaves>(shape: &Shape<G>, shared: &Rc<Shared<G>>) -> BehaviorNodeCon
             },
         ),
         Shape::Wait(seconds) => node(shared, [], move |shared, starts, _| {
-            timer = if starts { seconds } else { timer } - shared.dt.get();
-            if timer <= 0.0 { Success } else { Running }
+            stopwatch = if starts { seconds } else { stopwatch } - shared.dt.get();
+            if stopwatch <= 0.0 { Success } else { Running }
         }),
         Shape::Move(id) => node(shared, [], move |shared, starts, _| {
             let mut game = shared.game.borrow_mut();
