@@ -191,3 +191,19 @@ fn a_preempted_task_is_aborted_with_its_own_argument() {
         ["100, start work, 100, work, 1, abort work", "100, work"]
     );
 }
+
+#[test]
+fn a_parameter_may_share_its_name_with_a_subtree() {
+    behavior_tree! {
+        struct Counter { total: u32 }
+
+        fn tick(&mut self, cx: &mut (), dt: f32) { twice(3) }
+
+        fn twice(count: u32) { sequence { count(count), count(count + 1) } }
+
+        fn count(step: u32) { self.total += step }
+    }
+    let mut counter = Counter::new();
+    assert_eq!(counter.tick(&mut (), 0.1), Status::Success);
+    assert_eq!(counter.total, 7);
+}

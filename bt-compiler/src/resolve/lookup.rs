@@ -122,7 +122,9 @@ impl Resolver<'_> {
                     .any(|earlier| earlier.name == *name)
                 {
                     "another parameter"
-                } else if locals.iter().any(|local| local.name == *name) {
+                } else if locals.iter().any(|local| local.name == *name)
+                    && stands_alone(name, &local.body)
+                {
                     "a subtree"
                 } else if Kind::by_name(name).is_some() {
                     "a built-in kind"
@@ -136,4 +138,10 @@ impl Resolver<'_> {
             }
         }
     }
+}
+
+/// Whether a child is nothing but this name, and so could mean a subtree or a parameter.
+fn stands_alone(name: &str, node: &syntax::Node) -> bool {
+    let bare = node.arguments.is_empty() && matches!(&node.head, Head::Name(head) if head == name);
+    bare || node.children.iter().any(|child| stands_alone(name, child))
 }
