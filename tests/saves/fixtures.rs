@@ -1,5 +1,7 @@
 //! Saves of format version 1, which every later release must load. Never write them anew.
 
+use bt_core::host::Destination;
+
 use crate::everything::{Save, Story};
 use crate::formats::*;
 
@@ -35,4 +37,14 @@ fn ron() {
 #[test]
 fn postcard() {
     resumes(Format::Postcard, include_bytes!("fixtures/v1.postcard"));
+}
+
+#[test]
+fn a_destination() {
+    let json = br#"{"version":1,"position":[1.0,0.0,-2.0],"speed":"inf","stop_distance":0.5}"#;
+    let numbers = [1.0, 0.0, -2.0, f32::INFINITY, 0.5].map(f32::to_le_bytes);
+    let postcard = [&[1], numbers.as_flattened()].concat();
+    let expected = Destination::new([1.0, 0.0, -2.0], f32::INFINITY, 0.5);
+    assert_eq!(Format::Json.load(json), Ok(expected));
+    assert_eq!(Format::Postcard.load(&postcard), Ok(expected));
 }

@@ -1,6 +1,7 @@
 //! Numbers that JSON cannot write, or does not always read back.
 
 use bt_core::Runner;
+use bt_core::host::Destination;
 
 use crate::formats::*;
 
@@ -48,6 +49,17 @@ fn timers_arguments_watched_fields_and_keys_keep_any_number() {
             // NaN equals nothing, so compare the bits.
             let bits = Format::Postcard.save(&format.round_trip(&tree));
             assert_eq!(bits, Format::Postcard.save(&tree), "{number}, {format:?}");
+        }
+    }
+}
+
+#[test]
+fn a_destination_keeps_any_number() {
+    for number in AWKWARD {
+        let destination = Destination::new([number; 3], number, number);
+        for format in Format::ALL {
+            let bits = Format::Postcard.save(&format.round_trip(&destination));
+            assert_eq!(bits, Format::Postcard.save(&destination), "{format:?}");
         }
     }
 }

@@ -71,11 +71,16 @@ pub trait Navigate {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Destination {
+    #[cfg(feature = "serde")]
+    version: crate::save::Version,
     /// The point to go to.
+    #[cfg_attr(feature = "serde", serde(with = "crate::save::float::position"))]
     pub position: [f32; 3],
     /// In units a second.
+    #[cfg_attr(feature = "serde", serde(with = "crate::save::float"))]
     pub speed: f32,
     /// How close counts as having arrived.
+    #[cfg_attr(feature = "serde", serde(with = "crate::save::float"))]
     pub stop_distance: f32,
 }
 
@@ -84,6 +89,8 @@ impl Destination {
     #[must_use]
     pub const fn new(position: [f32; 3], speed: f32, stop_distance: f32) -> Self {
         Self {
+            #[cfg(feature = "serde")]
+            version: crate::save::Version,
             position,
             speed,
             stop_distance,
