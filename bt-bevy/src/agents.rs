@@ -1,13 +1,13 @@
 //! Ticks and aborts trees with their context.
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::{QueryFilter, QueryItem};
+use bevy_ecs::query::{QueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
-use bt_core::{Status, Task, Tree};
+use bt_core::{Runner, Status, Task, Tree};
 
-use crate::behavior::Driver;
 use crate::context::Visit;
 use crate::events::Outbox;
 use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
@@ -17,6 +17,12 @@ type Row<T, C> = (
     &'static mut Behavior<T>,
     <C as Context>::Own,
     <<C as Context>::Host as Host>::Own,
+);
+type Parts<'a, 's, T, C> = (
+    Entity,
+    &'a mut Behavior<T>,
+    QueryItem<'a, 's, <C as Context>::Own>,
+    QueryItem<'a, 's, <<C as Context>::Host as Host>::Own>,
 );
 type SharedParam<C> = <<C as Context>::Shared as Sharing>::Param;
 type Lent<'a, 'w, 's, C> = <<C as Context>::Shared as Sharing>::Lent<'a, 'w, 's>;
@@ -79,6 +85,7 @@ where
         dt: f32,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
     ) {
+        let any_stopping = AtomicBool::new(false);
         let each = TickEach::<T, C, _> {
             lender: Lender {
                 scene: &self.scene,
@@ -86,28 +93,40 @@ where
             },
             dt,
             tick,
+            any_stopping: &any_stopping,
             tree: PhantomData,
         };
         C::Shared::for_each(&mut self.rows, &mut self.shared, each);
         self.outbox.flush(&mut self.commands);
+        if any_stopping.into_inner() {
+            self.abort_stopping();
+        }
     }
 
     /// Lets `dt` seconds pass for one entity's tree, and returns its answer. `None` if it is not
     /// due, or the entity is not one of these agents.
     pub fn tick(&mut self, entity: Entity, dt: f32) -> Option<Status> {
-        self.with_agent(entity, |driver, agent| {
-            if driver.must_abort() {
-                driver.abort(agent);
-            }
-            driver.tick(agent, dt, &T::tick)
-        })?
+        let (_, behavior, ..) = self.rows.get(entity).ok()?;
+        if behavior.is_stopping() {
+            self.abort(entity);
+        }
+        self.with_agent(entity, |runner, agent| runner.tick(agent, dt))?
     }
 
     /// Aborts whatever one entity's tree is running, so that its next tick starts at the top.
     /// Returns `false` if the entity is not one of these agents.
     pub fn abort(&mut self, entity: Entity) -> bool {
-        self.with_agent(entity, |driver, agent| driver.abort(agent))
-            .is_some()
+        if let Ok((_, mut behavior, ..)) = self.rows.get_mut(entity) {
+            behavior.finish_stopping();
+        }
+        let aborted = self.with_agent(entity, |runner, agent| {
+            let goes_on = runner.is_enabled();
+            runner.disable(agent);
+            if goes_on {
+                runner.enable();
+            }
+        });
+        aborted.is_some()
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -118,12 +137,24 @@ where
         self.rows.contains(entity)
     }
 
+    /// A pass of its own, since a call of `abort` would crowd the registers of the loop that ticks.
+    #[cold]
+    fn abort_stopping(&mut self) {
+        let rows = self.rows.iter();
+        let off =
+            rows.filter_map(|(entity, behavior, ..)| behavior.is_stopping().then_some(entity));
+        for entity in off.collect::<Vec<_>>() {
+            self.abort(entity);
+        }
+    }
+
     fn with_agent<R>(
         &mut self,
         entity: Entity,
-        act: impl FnOnce(&mut Driver<T>, &mut Agent<'_, 'w, 's, C>) -> R,
+        act: impl FnOnce(&mut Runner<T>, &mut Agent<'_, 'w, 's, C>) -> R,
     ) -> Option<R> {
-        let row = self.rows.get_mut(entity).ok()?;
+        let (entity, behavior, own, body) = self.rows.get_mut(entity).ok()?;
+        let row = (entity, behavior.into_inner(), own, body);
         let lender = Lender::<C> {
             scene: &self.scene,
             outbox: &self.outbox,
@@ -131,8 +162,8 @@ where
         let shared = C::Shared::lend(&mut self.shared);
         let mut cache = Cache::<C>::default();
         let result = {
-            let (driver, mut agent) = lender.lend(row, shared, &mut cache);
-            act(driver, &mut agent)
+            let (runner, mut agent) = lender.lend(row, shared, &mut cache);
+            act(runner, &mut agent)
         };
         self.outbox.flush(&mut self.commands);
         Some(result)
@@ -149,11 +180,11 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
     #[inline(always)]
     fn lend<'a, T: Tree + Send + Sync + 'static>(
         &'a self,
-        (entity, behavior, own, body): QueryItem<'a, 's, Row<T, C>>,
+        (entity, behavior, own, body): Parts<'a, 's, T, C>,
         shared: Lent<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
-    ) -> (&'a mut Driver<T>, Agent<'a, 'w, 's, C>) {
-        let (driver, dice) = behavior.into_inner().split();
+    ) -> (&'a mut Runner<T>, Agent<'a, 'w, 's, C>) {
+        let (runner, dice) = behavior.split();
         let agent = Agent {
             entity,
             own,
@@ -164,7 +195,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
             dice,
             outbox: self.outbox,
         };
-        (driver, agent)
+        (runner, agent)
     }
 }
 
@@ -172,6 +203,7 @@ struct TickEach<'l, 'w, 's, T, C: Context, K> {
     lender: Lender<'l, 'w, 's, C>,
     dt: f32,
     tick: K,
+    any_stopping: &'l AtomicBool,
     tree: PhantomData<T>,
 }
 
@@ -192,14 +224,21 @@ where
         'w: 'a,
         's: 'a,
     {
-        // An agent for each branch, so that the one that ticks can stay in registers.
-        if row.1.must_abort() {
-            std::hint::cold_path();
-            let (driver, mut agent) = self.lender.lend(row, shared, cache);
-            driver.abort(&mut agent);
-        } else {
-            let (driver, mut agent) = self.lender.lend(row, shared, cache);
-            driver.tick(&mut agent, self.dt, &self.tick);
+        let (entity, mut behavior, own, body) = row;
+        let answer = {
+            let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
+            let row = (entity, behavior.bypass_change_detection(), own, body);
+            let (runner, mut agent) = self.lender.lend(row, C::Shared::shrink(shared), cache);
+            runner.tick_with(
+                self.dt,
+                #[inline(always)]
+                |tree, dt| (self.tick)(tree, &mut agent, dt),
+            )
+        };
+        if answer.is_some() {
+            behavior.set_changed();
+        } else if behavior.is_stopping() {
+            self.any_stopping.store(true, Ordering::Relaxed);
         }
     }
 }

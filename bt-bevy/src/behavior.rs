@@ -7,7 +7,7 @@ use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bt_core::{Runner, StartValueError, Status, Task, Tree, Value};
+use bt_core::{Runner, StartValueError, Status, Tree, Value};
 
 use crate::random::Dice;
 use crate::{BehaviorSeed, entity_of, object_of};
@@ -36,7 +36,9 @@ pub struct Behavior<T: Tree + Send + Sync + 'static> {
     #[cfg(feature = "serde")]
     noises: crate::save::NoiseCount,
     dice: Dice,
-    driver: Driver<T>,
+    /// Switched off, and yet to abort: that takes a context.
+    stopping: bool,
+    runner: Runner<T>,
 }
 
 impl<T: Tree + Send + Sync + 'static> Behavior<T> {
@@ -56,14 +58,14 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     /// and their ticks fall on different frames.
     #[must_use]
     pub fn with_phase(mut self, fraction: f32) -> Self {
-        self.driver.runner = self.driver.runner.with_phase(fraction);
+        self.runner = self.runner.with_phase(fraction);
         self
     }
 
     /// Whether a tree that has finished starts again. If not, it rests until it is replaced.
     #[must_use]
     pub fn with_restart(mut self, restart: bool) -> Self {
-        self.driver.runner = self.driver.runner.with_restart(restart);
+        self.runner = self.runner.with_restart(restart);
         self
     }
 
@@ -93,47 +95,57 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
     /// The tree.
     pub fn tree(&self) -> &T {
-        self.driver.runner.tree()
+        self.runner.tree()
     }
 
     /// The tree, to write its fields or complete its tickets.
     pub fn tree_mut(&mut self) -> &mut T {
-        self.driver.runner.tree_mut()
+        self.runner.tree_mut()
     }
 
     /// What the tree answered last, unless it has been aborted since.
     pub fn status(&self) -> Option<Status> {
-        self.driver.runner.status()
+        self.runner.status()
     }
 
     /// The seconds between ticks. 0 is on every frame.
     pub fn interval(&self) -> f32 {
-        self.driver.runner.interval()
+        self.runner.interval()
     }
 
     /// Changes the interval, say for an agent far from the player. A negative or NaN one is 0.
     pub fn set_interval(&mut self, seconds: f32) {
-        self.driver.runner.set_interval(seconds);
+        self.runner.set_interval(seconds);
     }
 
     /// Whether it ticks at all.
     pub fn is_enabled(&self) -> bool {
-        self.driver.enabled
+        self.runner.is_enabled()
     }
 
     /// Switches it on or off. If it is off when the trees next tick, its running tasks are aborted.
     pub fn set_enabled(&mut self, enabled: bool) {
-        self.driver.enabled = enabled;
+        if enabled {
+            self.stopping = false;
+            self.runner.enable();
+        } else {
+            self.stopping |= self.is_enabled();
+            self.runner.__switch_off();
+        }
     }
 
     #[inline(always)]
-    pub(crate) fn must_abort(&self) -> bool {
-        self.driver.must_abort()
+    pub(crate) fn is_stopping(&self) -> bool {
+        self.stopping
+    }
+
+    pub(crate) fn finish_stopping(&mut self) {
+        self.stopping = false;
     }
 
     #[inline(always)]
-    pub(crate) fn split(&mut self) -> (&mut Driver<T>, &mut Dice) {
-        (&mut self.driver, &mut self.dice)
+    pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut Dice) {
+        (&mut self.runner, &mut self.dice)
     }
 
     fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -167,10 +179,8 @@ impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
             #[cfg(feature = "serde")]
             noises: crate::save::NoiseCount,
             dice: Dice::UNSEEDED,
-            driver: Driver {
-                enabled: runner.is_enabled(),
-                runner,
-            },
+            stopping: false,
+            runner,
         }
     }
 }
@@ -194,47 +204,5 @@ impl<T: Tree + Send + Sync + 'static> MapEntities for Behavior<T> {
                 let _ = tree.set_key(key, object.into());
             }
         }
-    }
-}
-
-/// A runner with a switch that needs no context: the runner follows it when there is one.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Driver<T> {
-    enabled: bool,
-    runner: Runner<T>,
-}
-
-impl<T: Tree> Driver<T> {
-    /// Whether it has been switched off, and has yet to abort.
-    #[inline(always)]
-    pub(crate) fn must_abort(&self) -> bool {
-        !self.enabled && self.runner.is_enabled()
-    }
-
-    #[inline(always)]
-    pub(crate) fn tick<C>(
-        &mut self,
-        cx: &mut C,
-        dt: f32,
-        tick: &impl Fn(&mut T, &mut C, f32) -> Status,
-    ) -> Option<Status> {
-        if !self.enabled {
-            return None;
-        }
-        self.runner.enable();
-        self.runner.tick_with(
-            dt,
-            #[inline(always)]
-            |tree, dt| (*tick)(tree, cx, dt),
-        )
-    }
-
-    /// The next tick enables the runner again.
-    pub(crate) fn abort<C>(&mut self, cx: &mut C)
-    where
-        T: Task<C>,
-    {
-        self.runner.disable(cx);
     }
 }

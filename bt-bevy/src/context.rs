@@ -111,6 +111,11 @@ pub trait Sharing: Sealed + 'static {
         param: &'a mut SystemParamItem<'w, 's, Self::Param>,
     ) -> Self::Lent<'a, 'w, 's>;
 
+    #[doc(hidden)]
+    fn shrink<'short, 'long: 'short, 'w: 'long, 's: 'long>(
+        lent: Self::Lent<'long, 'w, 's>,
+    ) -> Self::Lent<'short, 'w, 's>;
+
     /// Visits every row. The rows of one batch share a `B`.
     #[doc(hidden)]
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
@@ -126,21 +131,6 @@ pub trait Visit<'w, 's, S: Sharing + ?Sized, D: IterQueryData, B>: Sync {
     where
         'w: 'a,
         's: 'a;
-
-    /// Keeps a closure small enough for Bevy's loops to inline. Otherwise each layer of closures
-    /// copies the row, which costs as much as a small tree.
-    #[inline(never)]
-    fn visit_outlined<'a>(
-        &'a self,
-        row: QueryItem<'a, 's, D>,
-        lent: S::Lent<'a, 'w, 's>,
-        batch: &'a mut B,
-    ) where
-        'w: 'a,
-        's: 'a,
-    {
-        self.visit(row, lent, batch);
-    }
 }
 
 impl<P> Sealed for Parallel<P> {}
@@ -156,6 +146,13 @@ where
         param
     }
 
+    #[inline(always)]
+    fn shrink<'short, 'long: 'short, 'w: 'long, 's: 'long>(
+        lent: Self::Lent<'long, 'w, 's>,
+    ) -> Self::Lent<'short, 'w, 's> {
+        lent
+    }
+
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
         rows: &mut Query<'w, 's, D, F>,
         param: &mut P::Item<'w, 's>,
@@ -165,7 +162,7 @@ where
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
         rows.par_iter_mut().for_each_init(B::default, |batch, row| {
-            visit.visit_outlined(D::shrink(row), param, batch);
+            visit.visit(D::shrink(row), param, batch);
         });
     }
 }
@@ -180,16 +177,30 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
         param
     }
 
+    #[inline(always)]
+    fn shrink<'short, 'long: 'short, 'w: 'long, 's: 'long>(
+        lent: Self::Lent<'long, 'w, 's>,
+    ) -> Self::Lent<'short, 'w, 's> {
+        lent
+    }
+
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
         rows: &mut Query<'w, 's, D, F>,
         param: &mut P::Item<'w, 's>,
         visit: impl Visit<'w, 's, Self, D, B>,
     ) {
         let mut batch = B::default();
-        // Unlike `for_each`, this has one call of the tree, which the compiler will inline.
-        for row in rows.iter_mut() {
-            visit.visit(D::shrink(row), param, &mut batch);
-        }
+        // `fold` has a tight loop for each kind of storage, and LLVM inlines a tree into one caller
+        // only. Behind `dyn`, `visit` stays that one caller until the tree is in it, and is then
+        // resolved and copied into each loop.
+        let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
+        rows.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), row| {
+                visit.visit(D::shrink(row), param, &mut batch);
+            },
+        );
     }
 }
 

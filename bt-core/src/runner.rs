@@ -46,6 +46,8 @@ pub struct Runner<T> {
     restart: bool,
     enabled: bool,
     status: Option<Status>,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    always_due: Shortcut,
     tree: T,
 }
 
@@ -62,6 +64,7 @@ impl<T: Tree> Runner<T> {
             restart: true,
             enabled: true,
             status: None,
+            always_due: Shortcut::default(),
             tree,
         }
     }
@@ -86,6 +89,7 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_restart(mut self, restart: bool) -> Self {
         self.restart = restart;
+        self.always_due.forget();
         self
     }
 
@@ -94,6 +98,7 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_enabled(mut self, enabled: bool) -> Self {
         self.enabled = enabled;
+        self.always_due.forget();
         self
     }
 
@@ -118,19 +123,15 @@ impl<T: Tree> Runner<T> {
 
     /// Like [`tick`](Self::tick), but calls `tick` to do it: to trace the tree, or to build a costly
     /// context only when it is due.
-    #[inline]
+    #[inline(always)]
     pub fn tick_with(
         &mut self,
         dt: f32,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
-        let done = !self.restart && matches!(self.status, Some(Status::Success | Status::Failure));
-        if !self.enabled || done {
-            return None;
-        }
         let mut dt = dt.max(0.0);
-        // One test for the many agents that tick on every frame, whose `dt` then waits for no load.
-        if self.interval.to_bits() | self.waited.to_bits() != 0 {
+        if !self.always_due.0 {
+            unlikely();
             dt = self.time_if_due(dt)?;
         }
         self.status = Some(tick(&mut self.tree, dt));
@@ -157,6 +158,7 @@ impl<T: Tree> Runner<T> {
         };
         self.interval = seconds.max(0.0);
         self.cycle = (share * self.interval).max(0.0);
+        self.always_due.forget();
     }
 
     /// Whether it ticks at all.
@@ -176,8 +178,15 @@ impl<T: Tree> Runner<T> {
     {
         self.tree.end(cx, true);
         self.status = self.status.filter(|status| *status != Status::Running);
-        self.enabled = false;
+        self.__switch_off();
         self.rewind();
+    }
+
+    /// For bt-bevy, which has no context to abort with until later.
+    #[doc(hidden)]
+    pub fn __switch_off(&mut self) {
+        self.enabled = false;
+        self.always_due.forget();
     }
 
     /// Aborts whatever is running, and goes on, enabled, with a new tree that has these start
@@ -218,6 +227,10 @@ impl<T: Tree> Runner<T> {
     /// The time since the last tick, if the next is due.
     #[inline]
     fn time_if_due(&mut self, dt: f32) -> Option<f32> {
+        let done = !self.restart && matches!(self.status, Some(Status::Success | Status::Failure));
+        if !self.enabled || done {
+            return None;
+        }
         if self.interval > 0.0 {
             self.cycle += dt;
             if self.cycle < self.interval {
@@ -225,6 +238,8 @@ impl<T: Tree> Runner<T> {
                 return None;
             }
             self.cycle = (self.cycle % self.interval).max(0.0);
+        } else {
+            self.always_due = Shortcut(self.restart);
         }
         Some(dt + core::mem::take(&mut self.waited))
     }
@@ -234,6 +249,28 @@ impl<T: Tree> Runner<T> {
         self.waited = 0.0;
     }
 }
+
+/// A fact that spares the many agents that tick on every frame all tests but one. It is safe to
+/// forget, and so is neither saved nor compared.
+#[derive(Clone, Copy, Debug, Default)]
+struct Shortcut(bool);
+
+impl Shortcut {
+    fn forget(&mut self) {
+        self.0 = false;
+    }
+}
+
+impl PartialEq for Shortcut {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// Moves the caller's branch off the straight line, as `cold_path` does in newer Rust.
+#[cold]
+#[inline]
+const fn unlikely() {}
 
 impl<T: Tree + Default> Default for Runner<T> {
     fn default() -> Self {

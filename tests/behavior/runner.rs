@@ -155,6 +155,30 @@ fn tick_with_is_called_only_when_a_tick_is_due() {
 }
 
 #[test]
+fn a_setting_takes_effect_on_a_runner_that_has_ticked_on_every_call() {
+    let mut ticked = every(0.0);
+    assert_eq!(frames(&mut ticked, 2, 0.25), "xx");
+    assert_eq!(
+        frames(&mut ticked.clone().with_interval(0.5), 2, 0.25),
+        ".x"
+    );
+    assert_eq!(
+        frames(&mut ticked.clone().with_enabled(false), 1, 0.25),
+        "."
+    );
+    assert_eq!(ticked.clone().with_enabled(true), ticked);
+
+    let mut game = Game::default();
+    game.answers.insert('a', Failure);
+    let mut once = ticked.clone().with_restart(false);
+    let answers = [(); 2].map(|()| once.tick(&mut game, 0.25));
+    assert_eq!(answers, [Some(Failure), None]);
+
+    ticked.disable(&mut game);
+    assert_eq!(frames(&mut ticked, 1, 0.25), ".");
+}
+
+#[test]
 fn a_runner_can_start_disabled() {
     let mut runner = every(0.0).with_enabled(false);
     assert_eq!(frames(&mut runner, 2, 1.0), "..");

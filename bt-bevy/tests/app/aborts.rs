@@ -150,6 +150,32 @@ fn switching_off_aborts_and_switching_on_starts_again() {
 }
 
 #[test]
+fn switching_off_and_on_between_ticks_aborts_nothing() {
+    let (mut game, worker) = at_work();
+    let mut behavior = game.get_mut::<Behavior<Worker>>(worker);
+    behavior.set_enabled(false);
+    behavior.set_enabled(true);
+    game.run(2);
+    assert_eq!(ledger(&mut game), [""; 0]);
+}
+
+#[test]
+fn switching_off_twice_or_just_before_a_despawn_aborts_once() {
+    let (mut game, worker) = at_work();
+    for _ in 0..2 {
+        game.get_mut::<Behavior<Worker>>(worker).set_enabled(false);
+    }
+    game.run(1);
+    assert_eq!(game.sent(), [(worker, "Released".to_owned())]);
+
+    assert_releases_once(|mut worker| {
+        let mut behavior = worker.get_mut::<Behavior<Worker>>().unwrap();
+        behavior.set_enabled(false);
+        worker.despawn();
+    });
+}
+
+#[test]
 fn removing_the_tree_stops_its_mover() {
     behavior_tree! {
         struct Hiker;

@@ -2,7 +2,6 @@ use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::prelude::*;
-use bt_bevy::bt_core::Runner;
 use bt_bevy::object_of;
 use bt_bevy::prelude::*;
 use serde_json::{from_str, from_value, json, to_string, to_value};
@@ -55,15 +54,21 @@ fn a_tree_saved_in_mid_task_goes_on_exactly() {
 /// A `hear` node remembers a serial, so later noises need greater ones even in a new process.
 #[test]
 fn a_version_1_save_loads_and_noises_count_on_from_it() {
-    let mut saved: serde_json::Value = from_str(include_str!("save-v1.json")).unwrap();
-    saved[0]["driver"]["runner"] = to_value(Runner::new(Lookout::new())).unwrap();
     let mut game = game();
-    let lookout = game.spawn(from_value::<Saved>(saved).unwrap());
+    let lookout = game.spawn(from_str::<Saved>(include_str!("save-v1.json")).unwrap());
+    let behavior = game.get::<Behavior<Lookout>>(lookout);
+    assert_eq!(behavior.interval().to_bits(), 0.3_f32.to_bits());
+    let leaf = behavior.tree().active_path().last().unwrap();
+    assert_eq!(leaf.kind(), "nav.target");
     let going = game.get::<Mover>(lookout).destination().unwrap();
     assert_near(going.position, [9.0, 0.0, 0.0]);
+    game.run(32);
+    assert_near(game.position(lookout), [8.0, 0.0, 0.0]);
+    game.run(8);
+    assert_eq!(game.said(), [""; 0], "it did not start again");
 
     game.world().write_message(Noise::new(Vec3::X * 5.0, 20.0));
-    game.run(1);
+    game.run(3);
     assert_eq!(game.said(), ["Heard"]);
     let again = to_value(game.get::<Behavior<Lookout>>(lookout)).unwrap();
     assert!(again["noises"].as_u64().unwrap() > 1_000_000);

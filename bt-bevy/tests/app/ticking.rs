@@ -59,6 +59,29 @@ fn the_settings_decide_when_a_tree_ticks() {
 }
 
 #[test]
+fn a_behavior_counts_as_changed_only_when_it_ticks() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<Entity>);
+
+    let mut game = Game::new(Clocks::default());
+    let watch = |changed: Query<Entity, Changed<Behavior<Clock>>>, mut seen: ResMut<Seen>| {
+        seen.0.extend(changed);
+    };
+    let watch = watch.after(BehaviorSystems);
+    game.0.init_resource::<Seen>().add_systems(Update, watch);
+    let new = Behavior::<Clock>::default;
+    let behaviors = [new(), new().with_interval(0.5), new().with_enabled(false)];
+    let entities = behaviors.map(|behavior| game.spawn(behavior));
+    game.run(1);
+    game.world().insert_resource(Seen::default());
+
+    game.run(8);
+    let seen = &game.world().resource::<Seen>().0;
+    let counts = entities.map(|entity| seen.iter().filter(|&&it| it == entity).count());
+    assert_eq!(counts, [8, 2, 0]);
+}
+
+#[test]
 fn start_values_are_stored_or_refused() {
     let with = |values| Behavior::new(Clock::new()).with_values(values);
     assert!(with("alert true").is_ok_and(|behavior| behavior.tree().alert));
