@@ -11,9 +11,8 @@ use crate::mover::{Mover, amount};
 
 /// An object in a [`World`](crate::World): an agent, a prop or a waypoint, which differ only in
 /// what is done with them.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Object {
-    #[serde(skip)]
     pub(crate) id: ObjectId,
     pub(crate) position: [f32; 3],
     pub(crate) yaw: f32,

@@ -22,6 +22,7 @@ pub(crate) struct State {
     /// When each of the scene's cues is next due.
     pub(crate) cue_times: Vec<Option<Duration>>,
     /// By id.
+    #[serde(with = "objects")]
     pub(crate) objects: Vec<Object>,
     pub(crate) noises: Noises,
     pub(crate) story: Vec<Entry>,
@@ -103,13 +104,52 @@ impl Serialize for World {
 
 impl<'de> Deserialize<'de> for World {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut state = State::deserialize(deserializer)?;
-        for (id, object) in (0..).zip(&mut state.objects) {
-            object.id = ObjectId(id);
-        }
+        let state = State::deserialize(deserializer)?;
         let invalid = |cause| Error::custom(format_args!("invalid saved world: {cause}"));
         state.check().map_err(invalid)?;
         Ok(Self::around(state))
+    }
+}
+
+/// [`Object`] is public, but has a saved form only within a world, whose version covers it.
+mod objects {
+    use std::borrow::Cow;
+
+    use super::{Deserialize, Deserializer, Object, ObjectId, Serialize, Serializer};
+    use crate::mover::Mover;
+    use crate::object::Details;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(rename = "Object")]
+    struct Saved<'a> {
+        position: [f32; 3],
+        yaw: f32,
+        removed: bool,
+        mover: Cow<'a, Mover>,
+        details: Cow<'a, Details>,
+    }
+
+    pub(super) fn serialize<S: Serializer>(objects: &[Object], to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(objects.iter().map(|object| Saved {
+            position: object.position,
+            yaw: object.yaw,
+            removed: object.removed,
+            mover: Cow::Borrowed(&object.mover),
+            details: Cow::Borrowed(&object.details),
+        }))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Object>, D::Error> {
+        let numbered = (0..).zip(Vec::<Saved<'_>>::deserialize(from)?);
+        let objects = numbered.map(|(id, saved)| Object {
+            id: ObjectId(id),
+            position: saved.position,
+            yaw: saved.yaw,
+            removed: saved.removed,
+            mover: saved.mover.into_owned(),
+            details: Box::new(saved.details.into_owned()),
+        });
+        Ok(objects.collect())
     }
 }
 

@@ -39,10 +39,10 @@ fn a_world_saved_at_any_moment_goes_on_the_same() {
 
 #[test]
 fn version_1_is_loaded() {
-    assert_eq!(
-        sequel(serde_json::from_str(SAVE).unwrap()),
-        sequel(played(60))
-    );
+    let binary = include_bytes!("../fixtures/save-v1.postcard");
+    let expected = sequel(played(60));
+    assert_eq!(sequel(serde_json::from_str(SAVE).unwrap()), expected);
+    assert_eq!(sequel(postcard::from_bytes(binary).unwrap()), expected);
 }
 
 fn load_with(pointer: &str, value: Value) -> Result<World, serde_json::Error> {
