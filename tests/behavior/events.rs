@@ -48,3 +48,16 @@ fn a_node_that_finds_an_event_too_old_drops_it_for_all() {
     run.tree.send_event("Hit");
     run.answers("SF");
 }
+
+#[test]
+fn events_and_cooldowns_still_work_after_an_enormous_tick() {
+    for dt in [1e20, f32::MAX, f32::INFINITY] {
+        let mut run = run!(event_received("Hit", 1.0, consume = false));
+        run.dt(dt).answers("F").tree.send_event("Hit");
+        run.dt(0.5).answers("SSSF");
+
+        let mut run = run!(cooldown(1.0) { true });
+        run.answers("S").dt(dt).answers("S");
+        run.dt(0.5).answers("FSFS");
+    }
+}

@@ -6,7 +6,17 @@ use crate::host::Random;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moment(pub(crate) f64);
 
+/// About 136 years. After a longer step the clock could no longer count a frame.
+const LONGEST_STEP: f32 = 4_294_967_296.0;
+
 impl Moment {
+    /// The clock after a tick of `dt` seconds.
+    #[inline(always)]
+    #[must_use]
+    pub fn after_tick(self, dt: f32) -> Self {
+        self.plus(if dt < LONGEST_STEP { dt } else { LONGEST_STEP })
+    }
+
     #[inline(always)]
     #[must_use]
     #[expect(

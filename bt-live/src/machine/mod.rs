@@ -109,7 +109,7 @@ pub(crate) fn tick_tree(mut pass: Pass<'_>) -> Status {
     pass.dt = if pass.dt > 0.0 { pass.dt } else { 0.0 };
     let machine = &mut *pass.machine;
     machine.collect_events(pass.version, pass.game.compiled());
-    machine.clock = machine.clock.plus(pass.dt);
+    machine.clock = machine.clock.after_tick(pass.dt);
     Mailbox::deliver(&mut machine.mailboxes, machine.clock);
     if pass.version.wanders {
         machine.home.settle(pass.game.host());

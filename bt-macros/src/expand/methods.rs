@@ -186,7 +186,7 @@ impl Generator<'_> {
         let (layout, state, dt) = (&self.plan.layout, self.own_state(), &self.input.tick.dt);
         let clock = layout
             .clock
-            .then(|| quote!(#state.clock = #state.clock.plus(#dt);));
+            .then(|| quote!(#state.clock = #state.clock.after_tick(#dt);));
         let events = (!self.tree.events.is_empty())
             .then(|| quote!(__bt::Mailbox::deliver(&mut #state.events, #state.clock);));
         let home = layout.first_wanderer.map(|id| {
