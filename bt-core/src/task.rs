@@ -69,20 +69,31 @@ pub trait Task<C: ?Sized> {
     }
 }
 
-#[cfg(feature = "alloc")]
-impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for alloc::boxed::Box<T> {
-    fn start(&mut self, cx: &mut C) {
-        T::start(self, cx);
-    }
+macro_rules! impl_task_for_pointer {
+    ($pointer:ty) => {
+        #[diagnostic::do_not_recommend]
+        impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for $pointer {
+            #[inline]
+            fn start(&mut self, cx: &mut C) {
+                T::start(self, cx);
+            }
 
-    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-        T::tick(self, cx, dt)
-    }
+            #[inline]
+            fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
+                T::tick(self, cx, dt)
+            }
 
-    fn end(&mut self, cx: &mut C, aborted: bool) {
-        T::end(self, cx, aborted);
-    }
+            #[inline]
+            fn end(&mut self, cx: &mut C, aborted: bool) {
+                T::end(self, cx, aborted);
+            }
+        }
+    };
 }
+
+impl_task_for_pointer!(&mut T);
+#[cfg(feature = "alloc")]
+impl_task_for_pointer!(alloc::boxed::Box<T>);
 
 /// A task's first tick.
 #[inline(always)]

@@ -131,3 +131,15 @@ fn a_games_kind_wins_over_a_built_in_and_may_run_on() {
     assert_eq!(told, ["start count, count", "count, end count"]);
     assert!(replaced.keys().is_empty());
 }
+
+#[test]
+fn the_serde_feature_asks_nothing_of_the_tasks_of_a_tree_with_no_struct() {
+    include_tree! {
+        "trees/Count.tbt",
+        fn tick(&mut self, cx: &mut Diary, dt: f32);
+
+        #[node("bb.number")]
+        fn tally(key: &str, ticks: u32, _: bool) { task(Chore::new(key, ticks + 1)) }
+    }
+    assert_eq!(answers(&mut Count::new(), &mut Diary::default(), 2), "RS");
+}

@@ -229,6 +229,18 @@ fn a_boxed_slot_is_filled_at_run_time() {
 }
 
 #[test]
+fn a_slot_may_borrow_its_task() {
+    behavior_tree! {
+        struct Helper<'a> { #[arg] chore: &'a mut dyn Task<Diary> }
+        fn tick(&mut self, diary: &mut Diary, dt: f32) { slot(self.chore) }
+    }
+    let mut chore = Chore::new("dig", 2);
+    let told = story(&mut Helper::new(&mut chore), &mut Diary::default(), 2);
+    assert_eq!(told, ["start dig, dig", "dig, end dig"]);
+    assert_eq!(chore.ticks, 0);
+}
+
+#[test]
 fn a_slot_may_be_generic() {
     behavior_tree! {
         struct Twice<T> { #[arg] inner: T }

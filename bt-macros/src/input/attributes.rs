@@ -7,7 +7,7 @@ use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token, parse_quote};
 
-use super::{Features, Parser};
+use super::Parser;
 
 /// A derive that covers the running state too.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,10 +52,10 @@ impl Condition {
 }
 
 impl Derives {
-    pub fn implicit(features: Features) -> Self {
+    pub fn implicit(saves: bool) -> Self {
         let serde = [Derive::Serialize, Derive::Deserialize]
             .into_iter()
-            .filter(|_| features.serde);
+            .filter(|_| saves);
         Self(
             [Derive::Clone, Derive::Debug]
                 .into_iter()

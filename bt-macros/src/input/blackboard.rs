@@ -5,8 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Generics, Token, Type, Visibility, braced, parse_quote, token};
 
+use super::Parser;
 use super::attributes::{Derives, Options, cfg_of, predicate_of};
-use super::{Features, Parser};
 
 pub struct Blackboard {
     /// Without `#[tree(..)]` and `derive(Default)`.
@@ -34,13 +34,13 @@ pub struct Field {
 
 impl Blackboard {
     /// The struct of `include_tree!`'s short form.
-    pub fn implicit(name: Ident, features: Features) -> Self {
+    pub fn implicit(name: Ident, saves: bool) -> Self {
         Self {
             attributes: vec![
                 parse_quote!(#[doc = " A behavior tree, compiled from a `.tbt` file."]),
                 parse_quote!(#[derive(::core::clone::Clone, ::core::fmt::Debug)]),
             ],
-            derives: Derives::implicit(features),
+            derives: Derives::implicit(saves),
             options: Options::default(),
             visibility: parse_quote!(pub),
             name,

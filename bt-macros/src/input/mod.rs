@@ -118,14 +118,16 @@ impl Parser {
         let written = items::split(tokens.collect());
         let mut items = self.items(which, &written);
         let struct_name = written.iter().find_map(|item| item.name("struct"));
+        // Any crate can turn the feature on, which must not ask more of this one's tasks.
+        let saves = features.serde && items.locals.is_empty();
         let blackboard = match (items.blackboard.take(), struct_name, &path) {
             (Some(blackboard), ..) => blackboard,
             (None, Some(name), _) => {
                 // Its signature may name the generics of the struct that was lost.
                 items.tick = None;
-                Blackboard::implicit(name.clone(), features)
+                Blackboard::implicit(name.clone(), saves)
             }
-            (None, None, Some(path)) => Blackboard::implicit(self.name_after(path), features),
+            (None, None, Some(path)) => Blackboard::implicit(self.name_after(path), saves),
             (None, None, None) => {
                 let message = "a tree begins with its struct, such as `struct Guard;`";
                 return Err(syn::Error::new(span, message));
