@@ -52,8 +52,13 @@ fn browse(view: &LiveView, is_done: &AtomicBool) -> io::Result<()> {
     let paths = ["news"; 6].into_iter().chain(["agents"]).cycle();
     for path in paths.take_while(|_| !is_done.load(Relaxed)) {
         let mut stream = TcpStream::connect(&address)?;
-        write!(stream, "GET /{path} HTTP/1.0\r\nHost: localhost\r\n\r\n")?;
-        stream.read_to_end(&mut Vec::new())?;
+        write!(
+            stream,
+            "GET /private/{path} HTTP/1.0\r\nHost: localhost\r\n\r\n"
+        )?;
+        let mut response = String::new();
+        stream.read_to_string(&mut response)?;
+        assert!(response.starts_with("HTTP/1.0 200"), "{response}");
         thread::sleep(Duration::from_millis(50));
     }
     Ok(())

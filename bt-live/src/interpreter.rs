@@ -17,7 +17,7 @@ use crate::watch::Watched;
 
 /// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
 ///
-/// It ticks, as a [`Task`], with any context that has all the [host traits](bt_core::host). The
+/// It ticks, as a [`Task`], with any context that has the eleven [host traits](bt_core::host). The
 /// file cannot hold `call` nodes or game-defined kinds, since those are Rust. Clone it for more
 /// agents: they share one copy of the file.
 ///

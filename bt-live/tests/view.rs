@@ -60,7 +60,7 @@ fn get(view: &LiveView, path: &str) -> Json {
 }
 
 fn last_frame(view: &LiveView) -> Json {
-    let news = get(view, "/news");
+    let news = get(view, "/private/news");
     news["frames"].as_array().unwrap().last().unwrap().clone()
 }
 
@@ -96,12 +96,12 @@ fn frames_tell_what_each_node_did() {
         (&json!("11113"), &json!(["2"]))
     );
 
-    let nodes = &get(&view, "/news")["trees"][0]["nodes"];
+    let nodes = &get(&view, "/private/news")["trees"][0]["nodes"];
     assert_eq!(nodes[2]["title"], "self.ammo > 0.0");
     let seconds = json!({ "name": "seconds", "value": "2.0", "isDefault": false });
     assert_eq!(nodes[4]["settings"][0], seconds);
     assert!(nodes[4]["source"].as_str().unwrap().ends_with("view.rs:22"));
-    assert_eq!(get(&view, "/news?version=1")["trees"], json!([]));
+    assert_eq!(get(&view, "/private/news?version=1")["trees"], json!([]));
 }
 
 #[test]
@@ -113,19 +113,25 @@ fn only_the_picked_agent_is_traced() {
         view.tick(7, &mut sleeper, &mut (), 0.1);
     };
     tick();
-    assert_eq!(get(&view, "/news")["agent"]["tree"], "Gunner");
+    assert_eq!(get(&view, "/private/news")["agent"]["tree"], "Gunner");
     assert_eq!(last_frame(&view)["states"], "42204");
 
-    let found = get(&view, "/agents?search=SLEEP+7");
+    let found = get(&view, "/private/agents?search=SLEEP+7");
     assert_eq!((&found["total"], &found["found"]), (&json!(2), &json!(1)));
     let key = found["agents"][0]["key"].as_str().unwrap();
-    assert_eq!(ask(&view, &format!("POST /pick?agent={key}")).0, 200);
-    assert_eq!(get(&view, "/news")["frames"], json!([]));
+    assert_eq!(
+        ask(&view, &format!("POST /private/pick?agent={key}")).0,
+        200
+    );
+    assert_eq!(get(&view, "/private/news")["frames"], json!([]));
     tick();
     assert_eq!(last_frame(&view)["states"], "4");
 
     for wrong in ["1", "0", "x", ""] {
-        assert_eq!(ask(&view, &format!("POST /pick?agent={wrong}")).0, 404);
+        assert_eq!(
+            ask(&view, &format!("POST /private/pick?agent={wrong}")).0,
+            404
+        );
     }
 }
 
@@ -142,7 +148,7 @@ fn a_crowd_on_several_threads_is_listed_in_part() {
             });
         }
     });
-    let census = get(&view, "/agents");
+    let census = get(&view, "/private/agents");
     // The few others sign in a round later.
     assert!((9_900..=10_000).contains(&census["total"].as_u64().unwrap()));
     assert_eq!(census["agents"].as_array().unwrap().len(), 200);
@@ -163,7 +169,7 @@ fn other_sites_are_refused() {
         ("Host: 127.0.0.1.site.example\r\n", 403),
         ("", 403),
     ] {
-        for request in ["GET /", "GET /news", "GET /agents"] {
+        for request in ["GET /", "GET /private/news", "GET /private/agents"] {
             assert_eq!(
                 send(&view, request, headers).0,
                 status,
@@ -190,7 +196,7 @@ fn every_file_of_the_page_is_served_and_no_other() {
         }
     }
     assert_eq!(ask(&view, "GET /../mod.rs").0, 404);
-    assert_eq!(ask(&view, "POST /news").0, 405);
+    assert_eq!(ask(&view, "POST /private/news").0, 405);
 }
 
 #[test]

@@ -8,5 +8,6 @@ mod invariants;
 mod limits;
 mod lints;
 mod properties;
+mod reserved;
 mod settings;
 mod support;

@@ -1,5 +1,5 @@
-//! What the server answers, and to whom. The page and the server ship together, so none of this is
-//! a format that others can rely on.
+//! What the server answers, and to whom. The page and the server ship together, so only `/` is
+//! for others to rely on.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -65,9 +65,9 @@ pub(super) fn answer<B>(request: &Request<B>, shared: &Shared) -> Response<Strin
     let number = |name| parameter(name).parse().unwrap_or(0);
     let data = |data: Json| respond(StatusCode::OK, "application/json", data.to_string());
     match (request.method(), request.uri().path()) {
-        (&Method::GET, "/news") => data(news(shared, number("from"), number("version"))),
-        (&Method::GET, "/agents") => data(agents(shared, &parameter("search"))),
-        (&Method::POST, "/pick") => match parameter("agent").parse() {
+        (&Method::GET, "/private/news") => data(news(shared, number("from"), number("version"))),
+        (&Method::GET, "/private/agents") => data(agents(shared, &parameter("search"))),
+        (&Method::POST, "/private/pick") => match parameter("agent").parse() {
             Ok(key) if shared.pick(Key(key)) => data(Json::Null),
             _ => plain(StatusCode::NOT_FOUND, "There is no such agent."),
         },

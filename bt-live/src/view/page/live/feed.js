@@ -30,7 +30,7 @@ async function ask(path, parameters, method = "GET") {
     Object.entries(parameters).map(([name, it]) => [name, `${it}`]),
   );
   try {
-    const response = await fetch(`${path}?${query}`, {
+    const response = await fetch(`private/${path}?${query}`, {
       method,
       signal: AbortSignal.timeout(10_000),
     });
