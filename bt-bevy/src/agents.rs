@@ -45,8 +45,8 @@ type Cache<C> = <<C as Context>::Host as Host>::Cache;
 /// }
 ///
 /// App::new()
-///     .add_plugins(BehaviorPlugin::<Orc>::default().by_hand())
-///     .add_systems(Update, take_turn.after(BehaviorSystems));
+///     .add_plugins(BehaviorPlugin::<Orc>::new().by_hand())
+///     .add_systems(Update, take_turn.in_set(BehaviorTickSystems));
 /// ```
 #[derive(SystemParam)]
 pub struct Agents<'w, 's, T, C = DefaultContext, F = ()>

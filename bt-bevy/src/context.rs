@@ -42,7 +42,7 @@ use crate::{Agent, Spatial};
 ///     }
 /// }
 ///
-/// App::new().add_plugins(BehaviorPlugin::<Turret, Gun>::default());
+/// App::new().add_plugins(BehaviorPlugin::<Turret, Gun>::new());
 /// ```
 pub trait Context: Sized + 'static {
     /// The components of the agent's own entity, as in a `Query`. An entity that lacks them does

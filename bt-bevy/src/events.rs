@@ -52,7 +52,7 @@ pub struct FromTree {
     /// The entity that has the tree.
     pub entity: Entity,
     /// The event's name.
-    pub name: String,
+    pub name: Cow<'static, str>,
 }
 
 pub(crate) fn deliver<T: Tree + Send + Sync + 'static>(
@@ -70,7 +70,7 @@ pub struct Outbox(Mutex<Vec<FromTree>>);
 
 impl Outbox {
     pub(crate) fn push(&self, entity: Entity, name: &str) {
-        let name = name.to_owned();
+        let name = name.to_owned().into();
         let mut events = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         events.push(FromTree { entity, name });
     }

@@ -18,7 +18,7 @@
 //! }
 //!
 //! let mut app = App::new();
-//! app.add_plugins((TimePlugin, BehaviorPlugin::<Dog>::default()));
+//! app.add_plugins((TimePlugin, BehaviorPlugin::<Dog>::new()));
 //! app.world_mut().spawn(Behavior::new(Dog::new()));
 //! app.world_mut().spawn((Name::new("Postman"), Transform::from_xyz(0.0, 0.0, -8.0)));
 //! app.add_observer(|event: On<FromTree>| println!("{}: {}", event.entity, event.name));
@@ -59,7 +59,7 @@ pub use bt_core;
 pub use context::{Context, DefaultContext, Host, Parallel, Serial, Sharing};
 pub use events::{FromTree, ToTree};
 pub use ids::{entity_of, object_of};
-pub use plugin::{BehaviorPlugin, BehaviorSystems};
+pub use plugin::{BehaviorPlugin, BehaviorSystems, BehaviorTickSystems};
 pub use random::BehaviorSeed;
 pub use spatial::{Mover, Noise, Spatial, Tags};
 
@@ -68,8 +68,9 @@ pub mod prelude {
     pub use bt_core::prelude::*;
 
     pub use crate::{
-        Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorSystems, Context, FromTree,
-        Mover, Noise, Parallel, Serial, Spatial, Tags, ToTree,
+        Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorSystems,
+        BehaviorTickSystems, Context, DefaultContext, FromTree, Mover, Noise, Parallel, Serial,
+        Spatial, Tags, ToTree,
     };
 }
 

@@ -7,6 +7,7 @@ use bevy_app::{App, Plugin, Update};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_ecs::system::SystemParamValidationError;
 use bevy_time::Time;
 use bt_core::{Status, Task, Tree};
 
@@ -19,7 +20,7 @@ use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, events};
 /// ```
 /// # use {bevy_app::prelude::*, bt_bevy::prelude::*};
 /// # behavior_tree! { struct Guard; fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) { wait(2.0) } }
-/// App::new().add_plugins(BehaviorPlugin::<Guard>::default().in_schedule(FixedUpdate));
+/// App::new().add_plugins(BehaviorPlugin::<Guard>::new().in_schedule(FixedUpdate));
 /// ```
 pub struct BehaviorPlugin<T, C = DefaultContext> {
     schedule: InternedScheduleLabel,
@@ -28,7 +29,7 @@ pub struct BehaviorPlugin<T, C = DefaultContext> {
 }
 
 impl<T, C> Default for BehaviorPlugin<T, C> {
-    /// Ticks in `Update`.
+    /// Like [`new`](Self::new), whose error is clearer if the tree and the context do not match.
     fn default() -> Self {
         Self {
             schedule: Update.intern(),
@@ -38,7 +39,17 @@ impl<T, C> Default for BehaviorPlugin<T, C> {
     }
 }
 
-impl<T, C> BehaviorPlugin<T, C> {
+impl<T, C: Context> BehaviorPlugin<T, C> {
+    /// Ticks in `Update`.
+    #[must_use]
+    pub fn new() -> Self
+    where
+        // Left to `add_plugins`, a mismatch would only be "not a plugin".
+        T: for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
+    {
+        Self::default()
+    }
+
     /// Runs in this schedule, with its `Time`.
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
@@ -46,7 +57,8 @@ impl<T, C> BehaviorPlugin<T, C> {
         self
     }
 
-    /// Leaves the ticking to a system of yours that takes [`Agents`], and does all the rest.
+    /// Leaves the ticking to a system of yours that takes [`Agents`], and does all the rest. Put
+    /// that system in [`BehaviorTickSystems`].
     #[must_use]
     pub fn by_hand(mut self) -> Self {
         self.ticks = false;
@@ -60,14 +72,16 @@ where
     C: Context,
 {
     fn build(&self, app: &mut App) {
-        let steps = (Step::Sense, Step::Tick, Step::Move);
+        let steps = (Step::Sense, BehaviorTickSystems, Step::Move);
         app.insert_resource(Known::<T>(PhantomData))
             .configure_sets(self.schedule, steps.chain().in_set(BehaviorSystems))
             .add_observer(events::deliver::<T>)
             .add_observer(abort::<T, C>);
         C::Host::install::<Behavior<T>>(app, self.schedule);
         if self.ticks {
-            app.add_systems(self.schedule, tick::<T, C>.in_set(Step::Tick));
+            // The context's resources need not exist before the agents do.
+            let tick = tick::<T, C>.run_if(any_with_component::<Behavior<T>>);
+            app.add_systems(self.schedule, tick.in_set(BehaviorTickSystems));
         }
     }
 
@@ -84,10 +98,14 @@ where
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BehaviorSystems;
 
+/// The part of [`BehaviorSystems`] in which trees tick: after names, tags and noises are taken in,
+/// and before the movers walk.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BehaviorTickSystems;
+
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Step {
     Sense,
-    Tick,
     Move,
 }
 
@@ -119,19 +137,28 @@ fn abort<T, C>(
     C: Context,
 {
     let entity = discard.entity;
-    if !access.p0().abort(entity)
-        && let Ok(behavior) = access.p1().get(entity)
-        && behavior.status() == Some(Status::Running)
-    {
-        let problem = lacks_components::<T, C>(entity);
+    let problem = match access.p0().map(|mut agents| agents.abort(entity)) {
+        Ok(true) => return,
+        Ok(false) => lacks_components::<T, C>(entity),
+        Err(error) => lacks_parameter::<T, C>(entity, &error),
+    };
+    let status = access.p1().get(entity).ok().and_then(Behavior::status);
+    if status == Some(Status::Running) {
         log::warn!("{problem}, so its running tasks are dropped with no `end`");
     }
 }
 
-type AllAgents<'w, 's, T, C> = Agents<'w, 's, T, C, Allow<Disabled>>;
+/// A level's resources may go before its entities, and no run condition holds an observer back.
+type AllAgents<'w, 's, T, C> =
+    Result<Agents<'w, 's, T, C, Allow<Disabled>>, SystemParamValidationError>;
 type AllBehaviors<'w, 's, T> = Query<'w, 's, &'static Behavior<T>, Allow<Disabled>>;
 
 fn lacks_components<T, C: Context>(entity: Entity) -> String {
     let (tree, context) = (type_name::<T>(), type_name::<C>());
     format!("entity {entity} has the tree `{tree}` but lacks a component that `{context}` needs")
+}
+
+fn lacks_parameter<T, C: Context>(entity: Entity, error: &SystemParamValidationError) -> String {
+    let (tree, context, cause) = (type_name::<T>(), type_name::<C>(), &error.message);
+    format!("entity {entity} has the tree `{tree}` but what `{context}` shares is gone ({cause})")
 }

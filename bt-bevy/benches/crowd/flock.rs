@@ -16,7 +16,7 @@ behavior_tree! {
 #[expect(clippy::cast_precision_loss, reason = "the numbers are small")]
 pub fn app(agents: u32) -> App {
     let mut app = super::empty_app();
-    app.add_plugins(BehaviorPlugin::<Sheep>::default());
+    app.add_plugins(BehaviorPlugin::<Sheep>::new());
     let side = agents.isqrt();
     app.world_mut().spawn_batch((0..agents).map(|index| {
         let (x, z) = ((index % side * 4) as f32, (index / side * 4) as f32);

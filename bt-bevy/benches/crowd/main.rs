@@ -63,7 +63,7 @@ fn serial(agents: u32) -> [App; 3] {
         crowd::<Machine>(agents, |app| app.add_systems(Update, machine)),
         crowd::<Guard>(agents, |app| app.add_systems(Update, tree)),
         crowd::<Behavior<Guard>>(agents, |app| {
-            app.add_plugins(BehaviorPlugin::<Guard, Own<Serial>>::default())
+            app.add_plugins(BehaviorPlugin::<Guard, Own<Serial>>::new())
         }),
     ]
 }
@@ -83,7 +83,7 @@ fn parallel(agents: u32) -> [App; 3] {
         crowd::<Machine>(agents, |app| app.add_systems(Update, machine)),
         crowd::<Guard>(agents, |app| app.add_systems(Update, tree)),
         crowd::<Behavior<Guard>>(agents, |app| {
-            app.add_plugins(BehaviorPlugin::<Guard, Own<Parallel>>::default())
+            app.add_plugins(BehaviorPlugin::<Guard, Own<Parallel>>::new())
         }),
     ]
 }

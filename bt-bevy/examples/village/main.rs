@@ -48,9 +48,9 @@ fn run() -> Vec<String> {
     let mut app = App::new();
     app.add_plugins((
         TimePlugin,
-        BehaviorPlugin::<Villager>::default(),
-        BehaviorPlugin::<Wolf>::default(),
-        BehaviorPlugin::<Guard, Watch>::default(),
+        BehaviorPlugin::<Villager>::new(),
+        BehaviorPlugin::<Wolf>::new(),
+        BehaviorPlugin::<Guard, Watch>::new(),
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
         50,

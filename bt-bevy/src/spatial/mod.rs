@@ -27,7 +27,7 @@ use crate::plugin::Step;
 /// Positions are in world space, with y up, and an agent faces along its `Transform`'s forward, -z.
 ///
 /// It reads every `Transform` and writes the agent's `Mover`. A context that writes a `Transform`
-/// or names a `Mover` as well conflicts with it, and Bevy panics when it first runs.
+/// or names a `Mover` as well conflicts with it, and Bevy panics when the plugin is added.
 #[derive(Debug)]
 pub struct Spatial;
 

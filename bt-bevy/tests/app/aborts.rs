@@ -1,6 +1,7 @@
 use bevy_app::{App, Update};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_ecs::system::RunSystemOnce;
 use bt_bevy::bt_core::host::Events;
 use bt_bevy::prelude::*;
 
@@ -50,7 +51,7 @@ behavior_tree! {
 
 fn workshop(app: &mut App) {
     app.init_resource::<Ledger>()
-        .add_plugins(BehaviorPlugin::<Worker, Workshop>::default());
+        .add_plugins(BehaviorPlugin::<Worker, Workshop>::new());
 }
 
 fn ledger(game: &mut Game) -> Vec<String> {
@@ -176,6 +177,75 @@ fn switching_off_twice_or_just_before_a_despawn_aborts_once() {
 }
 
 #[test]
+fn by_hand_an_abort_starts_again_and_a_switch_takes_effect_on_the_next_tick() {
+    let mut game = Game::new(BehaviorPlugin::<Worker, Workshop>::new().by_hand());
+    game.world().init_resource::<Ledger>();
+    let worker = game.spawn((Behavior::new(Worker::new()), Tool("saw")));
+    let tick = move |mut workers: Agents<Worker, Workshop>| workers.tick(worker, 1.0);
+    let abort = move |mut workers: Agents<Worker, Workshop>| workers.abort(worker);
+
+    game.world().run_system_once(tick).unwrap();
+    assert!(game.world().run_system_once(abort).unwrap());
+    game.world().run_system_once(tick).unwrap();
+    assert_eq!(ledger(&mut game), ["claim saw", "release saw", "claim saw"]);
+
+    game.get_mut::<Behavior<Worker>>(worker).set_enabled(false);
+    for _ in 0..2 {
+        assert_eq!(game.world().run_system_once(tick).unwrap(), None);
+    }
+    assert_eq!(ledger(&mut game), ["release saw"]);
+}
+
+#[test]
+fn a_shared_resource_may_come_late_and_go_early() {
+    warnings("Worker");
+    let mut game = Game::new(BehaviorPlugin::<Worker, Workshop>::new());
+    game.run(1);
+    game.world().init_resource::<Ledger>();
+    let busy = game.spawn((Behavior::new(Worker::new()), Tool("saw")));
+    game.run(1);
+    assert_eq!(ledger(&mut game), ["claim saw"]);
+    let idle = game.spawn((Behavior::new(Worker::new()), Tool("axe")));
+
+    game.world().remove_resource::<Ledger>();
+    game.world().despawn(busy);
+    game.world().despawn(idle);
+    game.run(1);
+    let mut gone = warnings("Worker");
+    gone.retain(|warning| warning.contains("shares is gone"));
+    let [warning] = gone.try_into().unwrap();
+    assert!(warning.contains(&format!("entity {busy} ")) && warning.contains("no `end`"));
+}
+
+#[test]
+fn losing_a_single_that_the_context_needs_is_reported() {
+    struct Hunt;
+
+    impl Context for Hunt {
+        type Own = ();
+        type Shared = Parallel<Single<'static, 'static, &'static Tool>>;
+        type Host = ();
+    }
+
+    behavior_tree! {
+        struct Hunter;
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Hunt>, dt: f32) {
+            wait(9.0)
+        }
+    }
+    warnings("Hunter");
+    let mut game = Game::new(BehaviorPlugin::<Hunter, Hunt>::new());
+    let prey = game.spawn(Tool("saw"));
+    let hunter = game.spawn(Behavior::new(Hunter::new()));
+    game.run(1);
+    game.world().despawn(prey);
+    game.world().despawn(hunter);
+    let [warning] = warnings("Hunter").try_into().unwrap();
+    assert!(warning.contains("shares is gone") && warning.contains("no `end`"));
+}
+
+#[test]
 fn removing_the_tree_stops_its_mover() {
     behavior_tree! {
         struct Hiker;
@@ -184,7 +254,7 @@ fn removing_the_tree_stops_its_mover() {
             nav_position([100.0, 0.0, 0.0], speed = 8.0)
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Hiker>::default());
+    let mut game = Game::new(BehaviorPlugin::<Hiker>::new());
     let hiker = game.spawn(Behavior::new(Hiker::new()));
     game.run(2);
     game.world().entity_mut(hiker).remove::<Behavior<Hiker>>();
@@ -203,7 +273,7 @@ fn a_tree_that_has_lost_its_context_is_reported() {
         }
     }
     warnings("Careless");
-    let mut game = Game::new((workshop, BehaviorPlugin::<Careless, Workshop>::default()));
+    let mut game = Game::new((workshop, BehaviorPlugin::<Careless, Workshop>::new()));
     let worker = game.spawn((Behavior::new(Careless::new()), Tool("saw")));
     game.run(1);
     game.world().entity_mut(worker).remove::<Tool>();

@@ -14,7 +14,7 @@ behavior_tree! {
 
 #[test]
 fn an_event_is_answered_in_the_same_frame_by_its_target_alone() {
-    let mut game = Game::new(BehaviorPlugin::<Echo>::default());
+    let mut game = Game::new(BehaviorPlugin::<Echo>::new());
     let [_, target] = [(); 2].map(|()| game.spawn(Behavior::new(Echo::new())));
     let ping = move |mut commands: Commands| commands.trigger(ToTree::new(target, "Ping"));
     game.0
@@ -34,7 +34,7 @@ fn an_entity_observer_runs_before_later_systems() {
     #[derive(Resource, Default)]
     struct Seen(usize);
 
-    let mut game = Game::new(BehaviorPlugin::<Echo>::default());
+    let mut game = Game::new(BehaviorPlugin::<Echo>::new());
     let echo = game.spawn(Behavior::new(Echo::new()));
     let mark = |event: On<FromTree>, mut commands: Commands| {
         commands.entity(event.entity).insert(Answered);
@@ -51,7 +51,7 @@ fn an_entity_observer_runs_before_later_systems() {
 
 #[test]
 fn events_that_nobody_awaits_are_dropped() {
-    let mut game = Game::new(BehaviorPlugin::<Echo>::default());
+    let mut game = Game::new(BehaviorPlugin::<Echo>::new());
     let (echo, rock, gone) = (
         game.spawn(Behavior::new(Echo::new())),
         game.spawn(()),
@@ -67,7 +67,7 @@ fn events_that_nobody_awaits_are_dropped() {
 
 #[test]
 fn a_parallel_crowds_events_come_in_order() {
-    let mut game = Game::new(BehaviorPlugin::<Echo>::default());
+    let mut game = Game::new(BehaviorPlugin::<Echo>::new());
     let mut expected = Vec::new();
     for index in 0..2000 {
         let echo = game.spawn(Behavior::new(Echo::new()));

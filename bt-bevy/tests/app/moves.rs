@@ -32,7 +32,7 @@ fn status(game: &Game, walker: Entity) -> Status {
 
 #[test]
 fn a_mover_walks_straight_on_the_ground_facing_ahead() {
-    let mut game = Game::new(BehaviorPlugin::<Walker>::default());
+    let mut game = Game::new(BehaviorPlugin::<Walker>::new());
     let entity = game.spawn(walker([2.7, 7.0, 3.6]));
     game.run(1);
     assert_near(game.position(entity), [0.6, 0.0, 0.8]);
@@ -46,7 +46,7 @@ fn a_mover_walks_straight_on_the_ground_facing_ahead() {
 
 #[test]
 fn a_child_walks_in_world_space() {
-    let mut game = Game::new(BehaviorPlugin::<Walker>::default());
+    let mut game = Game::new(BehaviorPlugin::<Walker>::new());
     let outer = at(10.0, 0.0).with_rotation(Quat::from_rotation_y(FRAC_PI_2));
     let inner = at(0.0, 2.0).with_scale(Vec3::splat(2.0));
     let grandparent = game.spawn(outer);
@@ -69,7 +69,7 @@ fn odd_numbers_never_reach_the_transform() {
         (5.0, f32::INFINITY, Status::Success, 5.0),
     ];
     for (x, speed, answer, reached) in cases {
-        let mut game = Game::new(BehaviorPlugin::<Walker>::default());
+        let mut game = Game::new(BehaviorPlugin::<Walker>::new());
         let mut behavior = walker([x, 0.0, 0.0]);
         behavior.tree_mut().speed = speed;
         let entity = game.spawn(behavior);
@@ -89,9 +89,9 @@ fn an_entity_with_two_trees_walks_no_faster() {
             true
         }
     }
-    let idlers = BehaviorPlugin::<Idler>::default;
+    let idlers = BehaviorPlugin::<Idler>::new;
     for idlers in [idlers(), idlers().in_schedule(FixedUpdate)] {
-        let mut game = Game::new((BehaviorPlugin::<Walker>::default(), idlers));
+        let mut game = Game::new((BehaviorPlugin::<Walker>::new(), idlers));
         let entity = game.spawn((walker([90.0, 0.0, 0.0]), Behavior::new(Idler::new())));
         game.run(8);
         assert_near(game.position(entity), [8.0, 0.0, 0.0]);
@@ -112,7 +112,7 @@ fn arriving_near_a_place_is_not_arriving_at_it() {
             }
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Shy>::default());
+    let mut game = Game::new(BehaviorPlugin::<Shy>::new());
     let shy = game.spawn(Behavior::new(Shy::new()).with_restart(false));
     game.run(1);
     game.get_mut::<Behavior<Shy>>(shy).tree_mut().bold = true;
@@ -132,7 +132,7 @@ behavior_tree! {
 }
 
 fn chase(mover: Mover) -> (Game, Entity, Entity) {
-    let mut game = Game::new(BehaviorPlugin::<Chaser>::default());
+    let mut game = Game::new(BehaviorPlugin::<Chaser>::new());
     let prey = game.spawn(at(20.0, 0.0));
     let mut tree = Chaser::new();
     tree.target = object_of(prey).into();
@@ -189,7 +189,7 @@ fn a_patrol_visits_the_routes_children_in_order() {
             nav_patrol("Route", speed = 1000.0, stop_distance = 0.0)
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Watchman>::default());
+    let mut game = Game::new(BehaviorPlugin::<Watchman>::new());
     let stops = children![at(1.0, 0.0), Name::new("Not a place"), at(0.0, 2.0)];
     game.spawn((Name::new("Route"), at(10.0, 0.0), stops));
     let watchman = game.spawn(Behavior::new(Watchman::new()));
@@ -210,7 +210,7 @@ fn facing_turns_the_transform_within_the_frame() {
             nav_face("target", turn_speed = 360.0)
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Turner>::default());
+    let mut game = Game::new(BehaviorPlugin::<Turner>::new());
     let turner = game.spawn(Behavior::new(Turner::new()));
     for forward in [Vec3::new(1.0, 0.0, -1.0).normalize(), Vec3::X, Vec3::X] {
         game.run(1);
@@ -239,7 +239,7 @@ fn a_game_picks_where_to_wander() {
             nav_wander(7.0)
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Castaway, Island>::default());
+    let mut game = Game::new(BehaviorPlugin::<Castaway, Island>::new());
     let castaway = game.spawn((Behavior::new(Castaway::new()), at(1.0, 1.0)));
     game.run(1);
     let going = game.get::<Mover>(castaway).destination().unwrap();

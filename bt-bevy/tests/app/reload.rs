@@ -28,7 +28,7 @@ impl Drop for Restore {
 
 #[test]
 fn saving_the_file_changes_running_agents() {
-    let mut game = Game::new(BehaviorPlugin::<Reloading<Edited>>::default());
+    let mut game = Game::new(BehaviorPlugin::<Reloading<Edited>>::new());
     let agent = game.spawn(Behavior::new(Reloading::new(Edited::new())));
     game.run(1);
     assert!(game.get::<Mover>(agent).destination().is_some());

@@ -11,7 +11,7 @@ use crate::support::{Game, Lookout, assert_near};
 type Saved = (Behavior<Lookout>, Mover);
 
 fn game() -> Game {
-    Game::new(BehaviorPlugin::<Lookout>::default())
+    Game::new(BehaviorPlugin::<Lookout>::new())
 }
 
 fn save(game: &Game, entity: Entity) -> (String, Transform) {

@@ -25,7 +25,7 @@ behavior_tree! {
 
 #[test]
 fn an_intruder_is_met_in_the_frame_that_spawns_it() {
-    let mut game = Game::new(BehaviorPlugin::<Sentry>::default());
+    let mut game = Game::new(BehaviorPlugin::<Sentry>::new());
     let sentry = game.spawn(Behavior::new(Sentry::new()));
     game.run(3);
     assert!(game.get::<Mover>(sentry).destination().is_some());
@@ -48,7 +48,7 @@ fn an_agent_sees_along_its_forward() {
     ];
     for (parent, own, forward) in cases {
         for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-            let mut game = Game::new(BehaviorPlugin::<Sentry>::default());
+            let mut game = Game::new(BehaviorPlugin::<Sentry>::new());
             game.spawn((parent, children![(Behavior::new(Sentry::new()), own)]));
             game.spawn((
                 Name::new("Intruder"),
@@ -85,7 +85,7 @@ fn a_game_casts_its_own_rays() {
             sequence { see("Intruder"), event_send("Halt") }
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Peeker, Walled>::default());
+    let mut game = Game::new(BehaviorPlugin::<Peeker, Walled>::new());
     game.spawn(Behavior::new(Peeker::new()));
     game.spawn((Name::new("Intruder"), at(0.0, -5.0)));
     let wall = game.spawn((Wall, at(0.0, -2.0)));
@@ -120,7 +120,7 @@ fn finds(game: &Game, finder: Entity) -> [Option<Entity>; 3] {
 
 #[test]
 fn searches_follow_every_change_of_name_and_tag() {
-    let mut game = Game::new(BehaviorPlugin::<Finder>::default());
+    let mut game = Game::new(BehaviorPlugin::<Finder>::new());
     let finder = game.spawn(Behavior::new(Finder::new()));
     let orc = game.spawn((Name::new("Orc"), at(5.0, 0.0)));
     let mut after = |change: fn(&mut EntityWorldMut), expected: [bool; 3]| {
@@ -158,7 +158,7 @@ fn searches_follow_every_change_of_name_and_tag() {
 
 #[test]
 fn a_crowd_finds_what_a_full_scan_finds() {
-    let mut game = Game::new(BehaviorPlugin::<Finder>::default());
+    let mut game = Game::new(BehaviorPlugin::<Finder>::new());
     game.spawn((Tags::new(["Orc"]), at(f32::NAN, 0.0)));
     let crowd: Vec<_> = (0..300_u16)
         .map(|index| {
@@ -190,9 +190,9 @@ fn a_crowd_finds_what_a_full_scan_finds() {
 #[test]
 fn a_noise_is_heard_once_by_those_in_earshot_but_not_by_its_maker() {
     let mut game = Game::new((
-        BehaviorPlugin::<Lookout>::default(),
+        BehaviorPlugin::<Lookout>::new(),
         // A second schedule must not take the noise in again.
-        BehaviorPlugin::<Sentry>::default().in_schedule(FixedUpdate),
+        BehaviorPlugin::<Sentry>::new().in_schedule(FixedUpdate),
     ));
     let [near, _far, maker] =
         [0.0, 50.0, 9.0].map(|x| game.spawn((Behavior::new(Lookout::new()), at(x, 0.0))));
@@ -209,7 +209,7 @@ fn a_noise_is_heard_once_by_those_in_earshot_but_not_by_its_maker() {
 #[test]
 fn a_noise_grows_old() {
     for (frames, heard) in [(4, 1), (5, 0)] {
-        let mut game = Game::new(BehaviorPlugin::<Lookout>::default());
+        let mut game = Game::new(BehaviorPlugin::<Lookout>::new());
         game.world().write_message(Noise::new(Vec3::X * 9.0, 20.0));
         game.run(frames);
         game.spawn(Behavior::new(Lookout::new()));

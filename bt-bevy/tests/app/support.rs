@@ -27,7 +27,7 @@ impl Game {
             .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME))
             .init_resource::<Sent>()
             .add_observer(|event: On<FromTree>, mut sent: ResMut<Sent>| {
-                sent.0.push((event.entity, event.name.clone()));
+                sent.0.push((event.entity, event.name.to_string()));
             });
         // No time passes in Bevy's first frame.
         app.update();

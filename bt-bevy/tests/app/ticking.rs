@@ -42,7 +42,7 @@ fn clock(game: &Game, entity: Entity) -> &Clock {
 
 #[test]
 fn the_settings_decide_when_a_tree_ticks() {
-    let mut game = Game::new(Clocks::default());
+    let mut game = Game::new(Clocks::new());
     let new = Behavior::<Clock>::default;
     let cases = [
         (new(), vec![0.125; 8]),
@@ -63,7 +63,7 @@ fn a_behavior_counts_as_changed_only_when_it_ticks() {
     #[derive(Resource, Default)]
     struct Seen(Vec<Entity>);
 
-    let mut game = Game::new(Clocks::default());
+    let mut game = Game::new(Clocks::new());
     let watch = |changed: Query<Entity, Changed<Behavior<Clock>>>, mut seen: ResMut<Seen>| {
         seen.0.extend(changed);
     };
@@ -90,7 +90,7 @@ fn start_values_are_stored_or_refused() {
 
 #[test]
 fn a_fixed_schedule_ticks_with_its_own_time() {
-    let mut game = Game::new(Clocks::default().in_schedule(FixedUpdate));
+    let mut game = Game::new(Clocks::new().in_schedule(FixedUpdate));
     game.0
         .insert_resource(Time::<Fixed>::from_duration(FRAME / 2));
     let entity = game.spawn(Behavior::new(Clock::new()));
@@ -100,7 +100,7 @@ fn a_fixed_schedule_ticks_with_its_own_time() {
 
 #[test]
 fn a_run_condition_on_the_set_pauses() {
-    let mut game = Game::new(Clocks::default());
+    let mut game = Game::new(Clocks::new());
     game.0
         .configure_sets(Update, BehaviorSystems.run_if(run_once));
     let entity = game.spawn(Behavior::new(Clock::new()));
@@ -113,7 +113,7 @@ fn a_system_of_the_games_can_tick_instead() {
     #[derive(Component)]
     struct OnTurn;
 
-    let mut game = Game::new(Clocks::default().by_hand());
+    let mut game = Game::new(Clocks::new().by_hand());
     let waiting = game.spawn(Behavior::new(Clock::new()));
     let active = game.spawn((Behavior::new(Clock::new()), OnTurn));
     let take_turn = move |mut clocks: Agents<Clock, Bare, With<OnTurn>>| {
@@ -131,7 +131,7 @@ fn a_system_of_the_games_can_tick_instead() {
 #[test]
 fn each_entity_draws_its_own_repeatable_numbers() {
     let draws = |seed| {
-        let mut game = Game::new(Clocks::default());
+        let mut game = Game::new(Clocks::new());
         game.0.insert_resource(BehaviorSeed(seed));
         let new = Behavior::<Clock>::default;
         let entities = [new(), new(), new().with_seed(0)].map(|behavior| game.spawn(behavior));
@@ -166,10 +166,22 @@ fn a_tree_without_a_host_may_write_its_transform() {
             cx.own.translation.y += dt
         }
     }
-    let mut game = Game::new(BehaviorPlugin::<Balloon, Free>::default());
+    let mut game = Game::new(BehaviorPlugin::<Balloon, Free>::new());
     let balloon = game.spawn((Behavior::new(Balloon::new()), at(0.0, 0.0)));
     game.run(8);
     assert_near(game.position(balloon), [0.0, 1.0, 0.0]);
+}
+
+#[test]
+fn a_system_in_the_tick_set_pauses_with_the_plugin() {
+    let mut game = Game::new(Clocks::new().by_hand());
+    let tick = |mut clocks: Agents<Clock, Bare>| clocks.tick_all(1.0);
+    game.0
+        .add_systems(Update, tick.in_set(BehaviorTickSystems))
+        .configure_sets(Update, BehaviorSystems.run_if(run_once));
+    let entity = game.spawn(Behavior::new(Clock::new()));
+    game.run(3);
+    assert_eq!(clock(&game, entity).ticks, [1.0]);
 }
 
 #[test]
@@ -210,7 +222,7 @@ fn parallel_trees_tick_on_several_threads_at_once() {
     let mut game = Game::new(());
     game.0
         .init_resource::<Meeting>()
-        .add_plugins(BehaviorPlugin::<Guest, Social>::default())
+        .add_plugins(BehaviorPlugin::<Guest, Social>::new())
         .update();
     if ComputeTaskPool::get().thread_num() < 2 {
         eprintln!("skipped: this machine has one core");
@@ -252,7 +264,7 @@ fn a_tree_cannot_have_two_plugins() {
         }
     }
     Game::new((
-        BehaviorPlugin::<Anywhere>::default(),
-        BehaviorPlugin::<Anywhere, Bare>::default(),
+        BehaviorPlugin::<Anywhere>::new(),
+        BehaviorPlugin::<Anywhere, Bare>::new(),
     ));
 }
