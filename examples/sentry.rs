@@ -61,7 +61,7 @@ impl Duties for Agent<'_> {
 fn run() -> stage::Result<stage::Run> {
     let world = World::new(&include_str!("scenes/sentry.toml").parse()?)?;
     let mut sentries = Vec::new();
-    for (name, start_values) in [("Ada", "patrols true"), ("Bo", "ammo 2; gate 2 0 1")] {
+    for (name, start_values) in [("Scout", "patrols true"), ("Keeper", "ammo 2; gate 2 0 1")] {
         let id = world.first(name).ok_or("the scene lacks a sentry")?;
         let mut tree = Sentry::new();
         tree.set_keys(start_values)?;
@@ -92,22 +92,22 @@ fn main() -> std::process::ExitCode {
 #[test]
 fn story() {
     let story = [
-        "Ada sends Alarm",
-        "Ada gives chase",
-        "Bo receives Alarm",
-        "Bo sends Alarm",
-        "Bo shoots",
-        "Bo makes a noise",
-        "Ada receives Alarm",
-        "Bo shoots",
-        "Bo makes a noise",
-        "Bo gives chase",
-        "Bo loses sight, and searches",
-        "Ada loses sight, and searches",
-        "Bo sends AllClear",
-        "Ada sends AllClear",
-        "Bo is back at the post",
-        "Ada is back at the post",
+        "Scout sends Alarm",
+        "Scout gives chase",
+        "Keeper receives Alarm",
+        "Keeper sends Alarm",
+        "Keeper shoots",
+        "Keeper makes a noise",
+        "Scout receives Alarm",
+        "Keeper shoots",
+        "Keeper makes a noise",
+        "Keeper gives chase",
+        "Keeper loses sight, and searches",
+        "Scout loses sight, and searches",
+        "Keeper sends AllClear",
+        "Scout sends AllClear",
+        "Keeper is back at the post",
+        "Scout is back at the post",
     ];
     stage::assert_story(run, &story);
 }
@@ -116,6 +116,6 @@ fn story() {
 fn afterward_only_ada_patrols() {
     let world = run().unwrap().world;
     let activity = |name| world.object(world.first(name).unwrap()).unwrap().activity();
-    assert!(activity("Ada").starts_with("nav.patrol"));
-    assert_eq!(activity("Bo"), "");
+    assert!(activity("Scout").starts_with("nav.patrol"));
+    assert_eq!(activity("Keeper"), "");
 }

@@ -9,7 +9,7 @@ fn a_field_starts_at_its_value_or_its_default() {
     behavior_tree! {
         struct Sentry {
             ammo: u32 = 1 + 2,
-            name: String = "Ada".to_owned(),
+            name: String = "Scout".to_owned(),
             route: Vec<(u8, u8)> = Vec::<(u8, u8)>::with_capacity(Self::STOPS),
             last_seen: Option<[f32; 3]>,
             r#type: u8 = 7
@@ -23,7 +23,7 @@ fn a_field_starts_at_its_value_or_its_default() {
     let mut sentry = Sentry::default();
     assert_eq!(
         (sentry.ammo, &*sentry.name, sentry.last_seen, sentry.r#type),
-        (3, "Ada", None, 7)
+        (3, "Scout", None, 7)
     );
     assert!(sentry.route.capacity() >= 9);
     sentry.ammo = 5;
