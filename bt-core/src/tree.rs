@@ -72,7 +72,7 @@ pub trait Tree: Sealed {
 
     /// Finishes the `latent` node that issued a ticket; the node answers on its next tick. The
     /// ticket is handed on to trees that this one is running with `task` or `slot`, unless they are
-    /// boxed.
+    /// boxed or borrowed.
     ///
     /// Returns `false`, and changes nothing, if the ticket has come back before, its run was
     /// aborted, or it is another agent's.
