@@ -53,8 +53,8 @@ impl Options {
     }
 
     pub fn load(&self, path: &Path) -> Result<Loaded, Failure> {
-        let root = match path.canonicalize() {
-            Ok(file) if file.is_file() => root_of(&file),
+        let search = match path.canonicalize() {
+            Ok(file) if file.is_file() => Search::around(&file, self.assets.clone()),
             Ok(_) => {
                 return Err(Failure::Usage(format!(
                     "`{}` is not a file",
@@ -65,11 +65,6 @@ impl Options {
                 let reason = format!("cannot read `{}`: {cause}", path.display());
                 return Err(Failure::Usage(reason));
             }
-        };
-        let search = Search {
-            root,
-            caller: None,
-            assets: self.assets.clone(),
         };
         let mut files = Files::new(search).named_from(Path::new("."));
         let keys: BTreeSet<_> = self.kinds.iter().collect();
@@ -85,11 +80,8 @@ impl Options {
         diagnostics.retain(|it| !it.lint.is_some_and(|lint| self.allows(lint)));
         self.offer_kind_option(&tree, &mut diagnostics);
 
-        let opened = files.open_exactly(path, COMMAND_LINE, &mut Vec::new());
-        let name = opened.and_then(|(_, document)| document.name.clone());
-        let stem = || path.file_stem().unwrap_or_default().display().to_string();
         Ok(Loaded {
-            name: name.filter(|name| !name.is_empty()).unwrap_or_else(stem),
+            name: files.tree_name(path, COMMAND_LINE),
             tree,
             diagnostics,
             files,
@@ -134,13 +126,6 @@ impl Options {
 pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = Some(PathBuf::from(text)).filter(|path| path.is_dir());
     path.ok_or("there is no such folder")
-}
-
-/// The root of the crate that a file is in. Without one, any folder above may hold the assets.
-fn root_of(file: &Path) -> PathBuf {
-    let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
-    let root = crate_root.or(file.ancestors().last());
-    root.unwrap_or(file).to_owned()
 }
 
 /// What `#[node("key")]` would offer, with room for any settings, since only the game knows them.

@@ -7,6 +7,7 @@ pub mod catalog;
 pub mod diagnostic;
 pub mod files;
 pub mod fingerprint;
+pub mod label;
 pub mod limits;
 pub mod lint;
 pub mod model;

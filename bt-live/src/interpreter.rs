@@ -1,7 +1,7 @@
 //! A tree that is only ever a file.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bt_compiler::files::Search;
 use bt_core::__private::{Bindings, Compiled, Hosts, IDLE, NoBody, Reloadable, Sealed, State};
@@ -70,12 +70,9 @@ pub fn open(path: &Path, assets: Option<&Path>, watch: bool) -> Result<Interpret
     // The game may change its folder later.
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let path = absolute(path);
+    let file = path.canonicalize().unwrap_or_else(|_| path.clone());
     let loader = Loader {
-        search: Search {
-            root: root_of(&path),
-            caller: None,
-            assets: assets.map(absolute),
-        },
+        search: Search::around(&file, assets.map(absolute)),
         path,
         base: absolute(Path::new(".")),
         compiled: None,
@@ -88,14 +85,6 @@ pub fn open(path: &Path, assets: Option<&Path>, watch: bool) -> Result<Interpret
         watched.follow();
     }
     Ok(Interpreter(Agent::new(NoRust, Some(watched))))
-}
-
-/// The root of the crate that a file is in. Without one, any folder above may hold the assets.
-fn root_of(file: &Path) -> PathBuf {
-    let file = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
-    let root = crate_root.or(file.ancestors().last());
-    root.unwrap_or(&file).to_owned()
 }
 
 impl fmt::Debug for Interpreter {

@@ -25,6 +25,21 @@ pub struct Search {
     pub assets: Option<PathBuf>,
 }
 
+impl Search {
+    /// For a file that no Rust source names, given by its canonical path. The search ends at the
+    /// root of its crate. Without one, any folder above may hold the assets.
+    #[must_use]
+    pub fn around(file: &Path, assets: Option<PathBuf>) -> Self {
+        let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
+        let root = crate_root.or(file.ancestors().last()).unwrap_or(file);
+        Self {
+            root: root.to_owned(),
+            caller: None,
+            assets,
+        }
+    }
+}
+
 /// The files of one tree.
 #[derive(Debug)]
 pub struct Files {
@@ -111,6 +126,14 @@ impl Files {
             diagnostics.push(Diagnostic::error(origin, message));
         });
         loaded.ok()
+    }
+
+    /// What a file's `tree` line calls it, or else the file's own name.
+    pub fn tree_name(&mut self, path: &Path, origin: Origin) -> String {
+        let opened = self.open_exactly(path, origin, &mut Vec::new());
+        let written = opened.and_then(|(_, document)| document.name.clone());
+        let stem = || path.file_stem().unwrap_or_default().display().to_string();
+        written.filter(|name| !name.is_empty()).unwrap_or_else(stem)
     }
 
     fn load(

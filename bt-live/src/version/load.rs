@@ -96,14 +96,10 @@ impl Loader {
 
     /// The struct's name, or else what the file's `tree` line says, or else the file's own.
     fn name(&self, files: &mut Files) -> &'static str {
-        if let Some((name, _)) = self.compiled {
-            return name;
+        match self.compiled {
+            Some((name, _)) => name,
+            None => intern(&files.tree_name(&self.path, IN_RUST)),
         }
-        let opened = files.open_exactly(&self.path, IN_RUST, &mut Vec::new());
-        let written = opened.and_then(|(_, document)| document.name.clone());
-        let stem = || self.path.file_stem().unwrap_or_default().display();
-        let written = written.filter(|name| !name.is_empty());
-        intern(&written.unwrap_or_else(|| stem().to_string()))
     }
 }
 

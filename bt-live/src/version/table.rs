@@ -1,17 +1,15 @@
 //! Lays a checked tree out for running.
 
 use bt_compiler::catalog::{Memory, Rule};
+use bt_compiler::label;
 use bt_compiler::model::{Node, Tree};
 use bt_compiler::source::{Origin, Sources};
-use bt_compiler::syntax::Written;
 use bt_core::__private::Role;
 use bt_core::NodeInfo;
 
 use super::bind::Bound;
 use super::{KindUse, Version, intern};
 use crate::machine::Machine;
-
-const LONGEST_LABEL: usize = 100;
 
 impl Version {
     pub(super) fn new(name: &'static str, tree: Tree, bound: Bound, sources: &Sources) -> Self {
@@ -81,10 +79,12 @@ fn table(
             }));
         } else if let Origin::File(span) = tree[id].origin {
             let file = &sources[span.file];
+            // A file holds no Rust.
+            let label = label::shortened(label::of(&node.written, |_| String::new()));
             drafts.push(Draft {
                 parent,
                 kind: node.kind.key,
-                label: intern(&label(node)),
+                label: intern(&label),
                 file: intern(&file.name),
                 line: file.line(span.start).try_into().unwrap_or(u32::MAX),
             });
@@ -120,28 +120,4 @@ fn finish(drafts: &[Draft]) -> Vec<NodeInfo> {
         )
     })
     .collect()
-}
-
-/// A node as it was written, without its children.
-fn label(node: &Node) -> String {
-    let settings = node.written.arguments.iter();
-    let settings: Vec<_> = settings
-        .filter_map(|argument| match &argument.value {
-            Written::Text { text, .. }
-                if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
-            {
-                Some(text.clone())
-            }
-            Written::Text { verbatim, .. } => Some(format!("\"{verbatim}\"")),
-            Written::Rust(..) => None,
-        })
-        .collect();
-    let label = match settings[..] {
-        [] => node.written.head.clone(),
-        _ => format!("{}({})", node.written.head, settings.join(", ")),
-    };
-    if label.chars().count() <= LONGEST_LABEL {
-        return label;
-    }
-    label.chars().take(LONGEST_LABEL - 1).chain(['…']).collect()
 }

@@ -1,17 +1,15 @@
 //! The static table of nodes.
 
 use bt_compiler::catalog::{Pace, Rule};
+use bt_compiler::label::{self, shortened};
 use bt_compiler::model::{NodeId, Value};
 use bt_compiler::plan::{Rest, Storage};
 use bt_compiler::source::Origin;
-use bt_compiler::syntax::{Argument, Written};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::{Generator, number};
 use crate::tokens;
-
-const LONGEST_LABEL: usize = 100;
 
 impl Generator<'_> {
     pub(super) fn table(&self) -> TokenStream {
@@ -73,42 +71,12 @@ impl Generator<'_> {
 
     /// A node as it was written, without its children.
     pub(super) fn label(&self, id: NodeId) -> String {
-        let (node, written) = (&self.tree[id], &self.tree[id].written);
+        let node = &self.tree[id];
         if let (Rule::Expression, [Value::Code(expression)]) = (node.rule(), &node.settings[..]) {
             return tokens::as_written(self.rust(*expression));
         }
-        let arguments: Vec<_> = written
-            .arguments
-            .iter()
-            .map(|argument| self.argument_label(argument))
-            .collect();
-        if arguments.is_empty() {
-            written.head.clone()
-        } else {
-            format!("{}({})", written.head, arguments.join(", "))
-        }
+        label::of(&node.written, |code| {
+            tokens::as_written(&self.input.fragments[code])
+        })
     }
-
-    fn argument_label(&self, argument: &Argument) -> String {
-        let value = match &argument.value {
-            Written::Rust(code, _) => tokens::as_written(&self.input.fragments[*code]),
-            Written::Text { text, .. }
-                if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
-            {
-                text.clone()
-            }
-            Written::Text { verbatim, .. } => format!("\"{verbatim}\""),
-        };
-        match &argument.name {
-            Some((name, _)) => format!("{name} = {value}"),
-            None => value,
-        }
-    }
-}
-
-fn shortened(label: String) -> String {
-    if label.chars().count() <= LONGEST_LABEL {
-        return label;
-    }
-    label.chars().take(LONGEST_LABEL - 1).chain(['…']).collect()
 }
