@@ -106,20 +106,18 @@ where
     /// Lets `dt` seconds pass for one entity's tree, and returns its answer. `None` if it is not
     /// due, or the entity is not one of these agents.
     pub fn tick(&mut self, entity: Entity, dt: f32) -> Option<Status> {
-        let (_, behavior, ..) = self.rows.get(entity).ok()?;
-        if behavior.is_stopping() {
-            self.abort(entity);
-        }
-        self.with_agent(entity, |runner, agent| runner.tick(agent, dt))?
+        self.with_agent(entity, |runner, agent, was_stopping| {
+            if was_stopping {
+                runner.disable(agent);
+            }
+            runner.tick(agent, dt)
+        })?
     }
 
     /// Aborts whatever one entity's tree is running, so that its next tick starts at the top.
     /// Returns `false` if the entity is not one of these agents.
     pub fn abort(&mut self, entity: Entity) -> bool {
-        if let Ok((_, mut behavior, ..)) = self.rows.get_mut(entity) {
-            behavior.finish_stopping();
-        }
-        let aborted = self.with_agent(entity, |runner, agent| {
+        let aborted = self.with_agent(entity, |runner, agent, _| {
             let goes_on = runner.is_enabled();
             runner.disable(agent);
             if goes_on {
@@ -148,12 +146,14 @@ where
         }
     }
 
+    /// `act` is told whether the tree was stopping, and must then abort it.
     fn with_agent<R>(
         &mut self,
         entity: Entity,
-        act: impl FnOnce(&mut Runner<T>, &mut Agent<'_, 'w, 's, C>) -> R,
+        act: impl FnOnce(&mut Runner<T>, &mut Agent<'_, 'w, 's, C>, bool) -> R,
     ) -> Option<R> {
-        let (entity, behavior, own, body) = self.rows.get_mut(entity).ok()?;
+        let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
+        let was_stopping = behavior.take_stopping();
         let row = (entity, behavior.into_inner(), own, body);
         let lender = Lender::<C> {
             scene: &self.scene,
@@ -163,7 +163,7 @@ where
         let mut cache = Cache::<C>::default();
         let result = {
             let (runner, mut agent) = lender.lend(row, shared, &mut cache);
-            act(runner, &mut agent)
+            act(runner, &mut agent, was_stopping)
         };
         self.outbox.flush(&mut self.commands);
         Some(result)

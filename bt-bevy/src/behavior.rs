@@ -139,8 +139,8 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self.stopping
     }
 
-    pub(crate) fn finish_stopping(&mut self) {
-        self.stopping = false;
+    pub(crate) fn take_stopping(&mut self) -> bool {
+        std::mem::take(&mut self.stopping)
     }
 
     #[inline(always)]
