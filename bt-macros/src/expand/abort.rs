@@ -11,6 +11,11 @@ use super::code::{Arguments, captured_name};
 use super::lanes::{chunk_type, chunk_variant, lane_type};
 use super::{Generator, number};
 
+/// The largest tree whose `abort` is copied to every place that calls it: its nodes, and those of
+/// them that have something to abort.
+const SMALL_TREE: usize = 64;
+const FEW_ABORTS: usize = 8;
+
 impl Generator<'_> {
     /// The statement that aborts a lane on behalf of a node.
     pub(super) fn abort_lane(&self, lane: usize, cause: NodeId) -> TokenStream {
@@ -26,6 +31,21 @@ impl Generator<'_> {
         let listener = self.tracing_arguments();
         let tracing = (self.mode == Mode::Traced).then(|| quote!(#listener, #cause));
         quote!(Self::#name(#this, #cx, #tracing);)
+    }
+
+    /// One call left in `tick` makes the caller keep the whole context in memory, which costs a
+    /// small tree a fifth more time. LLVM leaves one or not by chance.
+    pub(super) fn abort_inlining(&self) -> TokenStream {
+        let nodes = &self.tree.nodes;
+        let aborts = nodes.iter().filter(|node| aborts_visibly(node)).count();
+        if nodes.len() > SMALL_TREE || aborts > FEW_ABORTS {
+            return quote!(#[inline]);
+        }
+        // Unoptimized, each copy would take stack of its own.
+        quote! {
+            #[cfg_attr(debug_assertions, inline)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
+        }
     }
 
     fn has_abort_function(&self, lane: usize) -> bool {

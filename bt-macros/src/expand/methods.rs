@@ -228,9 +228,10 @@ impl Generator<'_> {
     }
 
     pub(super) fn public_abort(&self, body: &TokenStream) -> TokenStream {
+        let inline = self.abort_inlining();
         let head = quote! {
             /// Ends whatever is running, as aborted. The next tick starts at the top.
-            #[inline]
+            #inline
             pub fn abort
         };
         self.function(&head, &quote!(), &quote!(), &quote!(), body)
