@@ -10,9 +10,6 @@ use bt_live::Interpreter;
 use bt_world::{ObjectSpec, Scene, World};
 use tempfile::TempDir;
 
-/// Long enough for a reload to have happened, if one were going to.
-const A_WHILE: Duration = Duration::from_millis(400);
-
 /// A file whose root has one child, such as `wait 0 0 "2"`.
 fn one(node: &str) -> String {
     format!("node 1 root 0 0\nnode 2 {node}\nlink 1 2\n")
@@ -51,7 +48,7 @@ impl Game {
     fn watch(&self, name: &str, text: &str) -> Interpreter {
         let tree = Interpreter::watch(self.save(name, text)).unwrap();
         // From here on only a notice can bring a reload.
-        std::thread::sleep(A_WHILE);
+        settle();
         tree
     }
 
@@ -83,6 +80,18 @@ impl Game {
     fn expect_error(&mut self, tree: &mut Interpreter, words: &str) {
         let says = |error: bt_live::LoadError| error.to_string().contains(words);
         self.tick_until(tree, |tree| tree.error().is_some_and(says));
+    }
+}
+
+/// Waits until every earlier save has been dealt with. One thread reloads all trees in order, so
+/// a later save of another file shows that.
+fn settle() {
+    let mut game = Game::new();
+    let mut sentinel = Interpreter::watch(game.save("Sentinel.tbt", &stores(0))).unwrap();
+    // A new tree is read twice unprompted, so only the third save is sure to wait its turn.
+    for count in 1..=3 {
+        game.save("Sentinel.tbt", &stores(count));
+        game.expect_count(&mut sentinel, count);
     }
 }
 
@@ -184,7 +193,7 @@ fn a_subtree_is_followed_from_when_it_is_first_named() {
     for count in 2..4 {
         game.save("Parts/B.tbt", &stores(count));
         game.expect_count(&mut tree, count);
-        std::thread::sleep(A_WHILE);
+        settle();
     }
 }
 
@@ -201,7 +210,7 @@ fn a_folder_may_be_replaced() {
     for count in 3..5 {
         game.save("AI/A.tbt", &stores(count));
         game.expect_count(&mut tree, count);
-        std::thread::sleep(A_WHILE);
+        settle();
     }
 }
 
@@ -225,7 +234,7 @@ fn a_valid_first_half_is_not_run_while_the_file_is_open() {
     let half = "node 1 root 0 0\nnode 2 sequence 0 0\nnode 3 bb.set 0 0 \"half\"\n\
                 node 4 bb.number -1 0 \"count\" \"2\"\nlink 1 2\nlink 2 3\n";
     file.write_all(half.as_bytes()).unwrap();
-    std::thread::sleep(A_WHILE);
+    settle();
     game.tick(&mut tree);
     assert_eq!(tree.get_key("half"), None);
     file.write_all(b"link 2 4\n").unwrap();

@@ -6,7 +6,19 @@ use bt_core::{Runner, Trace};
 use bt_live::Reloading;
 use bt_live_tests::{Npc, Work, diary, note};
 
-use crate::support::{Edited, reload};
+use crate::support::{Edited, eventually, reload};
+
+/// Waits until every earlier save has been dealt with. One thread reloads all trees in order, so
+/// a later save of another file shows that.
+fn settle() {
+    include_copy!("Sentinel.tbt");
+    let file = Edited::new("Sentinel.tbt");
+    Reloading::new(Sentinel::new()).tick(&mut (), 1.0);
+    // A new tree is read twice unprompted, so only the third save is sure to wait its turn.
+    for node in ["wait 1", "wait 2", "wait 3"] {
+        reload::<Reloading<Sentinel>>(&file, &[node]);
+    }
+}
 
 #[test]
 fn every_agent_aborts_its_task_and_starts_the_one_new_version() {
@@ -24,10 +36,12 @@ fn every_agent_aborts_its_task_and_starts_the_one_new_version() {
     first.ammo = 7;
     first.tick(npc, 1.0);
     second.tick(npc, 1.0);
+    // The first read of the file must not meet the save halfway.
+    settle();
 
     // A save that changes nothing leaves the compiled code running.
     file.restore();
-    std::thread::sleep(std::time::Duration::from_millis(400));
+    settle();
     _ = diary();
     first.tick(npc, 1.0);
     assert_eq!(diary(), ["tick old 1"]);
@@ -115,8 +129,8 @@ fn a_signature_names_host_traits_that_the_compiled_tree_did_not_need() {
     generic.tick(npc, 1.0);
     object.tick(npc, 1.0);
     file.save(&["event.send Hello"]);
-    crate::support::eventually(|| generic.tick(npc, 0.0) == Status::Success);
-    crate::support::eventually(|| object.tick(npc, 0.0) == Status::Success);
+    eventually(|| generic.tick(npc, 0.0) == Status::Success);
+    eventually(|| object.tick(npc, 0.0) == Status::Success);
     assert_eq!(diary(), ["event Hello"; 2]);
 }
 
