@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 
 use bt_core::prelude::*;
 use bt_live::Reloading;
+use bt_live_tests::with_copy;
 
-include!(concat!(env!("OUT_DIR"), "/copies.rs"));
 with_copy!(include_tree "Bench.tbt");
 
 const AGENTS: usize = 1000;

@@ -47,9 +47,13 @@ fn random_trees(out: &Path, first_seed: u64) -> String {
     source + "}\n"
 }
 
-/// A macro that hands the path of a file's copy to another macro.
+/// Copies `trees/`, and returns the source of `with_copy!`.
 fn copies(out: &Path) -> String {
-    let mut source = String::from("macro_rules! with_copy {\n");
+    let mut source = String::from(
+        "/// Hands the path of a file's copy to another macro.\n\
+         #[macro_export]\n\
+         macro_rules! with_copy {\n",
+    );
     for entry in fs::read_dir("trees").unwrap() {
         let entry = entry.unwrap();
         let (name, copy) = (entry.file_name(), out.join("trees").join(entry.file_name()));

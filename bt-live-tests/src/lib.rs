@@ -1,5 +1,7 @@
 //! A context that writes down every call, and answers by the roll of a seeded die.
 
+pub mod editing;
+
 use std::cell::RefCell;
 
 use bt_core::host::{
@@ -8,6 +10,8 @@ use bt_core::host::{
 };
 use bt_core::{ObjectId, Status, Task, Ticket};
 use fastrand::Rng;
+
+include!(concat!(env!("OUT_DIR"), "/copies.rs"));
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/reloading.md")]

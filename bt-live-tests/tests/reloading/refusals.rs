@@ -2,8 +2,7 @@
 
 use bt_core::prelude::*;
 use bt_live::Reloading;
-
-use crate::support::{Edited, eventually, reload};
+use bt_live_tests::editing::{Edited, eventually, reload};
 
 #[test]
 fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
@@ -69,7 +68,7 @@ fn a_subtree_that_is_compiled_into_a_kind_cannot_change() {
             }
         };
     }
-    with_copy!(with_path "Delegated.tbt");
+    bt_live_tests::with_copy!(with_path "Delegated.tbt");
     let (file, mut tree) = (
         Edited::new("Delegated.tbt"),
         Reloading::new(Delegating::new()),

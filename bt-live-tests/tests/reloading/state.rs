@@ -3,9 +3,8 @@
 use bt_core::KeyError;
 use bt_core::prelude::*;
 use bt_live::Reloading;
+use bt_live_tests::editing::{Edited, reload};
 use bt_live_tests::{Npc, diary, note};
-
-use crate::support::{Edited, reload};
 
 #[test]
 fn keys_are_kept_and_new_ones_work() {

@@ -1,3 +1,7 @@
+//! Saves of the copies of `trees/`, so that no test edits a tracked file.
+
+#![expect(clippy::missing_panics_doc, reason = "a panic fails the test")]
+
 use std::fmt::Write;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -11,6 +15,8 @@ pub struct Edited {
 }
 
 impl Edited {
+    /// Takes the copy of this file of `trees/`, which no other test may use.
+    #[must_use]
     pub fn new(name: &str) -> Self {
         let path = Path::new(env!("OUT_DIR")).join("trees").join(name);
         Self {
@@ -30,6 +36,7 @@ impl Edited {
         fs::write(&self.path, text).unwrap();
     }
 
+    /// Saves the text that was compiled.
     pub fn restore(&self) {
         fs::write(&self.path, &self.text).unwrap();
     }
@@ -44,6 +51,7 @@ impl Drop for Edited {
     }
 }
 
+/// Polls until `done`, and fails if that takes too long.
 #[track_caller]
 pub fn eventually(mut done: impl FnMut() -> bool) {
     let start = Instant::now();
