@@ -68,11 +68,9 @@ fn entry(kind: &Kind) -> String {
 }
 
 fn row(kind: &Kind) -> String {
-    let setting = |setting: &Setting| match setting.ty {
-        ty @ (SettingType::Choice(_) | SettingType::Code { .. }) => {
-            format!("`{}` ({})", with_default(setting), takes(ty))
-        }
-        _ => format!("`{}`", with_default(setting)),
+    let setting = |setting: &Setting| match (setting.ty.words(), setting.default) {
+        (None, Some(_)) => format!("`{}`", with_default(setting)),
+        _ => format!("`{}` ({})", with_default(setting), takes(setting.ty)),
     };
     let settings: Vec<_> = kind.settings.iter().map(setting).collect();
     let needs: Vec<_> = kind.needs.iter().map(|it| format!("`{it:?}`")).collect();
@@ -112,11 +110,13 @@ fn takes(ty: SettingType) -> String {
         SettingType::Text | SettingType::Event => "text",
         SettingType::Method => "method of the context",
         SettingType::Path => "path",
-        SettingType::Choice(words) => return format!("one of {}", words.join(", ")),
-        SettingType::Key(_) => "key",
+        SettingType::Comparison | SettingType::Aborts => {
+            return format!("one of {}", ty.words().unwrap_or_default().join(", "));
+        }
+        SettingType::KeyUse(_) => "key",
         SettingType::Finding(..) => "key, or \"\" to store nothing",
-        SettingType::Code { required: true } => "Rust",
-        SettingType::Code { required: false } => "Rust, optional",
+        SettingType::Expression(_) | SettingType::Constructor => "Rust",
+        SettingType::Optional(_) | SettingType::Watch => "Rust, optional",
     };
     what.to_owned()
 }

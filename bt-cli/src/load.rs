@@ -10,14 +10,10 @@ use bt_compiler::files::{Files, Search};
 use bt_compiler::limits::MAX_SETTINGS;
 use bt_compiler::model::Tree;
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
-use bt_compiler::source::{Origin, Token};
-use bt_compiler::syntax::{Argument, Code, Head, Local, Node, Parameter, Sort, Written};
+use bt_compiler::syntax::{Local, Sort};
 use clap::builder::PossibleValuesParser;
 
 use crate::{Failure, output};
-
-/// Stands where the macro would have a place in Rust source.
-const COMMAND_LINE: Origin = Origin::Token(Token(0));
 
 /// What the game's Rust source would tell the macro.
 #[derive(clap::Args)]
@@ -68,7 +64,7 @@ impl Options {
         };
         let mut files = Files::new(search).named_from(Path::new("."));
         let keys: BTreeSet<_> = self.kinds.iter().collect();
-        let locals: Vec<_> = keys.into_iter().map(|key| stand_in(key)).collect();
+        let locals: Vec<_> = keys.into_iter().map(|key| game_kind(key)).collect();
         let game = Game {
             locals: &locals,
             ..Game::default()
@@ -76,12 +72,12 @@ impl Options {
         let Resolved {
             tree,
             mut diagnostics,
-        } = resolve(Top::Exactly(path, COMMAND_LINE), game, &mut files);
+        } = resolve(Top::Exactly(path), game, &mut files);
         diagnostics.retain(|it| !it.lint.is_some_and(|lint| self.allows(lint)));
         self.offer_kind_option(&tree, &mut diagnostics);
 
         Ok(Loaded {
-            name: files.tree_name(path, COMMAND_LINE),
+            name: files.tree_name(path),
             tree,
             diagnostics,
             files,
@@ -105,7 +101,7 @@ impl Options {
         let is_unknown = |key: &String| {
             !key.is_empty() && Kind::by_key(key).is_none() && !self.kinds.contains(key)
         };
-        let keys = tree.nodes.iter().map(|it| (it.origin, &it.written.head));
+        let keys = tree.nodes().iter().map(|it| (it.origin, &it.head));
         let unknown: HashMap<_, _> = keys.filter(|(_, key)| is_unknown(key)).collect();
         for error in diagnostics.iter_mut().filter(|it| it.is_error()) {
             if let (Some(key), Some(help)) = (unknown.get(&error.origin), &mut error.help) {
@@ -129,32 +125,7 @@ pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 /// What `#[node("key")]` would offer, with room for any settings, since only the game knows them.
-fn stand_in(key: &str) -> Local {
-    let nothing = Argument {
-        name: None,
-        value: Written::Text {
-            text: String::new(),
-            verbatim: String::new(),
-        },
-        origin: COMMAND_LINE,
-    };
-    let parameter = |index| Parameter {
-        name: format!("setting {index}"),
-        sort: Sort::Text,
-        default: Some(nothing.clone()),
-        origin: COMMAND_LINE,
-    };
-    Local {
-        name: key.to_owned(),
-        keys: vec![(key.to_owned(), COMMAND_LINE)],
-        parameters: (0..MAX_SETTINGS).map(parameter).collect(),
-        body: Node {
-            head: Head::Expression(Code(0)),
-            arguments: Vec::new(),
-            children: Vec::new(),
-            score: None,
-            origin: COMMAND_LINE,
-        },
-        origin: COMMAND_LINE,
-    }
+fn game_kind(key: &str) -> Local {
+    let parameters = (0..MAX_SETTINGS).map(|index| (format!("setting {index}"), Sort::Text, true));
+    Local::compiled(key, &[key], parameters)
 }

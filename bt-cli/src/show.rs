@@ -3,8 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
-use bt_compiler::catalog::Rule;
-use bt_compiler::model::{NodeId, Tree};
+use bt_compiler::model::{Behavior, NodeId, Tree};
 use bt_compiler::names::snake_case;
 
 use crate::load::Options;
@@ -30,11 +29,11 @@ impl Show {
 
 fn write_node(text: &mut String, tree: &Tree, id: NodeId, depth: usize) {
     let node = &tree[id];
-    let (name, children) = match node.rule() {
+    let name = match node.behavior {
         // Expanded, the text compiles in any crate, and is the same however the files are split.
-        Rule::Subtree => return write_node(text, tree, node.children[0], depth),
-        Rule::Local => (snake_case(&node.written.head), &[][..]),
-        _ => (Some(node.kind.name()), &node.children[..]),
+        Behavior::Subtree { child, .. } => return write_node(text, tree, child, depth),
+        Behavior::Compiled { .. } => snake_case(&node.head),
+        _ => Some(node.kind.in_rust()),
     };
     *text += name.as_deref().unwrap_or("game_defined");
 
@@ -47,10 +46,10 @@ fn write_node(text: &mut String, tree: &Tree, id: NodeId, depth: usize) {
         _ = write!(text, "({})", settings.join(", "));
     }
 
-    if !children.is_empty() {
+    if !node.children.is_empty() {
         let indent = "    ".repeat(depth);
         *text += " {\n";
-        for &child in children {
+        for &child in &node.children {
             _ = write!(text, "{indent}    ");
             write_node(text, tree, child, depth + 1);
             *text += ",\n";

@@ -1,7 +1,7 @@
 //! A node's settings as Rust literals, which read well in a picture too.
 
-use bt_compiler::catalog::Rule;
-use bt_compiler::model::{Node, Tree, Value};
+use bt_compiler::catalog::SettingType;
+use bt_compiler::model::{Behavior, Node, Tree, Value};
 use bt_compiler::syntax::Written;
 use bt_compiler::tbt::setting;
 
@@ -13,8 +13,8 @@ pub struct Setting {
 
 /// Every setting of a node in a file, defaults included.
 pub fn settings(tree: &Tree, node: &Node) -> Vec<Setting> {
-    if node.rule() == Rule::Local {
-        let arguments = node.written.arguments.iter();
+    if let Behavior::Compiled { .. } = node.behavior {
+        let arguments = node.written.iter();
         let unnamed = arguments.filter_map(|argument| match &argument.value {
             Written::Text { text, .. } => Some(Setting {
                 name: None,
@@ -24,39 +24,40 @@ pub fn settings(tree: &Tree, node: &Node) -> Vec<Setting> {
         });
         return unnamed.collect();
     }
-    // In `"AI\Wander.tbt"` the backslash is no escape.
-    if let (Rule::Subtree, [path, ..]) = (node.rule(), &node.written.arguments[..])
-        && let Written::Text { verbatim, .. } = &path.value
-    {
-        let path = verbatim.replace(r"\\", "/").replace('\\', "/");
-        return vec![Setting {
-            name: Some(node.kind.settings[0].name),
-            literal: format!("{path:?}"),
-        }];
-    }
-    let pairs = node.kind.settings.iter().zip(&node.settings);
+    let pairs = node.kind.settings.iter().zip(node.behavior.settings());
     let named = pairs.filter_map(|(setting, value)| {
         Some(Setting {
             name: Some(setting.name),
-            literal: literal(tree, value)?,
+            literal: literal(tree, &value)?,
         })
     });
     named.collect()
 }
 
 fn literal(tree: &Tree, value: &Value) -> Option<String> {
-    let text = match value {
-        Value::Number(value) => return Some(number(*value)),
-        Value::Count(count) => return Some(count.to_string()),
-        Value::Flag(flag) => return Some(flag.to_string()),
-        Value::Position(value) => return Some(position(*value)),
-        Value::Text(text) => text,
-        Value::Choice(word) => *word,
-        Value::Event(event) => &tree.events[*event],
-        Value::Key(key) | Value::Finding(Some((key, _))) => &tree.keys[*key].name,
+    let text: &str = match value {
+        Value::Number(value) => return Some(number(*value.known()?)),
+        Value::Count(count) => return Some(count.known()?.to_string()),
+        Value::Flag(flag) => return Some(flag.known()?.to_string()),
+        Value::Position(value) => return Some(position(*value.known()?)),
+        Value::Text(text) => text.known()?,
+        Value::Method(method) => &method.name,
+        // In `"AI\Wander.tbt"` the backslash is no escape.
+        Value::Path(path) => &path
+            .spellings
+            .last()?
+            .replace(r"\\", "/")
+            .replace('\\', "/"),
+        Value::Comparison(sign) => SettingType::Comparison.words()?[*sign as usize],
+        Value::Event(event) => &tree.events()[*event],
+        Value::KeyUse(used) | Value::Finding(Some([used, _])) => &tree.keys()[used.key].name,
         Value::Finding(None) => "",
         // Only Rust source gives these.
-        Value::Code(_) | Value::Literal(_) | Value::Passed { .. } | Value::Absent => return None,
+        Value::Aborts(_)
+        | Value::Expression(_)
+        | Value::Optional(_)
+        | Value::Constructor(_)
+        | Value::Watch(_) => return None,
     };
     Some(format!("{text:?}"))
 }

@@ -1,16 +1,11 @@
-//! The hashes by which a save knows its tree. Saves store them, so they must never change.
+//! The hashes by which a save knows its tree, and the text that they are taken of.
+//!
+//! Saves store them, so nothing here may ever change. That is why this file spells a node for
+//! itself, though labels happen to read alike.
 
-use crate::catalog::Rule;
-use crate::model::{Node, NodeId, Tree, Value};
-
-/// What the macro knows about a node and the model does not, as text without white space.
-#[derive(Debug)]
-pub struct Description {
-    /// The types of the state that it saves, and a game-defined kind's key.
-    pub types: String,
-    /// Its head and settings as written.
-    pub wording: String,
-}
+use crate::model::{Aborts, Behavior, Node, Spelled, Tree};
+use crate::source::Origin;
+use crate::syntax::Written;
 
 /// What tells an edited tree from one that has only been tuned.
 #[derive(Debug)]
@@ -26,42 +21,97 @@ pub struct Fingerprint {
 const HASH_BITS: u32 = 48;
 
 /// Takes a tree's fingerprint.
-pub fn fingerprint(tree: &Tree, describe: impl Fn(NodeId) -> Description) -> Fingerprint {
-    let (mut shape, mut in_order, mut marks) = (String::new(), String::new(), String::new());
+#[must_use]
+pub fn fingerprint(tree: &Tree) -> Fingerprint {
+    let (mut shapes, mut in_order, mut marks) = (String::new(), String::new(), String::new());
     let mut in_any_order = 0_u64;
-    for (id, node) in tree.nodes.iter().enumerate() {
-        let Description { types, wording } = describe(id);
-        // It decides what a `when` remembers.
-        let aborts = match node.setting("aborts") {
-            Value::Choice(mode) => mode,
-            _ => "",
-        };
-        let children = node.children.len().to_string();
-        shape.extend([
-            node.kind.key,
-            " ",
-            &children,
-            " ",
-            aborts,
-            " ",
-            &types,
-            "\n",
-        ]);
+    for node in tree.nodes() {
+        let wording = squeezed(&wording(node));
+        shapes += &shape(node);
         in_order.extend([&wording, "\n"]);
         in_any_order = in_any_order.wrapping_add(hash(&wording));
         if is_marked(node) {
             marks.extend(mark(&wording));
         }
     }
-    let hashes = [hash(&shape), hash(&in_order), in_any_order];
+    let hashes = [hash(&shapes), hash(&in_order), in_any_order];
     Fingerprint {
         hashes: hashes.map(|hash| hash % (1 << HASH_BITS)),
         marks,
     }
 }
 
+/// What decides the meaning of a node's saved state.
+fn shape(node: &Node) -> String {
+    let (mut mode, mut types) = ("", String::new());
+    match &node.behavior {
+        Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => {
+            types = squeezed(&value.ty.text);
+        }
+        Behavior::Slot { field, .. } => types = squeezed(&field.rust.text),
+        Behavior::When { aborts, watch, .. } => {
+            mode = match aborts {
+                Aborts::None => "none",
+                Aborts::OwnBranch => "own_branch",
+                Aborts::LowerPriority => "lower_priority",
+                Aborts::Both => "both",
+            };
+            for watched in watch {
+                let ty = watched.ty.as_ref().map_or("Value", |ty| &ty.text);
+                types += &squeezed(&format!("{}:{ty},", watched.field));
+            }
+        }
+        Behavior::Local { evaluated, .. } => {
+            if let Origin::File(_) = node.origin {
+                types = node.head.to_lowercase();
+            }
+            for argument in evaluated {
+                let ty = squeezed(&argument.value.ty.text);
+                types.extend([",", &argument.parameter.to_string(), ":", &ty]);
+            }
+        }
+        _ => {}
+    }
+    format!("{} {} {mode} {types}\n", node.kind.key, node.children.len())
+}
+
+fn wording(node: &Node) -> String {
+    let spell = |it: &Spelled| {
+        let value = match &it.value {
+            Written::Rust(rust) => rust.text.clone(),
+            Written::Text { text, .. }
+                if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
+            {
+                text.clone()
+            }
+            Written::Text { verbatim, .. } => format!("\"{verbatim}\""),
+        };
+        if it.is_named {
+            format!("{}={value}", it.name)
+        } else {
+            value
+        }
+    };
+    let settings: Vec<_> = node.written.iter().map(spell).collect();
+    match &node.behavior {
+        Behavior::Expression(expression) => expression.rust.text.clone(),
+        _ if settings.is_empty() => node.head.clone(),
+        _ => format!("{}({})", node.head, settings.join(",")),
+    }
+}
+
+/// The text without white space, or the comma that rustfmt adds when it breaks a list over lines.
+fn squeezed(text: &str) -> String {
+    let text: String = text.split_whitespace().collect();
+    text.replace(",>", ">")
+        .replace(",)", ")")
+        .replace(",]", "]")
+        .replace(",}", "}")
+}
+
 fn is_marked(node: &Node) -> bool {
-    node.children.is_empty() || matches!(node.rule(), Rule::When | Rule::Service | Rule::Local)
+    use Behavior::{Local, Service, When};
+    node.children.is_empty() || matches!(node.behavior, When { .. } | Service { .. } | Local { .. })
 }
 
 fn mark(wording: &str) -> [char; 3] {

@@ -1,42 +1,70 @@
-//! A node as it was written, without its children. Compiled and reloaded trees must agree on it.
+//! What people see of a node. Compiled and reloaded trees must agree on it; saves do not depend on it.
 
-use crate::model::Spelling;
-use crate::syntax::{Argument, Code, Written};
+use heck::ToSnakeCase;
+
+use crate::model::{Behavior, Node};
+use crate::syntax::Written;
 
 const LONGEST: usize = 100;
+const LONGEST_NAME: usize = 24;
 
-/// The head and the settings, with `rust` to spell out each fragment. Saves hash this text, so it
-/// is part of their format.
+/// A node as it was written, without its children.
 #[must_use]
-pub fn of(written: &Spelling, rust: impl Fn(Code) -> String) -> String {
-    let arguments = written.arguments.iter();
-    let arguments: Vec<_> = arguments.map(|it| of_argument(it, &rust)).collect();
-    if arguments.is_empty() {
-        written.head.clone()
-    } else {
-        format!("{}({})", written.head, arguments.join(", "))
-    }
-}
-
-fn of_argument(argument: &Argument, rust: impl Fn(Code) -> String) -> String {
-    let value = match &argument.value {
-        Written::Rust(code, _) => rust(*code),
-        Written::Text { text, .. }
-            if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
-        {
-            text.clone()
+pub fn of(node: &Node) -> String {
+    let spell = |(name, is_named, value)| {
+        if is_named {
+            format!("{name} = {value}")
+        } else {
+            value
         }
-        Written::Text { verbatim, .. } => format!("\"{verbatim}\""),
     };
-    match &argument.name {
-        Some((name, _)) => format!("{name} = {value}"),
-        None => value,
+    let settings: Vec<_> = settings(node).map(spell).collect();
+    shortened(match &node.behavior {
+        Behavior::Expression(expression) => expression.rust.text.clone(),
+        _ if settings.is_empty() => node.head.clone(),
+        _ => format!("{}({})", node.head, settings.join(", ")),
+    })
+}
+
+/// For each setting that was given: its name, whether that was written, and its value.
+pub fn settings(node: &Node) -> impl Iterator<Item = (&str, bool, String)> {
+    node.written.iter().map(|setting| {
+        let value = match &setting.value {
+            Written::Rust(rust) => rust.text.clone(),
+            Written::Text { text, .. }
+                if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
+            {
+                text.clone()
+            }
+            Written::Text { verbatim, .. } => format!("\"{verbatim}\""),
+        };
+        (setting.name.as_str(), setting.is_named, shortened(value))
+    })
+}
+
+/// A short name in snake case, for labels and variants in generated code: what a leaf calls or
+/// reads, a task's type, a subtree's name, or else the kind.
+#[must_use]
+pub fn name(node: &Node) -> String {
+    let text = match &node.behavior {
+        Behavior::Expression(leaf) | Behavior::Slot { field: leaf, .. } => &leaf.rust.text,
+        Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => &value.ty.text,
+        Behavior::Call { method } => &method.name,
+        Behavior::Local { .. } => &node.head,
+        _ => return node.kind.name(),
+    };
+    let in_path = |c: char| c.is_ascii_alphanumeric() || "_.:".contains(c);
+    let path = text.split(|c| !in_path(c)).find(|path| !path.is_empty());
+    let last = path.and_then(|path| path.rsplit(['.', ':']).next());
+    let name = last.unwrap_or_default().to_snake_case();
+    if name.starts_with(char::is_alphabetic) && name.len() <= LONGEST_NAME {
+        name
+    } else {
+        node.kind.name()
     }
 }
 
-/// A label cut to the length that a table of nodes holds.
-#[must_use]
-pub fn shortened(label: String) -> String {
+fn shortened(label: String) -> String {
     if label.chars().count() <= LONGEST {
         return label;
     }

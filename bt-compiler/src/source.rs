@@ -30,6 +30,11 @@ pub enum Origin {
     File(FileSpan),
 }
 
+impl Origin {
+    /// Stands for Rust source where there is none: in the command, or in a running game.
+    pub const OUTSIDE: Self = Self::Token(Token(0));
+}
+
 /// A file that was read.
 #[derive(Debug)]
 pub struct SourceFile {

@@ -1,10 +1,60 @@
 //! A tree as it was written, in Rust or in a file, before any name is looked up.
 
+use std::sync::Arc;
+
 use crate::source::Origin;
 
 /// A fragment of Rust. Only the macro knows its tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Code(pub usize);
+
+/// A Rust expression, and all that the compiler needs to know of it.
+#[derive(Debug, PartialEq)]
+pub struct Rust {
+    /// Its tokens.
+    pub code: Code,
+    /// Its text, on one line.
+    pub text: String,
+    /// Its outermost form.
+    pub form: Form,
+    /// Whether a `?` or a `return` would leave it.
+    pub escapes: bool,
+    /// Whether it calls a macro, which may hide either.
+    pub has_macro: bool,
+    /// The type of its value, where that is named or can be told from how it is written.
+    pub ty: Option<Type>,
+}
+
+/// A Rust type. Two are the same if they are written alike.
+#[derive(Clone, Debug, Eq)]
+pub struct Type {
+    /// Its tokens.
+    pub code: Code,
+    /// Its text, on one line.
+    pub text: String,
+}
+
+impl PartialEq for Type {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
+impl std::hash::Hash for Type {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.text.hash(state);
+    }
+}
+
+/// Whether Rust may use a name, as it does in `"{name}"` and `"{:0name$}"` too.
+#[must_use]
+pub fn mentions(rust: &str, name: &str) -> bool {
+    let in_word = unicode_ident::is_xid_continue;
+    rust.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&rust[..at], &rust[at + name.len()..]);
+        after.starts_with('$') || !(before.ends_with(in_word) || after.starts_with(in_word))
+    })
+}
 
 /// A node and everything written under it.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +71,20 @@ pub struct Node {
     pub origin: Origin,
 }
 
+impl Node {
+    /// A node with no settings and no children.
+    #[must_use]
+    pub fn bare(head: Head, origin: Origin) -> Self {
+        Self {
+            head,
+            arguments: Vec::new(),
+            children: Vec::new(),
+            score: None,
+            origin,
+        }
+    }
+}
+
 /// What names a node.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Head {
@@ -29,7 +93,7 @@ pub enum Head {
     /// A kind or a local subtree in Rust source, such as `nav_wander`.
     Name(String),
     /// A Rust expression.
-    Expression(Code),
+    Expression(Arc<Rust>),
     /// Something whose error has been reported already.
     Invalid,
 }
@@ -55,17 +119,21 @@ pub enum Written {
         /// The token with only its quotes removed, which is what `"AI\night.tbt"` means.
         verbatim: String,
     },
-    /// A Rust expression, and as much of its form as the compiler cares about.
-    Rust(Code, Form),
+    /// A Rust expression.
+    Rust(Arc<Rust>),
 }
 
 /// The form of a Rust expression.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub enum Form {
     /// A literal, perhaps negated.
     Literal(Literal),
     /// A single identifier.
     Name(String),
+    /// An array that is no literal: the text of each element and, if that is `self.name`, the name.
+    List(Vec<(String, Option<String>)>),
+    /// A closure with this many parameters.
+    Closure(usize),
     /// Anything else.
     Other,
 }
@@ -87,7 +155,17 @@ pub enum Literal {
     Other(Code),
 }
 
-/// A local subtree: a `fn` of the macro's input other than `tick`.
+/// A field of the tree's struct.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    /// Its name, without any `r#`.
+    pub name: String,
+    /// Its type.
+    pub ty: Type,
+}
+
+/// A local subtree, which is a `fn` of the macro's input other than `tick`. With a key, it is a
+/// kind of the game's too.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Local {
     /// The function's name.
@@ -96,10 +174,39 @@ pub struct Local {
     pub keys: Vec<(String, Origin)>,
     /// Its parameters.
     pub parameters: Vec<Parameter>,
-    /// Its one top node.
-    pub body: Node,
+    /// Its one top node, unless that has been compiled into the game.
+    pub body: Option<Node>,
     /// Where the name is.
     pub origin: Origin,
+}
+
+impl Local {
+    /// A kind whose body is out of reach. Each parameter is a name, a sort, and whether a file may
+    /// leave it out.
+    pub fn compiled(
+        name: &str,
+        keys: &[&str],
+        parameters: impl IntoIterator<Item = (String, Sort, bool)>,
+    ) -> Self {
+        let parameter = |(name, sort, is_optional)| Parameter {
+            name,
+            sort,
+            ty: None,
+            is_optional,
+            default: None,
+            origin: Origin::OUTSIDE,
+        };
+        Self {
+            name: name.to_owned(),
+            keys: keys
+                .iter()
+                .map(|&key| (key.into(), Origin::OUTSIDE))
+                .collect(),
+            parameters: parameters.into_iter().map(parameter).collect(),
+            body: None,
+            origin: Origin::OUTSIDE,
+        }
+    }
 }
 
 /// A parameter of a local subtree.
@@ -109,7 +216,11 @@ pub struct Parameter {
     pub name: String,
     /// Its type, as far as a file can give a value of it.
     pub sort: Sort,
-    /// The value after `=`.
+    /// Its type, unless its subtree has been compiled.
+    pub ty: Option<Type>,
+    /// Whether it has a default.
+    pub is_optional: bool,
+    /// That default, unless its subtree has been compiled.
     pub default: Option<Argument>,
     /// Where the name is.
     pub origin: Origin,

@@ -70,7 +70,8 @@ pub mod host;
 #[doc(hidden)]
 mod builtin;
 mod decorator;
-mod explain;
+#[doc(hidden)]
+mod description;
 #[doc(hidden)]
 mod key;
 mod key_error;
@@ -118,9 +119,14 @@ pub mod prelude {
 /// What generated code calls. None of it is public API.
 #[doc(hidden)]
 pub mod __private {
+    pub use core::clone::Clone;
+    pub use core::matches;
     pub use core::mem::replace;
     pub use core::option::Option::{self, None, Some};
+    pub use core::primitive::{bool, f32, str, u8, u16, u32, usize};
     pub use core::result::Result::{self, Err, Ok};
+
+    pub type Text = &'static str;
 
     pub use bt_macros::{behavior_tree, include_tree};
     #[cfg(feature = "serde")]
@@ -128,19 +134,23 @@ pub mod __private {
 
     pub use crate::Status::{Failure, Running, Success};
     pub use crate::builtin::*;
+    pub use crate::description::Fact;
     pub use crate::host::*;
     pub use crate::key::*;
     pub use crate::machine::*;
+    #[cfg(feature = "trace")]
+    pub use crate::node_info::Spelling;
+    pub use crate::node_info::node;
     #[cfg(feature = "reload")]
     pub use crate::reload::*;
     pub use crate::rules::*;
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;
     pub use crate::status::Question;
-    pub use crate::task::{begin, end_if_finished};
+    pub use crate::task::{Outcome, Tick, begin, settle};
     pub use crate::ticket::Latent;
     #[cfg(feature = "trace")]
-    pub use crate::trace::{Trace, TraceEvent, report_aborts};
-    pub use crate::tree::Sealed;
+    pub use crate::trace::{Trace, TraceEvent, report, report_aborts};
+    pub use crate::tree::{Sealed, facts};
     pub use crate::{Decorator, IntoStatus, KeyError, NodeInfo, Status, Task, Ticket, Value};
 }

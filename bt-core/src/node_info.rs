@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::machine::Role;
+use crate::machine::{Role, Storage};
 
 /// One node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays as its label.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -14,40 +14,92 @@ pub struct NodeInfo {
     pub(crate) end: u16,
     pub(crate) lane: u16,
     pub(crate) role: Role,
+    pub(crate) storage: Storage,
     line: u32,
     file: &'static str,
     kind: &'static str,
     label: &'static str,
+    #[cfg(feature = "trace")]
+    spelling: Spelling,
+}
+
+/// The parts of a label, for the live view.
+#[cfg(feature = "trace")]
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Spelling {
+    pub head: &'static str,
+    /// For each setting that was given: its name, whether that was written, and its value.
+    pub settings: &'static [(&'static str, bool, &'static str)],
+}
+
+#[doc(hidden)]
+#[must_use]
+#[expect(
+    clippy::too_many_arguments,
+    reason = "one flat call per node compiles fastest"
+)]
+pub const fn node(
+    id: u16,
+    end: u16,
+    parent: u16,
+    lane: u16,
+    role: Role,
+    kind: &'static str,
+    label: &'static str,
+    file: &'static str,
+    source_line: u32,
+) -> NodeInfo {
+    NodeInfo {
+        id,
+        parent,
+        end,
+        lane,
+        role,
+        storage: Storage::None,
+        line: source_line,
+        file,
+        kind,
+        label,
+        #[cfg(feature = "trace")]
+        spelling: Spelling {
+            head: label,
+            settings: &[],
+        },
+    }
 }
 
 impl NodeInfo {
     #[doc(hidden)]
     #[must_use]
-    #[expect(
-        clippy::too_many_arguments,
-        reason = "one flat call per node compiles fastest"
-    )]
-    pub const fn new(
-        id: u16,
-        end: u16,
-        parent: u16,
-        lane: u16,
-        role: Role,
-        kind: &'static str,
-        label: &'static str,
-        file: &'static str,
-        source_line: u32,
-    ) -> Self {
+    pub const fn __keeping(self, storage: Storage) -> Self {
+        Self { storage, ..self }
+    }
+
+    #[cfg(feature = "trace")]
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __spelled(self, spelling: Spelling) -> Self {
+        Self { spelling, ..self }
+    }
+
+    #[cfg(feature = "trace")]
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __spelling(&self) -> Spelling {
+        self.spelling
+    }
+
+    /// The same node in a table that has its own from `offset` on.
+    #[cfg(feature = "reload")]
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __moved(self, offset: u16) -> Self {
         Self {
-            id,
-            parent,
-            end,
-            lane,
-            role,
-            line: source_line,
-            file,
-            kind,
-            label,
+            id: self.id + offset,
+            parent: self.parent + offset,
+            end: self.end + offset,
+            ..self
         }
     }
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use crate::{KeyError, Tree, Value};
+use crate::{KeyError, Value};
 
 /// The most bytes of an entry that an error keeps, having no heap to keep more.
 const KEPT_BYTES: usize = 80;
@@ -62,7 +62,10 @@ impl fmt::Debug for StartValueError {
 
 impl core::error::Error for StartValueError {}
 
-pub(crate) fn apply<T: Tree + ?Sized>(tree: &mut T, text: &str) -> Result<(), StartValueError> {
+/// Stores a value under a key, and returns what that held.
+type Swap<'a> = &'a mut dyn FnMut(&str, Value) -> Result<Value, KeyError>;
+
+pub(crate) fn apply(keys: &[&str], swap: Swap<'_>, text: &str) -> Result<(), StartValueError> {
     let entries = text
         .trim_start_matches('\u{feff}')
         .split([';', '\n', '\r'])
@@ -70,24 +73,23 @@ pub(crate) fn apply<T: Tree + ?Sized>(tree: &mut T, text: &str) -> Result<(), St
     let entries = entries.filter(|entry| !entry.is_empty());
     // A rehearsal, so that a bad entry leaves every key as it was.
     for entry in entries.clone() {
-        let (key, before) = store(tree, entry)?;
-        tree.set_key(key, before)
-            .map_err(|error| StartValueError::new(entry, Some(error)))?;
+        let (key, before) = store(keys, swap, entry)?;
+        swap(key, before).map_err(|error| StartValueError::new(entry, Some(error)))?;
     }
     entries
         .into_iter()
-        .try_for_each(|entry| store(tree, entry).map(drop))
+        .try_for_each(|entry| store(keys, swap, entry).map(drop))
 }
 
 /// Applies one entry, and returns its key and what that held before.
-fn store<T: Tree + ?Sized>(
-    tree: &mut T,
+fn store<'a>(
+    keys: &[&'a str],
+    swap: Swap<'_>,
     entry: &str,
-) -> Result<(&'static str, Value), StartValueError> {
+) -> Result<(&'a str, Value), StartValueError> {
     let refused = |error| StartValueError::new(entry, error);
     // A key's name may hold spaces, so the longest that fits is the one meant.
-    let splits = tree
-        .keys()
+    let splits = keys
         .iter()
         .filter_map(|&key| Some((key, entry.strip_prefix(key)?)));
     let (key, rest) = splits
@@ -95,13 +97,12 @@ fn store<T: Tree + ?Sized>(
         .max_by_key(|(key, _)| key.len())
         .ok_or_else(|| refused(Some(KeyError::Unknown)))?;
     let value = parse(rest.trim()).ok_or_else(|| refused(None))?;
-    let before = tree.get_key(key).unwrap_or_default();
-    let stored = tree.set_key(key, value).or_else(|error| match value {
-        Value::Number(bit @ (0.0 | 1.0)) => tree.set_key(key, Value::Flag(bit != 0.0)),
+    let stored = swap(key, value).or_else(|error| match value {
+        Value::Number(bit @ (0.0 | 1.0)) => swap(key, Value::Flag(bit != 0.0)),
         _ => Err(error),
     });
     stored
-        .map(|()| (key, before))
+        .map(|before| (key, before))
         .map_err(|error| refused(Some(error)))
 }
 

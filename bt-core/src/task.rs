@@ -1,6 +1,7 @@
 //! Leaves with state of their own.
 
 use crate::Status;
+use crate::machine::Lane;
 
 /// A leaf that keeps state over several ticks. `C` is what it needs of the game.
 ///
@@ -67,6 +68,22 @@ pub trait Task<C: ?Sized> {
     fn end(&mut self, cx: &mut C, aborted: bool) {
         let _ = (cx, aborted);
     }
+
+    /// A later tick. Were it a function like `begin`, a type that is no task would get one error
+    /// for each of them and another for the abort.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __resume(&mut self, cx: &mut C, dt: f32) -> Tick<Self>
+    where
+        Self: Sized,
+    {
+        let status = self.tick(cx, dt);
+        if matches!(status, Status::Running) {
+            return Tick::Stayed;
+        }
+        self.end(cx, false);
+        Tick::Left(status)
+    }
 }
 
 macro_rules! impl_task_for_pointer {
@@ -95,24 +112,56 @@ impl_task_for_pointer!(&mut T);
 #[cfg(feature = "alloc")]
 impl_task_for_pointer!(alloc::boxed::Box<T>);
 
-/// A task's first tick.
-#[inline(always)]
+/// What a tick of a task came to, before its lane knows.
 #[doc(hidden)]
-pub fn begin<C: ?Sized, T: Task<C> + ?Sized>(task: &mut T, cx: &mut C, dt: f32) -> Status {
-    task.start(cx);
-    end_if_finished(task.tick(cx, dt), task, cx)
+pub enum Tick<T> {
+    /// It runs on in its lane.
+    Stayed,
+    /// It has finished in its lane.
+    Left(Status),
+    /// It has finished in its first tick.
+    Passed(Status),
+    Started(T),
 }
 
-/// Passes on a task's answer.
+/// What a tick of a task came to.
+#[doc(hidden)]
+pub enum Outcome<T> {
+    Success,
+    Failure,
+    Running,
+    /// It runs on, and has yet to move into its lane.
+    Started(T),
+}
+
+/// A task's first tick. It starts outside its lane, which may hold a rival that is still alive.
 #[inline(always)]
 #[doc(hidden)]
-pub fn end_if_finished<C: ?Sized, T: Task<C> + ?Sized>(
-    answer: Status,
-    task: &mut T,
-    cx: &mut C,
-) -> Status {
-    if !matches!(answer, Status::Running) {
-        task.end(cx, false);
+pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32) -> Tick<T> {
+    task.start(cx);
+    let status = task.tick(cx, dt);
+    if matches!(status, Status::Running) {
+        return Tick::Started(task);
     }
-    answer
+    task.end(cx, false);
+    Tick::Passed(status)
+}
+
+/// Drops a task that has finished in its lane, so that no abort ends it again.
+#[inline(always)]
+#[doc(hidden)]
+pub fn settle<T, L: Lane>(ticked: Tick<T>, lane: &mut L) -> Outcome<T> {
+    let status = match ticked {
+        Tick::Stayed => return Outcome::Running,
+        Tick::Started(task) => return Outcome::Started(task),
+        Tick::Passed(status) => status,
+        Tick::Left(status) => {
+            *lane = L::IDLE;
+            status
+        }
+    };
+    match status {
+        Status::Success => Outcome::Success,
+        Status::Failure | Status::Running => Outcome::Failure,
+    }
 }

@@ -1,6 +1,7 @@
 //! Work that the game finishes in its own time.
 
 use crate::Status;
+use crate::machine::NodeState;
 
 /// Stands for one run of one `latent` node of one agent. Hand it to
 /// [`Tree::complete`](crate::Tree::complete) when the work is done.
@@ -54,6 +55,8 @@ impl<'de> serde::Deserialize<'de> for Ticket {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(hidden)]
 pub struct Latent(Ticket, Status);
+
+impl NodeState for Latent {}
 
 #[doc(hidden)]
 impl Latent {

@@ -52,6 +52,17 @@ pub enum TraceEvent {
     Aborted,
 }
 
+#[doc(hidden)]
+#[inline(always)]
+pub fn report(
+    nodes: &'static [NodeInfo],
+    node: usize,
+    event: TraceEvent,
+    listener: &mut impl FnMut(&'static NodeInfo, TraceEvent),
+) {
+    listener(&nodes[node], event);
+}
+
 /// Reports the node at `place` and its ancestors as aborted, up to the first that holds `cause`.
 #[doc(hidden)]
 pub fn report_aborts(

@@ -3,8 +3,8 @@
 use core::fmt::Display;
 
 use crate::builtin::Mailbox;
-use crate::explain::Explanation;
-use crate::machine::{self, Compiled, State};
+use crate::description::{Explanation, Fact};
+use crate::machine::{self, Compiled, Reading, State};
 use crate::{KeyError, NodeInfo, StartValueError, Ticket, Value};
 
 /// Keys by name, events, tickets and inspection, for scripts and tools. The macros implement it,
@@ -63,7 +63,12 @@ pub trait Tree: Sealed {
     ///
     /// If any entry is malformed or does not fit its key. No key has changed then.
     fn set_keys(&mut self, values: &str) -> Result<(), StartValueError> {
-        crate::start_values::apply(self, values)
+        let keys = self.keys();
+        let mut swap = |key: &str, value| {
+            let before = self.get_key(key).unwrap_or_default();
+            self.set_key(key, value).map(|()| before)
+        };
+        crate::start_values::apply(keys, &mut swap, values)
     }
 
     /// Holds an event for the `event_received` nodes, in place of an earlier one of that name.
@@ -94,17 +99,57 @@ pub trait Tree: Sealed {
     /// held events and keys. The wording may change.
     fn explain(&self) -> impl Display
     where
-        Self: Sized;
+        Self: Sized,
+    {
+        Explanation {
+            name: self.tree_name(),
+            nodes: self.nodes(),
+            facts: || facts(self),
+        }
+    }
 
     /// Whether it was loaded from a save made before the tree was edited, and has not been ticked
     /// or aborted since. Its fields were kept, but whatever was running is lost, with no `end`.
     fn restarted_on_load(&self) -> bool;
 }
 
+/// The rest of what [`facts`] needs to know. Since no game can name it, it also seals [`Tree`].
 #[doc(hidden)]
-pub trait Sealed {}
+pub trait Sealed {
+    fn __reading(&self, node: usize) -> Option<Reading>;
 
-impl<T: Compiled> Sealed for T {}
+    fn __held_events(&self) -> impl Iterator<Item = Fact>
+    where
+        Self: Sized;
+}
+
+/// Describes a tree: its running nodes from the top down, its closed ones, its events and its keys.
+#[doc(hidden)]
+pub fn facts(tree: &impl Tree) -> impl Iterator<Item = Fact> {
+    let running = tree.active_path().map(|node| {
+        let reading = tree.__reading(node.id());
+        Fact::Running(node, reading.filter(|it| !it.closes()))
+    });
+    let closed = tree.nodes().iter().filter_map(|node| {
+        let reading = tree.__reading(node.id()).filter(Reading::closes)?;
+        Some(Fact::Closed(node, reading))
+    });
+    let keys = tree.keys().iter();
+    let keys = keys.filter_map(|&key| Some(Fact::Key(key, tree.get_key(key)?)));
+    (running.chain(closed).chain(tree.__held_events())).chain(keys)
+}
+
+impl<T: Compiled> Sealed for T {
+    fn __reading(&self, node: usize) -> Option<Reading> {
+        machine::reading(self.state(), node, self.state().common().now())
+    }
+
+    fn __held_events(&self) -> impl Iterator<Item = Fact> {
+        let common = self.state().common();
+        let events = T::State::EVENTS.iter().zip(common.events);
+        events.filter_map(move |(name, held)| held.fact(name, common.now()))
+    }
+}
 
 #[diagnostic::do_not_recommend]
 impl<T: Compiled> Tree for T {
@@ -127,7 +172,7 @@ impl<T: Compiled> Tree for T {
     fn send_event(&mut self, name: &str) -> bool {
         let index = T::State::EVENTS.iter().position(|event| *event == name);
         if let Some(index) = index {
-            self.state_mut().memory_mut().events[index] = Mailbox::Sent;
+            self.state_mut().common_mut().events[index] = Mailbox::Sent;
         }
         index.is_some()
     }
@@ -148,10 +193,6 @@ impl<T: Compiled> Tree for T {
 
     fn active_path(&self) -> impl Iterator<Item = &'static NodeInfo> {
         machine::running(self.state())
-    }
-
-    fn explain(&self) -> impl Display {
-        Explanation(self)
     }
 
     fn restarted_on_load(&self) -> bool {

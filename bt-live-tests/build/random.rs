@@ -3,7 +3,7 @@
 
 use std::fmt::Write;
 
-use bt_compiler::catalog::{Access, Arity, Availability, KINDS, Kind, Rule, Setting, SettingType};
+use bt_compiler::catalog::{Access, Arity, Availability, KINDS, Kind, Setting, SettingType};
 use fastrand::Rng;
 
 /// The kinds that `tests/differential/kinds.rs` defines, and some settings for each.
@@ -85,7 +85,7 @@ impl Writer {
             return;
         }
         let kind = self.deal(size);
-        if kind.rule == Rule::Subtree {
+        if kind.key == "subtree" {
             let name = format!("Part{}.tbt", self.nodes);
             self.line(text, parent, &format!("subtree {name}"));
             return self.file(name, size - 1, false);
@@ -104,14 +104,14 @@ impl Writer {
                 Arity::Composite => self.rng.usize(1..=left.min(size / 2)),
                 _ => left,
             };
-            self.node(text, id, share, kind.rule == Rule::Selector);
+            self.node(text, id, share, kind.key == "selector");
             left -= share;
         }
     }
 
     fn deal(&mut self, size: usize) -> &'static Kind {
         let fits = |kind: &Kind| match kind.arity() {
-            Arity::Leaf if kind.rule != Rule::Subtree => size == 1,
+            Arity::Leaf if kind.key != "subtree" => size == 1,
             Arity::Composite => size > 2,
             _ => size > 1 && (size < 4 || size.is_multiple_of(3)),
         };
@@ -124,8 +124,8 @@ impl Writer {
             }
             let in_files = KINDS.iter().filter(|kind| {
                 kind.availability != Availability::RustOnly
-                    && kind.rule != Rule::Root
-                    && (self.with_rust || kind.rule != Rule::Call)
+                    && kind.key != "root"
+                    && (self.with_rust || kind.key != "call")
             });
             self.deck.extend(in_files.filter(|kind| fits(kind)));
             self.rng.shuffle(&mut self.deck);
@@ -144,16 +144,16 @@ impl Writer {
             (SettingType::Text, _) => &["Player", "Crate*", "#Enemy"],
             (SettingType::Event, _) => &["Hit", "Alarm"],
             (SettingType::Method, _) => &["Shoot", "Reload"],
-            (SettingType::Choice(words), _) => words,
+            (ty @ SettingType::Comparison, _) => ty.words().unwrap(),
             // With Rust, `alert`, `heat`, `post` and `foe` have types of their own.
-            (SettingType::Key(Access::WriteFlag), _) => &["alert", "any"],
-            (SettingType::Key(Access::WriteNumber), _) => &["heat", "count", "any"],
-            (SettingType::Key(Access::ReadNumber), _) => &["alert", "heat", "count", "any"],
-            (SettingType::Key(Access::WritePosition), _) => &["post", "any"],
-            (SettingType::Key(_), _) => &["post", "foe", "any", "noise", "foe.position"],
+            (SettingType::KeyUse(Access::WriteFlag), _) => &["alert", "any"],
+            (SettingType::KeyUse(Access::WriteNumber), _) => &["heat", "count", "any"],
+            (SettingType::KeyUse(Access::ReadNumber), _) => &["alert", "heat", "count", "any"],
+            (SettingType::KeyUse(Access::WritePosition), _) => &["post", "any"],
+            (SettingType::KeyUse(_), _) => &["post", "foe", "any", "noise", "foe.position"],
             (SettingType::Finding(Access::WriteObject, ..), _) => &["foe", "any", ""],
             (SettingType::Finding(..), _) => &["noise", "post", ""],
-            (SettingType::Path | SettingType::Code { .. }, _) => unreachable!(),
+            (ty, _) => unreachable!("no value for {ty:?}"),
         })
     }
 

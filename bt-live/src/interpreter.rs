@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use bt_compiler::files::Search;
-use bt_core::__private::{Bindings, Compiled, Hosts, IDLE, NoBody, Reloadable, Sealed, State};
+use bt_core::__private::{Bindings, Compiled, Hosts, IDLE, NoBody, Reloadable, State};
 use bt_core::host::{
     Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
 };
@@ -12,7 +12,8 @@ use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
 
 use crate::LoadError;
 use crate::agent::{Agent, forward_tree};
-use crate::version::Loader;
+use crate::interpret::Host;
+use crate::version::{Loader, Rust};
 use crate::watch::Watched;
 
 /// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
@@ -75,10 +76,7 @@ pub fn open(path: &Path, assets: Option<&Path>, watch: bool) -> Result<Interpret
         search: Search::around(&file, assets.map(absolute)),
         path,
         base: absolute(Path::new(".")),
-        compiled: None,
-        keys: &[],
-        hosts: Hosts::<dyn crate::machine::Host>::all().names().collect(),
-        field_accepts: NoRust::field_accepts,
+        rust: Rust::of::<NoRust, dyn Host>(),
     };
     let watched = Watched::load(loader, &[])?;
     if watch {
@@ -94,11 +92,7 @@ impl fmt::Debug for Interpreter {
     }
 }
 
-impl Sealed for Interpreter {}
-
-impl Tree for Interpreter {
-    forward_tree!();
-}
+forward_tree!([] Interpreter);
 
 /// Writes `impl`s for any context that has every host trait.
 macro_rules! with_every_host {

@@ -17,9 +17,9 @@
 mod agent;
 mod error;
 #[cfg(feature = "reload")]
-mod interpreter;
+mod interpret;
 #[cfg(feature = "reload")]
-mod machine;
+mod interpreter;
 mod reloading;
 #[cfg(feature = "reload")]
 mod version;

@@ -1,14 +1,13 @@
 //! The procedural macros behind `bt-core`'s `behavior_tree!` and `include_tree!`. Use them through
 //! that crate: its wrappers pass arguments that these need.
 //!
-//! `input` parses the tokens, `bt-compiler` resolves and plans the tree, `details` checks the Rust
-//! that the compiler cannot see into, and `expand` writes the result.
+//! `input` parses the tokens, `bt-compiler` resolves and plans the tree, and `expand` spells the plan.
 
 mod compile;
-mod details;
-mod escapes;
 mod expand;
 mod input;
+#[cfg(test)]
+mod plans;
 mod report;
 #[cfg(test)]
 mod robustness;

@@ -23,6 +23,16 @@ fn guard() {
 }
 
 #[test]
+fn the_guards_tick_is_short_enough_to_read() {
+    let text = expansion();
+    let tick = text
+        .lines()
+        .skip_while(|line| !line.contains("pub fn tick"));
+    let lines = tick.take_while(|line| *line != "        }").count() + 1;
+    assert!((100..=200).contains(&lines), "{lines} lines");
+}
+
+#[test]
 fn expansion_is_deterministic() {
     assert_eq!(expansion(), expansion());
 }

@@ -3,7 +3,6 @@
 use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::Token;
-use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 
 /// Whether any token, at any depth, passes a test.
@@ -13,16 +12,14 @@ pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bo
     })
 }
 
-/// Whether the tokens may use a variable of this name, as they do in `"{name}"` too.
+/// Whether the tokens may use a name.
 pub fn mention(tokens: &impl ToTokens, name: &str) -> bool {
-    any(tokens.to_token_stream(), &mut |token| match token {
-        TokenTree::Ident(ident) => ident.unraw() == name,
-        TokenTree::Literal(literal) => {
-            let text = literal.to_string();
-            text.contains(&format!("{{{name}")) || text.contains(&format!("{name}$"))
-        }
-        _ => false,
-    })
+    bt_compiler::syntax::mentions(&tokens.to_token_stream().to_string(), name)
+}
+
+/// A span that points at the user's code, but whose names and lints are the macro's.
+pub fn located_at(span: Span) -> Span {
+    Span::call_site().located_at(span)
 }
 
 /// The first token that is nested deeper than `limit`, in groups or behind prefix operators. It
@@ -80,18 +77,13 @@ pub fn as_written(tokens: &impl ToTokens) -> String {
     line.text
 }
 
-/// The tokens as text that no formatting changes.
+/// The tokens as text without white space.
 pub fn squeezed(tokens: &impl ToTokens) -> String {
-    squeeze(&tokens.to_token_stream().to_string())
-}
-
-pub fn squeeze(text: &str) -> String {
-    let text: String = text.split_whitespace().collect();
-    // rustfmt adds a trailing comma when it breaks a list over lines.
-    text.replace(",>", ">")
-        .replace(",)", ")")
-        .replace(",]", "]")
-        .replace(",}", "}")
+    tokens
+        .to_token_stream()
+        .to_string()
+        .split_whitespace()
+        .collect()
 }
 
 struct Line {
@@ -123,7 +115,10 @@ impl Line {
             return;
         }
         let glued = self.text.ends_with(['(', '[', '\'']) || matches!(text, ")" | "]" | "." | ",");
-        if !glued && self.end.is_some_and(|end| end != span.start()) {
+        // An editor may give every token the same place.
+        let in_word = |c: char| c.is_alphanumeric() || c == '_';
+        let would_merge = self.text.ends_with(in_word) && text.starts_with(in_word);
+        if would_merge || !glued && self.end.is_some_and(|end| end != span.start()) {
             self.text.push(' ');
         }
         self.text.push_str(text);

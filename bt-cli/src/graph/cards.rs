@@ -1,7 +1,7 @@
 //! What a picture shows of each node, in any format.
 
-use bt_compiler::catalog::{Arity, Pace, Rule};
-use bt_compiler::model::{Node, NodeId, Tree};
+use bt_compiler::catalog;
+use bt_compiler::model::{Behavior, Node, NodeId, Tree};
 
 use crate::values::settings;
 
@@ -49,13 +49,16 @@ impl Family {
     ];
 
     fn of(node: &Node) -> Self {
-        match (node.rule(), node.kind.arity()) {
-            (_, Arity::Composite) => Self::Composite,
-            (_, Arity::Decorator) => Self::Decorator,
-            (Rule::Subtree, _) => Self::Subtree,
-            (Rule::Builtin(Pace::Instant, _), _) => Self::Instant,
-            (Rule::Builtin(..) | Rule::Wait, _) => Self::Lasting,
-            _ => Self::Game,
+        use catalog::Family::{
+            Code, Decorator, Instant, Lasting, Parallel, Scored, Selector, Sequence, Subtree,
+        };
+        match (node.kind.family, &node.behavior) {
+            (Code, _) | (_, Behavior::Compiled { .. }) => Self::Game,
+            (Sequence | Selector | Scored(_) | Parallel, _) => Self::Composite,
+            (Decorator, _) => Self::Decorator,
+            (Subtree, _) => Self::Subtree,
+            (Instant, _) => Self::Instant,
+            (Lasting, _) => Self::Lasting,
         }
     }
 
@@ -109,9 +112,9 @@ pub fn of(name: &str, tree: &Tree) -> Vec<Card> {
 
 fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, id: NodeId) {
     let node = &tree[id];
-    let (title, children) = match node.rule() {
-        Rule::Local => (node.written.head.as_str(), &[][..]),
-        _ => (node.kind.key, &node.children[..]),
+    let title = match node.behavior {
+        Behavior::Compiled { .. } => &node.head,
+        _ => node.kind.key,
     };
     let rows = settings(tree, node).into_iter();
     let rows = rows.map(|it| (it.name.unwrap_or_default(), label(&it.literal)));
@@ -123,7 +126,7 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, id: NodeId) {
         family: Family::of(node),
         children: Vec::new(),
     });
-    for &child in children {
+    for &child in &node.children {
         add(cards, index, tree, child);
     }
 }

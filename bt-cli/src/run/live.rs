@@ -8,10 +8,10 @@ use bt_live::LiveView;
 use bt_world::{Object, World};
 use serde_json::{Value, json};
 
-use super::FRAME;
 use super::actor::Actor;
 use crate::{Failure, output};
 
+pub const FRAME: Duration = Duration::from_millis(20);
 const STORY_LINES: usize = 5;
 /// Every frame of the last 30 seconds is kept, so a huge scene is shown only in part.
 const MAX_DRAWN: usize = 200;

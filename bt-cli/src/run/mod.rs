@@ -14,9 +14,8 @@ use bt_world::{Recording, Scene, World};
 
 use crate::load::{Options, folder};
 use crate::{Failure, output};
-use live::Live;
+use live::{FRAME, Live};
 
-const FRAME: Duration = Duration::from_millis(20);
 const DEFAULT_LENGTH: Duration = Duration::from_secs(30);
 /// The name of the object that runs the tree, in the built-in scene and by default in others.
 const AGENT: &str = "Agent";

@@ -1,287 +1,245 @@
-//! The table of kinds.
+//! The kinds. Each entry is a variant of [`Behavior`] and a row of [`KINDS`].
+//!
+//! Never give a released kind a new positional setting: files may have surplus ones already.
 
-use super::Access::{
+use super::define::kinds;
+use super::schema::Access::{
     Clear, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WriteObject, WritePosition,
 };
-use super::Host::{Body, Events, Facing, Find, Hearing, Navigate, Random, Sight, Turn, Waypoints};
-use super::SettingType::{
-    Choice, Count, Event, Finding, Flag, Key, Method, Number, Path, Position, Text,
+use super::schema::Demand::{Any, Closure, Lent, MaybeClosure};
+use super::schema::Family::{
+    self, Code, Decorator, Instant, Lasting, Parallel, Scored, Selector, Sequence, Subtree,
 };
-use super::{Availability, Host, Kind, Memory, Pace, Rule, Setting, SettingType};
+use super::schema::{Availability, Host, Kind, Setting, SettingType};
+use super::values::{
+    Aborts, Argument, Comparison, Constructor, Count, Evaluated, Event, Expression, Finding, Flag,
+    Given, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text, Value, Watch,
+};
+use crate::syntax::Literal;
 
-const INSTANT: Rule = Rule::Builtin(Pace::Instant, None);
-const ASKS_ONCE: Pace = Pace::Move { follows: false };
-const FOLLOWS: Pace = Pace::Move { follows: true };
-const FOUND_OBJECT: SettingType = Finding(WriteObject, "position", WritePosition);
+kinds! {
+    /// Ticks its children in order while they succeed, and resumes at the one that is running.
+    [Engine, Sequence] "sequence" => Sequence
+    /// Ticks its children in order while they fail, and resumes at the one that is running.
+    [Engine, Selector] "selector" => Selector
+    /// A sequence that begins at its first child on every tick. When an earlier child does not
+    /// succeed, a later one that was running is aborted.
+    [Engine, Sequence] "reactive.sequence" => ReactiveSequence
+    /// A selector that begins at its first child on every tick. When an earlier child does not
+    /// fail, a later one that was running is aborted.
+    [Engine, Selector] "reactive.selector" => ReactiveSelector
+    /// A selector that shuffles its children each time it starts.
+    [Engine, Selector, Random] "random.selector" => RandomSelector
+    /// A selector of `weight => node` pairs that draws its order by weight each time it starts. A
+    /// weight of 0 or less is never tried.
+    [RustOnly, Scored("weight"), Random] "weighted_selector" => WeightedSelector {
+        ; scores: Vec<Number>
+    }
+    /// A selector of `score => node` pairs that tries the highest score first, as scored when it
+    /// starts. Ties keep their order, and NaN is never tried.
+    [RustOnly, Scored("score")] "utility_selector" => UtilitySelector { ; scores: Vec<Number> }
+    /// Ticks every child that has not finished, then decides and aborts the rest. With
+    /// `require_all` one failure fails it and it succeeds when all have; without, one success is
+    /// enough and it fails when all have.
+    [Engine, Parallel] "parallel" => Parallel { require_all: Flag = "true" }
+    /// Ticks its children in order. The first to finish decides at once, and the others are
+    /// aborted.
+    [Extension, Parallel] "race" => Race
+    /// Runs another file's tree in its place, on the same blackboard.
+    [Engine, Subtree] "subtree" => Subtree { tree: Path = "AI/Subtree.tbt"; child: NodeId }
+    /// Swaps its child's success and failure.
+    [Engine, Decorator] "invert" => Invert { ; child: NodeId }
+    /// Turns its child's failure into success.
+    [Engine, Decorator] "succeed" => Succeed { ; child: NodeId }
+    /// Turns its child's success into failure.
+    [Extension, Decorator] "fail" => Fail { ; child: NodeId }
+    /// Runs its child, at most once a tick, until it has succeeded `times` times; 0 is forever. A
+    /// failure ends it.
+    [Engine, Decorator] "repeat" => Repeat { times: Count = "0"; child: NodeId }
+    /// Runs its child, at most once a tick, until it has failed `times` times; 0 is forever. A
+    /// success ends it.
+    [Extension, Decorator] "retry" => Retry { times: Count = "3"; child: NodeId }
+    /// Runs its child, at most once a tick, and succeeds when the child fails.
+    [Engine, Decorator] "until.fail" => UntilFail { ; child: NodeId }
+    /// Runs its child, at most once a tick, and succeeds when the child does.
+    [Extension, Decorator] "until.success" => UntilSuccess { ; child: NodeId }
+    /// Fails without ticking its child for `seconds` after the child last finished. An abort starts
+    /// no cooldown.
+    [Engine, Decorator] "cooldown" => Cooldown { seconds: Number = "2"; child: NodeId }
+    /// Aborts its child and fails once it has run for more than `seconds`, counting the `dt` of its
+    /// first tick.
+    [Engine, Decorator] "timeout" => Timeout { seconds: Number = "5"; child: NodeId }
+    /// Runs its child until it finishes for the first time, and gives that result from then on.
+    [Engine, Decorator] "once" => Once { ; child: NodeId }
+    /// Evaluates `run` before its child: when it starts, and again after each `every` seconds, give
+    /// or take a uniform `deviation`.
+    [RustOnly, Decorator] "service" => Service {
+        run: Expression(Any), every: Number = "0.5", deviation: Number = "0"; child: NodeId
+    }
+    /// Runs its child if `condition` holds. It can go on observing the condition, to abort its own
+    /// branch or to take over from a later child of its selector.
+    [RustOnly, Decorator] "when" => When {
+        condition: Expression(Any),
+        aborts: Aborts = "none",
+        watch: Watch,
+        restart: Flag = "false";
+        child: NodeId
+    }
+    /// Runs its child under a `Decorator` of the game's own.
+    [RustOnly, Decorator] "decorate" => Decorate {
+        value: Constructor, with: Optional(Lent); child: NodeId
+    }
+    /// Builds a `Task` when it starts, and runs it.
+    [RustOnly, Code] "task" => Task { value: Constructor, with: Optional(Lent) }
+    /// Runs the `Task` that a field holds, and leaves it there.
+    [RustOnly, Code] "slot" => Slot { field: Expression(Lent), with: Optional(Lent) }
+    /// Gives `begin` a ticket, and runs until the game hands the ticket back with a result.
+    [RustOnly, Code] "latent" => Latent {
+        begin: Expression(Closure), on_abort: Optional(MaybeClosure)
+    }
+    /// Succeeds after `seconds`, counting the `dt` of its first tick. With a greater `up_to`, it
+    /// draws its time uniformly between the two.
+    [Engine, Lasting] "wait" => Wait { seconds: Number = "1", up_to: Number = "0" }
+    /// Writes `text` to the `log` crate at the info level, and succeeds.
+    [Engine, Instant] "log" => Log { text: Text = "Hello" }
+    /// Calls the context's method of that name in snake case. The result converts as a leaf's does.
+    [Engine, Code] "call" => Call { method: Method = "DoSomething" }
+    /// Succeeds with that probability.
+    [Engine, Instant, Random] "chance" => Chance { probability: Number = "0.5" }
+    /// Succeeds if the game sent that event at most `within_seconds` ago. The event is dropped when
+    /// it is consumed or too old.
+    [Engine, Instant] "event.received" => EventReceived {
+        event: Event = "Hit", within_seconds: Number = "1", consume: Flag = "true"
+    }
+    /// Tells the game of an event, and succeeds.
+    [Engine, Instant, Events] "event.send" => EventSend { event: Text = "Alarm" }
+    /// Succeeds unless the key is empty or holds an object that is gone.
+    [Engine, Instant] "bb.has" => BbHas { key: KeyUse(ReadPresence) = "target" }
+    /// Empties the key, and succeeds.
+    [Engine, Instant] "bb.clear" => BbClear { key: KeyUse(Clear) = "target" }
+    /// Stores a flag, and succeeds.
+    [Engine, Instant] "bb.set" => BbSet { key: KeyUse(WriteFlag) = "alert", value: Flag = "true" }
+    /// Succeeds if the key holds a true flag or a number other than 0.
+    [Engine, Instant] "bb.flag" => BbFlag { key: KeyUse(ReadNumber) = "alert" }
+    /// Stores a number, or adds it to what the key holds, and succeeds.
+    [Engine, Instant] "bb.number" => BbNumber {
+        key: KeyUse(WriteNumber) = "count", value: Number = "1", add: Flag = "false"
+    }
+    /// Compares the key, read as a number, with `value`. Numbers within 0.0001 are equal. Fails if
+    /// the key is empty.
+    [Engine, Instant] "bb.compare" => BbCompare {
+        key: KeyUse(ReadNumber) = "count", test: Comparison = ">=", value: Number = "3"
+    }
+    /// Stores the agent's position, and succeeds.
+    [Engine, Instant, Body] "bb.here" => BbHere { key: KeyUse(WritePosition) = "post" }
+    /// Finds the nearest match that is in range, inside the view cone and not hidden. Stores it
+    /// under the key, and where it was under `KEY.position`.
+    [Engine, Instant, Body, Facing, Find, Sight] "see" => See {
+        object: Text = "Player",
+        range: Number = "12",
+        field_of_view: Number = "110",
+        eye_height: Number = "1.6",
+        store_as: Finding(WriteObject, "position", WritePosition) = "target",
+        sight_points: Count = "1"
+    }
+    /// Finds the nearest match within `distance`, whatever is in the way. Stores it under the key,
+    /// and where it was under `KEY.position`.
+    [Engine, Instant, Body, Find] "near" => Near {
+        object: Text = "Player",
+        distance: Number = "3",
+        store_as: Finding(WriteObject, "position", WritePosition) = "target"
+    }
+    /// Succeeds if the key's place is at most `distance` away.
+    [Engine, Instant, Body] "within" => Within {
+        key: KeyUse(ReadPlace) = "target", distance: Number = "2"
+    }
+    /// Finds the newest recent noise within its radius times `hearing` that another made and that
+    /// this node has yet to hear. Stores where it was under the key, and its maker, if any, under
+    /// `KEY.source`.
+    [Engine, Instant, Body, Hearing] "hear" => Hear {
+        within_seconds: Number = "1",
+        hearing: Number = "1",
+        store_as: Finding(WritePosition, "source", WriteObject) = "noise"
+    }
+    /// Moves to a point.
+    [Engine, Lasting, Navigate] "nav.position" => NavPosition {
+        position: Position = "0 0 0", speed: Number = "3", stop_distance: Number = "0.3"
+    }
+    /// Moves to the match with the lowest id, following it.
+    [Engine, Lasting, Body, Find, Navigate] "nav.object" => NavObject {
+        object: Text = "Player", speed: Number = "3", stop_distance: Number = "1"
+    }
+    /// Moves to the key's place. With `follow` it reads the key again on every tick.
+    [Engine, Lasting, Navigate] "nav.target" => NavTarget {
+        key: KeyUse(ReadPlace) = "target",
+        speed: Number = "4",
+        stop_distance: Number = "1",
+        follow: Flag = "true"
+    }
+    /// Moves to the next waypoint of a route, one per run, wrapping around. An aborted leg is
+    /// walked again, and a failed one is skipped.
+    [Engine, Lasting, Navigate, Waypoints] "nav.patrol" => NavPatrol {
+        waypoints: Text = "Waypoints", speed: Number = "2", stop_distance: Number = "0.3"
+    }
+    /// Moves to a random point within `radius` of where the agent was on the tree's first tick,
+    /// stopping 0.3 short.
+    [Engine, Lasting, Random, Body, Navigate] "nav.wander" => NavWander {
+        radius: Number = "6", speed: Number = "2"
+    }
+    /// Stops the mover, and succeeds.
+    [Engine, Instant, Navigate] "nav.stop" => NavStop
+    /// Turns toward the key's place at `turn_speed` degrees a second (at least 1), and succeeds on
+    /// the tick that completes the turn. Fails if the key has no place.
+    [Engine, Lasting, Body, Facing, Turn] "nav.face" => NavFace {
+        key: KeyUse(ReadPlace) = "target", turn_speed: Number = "360"
+    }
 
-/// Every kind that can be written by name.
-pub static KINDS: &[Kind] = &[
-    engine("root", Rule::Root).does("Where a file's tree begins. Answers as its one child."),
-    engine("sequence", Rule::Sequence)
-        .does("Ticks its children in order while they succeed, and resumes at the one that is running."),
-    engine("selector", Rule::Selector)
-        .does("Ticks its children in order while they fail, and resumes at the one that is running."),
-    engine("reactive.sequence", Rule::ReactiveSequence)
-        .does("A sequence that begins at its first child on every tick. When an earlier child does not succeed, a later one that was running is aborted."),
-    engine("reactive.selector", Rule::ReactiveSelector)
-        .does("A selector that begins at its first child on every tick. When an earlier child does not fail, a later one that was running is aborted."),
-    engine("random.selector", Rule::RandomSelector)
-        .needs(&[Random])
-        .does("A selector that shuffles its children each time it starts."),
-    rust_only("weighted_selector", Rule::WeightedSelector)
-        .needs(&[Random])
-        .does("A selector of `weight => node` pairs that draws its order by weight each time it starts. A weight of 0 or less is never tried."),
-    rust_only("utility_selector", Rule::UtilitySelector)
-        .does("A selector of `score => node` pairs that tries the highest score first, as scored when it starts. Ties keep their order, and NaN is never tried."),
-    engine("parallel", Rule::Parallel)
-        .takes(&[setting("require_all", Flag, "true")])
-        .does("Ticks every child that has not finished, then decides and aborts the rest. With `require_all` one failure fails it and it succeeds when all have; without, one success is enough and it fails when all have."),
-    extension("race", Rule::Race)
-        .does("Ticks its children in order. The first to finish decides at once, and the others are aborted."),
-    engine("subtree", Rule::Subtree)
-        .takes(&[setting("tree", Path, "AI/Subtree.tbt")])
-        .does("Runs another file's tree in its place, on the same blackboard."),
-    engine("invert", Rule::Invert).does("Swaps its child's success and failure."),
-    engine("succeed", Rule::Succeed).does("Turns its child's failure into success."),
-    extension("fail", Rule::Fail).does("Turns its child's success into failure."),
-    engine("repeat", Rule::Repeat)
-        .takes(&[setting("times", Count, "0")])
-        .does("Runs its child, at most once a tick, until it has succeeded `times` times; 0 is forever. A failure ends it."),
-    extension("retry", Rule::Retry)
-        .takes(&[setting("times", Count, "3")])
-        .does("Runs its child, at most once a tick, until it has failed `times` times; 0 is forever. A success ends it."),
-    engine("until.fail", Rule::UntilFail)
-        .does("Runs its child, at most once a tick, and succeeds when the child fails."),
-    extension("until.success", Rule::UntilSuccess)
-        .does("Runs its child, at most once a tick, and succeeds when the child does."),
-    engine("cooldown", Rule::Cooldown)
-        .takes(&[setting("seconds", Number, "2")])
-        .does("Fails without ticking its child for `seconds` after the child last finished. An abort starts no cooldown."),
-    engine("timeout", Rule::Timeout)
-        .takes(&[setting("seconds", Number, "5")])
-        .does("Aborts its child and fails once it has run for more than `seconds`, counting the `dt` of its first tick."),
-    engine("once", Rule::Once)
-        .does("Runs its child until it finishes for the first time, and gives that result from then on."),
-    rust_only("service", Rule::Service)
-        .takes(&[code("run"), setting("every", Number, "0.5"), setting("deviation", Number, "0")])
-        .does("Evaluates `run` before its child: when it starts, and again after each `every` seconds, give or take a uniform `deviation`."),
-    rust_only("when", Rule::When)
-        .takes(&[
-            code("condition"),
-            setting("aborts", Choice(&["none", "own_branch", "lower_priority", "both"]), "none"),
-            optional_code("watch"),
-            setting("restart", Flag, "false"),
-        ])
-        .does("Runs its child if `condition` holds. It can go on observing the condition, to abort its own branch or to take over from a later child of its selector."),
-    rust_only("decorate", Rule::Decorate)
-        .takes(&[code("value"), optional_code("with")])
-        .does("Runs its child under a `Decorator` of the game's own."),
-    rust_only("task", Rule::Task)
-        .takes(&[code("value"), optional_code("with")])
-        .does("Builds a `Task` when it starts, and runs it."),
-    rust_only("slot", Rule::Slot)
-        .takes(&[code("field"), optional_code("with")])
-        .does("Runs the `Task` that a field holds, and leaves it there."),
-    rust_only("latent", Rule::Latent)
-        .takes(&[code("begin"), optional_code("on_abort")])
-        .does("Gives `begin` a ticket, and runs until the game hands the ticket back with a result."),
-    engine("wait", Rule::Wait)
-        .takes(&[setting("seconds", Number, "1"), setting("up_to", Number, "0")])
-        .does("Succeeds after `seconds`, counting the `dt` of its first tick. With a greater `up_to`, it draws its time uniformly between the two."),
-    engine("log", INSTANT)
-        .takes(&[setting("text", Text, "Hello")])
-        .does("Writes `text` to the `log` crate at the info level, and succeeds."),
-    engine("call", Rule::Call)
-        .takes(&[setting("method", Method, "DoSomething")])
-        .does("Calls the context's method of that name in snake case. The result converts as a leaf's does."),
-    engine("chance", INSTANT)
-        .takes(&[setting("probability", Number, "0.5")])
-        .needs(&[Random])
-        .does("Succeeds with that probability."),
-    engine("event.received", INSTANT)
-        .takes(&[
-            setting("event", Event, "Hit"),
-            setting("within_seconds", Number, "1"),
-            setting("consume", Flag, "true"),
-        ])
-        .does("Succeeds if the game sent that event at most `within_seconds` ago. The event is dropped when it is consumed or too old."),
-    engine("event.send", INSTANT)
-        .takes(&[setting("event", Text, "Alarm")])
-        .needs(&[Events])
-        .does("Tells the game of an event, and succeeds."),
-    engine("bb.has", INSTANT)
-        .takes(&[setting("key", Key(ReadPresence), "target")])
-        .does("Succeeds unless the key is empty or holds an object that is gone."),
-    engine("bb.clear", INSTANT)
-        .takes(&[setting("key", Key(Clear), "target")])
-        .does("Empties the key, and succeeds."),
-    engine("bb.set", INSTANT)
-        .takes(&[setting("key", Key(WriteFlag), "alert"), setting("value", Flag, "true")])
-        .does("Stores a flag, and succeeds."),
-    engine("bb.flag", INSTANT)
-        .takes(&[setting("key", Key(ReadNumber), "alert")])
-        .does("Succeeds if the key holds a true flag or a number other than 0."),
-    engine("bb.number", INSTANT)
-        .takes(&[
-            setting("key", Key(WriteNumber), "count"),
-            setting("value", Number, "1"),
-            setting("add", Flag, "false"),
-        ])
-        .does("Stores a number, or adds it to what the key holds, and succeeds."),
-    engine("bb.compare", INSTANT)
-        .takes(&[
-            setting("key", Key(ReadNumber), "count"),
-            setting("test", Choice(&["<", "<=", ">", ">=", "==", "!="]), ">="),
-            setting("value", Number, "3"),
-        ])
-        .does("Compares the key, read as a number, with `value`. Numbers within 0.0001 are equal. Fails if the key is empty."),
-    engine("bb.here", INSTANT)
-        .takes(&[setting("key", Key(WritePosition), "post")])
-        .needs(&[Body])
-        .does("Stores the agent's position, and succeeds."),
-    engine("see", INSTANT)
-        .takes(&[
-            setting("object", Text, "Player"),
-            setting("range", Number, "12"),
-            setting("field_of_view", Number, "110"),
-            setting("eye_height", Number, "1.6"),
-            setting("store_as", FOUND_OBJECT, "target"),
-            setting("sight_points", Count, "1"),
-        ])
-        .needs(&[Body, Facing, Find, Sight])
-        .does("Finds the nearest match that is in range, inside the view cone and not hidden. Stores it under the key, and where it was under `KEY.position`."),
-    engine("near", INSTANT)
-        .takes(&[
-            setting("object", Text, "Player"),
-            setting("distance", Number, "3"),
-            setting("store_as", FOUND_OBJECT, "target"),
-        ])
-        .needs(&[Body, Find])
-        .does("Finds the nearest match within `distance`, whatever is in the way. Stores it under the key, and where it was under `KEY.position`."),
-    engine("within", INSTANT)
-        .takes(&[setting("key", Key(ReadPlace), "target"), setting("distance", Number, "2")])
-        .needs(&[Body])
-        .does("Succeeds if the key's place is at most `distance` away."),
-    engine("hear", Rule::Builtin(Pace::Instant, Some(Memory::Ear)))
-        .takes(&[
-            setting("within_seconds", Number, "1"),
-            setting("hearing", Number, "1"),
-            setting("store_as", Finding(WritePosition, "source", WriteObject), "noise"),
-        ])
-        .needs(&[Body, Hearing])
-        .does("Finds the newest recent noise within its radius times `hearing` that another made and that this node has yet to hear. Stores where it was under the key, and its maker, if any, under `KEY.source`."),
-    engine("nav.position", Rule::Builtin(ASKS_ONCE, None))
-        .takes(&[
-            setting("position", Position, "0 0 0"),
-            setting("speed", Number, "3"),
-            setting("stop_distance", Number, "0.3"),
-        ])
-        .needs(&[Navigate])
-        .does("Moves to a point."),
-    engine("nav.object", Rule::Builtin(FOLLOWS, None))
-        .takes(&[
-            setting("object", Text, "Player"),
-            setting("speed", Number, "3"),
-            setting("stop_distance", Number, "1"),
-        ])
-        .needs(&[Body, Find, Navigate])
-        .does("Moves to the match with the lowest id, following it."),
-    engine("nav.target", Rule::Builtin(FOLLOWS, None))
-        .takes(&[
-            setting("key", Key(ReadPlace), "target"),
-            setting("speed", Number, "4"),
-            setting("stop_distance", Number, "1"),
-            setting("follow", Flag, "true"),
-        ])
-        .needs(&[Navigate])
-        .does("Moves to the key's place. With `follow` it reads the key again on every tick."),
-    engine("nav.patrol", Rule::Builtin(ASKS_ONCE, Some(Memory::Patrol)))
-        .takes(&[
-            setting("waypoints", Text, "Waypoints"),
-            setting("speed", Number, "2"),
-            setting("stop_distance", Number, "0.3"),
-        ])
-        .needs(&[Navigate, Waypoints])
-        .does("Moves to the next waypoint of a route, one per run, wrapping around. An aborted leg is walked again, and a failed one is skipped."),
-    engine("nav.wander", Rule::Builtin(ASKS_ONCE, Some(Memory::Home)))
-        .takes(&[setting("radius", Number, "6"), setting("speed", Number, "2")])
-        .needs(&[Random, Body, Navigate])
-        .does("Moves to a random point within `radius` of where the agent was on the tree's first tick, stopping 0.3 short."),
-    engine("nav.stop", INSTANT).needs(&[Navigate]).does("Stops the mover, and succeeds."),
-    engine("nav.face", Rule::Builtin(Pace::Gradual, None))
-        .takes(&[setting("key", Key(ReadPlace), "target"), setting("turn_speed", Number, "360")])
-        .needs(&[Body, Facing, Turn])
-        .does("Turns toward the key's place at `turn_speed` degrees a second (at least 1), and succeeds on the tick that completes the turn. Fails if the key has no place."),
-];
+    unnamed {
+        /// A leaf that is a Rust expression.
+        Expression(Expression),
+        /// A call of a local subtree or of a game's kind, whose body is its child.
+        Local { local: usize, arguments: Vec<Argument>, evaluated: Vec<Evaluated>, child: NodeId },
+        /// A game's kind whose body has been compiled, with what a file gives for each parameter.
+        Compiled { local: usize, settings: Vec<Option<Literal>> },
+        /// Stands in for a mistake, so that the rest of the tree can still be checked.
+        Invalid,
+    }
+}
 
-/// A leaf that is a Rust expression.
-pub static EXPRESSION: Kind = rust_only("expression", Rule::Expression).takes(&[code("value")]);
+/// It is in every file and in no model.
+pub const ROOT: Kind = Kind {
+    availability: Availability::Engine,
+    ..unnamed(
+        "root",
+        Decorator,
+        "Where a file's tree begins. Answers as its one child.",
+    )
+};
 
-/// A call of a local subtree, or a game-defined kind.
-pub static LOCAL: Kind = rust_only("local", Rule::Local);
+/// The kind of [`Behavior::Expression`].
+pub static EXPRESSION: Kind = unnamed(
+    "expression",
+    Code,
+    "A Rust expression, evaluated on each tick of it.",
+);
 
-/// Stands in for a node with an error.
-pub static INVALID: Kind = rust_only("invalid", Rule::Invalid);
+/// The kind of [`Behavior::Local`] and [`Behavior::Compiled`].
+pub static LOCAL: Kind = unnamed(
+    "local",
+    Subtree,
+    "A local subtree, or a kind that the game defines.",
+);
 
-const fn engine(key: &'static str, rule: Rule) -> Kind {
+/// The kind of [`Behavior::Invalid`].
+pub static INVALID: Kind = unnamed("invalid", Code, "");
+
+const fn unnamed(key: &'static str, family: Family, summary: &'static str) -> Kind {
     Kind {
         key,
-        rule,
+        family,
         settings: &[],
         needs: &[],
-        availability: Availability::Engine,
-        summary: "",
-    }
-}
-
-const fn extension(key: &'static str, rule: Rule) -> Kind {
-    Kind {
-        availability: Availability::Extension,
-        ..engine(key, rule)
-    }
-}
-
-const fn rust_only(key: &'static str, rule: Rule) -> Kind {
-    Kind {
         availability: Availability::RustOnly,
-        ..engine(key, rule)
-    }
-}
-
-impl Kind {
-    const fn takes(self, settings: &'static [Setting]) -> Self {
-        Self { settings, ..self }
-    }
-
-    const fn needs(self, needs: &'static [Host]) -> Self {
-        Self { needs, ..self }
-    }
-
-    const fn does(self, summary: &'static str) -> Self {
-        Self { summary, ..self }
-    }
-}
-
-const fn setting(name: &'static str, ty: SettingType, default: &'static str) -> Setting {
-    Setting {
-        name,
-        ty,
-        default: Some(default),
-    }
-}
-
-const fn code(name: &'static str) -> Setting {
-    Setting {
-        name,
-        ty: SettingType::Code { required: true },
-        default: None,
-    }
-}
-
-const fn optional_code(name: &'static str) -> Setting {
-    Setting {
-        name,
-        ty: SettingType::Code { required: false },
-        default: None,
+        summary,
     }
 }

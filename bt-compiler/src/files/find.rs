@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Search, absolute};
+use super::search::{Search, absolute};
 use crate::suggest;
 
 /// No system has longer paths, and searching for one could take long.

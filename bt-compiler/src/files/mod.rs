@@ -1,11 +1,12 @@
 //! Finds `.tbt` files, and reads each one once.
 
 mod find;
+mod search;
 
 use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use crate::diagnostic::{Diagnostic, excerpt};
@@ -13,32 +14,11 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::source::{FileId, Origin, Sources};
 use crate::tbt::{self, Document};
 use find::{Listings, Miss};
+pub use search::Search;
+use search::absolute;
 
-/// Where files are looked for.
-#[derive(Clone, Debug)]
-pub struct Search {
-    /// The crate's root or, for the command, the highest folder to search.
-    pub root: PathBuf,
-    /// The folder of the calling Rust file.
-    pub caller: Option<PathBuf>,
-    /// The game's asset folder. A file in it wins over any other.
-    pub assets: Option<PathBuf>,
-}
-
-impl Search {
-    /// For a file that no Rust source names, given by its canonical path. The search ends at the
-    /// root of its crate. Without one, any folder above may hold the assets.
-    #[must_use]
-    pub fn around(file: &Path, assets: Option<PathBuf>) -> Self {
-        let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
-        let root = crate_root.or(file.ancestors().last()).unwrap_or(file);
-        Self {
-            root: root.to_owned(),
-            caller: None,
-            assets,
-        }
-    }
-}
+/// A file and its tree, unless it could not be read.
+pub type Opened = Option<(FileId, Rc<Document>)>;
 
 /// The files of one tree.
 #[derive(Debug)]
@@ -95,7 +75,7 @@ impl Files {
         spellings: &[&str],
         origin: Origin,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<(FileId, Rc<Document>)> {
+    ) -> Opened {
         let includer = match origin {
             Origin::File(span) => Some(span.file),
             Origin::Token(_) => None,
@@ -120,7 +100,7 @@ impl Files {
         path: &Path,
         origin: Origin,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<(FileId, Rc<Document>)> {
+    ) -> Opened {
         let loaded = self.load(path, diagnostics).inspect_err(|cause| {
             let message = format!("cannot read `{}`: {cause}", self.name(&absolute(path)));
             diagnostics.push(Diagnostic::error(origin, message));
@@ -129,8 +109,8 @@ impl Files {
     }
 
     /// What a file's `tree` line calls it, or else the file's own name.
-    pub fn tree_name(&mut self, path: &Path, origin: Origin) -> String {
-        let opened = self.open_exactly(path, origin, &mut Vec::new());
+    pub fn tree_name(&mut self, path: &Path) -> String {
+        let opened = self.open_exactly(path, Origin::OUTSIDE, &mut Vec::new());
         let written = opened.and_then(|(_, document)| document.name.clone());
         let stem = || path.file_stem().unwrap_or_default().display().to_string();
         written.filter(|name| !name.is_empty()).unwrap_or_else(stem)
@@ -200,22 +180,4 @@ impl Files {
             Err(_) => path.display().to_string(),
         }
     }
-}
-
-/// An absolute path without `..`. Links are followed only where a `..` depends on them, so that a
-/// linked file keeps the folder and the name that the game knows it by.
-fn absolute(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut tidy = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            if tidy.is_symlink() {
-                tidy = fs::canonicalize(&tidy).unwrap_or(tidy);
-            }
-            tidy.pop();
-        } else {
-            tidy.push(component);
-        }
-    }
-    tidy
 }

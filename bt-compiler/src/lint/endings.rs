@@ -1,18 +1,6 @@
 //! How each node can end, and how soon.
 
-use crate::catalog::{Pace, Rule};
-use crate::model::{Node, Tree, Value};
-
-/// The leaves that act and then succeed.
-const INFALLIBLE: [&str; 7] = [
-    "log",
-    "event.send",
-    "bb.clear",
-    "bb.set",
-    "bb.number",
-    "bb.here",
-    "nav.stop",
-];
+use crate::model::{Behavior, Count, Node, Tree};
 
 /// The least that it takes a node to end each way, or `None` if it never ends that way.
 #[derive(Clone, Copy)]
@@ -37,71 +25,93 @@ const UNKNOWN: Endings = Endings::new(AT_ONCE, AT_ONCE);
 
 /// The endings of every node, by its id.
 pub fn of(tree: &Tree) -> Vec<Endings> {
-    let mut endings = vec![UNKNOWN; tree.nodes.len()];
-    for (id, node) in tree.nodes.iter().enumerate().rev() {
-        let children: Vec<_> = node.children.iter().map(|&id| endings[id]).collect();
-        endings[id] = of_node(node, &children);
+    let mut endings = vec![UNKNOWN; tree.nodes().len()];
+    for (id, node) in tree.nodes().iter().enumerate().rev() {
+        endings[id] = of_node(node, &endings);
     }
     endings
 }
 
-fn of_node(node: &Node, children: &[Endings]) -> Endings {
-    let Some(&child) = children.first() else {
-        return of_leaf(node);
-    };
-    let each = || children.iter().copied();
+/// The lints' one match on the kinds.
+fn of_node(node: &Node, known: &[Endings]) -> Endings {
+    #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+    use Behavior::*;
+    let each = || node.children.iter().map(|&child| known[child]);
     let inverted = || each().map(Endings::inverted);
     let any_success = each().map(|child| child.success).fold(None, either);
     let any_failure = each().map(|child| child.failure).fold(None, either);
-    match node.rule() {
-        Rule::Sequence | Rule::ReactiveSequence => sequence(each()),
-        Rule::Selector | Rule::ReactiveSelector => sequence(inverted()).inverted(),
-        Rule::RandomSelector => Endings::new(any_success, sequence(inverted()).success),
-        Rule::WeightedSelector
-        | Rule::UtilitySelector
-        | Rule::Cooldown
-        | Rule::Timeout
-        | Rule::When => Endings::new(any_success, AT_ONCE),
-        Rule::Parallel | Rule::Race => match node.setting("require_all") {
-            Value::Flag(true) => Endings::new(all_succeed(each()), any_failure),
-            Value::Flag(false) => Endings::new(any_success, all_succeed(inverted())),
-            _ => Endings::new(any_success, any_failure),
-        },
-        Rule::Invert => child.inverted(),
-        Rule::Succeed => Endings::new(either(child.success, child.failure), None),
-        Rule::Fail => Endings::new(None, either(child.success, child.failure)),
-        Rule::Repeat => repeat(child, node.setting("times")),
-        Rule::Retry => repeat(child.inverted(), node.setting("times")).inverted(),
-        Rule::UntilFail => Endings::new(child.failure, None),
-        Rule::UntilSuccess => Endings::new(child.success, None),
-        Rule::Once => {
-            let remembered = |cost| Cost {
-                spans_ticks: false,
-                ..cost
-            };
-            Endings::new(child.success.map(remembered), child.failure.map(remembered))
-        }
-        Rule::Subtree | Rule::Local | Rule::Service => child,
-        _ => UNKNOWN,
-    }
-}
-
-fn of_leaf(node: &Node) -> Endings {
     let lasting = |seconds| {
         Some(Cost {
             seconds,
             spans_ticks: true,
         })
     };
-    match node.rule() {
-        Rule::Wait => match *node.setting("seconds") {
-            Value::Number(seconds) if seconds > 0.0 => Endings::new(lasting(seconds), None),
-            Value::Number(_) if !node.draws_its_time() => Endings::new(AT_ONCE, None),
+    match &node.behavior {
+        Sequence | ReactiveSequence => sequence(each()),
+        Selector | ReactiveSelector => sequence(inverted()).inverted(),
+        RandomSelector => Endings::new(any_success, sequence(inverted()).success),
+        WeightedSelector { .. }
+        | UtilitySelector { .. }
+        | Cooldown { .. }
+        | Timeout { .. }
+        | When { .. } => Endings::new(any_success, AT_ONCE),
+        Parallel { require_all } => match require_all.known() {
+            Some(true) => Endings::new(all_succeed(each()), any_failure),
+            Some(false) => Endings::new(any_success, all_succeed(inverted())),
+            None => Endings::new(any_success, any_failure),
+        },
+        Race | Subtree { .. } | Local { .. } | Service { .. } => {
+            Endings::new(any_success, any_failure)
+        }
+        Invert { child } => known[*child].inverted(),
+        Succeed { .. } => Endings::new(either(any_success, any_failure), None),
+        Fail { .. } => Endings::new(None, either(any_success, any_failure)),
+        Repeat { times, child } => repeat(known[*child], times),
+        Retry { times, child } => repeat(known[*child].inverted(), times).inverted(),
+        UntilFail { .. } => Endings::new(any_failure, None),
+        UntilSuccess { .. } => Endings::new(any_success, None),
+        Once { .. } => {
+            let remembered = |cost| Cost {
+                spans_ticks: false,
+                ..cost
+            };
+            Endings::new(any_success.map(remembered), any_failure.map(remembered))
+        }
+        Wait { seconds, .. } => match seconds.known() {
+            Some(&seconds) if seconds > 0.0 => Endings::new(lasting(seconds), None),
+            Some(_) if !node.draws_its_time() => Endings::new(AT_ONCE, None),
             _ => Endings::new(lasting(0.0), None),
         },
-        Rule::Builtin(Pace::Move { .. }, _) => Endings::new(lasting(0.0), AT_ONCE),
-        _ if INFALLIBLE.contains(&node.kind.key) => Endings::new(AT_ONCE, None),
-        _ => UNKNOWN,
+        NavPosition { .. }
+        | NavObject { .. }
+        | NavTarget { .. }
+        | NavPatrol { .. }
+        | NavWander { .. } => Endings::new(lasting(0.0), AT_ONCE),
+        Log { .. }
+        | EventSend { .. }
+        | BbClear { .. }
+        | BbSet { .. }
+        | BbNumber { .. }
+        | BbHere { .. }
+        | NavStop => Endings::new(AT_ONCE, None),
+        Chance { .. }
+        | EventReceived { .. }
+        | BbHas { .. }
+        | BbFlag { .. }
+        | BbCompare { .. }
+        | See { .. }
+        | Near { .. }
+        | Within { .. }
+        | Hear { .. }
+        | NavFace { .. }
+        | Call { .. }
+        | Decorate { .. }
+        | Task { .. }
+        | Slot { .. }
+        | Latent { .. }
+        | Expression(_)
+        | Compiled { .. }
+        | Invalid => UNKNOWN,
     }
 }
 
@@ -129,15 +139,15 @@ fn all_succeed(children: impl Iterator<Item = Endings>) -> Option<Cost> {
         .fold(AT_ONCE, |a, b| both(a, b, f32::max))
 }
 
-fn repeat(child: Endings, times: &Value) -> Endings {
-    let success = match *times {
-        Value::Count(0) => None,
+fn repeat(child: Endings, times: &Count) -> Endings {
+    let success = match times.known() {
+        Some(0) => None,
         #[expect(clippy::cast_precision_loss, reason = "it is only an estimate")]
-        Value::Count(times) => child.success.map(|cost| Cost {
+        Some(&times) => child.success.map(|cost| Cost {
             seconds: cost.seconds * times as f32,
             spans_ticks: cost.spans_ticks || times > 1,
         }),
-        _ => child.success,
+        None => child.success,
     };
     Endings::new(success, child.failure)
 }

@@ -2,17 +2,17 @@
 
 use std::collections::HashMap;
 
-use super::warning;
-use crate::catalog::{Access, SettingType};
+use crate::catalog::Access;
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
-use crate::model::{NodeId, Tree, Value};
+use crate::model::{KeyUse, NodeId, Tree};
+use crate::source::Origin;
 
 /// Shorter names, such as `x` and `y`, are all one letter apart, and nobody types longer ones.
 const COMPARED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=64;
 
 #[derive(Clone, Copy, Default)]
 struct Usage {
-    first_read: Option<NodeId>,
+    first_read: Option<(NodeId, Origin)>,
     stored: bool,
     cleared: bool,
 }
@@ -20,7 +20,7 @@ struct Usage {
 /// Warns of each key that no node stores, at its first read, if another has almost its name.
 pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
     let usages = usages(tree);
-    let name = |key: usize| tree.keys[key].name.as_str();
+    let name = |key: usize| tree.keys()[key].name.as_str();
     // Names one letter apart share a stem, which spares comparing every pair.
     let mut written: HashMap<String, Vec<usize>> = HashMap::new();
     for key in (0..usages.len()).filter(|&key| usages[key].stored || usages[key].cleared) {
@@ -29,34 +29,34 @@ pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
         }
     }
     let warn = |(key, usage): (usize, &Usage)| {
-        let reader = usage.first_read.filter(|_| !usage.stored)?;
+        let (reader, origin) = usage.first_read.filter(|_| !usage.stored)?;
         let mut candidates = stems(name(key)).filter_map(|it| written.get(&it)).flatten();
         let &meant = candidates.find(|&&other| is_slip(name(key), name(other)))?;
         let (read, meant) = (excerpt(name(key)), excerpt(name(meant)));
         let message = format!("no node stores the key `{read}`, but one writes `{meant}`");
-        let mut warning = warning(tree, reader, Lint::SimilarKey, message);
-        let node = &tree[reader];
-        let mut settings = node.kind.settings.iter().zip(&node.settings);
-        let setting = settings.position(|(setting, value)| {
-            matches!(setting.ty, SettingType::Key(_)) && *value == Value::Key(key)
-        });
-        if let Some(&Some(origin)) = setting.and_then(|index| node.written.origins.get(index)) {
-            warning.origin = origin;
-        }
+        let warning = Diagnostic {
+            chain: tree.chain(reader),
+            ..Diagnostic::warning(Lint::SimilarKey, origin, message)
+        };
         Some(warning.help(format!("did you mean `{meant}`?")))
     };
     usages.iter().enumerate().filter_map(warn).collect()
 }
 
 fn usages(tree: &Tree) -> Vec<Usage> {
-    let mut usages = vec![Usage::default(); tree.keys.len()];
-    for (id, node) in tree.nodes.iter().enumerate() {
-        for (key, access) in node.key_uses() {
+    let mut usages = vec![Usage::default(); tree.keys().len()];
+    for (id, node) in tree.nodes().iter().enumerate() {
+        for KeyUse {
+            key,
+            access,
+            origin,
+        } in node.key_uses()
+        {
             let usage = &mut usages[key];
             match access {
                 Access::Clear => usage.cleared = true,
                 _ if access.writes() => usage.stored = true,
-                _ => usage.first_read = usage.first_read.or(Some(id)),
+                _ => usage.first_read = usage.first_read.or(Some((id, origin))),
             }
         }
     }

@@ -6,9 +6,8 @@
 mod endings;
 mod keys;
 
-use crate::catalog::Rule;
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
-use crate::model::{NodeId, Tree, Value};
+use crate::model::{Behavior, NodeId, Operand, Tree};
 use endings::Endings;
 
 /// Runs the lints that need the checked tree.
@@ -16,7 +15,7 @@ use endings::Endings;
 pub fn check(tree: &Tree) -> Vec<Diagnostic> {
     let endings = endings::of(tree);
     let mut warnings = Vec::new();
-    for id in 0..tree.nodes.len() {
+    for id in 0..tree.nodes().len() {
         warnings.extend(unreachable_node(tree, id, &endings));
         warnings.extend(starved_siblings(tree, id, &endings));
         warnings.extend(short_timeout(tree, id, &endings));
@@ -26,9 +25,9 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
 }
 
 fn unreachable_node(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Option<Diagnostic> {
-    let goes_on_success = match tree[parent].rule() {
-        Rule::Sequence | Rule::ReactiveSequence => true,
-        Rule::Selector | Rule::ReactiveSelector => false,
+    let goes_on_success = match tree[parent].behavior {
+        Behavior::Sequence | Behavior::ReactiveSequence => true,
+        Behavior::Selector | Behavior::ReactiveSelector => false,
         _ => return None,
     };
     let (blocker, unreached) = tree[parent].children.windows(2).find_map(|pair| {
@@ -56,8 +55,8 @@ fn unreachable_node(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Option<
 }
 
 fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Diagnostic> {
-    let (Rule::ReactiveSequence, [guards @ .., _]) =
-        (tree[parent].rule(), &tree[parent].children[..])
+    let (Behavior::ReactiveSequence, [guards @ .., _]) =
+        (&tree[parent].behavior, &tree[parent].children[..])
     else {
         return Vec::new();
     };
@@ -83,11 +82,14 @@ fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Dia
 fn short_timeout(tree: &Tree, id: NodeId, endings: &[Endings]) -> Option<Diagnostic> {
     /// Keeps the rounding in `0.1 + 0.2` from exceeding `0.3`.
     const SLACK: f32 = 1.000_01;
-    let (Rule::Timeout, &Value::Number(limit)) = (tree[id].rule(), tree[id].setting("seconds"))
+    let Behavior::Timeout {
+        seconds: Operand::Known(limit),
+        child,
+    } = tree[id].behavior
     else {
         return None;
     };
-    let child = endings[*tree[id].children.first()?];
+    let child = endings[child];
     let needed = child.success.or(child.failure)?.seconds;
     (needed > limit.max(0.0) * SLACK).then(|| {
         let message = format!(
@@ -106,7 +108,7 @@ fn warning(tree: &Tree, id: NodeId, lint: Lint, message: String) -> Diagnostic {
 }
 
 fn describe(tree: &Tree, id: NodeId) -> String {
-    match tree[id].written.head.as_str() {
+    match tree[id].head.as_str() {
         "" => "node".to_owned(),
         head => format!("`{}`", excerpt(head)),
     }

@@ -1,59 +1,80 @@
 //! Where each node's state lives.
 //!
 //! A *lane* is a program counter: it names the one node at which its region rests, and holds that
-//! node's state. Timers, counts and cells hold the state of the nodes above it. All four are handed
-//! out like a stack, so that nodes which cannot run together share them.
+//! node's state. The nodes above it keep theirs in *arrays*, one for each of bt-core's types, or in
+//! *cells*. All but memory is handed out like a stack, so that nodes which cannot run together
+//! share it.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::catalog::{Memory, Pace, Rule};
-use crate::model::{Node, NodeId, Tree, Value};
+use heck::ToSnakeCase;
 
-/// The storage of a whole tree.
+use super::flow::{Flow, Keeps, Role};
+use super::kinds::Recipe;
+use super::operands::type_of;
+use super::steps::{Member, Status, Type};
+use crate::model::{NodeId, Stored, Tree};
+
+/// rustc's time for one `match` grows with the enum, so a longer lane is an enum of enums.
+const MOST_PLACES: usize = 320;
+const CHUNK: usize = 128;
+
+/// The running state of a whole tree.
 #[derive(Debug, Default)]
 pub struct Layout {
     /// Each node's share.
-    pub seats: Vec<Seat>,
-    /// How much shared storage there is.
-    pub extent: Extent,
-    /// How many cooldowns there are.
-    pub cooldowns: usize,
-    /// How many `once`s there are.
-    pub onces: usize,
-    /// How many patrols there are.
-    pub patrols: usize,
-    /// How many `hear`s there are.
-    pub ears: usize,
+    pub shares: Vec<Share>,
+    /// The nodes that each lane can rest at.
+    pub lanes: Vec<Vec<NodeId>>,
+    /// The types in each variant of each cell. The lane tells whose they are, so nodes with the
+    /// same types share a variant.
+    pub cells: Vec<Vec<Vec<Type>>>,
+    /// The arrays.
+    pub arrays: Vec<Array>,
+    /// Whether any node reads the clock.
+    pub has_clock: bool,
     /// The first node that asks where the agent began, if any does.
     pub first_wanderer: Option<NodeId>,
-    /// Whether any node reads the clock.
-    pub clock: bool,
 }
 
-/// One node's share of the storage.
-#[derive(Clone, Debug, Default)]
-pub struct Seat {
+/// Room for the nodes that keep one of bt-core's types.
+#[derive(Debug)]
+pub struct Array {
+    /// That type.
+    pub ty: &'static str,
+    /// How many elements it has.
+    pub len: usize,
+}
+
+/// One node's share of the state.
+#[derive(Debug)]
+pub struct Share {
     /// The lane of its region.
     pub lane: usize,
-    /// How the lane can rest at it, if it can.
-    pub rest: Option<Rest>,
+    /// Which of that lane's chunks has its place, if the lane is cut up.
+    pub chunk: Option<usize>,
+    /// How it runs on.
+    pub role: Role,
+    /// The type of the state that it keeps in its lane.
+    pub state: Option<Type>,
+    /// The arguments that it keeps after that, with their types.
+    pub captured: Vec<(Stored, Type)>,
     /// Its state outside the lane.
     pub storage: Storage,
+    /// Whether the game can tell when its lane is aborted while it rests there.
+    pub aborts_visibly: bool,
+    /// Whether its selector lets it in by moving the lane to it, which lasts only within a tick.
+    pub(super) is_guarded: bool,
     /// What it uses that a branch further right may still hold when it starts.
-    pub contested: Claims,
+    pub(super) contested: Vec<Member>,
     /// The most that such a branch can be.
     pub(super) rival: Rival,
-    /// The most that it can be to a branch further left.
-    as_rival: Rival,
-    own: Claims,
-    /// One past all that it and its descendants use.
-    reach: Extent,
 }
 
 /// A branch that may be running while a reactive node tries an earlier child.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Rival {
-    #[default]
     None,
     /// Aborting it only moves its lane.
     Silent,
@@ -61,276 +82,316 @@ pub(super) enum Rival {
     Visible,
 }
 
-/// How a lane rests at a node.
+/// A node's state outside its lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rest {
-    /// With no state.
-    Bare,
-    /// With the node's state.
-    Stateful,
-    /// Only within a tick: a selector has let in this child's `when`.
-    Admitted,
-}
-
-/// A node's state outside its lane. The numbers index the state's arrays.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Storage {
     /// It has none.
-    #[default]
     None,
-    /// A shared `f32`.
-    Timer(usize),
-    /// A shared `u32`.
-    Count(usize),
-    /// A shared enum, for arguments, an order, or what a `when` last saw.
+    /// An array and an index, which are its own while it runs.
+    Run(usize, usize),
+    /// An array and an index, which are its own for good.
+    Memory(usize, usize),
+    /// A variant of a cell.
     Cell {
-        /// Which one.
+        /// Which cell.
         index: usize,
+        /// Which variant.
+        variant: usize,
         /// It is in use while the node's lane rests between the node and this one.
         until: NodeId,
     },
-    /// A deadline of its own.
-    Cooldown(usize),
-    /// A result of its own.
-    Once(usize),
-    /// A next waypoint of its own.
-    Patrol(usize),
-    /// A last noise of its own.
-    Ear(usize),
 }
 
-/// An amount of each sort of shared storage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the module explains the four sorts")]
-pub struct Extent {
-    pub lanes: usize,
-    pub timers: usize,
-    pub counts: usize,
-    pub cells: usize,
-}
-
-/// A range of each sort of shared storage.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the module explains the four sorts")]
-pub struct Claims {
-    pub lanes: Range<usize>,
-    pub timers: Range<usize>,
-    pub counts: Range<usize>,
-    pub cells: Range<usize>,
-}
-
-impl Extent {
-    fn max(self, other: Self) -> Self {
-        Self {
-            lanes: self.lanes.max(other.lanes),
-            timers: self.timers.max(other.timers),
-            counts: self.counts.max(other.counts),
-            cells: self.cells.max(other.cells),
-        }
-    }
-}
-
-impl Claims {
-    fn between(start: Extent, end: Extent) -> Self {
-        Self {
-            lanes: start.lanes..end.lanes,
-            timers: start.timers..end.timers,
-            counts: start.counts..end.counts,
-            cells: start.cells..end.cells,
-        }
-    }
-
-    fn below(&self, limit: Extent) -> Self {
-        let cut = |range: &Range<usize>, limit: usize| range.start..range.end.min(limit);
-        Self {
-            lanes: cut(&self.lanes, limit.lanes),
-            timers: cut(&self.timers, limit.timers),
-            counts: cut(&self.counts, limit.counts),
-            cells: cut(&self.cells, limit.cells),
-        }
-    }
-
-    /// Whether it claims nothing.
+impl Share {
+    /// Whether its lane has a place for it.
     #[must_use]
-    pub fn is_empty(&self) -> bool {
-        [&self.lanes, &self.timers, &self.counts, &self.cells]
-            .into_iter()
-            .all(Range::is_empty)
+    pub fn has_place(&self) -> bool {
+        self.is_guarded || !matches!(self.role, Role::Instant | Role::Branch)
+    }
+
+    /// The types of its place's fields.
+    pub fn fields(&self) -> impl Iterator<Item = &Type> {
+        let captured = self.captured.iter().map(|(_, ty)| ty);
+        self.state.iter().chain(captured)
+    }
+
+    /// Where its storage is.
+    #[must_use]
+    pub fn member(&self) -> Option<Member> {
+        match self.storage {
+            Storage::None => None,
+            Storage::Run(array, index) | Storage::Memory(array, index) => {
+                Some(Member::Element(array, index))
+            }
+            Storage::Cell { index, .. } => Some(Member::Cell(index)),
+        }
     }
 }
 
 impl Layout {
-    pub(super) fn new(tree: &Tree) -> Self {
-        let mut layout = Self {
-            seats: vec![Seat::default(); tree.nodes.len()],
+    /// A tree that is the body of a game's kind may be under a selector that it does not hold.
+    pub(super) fn new(tree: &Tree, recipes: &[Recipe<'_>], is_kind: bool) -> Self {
+        let share = |Recipe { flow, .. }: &Recipe<'_>| {
+            let ((role, state), captured) = (flow.role(), flow.captured().into_iter());
+            Share {
+                lane: 0,
+                chunk: None,
+                role,
+                state,
+                captured: captured.map(|it| (it, type_of(tree, it))).collect(),
+                storage: Storage::None,
+                aborts_visibly: flow.on_abort().is_some(),
+                is_guarded: false,
+                contested: Vec::new(),
+                rival: Rival::None,
+            }
+        };
+        let layout = Self {
+            shares: recipes.iter().map(share).collect(),
+            has_clock: recipes.iter().any(|it| it.needs.clock),
+            first_wanderer: recipes.iter().position(|it| it.needs.home),
             ..Self::default()
         };
-        layout.extent = layout.seat(
+        let mut dealer = Dealer {
             tree,
-            0,
-            0,
-            Extent {
-                lanes: 1,
-                ..Extent::default()
-            },
-        );
-        layout.clock = layout.cooldowns > 0 || !tree.events.is_empty();
-        let wanders = |node: &Node| matches!(node.rule(), Rule::Builtin(_, Some(Memory::Home)));
-        layout.first_wanderer = tree.nodes.iter().position(wanders);
-        layout.contest(tree, 0, Rival::None, Extent::default());
-        layout
+            recipes,
+            layout,
+            claims: vec![Claim::default(); recipes.len()],
+        };
+        let mut free = Extent(vec![1]);
+        if is_kind {
+            dealer.deal_guard(0, recipes.len(), &mut free);
+        }
+        let lanes = dealer.deal(0, 0, free).get(LANES);
+        dealer.contest(0, Rival::None, Extent::default());
+        dealer.layout.with_lanes(lanes)
     }
 
-    /// Seats a node and its descendants in the storage from `base` on, and returns their reach.
-    fn seat(&mut self, tree: &Tree, id: NodeId, lane: usize, base: Extent) -> Extent {
-        let node = &tree[id];
-        let mut free = base;
-        // The selector above a guard has seated it already.
-        if self.seats[id].storage == Storage::None {
-            self.seats[id].storage = self.storage(node, &mut free);
+    fn with_lanes(mut self, count: usize) -> Self {
+        self.lanes = vec![Vec::new(); count];
+        let shares = self.shares.iter().enumerate();
+        for (id, share) in shares.filter(|(_, it)| it.has_place()) {
+            self.lanes[share.lane].push(id);
         }
-        if node.rule() == Rule::Selector {
-            self.seat_guards(tree, node, &mut free);
+        for long in self.lanes.iter().filter(|lane| lane.len() > MOST_PLACES) {
+            for (index, &id) in long.iter().enumerate() {
+                self.shares[id].chunk = Some(index / CHUNK);
+            }
         }
-        let mut reach = free;
+        self
+    }
+
+    /// The nodes of each of a lane's chunks. A short lane has none.
+    #[must_use]
+    pub fn chunks(&self, lane: usize) -> Vec<&[NodeId]> {
+        let nodes = &self.lanes[lane];
+        nodes
+            .chunks(CHUNK)
+            .filter(|_| nodes.len() > MOST_PLACES)
+            .collect()
+    }
+
+    /// The field of the state that a member is or, with an index, is in.
+    #[must_use]
+    pub fn field(&self, member: Member) -> (String, Option<usize>) {
+        match member {
+            Member::Lane(lane) => (format!("lane{lane}"), None),
+            Member::Cell(cell) => (format!("cell{cell}"), None),
+            Member::Element(array, index) => {
+                (self.arrays[array].ty.to_snake_case() + "s", Some(index))
+            }
+            Member::Clock => ("clock".into(), None),
+            Member::Home => ("home".into(), None),
+            Member::Events => ("events".into(), None),
+            Member::Event(event) => ("events".into(), Some(event)),
+        }
+    }
+
+    /// The types that a node keeps in its cell. Most have none.
+    #[must_use]
+    pub fn cell_types(&self, id: NodeId) -> &[Type] {
+        match self.shares[id].storage {
+            Storage::Cell { index, variant, .. } => &self.cells[index][variant],
+            _ => &[],
+        }
+    }
+
+    /// Nodes of one lane, in groups that one `match` arm can serve.
+    pub fn alike(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<Vec<NodeId>> {
+        let (mut groups, mut known) = (Vec::<Vec<NodeId>>::new(), HashMap::new());
+        for id in nodes {
+            let Share { state, chunk, .. } = &self.shares[id];
+            let group = *known.entry((state, chunk)).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push(id);
+        }
+        groups
+    }
+}
+
+impl std::ops::Index<NodeId> for Layout {
+    type Output = Share;
+
+    fn index(&self, id: NodeId) -> &Share {
+        &self.shares[id]
+    }
+}
+
+/// How much there is of each sort of shared room: lanes, cells, and then each array.
+#[derive(Clone, Default)]
+struct Extent(Vec<usize>);
+
+const LANES: usize = 0;
+const CELLS: usize = 1;
+const ARRAYS: usize = 2;
+
+impl Extent {
+    fn get(&self, sort: usize) -> usize {
+        self.0.get(sort).copied().unwrap_or(0)
+    }
+
+    fn take(&mut self, sort: usize) -> usize {
+        self.0.resize(self.0.len().max(sort + 1), 0);
+        self.0[sort] += 1;
+        self.0[sort] - 1
+    }
+
+    fn max(&self, other: &Self) -> Self {
+        let sorts = 0..self.0.len().max(other.0.len());
+        let larger = |sort| self.get(sort).max(other.get(sort));
+        Self(sorts.map(larger).collect())
+    }
+}
+
+/// What a node has been dealt.
+#[derive(Clone, Default)]
+struct Claim {
+    own: Range<Extent>,
+    /// One past all that it and its descendants use.
+    reach: Extent,
+    /// The most that it can be to a branch further left.
+    as_rival: Option<Rival>,
+}
+
+struct Dealer<'a> {
+    tree: &'a Tree,
+    recipes: &'a [Recipe<'a>],
+    layout: Layout,
+    claims: Vec<Claim>,
+}
+
+impl Dealer<'_> {
+    /// Deals a node and its descendants the room from `base` on, and returns their reach.
+    fn deal(&mut self, id: NodeId, lane: usize, base: Extent) -> Extent {
+        let (node, role, mut free) = (&self.tree[id], self.layout[id].role, base.clone());
+        // The selector above a guard has dealt to it already.
+        if self.layout[id].storage == Storage::None {
+            self.store(id, node.end, &mut free);
+        }
+        if matches!(self.recipes[id].flow, Flow::InOrder(Status::Failure)) {
+            for &child in &node.children {
+                self.deal_guard(child, node.end, &mut free);
+            }
+        }
+        let mut reach = free.clone();
         for &child in &node.children {
-            reach = if forks(node) {
-                self.seat(
-                    tree,
-                    child,
-                    reach.lanes,
-                    Extent {
-                        lanes: reach.lanes + 1,
-                        ..reach
-                    },
-                )
+            reach = if role.forks() {
+                self.deal(child, reach.take(LANES), reach)
             } else {
-                self.seat(tree, child, lane, free).max(reach)
+                self.deal(child, lane, free.clone()).max(&reach)
             };
         }
-        let itself = match rest(node) {
-            None => Rival::None,
-            Some(_) if aborts_visibly(node) => Rival::Visible,
-            Some(_) => Rival::Silent,
+        let share = &mut self.layout.shares[id];
+        share.lane = lane;
+        let itself = match role {
+            Role::Instant | Role::Branch => None,
+            _ if share.aborts_visibly => Some(Rival::Visible),
+            _ => Some(Rival::Silent),
         };
         let children = node
             .children
             .iter()
-            .map(|&child| self.seats[child].as_rival);
-        let as_rival = children.fold(itself, Rival::max);
-        let seat = &mut self.seats[id];
-        *seat = Seat {
-            lane,
-            rest: seat.rest.or(rest(node)),
-            as_rival,
+            .map(|&child| self.claims[child].as_rival);
+        self.claims[id] = Claim {
+            as_rival: children.fold(itself, Option::max),
             // A fork can abort what it has only just started, so it answers for all beneath it.
-            own: Claims::between(base, if forks(node) { reach } else { free }),
-            reach,
-            ..seat.clone()
+            own: base..if role.forks() { reach.clone() } else { free },
+            reach: reach.clone(),
         };
         reach
     }
 
-    fn storage(&mut self, node: &Node, free: &mut Extent) -> Storage {
-        let mut cell = || Storage::Cell {
-            index: take(&mut free.cells),
-            until: node.end,
-        };
-        match node.rule() {
-            Rule::RandomSelector | Rule::WeightedSelector | Rule::UtilitySelector => cell(),
-            Rule::Local if stores_arguments(node) => cell(),
-            Rule::When if *node.setting("watch") != Value::Absent => cell(),
-            Rule::Timeout | Rule::Service => Storage::Timer(take(&mut free.timers)),
-            Rule::Repeat | Rule::Retry if *node.setting("times") != Value::Count(0) => {
-                Storage::Count(take(&mut free.counts))
-            }
-            Rule::Cooldown => Storage::Cooldown(take(&mut self.cooldowns)),
-            Rule::Once => Storage::Once(take(&mut self.onces)),
-            Rule::Builtin(_, Some(Memory::Patrol)) => Storage::Patrol(take(&mut self.patrols)),
-            Rule::Builtin(_, Some(Memory::Ear)) => Storage::Ear(take(&mut self.ears)),
-            _ => Storage::None,
-        }
-    }
-
     /// A guard is rechecked while a later child runs, so what it saw, and the arguments that it can
     /// see, must last as long as the selector runs.
-    fn seat_guards(&mut self, tree: &Tree, selector: &Node, free: &mut Extent) {
-        for &child in &selector.children {
-            let guard = tree.through_locals(child);
-            if tree[guard].aborts_lower_priority() {
-                self.seats[child].rest = Some(Rest::Admitted);
-                for id in (child..=guard).filter(|&id| id == guard || stores_arguments(&tree[id])) {
-                    self.seats[id].storage = Storage::Cell {
-                        index: take(&mut free.cells),
-                        until: selector.end,
-                    };
+    fn deal_guard(&mut self, child: NodeId, until: NodeId, free: &mut Extent) {
+        if let Some(guard) = self.tree.guard(child) {
+            self.layout.shares[child].is_guarded = true;
+            (child..=guard).for_each(|id| self.store(id, until, free));
+        }
+    }
+
+    fn store(&mut self, id: NodeId, until: NodeId, free: &mut Extent) {
+        let (cells, arrays) = (&mut self.layout.cells, &mut self.layout.arrays);
+        let mut array = |ty| {
+            let known = arrays.iter().position(|array| array.ty == ty);
+            known.unwrap_or_else(|| {
+                arrays.push(Array { ty, len: 0 });
+                arrays.len() - 1
+            })
+        };
+        self.layout.shares[id].storage = match &self.recipes[id].needs.keeps {
+            Keeps::Nothing => Storage::None,
+            Keeps::Run(ty) => {
+                let array = array(ty);
+                let index = free.take(ARRAYS + array);
+                arrays[array].len = arrays[array].len.max(index + 1);
+                Storage::Run(array, index)
+            }
+            Keeps::Memory(ty) => {
+                let array = array(ty);
+                arrays[array].len += 1;
+                Storage::Memory(array, arrays[array].len - 1)
+            }
+            Keeps::Cell(types) => {
+                let index = free.take(CELLS);
+                cells.resize_with(cells.len().max(index + 1), Vec::new);
+                let variants = &mut cells[index];
+                let known = variants.iter().position(|it| it == types);
+                let variant = known.unwrap_or(variants.len());
+                variants.extend(known.is_none().then(|| types.clone()));
+                Storage::Cell {
+                    index,
+                    variant,
+                    until,
                 }
             }
-        }
+        };
     }
 
-    /// `held` is how far the storage of the node's rivals reaches.
-    fn contest(&mut self, tree: &Tree, id: NodeId, mut rival: Rival, mut held: Extent) {
-        let (node, seat) = (&tree[id], &mut self.seats[id]);
-        (seat.contested, seat.rival) = (seat.own.below(held), rival);
-        if forks(node) {
-            (rival, held) = Default::default();
+    /// `held` is how far the room of the node's rivals reaches.
+    fn contest(&mut self, id: NodeId, mut rival: Rival, mut held: Extent) {
+        let (share, own) = (&mut self.layout.shares[id], &self.claims[id].own);
+        share.rival = rival;
+        for sort in 0..held.0.len() {
+            let indices = own.start.get(sort)..own.end.get(sort).min(held.get(sort));
+            share.contested.extend(indices.map(|index| match sort {
+                LANES => Member::Lane(index),
+                CELLS => Member::Cell(index),
+                _ => Member::Element(sort - ARRAYS, index),
+            }));
         }
-        let reactive = matches!(node.rule(), Rule::ReactiveSequence | Rule::ReactiveSelector);
-        for &child in node.children.iter().rev() {
-            self.contest(tree, child, rival, held);
-            let seat = &self.seats[child];
-            if reactive && seat.as_rival != Rival::None {
-                (rival, held) = (rival.max(seat.as_rival), held.max(seat.reach));
+        if share.role.forks() {
+            (rival, held) = (Rival::None, Extent::default());
+        }
+        let is_reactive = matches!(self.recipes[id].flow, Flow::Reactive(_));
+        for &child in self.tree[id].children.iter().rev() {
+            self.contest(child, rival, held.clone());
+            let Claim {
+                as_rival, reach, ..
+            } = &self.claims[child];
+            if let Some(as_rival) = as_rival.filter(|_| is_reactive) {
+                (rival, held) = (rival.max(as_rival), held.max(reach));
             }
         }
-    }
-}
-
-fn take(counter: &mut usize) -> usize {
-    *counter += 1;
-    *counter - 1
-}
-
-/// Whether each of its children has a lane of its own.
-fn forks(node: &Node) -> bool {
-    matches!(node.rule(), Rule::Parallel | Rule::Race | Rule::Decorate)
-}
-
-fn stores_arguments(node: &Node) -> bool {
-    node.settings
-        .iter()
-        .any(|argument| matches!(argument, Value::Code(_)))
-}
-
-fn rest(node: &Node) -> Option<Rest> {
-    match node.rule() {
-        Rule::Task
-        | Rule::Wait
-        | Rule::Latent
-        | Rule::Decorate
-        | Rule::Builtin(Pace::Move { .. }, _) => Some(Rest::Stateful),
-        Rule::Expression
-        | Rule::Call
-        | Rule::Slot
-        | Rule::Builtin(Pace::Gradual, _)
-        | Rule::Parallel
-        | Rule::Race
-        | Rule::Repeat
-        | Rule::Retry
-        | Rule::UntilFail
-        | Rule::UntilSuccess => Some(Rest::Bare),
-        Rule::Invalid if node.children.is_empty() => Some(Rest::Bare),
-        _ => None,
-    }
-}
-
-/// Whether there is anything to do when a lane that rests at this node is aborted.
-#[must_use]
-pub fn aborts_visibly(node: &Node) -> bool {
-    match node.rule() {
-        Rule::Task | Rule::Slot | Rule::Builtin(Pace::Move { .. }, _) => true,
-        Rule::Latent => *node.setting("on_abort") != Value::Absent,
-        _ => forks(node),
     }
 }

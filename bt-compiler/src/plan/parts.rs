@@ -3,11 +3,16 @@
 
 use std::ops::Range;
 
-use crate::catalog::Rule;
+use super::flow::Flow;
+use super::kinds::Recipe;
 use crate::model::{NodeId, Tree};
 
-/// The most weight in one function. A leaf weighs 1 and any other node 2, roughly their labels.
-const BUDGET: usize = 320;
+/// The most weight in a tree that stays whole. A leaf weighs 1 and any other node 2, roughly their
+/// labels.
+const WHOLE: usize = 320;
+
+/// The most weight in one function of a tree that is cut up.
+const BUDGET: usize = 128;
 
 /// A call weighs 1, so a lighter child than this is not worth a function.
 const WORTH_A_CALL: usize = 4;
@@ -42,8 +47,8 @@ pub enum Item {
 }
 
 impl Parts {
-    pub(super) fn new(tree: &Tree) -> Self {
-        let count = tree.nodes.len();
+    pub(super) fn new(tree: &Tree, recipes: &[Recipe<'_>]) -> Self {
+        let count = tree.nodes().len();
         let main = Part {
             owner: None,
             items: vec![Item::Node(0)],
@@ -53,19 +58,23 @@ impl Parts {
             list: vec![main],
             items: vec![Vec::new(); count],
         };
-        let mut weights = vec![1; count];
-        for (id, node) in tree
-            .nodes
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, node)| !node.children.is_empty())
-        {
+        let nodes = tree.nodes().iter().enumerate();
+        let inner = nodes.filter(|(_, node)| !node.children.is_empty());
+        let (is_cut, mut weights) = (count + inner.clone().count() > WHOLE, vec![1; count]);
+        for (id, node) in inner.rev() {
             let children = node
                 .children
                 .iter()
-                .map(|&child| (Item::Node(child), weights[child]));
-            let items = parts.lighten(tree, id, children.collect());
+                .map(|&it| (Item::Node(it), weights[it]));
+            // One call can tick any run of these flows' children.
+            let regroups = matches!(
+                recipes[id].flow,
+                Flow::InOrder(_) | Flow::Reactive(_) | Flow::Parallel(_) | Flow::Race
+            );
+            let mut items = children.collect();
+            if is_cut {
+                items = parts.lighten(tree, id, regroups, items);
+            }
             weights[id] = 2 + total(&items);
             parts.items[id] = items.into_iter().map(|(item, _)| item).collect();
         }
@@ -85,19 +94,9 @@ impl Parts {
         &mut self,
         tree: &Tree,
         owner: NodeId,
+        regroups: bool,
         mut items: Vec<(Item, usize)>,
     ) -> Vec<(Item, usize)> {
-        // One call can tick any run of these kinds' children.
-        let regroups = matches!(
-            tree[owner].rule(),
-            Rule::Sequence
-                | Rule::Selector
-                | Rule::ReactiveSequence
-                | Rule::ReactiveSelector
-                | Rule::Parallel
-                | Rule::Race
-                | Rule::Invalid
-        );
         if total(&items) <= BUDGET {
             return items;
         }

@@ -1,160 +1,152 @@
-//! Matching what was written in parentheses to names, and the arguments of local subtrees.
+//! The arguments of local subtrees and of the game's kinds.
 
-use super::Resolver;
-use crate::diagnostic::{Diagnostic, Lint};
-use crate::model::{Expression, NodeId, Value};
-use crate::suggest::nearest;
-use crate::syntax::{self, Argument, Form, Head, Literal, Local, Parameter, Sort, Written};
+use super::matching;
+use super::report::Report;
+use super::scope::Scope;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Argument, Evaluated, NodeId, Stored};
+use crate::source::Origin;
+use crate::syntax::{self, Form, Literal, Local, Parameter, Sort, Written};
 use crate::tbt::setting;
 
-impl Resolver<'_> {
-    /// The argument given for each of `names`, by position and then by name.
-    pub(super) fn match_up<'n>(
-        &mut self,
-        id: NodeId,
-        node: &'n syntax::Node,
-        names: &[&str],
-    ) -> Vec<Option<&'n Argument>> {
-        let head = self.tree[id].written.head.clone();
-        let offer = match names {
-            [] => format!("`{head}` takes no settings"),
-            _ => format!("`{head}` takes `{}`", names.join("`, `")),
-        };
-        let mut given = vec![None; names.len()];
-        let mut after_named = false;
-        for (position, argument) in node.arguments.iter().enumerate() {
-            let (index, origin) = match &argument.name {
-                Some((name, origin)) => {
-                    after_named = true;
-                    let Some(index) = names.iter().position(|known| known == name) else {
-                        let help = nearest(name, names)
-                            .map_or(offer.clone(), |known| format!("did you mean `{known}`?"));
-                        self.report(
-                            Diagnostic::error(*origin, format!("`{head}` has no setting `{name}`"))
-                                .help(help),
-                        );
-                        continue;
-                    };
-                    (index, *origin)
-                }
-                None if after_named => {
-                    let message = "a setting without a name cannot follow a named one";
-                    self.report(Diagnostic::error(argument.origin, message).help(offer.clone()));
-                    continue;
-                }
-                None if position < names.len() => (position, argument.origin),
-                None => {
-                    let message = format!("too many settings for `{head}`");
-                    // A newer editor may know more settings than we do.
-                    let diagnostic = match node.head {
-                        Head::Key(_) => {
-                            Diagnostic::warning(Lint::ExtraSettings, argument.origin, message)
-                        }
-                        _ => Diagnostic::error(argument.origin, message),
-                    };
-                    self.report(diagnostic.help(offer));
-                    break;
-                }
-            };
-            if given[index].replace(argument).is_some() {
-                let message = format!("`{}` is given twice", names[index]);
-                self.report(Diagnostic::error(origin, message).help(offer.clone()));
-            }
+/// The arguments of one call, as they are read.
+pub struct Call {
+    id: NodeId,
+    pub arguments: Vec<Argument>,
+    pub evaluated: Vec<Evaluated>,
+}
+
+impl Call {
+    fn new(id: NodeId) -> Self {
+        Self {
+            id,
+            arguments: Vec::new(),
+            evaluated: Vec::new(),
         }
-        self.tree.nodes[id].written.origins = given
-            .iter()
-            .map(|argument| argument.map(|a| a.origin))
-            .collect();
-        given
     }
 
-    pub(super) fn arguments(
-        &mut self,
+    /// A call as it is written.
+    pub fn read(
         id: NodeId,
         local: &Local,
         node: &syntax::Node,
-        scope: Option<NodeId>,
-    ) {
-        let head = self.tree[id].written.head.clone();
-        let names: Vec<_> = local
-            .parameters
-            .iter()
-            .map(|parameter| parameter.name.as_str())
-            .collect();
-        let mistakes = self.reported.len();
-        let given = self.match_up(id, node, &names);
-        let misnamed = self.reported.len() > mistakes;
+        scope: Scope<'_>,
+        report: &mut Report,
+    ) -> Self {
+        let names: Vec<_> = local.parameters.iter().map(|it| it.name.as_str()).collect();
+        let given = matching::arguments(node, &names, report);
+        let is_misnamed = given.iter().flatten().count() < node.arguments.len();
+        let (mut call, head) = (Self::new(id), matching::head(node));
         for (parameter, given) in local.parameters.iter().zip(given) {
-            let name = &parameter.name;
-            // A default is written outside every body, so it sees no parameters.
-            let source = given
-                .map(|given| (given, scope))
-                .or(parameter.default.as_ref().map(|default| (default, None)));
-            let value = match source {
-                Some((argument, scope)) => self
-                    .argument(parameter, argument, scope)
-                    .unwrap_or_else(|cause| {
-                        self.report(Diagnostic::error(
-                            argument.origin,
-                            format!("bad `{name}` for `{head}`: {cause}"),
-                        ));
-                        Value::Absent
-                    }),
-                None if misnamed => Value::Absent,
-                None => {
-                    let error = Diagnostic::error(
-                        node.origin,
-                        format!("`{head}` needs a value for `{name}`"),
-                    );
-                    self.report(error.help(format!(
-                        "give one here, or give `{name}` a default in `fn {}`",
-                        local.name
-                    )));
-                    Value::Absent
+            let argument = match (given, &parameter.default) {
+                (Some(given), _) => report.ok(call.argument(head, parameter, given, scope)),
+                (None, Some(default)) => {
+                    report.ok(call.argument(head, parameter, default, scope.outermost()))
                 }
+                (None, None) if parameter.is_optional || is_misnamed => None,
+                (None, None) => report.ok(Err(missing(head, node.origin, local, parameter))),
             };
-            self.tree.nodes[id].settings.push(value);
+            call.arguments.push(argument.unwrap_or(Argument::Invalid));
         }
+        call
+    }
+
+    /// The call of a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
+    pub fn of_kind(
+        local: &Local,
+        fixed: &[(usize, Option<Literal>)],
+        scope: Scope<'_>,
+        report: &mut Report,
+    ) -> Self {
+        let mut call = Self::new(0);
+        for (index, parameter) in local.parameters.iter().enumerate() {
+            let fixed = fixed.iter().find(|(at, _)| *at == index).map(|(_, it)| it);
+            let is_given = fixed.is_none() && parameter.sort != Sort::Other;
+            let argument = match (fixed, &parameter.default) {
+                (Some(Some(literal)), _) => {
+                    Ok(Argument::Literal(literal.clone(), parameter.origin))
+                }
+                (_, None) if !is_given => Err(missing(&local.name, local.origin, local, parameter)),
+                (_, Some(default)) if !is_given => {
+                    call.argument(&local.name, parameter, default, scope)
+                }
+                (_, Some(default)) if literal_default(parameter).is_none() => {
+                    call.evaluate(parameter, default, true, scope)
+                }
+                _ => Ok(Argument::Setting(index, parameter.sort)),
+            };
+            call.arguments
+                .push(report.ok(argument).unwrap_or(Argument::Invalid));
+        }
+        call
     }
 
     fn argument(
-        &self,
+        &mut self,
+        head: &str,
         parameter: &Parameter,
-        argument: &Argument,
-        scope: Option<NodeId>,
-    ) -> Result<Value, String> {
-        let (code, form) = match &argument.value {
-            Written::Text { text, .. } => return parse(parameter.sort, text).map(Value::Literal),
-            Written::Rust(code, form) => (*code, form),
-        };
-        Ok(match (form, self.parameter(form, scope)) {
-            (Form::Literal(literal), _) => {
-                Value::Literal(fit(parameter.sort, literal)?.unwrap_or(Literal::Other(code)))
-            }
-            (_, Some((call, index))) => match &self.tree[call].settings[index] {
-                Value::Code(_) => Value::Passed { call, index },
-                Value::Literal(literal) => {
-                    Value::Literal(fit(parameter.sort, literal)?.unwrap_or_else(|| literal.clone()))
+        given: &syntax::Argument,
+        scope: Scope<'_>,
+    ) -> Result<Argument, Diagnostic> {
+        let (sort, origin) = (parameter.sort, given.origin);
+        let literal = match &given.value {
+            Written::Text { text, .. } => parse(sort, text),
+            Written::Rust(rust) => match (&rust.form, scope.passed(rust)) {
+                (Form::Literal(literal), _) => {
+                    fit(sort, literal).map(|it| it.unwrap_or(Literal::Other(rust.code)))
                 }
-                passed_or_absent => passed_or_absent.clone(),
+                (_, Some(Argument::Literal(literal, _))) => {
+                    fit(sort, literal).map(|it| it.unwrap_or_else(|| literal.clone()))
+                }
+                (_, Some(passed)) => return Ok(passed.clone()),
+                (_, None) => return self.evaluate(parameter, given, false, scope),
             },
-            _ => Value::Code(Expression { code, scope }),
-        })
+        };
+        let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
+        let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
+        Ok(Argument::Literal(literal, origin))
     }
 
-    /// The call and position of the parameter that an expression is, if it is nothing more.
-    pub(super) fn parameter(&self, form: &Form, scope: Option<NodeId>) -> Option<(NodeId, usize)> {
-        let (Form::Name(name), Some(call)) = (form, scope) else {
-            return None;
+    fn evaluate(
+        &mut self,
+        parameter: &Parameter,
+        given: &syntax::Argument,
+        is_default: bool,
+        scope: Scope<'_>,
+    ) -> Result<Argument, Diagnostic> {
+        let (Written::Rust(rust), Some(ty)) = (&given.value, &parameter.ty) else {
+            return Ok(Argument::Invalid);
         };
-        let parameters = &self.game.locals[self.tree[call].local?].parameters;
-        Some((
-            call,
-            parameters
-                .iter()
-                .position(|parameter| parameter.name == *name)?,
-        ))
+        let index = self.evaluated.len();
+        self.evaluated.push(Evaluated {
+            parameter: self.arguments.len(),
+            value: scope.constructor(rust, ty, given.origin)?,
+            is_default,
+        });
+        Ok(Argument::Stored(Stored {
+            call: self.id,
+            index,
+        }))
     }
+}
+
+fn missing(head: &str, origin: Origin, local: &Local, parameter: &Parameter) -> Diagnostic {
+    let (name, function) = (&parameter.name, &local.name);
+    Diagnostic::error(origin, format!("`{head}` needs a value for `{name}`")).help(format!(
+        "give one here, or give `{name}` a default in `fn {function}`"
+    ))
+}
+
+/// A parameter's default, if it is a literal that a file could have given.
+#[must_use]
+pub fn literal_default(parameter: &Parameter) -> Option<Literal> {
+    let Written::Rust(rust) = &parameter.default.as_ref()?.value else {
+        return None;
+    };
+    let Form::Literal(literal) = &rust.form else {
+        return None;
+    };
+    fit(parameter.sort, literal).ok()?
 }
 
 /// Reads a file's setting for a parameter.

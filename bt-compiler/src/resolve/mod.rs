@@ -1,27 +1,35 @@
 //! From a tree as it was written to a checked [`Tree`].
 //!
-//! A mistake never stops the walk: its node becomes [`INVALID`], or its setting takes the default,
-//! so that one build reports every mistake and there is always a tree to generate.
+//! A mistake never stops the walk: its node becomes [`Behavior::Invalid`], so that one build
+//! reports every mistake and there is always a tree to generate.
 
 mod arguments;
-mod keys;
-mod limits;
-mod lookup;
-mod placement;
+mod game;
+mod matching;
+mod names;
+mod report;
+mod rules;
+mod scope;
 mod settings;
 
-use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::rc::Rc;
 
-use crate::catalog::{EXPRESSION, INVALID, Kind, LOCAL, Rule};
+pub use arguments::literal_default;
+pub use game::Game;
+
+use crate::catalog::{EXPRESSION, Family, INVALID, Kind, LOCAL};
 use crate::diagnostic::{Diagnostic, Lint};
-use crate::files::Files;
-use crate::model::{Expression, Node, NodeId, Spelling, Tree, Value};
+use crate::files::{Files, Opened};
+use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_TEXT_BYTES};
+use crate::model::{Argument, Behavior, Given, Node, NodeId, Spelled, Tree};
 use crate::source::{FileId, Origin};
-use crate::syntax::{self, Head, Local, Written};
-use crate::tbt::Document;
-use lookup::Meaning;
+use crate::syntax::{self, Head, Literal, Local, Written};
+use arguments::Call;
+use game::Meaning;
+use names::Names;
+use report::Report;
+use scope::Scope;
+use settings::Reader;
 
 /// Where a tree's top node is.
 #[derive(Clone, Copy, Debug)]
@@ -30,18 +38,11 @@ pub enum Top<'a> {
     Node(&'a syntax::Node),
     /// Under the root of the file at this path, which was named at this origin.
     File(&'a str, Origin),
-    /// The same, for a path that is not searched for.
-    Exactly(&'a Path, Origin),
-}
-
-/// What the game adds to the built-in kinds.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Game<'a> {
-    /// The local subtrees.
-    pub locals: &'a [Local],
-    /// Whether the context's type is left open, as in `include_tree!`'s short form. Such a tree
-    /// has no methods to `call`.
-    pub generic_context: bool,
+    /// Under the root of the file at this path, which is not searched for.
+    Exactly(&'a Path),
+    /// It calls this kind of the game's, with settings that come when the tree runs. Those at the
+    /// listed positions are fixed now: to a literal, or else to their default.
+    Kind(usize, &'a [(usize, Option<Literal>)]),
 }
 
 /// A tree, and all that is wrong with it.
@@ -55,53 +56,67 @@ pub struct Resolved {
 
 /// Expands and checks a tree.
 pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
-    let mut resolver = Resolver {
-        game,
+    let mut walk = Walk {
         files,
-        tree: Tree::default(),
-        diagnostics: Vec::new(),
-        reported: HashSet::new(),
+        nodes: Vec::new(),
+        names: Names::default(),
+        report: Report::default(),
         calls: Vec::new(),
         called: vec![false; game.locals.len()],
-        keys_by_field: HashMap::new(),
-        events_by_name: HashMap::new(),
+        // Whoever runs a kind sees to it that an observing one is under a selector.
+        above_all: matches!(top, Top::Kind(..)).then_some(&Behavior::Selector),
         text_bytes: 0,
         too_large: false,
     };
-    resolver.check_locals();
-    let (origin, entry) = match top {
+    game.check_names(&mut walk.report);
+    let site = Site {
+        parent: None,
+        depth: 0,
+        scope: Scope {
+            game: &game,
+            call: None,
+        },
+    };
+    let (origin, is_file) = match top {
         Top::Node(node) => {
-            resolver.node(node, Place::TOP);
-            (node.origin, None)
+            walk.node(node, site);
+            (node.origin, false)
         }
         Top::File(path, origin) => {
-            resolver.file(origin, Place::TOP, |files, found| {
+            walk.file(origin, site, |files, found| {
                 files.open(&[path], origin, found)
             });
-            (origin, Some(origin))
+            (origin, true)
         }
-        Top::Exactly(path, origin) => {
-            resolver.file(origin, Place::TOP, |files, found| {
+        Top::Exactly(path) => {
+            let origin = Origin::OUTSIDE;
+            walk.file(origin, site, |files, found| {
                 files.open_exactly(path, origin, found)
             });
-            (origin, Some(origin))
+            (origin, true)
+        }
+        Top::Kind(index, fixed) => {
+            let local = &game.locals[index];
+            walk.nodes.push(unresolved(&local.name, local.origin, None));
+            let call = Call::of_kind(local, fixed, site.scope, &mut walk.report);
+            walk.local(0, index, call, site);
+            walk.nodes[0].end = walk.nodes.len();
+            (local.origin, false)
         }
     };
-    resolver.finish(origin, entry)
+    walk.finish(&game, origin, is_file)
 }
 
-struct Resolver<'a> {
-    game: Game<'a>,
+struct Walk<'a> {
     files: &'a mut Files,
-    tree: Tree,
-    diagnostics: Vec<Diagnostic>,
-    /// A subtree is walked once for each use, but its mistakes are told once.
-    reported: HashSet<(Origin, String)>,
-    /// The subtrees being expanded, outermost first, and where each was called.
-    calls: Vec<(Subtree, Origin)>,
+    nodes: Vec<Node>,
+    names: Names,
+    report: Report,
+    /// The subtrees being expanded, outermost first.
+    calls: Vec<Subtree>,
     called: Vec<bool>,
-    keys_by_field: HashMap<String, usize>,
-    events_by_name: HashMap<String, usize>,
+    /// What the top node counts as being under.
+    above_all: Option<&'a Behavior>,
     text_bytes: usize,
     too_large: bool,
 }
@@ -114,20 +129,13 @@ enum Subtree {
 
 /// Where in the expanded tree a node goes.
 #[derive(Clone, Copy)]
-struct Place {
+struct Site<'a> {
     parent: Option<NodeId>,
     depth: usize,
-    /// The call whose parameters Rust code here can see.
-    scope: Option<NodeId>,
+    scope: Scope<'a>,
 }
 
-impl Place {
-    const TOP: Self = Self {
-        parent: None,
-        depth: 0,
-        scope: None,
-    };
-
+impl Site<'_> {
     fn under(self, parent: NodeId) -> Self {
         Self {
             parent: Some(parent),
@@ -137,98 +145,118 @@ impl Place {
     }
 }
 
-impl Resolver<'_> {
-    fn node(&mut self, node: &syntax::Node, place: Place) {
-        if self.exceeds_limits(node, place) {
+impl Walk<'_> {
+    fn node(&mut self, node: &syntax::Node, site: Site<'_>) {
+        if self.exceeds_limits(node, site) {
             return;
         }
-        let id = self.push(node, place);
-        let below = place.under(id);
-        let meaning = self.look_up(node);
-        self.tree.nodes[id].score = self.score(node, place);
+        let (id, game) = (self.nodes.len(), site.scope.game);
+        self.nodes
+            .push(unresolved(matching::head(node), node.origin, site.parent));
+        if let Some(parent) = site.parent {
+            self.nodes[parent].children.push(id);
+        }
+        let meaning = match &node.head {
+            Head::Key(key) => self.report.ok(game.by_key(key, node.origin)),
+            Head::Name(name) => self.report.ok(game.by_name(name, node.origin)),
+            Head::Expression(rust) => {
+                let expression = site.scope.expression(rust, node.origin);
+                self.define(id, &EXPRESSION, Behavior::Expression(expression));
+                None
+            }
+            Head::Invalid => None,
+        };
+        self.check_score(node, site);
         match meaning {
-            Meaning::Expression(code) => {
-                self.tree.nodes[id].kind = &EXPRESSION;
-                self.tree.nodes[id].settings = vec![Value::Code(Expression {
-                    code,
-                    scope: place.scope,
-                })];
+            Some(Meaning::Kind(kind)) if self.has_children_for(kind, node) => {
+                self.builtin(id, kind, node, site);
             }
-            Meaning::Local(local) if self.has_children_for(&LOCAL, node) => {
-                self.local(id, local, node, place);
+            Some(Meaning::Local(index)) if self.has_children_for(&LOCAL, node) => {
+                let local = &game.locals[index];
+                self.nodes[id].written = spelled(node, local.parameters.iter().map(|it| &*it.name));
+                let call = Call::read(id, local, node, site.scope, &mut self.report);
+                self.local(id, index, call, site);
             }
-            Meaning::Kind(kind) if self.has_children_for(kind, node) => {
-                self.builtin(id, kind, node, place);
-            }
-            _ => self.children(node, below),
+            _ => {}
         }
-        self.tree.nodes[id].end = self.tree.nodes.len();
-    }
-
-    fn children(&mut self, node: &syntax::Node, below: Place) {
         for child in &node.children {
-            self.node(child, below);
+            self.node(child, site.under(id));
         }
+        self.nodes[id].end = self.nodes.len();
     }
 
-    /// Adds a node that is invalid until shown otherwise.
-    fn push(&mut self, node: &syntax::Node, place: Place) -> NodeId {
-        let id = self.tree.nodes.len();
-        let head = match &node.head {
-            Head::Key(head) | Head::Name(head) => head.clone(),
-            Head::Expression(_) | Head::Invalid => String::new(),
-        };
-        self.tree.nodes.push(Node {
-            parent: place.parent,
-            written: Spelling {
-                head,
-                arguments: node.arguments.clone(),
-                origins: Vec::new(),
-            },
-            ..placeholder(id, node.origin)
+    fn define(&mut self, id: NodeId, kind: &'static Kind, behavior: Behavior) {
+        (self.nodes[id].kind, self.nodes[id].behavior) = (kind, behavior);
+    }
+
+    fn has_children_for(&mut self, kind: &Kind, node: &syntax::Node) -> bool {
+        let checked = matching::children(node, kind.arity());
+        self.report.ok(checked).is_some()
+    }
+
+    fn check_score(&mut self, node: &syntax::Node, site: Site<'_>) {
+        let may_take_one = site.parent.is_some_and(|parent| {
+            let Node { kind, behavior, .. } = &self.nodes[parent];
+            matches!(kind.family, Family::Scored(_)) || matches!(behavior, Behavior::Invalid)
         });
-        if let Some(parent) = place.parent {
-            self.tree.nodes[parent].children.push(id);
+        if let Some(score) = node.score.as_ref().filter(|_| !may_take_one) {
+            let help = "only `weighted_selector` and `utility_selector` take `number => node`";
+            self.report
+                .error(score.origin, "this node's parent takes no score", help);
         }
-        id
     }
 
-    fn builtin(&mut self, id: NodeId, kind: &'static Kind, node: &syntax::Node, place: Place) {
-        let complete = self.settings(id, kind, node, place.scope);
-        if complete {
-            self.tree.nodes[id].kind = kind;
-            self.check_placement(id);
-        }
-        if complete && kind.rule == Rule::Subtree {
-            self.subtree(id, node, place);
-        }
-        self.children(node, place.under(id));
-    }
-
-    fn subtree(&mut self, id: NodeId, node: &syntax::Node, place: Place) {
-        let Value::Text(path) = self.tree[id].setting("tree").clone() else {
+    fn builtin(&mut self, id: NodeId, kind: &'static Kind, node: &syntax::Node, site: Site<'_>) {
+        let names: Vec<_> = kind.settings.iter().map(|setting| setting.name).collect();
+        self.nodes[id].written = spelled(node, names.iter().copied());
+        let given = matching::arguments(node, &names, &mut self.report);
+        let mut reader = Reader {
+            id,
+            scope: site.scope,
+            names: &mut self.names,
+            report: &mut self.report,
+        };
+        let values = reader.settings(kind, node, &given);
+        let scores = match kind.family {
+            Family::Scored(what) => {
+                (node.children.iter().map(|it| reader.score(kind, what, it))).collect()
+            }
+            _ => Vec::new(),
+        };
+        let child = id + 1;
+        let given_all = values.map(|values| Given {
+            values,
+            child,
+            scores,
+        });
+        let Some(behavior) = given_all.and_then(|it| Behavior::new(kind, it)) else {
             return;
         };
-        let mut spellings = vec![path.as_str()];
-        if let Some(Written::Text { verbatim, .. }) = node.arguments.first().map(|path| &path.value)
-        {
-            spellings.push(verbatim);
-            spellings.dedup();
+        if matches!(behavior, Behavior::Call { .. }) && site.scope.game.generic_context {
+            let help = "use the long form of `include_tree!`, and give it a signature such as `fn tick(&mut self, cx: &mut Npc, dt: f32);`";
+            let message = "`call` needs to know the context's type";
+            return self.report.error(node.origin, message, help);
         }
-        let origin = self.tree[id].written.origins[0].unwrap_or(node.origin);
-        self.file(origin, place.under(id), |files, found| {
-            files.open(&spellings, origin, found)
-        });
-        if self.tree[id].children.is_empty() {
-            self.tree.nodes[id].kind = &INVALID;
+        let mut above = std::iter::successors(site.parent, |&id| self.nodes[id].parent)
+            .map(|id| &self.nodes[id].behavior)
+            .chain(self.above_all);
+        let above = above.find(|it| !matches!(it, Behavior::Local { .. }));
+        rules::check_when(&behavior, &given, above, &mut self.report);
+        self.define(id, kind, behavior.clone());
+        if let Behavior::Subtree { tree: path, .. } = behavior {
+            let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
+            self.file(path.origin, site.under(id), |files, found| {
+                files.open(&spellings, path.origin, found)
+            });
+            self.require_child(id);
         }
     }
 
     fn file(
         &mut self,
         origin: Origin,
-        place: Place,
-        open: impl FnOnce(&mut Files, &mut Vec<Diagnostic>) -> Option<(FileId, Rc<Document>)>,
+        site: Site<'_>,
+        open: impl FnOnce(&mut Files, &mut Vec<Diagnostic>) -> Opened,
     ) {
         let mut found = Vec::new();
         let opened = open(self.files, &mut found);
@@ -236,123 +264,170 @@ impl Resolver<'_> {
             if diagnostic.origin != origin {
                 diagnostic.chain.push(origin);
             }
-            self.report(diagnostic);
+            self.report.add(diagnostic);
         }
-        if let Some((file, document)) = opened {
-            self.expand(
-                Subtree::File(file),
-                origin,
-                &document.top,
-                Place {
-                    scope: None,
-                    ..place
-                },
-            );
-        }
-    }
-
-    fn local(&mut self, id: NodeId, index: usize, node: &syntax::Node, place: Place) {
-        let local = &self.game.locals[index];
-        self.called[index] = true;
-        self.tree.nodes[id].local = Some(index);
-        self.arguments(id, local, node, place.scope);
-        self.tree.nodes[id].kind = &LOCAL;
-        let body = Place {
-            scope: Some(id),
-            ..place.under(id)
-        };
-        self.expand(Subtree::Local(index), node.origin, &local.body, body);
-        if self.tree[id].children.is_empty() {
-            self.tree.nodes[id].kind = &INVALID;
-        }
-    }
-
-    fn expand(&mut self, subtree: Subtree, origin: Origin, top: &syntax::Node, place: Place) {
-        if let Some(first) = self.calls.iter().position(|(call, _)| *call == subtree) {
-            let cycle = self.calls[first..]
-                .iter()
-                .map(|(call, _)| *call)
-                .chain([subtree]);
-            let names: Vec<_> = cycle.map(|call| self.name_of(call)).collect();
-            let message = format!("`{}` runs itself: {}", names[0], names.join(" -> "));
-            let help =
-                "subtrees are expanded in place, so this would never end; to loop, use `repeat`";
-            self.report(Diagnostic::error(origin, message).help(help));
-            return;
-        }
-        self.calls.push((subtree, origin));
-        self.node(top, place);
-        self.calls.pop();
-    }
-
-    fn name_of(&self, subtree: Subtree) -> &str {
-        match subtree {
-            Subtree::Local(index) => &self.game.locals[index].name,
-            Subtree::File(file) => &self.files.sources()[file].name,
-        }
-    }
-
-    fn report(&mut self, mut diagnostic: Diagnostic) {
-        if self
-            .reported
-            .insert((diagnostic.origin, diagnostic.message.clone()))
+        let scope = site.scope.outermost();
+        if let Some((file, document)) = opened
+            && self.enter(Subtree::File(file), origin, scope.game)
         {
-            let files = self
-                .calls
-                .iter()
-                .filter(|(call, _)| matches!(call, Subtree::File(_)));
-            diagnostic
-                .chain
-                .splice(..0, files.map(|(_, origin)| *origin));
-            self.diagnostics.push(diagnostic);
+            self.report.chain.push(origin);
+            self.node(&document.top, Site { scope, ..site });
+            self.report.chain.pop();
+            self.calls.pop();
         }
     }
 
-    fn finish(mut self, origin: Origin, entry: Option<Origin>) -> Resolved {
-        if self.too_large || self.tree.nodes.is_empty() {
-            self.tree.nodes = vec![placeholder(0, origin)];
-            self.tree.keys.iter_mut().for_each(|key| key.first_use = 0);
+    fn local(&mut self, id: NodeId, local: usize, call: Call, site: Site<'_>) {
+        let (game, arguments) = (site.scope.game, call.arguments);
+        self.called[local] = true;
+        let Some(body) = &game.locals[local].body else {
+            let settings = arguments.into_iter().map(|argument| match argument {
+                Argument::Literal(literal, _) => Some(literal),
+                _ => None,
+            });
+            let settings = settings.collect();
+            return self.define(id, &LOCAL, Behavior::Compiled { local, settings });
+        };
+        let behavior = Behavior::Local {
+            local,
+            arguments: arguments.clone(),
+            evaluated: call.evaluated,
+            child: id + 1,
+        };
+        self.define(id, &LOCAL, behavior);
+        if self.enter(Subtree::Local(local), self.nodes[id].origin, game) {
+            let mut site = site.under(id);
+            site.scope.call = Some((local, &arguments));
+            self.node(body, site);
+            self.calls.pop();
         }
-        // Lints would only guess about a tree with holes in it.
-        if !self.diagnostics.iter().any(Diagnostic::is_error) {
-            for mut warning in crate::lint::check(&self.tree) {
-                warning.chain.splice(..0, entry);
-                self.report(warning);
+        self.require_child(id);
+    }
+
+    /// A call whose subtree could not be expanded is invalid.
+    fn require_child(&mut self, id: NodeId) {
+        if self.nodes[id].children.is_empty() {
+            self.define(id, &INVALID, Behavior::Invalid);
+        }
+    }
+
+    /// Notes that a subtree is being expanded, unless it is already.
+    fn enter(&mut self, subtree: Subtree, origin: Origin, game: &Game<'_>) -> bool {
+        let Some(first) = self.calls.iter().position(|call| *call == subtree) else {
+            self.calls.push(subtree);
+            return true;
+        };
+        let cycle = self.calls[first..]
+            .iter()
+            .chain([&subtree])
+            .map(|call| match *call {
+                Subtree::Local(index) => game.locals[index].name.as_str(),
+                Subtree::File(file) => &self.files.sources()[file].name,
+            });
+        let names: Vec<_> = cycle.collect();
+        let message = format!("`{}` runs itself: {}", names[0], names.join(" -> "));
+        let help = "subtrees are expanded in place, so this would never end; to loop, use `repeat`";
+        self.report.error(origin, message, help);
+        false
+    }
+
+    /// Keeps a small input from expanding into a huge tree.
+    fn exceeds_limits(&mut self, node: &syntax::Node, site: Site<'_>) -> bool {
+        if self.too_large {
+            return true;
+        }
+        self.text_bytes += text_bytes(node);
+        let message = if site.depth > MAX_DEPTH {
+            format!("this node is more than {MAX_DEPTH} levels deep")
+        } else if self.nodes.len() >= MAX_NODES {
+            format!("the tree has more than {MAX_NODES} nodes once its subtrees are expanded")
+        } else if self.text_bytes > MAX_TEXT_BYTES {
+            let most = MAX_TEXT_BYTES >> 20;
+            format!("the tree holds more than {most} MiB of text once its subtrees are expanded")
+        } else {
+            return false;
+        };
+        let help = "make a part of it a tree of its own, and run that with `task`";
+        self.report.error(node.origin, message, help);
+        self.too_large = true;
+        true
+    }
+
+    fn finish(self, game: &Game<'_>, origin: Origin, is_file: bool) -> Resolved {
+        let (mut nodes, mut report) = (self.nodes, self.report);
+        let (mut keys, events) = (self.names.keys, self.names.events);
+        if self.too_large || nodes.is_empty() {
+            nodes = vec![unresolved("", origin, None)];
+            nodes[0].end = 1;
+            for key in &mut keys {
+                key.first_use = 0;
             }
-            self.warn_of_unused_locals();
+        }
+        for node in &mut nodes {
+            if !rules::watches_fields(node, &keys, game, &mut report) {
+                (node.kind, node.behavior) = (&INVALID, Behavior::Invalid);
+            }
+        }
+        for key in &keys {
+            rules::check_key(key, nodes[key.first_use].origin, game, &mut report);
+        }
+        let tree = Tree::new(nodes, keys, events);
+        // Lints would only guess about a tree with holes in it.
+        if !report.has_errors() {
+            report.chain.extend(is_file.then_some(origin));
+            for warning in crate::lint::check(&tree) {
+                report.add(warning);
+            }
+            report.chain.clear();
+            let locals = std::iter::zip(game.locals, self.called);
+            for (Local { name, origin, .. }, _) in
+                locals.filter(|(it, called)| !called && it.keys.is_empty())
+            {
+                let message = format!("nothing runs `{name}`, so its nodes are not checked");
+                let help = "run it, remove it, or offer it to files with `#[node(\"key\")]`";
+                report.add(Diagnostic::warning(Lint::UnusedSubtree, *origin, message).help(help));
+            }
         }
         Resolved {
-            tree: self.tree,
-            diagnostics: limits::abridge(self.diagnostics),
-        }
-    }
-
-    fn warn_of_unused_locals(&mut self) {
-        for (index, local) in self.game.locals.iter().enumerate() {
-            if !self.called[index] && local.keys.is_empty() {
-                let message = format!(
-                    "nothing runs `{}`, so its nodes are not checked",
-                    local.name
-                );
-                let warning = Diagnostic::warning(Lint::UnusedSubtree, local.origin, message);
-                self.report(
-                    warning.help("run it, remove it, or offer it to files with `#[node(\"key\")]`"),
-                );
-            }
+            tree,
+            diagnostics: report.abridged(),
         }
     }
 }
 
-fn placeholder(id: NodeId, origin: Origin) -> Node {
+/// A node that is invalid until it is shown to be otherwise.
+fn unresolved(head: &str, origin: Origin, parent: Option<NodeId>) -> Node {
     Node {
+        behavior: Behavior::Invalid,
         kind: &INVALID,
-        settings: Vec::new(),
-        score: None,
-        local: None,
-        parent: None,
+        parent,
         children: Vec::new(),
-        end: id + 1,
-        written: Spelling::default(),
+        end: 0,
+        head: head.to_owned(),
+        written: Vec::new(),
         origin,
     }
+}
+
+fn spelled<'a>(node: &syntax::Node, mut names: impl Iterator<Item = &'a str>) -> Vec<Spelled> {
+    let spell = |argument: &syntax::Argument| {
+        let by_position = names.next().unwrap_or_default();
+        let by_name = argument.name.as_ref().map(|(name, _)| name.as_str());
+        Spelled {
+            name: by_name.unwrap_or(by_position).to_owned(),
+            is_named: by_name.is_some(),
+            value: argument.value.clone(),
+        }
+    };
+    node.arguments.iter().map(spell).collect()
+}
+
+/// How much of a file's text is copied for each use of a node.
+fn text_bytes(node: &syntax::Node) -> usize {
+    let Head::Key(key) = &node.head else { return 0 };
+    let settings = node.arguments.iter().map(|argument| match &argument.value {
+        Written::Text { text, .. } => text.len(),
+        Written::Rust(_) => 0,
+    });
+    key.len() + settings.sum::<usize>()
 }

@@ -1,202 +1,303 @@
 //! The settings of built-in kinds.
 
-use super::Resolver;
-use crate::catalog::{Kind, Setting, SettingType};
+use std::sync::Arc;
+
+use super::matching;
+use super::names::Names;
+use super::report::Report;
+use super::scope::Scope;
+use crate::catalog::{Demand, Kind, Setting, SettingType};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_NAME_CHARS;
-use crate::model::{Expression, NodeId, Value};
+use crate::model::{
+    Aborts, Argument, Comparison, KeyUse, Method, NodeId, Number, Operand, Path, Value,
+};
 use crate::names::snake_case;
 use crate::source::Origin;
 use crate::suggest::nearest;
-use crate::syntax::{self, Argument, Form, Literal, Written};
+use crate::syntax::{self, Form, Literal, Rust, Sort, Written};
 use crate::tbt::setting;
 
-impl Resolver<'_> {
-    /// Gives a node its settings, and tells whether all of them are sound.
-    pub(super) fn settings(
+/// Reads the settings of one node.
+pub struct Reader<'a> {
+    pub id: NodeId,
+    pub scope: Scope<'a>,
+    pub names: &'a mut Names,
+    pub report: &'a mut Report,
+}
+
+/// Why a setting has no value.
+enum Fault {
+    /// What is wrong with the value, in words that follow a colon.
+    Bad(String),
+    Other(Diagnostic),
+    /// It is a parameter whose argument has an error of its own.
+    Told,
+}
+
+impl From<String> for Fault {
+    fn from(cause: String) -> Self {
+        Self::Bad(cause)
+    }
+}
+
+impl From<Diagnostic> for Fault {
+    fn from(error: Diagnostic) -> Self {
+        Self::Other(error)
+    }
+}
+
+impl Reader<'_> {
+    /// A value for each of a kind's settings, unless one has a mistake. All mistakes are reported.
+    pub fn settings(
         &mut self,
-        id: NodeId,
         kind: &Kind,
         node: &syntax::Node,
-        scope: Option<NodeId>,
-    ) -> bool {
-        let head = self.tree[id].written.head.clone();
-        let names: Vec<_> = kind.settings.iter().map(|setting| setting.name).collect();
-        let given = self.match_up(id, node, &names);
-        let mut sound = true;
-        for (setting, given) in kind.settings.iter().zip(given) {
+        given: &[Option<&syntax::Argument>],
+    ) -> Option<Vec<Value>> {
+        let head = matching::head(node);
+        let read = |(setting, given): (&Setting, Option<&syntax::Argument>)| {
             let origin = given.map_or(node.origin, |argument| argument.origin);
-            let value = match (given, setting.default) {
-                (Some(argument), _) => self.plain_value(setting.ty, argument, scope),
-                (None, Some(default)) => parse(setting.ty, default),
-                (None, None) if setting.ty == (SettingType::Code { required: true }) => {
-                    let message = format!("`{head}` needs its `{}`", setting.name);
-                    self.report(Diagnostic::error(origin, message).help("give it in parentheses"));
-                    sound = false;
-                    Ok(Value::Absent)
+            let value = match (given, setting.default, setting.ty) {
+                (Some(argument), ..) => self.given(kind, setting.ty, argument),
+                (None, Some(default), ty) => self.text(ty, default, origin),
+                (None, None, SettingType::Optional(_)) => Ok(Value::Optional(None)),
+                (None, None, SettingType::Watch) => Ok(Value::Watch(Vec::new())),
+                (None, None, _) => {
+                    let error =
+                        Diagnostic::error(origin, format!("`{head}` needs its `{}`", setting.name));
+                    Err(error.help("give it in parentheses").into())
                 }
-                (None, None) => Ok(Value::Absent),
             };
-            let value = value
-                .map_err(|cause| {
+            self.accept(value, |cause| {
+                let message = format!("bad `{}` for `{head}`: {cause}", setting.name);
+                with_hint(Diagnostic::error(origin, message), setting)
+            })
+        };
+        let given = given.iter().copied();
+        let values: Vec<_> = kind.settings.iter().zip(given).map(read).collect();
+        values.into_iter().collect()
+    }
+
+    /// The `number` of a child's `number => node`, which its parent calls `what`.
+    pub fn score(&mut self, kind: &Kind, what: &str, child: &syntax::Node) -> Number {
+        let score = child.score.as_ref().ok_or_else(|| {
+            Diagnostic::error(child.origin, format!("this child needs a {what}"))
+                .help(format!("write the {what} before it, as in `1.0 => node`"))
+        });
+        let value = self.report.ok(score).and_then(|score| {
+            let value = self.given(kind, SettingType::Number, score);
+            self.accept(value, |cause| {
+                Diagnostic::error(score.origin, format!("bad {what}: {cause}"))
+            })
+        });
+        match value {
+            Some(Value::Number(number)) => number,
+            _ => Operand::Known(0.0),
+        }
+    }
+
+    fn accept(
+        &mut self,
+        value: Result<Value, Fault>,
+        bad: impl FnOnce(String) -> Diagnostic,
+    ) -> Option<Value> {
+        match value {
+            Ok(value) => return Some(value),
+            Err(Fault::Bad(cause)) => self.report.add(bad(cause)),
+            Err(Fault::Other(error)) => self.report.add(error),
+            Err(Fault::Told) => {}
+        }
+        None
+    }
+
+    fn given(
+        &mut self,
+        kind: &Kind,
+        ty: SettingType,
+        argument: &syntax::Argument,
+    ) -> Result<Value, Fault> {
+        let (origin, scope) = (argument.origin, self.scope);
+        let rust = match &argument.value {
+            Written::Text { text, verbatim } if ty == SettingType::Path && text != verbatim => {
+                let spellings = vec![text.clone(), verbatim.clone()];
+                return Ok(Value::Path(Path { spellings, origin }));
+            }
+            Written::Text { text, .. } => return self.text(ty, text, origin),
+            Written::Rust(rust) => rust,
+        };
+        let demanded = |demand| match (demand, &rust.form) {
+            (Demand::Lent, _) => scope.confined(rust, origin),
+            (Demand::Any, _) | (_, Form::Closure(1)) => Ok(scope.expression(rust, origin)),
+            (Demand::Closure, _) | (_, Form::Closure(_)) => Err(Diagnostic::error(
+                origin,
+                "expected a closure that takes the ticket",
+            )
+            .help("write `|ticket| cx.begin_work(ticket)`")),
+            (Demand::MaybeClosure, _) => Ok(scope.expression(rust, origin)),
+        };
+        Ok(match ty {
+            SettingType::Expression(demand) => Value::Expression(demanded(demand)?),
+            SettingType::Optional(demand) => Value::Optional(Some(demanded(demand)?)),
+            SettingType::Watch => Value::Watch(scope.watch(rust, origin)?),
+            SettingType::Constructor => {
+                let ty = rust.ty.as_ref().ok_or_else(|| {
                     Diagnostic::error(
                         origin,
-                        format!("bad `{}` for `{head}`: {cause}", setting.name),
+                        "cannot tell this value's type from how it is written",
                     )
-                })
-                .and_then(|value| self.named_thing(id, setting, value, origin));
-            let value = value.unwrap_or_else(|error| {
-                self.report(with_hint(error, setting));
-                sound = false;
-                Value::Absent
-            });
-            // An argument with an error of its own leaves a hole here.
-            sound &= value != Value::Absent || setting.default.is_none();
-            self.tree.nodes[id].settings.push(value);
-        }
-        sound
-    }
-
-    /// An argument's value, with the names of keys, events and methods still as text.
-    pub(super) fn plain_value(
-        &self,
-        ty: SettingType,
-        argument: &Argument,
-        scope: Option<NodeId>,
-    ) -> Result<Value, String> {
-        let (code, form) = match &argument.value {
-            Written::Text { text, .. } => return parse(ty, text),
-            Written::Rust(code, form) => (Value::Code(Expression { code: *code, scope }), form),
-        };
-        let passed = self
-            .parameter(form, scope)
-            .map(|(call, index)| &self.tree[call].settings[index]);
-        match (ty, form, passed) {
-            (SettingType::Code { .. }, ..) => Ok(code),
-            (.., Some(Value::Absent)) => Ok(Value::Absent),
-            (_, Form::Literal(literal), _) => convert(ty, literal),
-            (.., Some(Value::Literal(literal))) if !matches!(literal, Literal::Other(_)) => {
-                convert(ty, literal)
+                    .help(format!("name it, as in `{}::<Type>(...)`", kind.key))
+                })?;
+                Value::Constructor(scope.constructor(rust, ty, origin)?)
             }
-            (
-                SettingType::Number
-                | SettingType::Count
-                | SettingType::Flag
-                | SettingType::Position,
-                ..,
-            ) => Ok(code),
-            (SettingType::Choice(_), Form::Name(word), None) => parse(ty, word),
-            _ => Err(expected(ty)),
-        }
+            _ => self.rust(ty, rust, origin)?,
+        })
     }
 
-    /// Looks up what a text names.
-    fn named_thing(
+    /// Reads Rust for a setting that a file could give too.
+    fn rust(&mut self, ty: SettingType, rust: &Arc<Rust>, origin: Origin) -> Result<Value, Fault> {
+        use SettingType::{Count, Flag, Number, Position, Text};
+        let computed = || self.scope.confined(rust, origin);
+        Ok(match (ty, &rust.form, self.scope.passed(rust)) {
+            (.., Some(Argument::Invalid)) => return Err(Fault::Told),
+            (_, Form::Literal(literal), _) => self.literal(ty, literal, origin)?,
+            (.., Some(Argument::Literal(literal, _))) if !matches!(literal, Literal::Other(_)) => {
+                self.literal(ty, literal, origin)?
+            }
+            (.., Some(&Argument::Setting(index, sort))) => match (ty, sort) {
+                (Number, Sort::Integer { .. } | Sort::F32 | Sort::F64) => {
+                    Value::Number(Operand::Setting(index))
+                }
+                (Count, Sort::Integer { .. }) => Value::Count(Operand::Setting(index)),
+                (Flag, Sort::Flag) => Value::Flag(Operand::Setting(index)),
+                (Position, Sort::Position) => Value::Position(Operand::Setting(index)),
+                (Text, Sort::Text) => Value::Text(Operand::Setting(index)),
+                _ => return Err(expected(ty).into()),
+            },
+            (Number, ..) => Value::Number(Operand::Computed(computed()?)),
+            (Count, ..) => Value::Count(Operand::Computed(computed()?)),
+            (Flag, ..) => Value::Flag(Operand::Computed(computed()?)),
+            (Position, ..) => Value::Position(Operand::Computed(computed()?)),
+            (_, Form::Name(word), None) if ty.words().is_some() => self.text(ty, word, origin)?,
+            _ => return Err(expected(ty).into()),
+        })
+    }
+
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_precision_loss,
+        reason = "numbers are `f32`"
+    )]
+    fn literal(
         &mut self,
-        id: NodeId,
-        setting: &Setting,
-        value: Value,
+        ty: SettingType,
+        literal: &Literal,
         origin: Origin,
-    ) -> Result<Value, Diagnostic> {
-        let Value::Text(name) = &value else {
-            return Ok(value);
-        };
-        Ok(match setting.ty {
-            SettingType::Event => Value::Event(self.event(name)),
-            SettingType::Key(_) => Value::Key(self.key(name, id, origin)?),
-            SettingType::Finding(..) if name.is_empty() => Value::Finding(None),
-            SettingType::Finding(_, suffix, _) => {
-                let key = self.key(name, id, origin)?;
-                Value::Finding(Some((
-                    key,
-                    self.key(&format!("{name}.{suffix}"), id, origin)?,
-                )))
+    ) -> Result<Value, Fault> {
+        use Operand::Known;
+        use SettingType::{Count, Flag, Number, Position};
+        let too_large = |ty| format!("it is too large for {ty}");
+        Ok(match (ty, literal) {
+            (Number, &Literal::Integer(integer)) => Value::Number(Known(integer as f32)),
+            (Number, &Literal::Float(float)) if (float as f32).is_finite() => {
+                Value::Number(Known(float as f32))
             }
-            SettingType::Method => Value::Text(snake_case(name).ok_or_else(|| {
-                Diagnostic::error(origin, format!("{name:?} cannot name a method"))
-            })?),
-            _ => value,
+            (Number, Literal::Float(_)) => return Err(too_large("an `f32`").into()),
+            (Count, &Literal::Integer(integer)) => Value::Count(Known(
+                u32::try_from(integer.max(0)).map_err(|_| too_large("a `u32`"))?,
+            )),
+            (Flag, &Literal::Flag(flag)) => Value::Flag(Known(flag)),
+            (Position, &Literal::Position(position)) => Value::Position(Known(position)),
+            (_, Literal::Text(text)) if !matches!(ty, Number | Count | Flag | Position) => {
+                self.text(ty, text, origin)?
+            }
+            _ => return Err(expected(ty).into()),
+        })
+    }
+
+    /// Reads a setting as a file writes it.
+    fn text(&mut self, ty: SettingType, text: &str, origin: Origin) -> Result<Value, Fault> {
+        use Operand::Known;
+        let mut key = |name: &str, access| {
+            let key = self.names.key(name, self.id, origin)?;
+            Ok::<_, Diagnostic>(KeyUse {
+                key,
+                access,
+                origin,
+            })
+        };
+        Ok(match ty {
+            SettingType::Number => Value::Number(Known(setting::number(text)?)),
+            #[expect(
+                clippy::cast_possible_truncation,
+                clippy::cast_sign_loss,
+                reason = "a fraction is cut off, and less than 0 is 0"
+            )]
+            SettingType::Count => Value::Count(Known(setting::double(text)? as u32)),
+            SettingType::Flag => Value::Flag(Known(setting::flag(text)?)),
+            SettingType::Position => Value::Position(Known(setting::position(text)?)),
+            SettingType::Text => Value::Text(Known(text.to_owned())),
+            SettingType::Event => Value::Event(self.names.event(text)),
+            SettingType::Path => Value::Path(Path {
+                spellings: vec![text.to_owned()],
+                origin,
+            }),
+            SettingType::Comparison => Value::Comparison(Comparison::ALL[choice(ty, text)?]),
+            SettingType::Aborts => Value::Aborts(Aborts::ALL[choice(ty, text)?]),
+            _ if text.chars().count() > MAX_NAME_CHARS => {
+                return Err(format!("a name has at most {MAX_NAME_CHARS} characters").into());
+            }
+            SettingType::KeyUse(access) => Value::KeyUse(key(text, access)?),
+            SettingType::Finding(..) if text.is_empty() => Value::Finding(None),
+            SettingType::Finding(access, suffix, detail) => Value::Finding(Some([
+                key(text, access)?,
+                key(&format!("{text}.{suffix}"), detail)?,
+            ])),
+            SettingType::Method => {
+                let name =
+                    snake_case(text).ok_or_else(|| format!("{text:?} cannot name a method"))?;
+                Value::Method(Method { name, origin })
+            }
+            SettingType::Expression(_)
+            | SettingType::Optional(_)
+            | SettingType::Constructor
+            | SettingType::Watch => {
+                return Err("it takes Rust".to_owned().into());
+            }
         })
     }
 }
 
-fn with_hint(error: Diagnostic, setting: &Setting) -> Diagnostic {
-    let hint = match (error.origin, setting.ty, setting.default) {
-        _ if error.help.is_some() => return error,
-        (Origin::File(_), _, Some(default)) => format!("the default is `{default}`"),
-        (Origin::Token(_), SettingType::Text, _) => {
-            "this text is fixed at compile time; to compute one, write a Rust leaf".to_owned()
-        }
-        _ => return error,
-    };
-    error.help(hint)
-}
-
-/// Reads a setting as a file writes it.
-fn parse(ty: SettingType, text: &str) -> Result<Value, String> {
-    Ok(match ty {
-        SettingType::Number => Value::Number(setting::number(text)?),
-        #[expect(
-            clippy::cast_possible_truncation,
-            clippy::cast_sign_loss,
-            reason = "a fraction is cut off, and less than 0 is 0"
-        )]
-        SettingType::Count => Value::Count(setting::double(text)? as u32),
-        SettingType::Flag => Value::Flag(setting::flag(text)?),
-        SettingType::Position => Value::Position(setting::position(text)?),
-        SettingType::Choice(words) => {
-            let word = words.iter().find(|word| **word == text.trim());
-            Value::Choice(word.ok_or_else(
-                || match nearest(text, words).filter(|_| text.len() > 2) {
-                    Some(word) => format!("did you mean `{word}`?"),
-                    None => expected(ty),
-                },
-            )?)
-        }
-        SettingType::Key(_) | SettingType::Finding(..) | SettingType::Method
-            if text.chars().count() > MAX_NAME_CHARS =>
-        {
-            return Err(format!("a name has at most {MAX_NAME_CHARS} characters"));
-        }
-        _ => Value::Text(text.to_owned()),
+/// Which of a setting's words a text is.
+fn choice(ty: SettingType, text: &str) -> Result<usize, String> {
+    let words = ty.words().unwrap_or_default();
+    let index = words.iter().position(|word| *word == text.trim());
+    index.ok_or_else(|| match nearest(text, words).filter(|_| text.len() > 2) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None => expected(ty),
     })
 }
 
-/// Reads a setting that is a Rust literal.
-#[expect(
-    clippy::cast_possible_truncation,
-    clippy::cast_precision_loss,
-    reason = "numbers are `f32`"
-)]
-fn convert(ty: SettingType, literal: &Literal) -> Result<Value, String> {
-    match (ty, literal) {
-        (SettingType::Number, Literal::Integer(integer)) => Ok(Value::Number(*integer as f32)),
-        (SettingType::Number, Literal::Float(float)) if (*float as f32).is_finite() => {
-            Ok(Value::Number(*float as f32))
+fn with_hint(error: Diagnostic, setting: &Setting) -> Diagnostic {
+    match (error.origin, setting.ty, setting.default) {
+        (Origin::File(_), _, Some(default)) => error.help(format!("the default is `{default}`")),
+        (Origin::Token(_), SettingType::Text, _) => {
+            error.help("this text is fixed at compile time; to compute one, write a Rust leaf")
         }
-        (SettingType::Number, Literal::Float(_)) => Err("it is too large for an `f32`".to_owned()),
-        (SettingType::Count, Literal::Integer(integer)) => u32::try_from(*integer.max(&0))
-            .map(Value::Count)
-            .map_err(|_| "it is too large for a `u32`".to_owned()),
-        (SettingType::Flag, Literal::Flag(flag)) => Ok(Value::Flag(*flag)),
-        (SettingType::Position, Literal::Position(position)) => Ok(Value::Position(*position)),
-        (
-            SettingType::Number | SettingType::Count | SettingType::Flag | SettingType::Position,
-            _,
-        ) => Err(expected(ty)),
-        (_, Literal::Text(text)) => parse(ty, text),
-        _ => Err(expected(ty)),
+        _ => error,
     }
 }
 
 fn expected(ty: SettingType) -> String {
-    let what = match ty {
-        SettingType::Number => "a number",
-        SettingType::Count => "a whole number",
-        SettingType::Flag => "`true` or `false`",
-        SettingType::Position => "a position such as `[4.0, 0.0, -2.0]`",
-        SettingType::Choice(words) => return format!("expected one of `{}`", words.join("`, `")),
-        SettingType::Key(_) | SettingType::Finding(..) => "a key's name as a string literal",
+    let what = match (ty, ty.words()) {
+        (_, Some(words)) => return format!("expected one of `{}`", words.join("`, `")),
+        (SettingType::Number, _) => "a number",
+        (SettingType::Count, _) => "a whole number",
+        (SettingType::Flag, _) => "`true` or `false`",
+        (SettingType::Position, _) => "a position such as `[4.0, 0.0, -2.0]`",
+        (SettingType::KeyUse(_) | SettingType::Finding(..), _) => {
+            "a key's name as a string literal"
+        }
         _ => "a string literal",
     };
     format!("expected {what}")

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use super::invalid;
 use super::lines::{Id, Lines, LinkLine, NodeLine};
 use super::report::{Report, Span};
 use crate::diagnostic::{Lint, excerpt};
@@ -34,7 +33,7 @@ pub fn link(lines: &Lines, report: &mut Report) -> Option<Node> {
         return builder.node(top, 0);
     }
     builder.count += 1;
-    let mut holder = invalid(builder.report.origin(0..0));
+    let mut holder = Node::bare(Head::Invalid, builder.report.origin(0..0));
     let tops = tops.into_iter().map(|top| builder.node(top, 1));
     holder.children = tops.collect::<Option<_>>()?;
     Some(holder)
@@ -305,7 +304,7 @@ impl Builder<'_, '_> {
             self.report.error(span, message, help);
             return None;
         }
-        let mut node = invalid(self.report.origin(span.clone()));
+        let mut node = Node::bare(Head::Invalid, self.report.origin(span.clone()));
         let Some(vertex) = vertex else {
             return Some(node);
         };

@@ -12,7 +12,7 @@ mod write;
 use std::path::PathBuf;
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{FileId, Origin, Sources};
+use crate::source::{FileId, Sources};
 use crate::syntax::{Head, Node};
 use report::Report;
 pub use write::{Unwritable, write};
@@ -61,18 +61,8 @@ pub fn read(
     let top = lines.as_ref().and_then(|it| link::link(it, &mut report));
     let document = Document {
         name: lines.and_then(|lines| lines.name),
-        top: top.unwrap_or_else(|| invalid(report.origin(0..0))),
+        top: top.unwrap_or_else(|| Node::bare(Head::Invalid, report.origin(0..0))),
     };
     diagnostics.extend(report.finish());
     (file, document)
-}
-
-fn invalid(origin: Origin) -> Node {
-    Node {
-        head: Head::Invalid,
-        arguments: Vec::new(),
-        children: Vec::new(),
-        score: None,
-        origin,
-    }
 }

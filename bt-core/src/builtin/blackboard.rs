@@ -11,7 +11,7 @@ const TOLERANCE: f32 = 0.0001;
 
 /// The `test` of `bb.compare`.
 #[derive(Clone, Copy, Debug)]
-pub enum Test {
+pub enum Comparison {
     Less,
     LessOrEqual,
     Greater,
@@ -58,18 +58,18 @@ pub fn bb_number(key: &mut impl WriteNumber, value: f32, add: bool) -> bool {
 }
 
 #[inline]
-pub fn bb_compare(key: impl ReadNumber, test: Test, value: f32) -> bool {
+pub fn bb_compare(key: impl ReadNumber, test: Comparison, value: f32) -> bool {
     let number = match key.into() {
         Value::Empty => return false,
         held => as_number(held),
     };
     match test {
-        Test::Less => number < value,
-        Test::LessOrEqual => number <= value,
-        Test::Greater => number > value,
-        Test::GreaterOrEqual => number >= value,
-        Test::Equal => (number - value).abs() <= TOLERANCE,
-        Test::NotEqual => (number - value).abs() > TOLERANCE,
+        Comparison::Less => number < value,
+        Comparison::LessOrEqual => number <= value,
+        Comparison::Greater => number > value,
+        Comparison::GreaterOrEqual => number >= value,
+        Comparison::Equal => (number - value).abs() <= TOLERANCE,
+        Comparison::NotEqual => (number - value).abs() > TOLERANCE,
     }
 }
 

@@ -1,5 +1,6 @@
 //! The `event.*` kinds.
 
+use crate::description::Fact;
 use crate::host::Events;
 use crate::rules::Moment;
 
@@ -15,6 +16,16 @@ pub enum Mailbox {
 }
 
 impl Mailbox {
+    /// Its event as a fact, if it holds one.
+    #[must_use]
+    pub fn fact(self, name: &'static str, now: Moment) -> Option<Fact> {
+        match self {
+            Self::Empty => None,
+            Self::Sent => Some(Fact::Event(name, None)),
+            Self::Since(then) => Some(Fact::Event(name, Some(now.since(then)))),
+        }
+    }
+
     /// Dates the events sent since the last tick.
     #[inline]
     pub fn deliver(mailboxes: &mut [Self], now: Moment) {
@@ -28,8 +39,8 @@ impl Mailbox {
 
 #[inline]
 pub fn event_received(
-    mailbox: &mut Mailbox,
     now: Moment,
+    mailbox: &mut Mailbox,
     within_seconds: f32,
     consume: bool,
 ) -> bool {

@@ -4,10 +4,11 @@ use core::f32::consts::TAU;
 
 use super::blackboard::place;
 use crate::host::{
-    Body, Destination, Facing, Find, MoveToken, Navigate, ObjectSearch, Order, Progress, Random,
-    Turn, Waypoints,
+    Body, Destination, Facing, Find, MoveToken, Navigate, ObjectSearch, Preference, Progress,
+    Random, Turn, Waypoints,
 };
 use crate::key::{FoundBy, ReadPlace};
+use crate::machine::NodeState;
 use crate::{Status, space};
 
 const WANDER_STOP_DISTANCE: f32 = 0.3;
@@ -20,6 +21,8 @@ const WANDER_STOP_DISTANCE: f32 = 0.3;
     serde(transparent)
 )]
 pub struct Move(MoveToken);
+
+impl NodeState for Move {}
 
 impl Move {
     /// Sets the destination. With none, it stops what this move had asked for.
@@ -62,6 +65,8 @@ impl Move {
 )]
 pub struct Patrol(u32);
 
+impl NodeState for Patrol {}
+
 impl Patrol {
     #[inline]
     pub fn finish_leg(&mut self) {
@@ -92,7 +97,13 @@ pub fn nav_object<C: Body + Find + ?Sized>(
     speed: f32,
     stop_distance: f32,
 ) -> Option<Destination> {
-    let search = ObjectSearch::new(object, cx.id(), cx.position(), f32::INFINITY, Order::Id);
+    let search = ObjectSearch::new(
+        object,
+        cx.id(),
+        cx.position(),
+        f32::INFINITY,
+        Preference::Id,
+    );
     nav_position(search.best(cx, |_, _| true)?.position, speed, stop_distance)
 }
 

@@ -2,9 +2,10 @@
 
 use super::blackboard::place;
 use crate::host::{
-    Body, Candidate, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Order, Ray, Sight,
+    Body, Candidate, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Preference, Ray, Sight,
 };
 use crate::key::{FoundBy, ReadPlace, WriteObject, WritePosition};
+use crate::machine::NodeState;
 use crate::{Value, space};
 
 /// The least serial of a noise that one `hear` node has yet to hear.
@@ -15,6 +16,8 @@ use crate::{Value, space};
     serde(transparent)
 )]
 pub struct Ear(u64);
+
+impl NodeState for Ear {}
 
 #[expect(clippy::too_many_arguments, reason = "they are the kind's settings")]
 pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
@@ -28,7 +31,7 @@ pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
     sight_points: u32,
 ) -> bool {
     let (viewer, feet) = (cx.id(), cx.position());
-    let order = Order::NearestInView {
+    let order = Preference::NearestInView {
         yaw: cx.yaw(),
         degrees: field_of_view,
     };
@@ -60,7 +63,13 @@ pub fn near<C: Body + Find + ?Sized>(
     key: &mut impl WriteObject,
     key_position: &mut impl WritePosition,
 ) -> bool {
-    let search = ObjectSearch::new(object, cx.id(), cx.position(), distance, Order::Nearest);
+    let search = ObjectSearch::new(
+        object,
+        cx.id(),
+        cx.position(),
+        distance,
+        Preference::Nearest,
+    );
     remember(search.best(cx, |_, _| true), key, key_position)
 }
 

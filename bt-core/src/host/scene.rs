@@ -137,7 +137,7 @@ pub struct ObjectSearch<'a> {
     seeker: ObjectId,
     center: [f32; 3],
     range: f32,
-    order: Order,
+    order: Preference,
     /// The last candidate of the pass before.
     after: Option<Candidate>,
     best: [Candidate; SHORTLIST],
@@ -146,7 +146,7 @@ pub struct ObjectSearch<'a> {
 
 /// What makes one candidate better than another, before the lower id does.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Order {
+pub(crate) enum Preference {
     Id,
     Nearest,
     /// The nearest in a cone of `degrees` around `yaw`.
@@ -192,15 +192,15 @@ impl<'a> ObjectSearch<'a> {
     #[must_use]
     pub fn field_of_view(&self) -> Option<f32> {
         match self.order {
-            Order::NearestInView { degrees, .. } => Some(degrees),
-            Order::Id | Order::Nearest => None,
+            Preference::NearestInView { degrees, .. } => Some(degrees),
+            Preference::Id | Preference::Nearest => None,
         }
     }
 
     /// Considers an object that matches the pattern. It may be the agent itself, or out of range.
     pub fn offer(&mut self, id: ObjectId, position: [f32; 3]) {
         let distance = space::distance(self.center, position);
-        let rank = if let Order::Id = self.order {
+        let rank = if let Preference::Id = self.order {
             0.0
         } else {
             distance
@@ -227,7 +227,7 @@ impl<'a> ObjectSearch<'a> {
         seeker: ObjectId,
         center: [f32; 3],
         range: f32,
-        order: Order,
+        order: Preference,
     ) -> Self {
         Self {
             pattern: Pattern::new(pattern),
@@ -267,7 +267,7 @@ impl<'a> ObjectSearch<'a> {
 
     fn in_view(&self, position: [f32; 3]) -> bool {
         match self.order {
-            Order::NearestInView { yaw, degrees } if degrees < 360.0 => {
+            Preference::NearestInView { yaw, degrees } if degrees < 360.0 => {
                 let limit = (degrees / 2.0).to_radians() + space::ANGLE_TOLERANCE;
                 space::turn_toward(self.center, yaw, position)
                     .is_none_or(|turn| turn.abs() <= limit)

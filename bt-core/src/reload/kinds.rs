@@ -1,10 +1,10 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
-//!
-//! That tree is a `selector` over one call of the kind, so that the kind may be an observing `when`.
 
-use super::Listener;
-use crate::NodeInfo;
-use crate::machine::{self, MemoryMut, State};
+use crate::machine::{self, CommonMut, Reading, State};
+use crate::rules::Moment;
+use crate::{NodeInfo, TraceEvent};
+
+pub type Listener<'a> = &'a mut dyn FnMut(&'static NodeInfo, TraceEvent);
 
 /// A `fn` with `#[node("key")]`.
 pub struct GameKind {
@@ -41,6 +41,7 @@ pub struct Build {
     pub number: usize,
     /// The arguments that had to be known at compile time, by position.
     pub fixed: &'static [(usize, Setting)],
+    /// The first is the call of the kind.
     pub nodes: &'static [NodeInfo],
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
@@ -49,8 +50,6 @@ pub struct Build {
     pub files: &'static [(&'static str, &'static str)],
     /// Whether it takes over from later children of its selector.
     pub observes: bool,
-    /// Whether it asks where the agent began.
-    pub wanders: bool,
 }
 
 /// What a file gives for a parameter.
@@ -96,6 +95,18 @@ from_setting! {
     bool => { Setting::Flag(flag) => Some(flag) }
     &'static str => { Setting::Text(text) => Some(text) }
     [f32; 3] => { Setting::Position(position) => Some(position) }
+}
+
+/// A use's setting, as the type that its place in the body asks for.
+#[must_use]
+pub fn setting<T: FromSetting + Default>(settings: &[Setting], index: usize) -> T {
+    given(settings, index).unwrap_or_default()
+}
+
+/// The same for a parameter whose default is Rust.
+#[must_use]
+pub fn given<T: FromSetting>(settings: &[Setting], index: usize) -> Option<T> {
+    T::from_setting(settings[index])
 }
 
 /// Names the state of a build, whose type is in a scope of its own.
@@ -148,8 +159,9 @@ impl BodyState for NoBody {
 /// [`State`] as a trait object.
 pub trait Inspect {
     fn runs(&self, node: usize) -> bool;
-    /// Its memory, and the names of the events in it.
-    fn lend(&mut self) -> (MemoryMut<'_>, &'static [&'static str]);
+    fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
+    /// What its nodes have in common, and the names of the events in that.
+    fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
 }
 
 impl<S: State> Inspect for S {
@@ -157,7 +169,11 @@ impl<S: State> Inspect for S {
         machine::runs(self, &S::NODES[node])
     }
 
-    fn lend(&mut self) -> (MemoryMut<'_>, &'static [&'static str]) {
-        (self.memory_mut(), S::EVENTS)
+    fn reading(&self, node: usize, now: Moment) -> Option<Reading> {
+        machine::reading(self, node, now)
+    }
+
+    fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]) {
+        (self.common_mut(), S::EVENTS)
     }
 }

@@ -8,12 +8,10 @@ pub use kinds::*;
 
 use crate::key::Key;
 use crate::machine::Compiled;
-use crate::{NodeInfo, Status, Ticket, TraceEvent, Value};
+use crate::{Status, Ticket, Value};
 
 /// The place of a tree whose run an interpreter has taken over.
 pub const RETIRED: u16 = u16::MAX - 4;
-
-pub type Listener<'a> = &'a mut dyn FnMut(&'static NodeInfo, TraceEvent);
 
 /// What a tree was compiled from.
 pub struct Source {

@@ -1,39 +1,27 @@
-//! The arithmetic of composites and decorators. Their control flow is generated.
+//! The arithmetic and the state of composites and decorators. Their control flow is generated.
 
+mod clock;
+mod count;
+mod gates;
 mod order;
-mod time;
+mod timers;
 
+pub use clock::*;
+pub use count::*;
+pub use gates::*;
 pub use order::*;
-pub use time::*;
-
-use crate::Status;
-
-/// Counts one more run for `repeat` or `retry`, and tells whether it was the last.
-#[inline(always)]
-pub fn count_run(times: u32, count: &mut u32) -> bool {
-    *count = count.saturating_add(1);
-    times != 0 && *count >= times
-}
-
-/// The result that a `once` remembers. It is `Running` until there is one.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
-pub struct Once(pub Status);
-
-impl Default for Once {
-    fn default() -> Self {
-        Self(Status::Running)
-    }
-}
+pub use timers::*;
 
 /// A local subtree's argument.
 #[inline(always)]
 pub fn argument<T: Argument>(value: T) -> T {
     value
+}
+
+/// Stands for an argument with an error, in a tree that is never built.
+#[must_use]
+pub fn invalid<T>() -> T {
+    unreachable!()
 }
 
 #[diagnostic::on_unimplemented(

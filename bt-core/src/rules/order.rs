@@ -20,7 +20,7 @@ pub fn shuffle<C: Random + ?Sized>(order: &mut [u16], cx: &mut C) {
 
 /// The children still to try. They are kept last first, so that moving on is one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Turns<const N: usize> {
+pub struct Order<const N: usize> {
     pub(crate) reversed: [u16; N],
     pub(crate) len: u16,
 }
@@ -29,7 +29,7 @@ pub struct Turns<const N: usize> {
     clippy::cast_possible_truncation,
     reason = "a tree has at most 10,000 nodes"
 )]
-impl<const N: usize> Turns<N> {
+impl<const N: usize> Order<N> {
     pub fn shuffled<C: Random + ?Sized>(cx: &mut C) -> Self {
         let mut order: [u16; N] = core::array::from_fn(|child| child as u16);
         shuffle(&mut order, cx);
@@ -54,19 +54,19 @@ impl<const N: usize> Turns<N> {
 
     #[must_use]
     pub fn by_score(scores: [f32; N]) -> Self {
-        let mut turns = Self {
+        let mut order = Self {
             reversed: [0; N],
             len: 0,
         };
         for child in (0..N).filter(|&child| !scores[child].is_nan()) {
-            turns.reversed[usize::from(turns.len)] = child as u16;
-            turns.len += 1;
+            order.reversed[usize::from(order.len)] = child as u16;
+            order.len += 1;
         }
-        turns.reversed[..usize::from(turns.len)].sort_unstable_by(|&a, &b| {
+        order.reversed[..usize::from(order.len)].sort_unstable_by(|&a, &b| {
             let by_score = scores[usize::from(a)].partial_cmp(&scores[usize::from(b)]);
             by_score.unwrap_or(Ordering::Equal).then(b.cmp(&a))
         });
-        turns
+        order
     }
 
     /// The child whose turn it is.

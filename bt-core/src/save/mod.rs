@@ -11,12 +11,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::fingerprint::Fingerprint;
 use crate::NodeInfo;
-use crate::machine::{self, Role, State};
-use crate::rules::{Moment, Turns};
+use crate::machine::{self, State, Storage};
+use crate::rules::{Moment, Order};
 
 pub(crate) mod exports {
     pub use super::fingerprint::Fingerprint;
-    pub use super::read::{load, load_turns};
+    pub use super::read::{load, load_order};
     pub use super::write::save;
     pub use super::{Bits, Loadable, Savable, lacks_state};
 }
@@ -47,11 +47,18 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// State whose types only generated code knows: that in a node's lane, or in its cell.
+/// State whose types only generated code knows: that in lanes, cells and arrays.
 pub trait Savable: State {
     const FINGERPRINT: Fingerprint;
 
     fn save_node<S: Serializer>(&self, node: u16, serializer: S) -> Result<S::Ok, S::Error>;
+
+    fn save_element<S: Serializer>(
+        &self,
+        array: u8,
+        index: usize,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error>;
 }
 
 pub trait Loadable: State + Default {
@@ -68,6 +75,13 @@ pub trait Loadable: State + Default {
         may_be_empty: bool,
         deserializer: D,
     ) -> Result<(), D::Error>;
+
+    fn load_element<'de, D: Deserializer<'de>>(
+        &mut self,
+        array: u8,
+        index: usize,
+        deserializer: D,
+    ) -> Result<(), D::Error>;
 }
 
 pub fn lacks_state<E: serde::de::Error>(node: u16) -> Result<(), E> {
@@ -78,13 +92,10 @@ pub fn lacks_state<E: serde::de::Error>(node: u16) -> Result<(), E> {
 
 /// Whether a node has an entry in the save's last list, which is read once the running nodes are known.
 fn remembers(state: &impl State, node: &NodeInfo) -> bool {
-    match node.role {
-        Role::Cooldown(_) | Role::Once(_) | Role::Patrol(_) | Role::Hear(_) => true,
-        Role::Order(_) => machine::runs(state, node),
-        Role::Cell { .. } => {
-            machine::cell_in_use(state, node).is_some() && !machine::runs(state, node)
-        }
-        _ => false,
+    match node.storage {
+        Storage::Memory(..) | Storage::Order(..) => machine::is_in_use(state, node),
+        Storage::Cell(..) => machine::is_in_use(state, node) && !machine::runs(state, node),
+        Storage::None | Storage::Run(..) => false,
     }
 }
 
@@ -97,8 +108,25 @@ fn children(
     core::iter::successors(child(parent.id + 1), move |previous| child(previous.end))
 }
 
-/// A timer, saved as its bits: JSON has no infinity.
+/// An `f32` that is saved as its bits: JSON has no infinity.
 pub struct Bits(pub f32);
+
+/// The same for `#[serde(with)]`.
+pub(crate) mod bits {
+    use super::{Bits, Deserialize, Deserializer, Serialize, Serializer};
+
+    #[expect(
+        clippy::trivially_copy_pass_by_ref,
+        reason = "serde's `with` passes a reference"
+    )]
+    pub(crate) fn serialize<S: Serializer>(time: &f32, serializer: S) -> Result<S::Ok, S::Error> {
+        Bits(*time).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+        Bits::deserialize(deserializer).map(|bits| bits.0)
+    }
+}
 
 impl Serialize for Bits {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -125,7 +153,7 @@ impl<'de> Deserialize<'de> for Moment {
     }
 }
 
-impl<const N: usize> Serialize for Turns<N> {
+impl<const N: usize> Serialize for Order<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.reversed[..usize::from(self.len)].iter().rev())
     }

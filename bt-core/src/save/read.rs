@@ -10,8 +10,8 @@ use super::fingerprint::HasMoved;
 use super::validate::{self, impossible};
 use super::{Bits, Loadable, Version, children, remembers};
 use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, RESTARTED, Role, SUCCEEDED, State};
-use crate::rules::{Moment, Turns};
+use crate::machine::{self, FAILED, RESTARTED, Role, SUCCEEDED, State, Storage};
+use crate::rules::{Moment, Order};
 use crate::{NodeInfo, Status};
 
 pub fn load<'de, T: Loadable, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
@@ -22,20 +22,20 @@ pub fn load<'de, T: Loadable, D: Deserializer<'de>>(deserializer: D) -> Result<T
 }
 
 /// The order of a random, weighted or utility selector, once the running nodes are known.
-pub fn load_turns<'de, T: State, D: Deserializer<'de>, const N: usize>(
+pub fn load_order<'de, T: State, D: Deserializer<'de>, const N: usize>(
     state: &T,
     node: u16,
     deserializer: D,
-) -> Result<Turns<N>, D::Error> {
+) -> Result<Order<N>, D::Error> {
     let node = &T::NODES[usize::from(node)];
-    let mut turns = Turns {
+    let mut order = Order {
         reversed: [0; N],
         len: 0,
     };
-    List(Order(node, &mut turns)).deserialize(deserializer)?;
+    List(Children(node, &mut order)).deserialize(deserializer)?;
     let running = children(T::NODES, node).position(|child| machine::runs(state, child));
-    if running == turns.current().map(usize::from) {
-        Ok(turns)
+    if running == order.current().map(usize::from) {
+        Ok(order)
     } else {
         Err(impossible(node, "runs a child whose turn it is not"))
     }
@@ -113,11 +113,11 @@ impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
             ));
         }
         let first_position: Option<[Bits; 3]> = next(&mut parts)?;
-        let memory = state.memory_mut();
-        if let Some(clock) = memory.clock {
+        let common = state.common_mut();
+        if let Some(clock) = common.clock {
             *clock = now;
         }
-        if let Some(home) = memory.home {
+        if let Some(home) = common.home {
             home.0 = first_position.map(|position| position.map(|bits| bits.0));
         }
         next_with(&mut parts, List(Events(&mut *state)))?;
@@ -137,7 +137,7 @@ impl<'de, T: Loadable> Elements<'de> for Events<'_, T> {
         {
             // Renaming an event is no edit, but nothing listens for the old name any more.
             if let Some(index) = index {
-                self.0.memory_mut().events[index] = held;
+                self.0.common_mut().events[index] = held;
             }
         }
         Ok(())
@@ -200,28 +200,19 @@ impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
         };
         validate::may_follow(T::NODES, previous, node)?;
         validate::unfinished(state, node)?;
-        match node.role {
-            Role::Task | Role::Decorate | Role::Patrol(_) | Role::Cell { .. } => next_with(
-                &mut entry,
-                Generated {
-                    state,
-                    node: id,
-                    may_be_empty: false,
-                },
-            )?,
-            Role::Timeout(timer) | Role::Service(timer) => {
-                state.memory_mut().timers[usize::from(timer)] = next::<A, Bits>(&mut entry)?.0;
+        // A running child, which comes next, moves the lane on.
+        if matches!(node.role, Role::Leaf | Role::Loop | Role::Race) {
+            state.rest(node.lane, id);
+        }
+        match (node.role, node.storage) {
+            (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
+                next_with(&mut entry, Generated(state, What::Running(id)))?;
             }
-            Role::Loop(count) => {
-                let runs = next(&mut entry)?;
-                if let Some(count) = count {
-                    state.memory_mut().counts[usize::from(count)] = runs;
-                }
-                // A running child, which comes next, moves the lane on.
-                state.rest(node.lane, id);
+            (_, Storage::Run(array, index)) => {
+                next_with(&mut entry, Generated(state, What::Element(array, index)))?;
             }
-            Role::Parallel => next_with(&mut entry, List(Results(state, node)))?,
-            Role::Leaf | Role::Race => next(&mut entry).map(|()| state.rest(node.lane, id))?,
+            (Role::Loop, _) => _ = next::<A, u32>(&mut entry)?,
+            (Role::Parallel, _) => next_with(&mut entry, List(Results(state, node)))?,
             _ => next(&mut entry)?,
         }
         Ok(node)
@@ -282,50 +273,44 @@ impl<'de, T: Loadable> Elements<'de> for RememberingNode<'_, T> {
         if next::<A, u16>(&mut entry)? != node.id {
             return Err(impossible(node, "lacks its memory"));
         }
-        let memory = state.memory_mut();
-        match node.role {
-            Role::Cooldown(index) => memory.cooldowns[usize::from(index)] = next(&mut entry)?,
-            Role::Once(index) => memory.onces[usize::from(index)] = next(&mut entry)?,
-            Role::Patrol(index) => memory.patrols[usize::from(index)] = next(&mut entry)?,
-            Role::Hear(index) => memory.ears[usize::from(index)] = next(&mut entry)?,
-            _ => next_with(
-                &mut entry,
-                Generated {
-                    state,
-                    node: node.id,
-                    may_be_empty: true,
-                },
-            )?,
-        }
-        Ok(())
+        let what = match node.storage {
+            Storage::Memory(array, index) => What::Element(array, index),
+            _ => What::Remembering(node.id),
+        };
+        next_with(&mut entry, Generated(state, what))
     }
 }
 
 /// State that only generated code can read.
-struct Generated<'a, T> {
-    state: &'a mut T,
-    node: u16,
-    may_be_empty: bool,
+struct Generated<'a, T>(&'a mut T, What);
+
+enum What {
+    Running(u16),
+    Remembering(u16),
+    Element(u8, u16),
 }
 
 impl<'de, T: Loadable> DeserializeSeed<'de> for Generated<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        self.state
-            .load_node(self.node, self.may_be_empty, deserializer)
+        match self.1 {
+            What::Running(node) => self.0.load_node(node, false, deserializer),
+            What::Remembering(node) => self.0.load_node(node, true, deserializer),
+            What::Element(array, index) => self.0.load_element(array, index.into(), deserializer),
+        }
     }
 }
 
-struct Order<'a, const N: usize>(&'static NodeInfo, &'a mut Turns<N>);
+struct Children<'a, const N: usize>(&'static NodeInfo, &'a mut Order<N>);
 
-impl<'de, const N: usize> Elements<'de> for Order<'_, N> {
+impl<'de, const N: usize> Elements<'de> for Children<'_, N> {
     type Value = ();
 
-    fn read<A: SeqAccess<'de>>(self, mut order: A) -> Result<(), A::Error> {
-        let Self(node, turns) = self;
+    fn read<A: SeqAccess<'de>>(self, mut children: A) -> Result<(), A::Error> {
+        let Self(node, order) = self;
         let mut listed = [false; N];
-        while let Some(child) = order.next_element::<u16>()? {
+        while let Some(child) = children.next_element::<u16>()? {
             match listed.get_mut(usize::from(child)) {
                 Some(listed @ false) => *listed = true,
                 _ => {
@@ -335,10 +320,10 @@ impl<'de, const N: usize> Elements<'de> for Order<'_, N> {
                     ));
                 }
             }
-            turns.reversed[usize::from(turns.len)] = child;
-            turns.len += 1;
+            order.reversed[usize::from(order.len)] = child;
+            order.len += 1;
         }
-        turns.reversed[..usize::from(turns.len)].reverse();
+        order.reversed[..usize::from(order.len)].reverse();
         Ok(())
     }
 }

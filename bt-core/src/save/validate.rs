@@ -3,9 +3,9 @@
 use serde::de::Error;
 
 use super::children;
+use crate::NodeInfo;
 use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
-use crate::{NodeInfo, Status};
+use crate::machine::{self, FAILED, IDLE, NodeState, Role, SUCCEEDED, State};
 
 pub(super) fn impossible<E: Error>(node: &NodeInfo, why: &str) -> E {
     E::custom(format_args!(
@@ -20,7 +20,7 @@ pub(super) fn may_follow<E: Error>(
     previous: Option<&NodeInfo>,
     node: &NodeInfo,
 ) -> Result<(), E> {
-    if matches!(node.role, Role::Instant | Role::Hear(_)) {
+    if node.role == Role::Instant {
         return Err(impossible(node, "never runs for more than a tick"));
     }
     let (previous, parent) = match (previous, node.parent()) {
@@ -45,16 +45,16 @@ pub(super) fn may_follow<E: Error>(
 /// Checks that a node can run while none of its children does.
 pub(super) fn may_be_deepest<E: Error>(node: &NodeInfo) -> Result<(), E> {
     match node.role {
-        Role::Leaf | Role::Task | Role::Patrol(_) | Role::Decorate | Role::Loop(_) => Ok(()),
+        Role::Leaf | Role::Task | Role::Decorate | Role::Loop => Ok(()),
         _ => Err(impossible(node, "runs without a running child")),
     }
 }
 
 /// Checks what only the whole state shows.
 pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
-    let memory = state.memory();
-    let so_far = 0.0..=memory.clock.map_or(0.0, |now| now.0);
-    for (name, held) in S::EVENTS.iter().zip(memory.events) {
+    let common = state.common();
+    let so_far = 0.0..=common.now().0;
+    for (name, held) in S::EVENTS.iter().zip(common.events) {
         if matches!(held, Mailbox::Since(then) if !so_far.contains(&then.0)) {
             return Err(E::custom(format_args!(
                 "the save is impossible: event `{name}` came at a time that the clock has not shown"
@@ -63,23 +63,12 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
     }
     for node in machine::running(state) {
         let mut places = children(S::NODES, node).map(|child| state.place(child.lane));
-        match node.role {
-            Role::Parallel | Role::Race if places.any(|place| place == IDLE) => {
-                return Err(impossible(
-                    node,
-                    "has a child that neither runs nor has finished",
-                ));
-            }
-            Role::Timeout(timer) if !(0.0..).contains(&memory.timers[usize::from(timer)]) => {
-                return Err(impossible(
-                    node,
-                    "has used a time that is negative or not a number",
-                ));
-            }
-            Role::Once(index) if memory.onces[usize::from(index)].0 != Status::Running => {
-                return Err(impossible(node, "runs although it has a result"));
-            }
-            _ => {}
+        if matches!(node.role, Role::Parallel | Role::Race) && places.any(|place| place == IDLE) {
+            let why = "has a child that neither runs nor has finished";
+            return Err(impossible(node, why));
+        }
+        if let Some(flaw) = machine::state_of(state, node).and_then(NodeState::flaw) {
+            return Err(impossible(node, flaw));
         }
     }
     Ok(())

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::{Bits, Savable, Version, children, remembers};
 use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, Role, SUCCEEDED};
+use crate::machine::{self, FAILED, Role, SUCCEEDED, Storage};
 use crate::{NodeInfo, Status};
 
 /// A sequence rather than a struct: tools that sort keys must not move the version from the front.
@@ -18,10 +18,10 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
         parts.serialize_element(&[0_u64; 3])?;
         return parts.end();
     }
-    let memory = state.memory();
+    let common = state.common();
     let events = T::EVENTS
         .iter()
-        .zip(memory.events)
+        .zip(common.events)
         .filter(|(_, held)| **held != Mailbox::Empty);
     let running = machine::running(state).map(|node| (node.id, Run(state, node)));
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
@@ -30,9 +30,9 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     parts.serialize_element(&Version)?;
     parts.serialize_element(&T::FINGERPRINT.hashes)?;
     parts.serialize_element(T::FINGERPRINT.marks)?;
-    parts.serialize_element(&memory.clock.copied().unwrap_or_default())?;
+    parts.serialize_element(&common.now())?;
     parts.serialize_element(
-        &memory
+        &common
             .home
             .and_then(|home| home.0)
             .map(|home| home.map(Bits)),
@@ -64,18 +64,14 @@ struct Run<'a, T>(&'a T, &'static NodeInfo);
 impl<T: Savable> Serialize for Run<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(state, node) = self;
-        let memory = state.memory();
-        match node.role {
-            Role::Task | Role::Decorate | Role::Patrol(_) | Role::Cell { .. } => {
+        match (node.role, node.storage) {
+            (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
                 state.save_node(node.id, serializer)
             }
-            Role::Timeout(timer) | Role::Service(timer) => {
-                Bits(memory.timers[usize::from(timer)]).serialize(serializer)
-            }
-            Role::Loop(count) => count
-                .map_or(0, |count| memory.counts[usize::from(count)])
-                .serialize(serializer),
-            Role::Parallel => {
+            (_, Storage::Run(array, index)) => state.save_element(array, index.into(), serializer),
+            // One without a limit counts nothing, but a patch may give it one.
+            (Role::Loop, _) => serializer.serialize_u32(0),
+            (Role::Parallel, _) => {
                 let results = children(T::NODES, node).map(|child| match state.place(child.lane) {
                     SUCCEEDED => Status::Success,
                     FAILED => Status::Failure,
@@ -94,12 +90,8 @@ struct Remembered<'a, T>(&'a T, &'static NodeInfo);
 impl<T: Savable> Serialize for Remembered<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(state, node) = self;
-        let memory = state.memory();
-        match node.role {
-            Role::Cooldown(index) => memory.cooldowns[usize::from(index)].serialize(serializer),
-            Role::Once(index) => memory.onces[usize::from(index)].serialize(serializer),
-            Role::Patrol(index) => memory.patrols[usize::from(index)].serialize(serializer),
-            Role::Hear(index) => memory.ears[usize::from(index)].serialize(serializer),
+        match node.storage {
+            Storage::Memory(array, index) => state.save_element(array, index.into(), serializer),
             _ => state.save_node(node.id, serializer),
         }
     }

@@ -9,7 +9,7 @@ mod kinds;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use bt_compiler::catalog::{Availability, KINDS, Rule};
+use bt_compiler::catalog::{Availability, KINDS};
 use bt_core::prelude::*;
 use bt_core::{ObjectId, Trace, TraceEvent};
 use bt_live::{Interpreter, Reloading};
@@ -35,7 +35,7 @@ macro_rules! trees {
 
         pub fn compare() -> Seen {
             let interpreted = Interpreter::load($path).unwrap();
-            compare_runs(Compiled::new, &interpreted, true)
+            compare_runs(Compiled::new, &interpreted)
         }
     };
     (@with_rust $path:tt) => {
@@ -43,7 +43,7 @@ macro_rules! trees {
 
         pub fn compare() -> Seen {
             let interpreted = Reloading::__interpreting::<Npc>(donor::Compiled::new(), $path);
-            compare_runs(Compiled::new, &interpreted.unwrap(), false)
+            compare_runs(Compiled::new, &interpreted.unwrap())
         }
     };
     ($($sort:ident $name:ident $path:tt)*) => {
@@ -73,7 +73,7 @@ fn the_interpreter_does_what_compiled_code_does() {
     let in_files = KINDS
         .iter()
         .filter(|it| it.availability != Availability::RustOnly);
-    let keys = in_files.filter(|it| it.rule != Rule::Root).map(|it| it.key);
+    let keys = in_files.filter(|it| it.key != "root").map(|it| it.key);
     for key in keys.chain(["local", "when", "latent", "task", "service"]) {
         let had = |event: TraceEvent| seen.contains(&(key, format!("{event:?}")));
         assert!(
@@ -88,8 +88,7 @@ fn the_interpreter_does_what_compiled_code_does() {
     }
 }
 
-/// `explain` does not look inside game-defined kinds once they are interpreted.
-fn compare_runs<T, I>(compiled: fn() -> T, interpreted: &I, explain: bool) -> Seen
+fn compare_runs<T, I>(compiled: fn() -> T, interpreted: &I) -> Seen
 where
     T: Task<Npc> + Trace<Npc>,
     I: Task<Npc> + Trace<Npc> + Clone,
@@ -98,12 +97,7 @@ where
     let (mut seen, keys) = (Seen::new(), compiled().keys());
     for seed in 0..RUNS {
         for traced in [true, false] {
-            let run = Run {
-                seed,
-                keys,
-                traced,
-                explain,
-            };
+            let run = Run { seed, keys, traced };
             let expected = run.of(compiled(), &mut seen);
             let actual = run.of(interpreted.clone(), &mut Seen::new());
             assert_same(&expected, &actual);
@@ -138,7 +132,6 @@ struct Run {
     seed: u64,
     keys: &'static [&'static str],
     traced: bool,
-    explain: bool,
 }
 
 impl Run {
@@ -166,10 +159,10 @@ impl Run {
             let keys: Vec<_> = self.keys.iter().map(|key| tree.get_key(key)).collect();
             let path: Vec<_> = tree.active_path().map(bt_core::NodeInfo::id).collect();
             note(format!("{keys:?} {path:?}"));
-            if self.explain && tick % 10 == 0 {
-                // The two know the tree and its folder by different names.
+            if tick % 10 == 0 {
+                // The two know the tree and its folder by different names, and the donor has more keys.
                 let text = tree.explain().to_string().replacen(tree.tree_name(), "", 1);
-                for line in text.lines() {
+                for line in text.lines().filter(|line| !line.starts_with("key ")) {
                     note(line.split_once("  (").map_or(line, |(line, _)| line));
                 }
             }

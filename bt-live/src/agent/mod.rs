@@ -94,7 +94,7 @@ impl<T: Reloadable> Agent<T> {
             self.switch(generation, version);
         }
         match &mut self.run {
-            Some(run) => run.tick(&mut self.compiled, cx, dt, listener),
+            Some(run) => run.walk(&mut self.compiled, cx, Some(dt), listener),
             None => compiled(&mut self.compiled, cx, listener),
         }
     }
@@ -104,7 +104,7 @@ impl<T: Reloadable> Agent<T> {
         T: Bindings<C> + Trace<C>,
     {
         match &mut self.run {
-            Some(run) => run.abort(&mut self.compiled, cx, listener),
+            Some(run) => _ = run.walk(&mut self.compiled, cx, None, listener),
             None => self.compiled.abort_traced(cx, listener),
         }
     }

@@ -3,17 +3,20 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bt_core::__private::{Bindings, BodyState, Inspect, Lent, Listener, Reloadable, State, Step};
+use bt_compiler::model::Behavior;
+use bt_core::__private::{
+    Bindings, BodyState, Inspect, Lent, Listener, NO_TIME, Reading, Reloadable, State as _, Step,
+};
 use bt_core::{KeyError, Status, Value};
 
-use crate::machine::{Game, Host, Machine, Pass, abort_tree, tick_tree};
+use crate::interpret::{Game, Host, State, Walk};
 use crate::version::{Key, Version};
 
 #[derive(Clone)]
 pub(super) struct Run<B> {
     pub version: Arc<Version>,
-    pub machine: Machine,
-    /// The state of each use of a game-defined kind.
+    pub state: State,
+    /// The state of each use of one of the game's kinds.
     pub bodies: Vec<B>,
     pub new_keys: NewKeys,
 }
@@ -53,64 +56,52 @@ impl<B: BodyState> Run<B> {
         previous: Option<Box<Self>>,
         compiled: &mut T,
     ) -> Self {
-        let (mut machine, mut new_keys) = (version.start.clone(), NewKeys::default());
+        let (mut state, mut new_keys) = (State::new(&version), NewKeys::default());
         if let Some(previous) = previous {
-            (machine.clock, machine.home) = (previous.machine.clock, previous.machine.home);
+            (state.clock, state.home) = (previous.state.clock, previous.state.home);
             let held = previous.version.events.iter();
-            for (name, held) in held.zip(previous.machine.mailboxes) {
+            for (name, held) in held.zip(previous.state.mailboxes) {
                 if let Some(event) = version.event(name) {
-                    machine.mailboxes[event] = held;
+                    state.mailboxes[event] = held;
                 }
             }
             new_keys = previous.new_keys;
         } else {
-            let memory = compiled.state().memory();
-            machine.clock = memory.clock.copied().unwrap_or_default();
-            machine.home = memory.home.copied().unwrap_or_default();
-            machine.collect_events(&version, compiled.state_mut());
+            let common = compiled.state().common();
+            state.clock = common.now();
+            state.home = common.home.copied().unwrap_or_default();
+            state.collect_events(&version, compiled.state_mut());
             compiled.retire();
         }
         let bodies = version.uses.iter();
-        let bodies = bodies.filter_map(|it| T::new_body(it.build.number));
+        let mut bodies: Vec<_> = bodies
+            .filter_map(|it| T::new_body(it.build.number))
+            .collect();
+        let mut nodes = version.tree.nodes().iter();
+        state.wanders = nodes.any(|node| matches!(node.behavior, Behavior::NavWander { .. }))
+            || bodies
+                .iter_mut()
+                .any(|it| it.state_mut().lend().0.home.is_some());
         Self {
-            bodies: bodies.collect(),
             version,
-            machine,
+            state,
+            bodies,
             new_keys,
         }
     }
 
-    pub fn tick<T: Bindings<C, Body = B>, C: ?Sized>(
+    /// Ticks the tree or, without a `dt`, aborts it.
+    pub fn walk<T: Bindings<C, Body = B>, C: ?Sized>(
         &mut self,
         compiled: &mut T,
         cx: &mut C,
-        dt: f32,
+        dt: Option<f32>,
         listener: Listener<'_>,
     ) -> Status {
-        self.pass(compiled, cx, dt, listener, tick_tree)
-    }
-
-    pub fn abort<T: Bindings<C, Body = B>, C: ?Sized>(
-        &mut self,
-        compiled: &mut T,
-        cx: &mut C,
-        listener: Listener<'_>,
-    ) {
-        self.pass(compiled, cx, 0.0, listener, abort_tree);
-    }
-
-    fn pass<T: Bindings<C, Body = B>, C: ?Sized, R>(
-        &mut self,
-        compiled: &mut T,
-        cx: &mut C,
-        dt: f32,
-        listener: Listener<'_>,
-        work: fn(Pass<'_>) -> R,
-    ) -> R {
         let hosts = T::hosts();
-        work(Pass {
+        let walk = Walk {
             version: &self.version,
-            machine: &mut self.machine,
+            state: &mut self.state,
             game: &mut Borrowed {
                 compiled,
                 context: Lent { cx, hosts },
@@ -118,23 +109,30 @@ impl<B: BodyState> Run<B> {
                 new_keys: &mut self.new_keys,
             },
             listener,
-            dt,
-        })
+            dt: dt.unwrap_or(NO_TIME),
+        };
+        match dt {
+            Some(_) => walk.tick_tree(),
+            None => walk.abort_tree(),
+        }
     }
 
     /// Whether the node in this row of the table is running.
     pub fn runs(&self, row: usize) -> bool {
-        let version = &*self.version;
-        let calls = version.uses.iter().map(|it| version.rows[it.node]);
-        let inside = calls
-            .zip(&version.uses)
-            .zip(&self.bodies)
-            .find_map(|((call, it), body)| {
-                let node = row.checked_sub(call)? + 1;
-                (node < it.build.nodes.len()).then(|| body.state().runs(node))
-            });
-        let id = version.rows[..version.tree.nodes.len()].binary_search(&row);
-        inside.unwrap_or_else(|| id.is_ok_and(|id| self.machine.runs(id)))
+        self.version
+            .locate(row)
+            .is_some_and(|(id, within)| match self.version.kind_use(id) {
+                Some((body, _)) => self.bodies[body].state().runs(within),
+                None => self.state.runs(id),
+            })
+    }
+
+    pub fn reading(&self, row: usize) -> Option<Reading> {
+        let (id, within) = self.version.locate(row)?;
+        match self.version.kind_use(id) {
+            Some((body, _)) => self.bodies[body].state().reading(within, self.state.clock),
+            None => self.state.reading(id),
+        }
     }
 }
 

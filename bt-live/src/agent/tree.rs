@@ -1,13 +1,26 @@
 //! `Tree` for whichever version an agent runs.
 
-use std::fmt::{self, Display};
-
-use bt_core::__private::{Mailbox, Reloadable, Sealed};
+use bt_core::__private::{Fact, Mailbox, Reading, Reloadable, Sealed};
 use bt_core::{KeyError, NodeInfo, Ticket, Tree, Value};
 
 use super::Agent;
 
-impl<T: Reloadable> Sealed for Agent<T> {}
+impl<T: Reloadable> Sealed for Agent<T> {
+    fn __reading(&self, node: usize) -> Option<Reading> {
+        match &self.run {
+            Some(run) => run.reading(node),
+            None => self.compiled.__reading(node),
+        }
+    }
+
+    fn __held_events(&self) -> impl Iterator<Item = Fact> {
+        let interpreted = self.run.iter().flat_map(|run| {
+            let events = run.version.events.iter().zip(&run.state.mailboxes);
+            events.filter_map(|(name, held)| held.fact(name, run.state.clock))
+        });
+        interpreted.chain(self.compiled.__held_events())
+    }
+}
 
 impl<T: Reloadable> Tree for Agent<T> {
     fn tree_name(&self) -> &'static str {
@@ -42,7 +55,7 @@ impl<T: Reloadable> Tree for Agent<T> {
         };
         let event = run.version.event(name);
         if let Some(event) = event {
-            run.machine.mailboxes[event] = Mailbox::Sent;
+            run.state.mailboxes[event] = Mailbox::Sent;
         }
         event.is_some()
     }
@@ -70,77 +83,64 @@ impl<T: Reloadable> Tree for Agent<T> {
         nodes.filter(|node| self.is_running(node.id()))
     }
 
-    fn explain(&self) -> impl Display {
-        Explanation(self)
-    }
-
     fn restarted_on_load(&self) -> bool {
         self.run.is_none() && self.compiled.restarted_on_load()
     }
 }
 
-struct Explanation<'a, T: Reloadable>(&'a Agent<T>);
-
-impl<T: Reloadable> Display for Explanation<'_, T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let agent = self.0;
-        let Some(run) = &agent.run else {
-            return agent.compiled.explain().fmt(f);
-        };
-        run.machine.explain(f, &run.version, agent.active_path())?;
-        for &key in &run.version.keys {
-            let value = run.new_keys.get(&agent.compiled, key);
-            write!(f, "\nkey {} = {value}", key.name)?;
-        }
-        Ok(())
-    }
-}
-
-/// The methods of `Tree`, for a struct whose only field is an [`Agent`].
+/// Implements `Tree` for a struct whose only field is an [`Agent`].
 macro_rules! forward_tree {
-    () => {
-        fn tree_name(&self) -> &'static str {
-            self.0.tree_name()
+    ([$($generics:tt)*] $ty:ty) => {
+        impl<$($generics)*> bt_core::__private::Sealed for $ty {
+            fn __reading(&self, node: usize) -> Option<bt_core::__private::Reading> {
+                self.0.__reading(node)
+            }
+
+            fn __held_events(&self) -> impl Iterator<Item = bt_core::__private::Fact> {
+                self.0.__held_events()
+            }
         }
 
-        fn keys(&self) -> &'static [&'static str] {
-            self.0.keys()
-        }
+        impl<$($generics)*> bt_core::Tree for $ty {
+            fn tree_name(&self) -> &'static str {
+                self.0.tree_name()
+            }
 
-        fn get_key(&self, key: &str) -> Option<bt_core::Value> {
-            self.0.get_key(key)
-        }
+            fn keys(&self) -> &'static [&'static str] {
+                self.0.keys()
+            }
 
-        fn set_key(&mut self, key: &str, value: bt_core::Value) -> Result<(), bt_core::KeyError> {
-            self.0.set_key(key, value)
-        }
+            fn get_key(&self, key: &str) -> Option<bt_core::Value> {
+                self.0.get_key(key)
+            }
 
-        fn send_event(&mut self, name: &str) -> bool {
-            self.0.send_event(name)
-        }
+            fn set_key(&mut self, key: &str, value: bt_core::Value) -> Result<(), bt_core::KeyError> {
+                self.0.set_key(key, value)
+            }
 
-        fn complete(&mut self, ticket: bt_core::Ticket, success: bool) -> bool {
-            self.0.complete(ticket, success)
-        }
+            fn send_event(&mut self, name: &str) -> bool {
+                self.0.send_event(name)
+            }
 
-        fn nodes(&self) -> &'static [bt_core::NodeInfo] {
-            self.0.nodes()
-        }
+            fn complete(&mut self, ticket: bt_core::Ticket, success: bool) -> bool {
+                self.0.complete(ticket, success)
+            }
 
-        fn is_running(&self, node: usize) -> bool {
-            self.0.is_running(node)
-        }
+            fn nodes(&self) -> &'static [bt_core::NodeInfo] {
+                self.0.nodes()
+            }
 
-        fn active_path(&self) -> impl Iterator<Item = &'static bt_core::NodeInfo> {
-            self.0.active_path()
-        }
+            fn is_running(&self, node: usize) -> bool {
+                self.0.is_running(node)
+            }
 
-        fn explain(&self) -> impl std::fmt::Display {
-            self.0.explain()
-        }
+            fn active_path(&self) -> impl Iterator<Item = &'static bt_core::NodeInfo> {
+                self.0.active_path()
+            }
 
-        fn restarted_on_load(&self) -> bool {
-            self.0.restarted_on_load()
+            fn restarted_on_load(&self) -> bool {
+                self.0.restarted_on_load()
+            }
         }
     };
 }

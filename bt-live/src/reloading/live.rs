@@ -1,7 +1,7 @@
 //! With the `reload` feature, the wrapper is an agent that follows its type's files.
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Listener, Sealed};
+use bt_core::__private::{Bindings, Listener};
 use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
 
 use super::Reloading;
@@ -11,11 +11,7 @@ use crate::agent::forward_tree;
 use crate::version::Loader;
 use crate::watch::Watched;
 
-impl<T: Wrappable> Sealed for Reloading<T> {}
-
-impl<T: Wrappable> Tree for Reloading<T> {
-    forward_tree!();
-}
+forward_tree!([T: Wrappable] Reloading<T>);
 
 impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     #[inline]

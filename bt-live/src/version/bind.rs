@@ -2,55 +2,75 @@
 
 use std::collections::HashSet;
 
-use bt_compiler::catalog::{Access, Host, Rule};
+use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::Files;
 use bt_compiler::limits::MAX_NODES;
-use bt_compiler::model::{self, NodeId, Tree};
+use bt_compiler::model::{self, Behavior, KeyUse, NodeId, Tree};
 use bt_compiler::names::snake_case;
+use bt_compiler::source::Origin;
 use bt_compiler::suggest::nearest;
 use bt_compiler::syntax::Literal;
-use bt_core::__private::Setting;
+use bt_core::__private::{Build, Setting};
 use bt_core::{ObjectId, Value};
 
-use super::load::is_unchanged;
-use super::{Key, KindUse, Loader, intern};
+use super::intern::intern;
+use super::rust::Rust;
 
 const NUMBER: Value = Value::Number(0.0);
 const FLAG: Value = Value::Flag(false);
 const POSITION: Value = Value::Position([0.0; 3]);
 const OBJECT: Value = Value::Object(ObjectId(0));
 
+#[derive(Clone, Copy)]
+pub(crate) struct Key {
+    pub name: &'static str,
+    pub field: &'static str,
+    /// Whether the compiled struct lacks that field.
+    pub is_new: bool,
+}
+
+/// A node of one of the game's kinds.
+pub(crate) struct KindUse {
+    pub build: &'static Build,
+    pub settings: Vec<Setting>,
+}
+
 /// The compiled code that a tree's nodes stand for.
 #[derive(Default)]
 pub(super) struct Bound {
     pub keys: Vec<Key>,
-    /// The method of each `call`, in the order of the nodes.
-    pub methods: Vec<usize>,
+    /// As `Version::bound`.
+    pub indices: Vec<usize>,
     pub uses: Vec<KindUse>,
 }
 
 pub(super) fn check(
-    loader: &Loader,
+    rust: &Rust,
     tree: &Tree,
     files: &mut Files,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Bound {
     let mut binder = Binder {
-        loader,
+        rust,
         tree,
         // A setting with a mistake would look like one that was not compiled in.
         sound: !diagnostics.iter().any(Diagnostic::is_error),
         diagnostics,
         reported: HashSet::new(),
-        bound: Bound::default(),
-        size: tree.nodes.len(),
+        bound: Bound {
+            indices: vec![0; tree.nodes().len()],
+            ..Bound::default()
+        },
+        size: tree.nodes().len(),
     };
-    for (id, node) in tree.nodes.iter().enumerate() {
+    for (id, node) in tree.nodes().iter().enumerate() {
         binder.hosts_and_keys(id);
-        match (node.rule(), &node.settings[..], node.local) {
-            (Rule::Call, [model::Value::Text(method)], _) => binder.method(id, method),
-            (Rule::Local, _, Some(kind)) if binder.sound => binder.kind(id, kind, files),
+        match &node.behavior {
+            Behavior::Call { method } => binder.method(id, &method.name),
+            Behavior::Compiled { local, settings } if binder.sound => {
+                binder.kind(id, *local, settings, files);
+            }
             _ => {}
         }
     }
@@ -59,7 +79,7 @@ pub(super) fn check(
 }
 
 struct Binder<'a> {
-    loader: &'a Loader,
+    rust: &'a Rust,
     tree: &'a Tree,
     sound: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
@@ -81,11 +101,11 @@ impl Binder<'_> {
     }
 
     fn hosts_and_keys(&mut self, id: NodeId) {
-        let (tree, loader) = (self.tree, self.loader);
+        let (tree, rust) = (self.tree, self.rust);
         let (kind, mut hosts) = (tree[id].kind.key, tree[id].needs());
-        for (key, access) in tree[id].key_uses() {
-            let model::Key { name, field, .. } = &tree.keys[key];
-            let accepts = |value| (loader.field_accepts)(field, value).unwrap_or(true);
+        for KeyUse { key, access, .. } in tree[id].key_uses() {
+            let model::Key { name, field, .. } = &tree.keys()[key];
+            let accepts = |value| (rust.field_accepts)(field, value).unwrap_or(true);
             hosts.extend((access.locates() && accepts(OBJECT)).then_some(Host::Locate));
             if !samples(access).iter().copied().any(accepts) {
                 self.refuse(
@@ -102,27 +122,26 @@ impl Binder<'_> {
         }
         let names = hosts.into_iter().map(|host| format!("{host:?}"));
         let lacking: Vec<_> = names
-            .filter(|name| !loader.hosts.contains(&name.as_str()))
+            .filter(|name| !rust.hosts.contains(&name.as_str()))
             .collect();
         if !lacking.is_empty() {
-            self.refuse(
-                id,
-                format!("`{kind}` needs `{}`, which this build does not have", lacking.join(" + ")),
-                "rebuild; a tree can reload with every host trait of the context that its `fn tick` names",
+            let message = format!(
+                "`{kind}` needs `{}`, which this build does not have",
+                lacking.join(" + ")
             );
+            let help = "rebuild; a tree can reload with every host trait of the context that its `fn tick` names";
+            self.refuse(id, message, help);
         }
     }
 
     fn method(&mut self, id: NodeId, method: &str) {
-        let Some((_, source)) = self.loader.compiled else {
-            return self.refuse(
-                id,
-                format!("there is no Rust here for `call` to find `{method}` in"),
-                "a file that calls methods runs in its game, through `include_tree!`",
-            );
+        let Some((_, source)) = self.rust.compiled else {
+            let message = format!("there is no Rust here for `call` to find `{method}` in");
+            let help = "a file that calls methods runs in its game, through `include_tree!`";
+            return self.refuse(id, message, help);
         };
         match source.methods.iter().position(|known| *known == method) {
-            Some(index) => self.bound.methods.push(index),
+            Some(index) => self.bound.indices[id] = index,
             None => self.refuse(
                 id,
                 format!("the method `{method}` was not compiled in"),
@@ -134,10 +153,13 @@ impl Binder<'_> {
         }
     }
 
-    fn kind(&mut self, id: NodeId, kind: usize, files: &mut Files) {
-        let (tree, kind) = (self.tree, &self.loader.kinds()[kind]);
-        let key = &tree[id].written.head;
-        let given = tree[id].settings.iter().map(setting).zip(kind.parameters);
+    fn kind(&mut self, id: NodeId, kind: usize, given: &[Option<Literal>], files: &mut Files) {
+        let (tree, kind) = (self.tree, &self.rust.kinds()[kind]);
+        let key = &tree[id].head;
+        let given = given
+            .iter()
+            .map(|it| setting(it.as_ref()?))
+            .zip(kind.parameters);
         let settings: Vec<_> = given
             .map(|(given, parameter)| given.or(parameter.default).unwrap_or(Setting::Default))
             .collect();
@@ -149,49 +171,39 @@ impl Binder<'_> {
             };
             return self.refuse(id, message, format!("rebuild the game: {}", kind.limit));
         };
-        let parent = tree[id].parent.map(|parent| tree[parent].rule());
-        if build.observes && parent != Some(Rule::Selector) {
-            self.refuse(
-                id,
-                format!(
-                    "`{key}` aborts lower priorities, so it must be directly under a `selector`"
-                ),
-                "link it to a `selector`",
+        let parent = tree[id].parent.map(|parent| &tree[parent].behavior);
+        if build.observes && !matches!(parent, Some(Behavior::Selector)) {
+            let message = format!(
+                "`{key}` aborts lower priorities, so it must be directly under a `selector`"
             );
+            self.refuse(id, message, "link it to a `selector`");
         }
         for (path, text) in build.files {
-            if !is_unchanged(files, path, text) {
-                self.refuse(
-                    id,
-                    format!("`{path}` has changed, but it is compiled into `{key}`"),
-                    "rebuild the game, or run that file with a `subtree` node of this one",
-                );
+            let opened = files.open_exactly(path.as_ref(), Origin::OUTSIDE, &mut Vec::new());
+            if opened.is_none_or(|(file, _)| files.sources()[file].text != *text) {
+                let message = format!("`{path}` has changed, but it is compiled into `{key}`");
+                let help = "rebuild the game, or run that file with a `subtree` node of this one";
+                self.refuse(id, message, help);
             }
         }
-        // The selector above the kind is left out, and the model has the call and a stand-in.
-        self.size += build.nodes.len() - 3;
+        self.size += build.nodes.len() - 1;
         if self.size > MAX_NODES {
-            self.refuse(
-                id,
-                format!("the tree has more than {MAX_NODES} nodes"),
-                "the nodes inside the game's kinds count, once for each use",
-            );
+            let message = format!("the tree has more than {MAX_NODES} nodes");
+            let help = "the nodes inside the game's kinds count, once for each use";
+            self.refuse(id, message, help);
         }
-        self.bound.uses.push(KindUse {
-            node: id,
-            build,
-            settings,
-        });
+        self.bound.indices[id] = self.bound.uses.len();
+        self.bound.uses.push(KindUse { build, settings });
     }
 
     /// The game may go on setting a key that the file no longer uses.
     fn list_keys(&mut self) {
-        let (loader, bound) = (self.loader, &mut self.bound);
-        let of_nodes = self.tree.keys.iter();
+        let (rust, bound) = (self.rust, &mut self.bound);
+        let of_nodes = self.tree.keys().iter();
         let of_nodes = of_nodes.map(|key| (intern(&key.name), intern(&key.field)));
         let of_kinds = bound.uses.iter().flat_map(|it| it.build.keys).copied();
-        let compiled = loader.keys.iter().map(|&name| {
-            let is_field = (loader.field_accepts)(name, Value::Empty).is_some();
+        let compiled = rust.keys.iter().map(|&name| {
+            let is_field = (rust.field_accepts)(name, Value::Empty).is_some();
             let field = snake_case(name).filter(|_| !is_field);
             (name, field.map_or(name, |field| intern(&field)))
         });
@@ -202,7 +214,7 @@ impl Binder<'_> {
             .map(|(name, field)| Key {
                 name,
                 field,
-                is_new: (loader.field_accepts)(field, Value::Empty).is_none(),
+                is_new: (rust.field_accepts)(field, Value::Empty).is_none(),
             })
             .collect();
     }
@@ -221,13 +233,13 @@ fn samples(access: Access) -> &'static [Value] {
     }
 }
 
-fn setting(value: &model::Value) -> Option<Setting> {
-    Some(match *value {
-        model::Value::Literal(Literal::Integer(integer)) => Setting::Integer(integer),
-        model::Value::Literal(Literal::Float(float)) => Setting::Float(float),
-        model::Value::Literal(Literal::Flag(flag)) => Setting::Flag(flag),
-        model::Value::Literal(Literal::Text(ref text)) => Setting::Text(intern(text)),
-        model::Value::Literal(Literal::Position(position)) => Setting::Position(position),
-        _ => return None,
+fn setting(literal: &Literal) -> Option<Setting> {
+    Some(match *literal {
+        Literal::Integer(integer) => Setting::Integer(integer),
+        Literal::Float(float) => Setting::Float(float),
+        Literal::Flag(flag) => Setting::Flag(flag),
+        Literal::Text(ref text) => Setting::Text(intern(text)),
+        Literal::Position(position) => Setting::Position(position),
+        Literal::Other(_) => return None,
     })
 }

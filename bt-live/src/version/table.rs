@@ -1,123 +1,119 @@
 //! Lays a checked tree out for running.
 
-use bt_compiler::catalog::{Memory, Rule};
 use bt_compiler::label;
-use bt_compiler::model::{Node, Tree};
+use bt_compiler::model::{Behavior, Node, NodeId, Tree};
 use bt_compiler::source::{Origin, Sources};
-use bt_core::__private::Role;
+use bt_core::__private::{self, Role, Spelling};
 use bt_core::NodeInfo;
 
-use super::bind::Bound;
-use super::{KindUse, Version, intern};
-use crate::machine::Machine;
+use super::bind::{Bound, Key, KindUse};
+use super::intern::intern;
+
+pub(crate) struct Version {
+    pub name: &'static str,
+    pub tree: Tree,
+    /// The nodes as a compiled tree would list them, with the bodies of the game's kinds.
+    pub nodes: &'static [NodeInfo],
+    /// Where each of the model's nodes is in `nodes`, and then where those end.
+    pub rows: Vec<usize>,
+    /// For each `call` the index of its method, and for each of the game's kinds that of its use.
+    pub bound: Vec<usize>,
+    /// The model's keys, and then those that only compiled code uses.
+    pub keys: Vec<Key>,
+    pub key_names: &'static [&'static str],
+    /// The model's events, and then those that only the game's kinds listen for.
+    pub events: Vec<&'static str>,
+    pub uses: Vec<KindUse>,
+}
 
 impl Version {
     pub(super) fn new(name: &'static str, tree: Tree, bound: Bound, sources: &Sources) -> Self {
         let Bound {
             keys,
-            methods,
+            indices,
             uses,
         } = bound;
-        let mut events: Vec<_> = tree.events.iter().map(|event| intern(event)).collect();
+        let mut events: Vec<_> = tree.events().iter().map(|event| intern(event)).collect();
         for event in uses.iter().flat_map(|it| it.build.events) {
             if !events.contains(event) {
                 events.push(event);
             }
         }
-        let mut start = Machine::new(tree.nodes.len(), events.len());
-        let (mut methods, mut use_numbers) = (methods.into_iter(), 0..);
-        let seats = tree.nodes.iter().map(|node| match node.rule() {
-            Rule::Call => methods.next(),
-            Rule::Local => use_numbers.next(),
-            _ => start.seat(node),
-        });
-        let seats: Vec<_> = seats.map(Option::unwrap_or_default).collect();
-        let (rows, nodes) = table(&tree, &uses, &seats, sources);
-        let wanders = |node: &Node| matches!(node.rule(), Rule::Builtin(_, Some(Memory::Home)));
-        Self {
+        let key_names = keys.iter().map(|key| key.name).collect::<Vec<_>>().leak();
+        let mut version = Self {
             name,
-            wanders: tree.nodes.iter().any(wanders) || uses.iter().any(|it| it.build.wanders),
-            key_names: keys.iter().map(|key| key.name).collect::<Vec<_>>().leak(),
-            nodes: nodes.leak(),
             tree,
-            rows,
-            seats,
+            nodes: &[],
+            rows: vec![0],
+            bound: indices,
             keys,
+            key_names,
             events,
             uses,
-            start,
+        };
+        for id in 0..version.tree.nodes().len() {
+            version
+                .rows
+                .push(version.rows[id] + 1 + version.body(id).len());
         }
+        version.nodes = version.table(sources).leak();
+        version
     }
-}
 
-/// Each node's row, with one more for the end, and the rows.
-fn table(
-    tree: &Tree,
-    uses: &[KindUse],
-    seats: &[usize],
-    sources: &Sources,
-) -> (Vec<usize>, Vec<NodeInfo>) {
-    // Only the stand-in for a kind's body is not from a file.
-    let body = |node: &Node| {
-        let call = node.parent.filter(|_| node.rule() == Rule::Expression)?;
-        Some(&uses[seats[call]].build.nodes[2..])
-    };
-    let mut rows = vec![0];
-    for (id, node) in tree.nodes.iter().enumerate() {
-        rows.push(rows[id] + body(node).map_or(1, <[_]>::len));
+    pub fn info(&self, id: NodeId) -> &'static NodeInfo {
+        &self.nodes[self.rows[id]]
     }
-    let mut drafts = Vec::new();
-    for (id, node) in tree.nodes.iter().enumerate() {
-        let parent = node.parent.map_or(0, |parent| rows[parent]);
-        if let Some(body) = body(node) {
-            drafts.extend(body.iter().map(|inner| Draft {
-                parent: parent + inner.parent().unwrap_or(1) - 1,
-                kind: inner.kind(),
-                label: inner.label(),
-                file: inner.file(),
-                line: inner.line(),
-            }));
-        } else if let Origin::File(span) = tree[id].origin {
-            let file = &sources[span.file];
-            // A file holds no Rust.
-            let label = label::shortened(label::of(&node.written, |_| String::new()));
-            drafts.push(Draft {
-                parent,
-                kind: node.kind.key,
-                label: intern(&label),
-                file: intern(&file.name),
-                line: file.line(span.start).try_into().unwrap_or(u32::MAX),
-            });
+
+    pub fn event(&self, name: &str) -> Option<usize> {
+        self.events.iter().position(|event| *event == name)
+    }
+
+    /// Which use of a game's kind a node is, if any.
+    pub fn kind_use(&self, id: NodeId) -> Option<(usize, &KindUse)> {
+        matches!(self.tree[id].behavior, Behavior::Compiled { .. })
+            .then(|| (self.bound[id], &self.uses[self.bound[id]]))
+    }
+
+    /// The model's node that a row is, or is in the body of, and how many rows further on it is.
+    pub fn locate(&self, row: usize) -> Option<(NodeId, usize)> {
+        let id = self.rows.partition_point(|&first| first <= row) - 1;
+        (row < self.nodes.len()).then(|| (id, row - self.rows[id]))
+    }
+
+    fn body(&self, id: NodeId) -> &'static [NodeInfo] {
+        self.kind_use(id)
+            .map_or(&[], |(_, it)| &it.build.nodes[1..])
+    }
+
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a tree has at most 10,000 nodes"
+    )]
+    fn table(&self, sources: &Sources) -> Vec<NodeInfo> {
+        let mut table = Vec::new();
+        for (id, node) in self.tree.nodes().iter().enumerate() {
+            let [row, end, parent] =
+                [id, node.end, node.parent.unwrap_or(0)].map(|it| self.rows[it] as u16);
+            let Origin::File(span) = node.origin else {
+                unreachable!("all of its nodes are in files")
+            };
+            let (source, label) = (&sources[span.file], intern(&label::of(node)));
+            let (file, line) = (intern(&source.name), source.line(span.start) as u32);
+            // A lane and a role say where compiled code keeps a node's state.
+            let (role, key) = (Role::Branch, node.kind.key);
+            let info = __private::node(row, end, parent, 0, role, key, label, file, line);
+            table.push(info.__spelled(spelling(node)));
+            table.extend(self.body(id).iter().map(|inner| inner.__moved(row)));
         }
+        table
     }
-    (rows, finish(&drafts))
 }
 
-struct Draft {
-    parent: usize,
-    kind: &'static str,
-    label: &'static str,
-    file: &'static str,
-    line: u32,
-}
-
-#[expect(
-    clippy::cast_possible_truncation,
-    reason = "a tree has at most 10,000 nodes"
-)]
-fn finish(drafts: &[Draft]) -> Vec<NodeInfo> {
-    let mut ends: Vec<_> = (1..=drafts.len()).collect();
-    for (id, draft) in drafts.iter().enumerate().rev() {
-        ends[draft.parent] = ends[draft.parent].max(ends[id]);
+fn spelling(node: &Node) -> Spelling {
+    let settings = label::settings(node)
+        .map(|(name, is_named, value)| (intern(name), is_named, intern(&value)));
+    Spelling {
+        head: intern(&node.head),
+        settings: settings.collect::<Vec<_>>().leak(),
     }
-    let rows = drafts.iter().zip(ends).enumerate();
-    // A lane and a role say where compiled code keeps a node's state.
-    rows.map(|(id, (it, end))| {
-        let [id, end, parent] = [id, end, it.parent].map(|number| number as u16);
-        let role = Role::Branch;
-        NodeInfo::new(
-            id, end, parent, 0, role, it.kind, it.label, it.file, it.line,
-        )
-    })
-    .collect()
 }

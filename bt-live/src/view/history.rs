@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bt_core::__private::{Fact, facts};
 use bt_core::{NodeInfo, Status, Trace, TraceEvent, Value};
 
 const SPAN: Duration = Duration::from_secs(30);
@@ -48,17 +49,21 @@ impl Tick {
                 states[node.id()] = ending;
             }
         }
-        // Not taken from the events, since tracing may begin in the middle of a run.
-        for node in tree.active_path() {
-            states[node.id()] |= RUNNING;
+        let mut values = Vec::new();
+        for fact in facts(tree) {
+            match fact {
+                // Not taken from the events, since tracing may begin in the middle of a run.
+                Fact::Running(node, _) => states[node.id()] |= RUNNING,
+                Fact::Key(_, value) => values.push(value),
+                Fact::Closed(..) | Fact::Event(..) => {}
+            }
         }
-        let values = keys.iter().map(|key| tree.get_key(key).unwrap_or_default());
         let tick = Self {
             name: tree.tree_name(),
             nodes,
             keys,
             states,
-            values: values.collect(),
+            values,
         };
         (answer, tick)
     }
@@ -140,7 +145,7 @@ impl History {
 
 #[cfg(test)]
 mod tests {
-    use bt_core::__private::Role;
+    use bt_core::__private::{Role, node};
 
     use super::*;
 
@@ -169,7 +174,7 @@ mod tests {
 
     #[test]
     fn trees_that_take_turns_make_no_more_frames() {
-        static NODES: [NodeInfo; 1] = [NodeInfo::new(0, 1, 0, 0, Role::Leaf, "", "", "", 1)];
+        static NODES: [NodeInfo; 1] = [node(0, 1, 0, 0, Role::Leaf, "", "", "", 1)];
         let mut history = History::default();
         for turn in 0..150 {
             let mut tick = tick(&[]);

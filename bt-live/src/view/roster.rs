@@ -53,10 +53,8 @@ impl Roll {
     #[inline]
     pub fn is_first_call(&self, key: Key) -> bool {
         let hash = FixedState::default().hash_one((key, self.round.load(Relaxed)));
-        let (word, bit) = (
-            &self.bits[(hash >> 6) as usize % ROLL_WORDS],
-            1 << (hash % 64),
-        );
+        let word = &self.bits[(hash >> 6) as usize % ROLL_WORDS];
+        let bit = 1 << (hash % 64);
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 

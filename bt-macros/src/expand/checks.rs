@@ -9,23 +9,20 @@
 
 use std::collections::HashSet;
 
-use bt_compiler::catalog::{Access, Host, Rule};
+use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
-use bt_compiler::model::{NodeId, Value};
-use bt_compiler::source::Origin;
+use bt_compiler::model::{Behavior, KeyUse, NodeId, Tree};
+use bt_compiler::plan::{self, Blame, Term};
+use bt_compiler::source::{Origin, Sources};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 
-use super::Generator;
-use super::methods::host_name;
-use crate::escapes::located_at;
-use crate::input::Field;
-use crate::tokens;
+use super::names::mirrored;
+use super::steps::Speller;
 
 /// Stands for rustc's `{Self}` or `{C}` until the file's own braces have been escaped.
 const THE_TYPE: &str = "THE_TYPE";
 
-#[derive(Default)]
 pub struct Checks {
     pub items: TokenStream,
     /// For the top of each function, since rustc compares errors within one.
@@ -41,14 +38,20 @@ enum Requirement<'a> {
     Method(&'a str),
 }
 
-impl<'a> Generator<'a> {
-    pub(super) fn checks(&self) -> Checks {
+pub struct Checker<'a> {
+    pub tree: &'a Tree,
+    pub sources: &'a Sources,
+    pub speller: Speller<'a>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn checks(&self) -> Checks {
         let (mut items, mut uses, mut seen) = (TokenStream::new(), Vec::new(), HashSet::new());
-        for id in 0..self.tree.nodes.len() {
+        for id in 0..self.tree.nodes().len() {
             for requirement in self.requirements(id) {
                 // The undeclared keys have one type, so one check serves them all.
                 let serves = match requirement {
-                    Requirement::Locate(key) if self.declared(key).is_none() => {
+                    Requirement::Locate(key) if !self.is_declared(key) => {
                         Requirement::Host(Host::Locate)
                     }
                     other => other,
@@ -68,42 +71,51 @@ impl<'a> Generator<'a> {
         Checks { items, statement }
     }
 
-    /// Where a missing host trait is reported: at the context's type.
-    pub(super) fn context_span(&self) -> Span {
-        located_at(tokens::ends(&self.input.tick.cx_type.elem).0)
+    fn is_declared(&self, key: usize) -> bool {
+        let blackboard = &self.speller.input.blackboard;
+        blackboard.field(&self.tree.keys()[key].field).is_some()
     }
 
-    /// Where a mistake about a key is reported: at its declared type. An undeclared key suits
-    /// every node, and can only lack `Locate`.
-    pub(super) fn key_span(&self, key: usize) -> Span {
-        self.declared(key).map_or_else(
-            || self.context_span(),
-            |field| located_at(tokens::ends(&field.ty).0),
-        )
+    fn span(&self, id: NodeId) -> Span {
+        self.speller.spans.node(id)
     }
 
-    fn declared(&self, key: usize) -> Option<&'a Field> {
-        self.input.blackboard.field(&self.tree.keys[key].field)
+    fn context(&self, blame: Blame) -> TokenStream {
+        self.speller
+            .expression(&Term::Blamed(blame, Term::Context.into()))
+    }
+
+    fn key(&self, id: NodeId, key: usize, access: Access) -> TokenStream {
+        let origin = self.tree[id].origin;
+        self.speller.expression(&plan::key(
+            self.tree,
+            KeyUse {
+                key,
+                access,
+                origin,
+            },
+        ))
     }
 
     fn requirements(&self, id: NodeId) -> Vec<Requirement<'a>> {
         let node = &self.tree[id];
         let hosts = node.needs().into_iter();
         let mut requirements: Vec<_> = hosts.map(Requirement::Host).collect();
-        for (key, access) in node.key_uses() {
-            requirements.extend(self.declared(key).map(|_| Requirement::Key(key, access)));
+        for KeyUse { key, access, .. } in node.key_uses() {
+            requirements.extend(
+                self.is_declared(key)
+                    .then_some(Requirement::Key(key, access)),
+            );
             requirements.extend(access.locates().then_some(Requirement::Locate(key)));
         }
         // Without a signature, the host traits are the bounds of `tick`.
-        if self.input.tick.is_implicit() {
+        if self.speller.input.tick.is_implicit() {
             requirements.retain(|requirement| {
                 !matches!(requirement, Requirement::Host(_) | Requirement::Locate(_))
             });
         }
-        if let (Rule::Call, [Value::Text(method)], Origin::File(_)) =
-            (node.rule(), &node.settings[..], node.origin)
-        {
-            requirements.push(Requirement::Method(method));
+        if let (Behavior::Call { method }, Origin::File(_)) = (&node.behavior, node.origin) {
+            requirements.push(Requirement::Method(&method.name));
         }
         requirements
     }
@@ -115,18 +127,17 @@ impl<'a> Generator<'a> {
         requirement: Requirement<'_>,
         serial: usize,
     ) -> (TokenStream, TokenStream) {
-        let (mut items, node_span) = (TokenStream::new(), self.spans[id]);
+        let (mut items, node_span) = (TokenStream::new(), self.span(id));
         let (real, by_reference, argument) = match requirement {
-            Requirement::Host(host) => (host_name(host), true, self.cx_at(id).into_token_stream()),
+            Requirement::Host(host) => (mirrored(host), true, self.context(Blame::Context)),
             Requirement::Locate(key) => return self.check_locate(id, key, serial),
-            Requirement::Key(key, access) => (
-                format_ident!("{}", format!("{access:?}")),
-                access.writes(),
-                self.key_argument(key, access),
-            ),
+            Requirement::Key(key, access) => {
+                (mirrored(access), access.writes(), self.key(id, key, access))
+            }
             Requirement::Method(method) => {
                 items = self.explain_missing_method(id, method, serial);
-                let (cx, method) = (self.cx_at(id), Ident::new(method, node_span));
+                let cx = self.context(Blame::Node(id, self.tree[id].origin));
+                let method = Ident::new(method, node_span);
                 let call = quote_spanned!(node_span=> (*#cx).#method());
                 (format_ident!("IntoStatus"), false, call)
             }
@@ -146,7 +157,7 @@ impl<'a> Generator<'a> {
     }
 
     fn check_locate(&self, id: NodeId, key: usize, serial: usize) -> (TokenStream, TokenStream) {
-        let span = self.key_span(key);
+        let span = self.speller.spans.of(Blame::Key(key));
         let (explained, bound) = self.bound(
             id,
             Requirement::Locate(key),
@@ -154,14 +165,12 @@ impl<'a> Generator<'a> {
             serial,
         );
         let function = self.check_name(id, serial, span);
-        let items = quote_spanned! {self.spans[id]=>
+        let items = quote_spanned! {self.span(id)=>
             #explained
             fn #function<C: ?::core::marker::Sized>(_: &mut C, _: impl __bt::Key<Objects: #bound>) {}
         };
-        let (cx, key) = (
-            self.cx_located_at(span),
-            self.key_argument(key, Access::ReadPlace),
-        );
+        let cx = self.context(Blame::Key(key));
+        let key = self.key(id, key, Access::ReadPlace);
         (items, quote_spanned!(span=> #function(#cx, #key);))
     }
 
@@ -178,7 +187,7 @@ impl<'a> Generator<'a> {
         real: &Ident,
         serial: usize,
     ) -> (TokenStream, TokenStream) {
-        let span = self.spans[id];
+        let span = self.span(id);
         let (parameter, argument, the_type) = match requirement {
             Requirement::Locate(_) => (
                 quote!(C: ?::core::marker::Sized),
@@ -210,12 +219,10 @@ impl<'a> Generator<'a> {
             format!("add `fn {method}(&mut self) -> bool` to it, or correct the name in the file"),
         );
         let explanation = self.explanation(id, wording, "{Self}");
-        let (has, gives) = (
-            format_ident!("__HasMethod{serial}"),
-            format_ident!("__Method{serial}"),
-        );
+        let has = format_ident!("__HasMethod{serial}");
+        let gives = format_ident!("__Method{serial}");
         let method = format_ident!("{method}");
-        quote_spanned! {self.spans[id]=>
+        quote_spanned! {self.span(id)=>
             #explanation
             trait #has {}
             trait #gives { fn #method(&self) {} }
@@ -224,7 +231,7 @@ impl<'a> Generator<'a> {
     }
 
     fn wording(&self, id: NodeId, requirement: Requirement<'_>) -> (String, String) {
-        let kind = &self.tree[id].written.head;
+        let kind = &self.tree[id].head;
         let lacks = |host: Host| {
             format!(
                 "`{THE_TYPE}` does not implement `bt_core::host::{host:?}`, which `{kind}` needs"
@@ -243,11 +250,11 @@ impl<'a> Generator<'a> {
                 lacks(Host::Locate),
                 format!(
                     "implement it or, if the key never holds an object, declare `{}: Option<[f32; 3]>`",
-                    self.tree.keys[key].field
+                    self.tree.keys()[key].field
                 ),
             ),
             Requirement::Key(key, access) => {
-                let key = &self.tree.keys[key];
+                let key = &self.tree.keys()[key];
                 (
                     format!(
                         "a field of type `{THE_TYPE}` does not suit what `{kind}` does with the key {:?}",

@@ -1,228 +1,228 @@
-//! The type of the hidden field.
+//! The type of the hidden field, and the enums in it.
 
-use bt_compiler::catalog::Rule;
-use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote};
+use bt_compiler::model::{NodeId, Tree};
+use bt_compiler::plan::{Member, Type};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 
-use super::cells::{cell_field, cell_type};
-use super::lanes::{lane_field, lane_type};
-use super::{Generator, number};
-use crate::input::Derive;
+use super::names::{
+    Names, cell_type, cell_variant, chunk_variant, core, lane_type, number, with_fields,
+};
+use crate::input::{Derive, Derives};
 
-/// How many fields bt-core's `Memory` has.
-const KNOWN_FIELDS: usize = 9;
-
-/// A field that bt-core sees through `Memory`.
-struct Known {
-    name: Ident,
-    ty: TokenStream,
-    /// Its length, if it is an array.
-    len: Option<usize>,
+/// `retires` if an interpreter can take its run over.
+pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -> TokenStream {
+    let state = State {
+        names,
+        events: tree.events(),
+        derives,
+    };
+    let lanes = (0..names.layout.lanes.len()).map(|lane| state.lane(lane, retires));
+    let cells = names
+        .layout
+        .cells
+        .iter()
+        .enumerate()
+        .map(|(cell, variants)| {
+            let variants = variants.iter().enumerate().map(|(variant, types)| {
+                let (variant, types) = (cell_variant(variant), types.iter().map(|ty| names.ty(ty)));
+                quote!(#variant(#(#types),*))
+            });
+            let (derives, ty) = (derives.for_state(true), cell_type(cell));
+            quote!(#derives enum #ty { Empty, #(#variants),* })
+        });
+    let (whole, inspection, partial_eq) = (state.whole(), state.inspection(), state.partial_eq());
+    quote!(#whole #inspection #partial_eq #(#lanes)* #(#cells)*)
 }
 
-impl Generator<'_> {
-    fn known_fields(&self) -> Vec<Known> {
-        let layout = &self.plan.layout;
-        let singles = [
-            ("clock", quote!(__bt::Moment), layout.clock),
-            ("home", quote!(__bt::Home), layout.first_wanderer.is_some()),
+struct State<'a> {
+    names: &'a Names<'a>,
+    events: &'a [String],
+    derives: &'a Derives,
+}
+
+impl State<'_> {
+    /// The members that belong to no one node, with their types and, for an array, its length.
+    fn common(&self) -> impl Iterator<Item = (Member, &'static str, Option<usize>)> {
+        let (layout, events) = (self.names.layout, self.events.len());
+        let all = [
+            layout.has_clock.then_some((Member::Clock, "Moment", None)),
+            layout.first_wanderer.map(|_| (Member::Home, "Home", None)),
+            (events > 0).then_some((Member::Events, "Mailbox", Some(events))),
         ];
-        let arrays = [
-            ("events", quote!(__bt::Mailbox), self.tree.events.len()),
-            ("timers", quote!(f32), layout.extent.timers),
-            ("counts", quote!(u32), layout.extent.counts),
-            ("cooldowns", quote!(__bt::Moment), layout.cooldowns),
-            ("onces", quote!(__bt::Once), layout.onces),
-            ("patrols", quote!(__bt::Patrol), layout.patrols),
-            ("ears", quote!(__bt::Ear), layout.ears),
-        ];
-        let singles = singles
-            .into_iter()
-            .filter(|(.., used)| *used)
-            .map(|(name, ty, _)| (name, ty, None));
-        let arrays = arrays
-            .into_iter()
-            .filter(|(.., len)| *len > 0)
-            .map(|(name, ty, len)| (name, ty, Some(len)));
-        singles
-            .chain(arrays)
-            .map(|(name, ty, len)| Known {
-                name: format_ident!("{name}"),
-                ty,
-                len,
-            })
-            .collect()
+        all.into_iter().flatten()
     }
 
-    /// The struct's derives, for a part of its state.
-    pub(super) fn state_derives(&self, with_partial_eq: bool) -> TokenStream {
-        let derives = [
-            (Derive::Clone, quote!(::core::clone::Clone)),
-            (Derive::Copy, quote!(::core::marker::Copy)),
-            (Derive::Debug, quote!(::core::fmt::Debug)),
-            (Derive::PartialEq, quote!(::core::cmp::PartialEq)),
-        ];
-        let wanted = derives
-            .into_iter()
-            .filter(|(derive, _)| with_partial_eq || *derive != Derive::PartialEq);
-        wanted
-            .filter_map(|(derive, path)| {
-                Some(
-                    self.input
-                        .blackboard
-                        .derives
-                        .when(&[derive])?
-                        .attribute(&quote!(derive(#path))),
-                )
-            })
-            .collect()
-    }
-
-    pub(super) fn state(&self) -> TokenStream {
-        let lanes = self
-            .lanes
-            .indices()
-            .map(|lane| (lane_field(lane), lane_type(lane)));
-        let lanes = lanes.map(|(name, ty)| (quote!(#name: #ty), quote!(#name: #ty::Idle)));
-        let cells = self
-            .cells
-            .indices()
-            .map(|cell| (cell_field(cell), cell_type(cell)));
-        let cells = cells.map(|(name, ty)| (quote!(#name: #ty), quote!(#name: #ty::Empty)));
-        let known = self
-            .known_fields()
-            .into_iter()
-            .map(|Known { name, ty, len }| {
-                let blank = quote!(::core::default::Default::default());
-                match len.map(number) {
-                    Some(len) => (quote!(#name: [#ty; #len]), quote!(#name: [#blank; #len])),
-                    None => (quote!(#name: #ty), quote!(#name: #blank)),
-                }
-            });
-        let (fields, blanks): (Vec<_>, Vec<_>) = lanes.chain(cells).chain(known).unzip();
-        let (derives, partial_eq, reflection) = (
-            self.state_derives(false),
-            self.partial_eq(),
-            self.reflection(),
-        );
+    fn whole(&self) -> TokenStream {
+        let layout = self.names.layout;
+        let lanes =
+            (0..layout.lanes.len()).map(|it| (Member::Lane(it), lane_type(it, None), quote!(Idle)));
+        let cells =
+            (0..layout.cells.len()).map(|it| (Member::Cell(it), cell_type(it), quote!(Empty)));
+        let enums = lanes
+            .chain(cells)
+            .map(|(member, ty, blank)| (member, quote!(#ty), quote!(#ty::#blank)));
+        let arrays = layout.arrays.iter().enumerate();
+        let arrays = arrays.map(|(array, it)| (Member::Element(array, 0), it.ty, Some(it.len)));
+        let others = self.common().chain(arrays).map(|(member, ty, len)| {
+            let ty = core(ty, Span::call_site());
+            match len.map(number) {
+                Some(len) => (member, quote!([#ty; #len]), quote!([__bt::blank(); #len])),
+                None => (member, ty, quote!(__bt::blank())),
+            }
+        });
+        let fields = enums
+            .chain(others)
+            .map(|(member, ty, blank)| (self.names.field(member), (ty, blank)));
+        let (fields, (types, blanks)): (Vec<_>, (Vec<_>, Vec<_>)) = fields.unzip();
+        let derives = self.derives.for_state(false);
         quote! {
             #derives
-            pub struct __State { #(#fields),* }
+            pub struct __State { #(#fields: #types),* }
 
             impl ::core::default::Default for __State {
                 #[inline]
                 fn default() -> Self {
-                    Self { #(#blanks),* }
+                    Self { #(#fields: #blanks),* }
                 }
             }
-
-            #partial_eq
-            #reflection
         }
+    }
+
+    fn lane(&self, lane: usize, retires: bool) -> TokenStream {
+        let (ty, derives) = (lane_type(lane, None), self.derives.for_state(true));
+        let others: &[_] = match lane {
+            0 if retires => &["Idle", "Restarted", "Retired"],
+            0 => &["Idle", "Restarted"],
+            _ => &["Idle", "Succeeded", "Failed"],
+        };
+        let others = others.iter().map(|&name| {
+            let variant = quote::format_ident!("{name}");
+            let place = core(&name.to_uppercase(), Span::call_site());
+            (quote!(#variant), quote!(Self::#variant => #place))
+        });
+        let mut own: (Vec<_>, Vec<_>) = others.unzip();
+        let (chunks, mut inner) = (self.names.layout.chunks(lane), TokenStream::new());
+        for (chunk, nodes) in chunks.iter().enumerate() {
+            let (variant, ty) = (chunk_variant(chunk), lane_type(lane, Some(chunk)));
+            own.0.push(quote!(#variant(#ty)));
+            own.1
+                .push(quote!(Self::#variant(ref __chunk) => __chunk.place()));
+            let (variants, places): (Vec<_>, Vec<_>) =
+                nodes.iter().map(|&id| self.variant(id)).unzip();
+            inner.extend(quote! {
+                #derives
+                enum #ty { #(#variants),* }
+
+                impl #ty {
+                    #[inline]
+                    fn place(&self) -> __bt::u16 { match *self { #(#places),* } }
+                }
+            });
+        }
+        if chunks.is_empty() {
+            let nodes = self.names.layout.lanes[lane].iter();
+            own.extend(nodes.map(|&id| self.variant(id)));
+        }
+        let (variants, places) = own;
+        quote! {
+            #derives
+            enum #ty { #(#variants),* }
+
+            impl __bt::Lane for #ty {
+                const IDLE: Self = Self::Idle;
+
+                #[inline]
+                fn place(&self) -> __bt::u16 { match *self { #(#places),* } }
+            }
+
+            #inner
+        }
+    }
+
+    /// A node's variant, and the arm that gives its id.
+    fn variant(&self, id: NodeId) -> (TokenStream, TokenStream) {
+        let (share, name, place) = (&self.names.layout[id], self.names.variant(id), number(id));
+        let types: Vec<_> = share.fields().map(|ty| self.names.ty(ty)).collect();
+        let variant = with_fields(quote!(#name), &types);
+        (variant, quote!(Self::#name { .. } => #place))
     }
 
     fn partial_eq(&self) -> Option<TokenStream> {
-        let cfg = self
-            .input
-            .blackboard
-            .derives
-            .when(&[Derive::PartialEq])?
-            .cfg();
-        let shared = |name: &Ident| name == "timers" || name == "counts";
-        let known = self
-            .known_fields()
-            .into_iter()
-            .map(|field| field.name)
-            .filter(|name| !shared(name));
-        let whole = self.lanes.indices().map(lane_field).chain(known);
-        let (indices, cells) = (
-            self.cells.indices().map(number),
-            self.cells.indices().map(cell_field),
-        );
+        let cfg = self.derives.when(&[Derive::PartialEq])?.cfg();
+        let layout = self.names.layout;
+        let whole = (0..layout.lanes.len())
+            .map(Member::Lane)
+            .chain(self.common().map(|it| it.0));
+        let whole = whole.map(|member| self.names.field(member));
+        let (arrays, array_fields) = self.names.arrays();
+        let (cells, cell_fields) = self.names.numbered(layout.cells.len(), Member::Cell);
         Some(quote! {
             #cfg
             impl ::core::cmp::PartialEq for __State {
-                fn eq(&self, other: &Self) -> bool {
-                    #(if self.#whole != other.#whole { return false; })*
-                    __bt::same_where_in_use(self, other, |cell| match cell {
-                        #(#indices => self.#cells == other.#cells,)*
-                        _ => true,
-                    })
+                fn eq(&self, __other: &Self) -> __bt::bool {
+                    #(if self.#whole != __other.#whole { return false; })*
+                    __bt::same_where_in_use(
+                        self,
+                        |__array, __at| match __array { #(#arrays => self.#array_fields[__at] == __other.#array_fields[__at],)* _ => true },
+                        |__cell| match __cell { #(#cells => self.#cell_fields == __other.#cell_fields,)* _ => true },
+                    )
                 }
             }
         })
     }
 
-    fn reflection(&self) -> TokenStream {
-        let events = &self.tree.events;
-        let events = (!events.is_empty())
-            .then(|| quote!(const EVENTS: &'static [&'static str] = &[#(#events),*];));
-        let (indices, lanes) = (
-            self.lanes.indices().map(number),
-            self.lanes.indices().map(lane_field),
-        );
-        let (wait_left, memory) = (self.wait_left(), self.memory());
-        quote! {
-            impl __bt::State for __State {
-                const NODES: &'static [__bt::NodeInfo] = &__NODES;
-                #events
-
-                #[inline]
-                fn place(&self, lane: u16) -> u16 {
-                    match lane { #(#indices => self.#lanes.place(),)* _ => __bt::IDLE }
-                }
-
-                #wait_left
-                #memory
-            }
-        }
-    }
-
-    fn wait_left(&self) -> Option<TokenStream> {
-        let lanes = self.lanes.indices().filter_map(|lane| {
-            let groups = self.alike(self.lanes.nodes(lane), |id| {
-                self.tree[id].rule() == Rule::Wait
-            });
-            let arms = groups.iter().map(|waits| {
-                let patterns = waits.iter().map(|&id| self.pattern(id, quote!(left)));
-                quote!(#(#patterns)|* => __bt::Some(left))
-            });
-            let (index, field) = (number(lane), lane_field(lane));
-            (!groups.is_empty())
-                .then(|| quote!(#index => match self.#field { #(#arms,)* _ => __bt::None }))
+    fn inspection(&self) -> TokenStream {
+        let (layout, events) = (self.names.layout, self.events);
+        let (lanes, lane_fields) = self.names.numbered(layout.lanes.len(), Member::Lane);
+        let (arrays, array_fields) = self.names.arrays();
+        let in_lanes = layout.lanes.iter().map(|nodes| {
+            let is_core = |&id: &NodeId| matches!(layout[id].state, Some(Type::Core(_)));
+            let arm = |group: Vec<NodeId>| {
+                let fields = [quote!(ref __state, ..)];
+                let patterns = group.into_iter().map(|id| self.names.place(id, &fields));
+                quote!(#(#patterns)|* => __bt::Some(__state),)
+            };
+            let groups = layout.alike(nodes.iter().copied().filter(is_core));
+            groups.into_iter().map(arm).collect::<TokenStream>()
         });
-        let lanes: Vec<_> = lanes.collect();
-        (!lanes.is_empty()).then(|| {
-            quote! {
-                fn wait_left(&self, lane: u16) -> __bt::Option<f32> {
-                    match lane { #(#lanes,)* _ => __bt::None }
-                }
-            }
-        })
-    }
-
-    fn memory(&self) -> Option<TokenStream> {
-        let known = self.known_fields();
         let lend = |borrow: TokenStream| {
-            let fields = known.iter().map(|Known { name, len, .. }| match len {
-                Some(_) => quote!(#name: #borrow self.#name),
-                None => quote!(#name: __bt::Some(#borrow self.#name)),
-            });
-            let others =
-                (known.len() < KNOWN_FIELDS).then(|| quote!(..::core::default::Default::default()));
-            quote!({ #(#fields,)* #others })
+            let fields =
+                self.common()
+                    .map(|(member, _, len)| match (self.names.field(member), len) {
+                        (field, Some(_)) => quote!(#field: #borrow self.#field),
+                        (field, None) => quote!(#field: __bt::Some(#borrow self.#field)),
+                    });
+            quote!({ #(#fields,)* ..__bt::blank() })
         };
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
-        (!known.is_empty()).then(|| {
-            quote! {
-                fn memory(&self) -> __bt::Memory<'_> {
-                    __bt::Memory #shared
+        quote! {
+            #[allow(clippy::needless_update)]
+            impl __bt::State for __State {
+                const NODES: &'static [__bt::NodeInfo] = &__NODES;
+                const EVENTS: &'static [__bt::Text] = &[#(#events),*];
+
+                #[inline]
+                fn place(&self, __lane: __bt::u16) -> __bt::u16 {
+                    match __lane { #(#lanes => __bt::Lane::place(&self.#lane_fields),)* _ => __bt::IDLE }
                 }
 
-                fn memory_mut(&mut self) -> __bt::MemoryMut<'_> {
-                    __bt::MemoryMut #exclusive
+                fn in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn __bt::NodeState> {
+                    match __lane { #(#lanes => match self.#lane_fields { #in_lanes _ => __bt::None },)* _ => __bt::None }
+                }
+
+                fn in_array(&self, __array: __bt::u8, __at: __bt::usize) -> __bt::Option<&dyn __bt::NodeState> {
+                    match __array { #(#arrays => __bt::Some(&self.#array_fields[__at]),)* _ => __bt::None }
+                }
+
+                fn common(&self) -> __bt::Common<'_> {
+                    __bt::Common #shared
+                }
+
+                fn common_mut(&mut self) -> __bt::CommonMut<'_> {
+                    __bt::CommonMut #exclusive
                 }
             }
-        })
+        }
     }
 }

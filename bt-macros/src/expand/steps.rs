@@ -1,357 +1,361 @@
-//! The actions, tests and answers of composites and decorators as Rust.
+//! Spells a plan's steps and terms.
 
-use bt_compiler::catalog::{Rule, SettingType};
-use bt_compiler::model::{NodeId, Value};
-use bt_compiler::plan::{Action, Answer, Claims, Spot, Status, Storage, Test};
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use std::collections::BTreeSet;
 
-use super::cells::{cell_field, cell_type};
-use super::code::Arguments;
-use super::flow::status;
-use super::lanes::lane_type;
-use super::{Generator, number};
+use bt_compiler::model::NodeId;
+use bt_compiler::plan::{Label, Member, Mode, Place, Routine, Step, Target, Term, Usage};
+use bt_compiler::syntax;
+use proc_macro2::Delimiter::{self, Brace, Bracket, Parenthesis};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::Lifetime;
 
-impl Generator<'_> {
-    /// The variables that a node keeps during one tick. Jumps land in the middle of a node, so they
-    /// are declared at the top of its function.
-    pub(super) fn variables(&self, id: NodeId) -> TokenStream {
-        let mut variables = TokenStream::new();
-        if !self.seat(id).contested.is_empty() {
-            let aside = aside(id);
-            variables.extend(quote!(let mut #aside = __bt::None;));
+use super::edition::Edition;
+use super::names::{Names, cell_type, chunk_variant, lane_type, mirrored, number};
+use super::out::Out;
+use super::rust;
+use super::spans::Spans;
+use crate::input::Input;
+
+#[derive(Clone, Copy)]
+pub struct Speller<'a> {
+    pub input: &'a Input,
+    pub names: &'a Names<'a>,
+    pub spans: &'a Spans<'a>,
+    pub edition: Edition,
+    pub typed_leaves: &'a BTreeSet<NodeId>,
+}
+
+impl<'a> Speller<'a> {
+    pub fn new(input: &'a Input, names: &'a Names<'a>, spans: &'a Spans<'a>) -> Self {
+        static NONE: BTreeSet<NodeId> = BTreeSet::new();
+        Self {
+            input,
+            names,
+            spans,
+            edition: Edition::PLAIN,
+            typed_leaves: &NONE,
         }
-        if self.tree[id].rule() == Rule::Decorate {
-            let (decorator, noted) = (decorator(id), noted(id));
-            variables.extend(quote!(let mut #decorator; let mut #noted = __bt::Running;));
-        }
-        variables
     }
 
-    pub(super) fn action(&self, action: &Action) -> TokenStream {
-        match *action {
-            Action::Move(lane, spot) => self.move_lane(lane, spot),
-            Action::Park(id, displaces) => {
-                let state = (self.tree[id].rule() == Rule::Decorate)
-                    .then(|| decorator(id).into_token_stream());
-                self.park(id, displaces, state)
-            }
-            Action::Leave(id) => {
-                let (there, leave) = (
-                    self.rests_at(id),
-                    self.move_lane(self.seat(id).lane, Spot::Idle),
-                );
-                quote!(if #there { #leave })
-            }
-            Action::Abort(lane, cause) => self.abort_lane(lane, cause),
-            Action::AbortAmong(ref places, cause) => {
-                let (there, abort) = (
-                    self.rests_among(places),
-                    self.abort_lane(places.lane, cause),
-                );
-                quote!(if #there { #abort })
-            }
-            Action::SetAside(id) => self.set_aside(id),
-            Action::PutBack(id) => self.put_back(id),
-            Action::AbortAside(id) => self.abort_aside(id),
-            Action::Reset(id) => self.reset(id),
-            Action::CoolDown(id) => {
-                let (seconds, deadline, state) = (
-                    self.setting(id, "seconds"),
-                    self.storage(id),
-                    self.own_state(),
-                );
-                quote!(#deadline = #state.clock.plus(#seconds);)
-            }
-            Action::Remember(id, result) => {
-                let (once, result) = (self.storage(id), status(result));
-                quote!(#once.0 = #result;)
-            }
-            Action::Serve(id) => self.serve(id),
-            Action::Order(id) => self.order(id),
-            Action::Note(id, answer) => {
-                let (noted, answer) = (noted(id), status(answer));
-                quote!(#noted = #answer;)
-            }
-            Action::Review(id) => {
-                let noted = noted(id);
-                let after = self.hook(
-                    id,
-                    "after",
-                    &decorator(id).into_token_stream(),
-                    &quote!(#noted),
-                    Arguments::Cells,
-                );
-                quote!(#noted = #after;)
-            }
-            Action::End(id) => {
-                let (decorator, end) = (
-                    decorator(id),
-                    self.hook(id, "end", &quote!(ended), &quote!(false), Arguments::Cells),
-                );
-                quote!({ let mut ended = #decorator; #end; })
-            }
-            Action::Report(id, event) => {
-                let (id, event) = (
-                    number(id),
-                    match event {
-                        Status::Running => quote!(Started),
-                        Status::Success => quote!(Succeeded),
-                        Status::Failure => quote!(Failed),
-                    },
-                );
-                quote!(listener(&__NODES[#id], __bt::TraceEvent::#event);)
+    pub fn body(&self, steps: &[Step]) -> TokenStream {
+        let mut tokens = TokenStream::new();
+        self.steps(&mut Out::new(&mut tokens), steps);
+        tokens
+    }
+
+    pub fn expression(&self, term: &Term) -> TokenStream {
+        self.at(Span::call_site(), term)
+    }
+
+    fn steps(&self, out: &mut Out<'_>, steps: &[Step]) {
+        for step in steps {
+            self.step(out, step);
+            if !matches!(
+                step,
+                Step::If(..) | Step::Match(..) | Step::Repeat(..) | Step::Block(..)
+            ) {
+                out.sign(";");
             }
         }
     }
 
-    pub(super) fn test(&self, test: &Test) -> TokenStream {
-        let dt = &self.input.tick.dt;
-        match *test {
-            Test::Leaf(id) => self.builtin(id),
-            Test::At(ref places) => self.rests_among(places),
-            Test::Finished(lane) => {
-                let (lane, ty) = (self.lane(lane), lane_type(lane));
-                quote!(::core::matches!(#lane, #ty::Succeeded | #ty::Failed))
+    fn block(&self, out: &mut Out<'_>, steps: &[Step]) {
+        out.group(Brace, |out| self.steps(out, steps));
+    }
+
+    fn step(&self, out: &mut Out<'_>, step: &Step) {
+        match step {
+            Step::Let(pattern, value) => {
+                out.add(matches!(pattern, Term::Dt).then(|| quote!(#[allow(unused_variables)])));
+                self.binding(out, value, pattern);
             }
-            Test::CoolingDown(id) => {
-                let (state, deadline) = (self.own_state(), self.storage(id));
-                quote!(#state.clock.is_before(#deadline))
+            Step::LetElse(pattern, value, target) => {
+                self.term(out.word("let"), pattern);
+                self.operand(out.sign("="), value);
+                self.block(out.word("else"), &[Step::Jump(*target)]);
             }
-            Test::TimesOut(id) => {
-                let (seconds, elapsed) = (self.setting(id, "seconds"), self.storage(id));
-                quote!(__bt::times_out(#seconds, &mut #elapsed, #dt))
+            Step::Declare(variable) => self.term(out.word("let").word("mut"), variable),
+            Step::Set(place, value) => {
+                self.term(out, place);
+                self.term(out.sign("="), value);
             }
-            Test::CountsLast(id) => {
-                let (times, count) = (self.setting(id, "times"), self.storage(id));
-                quote!(__bt::count_run(#times, &mut #count))
+            Step::Do(value) => self.term(out, value),
+            Step::Return(value) => self.term(out.word("return"), value),
+            Step::Jump(Target::Return(status)) => {
+                self.term(out.word("return"), &Term::Status(*status));
             }
-            Test::Binds(id) => self.binds(id),
-            Test::Holds(id) => self.holds(id),
-            Test::Changed(id) => self.changed(id),
-            Test::Flag(id, name) => self.setting(id, name),
-            Test::Is(lane, spot) => {
-                let (place, spot) = (self.lane(lane), self.spot(lane, spot));
-                quote!(::core::matches!(#place, #spot))
+            Step::Jump(Target::Label(label)) => _ = out.word("break").add(self.label(*label)),
+            Step::If(test, then, otherwise) => {
+                match test {
+                    Term::Is(value, pattern) => self.binding(out.word("if"), value, pattern),
+                    _ => self.term(out.word("if"), test),
+                }
+                self.block(out, then);
+                match &otherwise[..] {
+                    [] => {}
+                    [other @ Step::If(..)] => self.step(out.word("else"), other),
+                    _ => self.block(out.word("else"), otherwise),
+                }
             }
-            Test::Turns(id) => {
-                let (cell, seen) = (
-                    self.cell_of(id),
-                    self.cell_variant(id, [quote!(held), quote!(..)]),
-                );
-                let (holds, restart) = (self.holds(id), self.setting(id, "restart"));
-                quote!(match #cell { #seen => (#holds) && (!held || #restart), _ => false })
+            Step::Match(value, arms) => {
+                self.arms(out, value, arms, |out, steps| match &steps[..] {
+                    [only @ (Step::Return(_) | Step::Jump(_))] => self.step(out, only),
+                    _ => self.block(out, steps),
+                });
             }
-            Test::Overrules(id) => {
-                let before = self.hook(
-                    id,
-                    "before",
-                    &decorator(id).into_token_stream(),
-                    &quote!(#dt),
-                    Arguments::Cells,
-                );
-                let noted = noted(id);
-                quote!(match { #before } { __bt::Some(answer) => { #noted = answer; true } __bt::None => false })
-            }
-            Test::RunsOn(id) => {
-                let noted = noted(id);
-                quote!(::core::matches!(#noted, __bt::Running))
-            }
-            Test::Acquires(_) => unreachable!("it assigns a variable, so it is a statement"),
+            Step::Repeat(times, steps) => self.block(out.add(quote!(for _ in 0..#times)), steps),
+            Step::Block(label, steps) => self.block(out.add(self.label(*label)).sign(":"), steps),
+            Step::Mark(_) | Step::Keep => unreachable!("a finished plan has neither"),
         }
     }
 
-    pub(super) fn answer(&self, answer: Answer) -> TokenStream {
-        match answer {
-            Answer::Part(part) => self.call_part(part),
-            Answer::Remembered(id) => {
-                let once = self.storage(id);
-                quote!(#once.0)
+    fn arms<T>(
+        &self,
+        out: &mut Out<'_>,
+        value: &Term,
+        arms: &[(Term, T)],
+        body: impl Fn(&mut Out<'_>, &T),
+    ) {
+        self.term(out.word("match"), value);
+        out.group(Brace, |out| {
+            for (pattern, arm) in arms {
+                self.term(out, pattern);
+                body(out.sign("=>"), arm);
+                out.sign(",");
             }
-            Answer::Noted(id) => noted(id).into_token_stream(),
-            Answer::Leaf(..) => unreachable!("a leaf parks itself, so it is a statement"),
+        });
+    }
+
+    fn binding(&self, out: &mut Out<'_>, value: &Term, pattern: &Term) {
+        self.term(out.word("let"), pattern);
+        self.term(out.sign("="), value);
+    }
+
+    fn label(&self, label: Label) -> Lifetime {
+        let name = label.name(self.names.node(label.node));
+        Lifetime::new(&format!("'{name}"), Span::call_site())
+    }
+
+    #[expect(clippy::too_many_lines, reason = "it has an arm for every term")]
+    fn term(&self, out: &mut Out<'_>, term: &Term) {
+        let (tick, names) = (&self.input.tick, self.names);
+        match term {
+            Term::Core(path) => _ = out.core(path),
+            Term::Call(path, arguments) => self.list(out.core(path), Parenthesis, arguments),
+            Term::Typed(pattern, path, ty) => {
+                self.term(out, pattern);
+                out.sign(":").core(path);
+                out.sign("<").add(names.ty(ty)).sign(">");
+            }
+            Term::Method(on, name, blame, arguments) => {
+                let name = Ident::new(name, self.spans.of(*blame));
+                out.group(Parenthesis, |out| self.term(out, on));
+                self.list(out.sign(".").add(name), Parenthesis, arguments);
+            }
+            Term::Run(routine, arguments) => self.run(out, *routine, arguments),
+            Term::Status(status) => _ = out.word("__bt").sign("::").add(mirrored(status)),
+            Term::Comparison(sign) => _ = out.core("Comparison").sign("::").add(mirrored(sign)),
+            Term::Number(number) => _ = out.add(Literal::f32_unsuffixed(*number)),
+            Term::Literal(literal) => self.literal(out, literal),
+            Term::Variable(name, number) => _ = out.word(&variable(name, *number)),
+            Term::Any => _ = out.word("_"),
+            Term::Etc => _ = out.sign(".."),
+            Term::Dt => _ = out.add(&tick.dt),
+            Term::Context => relocated(out, tick.cx.clone()),
+            Term::Field(name) => {
+                relocated(out, Ident::new("self", tick.this.span));
+                let raw = name
+                    .strip_prefix("r#")
+                    .map(|it| Ident::new_raw(it, out.span));
+                let field = raw.unwrap_or_else(|| Ident::new(name, out.span));
+                out.sign(".").add(field);
+            }
+            Term::Settings => _ = out.word("__kind").sign(".").word("settings"),
+            Term::Member(member) => self.member(out, *member),
+            Term::Storage(id) => {
+                let member = names.layout[*id].member();
+                self.member(out, member.expect("the node has declared its storage"));
+            }
+            Term::Place(lane, Place::Node(id), fields) => {
+                let ty = lane_type(*lane, names.layout[*id].chunk);
+                out.variant(ty, names.variant(*id));
+                if !fields.is_empty() {
+                    self.list(out, Parenthesis, fields);
+                }
+            }
+            Term::Place(lane, place, _) => _ = out.variant(lane_type(*lane, None), mirrored(place)),
+            Term::Chunk(lane, chunk, inner) => {
+                out.variant(lane_type(*lane, None), chunk_variant(*chunk));
+                out.group(Parenthesis, |out| self.term(out, inner));
+            }
+            Term::Cell(id, fields) => {
+                self.list(out.add(names.cell_variant(*id)), Parenthesis, fields);
+            }
+            Term::EmptyCell(cell) => _ = out.add(cell_type(*cell)).sign("::").word("Empty"),
+            Term::Prefix("&mut", operand) => self.operand(out.sign("&").word("mut"), operand),
+            Term::Prefix(word @ ("mut" | "return"), operand) => {
+                self.operand(out.word(word), operand);
+            }
+            Term::Prefix(sign, operand) => self.operand(out.sign(sign), operand),
+            Term::Infix(infix, operands) => self.infix(out, infix, operands),
+            Term::Differs(a, b) => {
+                let (a, b) = (self.at(out.span, a), self.at(out.span, b));
+                out.add(quote_spanned!(out.span=> ({ #[allow(clippy::float_cmp)] let __differs = #a != #b; __differs })));
+            }
+            Term::Tuple(terms) => {
+                out.group(Parenthesis, |out| {
+                    for term in terms {
+                        self.term(out, term);
+                        out.sign(",");
+                    }
+                });
+            }
+            Term::Array(terms) => self.list(out, Bracket, terms),
+            Term::Is(value, pattern) => {
+                out.core("matches").sign("!").group(Parenthesis, |out| {
+                    self.term(out, value);
+                    self.term(out.sign(","), pattern);
+                });
+            }
+            Term::Binds(value, pattern) => self.binding(out, value, pattern),
+            Term::Match(value, arms) => {
+                self.arms(out, value, arms, |out, value| self.term(out, value));
+            }
+            Term::After(steps, value) => {
+                out.group(Brace, |out| {
+                    self.steps(out, steps);
+                    self.term(out, value);
+                });
+            }
+            Term::Rust(it, usage) => {
+                let leaf_type = match usage {
+                    Usage::Answer(id) if self.typed_leaves.contains(id) => {
+                        Some(variable("type", Some(*id)))
+                    }
+                    _ => None,
+                };
+                let fragment = &self.input.fragments[it.code];
+                rust::spell(out, fragment, usage, leaf_type.as_deref(), names);
+            }
+            Term::Scope(local, bound, value) => self.scope(out, *local, bound, value),
+            Term::MayRun(id, it) => {
+                let ty = variable("type", Some(*id));
+                rust::spanning(out, &self.input.fragments[it.code], "may_run");
+                out.group(Parenthesis, |out| _ = out.word(&ty).sign(",").word(&ty));
+            }
+            Term::Blamed(blame, term) => self.term(&mut out.at(self.spans.of(*blame)), term),
         }
     }
 
-    pub(super) fn acquire_decorator(&self, id: NodeId, otherwise: &TokenStream) -> TokenStream {
-        let (decorator, acquire) = (decorator(id), self.acquire(id));
-        quote!(match #acquire { __bt::Some(value) => #decorator = value, __bt::None => { #otherwise } })
+    fn run(&self, out: &mut Out<'_>, routine: Routine, arguments: &[Term]) {
+        let (tick, edition) = (&self.input.tick, self.edition);
+        out.add(tick.this).sign(".").add(edition.name(routine));
+        out.group(Parenthesis, |out| {
+            out.add(&tick.cx);
+            for argument in arguments {
+                self.term(out.sign(","), argument);
+            }
+            out.add(edition.build.map(|_| quote!(, __kind)));
+            out.add((edition.mode == Mode::Traced).then(|| quote!(, __listener)));
+        });
     }
 
-    fn reset(&self, id: NodeId) -> TokenStream {
-        let (place, value) = match self.seat(id).storage {
-            Storage::Cell { .. } => (self.cell_of(id), self.empty_cell(id)),
-            Storage::Timer(_) => (self.storage(id), quote!(0.0)),
-            _ => (self.storage(id), quote!(0)),
+    fn at(&self, span: Span, term: &Term) -> TokenStream {
+        let mut tokens = TokenStream::new();
+        self.term(&mut Out::new(&mut tokens).at(span), term);
+        tokens
+    }
+
+    fn list(&self, out: &mut Out<'_>, delimiter: Delimiter, terms: &[Term]) {
+        out.group(delimiter, |out| self.infix(out, ",", terms));
+    }
+
+    fn infix(&self, out: &mut Out<'_>, infix: &str, terms: &[Term]) {
+        for (index, term) in terms.iter().enumerate() {
+            match infix {
+                _ if index == 0 => {}
+                "if" => _ = out.word(infix),
+                _ => _ = out.sign(infix),
+            }
+            if matches!(infix, "&&" | "||") {
+                self.operand(out, term);
+            } else {
+                self.term(out, term);
+            }
+        }
+    }
+
+    /// A term that no operator beside it can tear apart.
+    fn operand(&self, out: &mut Out<'_>, term: &Term) {
+        if let Term::Infix(..)
+        | Term::Match(..)
+        | Term::After(..)
+        | Term::Rust(..)
+        | Term::Scope(..) = term
+        {
+            out.group(Parenthesis, |out| self.term(out, term));
+        } else {
+            self.term(out, term);
+        }
+    }
+
+    fn member(&self, out: &mut Out<'_>, member: Member) {
+        match self.edition.build {
+            Some(_) => out.word("__kind").sign(".").word("state"),
+            None => out.add(self.input.tick.this).sign(".").word("__bt"),
         };
-        quote!(#place = #value;)
-    }
-
-    fn serve(&self, id: NodeId) -> TokenStream {
-        let (timer, dt) = (self.storage(id), &self.input.tick.dt);
-        let run = self
-            .code(id, "run")
-            .map(|run| self.for_effect(run, Arguments::Cells));
-        let mut rest = self.setting(id, "every");
-        if self.tree[id].draws_its_time() {
-            let (deviation, cx) = (self.setting(id, "deviation"), self.cx_at(id));
-            rest = quote_spanned!(self.spans[id]=> __bt::service_time(#rest, #deviation, #cx));
-        }
-        quote! {
-            if __bt::runs_down(&mut #timer, #dt) {
-                let _ = #run;
-                #timer = #rest;
-            }
+        let (field, index) = self.names.layout.field(member);
+        out.sign(".").word(&field);
+        if let Some(index) = index {
+            out.group(Bracket, |out| _ = out.add(number(index)));
         }
     }
 
-    fn order(&self, id: NodeId) -> TokenStream {
-        let (node, cx, span) = (&self.tree[id], self.cx_at(id), self.spans[id]);
-        let scores = node
-            .children
-            .iter()
-            .filter_map(|&child| self.tree[child].score.as_ref());
-        let scores = scores.map(|score| self.value(score, SettingType::Number));
-        let turns = match node.rule() {
-            Rule::WeightedSelector => {
-                quote_spanned!(span=> __bt::Turns::weighted([#(#scores),*], #cx))
+    fn literal(&self, out: &mut Out<'_>, literal: &syntax::Literal) {
+        let mut token = match *literal {
+            syntax::Literal::Integer(integer) => Literal::i128_unsuffixed(integer),
+            syntax::Literal::Float(float) => Literal::f64_unsuffixed(float),
+            syntax::Literal::Text(ref text) => Literal::string(text),
+            syntax::Literal::Position(position) => {
+                return self.list(out, Bracket, &position.map(Term::Number));
             }
-            Rule::UtilitySelector => quote!(__bt::Turns::by_score([#(#scores),*])),
-            _ => quote_spanned!(span=> __bt::Turns::shuffled(#cx)),
+            syntax::Literal::Flag(flag) => {
+                out.word(&flag.to_string());
+                return;
+            }
+            syntax::Literal::Other(code) => {
+                out.add(&self.input.fragments[code].tokens);
+                return;
+            }
         };
-        let (cell, value) = (self.cell_of(id), self.cell_variant(id, [turns]));
-        quote!(#cell = #value;)
+        token.set_span(out.span);
+        out.add(token);
     }
 
-    fn binds(&self, id: NodeId) -> TokenStream {
-        let arguments = self.tree[id].settings.iter().enumerate().filter_map(|(index, value)| {
-            let Value::Code(expression) = *value else { return None };
-            let value = match self.maybe_fallible(expression, &self.argument_type((id, index)).to_token_stream()) {
-                (option, true) => quote!(match #option { __bt::Some(value) => value, __bt::None => break 'arguments false }),
-                (value, false) => value,
-            };
-            Some(quote_spanned!(self.setting_span(id, index)=> __bt::argument(#value)))
+    fn scope(&self, out: &mut Out<'_>, local: usize, bound: &[(usize, Term)], value: &Term) {
+        let (signature, value) = (&self.input.signatures[local], self.at(out.span, value));
+        let bindings = bound.iter().map(|(index, argument)| {
+            let ty = self.input.locals[local].parameters[*index].ty.as_ref();
+            let ty = ty.map(|ty| &self.input.fragments[ty.code].tokens);
+            let (name, argument) = (&signature.parameters[*index], self.expression(argument));
+            quote!(#[allow(unused_variables)] let #name: #ty = #argument;)
         });
-        let (cell, value) = (self.cell_of(id), self.cell_variant(id, arguments));
-        quote!(('arguments: { #cell = #value; true }))
-    }
-
-    /// Evaluates a `when`'s condition, and remembers it and the watched fields if it will recheck them.
-    fn holds(&self, id: NodeId) -> TokenStream {
-        let condition = self.code(id, "condition").map(|condition| {
-            match self.maybe_fallible(condition, &quote!(bool)) {
-                (option, true) => quote!((#option).unwrap_or(false)),
-                (value, false) => value,
-            }
+        out.add(match &signature.lint_levels[..] {
+            [] if bound.is_empty() => value,
+            [] => quote!({ #(#bindings)* #value }),
+            levels => quote!({ #(#bindings)* #(#levels)* let __value = #value; __value }),
         });
-        if self.seat(id).storage == Storage::None {
-            return condition.into_token_stream();
-        }
-        let this = self.input.tick.this;
-        let copies = self.details[id].watched.iter().map(|(field, _)| {
-            quote_spanned!(self.setting_span(id, 2)=> ::core::clone::Clone::clone(&#this.#field))
-        });
-        let (cell, seen) = (
-            self.cell_of(id),
-            self.cell_variant(id, std::iter::once(quote!(holds)).chain(copies)),
-        );
-        quote!({ let holds = #condition; #cell = #seen; holds })
-    }
-
-    fn changed(&self, id: NodeId) -> TokenStream {
-        let (watched, this) = (&self.details[id].watched, self.input.tick.this);
-        let seen: Vec<_> = (0..watched.len())
-            .map(|index| format_ident!("seen{index}"))
-            .collect();
-        let span = self.setting_span(id, 2);
-        let this = Ident::new("self", this.span.located_at(span));
-        let differences = watched
-            .iter()
-            .zip(&seen)
-            .map(|((field, _), seen)| quote_spanned!(span=> *#seen != #this.#field));
-        let (cell, pattern) = (
-            self.cell_of(id),
-            self.cell_variant(id, [quote!(_), quote!(#(#seen),*)]),
-        );
-        quote!(match &#cell { #[allow(clippy::float_cmp)] #pattern => #(#differences)||*, _ => false })
-    }
-
-    /// Each contested place, and what to leave there while its content is set aside.
-    fn contested(&self, id: NodeId) -> Vec<(TokenStream, TokenStream)> {
-        let (
-            Claims {
-                lanes,
-                timers,
-                counts,
-                cells,
-            },
-            state,
-        ) = (self.seat(id).contested.clone(), self.own_state());
-        let lanes = lanes
-            .map(|lane| (self.lane(lane), lane_type(lane)))
-            .map(|(place, ty)| (place, quote!(#ty::Idle)));
-        let timers = timers
-            .map(number)
-            .map(|timer| (quote!(#state.timers[#timer]), quote!(0.0)));
-        let counts = counts
-            .map(number)
-            .map(|count| (quote!(#state.counts[#count]), quote!(0)));
-        let cells = cells
-            .map(|cell| (cell_field(cell), cell_type(cell)))
-            .map(|(field, ty)| (quote!(#state.#field), quote!(#ty::Empty)));
-        lanes.chain(timers).chain(counts).chain(cells).collect()
-    }
-
-    fn set_aside(&self, id: NodeId) -> TokenStream {
-        let (aside, (places, blanks)) = (
-            aside(id),
-            self.contested(id)
-                .into_iter()
-                .unzip::<_, _, Vec<_>, Vec<_>>(),
-        );
-        quote!(#aside = __bt::Some((#(__bt::replace(&mut #places, #blanks),)*));)
-    }
-
-    fn put_back(&self, id: NodeId) -> TokenStream {
-        let (aside, places) = (
-            aside(id),
-            self.contested(id).into_iter().map(|(place, _)| place),
-        );
-        quote!(if let __bt::Some(rival) = #aside.take() { (#(#places,)*) = rival; })
-    }
-
-    /// The rival's lanes go back in place just long enough to be aborted.
-    fn abort_aside(&self, id: NodeId) -> TokenStream {
-        let lanes: Vec<_> = self
-            .seat(id)
-            .contested
-            .lanes
-            .clone()
-            .map(|lane| self.lane(lane))
-            .collect();
-        let (aside, positions, abort) = (
-            aside(id),
-            (0..lanes.len()).map(number),
-            self.abort_lane(self.seat(id).lane, id),
-        );
-        quote! {
-            if let __bt::Some(rival) = #aside.take() {
-                let own = (#(__bt::replace(&mut #lanes, rival.#positions),)*);
-                #abort
-                (#(#lanes,)*) = own;
-            }
-        }
     }
 }
 
-fn aside(id: NodeId) -> Ident {
-    format_ident!("aside_{id}")
+/// Adds one of the user's names, which only their own token has in scope.
+fn relocated(out: &mut Out<'_>, mut name: Ident) {
+    name.set_span(name.span().located_at(out.span));
+    out.add(name);
 }
 
-fn decorator(id: NodeId) -> Ident {
-    format_ident!("decorator_{id}")
-}
-
-fn noted(id: NodeId) -> Ident {
-    format_ident!("answer_{id}")
+/// Hygiene would not keep a constant of the game's from standing in for a plain name.
+fn variable(name: &str, number: Option<usize>) -> String {
+    number.map_or_else(|| format!("__{name}"), |number| format!("__{name}{number}"))
 }

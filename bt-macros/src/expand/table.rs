@@ -1,82 +1,79 @@
-//! The static table of nodes.
+//! The static table of nodes, and the files that they came from.
 
-use bt_compiler::catalog::{Pace, Rule};
-use bt_compiler::label::{self, shortened};
-use bt_compiler::model::{NodeId, Value};
-use bt_compiler::plan::{Rest, Storage};
-use bt_compiler::source::Origin;
+use bt_compiler::label;
+use bt_compiler::plan::{Plan, Storage, Type};
+use bt_compiler::source::{Origin, Sources};
+use proc_macro2::Delimiter::Parenthesis;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
-use super::{Generator, number};
-use crate::tokens;
+use super::names::{mirrored, number};
+use super::out::Out;
+use crate::input::Fragments;
 
-impl Generator<'_> {
-    pub(super) fn table(&self) -> TokenStream {
-        let count = number(self.tree.nodes.len());
-        let rows = self.tree.nodes.iter().enumerate().map(|(id, node)| {
-            let numbers = [id, node.end, node.parent.unwrap_or(0), self.seat(id).lane].map(number);
-            let (role, kind, label) = (self.role(id), node.kind.key, shortened(self.label(id)));
-            let (file, line) = match node.origin {
+/// `is_spelled` adds the parts of each label, which only the live view needs.
+pub fn nodes(
+    plan: &Plan<'_>,
+    sources: &Sources,
+    fragments: &Fragments,
+    is_spelled: bool,
+) -> TokenStream {
+    let mut rows = TokenStream::new();
+    let mut out = Out::new(&mut rows);
+    for (id, node) in plan.tree.nodes().iter().enumerate() {
+        let share = &plan.layout[id];
+        out.core("node").group(Parenthesis, |out| {
+            for value in [id, node.end, node.parent.unwrap_or(0), share.lane] {
+                out.add(number(value)).sign(",");
+            }
+            out.core("Role").sign("::").add(mirrored(share.role));
+            for text in [node.kind.key, &label::of(node)] {
+                out.sign(",").add(text);
+            }
+            let line = match node.origin {
                 Origin::File(span) => {
-                    let file = &self.sources[span.file];
-                    (file.name.to_token_stream(), number(file.line(span.start)))
+                    out.sign(",").add(&sources[span.file].name);
+                    sources[span.file].line(span.start)
                 }
-                Origin::Token(token) => (quote!(__FILE), number(self.input.fragments.ends(token).0.start().line)),
+                Origin::Token(token) => {
+                    out.sign(",").word("__FILE");
+                    fragments.ends(token).0.start().line
+                }
             };
-            quote!(__bt::NodeInfo::new(#(#numbers,)* __bt::Role::#role, #kind, #label, #file, #line))
+            out.sign(",").add(number(line));
         });
-        quote! {
-            const __FILE: &str = ::core::file!();
-            static __NODES: [__bt::NodeInfo; #count] = [#(#rows),*];
+        out.add(storage(share.storage, plan.layout.cell_types(id)));
+        if is_spelled && !node.written.is_empty() {
+            let settings = label::settings(node)
+                .map(|(name, is_named, value)| quote!((#name, #is_named, #value)));
+            let head = &node.head;
+            out.add(
+                quote!(.__spelled(__bt::Spelling { head: #head, settings: &[#(#settings),*] })),
+            );
         }
+        out.sign(",");
     }
+    let count = number(plan.tree.nodes().len());
+    quote! {
+        const __FILE: __bt::Text = ::core::file!();
+        static __NODES: [__bt::NodeInfo; #count] = [#rows];
+    }
+}
 
-    fn role(&self, id: NodeId) -> TokenStream {
-        let (rule, seat) = (self.tree[id].rule(), self.seat(id));
-        let indexed = |role: TokenStream, index| {
-            let index = number(index);
-            quote!(#role(#index))
-        };
-        match (seat.storage, rule) {
-            (Storage::Timer(index), Rule::Timeout) => indexed(quote!(Timeout), index),
-            (Storage::Timer(index), _) => indexed(quote!(Service), index),
-            (Storage::Count(index), _) => {
-                let count = indexed(quote!(__bt::Some), index);
-                quote!(Loop(#count))
-            }
-            (Storage::Cell { index, until }, Rule::When | Rule::Local) => {
-                let (index, until) = (number(index), number(until));
-                quote!(Cell { index: #index, until: #until })
-            }
-            (Storage::Cell { index, .. }, _) => indexed(quote!(Order), index),
-            (Storage::Cooldown(index), _) => indexed(quote!(Cooldown), index),
-            (Storage::Once(index), _) => indexed(quote!(Once), index),
-            (Storage::Patrol(index), _) => indexed(quote!(Patrol), index),
-            (Storage::Ear(index), _) => indexed(quote!(Hear), index),
-            (_, Rule::Repeat | Rule::Retry | Rule::UntilFail | Rule::UntilSuccess) => {
-                quote!(Loop(__bt::None))
-            }
-            (_, Rule::Parallel) => quote!(Parallel),
-            (_, Rule::Race) => quote!(Race),
-            (_, Rule::Decorate) => quote!(Decorate),
-            (_, Rule::Builtin(Pace::Instant, _)) => quote!(Instant),
-            _ => match seat.rest {
-                Some(Rest::Stateful) => quote!(Task),
-                Some(Rest::Bare) => quote!(Leaf),
-                Some(Rest::Admitted) | None => quote!(Branch),
-            },
-        }
-    }
+fn storage(storage: Storage, in_cell: &[Type]) -> Option<TokenStream> {
+    let (variant, a, b) = match (storage, in_cell) {
+        (Storage::None, _) => return None,
+        (Storage::Run(array, index), _) => (quote!(Run), array, index),
+        (Storage::Memory(array, index), _) => (quote!(Memory), array, index),
+        (Storage::Cell { index, until, .. }, [Type::Order(_)]) => (quote!(Order), index, until),
+        (Storage::Cell { index, until, .. }, _) => (quote!(Cell), index, until),
+    };
+    let [a, b] = [a, b].map(number);
+    Some(quote!(.__keeping(__bt::Storage::#variant(#a, #b))))
+}
 
-    /// A node as it was written, without its children.
-    pub(super) fn label(&self, id: NodeId) -> String {
-        let node = &self.tree[id];
-        if let (Rule::Expression, [Value::Code(expression)]) = (node.rule(), &node.settings[..]) {
-            return tokens::as_written(self.rust(*expression));
-        }
-        label::of(&node.written, |code| {
-            tokens::as_written(&self.input.fragments[code])
-        })
-    }
+/// Cargo rebuilds the crate when a file that it includes changes.
+pub fn dependencies(sources: &Sources) -> TokenStream {
+    let paths = sources.files().iter().filter_map(|file| file.path.to_str());
+    quote!(#(const _: &[__bt::u8] = ::core::include_bytes!(#paths);)*)
 }

@@ -7,7 +7,7 @@ use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token, parse_quote};
 
-use super::Parser;
+use super::parser::Parser;
 
 /// A derive that covers the running state too.
 #[derive(Clone, Copy, PartialEq)]
@@ -63,6 +63,21 @@ impl Derives {
                 .map(|derive| (derive, Vec::new()))
                 .collect(),
         )
+    }
+
+    /// The derives that a part of the running state takes over.
+    pub fn for_state(&self, with_partial_eq: bool) -> TokenStream {
+        let derives = [
+            (Derive::Clone, quote!(::core::clone::Clone)),
+            (Derive::Copy, quote!(::core::marker::Copy)),
+            (Derive::Debug, quote!(::core::fmt::Debug)),
+            (Derive::PartialEq, quote!(::core::cmp::PartialEq)),
+        ];
+        let wanted = derives
+            .into_iter()
+            .filter(|(it, _)| with_partial_eq || *it != Derive::PartialEq);
+        let derive = |(it, path)| Some(self.when(&[it])?.attribute(&quote!(derive(#path))));
+        wanted.filter_map(derive).collect()
     }
 
     /// When any of these is derived, or `None` if that is never.

@@ -5,8 +5,8 @@ use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Generics, Token, Type, Visibility, braced, parse_quote, token};
 
-use super::Parser;
 use super::attributes::{Derives, Options, cfg_of, predicate_of};
+use super::parser::Parser;
 
 pub struct Blackboard {
     /// Without `#[tree(..)]` and `derive(Default)`.
@@ -18,6 +18,7 @@ pub struct Blackboard {
     pub generics: Generics,
     pub fields: Vec<Field>,
     /// Whether the macro made it up, and so must bring its own serde.
+    #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub implicit: bool,
 }
 

@@ -1,28 +1,93 @@
 //! The Rust that bt-compiler holds by opaque handles.
 
-use bt_compiler::source::{Origin, Token};
-use bt_compiler::syntax::{Code, Form, Literal};
-use proc_macro2::Span;
-use quote::ToTokens;
-use syn::ext::IdentExt;
-use syn::{Expr, ExprLit, ExprUnary, Lit, Type, UnOp};
+use std::sync::Arc;
 
+use bt_compiler::source::{Origin, Token};
+use bt_compiler::syntax::{self, Code, Rust};
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Expr, Lifetime, Type};
+
+use super::escapes::Rewriter;
+use super::forms::{form, peeled};
+use super::lifetimes::name_elided_lifetimes;
 use crate::tokens;
 
 #[derive(Default)]
 pub struct Fragments {
-    expressions: Vec<Expr>,
-    /// The `Type` of `task::<Type>(expression)`.
-    types: Vec<Option<Type>>,
+    list: Vec<Fragment>,
     spans: Vec<(Span, Span)>,
 }
 
+/// An expression or a type.
+pub struct Fragment {
+    pub tokens: TokenStream,
+    /// The spans of the first token and the last.
+    pub ends: (Span, Span),
+    /// The same for a closure that catches its `?` and `return`, if it has any.
+    pub caught: Option<TokenStream>,
+    /// If it is a closure with one parameter: that, and its body.
+    pub closure: Option<(TokenStream, Box<Fragment>)>,
+}
+
+impl Fragment {
+    fn new(mut expression: Expr, is_leaf: bool) -> (Self, Rewriter) {
+        let tokens = expression.to_token_stream();
+        let found = Rewriter::rewrite(&mut expression, is_leaf);
+        let caught = found.escapes.then(|| expression.to_token_stream());
+        let closure = match peeled(&expression) {
+            Expr::Closure(closure) if closure.inputs.len() == 1 => {
+                let (body, _) = Self::new((*closure.body).clone(), false);
+                Some((closure.inputs[0].to_token_stream(), Box::new(body)))
+            }
+            _ => None,
+        };
+        let ends = tokens::ends(&tokens);
+        let fragment = Self {
+            tokens,
+            ends,
+            caught,
+            closure,
+        };
+        (fragment, found)
+    }
+}
+
 impl Fragments {
-    pub fn add(&mut self, expression: Expr) -> (Code, Form) {
-        let form = form(&expression, Code(self.expressions.len()));
-        self.expressions.push(expression);
-        self.types.push(None);
-        (Code(self.expressions.len() - 1), form)
+    /// `ty` is that of a value which the tree stores.
+    pub fn expression(&mut self, expression: Expr, is_leaf: bool, ty: Option<Type>) -> Arc<Rust> {
+        let ty = ty.map(|ty| self.stored_type(ty));
+        let code = Code(self.list.len());
+        let form = form(&expression, code);
+        let (fragment, found) = Fragment::new(expression, is_leaf);
+        let text = tokens::as_written(&fragment.tokens);
+        self.list.push(fragment);
+        Arc::new(Rust {
+            code,
+            text,
+            form,
+            escapes: found.escapes,
+            has_macro: found.has_macro,
+            ty,
+        })
+    }
+
+    pub fn ty(&mut self, ty: &Type) -> syntax::Type {
+        let (tokens, code) = (ty.to_token_stream(), Code(self.list.len()));
+        let text = tokens::as_written(&tokens);
+        self.list.push(Fragment {
+            ends: tokens::ends(&tokens),
+            tokens,
+            caught: None,
+            closure: None,
+        });
+        syntax::Type { code, text }
+    }
+
+    /// A type that is kept from one tick to the next.
+    pub fn stored_type(&mut self, mut ty: Type) -> syntax::Type {
+        name_elided_lifetimes(&mut ty, &mut |span| Lifetime::new("'static", span));
+        self.ty(&ty)
     }
 
     pub fn origin(&mut self, tokens: &impl ToTokens) -> Origin {
@@ -40,92 +105,12 @@ impl Fragments {
             Origin::File(_) => None,
         }
     }
-
-    pub fn name_type(&mut self, code: Code, ty: Type) {
-        self.types[code.0] = Some(ty);
-    }
-
-    pub fn named_type(&self, code: Code) -> Option<&Type> {
-        self.types[code.0].as_ref()
-    }
 }
 
 impl std::ops::Index<Code> for Fragments {
-    type Output = Expr;
+    type Output = Fragment;
 
-    fn index(&self, code: Code) -> &Expr {
-        &self.expressions[code.0]
+    fn index(&self, code: Code) -> &Fragment {
+        &self.list[code.0]
     }
-}
-
-/// An expression without parentheses, or the invisible ones that `macro_rules!` adds.
-pub fn peeled(expression: &Expr) -> &Expr {
-    match expression {
-        Expr::Group(group) => peeled(&group.expr),
-        Expr::Paren(parenthesized) => peeled(&parenthesized.expr),
-        other => other,
-    }
-}
-
-fn form(expression: &Expr, code: Code) -> Form {
-    match peeled(expression) {
-        Expr::Path(path) => path
-            .path
-            .get_ident()
-            .map_or(Form::Other, |name| Form::Name(name.unraw().to_string())),
-        other => literal(other, code).map_or(Form::Other, Form::Literal),
-    }
-}
-
-fn literal(expression: &Expr, code: Code) -> Option<Literal> {
-    let known = match peeled(expression) {
-        Expr::Lit(ExprLit { lit, .. }) => match lit {
-            Lit::Int(integer) if integer.suffix().starts_with('f') => {
-                integer.base10_parse().ok().map(Literal::Float)
-            }
-            Lit::Int(integer) => integer.base10_parse().ok().map(Literal::Integer),
-            Lit::Float(float) => float
-                .base10_parse()
-                .ok()
-                .filter(|float: &f64| float.is_finite())
-                .map(Literal::Float),
-            Lit::Bool(flag) => Some(Literal::Flag(flag.value)),
-            Lit::Str(text) => Some(Literal::Text(text.value())),
-            _ => None,
-        },
-        Expr::Unary(ExprUnary {
-            op: UnOp::Neg(_),
-            expr,
-            ..
-        }) => match literal(expr, code)? {
-            Literal::Integer(integer) => Some(Literal::Integer(-integer)),
-            Literal::Float(float) => Some(Literal::Float(-float)),
-            _ => None,
-        },
-        Expr::Array(array) => {
-            let elements: Option<Vec<_>> = array
-                .elems
-                .iter()
-                .map(|element| literal(element, code))
-                .collect();
-            position(&elements?).map(Literal::Position)
-        }
-        _ => return None,
-    };
-    Some(known.unwrap_or(Literal::Other(code)))
-}
-
-#[expect(
-    clippy::cast_possible_truncation,
-    clippy::cast_precision_loss,
-    reason = "positions are `f32`"
-)]
-fn position(elements: &[Literal]) -> Option<[f32; 3]> {
-    let number = |element: &Literal| match *element {
-        Literal::Integer(integer) => Some(integer as f32),
-        Literal::Float(float) => Some(float as f32).filter(|float| float.is_finite()),
-        _ => None,
-    };
-    let [x, y, z] = elements else { return None };
-    Some([number(x)?, number(y)?, number(z)?])
 }

@@ -5,13 +5,13 @@ use bt_compiler::syntax::{Head, Local, Node, Parameter, Sort};
 use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
-use syn::{Attribute, Generics, Lifetime, LitStr, ReturnType, Token, Type, parenthesized};
+use syn::{Attribute, Generics, LitStr, ReturnType, Token, parenthesized};
 
-use super::{Parser, attributes::lint_level, name_elided_lifetimes};
-use crate::tokens;
+use super::attributes::lint_level;
+use super::parser::Parser;
 
 pub struct LocalSignature {
-    pub parameters: Vec<(Ident, Type)>,
+    pub parameters: Vec<Ident>,
     /// Its `#[allow(..)]` and the like, which go on each piece of its Rust.
     pub lint_levels: Vec<Attribute>,
 }
@@ -29,12 +29,12 @@ impl Parser {
             let message = "a subtree cannot be generic, since the tree stores its arguments";
             return Err(syn::Error::new_spanned(generics, message));
         }
-        let (parameters, typed) = self.parameters(stream)?.into_iter().unzip();
+        let (parameters, names) = self.parameters(stream)?.into_iter().unzip();
         if let returned @ ReturnType::Type(..) = stream.parse()? {
             let help = "its body is a node, not a function's body; ordinary functions go outside the macro";
             self.error(&returned, "a subtree has no return type", help);
         }
-        let body = self.body(stream, &name)?;
+        let body = Some(self.body(stream, &name)?);
         let origin = self.fragments.origin(&name);
         let mut local = Local {
             name: name.unraw().to_string(),
@@ -44,7 +44,7 @@ impl Parser {
             origin,
         };
         let mut signature = LocalSignature {
-            parameters: typed,
+            parameters: names,
             lint_levels: Vec::new(),
         };
         for attribute in attributes {
@@ -70,10 +70,7 @@ impl Parser {
         Some((key.value(), self.fragments.origin(&key)))
     }
 
-    fn parameters(
-        &mut self,
-        stream: ParseStream<'_>,
-    ) -> syn::Result<Vec<(Parameter, (Ident, Type))>> {
+    fn parameters(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<(Parameter, Ident)>> {
         let list;
         parenthesized!(list in stream);
         let mut parameters = Vec::new();
@@ -97,7 +94,7 @@ impl Parser {
         &mut self,
         list: ParseStream<'_>,
         position: usize,
-    ) -> syn::Result<(Parameter, (Ident, Type))> {
+    ) -> syn::Result<(Parameter, Ident)> {
         if let Some(mutable) = list.parse::<Option<Token![mut]>>()? {
             let help = "keep what changes in a field of the struct";
             self.error(&mutable, "a subtree's argument cannot change", help);
@@ -107,13 +104,11 @@ impl Parser {
             None => list.parse()?,
         };
         list.parse::<Token![:]>()?;
-        let mut ty: Type = list.parse()?;
-        // An argument is kept from one tick to the next.
-        name_elided_lifetimes(&mut ty, &mut |span| Lifetime::new("'static", span));
+        let ty = self.fragments.stored_type(list.parse()?);
         let default = match list.parse::<Option<Token![=]>>()? {
             Some(_) => {
                 let default = self.expression(list)?;
-                Some(self.value(None, default))
+                Some(self.value(None, default, None))
             }
             None => None,
         };
@@ -121,29 +116,26 @@ impl Parser {
         Ok((
             Parameter {
                 name: name.unraw().to_string(),
-                sort: sort(&ty),
+                sort: sort(&ty.text),
+                ty: Some(ty),
+                is_optional: default.is_some(),
                 default,
                 origin,
             },
-            (name, ty),
+            name,
         ))
     }
 }
 
 /// The same subtree, with nothing in it.
 pub(super) fn emptied((local, signature): (Local, LocalSignature)) -> (Local, LocalSignature) {
-    let body = Node {
-        head: Head::Invalid,
-        arguments: Vec::new(),
-        children: Vec::new(),
-        ..local.body
-    };
+    let body = Some(Node::bare(Head::Invalid, local.origin));
     (Local { body, ..local }, signature)
 }
 
-fn sort(ty: &Type) -> Sort {
+fn sort(ty: &str) -> Sort {
     let integer = |min, max| Sort::Integer { min, max };
-    match tokens::squeezed(ty).as_str() {
+    match ty.replace(' ', "").as_str() {
         "f32" => Sort::F32,
         "f64" => Sort::F64,
         "bool" => Sort::Flag,

@@ -2,44 +2,46 @@
 
 mod attributes;
 mod blackboard;
+mod escapes;
+mod forms;
 mod fragments;
 mod items;
+mod lifetimes;
 mod local;
 mod node;
+mod parser;
 mod precedence;
 mod tick;
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::limits::MAX_DEPTH;
 use bt_compiler::names::upper_camel_case;
+use bt_compiler::resolve::{Game, Top};
 use bt_compiler::source::Origin;
-use bt_compiler::syntax::{Local, Node};
+use bt_compiler::syntax::{self, Local, Node};
 use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};
-use syn::{Attribute, LitStr, Token, Visibility};
+use syn::{Attribute, GenericParam, LitStr, Token, Visibility};
 
-pub use attributes::{Condition, Derive};
+#[cfg(any(feature = "serde", test))]
+pub use attributes::Condition;
+pub use attributes::{Derive, Derives};
 pub use blackboard::{Blackboard, Field};
-pub use fragments::{Fragments, peeled};
+pub use fragments::{Fragment, Fragments};
 pub use local::LocalSignature;
-pub use tick::{Tick, name_elided_lifetimes};
+pub use parser::Macro;
+pub use tick::Tick;
 
 use crate::tokens;
 use items::Item;
+use parser::Parser;
 
 /// Room for the deepest tree, with as much again for the Rust in its leaves.
 const MAX_NESTING: usize = 2 * MAX_DEPTH;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Macro {
-    BehaviorTree,
-    IncludeTree,
-}
 
 pub struct Input {
     /// The user's name for `bt_core`.
@@ -54,6 +56,9 @@ pub struct Input {
     /// What only Rust knows of each of `locals`.
     pub signatures: Vec<LocalSignature>,
     pub fragments: Fragments,
+    fields: Vec<syntax::Field>,
+    generics: Vec<String>,
+    tick_parameters: [String; 2],
 }
 
 /// bt-core's features.
@@ -67,15 +72,6 @@ pub struct Features {
 pub enum Source {
     Inline(Box<Node>),
     File(String, Origin),
-}
-
-/// Collects fragments and mistakes while it parses. It reads on past most mistakes; a
-/// [`syn::Error`] ends the item that it is in.
-#[derive(Default)]
-struct Parser {
-    local_names: HashSet<String>,
-    fragments: Fragments,
-    diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -94,6 +90,25 @@ impl Input {
         let mut parser = Parser::default();
         let input = parser.input(which, tokens)?;
         Ok((input, parser.diagnostics))
+    }
+
+    pub fn top(&self) -> Top<'_> {
+        match &self.source {
+            Source::Inline(node) => Top::Node(node),
+            Source::File(path, origin) => Top::File(path, *origin),
+        }
+    }
+
+    /// The Rust around the tree, as the compiler sees it.
+    pub fn game(&self) -> Game<'_> {
+        Game {
+            locals: &self.locals,
+            fields: &self.fields,
+            keys: &[],
+            generics: &self.generics,
+            tick_parameters: &self.tick_parameters,
+            generic_context: self.tick.is_implicit(),
+        }
     }
 }
 
@@ -151,12 +166,25 @@ impl Parser {
             items.locals = items.locals.into_iter().map(local::emptied).collect();
         }
         let (locals, signatures) = items.locals.into_iter().unzip();
+        let tick = items.tick.unwrap_or_else(|| Tick::implicit(&blackboard));
+        let generics = blackboard
+            .generics
+            .params
+            .iter()
+            .chain(&tick.generics.params);
+        let fields = blackboard.fields.iter().map(|field| syntax::Field {
+            name: field.name.unraw().to_string(),
+            ty: self.fragments.ty(&field.ty),
+        });
         Ok(Input {
+            fields: fields.collect(),
+            generics: generics.map(|it| generic_name(it).to_string()).collect(),
+            tick_parameters: [&tick.cx, &tick.dt].map(|it| it.unraw().to_string()),
             krate,
             features,
             span,
             source,
-            tick: items.tick.unwrap_or_else(|| Tick::implicit(&blackboard)),
+            tick,
             blackboard,
             locals,
             signatures,
@@ -256,7 +284,7 @@ impl Parser {
         let parameters = locals
             .iter()
             .flat_map(|(_, signature)| &signature.parameters);
-        for (name, _) in parameters.filter(|(name, _)| own.contains(&name)) {
+        for name in parameters.filter(|name| own.contains(name)) {
             let help = "the parameters of `tick` are in scope in every node, so leave this one out or rename it";
             self.error(
                 name,
@@ -279,39 +307,7 @@ impl Parser {
             );
             "Unnamed".to_owned()
         });
-        Ident::new(&name, crate::escapes::located_at(path.span()))
-    }
-
-    /// Reads the comma after an element of a list, and reads on if it is wrong or missing.
-    fn comma(&mut self, stream: ParseStream<'_>, what: &str) -> syn::Result<()> {
-        if let Some(semicolon) = stream.parse::<Option<Token![;]>>()? {
-            let help = match what {
-                "nodes" => "use a comma; to run several statements as one leaf, put them in braces",
-                _ => "use a comma",
-            };
-            self.error(
-                &semicolon,
-                &format!("{what} are not separated by `;`"),
-                help,
-            );
-        } else if !stream.is_empty() && stream.parse::<Option<Token![,]>>()?.is_none() {
-            let next: TokenTree = stream.fork().parse()?;
-            let help = format!("{what} are separated by commas");
-            self.error(&next, "expected `,` before this", &help);
-        }
-        Ok(())
-    }
-
-    fn error(&mut self, at: &impl ToTokens, message: &str, help: &str) {
-        let origin = self.fragments.origin(at);
-        self.diagnostics
-            .push(Diagnostic::error(origin, message).help(help));
-    }
-
-    fn syntax_error(&mut self, error: &syn::Error) {
-        let origin = self.fragments.origin(&Ident::new("here", error.span()));
-        self.diagnostics
-            .push(Diagnostic::error(origin, error.to_string()));
+        Ident::new(&name, tokens::located_at(path.span()))
     }
 }
 
@@ -330,4 +326,12 @@ fn function_name(stream: ParseStream<'_>) -> syn::Result<Ident> {
     let ahead = stream.fork();
     ahead.parse::<Token![fn]>()?;
     ahead.parse()
+}
+
+fn generic_name(parameter: &GenericParam) -> &Ident {
+    match parameter {
+        GenericParam::Type(parameter) => &parameter.ident,
+        GenericParam::Const(parameter) => &parameter.ident,
+        GenericParam::Lifetime(parameter) => &parameter.lifetime.ident,
+    }
 }

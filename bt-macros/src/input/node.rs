@@ -11,9 +11,10 @@ use syn::parse::{Parse, ParseStream, Parser as _};
 use syn::token::{Brace, Paren};
 use syn::{Attribute, Expr, Token, Type, braced, parenthesized};
 
-use super::{Parser, precedence};
-use crate::escapes::located_at;
-use crate::tokens::{at_separator, until_separator};
+use super::forms::leading_type;
+use super::parser::Parser;
+use super::precedence;
+use crate::tokens::{at_separator, located_at, until_separator};
 
 /// What stands before a node's parentheses and braces.
 struct Name {
@@ -40,10 +41,7 @@ impl Parse for Name {
             kind.key.clone_into(&mut text);
         }
         let mut ty = None;
-        if (ident == "task" || ident == "decorate")
-            && stream.peek(Token![::])
-            && stream.peek3(Token![<])
-        {
+        if stores_a_value(&ident) && stream.peek(Token![::]) && stream.peek3(Token![<]) {
             stream.parse::<Token![::]>()?;
             stream.parse::<Token![<]>()?;
             ty = Some(stream.parse()?);
@@ -85,7 +83,7 @@ impl Parser {
     }
 
     pub(super) fn invalid(&mut self, at: &impl ToTokens) -> Node {
-        bare(Head::Invalid, self.fragments.origin(at))
+        Node::bare(Head::Invalid, self.fragments.origin(at))
     }
 
     fn children(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<Node>> {
@@ -99,7 +97,7 @@ impl Parser {
         &mut self,
         stream: ParseStream<'_>,
         what: &str,
-        element: fn(&mut Self, ParseStream<'_>) -> syn::Result<T>,
+        mut element: impl FnMut(&mut Self, ParseStream<'_>) -> syn::Result<T>,
     ) -> syn::Result<Vec<T>> {
         let mut elements = Vec::new();
         while !stream.is_empty() {
@@ -128,7 +126,7 @@ impl Parser {
         if stream.parse::<Option<Token![=>]>>()?.is_none() {
             return Ok(self.leaf(expression));
         }
-        let score = Some(self.value(None, expression));
+        let score = Some(self.value(None, expression, None));
         let node = if self.at_named_node(stream) {
             self.named_node(stream)?
         } else {
@@ -172,26 +170,21 @@ impl Parser {
             builtin,
             ident,
             text,
-            ty,
+            mut ty,
         } = stream.parse()?;
         let head = Head::Name(if builtin { format!("@{text}") } else { text });
-        let mut node = bare(head, self.fragments.origin(&ident));
+        let mut node = Node::bare(head, self.fragments.origin(&ident));
         if stream.peek(Paren) {
             let content;
             parenthesized!(content in stream);
-            node.arguments = self.separated(&content, "settings", Self::argument)?;
-        }
-        let is_value = |argument: &&Argument| {
-            argument
-                .name
-                .as_ref()
-                .is_none_or(|(name, _)| name == "value")
-        };
-        if let Some(ty) = ty
-            && let Some(argument) = node.arguments.iter().find(is_value)
-            && let Written::Rust(code, _) = argument.value
-        {
-            self.fragments.name_type(code, ty);
+            let argument = |this: &mut Self, list: ParseStream<'_>| {
+                let (name, value) = this.argument(list)?;
+                let is_stored =
+                    stores_a_value(&ident) && name.as_ref().is_none_or(|it| it == "value");
+                let ty = is_stored.then(|| ty.take().or_else(|| leading_type(&value)));
+                Ok(this.value(name.as_ref(), value, ty.flatten()))
+            };
+            node.arguments = self.separated(&content, "settings", argument)?;
         }
         if stream.peek(Brace) {
             node.children = self.children(stream)?;
@@ -201,15 +194,17 @@ impl Parser {
 
     fn leaf(&mut self, expression: Expr) -> Node {
         let origin = self.fragments.origin(&expression);
-        bare(Head::Expression(self.fragments.add(expression).0), origin)
+        Node::bare(
+            Head::Expression(self.fragments.expression(expression, true, None)),
+            origin,
+        )
     }
 
-    fn argument(&mut self, stream: ParseStream<'_>) -> syn::Result<Argument> {
+    fn argument(&mut self, stream: ParseStream<'_>) -> syn::Result<(Option<Ident>, Expr)> {
         let labels =
             stream.peek(syn::Ident) && stream.peek2(Token![:]) && !stream.peek2(Token![::]);
         if !at_named_setting(stream) && !labels {
-            let expression = self.expression(stream)?;
-            return Ok(self.value(None, expression));
+            return Ok((None, self.expression(stream)?));
         }
         let (name, sign): (Ident, TokenTree) = (stream.parse()?, stream.parse()?);
         if labels {
@@ -219,8 +214,7 @@ impl Parser {
                 &format!("write `{name} = ...`"),
             );
         }
-        let expression = self.expression(stream)?;
-        Ok(self.value(Some(&name), expression))
+        Ok((Some(name), self.expression(stream)?))
     }
 
     /// Half-typed Rust goes to rustc as it is: its errors are better than ours, and an editor can
@@ -248,16 +242,24 @@ impl Parser {
         }))
     }
 
-    pub(super) fn value(&mut self, name: Option<&Ident>, expression: Expr) -> Argument {
+    pub(super) fn value(
+        &mut self,
+        name: Option<&Ident>,
+        expression: Expr,
+        ty: Option<Type>,
+    ) -> Argument {
         let name = name.map(|name| (name.unraw().to_string(), self.fragments.origin(name)));
         let origin = self.fragments.origin(&expression);
-        let (code, form) = self.fragments.add(expression);
         Argument {
             name,
-            value: Written::Rust(code, form),
+            value: Written::Rust(self.fragments.expression(expression, false, ty)),
             origin,
         }
     }
+}
+
+fn stores_a_value(kind: &Ident) -> bool {
+    kind.unraw() == "task" || kind.unraw() == "decorate"
 }
 
 fn at_named_setting(stream: ParseStream<'_>) -> bool {
@@ -276,14 +278,4 @@ fn names_a_setting(list: TokenStream) -> bool {
         Ok(found)
     };
     search.parse2(list).unwrap_or_default()
-}
-
-fn bare(head: Head, origin: bt_compiler::source::Origin) -> Node {
-    Node {
-        head,
-        arguments: Vec::new(),
-        children: Vec::new(),
-        score: None,
-        origin,
-    }
 }

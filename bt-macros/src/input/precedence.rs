@@ -6,7 +6,7 @@ use quote::quote_spanned;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, Macro};
 
-use crate::escapes::located_at;
+use crate::tokens::located_at;
 
 /// Puts real parentheses around each fragment that an operator next to it could tear apart.
 pub fn preserve(expression: &mut Expr) {

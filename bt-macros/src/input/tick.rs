@@ -4,14 +4,15 @@ use bt_compiler::syntax::Node;
 use proc_macro2::{Ident, Span};
 use quote::format_ident;
 use syn::parse::ParseStream;
-use syn::visit_mut::{self, VisitMut};
 use syn::{
     Attribute, FnArg, GenericParam, Generics, Lifetime, LifetimeParam, Pat, PatType, ReceiverKind,
     ReturnType, Signature, Token, Type, TypeParamBound, TypeReference, parse_quote, token,
 };
 
 use super::attributes::lint_level;
-use super::{Blackboard, Macro, Parser};
+use super::blackboard::Blackboard;
+use super::lifetimes::{name_elided_lifetimes, name_impl_traits};
+use super::parser::{Macro, Parser};
 use crate::tokens;
 
 pub(super) const EXAMPLE: &str = "fn tick(&mut self, cx: &mut Npc, dt: f32)";
@@ -55,9 +56,9 @@ impl Tick {
             lint_levels: Vec::new(),
             generics: Generics::default(),
             this: <Token![self]>::default(),
-            cx: format_ident!("cx"),
+            cx: format_ident!("__cx"),
             cx_type: parse_quote!(&mut #context),
-            dt: format_ident!("dt"),
+            dt: format_ident!("__dt"),
             implicit: true,
         }
     }
@@ -90,7 +91,7 @@ impl Tick {
             added.push(GenericParam::Lifetime(LifetimeParam::new(lifetime.clone())));
             lifetime
         });
-        NameImplTraits(&mut added).visit_type_mut(&mut context);
+        name_impl_traits(&mut context, &mut added);
         (context, added)
     }
 }
@@ -186,7 +187,7 @@ impl Parser {
                 parse_quote!(&mut #context)
             }
         };
-        let (this, cx, dt) = (receiver.self_token, name(cx, "cx")?, name(dt, "dt")?);
+        let (this, cx, dt) = (receiver.self_token, name(cx, "__cx")?, name(dt, "__dt")?);
         let lint_levels = attributes.iter().filter_map(lint_level).collect();
         attributes.retain(|attribute| lint_level(attribute).is_none());
         Ok(Tick {
@@ -207,52 +208,5 @@ fn name(parameter: &PatType, if_unnamed: &str) -> syn::Result<Ident> {
         Pat::Ident(named) => Ok(named.ident.clone()),
         Pat::Wild(_) => Ok(Ident::new(if_unnamed, Span::call_site())),
         pattern => Err(syn::Error::new_spanned(pattern, "expected a name or `_`")),
-    }
-}
-
-/// Replaces `'_`, and the lifetime that a `&` leaves out.
-pub fn name_elided_lifetimes(ty: &mut Type, name: &mut dyn FnMut(Span) -> Lifetime) {
-    NameLifetimes(name).visit_type_mut(ty);
-}
-
-struct NameLifetimes<'a>(&'a mut dyn FnMut(Span) -> Lifetime);
-
-impl VisitMut for NameLifetimes<'_> {
-    fn visit_lifetime_mut(&mut self, lifetime: &mut Lifetime) {
-        if lifetime.ident == "_" {
-            *lifetime = self.0(lifetime.span());
-        }
-    }
-
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        match ty {
-            // What a function's signature elides is its own.
-            Type::FnPtr(_) => return,
-            Type::Reference(reference @ TypeReference { lifetime: None, .. }) => {
-                reference.lifetime =
-                    Some(self.0(crate::escapes::located_at(reference.and_token.span)));
-            }
-            _ => {}
-        }
-        visit_mut::visit_type_mut(self, ty);
-    }
-
-    fn visit_parenthesized_generic_arguments_mut(
-        &mut self,
-        _: &mut syn::ParenthesizedGenericArguments,
-    ) {
-    }
-}
-
-struct NameImplTraits<'a>(&'a mut Vec<GenericParam>);
-
-impl VisitMut for NameImplTraits<'_> {
-    fn visit_type_mut(&mut self, ty: &mut Type) {
-        visit_mut::visit_type_mut(self, ty);
-        if let Type::ImplTrait(syn::TypeImplTrait { bounds, .. }) = ty {
-            let name = format_ident!("__Cx{}", self.0.len());
-            self.0.push(parse_quote!(#name: #bounds));
-            *ty = parse_quote!(#name);
-        }
     }
 }

@@ -1,121 +1,76 @@
-//! The kinds with several children.
+//! The flows with several children.
 
-use super::{Lowering, to};
-use crate::model::{NodeId, Value};
-use crate::plan::{Action, Exits, Item, Op, Point, Rest, Spot, Status, Storage, Test};
+use super::lowering::{ABORT, AFTER, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
+use crate::model::{Flag, NodeId};
+use crate::plan::parts::Item;
+use crate::plan::steps::{Place, Status, Step, Term, core, infix, var};
 
 impl Lowering<'_> {
     /// Goes from each item to the next while they answer `go_on`.
     pub(super) fn in_order(&mut self, items: &[Item], go_on: Status, exits: Exits) {
         for &item in items {
-            let id = self.span(item).start;
-            self.item(item, exits.with(go_on, to(id, Point::After)));
-            self.mark(id, Point::After);
+            let first = self.span(item).start;
+            self.item(item, exits.with(go_on, to(first, AFTER)));
+            self.mark(first, AFTER);
         }
         self.jump(exits.on(go_on));
     }
 
-    pub(super) fn selector(&mut self, id: NodeId, exits: Exits) {
-        let (node, items) = (&self.tree[id], self.items(id));
-        let admits = |child: &&NodeId| self.seat(**child).rest == Some(Rest::Admitted);
-        let guarded: Vec<NodeId> = node.children.iter().filter(admits).copied().collect();
-        if guarded.is_empty() {
-            return self.in_order(items, Status::Failure, exits);
+    /// The same, with each item resumed only once it is reached. `exits_of` takes its first node.
+    pub(super) fn left_to_right(
+        &mut self,
+        items: &[Item],
+        go_on: Status,
+        exits: Exits,
+        exits_of: impl Fn(NodeId) -> Exits,
+    ) {
+        for &item in items {
+            self.resume_until(item, go_on, exits_of(self.span(item).start));
         }
-        for &child in &guarded {
-            self.forget_unless_evaluated(child);
-        }
-        self.resume_here(id);
-        for &child in &guarded {
-            self.recheck(id, child);
-        }
-        self.resuming(|this| this.in_order(items, Status::Failure, exits));
+        self.jump(exits.on(go_on));
     }
 
-    /// A `?` in an argument can fail a child before its guard is evaluated.
-    fn forget_unless_evaluated(&mut self, child: NodeId) {
-        let chain = child..=self.tree.through_locals(child);
-        let cells: Vec<_> = chain
-            .filter(|&id| self.seat(id).storage != Storage::None)
-            .collect();
-        if cells.len() > 1 {
-            self.ops
-                .extend(cells.into_iter().map(|id| Op::Do(Action::Reset(id))));
-        }
-    }
-
-    /// Moves the lane to a guarded child if its condition has turned true while a later one runs.
-    fn recheck(&mut self, selector: NodeId, child: NodeId) {
-        let later = self.tree[child].end..self.tree[selector].end;
-        let Some(places) = self.places(later.clone(), |_| true) else {
-            return;
-        };
-        let guard = self.tree.through_locals(child);
-        self.jump_if(Test::At(places), false, to(child, Point::Rechecked));
-        self.skip_unless_changed(guard, to(child, Point::Rechecked));
-        self.jump_if(Test::Turns(guard), false, to(child, Point::Rechecked));
-        if self.abortable(later).is_some() {
-            self.act(Action::Abort(self.seat(child).lane, selector));
-        }
-        self.act(Action::Move(self.seat(child).lane, Spot::Node(child)));
-        self.mark(child, Point::Rechecked);
+    /// Starts or resumes an item, and goes on with the next step if it answers `go_on`.
+    fn resume_until(&mut self, item: Item, go_on: Status, exits: Exits) {
+        let first = self.span(item).start;
+        self.resuming(|this| this.item(item, exits.with(go_on, to(first, AFTER))));
+        self.mark(first, AFTER);
     }
 
     /// A child that runs on aborts its rival itself, so only one that decides comes back here.
     pub(super) fn reactive(&mut self, id: NodeId, go_on: Status, exits: Exits) {
-        let decisive = if go_on == Status::Success {
-            Status::Failure
-        } else {
-            Status::Success
-        };
-        let (node, items) = (&self.tree[id], self.items(id));
-        let after = |child: NodeId| self.tree[child].end..node.end;
-        let last_abortable = node
-            .children
-            .iter()
-            .rev()
-            .find(|&&child| self.abortable(self.tree.span(child)).is_some());
+        let (node, decisive) = (&self.tree[id], go_on.inverted());
+        let is_abortable = |&&child: &&NodeId| self.abortable(self.tree.span(child)).is_some();
+        let last_abortable = node.children.iter().rfind(is_abortable);
         self.resume_here(id);
-        for &item in items {
-            let first = self.span(item).start;
-            let mut exits = exits.with(go_on, to(first, Point::After));
-            if last_abortable.is_some_and(|&last| first < last) {
-                exits = exits.with(decisive, to(id, Point::Abort));
-            }
-            self.resuming(|this| this.item(item, exits));
-            self.mark(first, Point::After);
-        }
-        self.jump(exits.on(go_on));
-        self.mark(id, Point::Abort);
-        self.abort_if_among(after(node.children[0]), id);
+        self.left_to_right(self.items(id), go_on, exits, |first| match last_abortable {
+            Some(&last) if first < last => exits.with(decisive, to(id, ABORT)),
+            _ => exits,
+        });
+        self.mark(id, ABORT);
+        self.abort_if_among(self.tree[node.children[0]].end..node.end, id);
         self.jump(exits.on(decisive));
     }
 
-    /// Some of a reactive node's children. The node itself aborts what they leave behind.
-    pub(super) fn reactive_run(&mut self, items: &[Item], go_on: Status, exits: Exits) {
-        for &item in items {
-            let first = self.span(item).start;
-            self.resuming(|this| this.item(item, exits.with(go_on, to(first, Point::After))));
-            self.mark(first, Point::After);
-        }
-        self.jump(exits.on(go_on));
-    }
-
-    pub(super) fn by_turns(&mut self, id: NodeId, exits: Exits) {
-        self.act(Action::Order(id));
+    /// The only loop in a tick. Each child has one turn at most.
+    pub(super) fn ordered(&mut self, id: NodeId, order: &Term, exits: Exits) {
+        let (cell, own) = (Term::Storage(id), || var("order"));
+        let pattern = Term::Cell(id, vec![own()]);
+        self.set(cell.clone(), Term::Cell(id, vec![order.clone()]));
         self.resume_here(id);
-        let outer = std::mem::take(&mut self.ops);
-        let lists = self.items(id).iter().map(|&item| {
-            let first = self.span(item).start;
-            self.resuming(|this| {
-                this.item(item, exits.with(Status::Failure, to(first, Point::After)));
-            });
-            self.mark(first, Point::After);
-            std::mem::take(&mut self.ops)
-        });
-        let turns = Op::Turns(id, lists.collect());
-        self.ops = outer;
-        self.ops.push(turns);
+        let mut arms = Vec::new();
+        for (index, &item) in self.items(id).iter().enumerate() {
+            let steps = self.apart(|this| this.resume_until(item, Status::Failure, exits));
+            arms.push((Term::index(index).some(), steps));
+        }
+        arms.push((Term::Any, vec![Step::Jump(exits.failure)]));
+        let advance = Step::Do(core("Order::advance", [own()]));
+        let turn = vec![
+            Step::LetElse(pattern.clone(), cell.clone().prefixed("&"), exits.failure),
+            Step::Match(core("Order::current", [own()]), arms),
+            Step::If(cell.lent().binds(pattern), vec![advance], Vec::new()),
+        ];
+        self.push(Step::Repeat(self.items(id).len(), turn));
         self.jump(exits.failure);
     }
 
@@ -123,7 +78,7 @@ impl Lowering<'_> {
     pub(super) fn side_by_side(&mut self, items: &[Item]) {
         for &item in items {
             let first = self.span(item).start;
-            let next = to(first, Point::After);
+            let next = to(first, AFTER);
             let exits = Exits {
                 success: next,
                 failure: next,
@@ -132,26 +87,28 @@ impl Lowering<'_> {
             if let Item::Part(part) = item {
                 self.call(part, exits);
             } else {
-                self.jump_if(Test::Finished(self.seat(first).lane), true, next);
-                self.lane(item, exits, [Spot::Succeeded, Spot::Failed]);
+                let ends = [Place::Succeeded, Place::Failed];
+                self.jump_if(self.has_ended(first, &ends), next);
+                self.region(item, exits, ends);
             }
-            self.mark(first, Point::After);
+            self.mark(first, AFTER);
         }
     }
 
-    pub(super) fn parallel(&mut self, id: NodeId, exits: Exits) {
+    fn has_ended(&self, child: NodeId, ends: &[Place]) -> Term {
+        let place = |&end: &Place| Term::Place(self.layout[child].lane, end, Vec::new());
+        self.lane_of(child).is(infix("|", ends.iter().map(place)))
+    }
+
+    pub(super) fn parallel(&mut self, id: NodeId, require_all: &Flag, exits: Exits) {
         self.resume_here(id);
         self.side_by_side(self.items(id));
-        if let Value::Flag(require_all) = *self.tree[id].setting("require_all") {
+        if let Some(&require_all) = require_all.known() {
             self.verdict(id, require_all);
         } else {
-            self.jump_if(
-                Test::Flag(id, "require_all"),
-                false,
-                to(id, Point::AnyWillDo),
-            );
-            self.verdict(id, true);
-            self.mark(id, Point::AnyWillDo);
+            self.only_if(self.terms(id).flag(require_all), |this| {
+                this.verdict(id, true);
+            });
             self.verdict(id, false);
         }
         self.join(id, exits);
@@ -160,21 +117,18 @@ impl Lowering<'_> {
     /// One child can decide a parallel at once. The other result takes them all.
     fn verdict(&mut self, id: NodeId, require_all: bool) {
         let mut results = [
-            (Spot::Succeeded, Point::ChildSucceeded),
-            (Spot::Failed, Point::ChildFailed),
+            (Place::Succeeded, CHILD_ENDS[0]),
+            (Place::Failed, CHILD_ENDS[1]),
         ];
         if require_all {
             results.reverse();
         }
         let [(one, decided), (all, otherwise)] = results;
-        for (result, has_it, exit) in [(one, true, decided), (all, false, Point::Running)] {
-            for &child in &self.tree[id].children {
-                self.jump_if(
-                    Test::Is(self.seat(child).lane, result),
-                    has_it,
-                    to(id, exit),
-                );
-            }
+        for &child in &self.tree[id].children {
+            self.jump_if(self.has_ended(child, &[one]), to(id, decided));
+        }
+        for &child in &self.tree[id].children {
+            self.jump_if(self.has_ended(child, &[all]).negated(), to(id, RUNS_ON));
         }
         self.jump(to(id, otherwise));
     }
@@ -182,35 +136,32 @@ impl Lowering<'_> {
     /// Ticks a race's children until one finishes.
     pub(super) fn until_one_finishes(&mut self, items: &[Item], exits: Exits) {
         for &item in items {
-            let first = self.span(item).start;
-            let exits = exits.with(Status::Running, to(first, Point::After));
-            match item {
-                Item::Part(part) => self.call(part, exits),
-                Item::Node(_) => self.resuming(|this| this.item(item, exits)),
+            if let Item::Part(part) = item {
+                let first = self.span(item).start;
+                self.call(part, exits.with(Status::Running, to(first, AFTER)));
+                self.mark(first, AFTER);
+            } else {
+                self.resume_until(item, Status::Running, exits);
             }
-            self.mark(first, Point::After);
         }
     }
 
     pub(super) fn race(&mut self, id: NodeId, exits: Exits) {
         self.resume_here(id);
-        self.until_one_finishes(self.items(id), exits.back_to(id));
+        self.until_one_finishes(self.items(id), exits.back_to(id, CHILD_ENDS));
         self.join(id, exits);
     }
 
     /// A fork runs on, or aborts its children and finishes.
     fn join(&mut self, id: NodeId, exits: Exits) {
-        self.mark(id, Point::Running);
-        self.park(id, exits);
-        for (point, exit) in [
-            (Point::ChildSucceeded, exits.success),
-            (Point::ChildFailed, exits.failure),
-        ] {
-            self.mark(id, point);
-            for &child in &self.tree[id].children {
-                self.abort(self.tree.span(child), id);
-            }
-            self.jump(exit);
+        self.mark(id, RUNS_ON);
+        self.rest_above(id, None, exits);
+        self.endings(id, CHILD_ENDS, exits, |this, _| this.abort_children(id));
+    }
+
+    pub(super) fn abort_children(&mut self, id: NodeId) {
+        for &child in &self.tree[id].children {
+            self.abort(self.tree.span(child), id);
         }
     }
 }

@@ -1,166 +1,129 @@
-//! The kinds with one child.
+//! The flows with one child, but for `when`.
 
-use super::{Lowering, to};
-use crate::model::{NodeId, Value};
-use crate::plan::{
-    Action, Answer, Exits, Item, Label, Op, Point, Spot, Status, Storage, Target, Test,
-};
+use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
+use crate::model::{Constructor, Evaluated, NodeId};
+use crate::plan::flow::{Again, Built, Gate};
+use crate::plan::operands::setting;
+use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, var};
+
+const ANSWERED: &str = "*_child_answered";
 
 impl Lowering<'_> {
-    fn child(&self, id: NodeId) -> Item {
-        self.items(id)[0]
-    }
-
-    fn beneath(&self, id: NodeId) -> std::ops::Range<NodeId> {
-        id + 1..self.tree[id].end
-    }
-
-    /// Starts the child again on the next tick when it answers `counted`.
-    pub(super) fn again(&mut self, id: NodeId, counted: Status, exits: Exits) {
-        let counts = self.seat(id).storage != Storage::None;
-        if counts {
-            self.act(Action::Reset(id));
+    pub(super) fn again(&mut self, id: NodeId, again: &Again, exits: Exits) {
+        self.entry(id..id + 1, id, CHILD, None);
+        let of_child = exits.with(again.counted.inverted(), exits.on(again.otherwise));
+        self.child(id, of_child.with(again.counted, to(id, ANSWERED)));
+        self.mark(id, ANSWERED);
+        if let Some(is_last) = &again.is_last {
+            self.jump_if(is_last.clone(), exits.on(again.counted));
         }
-        self.entry(id..id + 1, Label(id, Point::Child));
-        self.item(
-            self.child(id),
-            exits.with(counted, to(id, Point::ChildAnswered)),
+        self.rest_above(id, None, exits);
+    }
+
+    pub(super) fn gate(&mut self, id: NodeId, gate: &Gate, exits: Exits) {
+        self.only_if(gate.is_closed.clone(), |this| {
+            if let Some(succeeds) = &gate.succeeds {
+                this.jump_if(succeeds.clone(), exits.success);
+            }
+            this.jump(exits.failure);
+        });
+        self.child(id, exits.back_to(id, CHILD_ENDS));
+        self.endings(id, CHILD_ENDS, exits, |this, status| {
+            this.run(gate.on_result[usize::from(status == Status::Failure)].clone());
+        });
+    }
+
+    pub(super) fn limit(&mut self, id: NodeId, is_over: &Term, exits: Exits) {
+        self.resume_here(id);
+        self.only_if(is_over.clone(), |this| {
+            this.abort_if_among(this.beneath(id), id);
+            this.jump(exits.failure);
+        });
+        self.resuming(|this| this.child(id, exits));
+    }
+
+    /// The call of a local subtree, which fails if a `?` in one of its arguments does.
+    pub(super) fn local(&mut self, id: NodeId, arguments: &[Evaluated], exits: Exits) {
+        let mut stored = Vec::new();
+        for (index, it) in arguments.iter().enumerate() {
+            let variable = Term::Variable("argument", Some(index));
+            self.push(Step::Declare(variable.clone()));
+            let evaluate = self.apart(|this| this.construct(id, &it.value, &variable, exits));
+            if it.is_default {
+                let given = setting("given", it.parameter).binds(var("given").some());
+                let take = Step::Set(variable.clone(), var("given"));
+                self.push(Step::If(given, vec![take], evaluate));
+            } else {
+                self.steps.extend(evaluate);
+            }
+            let blame = self.terms(id).at(it.value.expression.origin);
+            stored.push(core("argument", [variable]).blamed(blame));
+        }
+        if !stored.is_empty() {
+            self.set(Term::Storage(id), Term::Cell(id, stored));
+        }
+        self.child(id, exits);
+    }
+
+    /// Sets a variable to a value of the game's, or fails if a `?` in it does.
+    pub(super) fn construct(&mut self, id: NodeId, it: &Constructor, into: &Term, exits: Exits) {
+        let (terms, ty) = (self.terms(id), Type::Rust(it.ty.clone()));
+        if it.expression.rust.escapes {
+            let option = terms.rust(&it.expression, Usage::Fallible(ty));
+            self.push(Step::LetElse(var("built").some(), option, exits.failure));
+            self.set(into.clone(), var("built"));
+        } else {
+            self.set(into.clone(), terms.rust(&it.expression, Usage::Typed(ty)));
+        }
+    }
+
+    pub(super) fn decorate(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
+        const ANSWERS: [(&str, Status); 3] = [
+            (CHILD_ENDS[0], Status::Success),
+            (CHILD_ENDS[1], Status::Failure),
+            ("*_child_running", Status::Running),
+        ];
+        let own = Term::Variable("decorator", Some(id));
+        let answer = Term::Variable("answer", Some(id));
+        let terms = self.terms(id);
+        let hook = |method, last| it.hooks.call(terms, method, own.clone(), last);
+        let runs_on = answer.clone().is(Term::Status(Status::Running));
+        self.variables
+            .extend([own.clone(), answer.clone()].map(Step::Declare));
+
+        self.resume_here(id);
+        self.acquire(id, it, &own, "Decorator::start", exits);
+        let overrules = hook("Decorator::before", Some(Term::Dt));
+        self.bind(var("before"), overrules);
+        let is_overruled = var("before").binds(var("status").some());
+        self.only_if(is_overruled, |this| {
+            this.set(answer.clone(), var("status"));
+            this.jump(to(id, ABORT));
+        });
+        let answers = ANSWERS.iter();
+        let of_child = answers.fold(exits, |exits, &(landing, status)| {
+            exits.with(status, to(id, landing))
+        });
+        self.region(self.items(id)[0], of_child, [Place::Idle; 2]);
+        for (landing, status) in ANSWERS {
+            self.mark(id, landing);
+            self.set(answer.clone(), Term::Status(status));
+            self.jump(to(id, ANSWERED));
+        }
+        self.mark(id, ANSWERED);
+        self.set(
+            answer.clone(),
+            hook("Decorator::after", Some(answer.clone())),
         );
-        self.mark(id, Point::ChildAnswered);
-        if counts {
-            self.jump_if(Test::CountsLast(id), true, exits.on(counted));
-        }
-        self.park(id, exits);
-    }
+        self.jump_if(runs_on.clone(), to(id, RUNS_ON));
 
-    pub(super) fn cooldown(&mut self, id: NodeId, exits: Exits) {
-        self.jump_if(Test::CoolingDown(id), true, exits.failure);
-        self.child_then(id, exits, |_| Action::CoolDown(id));
-    }
-
-    pub(super) fn once(&mut self, id: NodeId, exits: Exits) {
-        self.ops.push(Op::Switch(
-            Answer::Remembered(id),
-            exits.with(Status::Running, Target::Next),
-        ));
-        self.child_then(id, exits, |result| Action::Remember(id, result));
-    }
-
-    /// Answers as the child does, after an action if it has finished.
-    fn child_then(&mut self, id: NodeId, exits: Exits, action: impl Fn(Status) -> Action) {
-        self.item(self.child(id), exits.back_to(id));
-        for (point, result) in [
-            (Point::ChildSucceeded, Status::Success),
-            (Point::ChildFailed, Status::Failure),
-        ] {
-            self.mark(id, point);
-            self.act(action(result));
-            self.jump(exits.on(result));
-        }
-    }
-
-    pub(super) fn timeout(&mut self, id: NodeId, exits: Exits) {
-        self.act(Action::Reset(id));
-        self.resume_here(id);
-        self.jump_if(Test::TimesOut(id), true, to(id, Point::Abort));
-        self.resuming(|this| this.item(this.child(id), exits));
-        self.mark(id, Point::Abort);
-        self.abort_if_among(self.beneath(id), id);
-        self.jump(exits.failure);
-    }
-
-    /// A timer of 0 is due at once, which is how the service runs on start.
-    pub(super) fn service(&mut self, id: NodeId, exits: Exits) {
-        self.act(Action::Reset(id));
-        self.resume_here(id);
-        self.act(Action::Serve(id));
-        self.resuming(|this| this.item(this.child(id), exits));
-    }
-
-    pub(super) fn local(&mut self, id: NodeId, exits: Exits) {
-        if self.seat(id).storage != Storage::None {
-            self.jump_if(Test::Binds(id), false, exits.failure);
-        }
-        self.item(self.child(id), exits);
-    }
-
-    pub(super) fn when(&mut self, id: NodeId, exits: Exits) {
-        let (node, child) = (&self.tree[id], to(id, Point::Child));
-        if let Some(admitted) = self.admission(id) {
-            self.jump_if(admitted, true, child);
-        }
-        self.jump_if(Test::Holds(id), false, exits.failure);
-        if !node.aborts_own_branch() {
-            self.mark(id, Point::Child);
-            return self.item(self.child(id), exits);
-        }
-        self.jump(child);
-
-        self.resume_here(id);
-        self.skip_unless_changed(id, child);
-        self.jump_if(Test::Holds(id), true, to(id, Point::Holds));
-        self.abort(self.beneath(id), id);
-        self.jump(exits.failure);
-        self.mark(id, Point::Holds);
-        if *node.setting("restart") != Value::Flag(false) {
-            self.jump_if(Test::Flag(id, "restart"), false, child);
-            self.abort(self.beneath(id), id);
-        }
-        self.mark(id, Point::Child);
-        self.resuming(|this| this.item(this.child(id), exits));
-    }
-
-    /// The test of whether the selector has just let this guard in, having evaluated it already.
-    fn admission(&self, guard: NodeId) -> Option<Test> {
-        let selector = self
-            .tree
-            .parent_past_locals(guard)
-            .filter(|_| self.tree[guard].aborts_lower_priority())?;
-        let child = self
-            .tree
-            .ancestors(guard)
-            .take_while(|&id| id != selector)
-            .last()
-            .unwrap_or(guard);
-        self.places(child..child + 1, |_| true).map(Test::At)
-    }
-
-    pub(super) fn skip_unless_changed(&mut self, guard: NodeId, skip: Target) {
-        if *self.tree[guard].setting("watch") != Value::Absent {
-            self.jump_if(Test::Changed(guard), false, skip);
-        }
-    }
-
-    pub(super) fn decorate(&mut self, id: NodeId, exits: Exits) {
-        self.resume_here(id);
-        self.jump_if(Test::Acquires(id), false, exits.failure);
-        self.jump_if(Test::Overrules(id), true, to(id, Point::Abort));
-        let answered = exits
-            .back_to(id)
-            .with(Status::Running, to(id, Point::ChildRunning));
-        self.lane(self.child(id), answered, [Spot::Idle; 2]);
-        for (point, status) in [
-            (Point::ChildSucceeded, Status::Success),
-            (Point::ChildFailed, Status::Failure),
-            (Point::ChildRunning, Status::Running),
-        ] {
-            self.mark(id, point);
-            self.act(Action::Note(id, status));
-            self.jump(to(id, Point::ChildAnswered));
-        }
-        self.mark(id, Point::ChildAnswered);
-        self.act(Action::Review(id));
-        self.jump_if(Test::RunsOn(id), true, to(id, Point::Running));
-
-        self.mark(id, Point::Abort);
-        self.abort(self.beneath(id), id);
-        self.jump_if(Test::RunsOn(id), true, to(id, Point::Running));
-        self.act(Action::End(id));
-        self.ops.push(Op::Switch(
-            Answer::Noted(id),
-            exits.with(Status::Running, exits.failure),
-        ));
-        self.mark(id, Point::Running);
-        self.park(id, exits);
+        self.mark(id, ABORT);
+        self.abort_children(id);
+        self.jump_if(runs_on, to(id, RUNS_ON));
+        self.run(hook("Decorator::end", Some(Term::flag(false))));
+        self.run(core("discard", [own.clone()]));
+        self.finish(answer, exits);
+        self.mark(id, RUNS_ON);
+        self.rest_above(id, Some(own), exits);
     }
 }

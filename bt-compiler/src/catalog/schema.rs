@@ -1,0 +1,227 @@
+//! What there is to know of a kind, for the resolver and for tools.
+
+/// A kind of node.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Kind {
+    /// Its key in a file.
+    pub key: &'static str,
+    /// What it resembles.
+    pub family: Family,
+    /// Its settings, in positional order.
+    pub settings: &'static [Setting],
+    /// The host traits that it needs whatever its settings are.
+    pub needs: &'static [Host],
+    /// Where it may be written.
+    pub availability: Availability,
+    /// What it does, for the reference.
+    pub summary: &'static str,
+}
+
+impl Kind {
+    /// Its name in Rust source.
+    #[must_use]
+    pub fn name(&self) -> String {
+        self.key.replace('.', "_")
+    }
+
+    /// How many children are written under it.
+    #[must_use]
+    pub fn arity(&self) -> Arity {
+        match self.family {
+            Family::Sequence | Family::Selector | Family::Scored(_) | Family::Parallel => {
+                Arity::Composite
+            }
+            Family::Decorator => Arity::Decorator,
+            Family::Subtree | Family::Instant | Family::Lasting | Family::Code => Arity::Leaf,
+        }
+    }
+}
+
+/// Kinds that take the same children, and that pictures draw alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// It needs all of its children, one after another.
+    Sequence,
+    /// It needs one of its children.
+    Selector,
+    /// A selector whose children each have a number, which it calls by this word.
+    Scored(&'static str),
+    /// It runs its children side by side.
+    Parallel,
+    /// It has one child.
+    Decorator,
+    /// It runs a tree that is written elsewhere.
+    Subtree,
+    /// A leaf that finishes at once.
+    Instant,
+    /// A leaf that takes time.
+    Lasting,
+    /// A leaf that runs the game's code.
+    Code,
+}
+
+/// How many children a kind takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arity {
+    /// None.
+    Leaf,
+    /// Exactly one.
+    Decorator,
+    /// One or more.
+    Composite,
+}
+
+/// Where a kind may be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Availability {
+    /// One of the engine's kinds: in files and in Rust.
+    Engine,
+    /// In files and in Rust, though the engine does not know it.
+    Extension,
+    /// Only in Rust, since it holds Rust code.
+    RustOnly,
+}
+
+/// A trait in `bt_core::host`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[expect(missing_docs, reason = "each is the trait of that name")]
+pub enum Host {
+    Random,
+    Events,
+    Body,
+    Facing,
+    Turn,
+    Locate,
+    Find,
+    Sight,
+    Hearing,
+    Navigate,
+    Waypoints,
+}
+
+/// A setting of a kind.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Setting {
+    /// Its name.
+    pub name: &'static str,
+    /// What it takes.
+    pub ty: SettingType,
+    /// Its default, as a file would write it. Settings that take Rust code have none.
+    pub default: Option<&'static str>,
+}
+
+/// What a setting takes. The model holds it as the type of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SettingType {
+    /// An `f32`.
+    Number,
+    /// A `u32`.
+    Count,
+    /// A `bool`.
+    Flag,
+    /// An `[f32; 3]`.
+    Position,
+    /// Text.
+    Text,
+    /// The name of an event that the node listens for.
+    Event,
+    /// The name of one of the context's methods.
+    Method,
+    /// The path of a `.tbt` file.
+    Path,
+    /// A sign such as `>=`.
+    Comparison,
+    /// What a `when` interrupts.
+    Aborts,
+    /// A key that the node cannot do without.
+    KeyUse(Access),
+    /// A key for what the node found, or nothing, and a second key with a suffix for a detail.
+    Finding(Access, &'static str, Access),
+    /// Rust that must be given.
+    Expression(Demand),
+    /// Rust that may be left out.
+    Optional(Demand),
+    /// Rust whose value the tree stores.
+    Constructor,
+    /// A list of the struct's fields, which may be left out.
+    Watch,
+}
+
+impl SettingType {
+    /// The words to choose from, if it is a choice.
+    #[must_use]
+    pub fn words(self) -> Option<&'static [&'static str]> {
+        match self {
+            Self::Comparison => Some(&["<", "<=", ">", ">=", "==", "!="]),
+            Self::Aborts => Some(&["none", "own_branch", "lower_priority", "both"]),
+            _ => None,
+        }
+    }
+}
+
+/// What a setting asks of its Rust.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// Nothing.
+    Any,
+    /// It is evaluated for each call, and has nowhere to escape to.
+    Lent,
+    /// A closure that takes a ticket.
+    Closure,
+    /// If it is a closure, it takes a ticket.
+    MaybeClosure,
+}
+
+/// What a node does with a key, which decides the types that suit it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Access {
+    /// Stores a flag.
+    WriteFlag,
+    /// Stores a number.
+    WriteNumber,
+    /// Stores a position.
+    WritePosition,
+    /// Stores an object.
+    WriteObject,
+    /// Empties it.
+    Clear,
+    /// Reads it as a number.
+    ReadNumber,
+    /// Reads its position, or where its object is.
+    ReadPlace,
+    /// Asks whether it holds anything that still exists.
+    ReadPresence,
+}
+
+impl Access {
+    /// Whether the key changes.
+    #[must_use]
+    pub fn writes(self) -> bool {
+        !matches!(
+            self,
+            Self::ReadNumber | Self::ReadPlace | Self::ReadPresence
+        )
+    }
+
+    /// The types of field that suit it, for a hint.
+    #[must_use]
+    pub fn suitable_types(self) -> &'static str {
+        match self {
+            Self::WriteFlag => "`bool`, `Option<bool>` or `Value`",
+            Self::WriteNumber => "`f32`, `Option<f32>` or `Value`",
+            Self::WritePosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
+            Self::WriteObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
+            Self::ReadNumber => "`f32` or `bool`, an `Option` of either, or `Value`",
+            Self::ReadPlace => "`[f32; 3]` or `ObjectId`, an `Option` of either, or `Value`",
+            Self::Clear | Self::ReadPresence => {
+                "`Value`, or an `Option` of `bool`, `f32`, `[f32; 3]` or `ObjectId`"
+            }
+        }
+    }
+
+    /// Whether an object in the key has to be looked up in the scene.
+    #[must_use]
+    pub fn locates(self) -> bool {
+        matches!(self, Self::ReadPlace | Self::ReadPresence)
+    }
+}

@@ -1,0 +1,239 @@
+//! What the model holds for a setting or an argument.
+
+use std::sync::Arc;
+
+use super::schema::Access;
+use crate::source::Origin;
+use crate::syntax::{Literal, Rust, Sort, Type};
+
+/// A node's place in its tree, counted from 0 with parents before children and left before right.
+pub type NodeId = usize;
+
+/// A setting of any type, on its way into a `Behavior` or out to a tool.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "each holds the type of its name")]
+pub enum Value {
+    Number(Number),
+    Count(Count),
+    Flag(Flag),
+    Position(Position),
+    Text(Text),
+    Event(Event),
+    Method(Method),
+    Path(Path),
+    Comparison(Comparison),
+    Aborts(Aborts),
+    KeyUse(KeyUse),
+    Finding(Finding),
+    Expression(Expression),
+    Optional(Optional),
+    Constructor(Constructor),
+    Watch(Watch),
+}
+
+/// All that a `Behavior` is made of.
+pub(crate) struct Given {
+    pub values: Vec<Value>,
+    pub child: NodeId,
+    pub scores: Vec<Number>,
+}
+
+/// A setting that may be left until the tree runs.
+#[derive(Clone, Debug)]
+pub enum Operand<T> {
+    /// It is a literal, or a default.
+    Known(T),
+    /// It is evaluated when it is used.
+    Computed(Expression),
+    /// It is this setting of the game's kind whose body the tree is.
+    Setting(usize),
+}
+
+impl<T> Operand<T> {
+    /// Its value, if that is known now.
+    pub fn known(&self) -> Option<&T> {
+        match self {
+            Self::Known(value) => Some(value),
+            Self::Computed(_) | Self::Setting(_) => None,
+        }
+    }
+}
+
+/// An `f32`.
+pub type Number = Operand<f32>;
+/// A `u32`.
+pub type Count = Operand<u32>;
+/// A `bool`.
+pub type Flag = Operand<bool>;
+/// An `[f32; 3]`.
+pub type Position = Operand<[f32; 3]>;
+/// A `&'static str`.
+pub type Text = Operand<String>;
+/// An index into the tree's events.
+pub type Event = usize;
+/// The keys for what a node found and for a detail of it, unless it stores neither.
+pub type Finding = Option<[KeyUse; 2]>;
+/// Rust that may be left out.
+pub type Optional = Option<Expression>;
+/// The fields that a `when` watches. It may have none.
+pub type Watch = Vec<Watched>;
+
+/// A method of the context.
+#[derive(Clone, Debug)]
+pub struct Method {
+    /// Its name, in snake case.
+    pub name: String,
+    /// Where that was written.
+    pub origin: Origin,
+}
+
+/// The path of a `.tbt` file.
+#[derive(Clone, Debug)]
+pub struct Path {
+    /// The forms to try: with its escapes read and, if that differs, with its backslashes kept.
+    pub spellings: Vec<String>,
+    /// Where it was written.
+    pub origin: Origin,
+}
+
+/// The `test` of `bb.compare`, as `bt_core` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "they are the six signs")]
+pub enum Comparison {
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+}
+
+impl Comparison {
+    /// In the order of their words.
+    pub const ALL: [Self; 6] = {
+        use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual]
+    };
+}
+
+/// What a `when` interrupts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aborts {
+    /// Nothing.
+    None,
+    /// Its child, when the condition is no longer true.
+    OwnBranch,
+    /// A later child of its selector, when the condition turns true.
+    LowerPriority,
+    /// Either.
+    Both,
+}
+
+impl Aborts {
+    /// In the order of their words.
+    pub const ALL: [Self; 4] = [Self::None, Self::OwnBranch, Self::LowerPriority, Self::Both];
+
+    /// Whether it rechecks its condition while its own branch runs.
+    #[must_use]
+    pub fn own_branch(self) -> bool {
+        matches!(self, Self::OwnBranch | Self::Both)
+    }
+
+    /// Whether it takes over from later children of its selector.
+    #[must_use]
+    pub fn lower_priority(self) -> bool {
+        matches!(self, Self::LowerPriority | Self::Both)
+    }
+}
+
+/// What a node does with a key.
+#[derive(Clone, Copy, Debug)]
+pub struct KeyUse {
+    /// An index into the tree's keys.
+    pub key: usize,
+    /// What it does.
+    pub access: Access,
+    /// Where the key was named.
+    pub origin: Origin,
+}
+
+/// A field that a `when` watches.
+#[derive(Clone, Debug)]
+pub struct Watched {
+    /// The element of the list, as it is written.
+    pub text: String,
+    /// The `name` of `self.name`. It is empty for anything else, which no sound tree has.
+    pub field: String,
+    /// Its type. That of a key which the struct does not declare is `Value`.
+    pub ty: Option<Type>,
+    /// Where the list was written.
+    pub origin: Origin,
+}
+
+/// Rust whose value the tree stores.
+#[derive(Clone, Debug)]
+pub struct Constructor {
+    /// The Rust.
+    pub expression: Expression,
+    /// The type of its value.
+    pub ty: Type,
+}
+
+/// Rust, and the parameters that it can see.
+#[derive(Clone, Debug)]
+pub struct Expression {
+    /// The Rust.
+    pub rust: Arc<Rust>,
+    /// Where it was written.
+    pub origin: Origin,
+    /// The local subtree in whose body that is.
+    pub local: Option<usize>,
+    /// The parameters of that subtree which it mentions: the position of each, and its argument.
+    pub bindings: Vec<(usize, Argument)>,
+    /// Whether it mentions a parameter of `tick`.
+    pub needs_tick: bool,
+}
+
+impl Expression {
+    /// Whether it is a place within `self` that takes nothing else to find.
+    #[must_use]
+    pub fn is_own_field(&self) -> bool {
+        let within = self.rust.text.trim_start_matches('(').strip_prefix("self");
+        within.is_some_and(|it| it.starts_with(['.', '[']))
+            && !self.needs_tick
+            && self.bindings.is_empty()
+    }
+}
+
+/// What a local subtree's parameter stands for in one call.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// A literal, and where it was written.
+    Literal(Literal, Origin),
+    /// This setting of the game's kind whose body the tree is, and what a file gives for it.
+    Setting(usize, Sort),
+    /// A value that this call, or one above it, has evaluated.
+    Stored(Stored),
+    /// It has an error.
+    Invalid,
+}
+
+/// An argument that is kept while its subtree runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stored {
+    /// The call that evaluated it.
+    pub call: NodeId,
+    /// Its position among those that the call evaluates.
+    pub index: usize,
+}
+
+/// An argument that a call evaluates when it starts.
+#[derive(Clone, Debug)]
+pub struct Evaluated {
+    /// Its parameter's position.
+    pub parameter: usize,
+    /// The Rust, and the parameter's type.
+    pub value: Constructor,
+    /// Whether that Rust is only the default, for a kind's setting that a file has left out.
+    pub is_default: bool,
+}

@@ -1,0 +1,201 @@
+//! The few patterns of control flow that all kinds come down to.
+
+use super::operands::Operands;
+use super::steps::{Status, Step, Term, Type, Usage};
+use crate::model::{Aborts, Argument, Constructor, Evaluated, Expression, Flag, Stored, Watched};
+use crate::source::Origin;
+
+/// How a node is ticked. Its terms name its own state as `Term::Storage`.
+pub(super) enum Flow<'a> {
+    /// Goes from child to child while they answer this, and resumes at the one that runs.
+    InOrder(Status),
+    /// The same, from the first child on every tick.
+    Reactive(Status),
+    /// A selector in the order that this gives on start.
+    Ordered(Term),
+    /// Whether it requires all.
+    Parallel(&'a Flag),
+    Race,
+    /// Answers the first for its child's success, and the second for its failure.
+    Answers(Status, Status),
+    Again(Again),
+    Gate(Gate),
+    /// Aborts its child and fails on the tick that this is true.
+    Limit(Term),
+    /// Does this on every tick, before its child.
+    Chore(Step),
+    When(Observer<'a>),
+    Decorate(Built<'a>),
+    /// Stores arguments, and answers as its child.
+    Call(&'a [Evaluated]),
+    /// A leaf that succeeds at once if this is true, and else fails.
+    Test(Term),
+    /// A leaf that has this status on each tick.
+    Answer(Term),
+    /// The same for Rust, whose type may show that it is never Running.
+    Expression(&'a Expression),
+    /// A leaf that succeeds after this many seconds.
+    Wait(Term),
+    Move(Move),
+    Task(Built<'a>),
+    Slot(Hooks<'a>),
+    /// What begins its work, and what cancels that.
+    Latent(&'a Expression, Option<&'a Expression>),
+}
+
+/// Starts its child again on the next tick when that answers `counted`, unless it `is_last`.
+pub(super) struct Again {
+    pub counted: Status,
+    pub otherwise: Status,
+    pub is_last: Option<Term>,
+}
+
+/// Answers in its child's place if it `is_closed` on start, with Failure unless it `succeeds`.
+/// It is told when its child has succeeded or failed.
+pub(super) struct Gate {
+    pub is_closed: Term,
+    pub succeeds: Option<Term>,
+    pub on_result: [Term; 2],
+}
+
+/// A leaf that asks for a `destination` on start, and again while it `follows`.
+pub(super) struct Move {
+    pub destination: Term,
+    pub follows: Term,
+    pub on_finish: Option<Term>,
+}
+
+pub(super) struct Observer<'a> {
+    pub condition: &'a Expression,
+    pub aborts: Aborts,
+    pub watch: &'a [Watched],
+    pub restart: &'a Flag,
+}
+
+/// A task or a decorator that the node builds when it starts.
+pub(super) struct Built<'a> {
+    pub value: &'a Constructor,
+    pub hooks: Hooks<'a>,
+}
+
+/// What it takes to call the methods of a game's task or decorator.
+pub(super) struct Hooks<'a> {
+    /// Where the value was written.
+    pub origin: Origin,
+    /// The field that holds it, if the lane does not.
+    pub field: Option<&'a Expression>,
+    pub with: Option<&'a Expression>,
+}
+
+impl<'a> Hooks<'a> {
+    pub fn expressions(&self) -> Vec<&'a Expression> {
+        self.field.into_iter().chain(self.with).collect()
+    }
+
+    /// Calls a method on the field, or else on `own`, with the node's `with` or the context.
+    pub fn call(
+        &self,
+        terms: Operands<'_>,
+        method: &'static str,
+        own: Term,
+        last: Option<Term>,
+    ) -> Term {
+        let place = |it: &Expression| Term::Rust(it.rust.clone(), Usage::Place);
+        let context = self
+            .with
+            .map_or(Term::Context.blamed(terms.blame()), |it| place(it).lent());
+        let arguments = [self.field.map_or(own, place).lent(), context]
+            .into_iter()
+            .chain(last);
+        let call = Term::Call(method, arguments.collect()).blamed(terms.at(self.origin));
+        terms.scoped(&self.expressions(), call)
+    }
+}
+
+/// The state that a node declares, apart from what its lane holds. The types of the first two are
+/// bt-core's, and implement `NodeState`.
+#[derive(Default)]
+pub(super) enum Keeps {
+    #[default]
+    Nothing,
+    /// It is blank on each start, and shares its room.
+    Run(&'static str),
+    /// It outlives a run.
+    Memory(&'static str),
+    /// Values of any types, which share their room.
+    Cell(Vec<Type>),
+}
+
+/// How a node runs on, as `bt_core` names it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "bt-core explains them")]
+pub enum Role {
+    Instant,
+    Branch,
+    Leaf,
+    Task,
+    Decorate,
+    Parallel,
+    Race,
+    Loop,
+}
+
+impl Role {
+    /// Whether each of its children has a lane of its own.
+    pub(super) fn forks(self) -> bool {
+        matches!(self, Self::Parallel | Self::Race | Self::Decorate)
+    }
+}
+
+impl Flow<'_> {
+    /// Its role, and the type of the state that it keeps in its lane.
+    pub fn role(&self) -> (Role, Option<Type>) {
+        let built = |it: &Built<'_>| Some(Type::Rust(it.value.ty.clone()));
+        match self {
+            Self::InOrder(_)
+            | Self::Reactive(_)
+            | Self::Ordered(_)
+            | Self::Answers(..)
+            | Self::Gate(_)
+            | Self::Limit(_)
+            | Self::Chore(_)
+            | Self::When(_)
+            | Self::Call(_) => (Role::Branch, None),
+            Self::Parallel(_) => (Role::Parallel, None),
+            Self::Race => (Role::Race, None),
+            Self::Again(_) => (Role::Loop, None),
+            Self::Decorate(it) => (Role::Decorate, built(it)),
+            Self::Test(_) => (Role::Instant, None),
+            Self::Answer(_) | Self::Expression(_) | Self::Slot(_) => (Role::Leaf, None),
+            Self::Wait(_) => (Role::Task, Some(Type::Core("Wait"))),
+            Self::Move(_) => (Role::Task, Some(Type::Core("Move"))),
+            Self::Latent(..) => (Role::Task, Some(Type::Core("Latent"))),
+            Self::Task(it) => (Role::Task, built(it)),
+        }
+    }
+
+    /// The game's Rust that runs when it is aborted, or `None` if the game cannot tell that it is.
+    pub fn on_abort(&self) -> Option<Vec<&Expression>> {
+        match self {
+            Self::Task(it) | Self::Decorate(it) => Some(it.hooks.expressions()),
+            Self::Slot(hooks) => Some(hooks.expressions()),
+            Self::Latent(_, on_abort) => on_abort.map(|it| vec![it]),
+            Self::Move(_) | Self::Parallel(_) | Self::Race => Some(Vec::new()),
+            _ => None,
+        }
+    }
+
+    /// The arguments that it keeps a copy of in its lane. By the time it is aborted, the branch that
+    /// preempts it may be using their cells.
+    pub fn captured(&self) -> Vec<Stored> {
+        let mut captured = Vec::new();
+        for (_, argument) in self.on_abort().iter().flatten().flat_map(|it| &it.bindings) {
+            if let Argument::Stored(stored) = argument
+                && !captured.contains(stored)
+            {
+                captured.push(*stored);
+            }
+        }
+        captured
+    }
+}

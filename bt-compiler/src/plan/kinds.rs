@@ -1,0 +1,263 @@
+//! The planner's one match on the kinds: the flow of each, and the state that it declares.
+
+use super::flow::{Again, Built, Flow, Gate, Hooks, Keeps, Move, Observer};
+use super::operands::{Operands, host};
+use super::steps::Status::{Failure, Success};
+use super::steps::{Member, Status, Step, Term, Type, Usage};
+use crate::model::{Behavior, Constructor, Count, Expression, NodeId, Number, Tree};
+
+/// All that the rest of the planner knows of a node's kind.
+pub(super) struct Recipe<'a> {
+    pub flow: Flow<'a>,
+    pub needs: Needs,
+}
+
+/// What a node needs of the tree's state.
+#[derive(Default)]
+pub(super) struct Needs {
+    pub keeps: Keeps,
+    pub clock: bool,
+    pub home: bool,
+}
+
+impl<'a> Recipe<'a> {
+    pub fn of(tree: &'a Tree, id: NodeId) -> Self {
+        let (terms, mut needs) = (Operands::of(tree, id), Needs::default());
+        let flow = flow(
+            terms,
+            &mut Declarer {
+                terms,
+                needs: &mut needs,
+            },
+        );
+        Self { flow, needs }
+    }
+}
+
+#[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
+fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
+    #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+    use Behavior::*;
+    let node = &terms.tree[terms.id];
+    let number = |it| terms.number(it);
+    let test = |function, first: &[Term]| Flow::Test(terms.builtin(function, first));
+    let walk = |function, first: &[Term], follows| Move {
+        destination: terms.builtin(function, first),
+        follows: Term::flag(follows),
+        on_finish: None,
+    };
+    match &node.behavior {
+        Sequence => Flow::InOrder(Success),
+        Selector => Flow::InOrder(Failure),
+        ReactiveSequence => Flow::Reactive(Success),
+        ReactiveSelector => Flow::Reactive(Failure),
+        RandomSelector => it.ordered("Order::shuffled", vec![host()]),
+        WeightedSelector { scores } => {
+            it.ordered("Order::weighted", vec![it.scores(scores), host()])
+        }
+        UtilitySelector { scores } => it.ordered("Order::by_score", vec![it.scores(scores)]),
+        Parallel { require_all } => Flow::Parallel(require_all),
+        Race => Flow::Race,
+
+        Subtree { .. } => Flow::Answers(Success, Failure),
+        Invert { .. } => Flow::Answers(Failure, Success),
+        Succeed { .. } => Flow::Answers(Success, Success),
+        Fail { .. } => Flow::Answers(Failure, Failure),
+        Repeat { times, .. } => it.again(Success, Failure, Some(times)),
+        Retry { times, .. } => it.again(Failure, Success, Some(times)),
+        UntilFail { .. } => it.again(Success, Success, None),
+        UntilSuccess { .. } => it.again(Failure, Success, None),
+        Cooldown { seconds, .. } => {
+            let (own, now) = (it.memory("Cooldown"), it.clock());
+            let arguments = [own.clone().lent(), now.clone(), number(seconds)];
+            Flow::Gate(Gate {
+                is_closed: terms.call("Cooldown::is_closed", [own, now]),
+                succeeds: None,
+                on_result: [arguments.clone(), arguments]
+                    .map(|it| terms.call("Cooldown::close", it)),
+            })
+        }
+        Timeout { seconds, .. } => {
+            let own = it.run("Timeout").lent();
+            Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), Term::Dt]))
+        }
+        Once { .. } => {
+            let own = it.memory("Once");
+            let close =
+                |result| terms.call("Once::close", [own.clone().lent(), Term::Status(result)]);
+            Flow::Gate(Gate {
+                on_result: [Success, Failure].map(close),
+                is_closed: terms.call("Once::is_closed", [own.clone()]),
+                succeeds: Some(terms.call("Once::has_succeeded", [own])),
+            })
+        }
+        Service {
+            run,
+            every,
+            deviation,
+            ..
+        } => {
+            let (own, mut rest) = (it.run("Service").lent(), number(every));
+            if node.draws_its_time() {
+                rest = terms.call("Service::draw", [rest, number(deviation), host()]);
+            }
+            let is_due = terms.call("Service::is_due", [own.clone(), Term::Dt]);
+            let serve = Step::Let(Term::Any, terms.rust(run, Usage::Effect));
+            let rest = Step::Do(terms.call("Service::rest", [own, rest]));
+            Flow::Chore(Step::If(is_due, vec![serve, rest], Vec::new()))
+        }
+        When {
+            condition,
+            aborts,
+            watch,
+            restart,
+            ..
+        } => {
+            if aborts.lower_priority() || !watch.is_empty() {
+                let seen = watch
+                    .iter()
+                    .map(|it| it.ty.clone().map_or(Type::Core("Value"), Type::Rust));
+                it.needs.keeps =
+                    Keeps::Cell([Type::Core("bool")].into_iter().chain(seen).collect());
+            }
+            Flow::When(Observer {
+                condition,
+                aborts: *aborts,
+                watch,
+                restart,
+            })
+        }
+        Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref())),
+        Local { evaluated, .. } => {
+            if !evaluated.is_empty() {
+                let types = evaluated.iter().map(|it| Type::Rust(it.value.ty.clone()));
+                it.needs.keeps = Keeps::Cell(types.collect());
+            }
+            Flow::Call(evaluated)
+        }
+
+        Behavior::Expression(leaf) if leaf.rust.escapes || leaf.rust.has_macro => {
+            Flow::Answer(terms.rust(leaf, Usage::Caught))
+        }
+        Behavior::Expression(leaf) => Flow::Expression(leaf),
+        Task { value, with } => Flow::Task(built(value, with.as_ref())),
+        Slot { field, with } => Flow::Slot(hooks(field, true, with.as_ref())),
+        Latent { begin, on_abort } => Flow::Latent(begin, on_abort.as_ref()),
+        Call { method } => {
+            let (context, name) = (Term::Context.prefixed("*").into(), method.name.clone());
+            let result = Term::Method(context, name, terms.at(method.origin), Vec::new());
+            Flow::Answer(terms.call("IntoStatus::into_status", [result]))
+        }
+        Wait { seconds, up_to } if node.draws_its_time() => {
+            Flow::Wait(terms.call("Wait::draw", [number(seconds), number(up_to), host()]))
+        }
+        Wait { seconds, .. } => Flow::Wait(number(seconds)),
+        Log { .. } => test("log", &[]),
+        Chance { .. } => test("chance", &[host()]),
+        EventReceived { .. } => test("event_received", &[it.clock()]),
+        EventSend { .. } => test("event_send", &[host()]),
+        BbHas { .. } => test("bb_has", &[host()]),
+        BbClear { .. } => test("bb_clear", &[]),
+        BbSet { .. } => test("bb_set", &[]),
+        BbFlag { .. } => test("bb_flag", &[]),
+        BbNumber { .. } => test("bb_number", &[]),
+        BbCompare { .. } => test("bb_compare", &[]),
+        BbHere { .. } => test("bb_here", &[host()]),
+        See { .. } => test("see", &[host()]),
+        Near { .. } => test("near", &[host()]),
+        Within { .. } => test("within", &[host()]),
+        Hear { .. } => test("hear", &[host(), it.memory("Ear").lent()]),
+        NavPosition { .. } => Flow::Move(walk("nav_position", &[], false)),
+        NavObject { .. } => Flow::Move(walk("nav_object", &[host()], true)),
+        NavTarget { follow, .. } => {
+            let mut arguments = [vec![host()], terms.settings()].concat();
+            arguments.pop();
+            Flow::Move(Move {
+                destination: terms.call("nav_target", arguments),
+                follows: terms.flag(follow),
+                on_finish: None,
+            })
+        }
+        NavPatrol { .. } => {
+            let own = it.memory("Patrol").lent();
+            Flow::Move(Move {
+                on_finish: Some(terms.call("Patrol::finish_leg", [own.clone()])),
+                ..walk("nav_patrol", &[host(), own], false)
+            })
+        }
+        NavWander { .. } => Flow::Move(walk("nav_wander", &[host(), it.home().lent()], false)),
+        NavStop => test("nav_stop", &[host()]),
+        NavFace { .. } => Flow::Answer(terms.builtin("nav_face", &[host(), Term::Dt])),
+
+        // Whatever is beneath a mistake is still compiled, so that rustc checks it.
+        Invalid if !node.children.is_empty() => Flow::InOrder(Success),
+        Invalid | Compiled { .. } => Flow::Test(Term::flag(false)),
+    }
+}
+
+/// Notes what a node needs of the tree's state, as its terms come to name that.
+struct Declarer<'a> {
+    terms: Operands<'a>,
+    needs: &'a mut Needs,
+}
+
+impl Declarer<'_> {
+    fn run(&mut self, ty: &'static str) -> Term {
+        self.needs.keeps = Keeps::Run(ty);
+        Term::Storage(self.terms.id)
+    }
+
+    fn memory(&mut self, ty: &'static str) -> Term {
+        self.needs.keeps = Keeps::Memory(ty);
+        Term::Storage(self.terms.id)
+    }
+
+    fn clock(&mut self) -> Term {
+        self.needs.clock = true;
+        Term::Member(Member::Clock)
+    }
+
+    fn home(&mut self) -> Term {
+        self.needs.home = true;
+        Term::Member(Member::Home)
+    }
+
+    fn ordered(&mut self, function: &'static str, arguments: Vec<Term>) -> Flow<'static> {
+        let children = self.terms.tree[self.terms.id].children.len();
+        self.needs.keeps = Keeps::Cell(vec![Type::Order(children)]);
+        Flow::Ordered(self.terms.call(function, arguments))
+    }
+
+    fn again(
+        &mut self,
+        counted: Status,
+        otherwise: Status,
+        times: Option<&Count>,
+    ) -> Flow<'static> {
+        let times = times.filter(|times| times.known() != Some(&0));
+        let arguments = times.map(|it| [self.run("Count").lent(), self.terms.count(it)]);
+        let is_last = arguments.map(|it| self.terms.call("Count::reaches", it));
+        Flow::Again(Again {
+            counted,
+            otherwise,
+            is_last,
+        })
+    }
+
+    fn scores(&self, scores: &[Number]) -> Term {
+        Term::Array(scores.iter().map(|it| self.terms.number(it)).collect())
+    }
+}
+
+fn built<'a>(value: &'a Constructor, with: Option<&'a Expression>) -> Built<'a> {
+    let hooks = hooks(&value.expression, false, with);
+    Built { value, hooks }
+}
+
+fn hooks<'a>(value: &'a Expression, is_field: bool, with: Option<&'a Expression>) -> Hooks<'a> {
+    Hooks {
+        origin: value.origin,
+        field: is_field.then_some(value),
+        with,
+    }
+}

@@ -1,0 +1,204 @@
+//! The functions of a plan.
+
+use std::collections::BTreeSet;
+
+use super::lowering::{Exits, Lowering, Mode};
+use crate::model::NodeId;
+use crate::plan::blocks::structure;
+use crate::plan::flow::Flow;
+use crate::plan::operands::host;
+use crate::plan::parts::{Item, Part};
+use crate::plan::shape::{Plan, Purpose};
+use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, Usage, core, infix, var};
+
+/// A function of the generated code.
+#[derive(Debug)]
+pub struct Function {
+    /// What it is for, which decides its signature.
+    pub routine: Routine,
+    /// Its body.
+    pub steps: Vec<Step>,
+    /// The leaves for which it has a `Term::MayRun`. A variable carries each one's type there.
+    pub typed_leaves: BTreeSet<NodeId>,
+}
+
+impl Plan<'_> {
+    /// The functions that tick and abort it.
+    #[must_use]
+    pub fn functions(&self, mode: Mode) -> Vec<Function> {
+        Lowering::new(self, mode).functions()
+    }
+
+    /// The function that hands on tickets, unless nothing in the tree could take one.
+    #[must_use]
+    pub fn completion(&self) -> Option<Function> {
+        Lowering::new(self, Mode::Plain).completion()
+    }
+}
+
+impl Lowering<'_> {
+    fn functions(mut self) -> Vec<Function> {
+        let mut functions = Vec::new();
+        for (index, part) in self.parts.list.iter().enumerate() {
+            functions.push(self.function(Routine::Tick(index), |this| this.part(part)));
+        }
+        for (lane, nodes) in self.layout.lanes.iter().enumerate() {
+            let is_seen = nodes.iter().any(|&id| self.layout[id].aborts_visibly);
+            if lane == 0 || is_seen || self.mode == Mode::Traced {
+                let steps = self.apart(|this| this.abort_function(lane));
+                functions.push(plain(Routine::Abort(lane), steps));
+                for (chunk, nodes) in self.layout.chunks(lane).into_iter().enumerate() {
+                    let steps = self.apart(|this| this.abort_any_of(var("chunk"), nodes));
+                    functions.push(plain(Routine::AbortChunk(lane, chunk), steps));
+                }
+            }
+            for (routine, preempts) in
+                [(Routine::Rest(lane), false), (Routine::Preempt(lane), true)]
+            {
+                if nodes.iter().any(|&id| self.preempts(id) == preempts) {
+                    functions.push(self.function(routine, |this| this.move_in(lane, preempts)));
+                }
+            }
+        }
+        if self.purpose == Purpose::Kind {
+            functions.push(self.function(Routine::Recheck, Self::recheck_kind));
+        }
+        functions
+    }
+
+    fn function(&mut self, routine: Routine, lower: impl FnOnce(&mut Self)) -> Function {
+        let body = structure(self.apart(lower));
+        let mut function = plain(routine, body);
+        find_typed_leaves(&mut function.steps, &mut function.typed_leaves);
+        let declare = |&id| Step::Let(Term::Variable("type", Some(id)), Term::Core("LeafType"));
+        let types = function.typed_leaves.iter().map(declare);
+        function
+            .steps
+            .splice(..0, self.variables.drain(..).chain(types));
+        function
+    }
+
+    fn part(&mut self, Part { owner, items, .. }: &Part) {
+        let exits = Exits::RETURN;
+        match owner.map(|owner| self.flow(owner)) {
+            None => self.whole_tree(),
+            Some(&Flow::Reactive(go_on)) => self.left_to_right(items, go_on, exits, |_| exits),
+            Some(Flow::Parallel(_)) => {
+                self.side_by_side(items);
+                self.jump(exits.running);
+            }
+            Some(Flow::Race) => {
+                self.until_one_finishes(items, exits);
+                self.jump(exits.running);
+            }
+            Some(&Flow::InOrder(go_on)) => self.resuming(|this| this.in_order(items, go_on, exits)),
+            Some(_) => self.resuming(|this| this.item(items[0], exits)),
+        }
+    }
+
+    fn whole_tree(&mut self) {
+        if self.purpose != Purpose::Kind {
+            self.begin_tick();
+        }
+        self.region(Item::Node(0), Exits::RETURN, [Place::Idle; 2]);
+    }
+
+    fn begin_tick(&mut self) {
+        let member = Term::Member;
+        self.variables
+            .push(Step::Let(Term::Dt, core("elapsed", [Term::Dt])));
+        if self.layout.has_clock {
+            let now = core("Moment::after_tick", [member(Member::Clock), Term::Dt]);
+            self.set(member(Member::Clock), now);
+        }
+        if self.layout.has_clock && !self.tree.events().is_empty() {
+            let arguments = vec![member(Member::Events).lent(), member(Member::Clock)];
+            self.run(Term::Call("Mailbox::deliver", arguments));
+        }
+        if self.layout.first_wanderer.is_some() {
+            self.run(core("Home::settle", [member(Member::Home).lent(), host()]));
+        }
+    }
+
+    fn move_in(&mut self, lane: usize, preempts: bool) {
+        if preempts {
+            let cause = (self.mode == Mode::Traced).then(|| var("cause"));
+            self.run(Term::Run(Routine::Abort(lane), Vec::from_iter(cause)));
+        }
+        self.set(Term::lane(lane), var("place"));
+        self.jump(Exits::RETURN.running);
+    }
+
+    /// What a selector does for an observing child while a later one runs, but for the abort.
+    fn recheck_kind(&mut self) {
+        if let Some(guard) = self.tree.guard(0) {
+            self.skip_unless_turned(guard, Exits::RETURN.failure);
+            self.move_lane(0, Place::Node(0));
+            self.jump(Exits::RETURN.success);
+        }
+        self.jump(Exits::RETURN.on(Status::Failure));
+    }
+
+    /// Offers a ticket to each running `latent`, and to each task that may be a tree.
+    fn completion(self) -> Option<Function> {
+        let hand_on = |id, task| {
+            let (probe, blame) = (core("Probe", [task]).into(), self.terms(id).blame());
+            let answer = vec![var("ticket"), var("success")];
+            Term::Method(probe, "hand_on".into(), blame, answer)
+        };
+        let may_take = |&id: &NodeId| matches!(self.flow(id), Flow::Task(_) | Flow::Latent(..));
+        let arm = |group: Vec<NodeId>| {
+            let patterns = group.iter().map(|&id| self.pattern(id, Some(var("state"))));
+            let taken = match self.flow(group[0]) {
+                Flow::Task(_) => hand_on(group[0], var("state")),
+                _ => core("Latent::complete", ["state", "ticket", "success"].map(var)),
+            };
+            (infix("|", patterns), taken)
+        };
+        let lanes = self.layout.lanes.iter().enumerate();
+        let in_lanes = lanes.filter_map(|(lane, nodes)| {
+            let groups = self.layout.alike(nodes.iter().copied().filter(may_take));
+            let mut arms: Vec<_> = groups.into_iter().map(arm).collect();
+            arms.push((Term::Any, Term::flag(false)));
+            (arms.len() > 1).then(|| Term::Match(Term::lane(lane).lent().into(), arms))
+        });
+        // The place of a slot that is not running, such as `self.list[0]`, may not exist.
+        let in_slots = (0..self.recipes.len()).filter_map(|id| {
+            let Flow::Slot(hooks) = self.flow(id) else {
+                return None;
+            };
+            let field = hooks.field.filter(|it| it.is_own_field())?;
+            let task = Term::Rust(field.rust.clone(), Usage::Place).lent();
+            Some(infix("&&", [self.rests_at(id), hand_on(id, task)]))
+        });
+        let offer = |taken| Step::If(taken, vec![Step::Return(Term::flag(true))], Vec::new());
+        let mut steps: Vec<_> = in_lanes.chain(in_slots).map(offer).collect();
+        steps.push(Step::Return(Term::flag(false)));
+        (steps.len() > 1).then(|| plain(Routine::Complete, steps))
+    }
+}
+
+fn plain(routine: Routine, steps: Vec<Step>) -> Function {
+    Function {
+        routine,
+        steps,
+        typed_leaves: BTreeSet::new(),
+    }
+}
+
+fn find_typed_leaves(steps: &mut [Step], found: &mut BTreeSet<NodeId>) {
+    for step in steps {
+        if let Step::Match(_, arms) = step {
+            for (pattern, _) in arms {
+                if let Term::Infix("if", operands) = pattern
+                    && let [_, Term::MayRun(id, _)] = operands[..]
+                {
+                    found.insert(id);
+                }
+            }
+        }
+        for list in step.lists() {
+            find_typed_leaves(list, found);
+        }
+    }
+}

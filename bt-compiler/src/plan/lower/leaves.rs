@@ -1,0 +1,178 @@
+//! The leaves that can run on. Each tells a start from a resume by its lane.
+
+use super::lowering::{Exits, Lowering, RESUME};
+use crate::model::{Expression, NodeId};
+use crate::plan::flow::{Built, Hooks, Move};
+use crate::plan::operands::host;
+use crate::plan::shape::Purpose;
+use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, infix, var};
+use crate::syntax::Literal;
+
+impl Lowering<'_> {
+    /// A leaf without state, which is resumed only if `may_run`.
+    pub(super) fn answer(&mut self, id: NodeId, status: Term, may_run: Option<Term>, exits: Exits) {
+        self.entry(id..id + 1, id, RESUME, may_run);
+        self.switch(status, exits, |this| this.rest(id, None, exits));
+    }
+
+    /// Most leaves are conditions and actions that never answer Running, but only rustc knows which.
+    /// Jumps to them would crowd the dispatch and keep the optimizer from merging the leaves around
+    /// them, so each jump asks the leaf's type, which folds to a constant.
+    pub(super) fn expression(&mut self, id: NodeId, leaf: &Expression, exits: Exits) {
+        let may_run =
+            (self.purpose != Purpose::Loadable).then(|| Term::MayRun(id, leaf.rust.clone()));
+        let status = self.terms(id).rust(leaf, Usage::Answer(id));
+        self.answer(id, status, may_run, exits);
+    }
+
+    pub(super) fn wait(&mut self, id: NodeId, seconds: &Term, exits: Exits) {
+        let wait = || var("wait");
+        self.resume_here(id);
+        let is_over = core("Wait::is_over", [wait(), Term::Dt]);
+        let resume = self.apart(|this| this.jump_if(is_over.negated(), exits.running));
+        let begins = core("wait", [seconds.clone(), Term::Dt]).binds(wait().some());
+        let begin =
+            self.apart(|this| this.only_if(begins, |this| this.rest(id, Some(wait()), exits)));
+        let is_there = self
+            .lane_of(id)
+            .lent()
+            .binds(self.pattern(id, Some(wait())));
+        self.push(Step::If(is_there, resume, begin));
+        self.jump(exits.success);
+    }
+
+    pub(super) fn task(&mut self, id: NodeId, Built { value, hooks }: &Built<'_>, exits: Exits) {
+        let (terms, ty, task) = (self.terms(id), Type::Rust(value.ty.clone()), || var("it"));
+        let tick = |function, task| {
+            let arguments = [task, Term::Context.blamed(terms.blame()), Term::Dt];
+            core(function, arguments).blamed(terms.at(hooks.origin))
+        };
+        let begin = if value.expression.rust.escapes {
+            let option = terms.rust(&value.expression, Usage::Fallible(ty.clone()));
+            let failed = core("Tick::Passed", [Term::Status(Status::Failure)]);
+            option.matched(task().some(), tick("begin", task()), failed)
+        } else {
+            tick("begin", terms.rust(&value.expression, Usage::Value))
+        };
+        let (lane, held) = (self.lane_of(id).lent(), self.pattern(id, Some(task())));
+        let ticked = lane
+            .clone()
+            .matched(held, tick("Task::__resume", task()), begin);
+        self.resume_here(id);
+        self.bind(Term::Typed(task().into(), "Tick", ty), ticked);
+        let outcomes = ["Outcome::Success", "Outcome::Failure", "Outcome::Running"];
+        let jumps = [exits.success, exits.failure, exits.running].map(|it| vec![Step::Jump(it)]);
+        let mut arms: Vec<_> = std::iter::zip(outcomes.map(Term::Core), jumps).collect();
+        let moves_in = self.apart(|this| this.rest(id, Some(task()), exits));
+        arms.push((core("Outcome::Started", [task()]), moves_in));
+        self.push(Step::Match(core("settle", [task(), lane]), arms));
+    }
+
+    /// `with` may borrow all of `self`, so the task leaves its lane while it is ticked.
+    pub(super) fn lent_task(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
+        let (task, terms) = (|| var("task"), self.terms(id));
+        let hook = |method, last| it.hooks.call(terms, method, task(), Some(last));
+        self.resume_here(id);
+        self.push(Step::Declare(task()));
+        self.acquire(id, it, &task(), "Task::start", exits);
+        self.rest_if_running(id, hook("Task::tick", Term::Dt), Some(task()), exits);
+        self.run(hook("Task::end", Term::flag(false)));
+        self.run(core("discard", [task()]));
+        self.finish(var("status"), exits);
+    }
+
+    pub(super) fn slot(&mut self, id: NodeId, hooks: &Hooks<'_>, exits: Exits) {
+        let (resumed, terms, lane) = (|| var("resumed"), self.terms(id), self.layout[id].lane);
+        let hook = |method, last| hooks.call(terms, method, Term::Any, last);
+        self.resume_here(id);
+        self.bind(resumed(), self.rests_at(id));
+        let start = hook("Task::start", None);
+        self.only_if(resumed().negated(), |this| this.run(start));
+        self.rest_if_running(id, hook("Task::tick", Some(Term::Dt)), None, exits);
+        self.only_if(resumed(), |this| this.move_lane(lane, Place::Idle));
+        self.run(hook("Task::end", Some(Term::flag(false))));
+        self.finish(var("status"), exits);
+    }
+
+    pub(super) fn walk(&mut self, id: NodeId, it: &Move, exits: Exits) {
+        let (asked, latest, blame) = (|| var("asked"), || var("move"), self.terms(id).blame());
+        self.resume_here(id);
+        self.bind(asked().prefixed("mut"), self.take(id));
+        let ask = |this: &mut Self| {
+            this.bind(var("destination"), it.destination.clone());
+            let ask = core("Move::ask", [host(), asked(), var("destination")]);
+            this.set(asked(), ask.blamed(blame));
+        };
+        let starts = asked().is(Term::Core("None"));
+        match &it.follows {
+            Term::Literal(Literal::Flag(true)) => ask(self),
+            Term::Literal(_) => self.only_if(starts, ask),
+            follows => self.only_if(infix("||", [starts, follows.clone()]), ask),
+        }
+        self.push(Step::LetElse(latest().some(), asked(), exits.failure));
+        let status = core("Move::status", [host()]).blamed(blame);
+        let Some(on_finish) = &it.on_finish else {
+            return self.switch(status, exits, |this| this.rest(id, Some(latest()), exits));
+        };
+        self.rest_if_running(id, status, Some(latest()), exits);
+        self.run(on_finish.clone());
+        self.finish(var("status"), exits);
+    }
+
+    pub(super) fn latent(&mut self, id: NodeId, begin: &Expression, exits: Exits) {
+        let latent = || var("latent");
+        self.resume_here(id);
+        let is_there = self.lane_of(id).binds(self.pattern(id, Some(latent())));
+        self.only_if(is_there, |this| {
+            let status = core("Latent::status", [latent()]);
+            this.switch(status, exits, |this| this.jump(exits.running));
+        });
+        self.bind(latent(), core("Latent::begin", []));
+        self.bind(var("ticket"), core("Latent::ticket", [latent()]));
+        let has_begun = self.terms(id).rust(begin, Usage::Effect);
+        self.jump_if(has_begun.negated(), exits.failure);
+        self.rest(id, Some(latent()), exits);
+    }
+
+    /// Sets a variable to a task or a decorator: taken from its lane, or built and started.
+    pub(super) fn acquire(
+        &mut self,
+        id: NodeId,
+        it: &Built<'_>,
+        own: &Term,
+        start: &'static str,
+        exits: Exits,
+    ) {
+        let begin = self.apart(|this| {
+            this.construct(id, it.value, own, exits);
+            this.run(it.hooks.call(this.terms(id), start, own.clone(), None));
+        });
+        let was_there = self.taken(id).binds(self.pattern(id, Some(var("held"))));
+        let resume = Step::Set(own.clone(), var("held"));
+        self.push(Step::If(was_there, vec![resume], begin));
+    }
+
+    /// What a node's lane held if that is the node, which then leaves it.
+    fn taken(&self, id: NodeId) -> Term {
+        core("take_if", [self.rests_at(id), self.lane_of(id).lent()])
+    }
+
+    /// The same as an `Option` of its state.
+    fn take(&self, id: NodeId) -> Term {
+        let (held, none) = (self.pattern(id, Some(var("held"))), Term::Core("None"));
+        self.taken(id).matched(held, var("held").some(), none)
+    }
+
+    /// Goes on only if the answer is not Running, and leaves it in `status`.
+    fn rest_if_running(&mut self, id: NodeId, answer: Term, state: Option<Term>, exits: Exits) {
+        self.bind(var("status"), answer);
+        let runs_on = var("status").is(Term::Status(Status::Running));
+        self.only_if(runs_on, |this| this.rest(id, state, exits));
+    }
+
+    /// Goes by a status that is not Running.
+    pub(super) fn finish(&mut self, status: Term, exits: Exits) {
+        self.jump_if(status.is(Term::Status(Status::Failure)), exits.failure);
+        self.jump(exits.success);
+    }
+}

@@ -1,0 +1,381 @@
+//! What every flow is lowered with: marks, jumps, and moving and aborting lanes.
+
+use std::mem::{replace, take};
+use std::ops::Range;
+
+use crate::model::{NodeId, Tree};
+use crate::plan::flow::Flow;
+use crate::plan::kinds::Recipe;
+use crate::plan::layout::{Layout, Rival};
+use crate::plan::operands::{Operands, stored};
+use crate::plan::parts::{Item, Parts};
+use crate::plan::shape::{Plan, Purpose};
+use crate::plan::steps::{Label, Place, Routine, Status, Step, Target, Term, core, infix};
+
+/// More places than this are tested as a range, which keeps deep trees' code linear in size.
+const FEW: usize = 8;
+
+/// The landings that several flows have. A label is named for where leaving its block leads.
+pub const RESUME: &str = "*";
+pub const AFTER: &str = "after_*";
+pub const CHILD: &str = "under_*";
+pub const ABORT: &str = "*_aborts";
+pub const RUNS_ON: &str = "*_runs_on";
+pub const CHILD_ENDS: [&str; 2] = ["*_child_succeeded", "*_child_failed"];
+
+/// Which of a tree's two ways to tick is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Does only what the game can observe.
+    Plain,
+    /// Also reports each start, result and abort, so that no abort may be left out.
+    Traced,
+}
+
+/// Where to go on each status.
+#[derive(Clone, Copy)]
+pub struct Exits {
+    pub success: Target,
+    pub failure: Target,
+    pub running: Target,
+}
+
+impl Exits {
+    pub const RETURN: Self = Self {
+        success: Target::Return(Status::Success),
+        failure: Target::Return(Status::Failure),
+        running: Target::Return(Status::Running),
+    };
+
+    pub fn on(mut self, status: Status) -> Target {
+        *self.exit(status)
+    }
+
+    pub fn with(mut self, status: Status, target: Target) -> Self {
+        *self.exit(status) = target;
+        self
+    }
+
+    /// Exits that lead to a node's two landings for success and failure.
+    pub fn back_to(self, id: NodeId, [success, failure]: [&'static str; 2]) -> Self {
+        Self {
+            success: to(id, success),
+            failure: to(id, failure),
+            ..self
+        }
+    }
+
+    fn exit(&mut self, status: Status) -> &mut Target {
+        match status {
+            Status::Success => &mut self.success,
+            Status::Failure => &mut self.failure,
+            Status::Running => &mut self.running,
+        }
+    }
+}
+
+pub fn to(node: NodeId, landing: &'static str) -> Target {
+    Target::Label(Label { node, landing })
+}
+
+/// Some of the places of one lane, as a pattern: of the lane, or else of its place's number.
+pub struct Places {
+    lane: usize,
+    pattern: Term,
+    is_range: bool,
+}
+
+impl Places {
+    /// Whether the lane rests at one of them.
+    pub fn test(self) -> Term {
+        subject(self.lane, self.is_range).is(self.pattern)
+    }
+}
+
+fn subject(lane: usize, is_range: bool) -> Term {
+    if is_range {
+        core("Lane::place", [Term::lane(lane).prefixed("&")])
+    } else {
+        Term::lane(lane)
+    }
+}
+
+pub struct Lowering<'a> {
+    pub(super) tree: &'a Tree,
+    pub(super) recipes: &'a [Recipe<'a>],
+    pub(super) layout: &'a Layout,
+    pub(super) parts: &'a Parts,
+    pub(super) purpose: Purpose,
+    pub(super) mode: Mode,
+    pub(super) steps: Vec<Step>,
+    /// The steps at the top of the function. Jumps land in the middle of a node, so the variables
+    /// that it keeps during a tick are declared there.
+    pub(super) variables: Vec<Step>,
+    /// Where to go on for each place lowered since the last dispatch.
+    entries: Vec<(Places, Target)>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(plan: &'a Plan<'a>, mode: Mode) -> Self {
+        Self {
+            tree: plan.tree,
+            recipes: &plan.recipes,
+            layout: &plan.layout,
+            parts: &plan.parts,
+            purpose: plan.purpose,
+            mode,
+            steps: Vec::new(),
+            variables: Vec::new(),
+            entries: Vec::new(),
+        }
+    }
+
+    pub(super) fn flow(&self, id: NodeId) -> &'a Flow<'a> {
+        &self.recipes[id].flow
+    }
+
+    pub(super) fn terms(&self, id: NodeId) -> Operands<'a> {
+        Operands::of(self.tree, id)
+    }
+
+    pub(super) fn items(&self, id: NodeId) -> &'a [Item] {
+        &self.parts.items[id]
+    }
+
+    pub(super) fn span(&self, item: Item) -> Range<NodeId> {
+        self.parts.span(self.tree, item)
+    }
+
+    pub(super) fn beneath(&self, id: NodeId) -> Range<NodeId> {
+        id + 1..self.tree[id].end
+    }
+
+    pub(super) fn lane_of(&self, id: NodeId) -> Term {
+        Term::lane(self.layout[id].lane)
+    }
+
+    pub(super) fn push(&mut self, step: Step) {
+        self.steps.push(step);
+    }
+
+    pub(super) fn bind(&mut self, pattern: Term, value: Term) {
+        self.steps.push(Step::Let(pattern, value));
+    }
+
+    pub(super) fn set(&mut self, place: Term, value: Term) {
+        self.steps.push(Step::Set(place, value));
+    }
+
+    pub(super) fn run(&mut self, effect: Term) {
+        self.steps.push(Step::Do(effect));
+    }
+
+    /// Lowers something into a list of its own.
+    pub(super) fn apart(&mut self, lower: impl FnOnce(&mut Self)) -> Vec<Step> {
+        let outer = take(&mut self.steps);
+        lower(self);
+        replace(&mut self.steps, outer)
+    }
+
+    pub(super) fn only_if(&mut self, test: Term, lower: impl FnOnce(&mut Self)) {
+        let then = self.apart(lower);
+        self.push(Step::If(test, then, Vec::new()));
+    }
+
+    pub(super) fn mark(&mut self, node: NodeId, landing: &'static str) {
+        self.push(Step::Mark(Label { node, landing }));
+    }
+
+    pub(super) fn jump(&mut self, target: Target) {
+        self.push(Step::Jump(target));
+    }
+
+    pub(super) fn jump_if(&mut self, test: Term, target: Target) {
+        self.push(Step::If(test, vec![Step::Jump(target)], Vec::new()));
+    }
+
+    /// Lowers a node's two landings for success and failure: something to do, and then the exit.
+    pub(super) fn endings(
+        &mut self,
+        id: NodeId,
+        landings: [&'static str; 2],
+        exits: Exits,
+        mut lower: impl FnMut(&mut Self, Status),
+    ) {
+        for (landing, status) in landings.into_iter().zip([Status::Success, Status::Failure]) {
+            self.mark(id, landing);
+            lower(self, status);
+            self.jump(exits.on(status));
+        }
+    }
+
+    /// Goes by a status, with steps of its own for Running.
+    pub(super) fn switch(&mut self, status: Term, exits: Exits, running: impl FnOnce(&mut Self)) {
+        if let Term::Status(Status::Running) = status {
+            return running(self);
+        }
+        let leave = |it| (Term::Status(it), vec![Step::Jump(exits.on(it))]);
+        let running = (Term::Status(Status::Running), self.apart(running));
+        let arms = vec![leave(Status::Success), leave(Status::Failure), running];
+        self.push(Step::Match(status, arms));
+    }
+
+    /// Lowers something, behind a jump to wherever in it the lane left off.
+    pub(super) fn resuming(&mut self, lower: impl FnOnce(&mut Self)) {
+        let (position, outer) = (self.steps.len(), take(&mut self.entries));
+        lower(self);
+        let entries = replace(&mut self.entries, outer).into_iter();
+        let (ranges, variants): (Vec<_>, Vec<_>) = entries.partition(|(it, _)| it.is_range);
+        let dispatch = |entries: Vec<(Places, Target)>| {
+            let (first, _) = entries.first()?;
+            let subject = subject(first.lane, first.is_range);
+            let arm = |(it, target): (Places, _)| (it.pattern, vec![Step::Jump(target)]);
+            Some(Step::match_some(subject, entries.into_iter().map(arm)))
+        };
+        let dispatches = [variants, ranges].into_iter().filter_map(dispatch);
+        self.steps.splice(position..position, dispatches);
+    }
+
+    /// Marks a landing of a node, at which the lane goes on if it rests within `range`, and if
+    /// `guard` holds.
+    pub(super) fn entry(
+        &mut self,
+        range: Range<NodeId>,
+        id: NodeId,
+        landing: &'static str,
+        guard: Option<Term>,
+    ) {
+        if let Some(mut places) = self.places(range, |_| true) {
+            if let Some(guard) = guard {
+                places.pattern = infix("if", [places.pattern, guard]);
+            }
+            self.entries.push((places, to(id, landing)));
+        }
+        self.mark(id, landing);
+    }
+
+    /// For a node that has work to do on every tick, whichever of its descendants runs.
+    pub(super) fn resume_here(&mut self, id: NodeId) {
+        let first = id + usize::from(self.layout[id].is_guarded);
+        self.entry(first..self.tree[id].end, id, RESUME, None);
+    }
+
+    /// The places in `range`, and in the lane of its first node, that pass a test.
+    pub(super) fn places(
+        &self,
+        range: Range<NodeId>,
+        test: impl Fn(NodeId) -> bool,
+    ) -> Option<Places> {
+        let lane = self.layout.shares.get(range.start)?.lane;
+        let all = &self.layout.lanes[lane];
+        let [first, end] = [range.start, range.end].map(|id| all.partition_point(|&it| it < id));
+        let found = all[first..end].iter().copied().filter(|&id| test(id));
+        let found: Vec<_> = found.take(FEW + 1).collect();
+        let is_range = found.len() > FEW;
+        let pattern = match found[..] {
+            [] => return None,
+            _ if is_range => infix("..", [range.start, range.end].map(Term::index)),
+            _ => infix("|", found.into_iter().map(|id| self.pattern(id, None))),
+        };
+        Some(Places {
+            lane,
+            pattern,
+            is_range,
+        })
+    }
+
+    /// A node's place, with these fields.
+    pub(super) fn place(&self, id: NodeId, fields: Vec<Term>) -> Term {
+        let share = &self.layout[id];
+        let place = Term::Place(share.lane, Place::Node(id), fields);
+        match share.chunk {
+            Some(chunk) => Term::Chunk(share.lane, chunk, place.into()),
+            None => place,
+        }
+    }
+
+    /// A node's place as a pattern, which may bind its state.
+    pub(super) fn pattern(&self, id: NodeId, state: Option<Term>) -> Term {
+        let share = &self.layout[id];
+        let has_more = !share.captured.is_empty() || share.state.is_some() && state.is_none();
+        let etc = has_more.then_some(Term::Etc);
+        self.place(id, state.into_iter().chain(etc).collect())
+    }
+
+    pub(super) fn rests_at(&self, id: NodeId) -> Term {
+        self.lane_of(id).is(self.pattern(id, None))
+    }
+
+    /// Moves a lane, whatever it holds, to a place without state.
+    pub(super) fn move_lane(&mut self, lane: usize, place: Place) {
+        let place = match place {
+            Place::Node(id) => self.place(id, Vec::new()),
+            _ => Term::Place(lane, place, Vec::new()),
+        };
+        self.set(Term::lane(lane), place);
+    }
+
+    /// Moves a node's lane to it, having aborted the rival that may be there, and answers Running.
+    ///
+    /// Until then a leaf keeps its state in a variable, since the rival is still alive.
+    pub(super) fn rest(&mut self, id: NodeId, state: Option<Term>, exits: Exits) {
+        let share = &self.layout[id];
+        let may_be_there = state.is_none() && share.aborts_visibly;
+        let captured = share.captured.iter().map(|(it, _)| stored(*it));
+        let place = self.place(id, state.into_iter().chain(captured).collect());
+        let moves = if self.preempts(id) {
+            let arguments = [vec![place], self.cause(id)].concat();
+            Term::Run(Routine::Preempt(share.lane), arguments)
+        } else {
+            Term::Run(Routine::Rest(share.lane), vec![place])
+        };
+        if self.preempts(id) && may_be_there {
+            self.only_if(self.rests_at(id).negated(), |this| this.run(moves));
+        } else if exits.running == Exits::RETURN.running {
+            return self.push(Step::Return(moves));
+        } else {
+            self.run(moves);
+        }
+        self.jump(exits.running);
+    }
+
+    /// Whether a node that starts and runs on must abort what its lane held.
+    pub(super) fn preempts(&self, id: NodeId) -> bool {
+        match self.mode {
+            Mode::Plain => self.layout[id].rival == Rival::Visible,
+            Mode::Traced => self.layout[id].rival != Rival::None,
+        }
+    }
+
+    /// The places in `range` whose abort cannot be left out.
+    pub(super) fn abortable(&self, range: Range<NodeId>) -> Option<Places> {
+        self.places(range, |id| {
+            self.mode == Mode::Traced || self.layout[id].aborts_visibly
+        })
+    }
+
+    /// Aborts the nodes in `range`, which are all that their lane can be resting at, and makes it idle.
+    pub(super) fn abort(&mut self, range: Range<NodeId>, cause: NodeId) {
+        let lane = self.layout[range.start].lane;
+        match self.abortable(range) {
+            Some(_) => self.abort_lane(lane, cause),
+            None => self.move_lane(lane, Place::Idle),
+        }
+    }
+
+    /// Aborts the nodes in `range`, while their lane may as well rest at a rival.
+    pub(super) fn abort_if_among(&mut self, range: Range<NodeId>, cause: NodeId) {
+        if let Some(places) = self.abortable(range) {
+            let lane = places.lane;
+            self.only_if(places.test(), |this| this.abort_lane(lane, cause));
+        }
+    }
+
+    pub(super) fn abort_lane(&mut self, lane: usize, cause: NodeId) {
+        self.run(Term::Run(Routine::Abort(lane), self.cause(cause)));
+    }
+
+    fn cause(&self, id: NodeId) -> Vec<Term> {
+        Vec::from_iter((self.mode == Mode::Traced).then(|| Term::index(id)))
+    }
+}

@@ -1,0 +1,186 @@
+//! What every node does as it starts and ends, whatever its flow.
+
+use super::lowering::{Exits, Lowering, Mode, RESUME};
+use crate::model::NodeId;
+use crate::plan::flow::{Flow, Role};
+use crate::plan::layout::Storage;
+use crate::plan::parts::Item;
+use crate::plan::shape::Purpose;
+use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, core, var};
+
+impl Lowering<'_> {
+    /// The top node of a lane, which moves to one of `ends` when that succeeds or fails.
+    pub(super) fn region(&mut self, top: Item, exits: Exits, ends: [Place; 2]) {
+        let id = self.span(top).start;
+        let landings = match id {
+            0 => ["succeeded", "failed"],
+            _ => ["*_lane_succeeded", "*_lane_failed"],
+        };
+        self.resuming(|this| {
+            if (id, this.purpose) == (0, Purpose::Kind) {
+                this.forget_guard(id);
+            }
+            this.item(top, exits.back_to(id, landings));
+        });
+        self.endings(id, landings, exits, |this, status| {
+            let end = ends[usize::from(status == Status::Failure)];
+            this.move_lane(this.layout[id].lane, end);
+        });
+    }
+
+    pub(super) fn item(&mut self, item: Item, exits: Exits) {
+        match item {
+            Item::Node(id) => self.node(id, exits),
+            Item::Part(part) => {
+                self.entry(self.span(item), self.span(item).start, RESUME, None);
+                self.call(part, exits);
+            }
+        }
+    }
+
+    pub(super) fn child(&mut self, id: NodeId, exits: Exits) {
+        self.item(self.items(id)[0], exits);
+    }
+
+    pub(super) fn call(&mut self, part: usize, exits: Exits) {
+        self.push(Step::Keep);
+        let status = Term::Run(Routine::Tick(part), vec![Term::Dt]);
+        self.switch(status, exits, |this| this.jump(exits.running));
+    }
+
+    fn node(&mut self, id: NodeId, exits: Exits) {
+        const ENDS: [&str; 2] = ["*_succeeded", "*_failed"];
+        let share = &self.layout[id];
+        self.push(Step::Keep);
+        if share.is_guarded {
+            self.entry(id..id + 1, id, "start_*", None);
+        }
+        self.report(id, "TraceEvent::Started");
+        self.set_aside(id);
+        if let Storage::Run(..) = share.storage {
+            self.set(Term::Storage(id), core("blank", []));
+        }
+        let must_leave =
+            self.mode == Mode::Traced || matches!(share.role, Role::Parallel | Role::Race);
+        if !must_leave && share.contested.is_empty() {
+            return self.by_flow(id, exits);
+        }
+        self.by_flow(id, exits.back_to(id, ENDS));
+        self.endings(id, ENDS, exits, |this, status| {
+            if must_leave && share.has_place() {
+                this.only_if(this.rests_at(id), |this| {
+                    this.move_lane(share.lane, Place::Idle);
+                });
+            }
+            this.put_back(id);
+            match status {
+                Status::Success => this.report(id, "TraceEvent::Succeeded"),
+                _ => this.report(id, "TraceEvent::Failed"),
+            }
+        });
+    }
+
+    fn by_flow(&mut self, id: NodeId, exits: Exits) {
+        match self.flow(id) {
+            &Flow::InOrder(go_on) => {
+                self.guarded(id, |this| this.in_order(this.items(id), go_on, exits));
+            }
+            &Flow::Reactive(go_on) => self.reactive(id, go_on, exits),
+            Flow::Ordered(order) => self.ordered(id, order, exits),
+            Flow::Parallel(require_all) => self.parallel(id, require_all, exits),
+            Flow::Race => self.race(id, exits),
+            &Flow::Answers(success, failure) => {
+                let exits_of_child = exits.with(Status::Success, exits.on(success));
+                self.child(id, exits_of_child.with(Status::Failure, exits.on(failure)));
+            }
+            Flow::Again(again) => self.again(id, again, exits),
+            Flow::Gate(gate) => self.gate(id, gate, exits),
+            Flow::Limit(is_over) => self.limit(id, is_over, exits),
+            Flow::Chore(step) => {
+                self.resume_here(id);
+                self.push(step.clone());
+                self.resuming(|this| this.child(id, exits));
+            }
+            Flow::When(observer) => self.when(id, observer, exits),
+            Flow::Decorate(it) => self.decorate(id, it, exits),
+            Flow::Call(arguments) => self.local(id, arguments, exits),
+            Flow::Test(test) => {
+                self.jump_if(test.clone().negated(), exits.failure);
+                self.jump(exits.success);
+            }
+            Flow::Answer(status) => self.answer(id, status.clone(), None, exits),
+            Flow::Expression(leaf) => self.expression(id, leaf, exits),
+            Flow::Wait(seconds) => self.wait(id, seconds, exits),
+            Flow::Move(it) => self.walk(id, it, exits),
+            Flow::Task(it) if it.hooks.with.is_some() => self.lent_task(id, it, exits),
+            Flow::Task(it) => self.task(id, it, exits),
+            Flow::Slot(hooks) => self.slot(id, hooks, exits),
+            Flow::Latent(begin, _) => self.latent(id, begin, exits),
+        }
+    }
+
+    fn report(&mut self, id: NodeId, event: &'static str) {
+        if self.mode == Mode::Traced {
+            let (nodes, event) = (var("NODES").prefixed("&"), Term::Core(event));
+            let arguments = [nodes, Term::index(id), event, var("listener")];
+            self.run(core("report", arguments));
+        }
+    }
+
+    /// Takes a rival's state out of the room that a node is about to use.
+    fn set_aside(&mut self, id: NodeId) {
+        let take = |&member: &Member| {
+            let blank = match member {
+                Member::Lane(lane) => Term::idle(lane),
+                Member::Cell(cell) => Term::EmptyCell(cell),
+                _ => core("blank", []),
+            };
+            core("replace", [Term::Member(member).lent(), blank])
+        };
+        let taken: Vec<_> = self.layout[id].contested.iter().map(take).collect();
+        if !taken.is_empty() {
+            self.variables
+                .push(Step::Let(aside(id).prefixed("mut"), Term::Core("None")));
+            self.set(aside(id), Term::Tuple(taken).some());
+        }
+    }
+
+    /// The node has finished, and the branch that it might have preempted runs on.
+    fn put_back(&mut self, id: NodeId) {
+        let contested = &self.layout[id].contested;
+        if !contested.is_empty() {
+            let members = Term::Tuple(contested.iter().copied().map(Term::Member).collect());
+            let was_taken = taken_aside(id, var("rival"));
+            self.only_if(was_taken, |this| this.set(members, var("rival")));
+        }
+    }
+
+    /// Moves the lane to a node that is no leaf. The lanes of a rival that it has set aside go back
+    /// in place just long enough to be aborted.
+    pub(super) fn rest_above(&mut self, id: NodeId, state: Option<Term>, exits: Exits) {
+        let share = &self.layout[id];
+        let members = share.contested.iter().copied();
+        let lanes = members.filter(|it| matches!(it, Member::Lane(_)));
+        let lanes: Vec<_> = lanes.map(Term::Member).collect();
+        if !lanes.is_empty() {
+            let rivals = (0..lanes.len()).map(|index| Term::Variable("rival", Some(index)));
+            let swap = |(lane, rival): (&Term, _)| core("replace", [lane.clone().lent(), rival]);
+            let own = Term::Tuple(lanes.iter().zip(rivals.clone()).map(swap).collect());
+            let rivals = Term::Tuple(rivals.chain([Term::Etc]).collect());
+            self.only_if(taken_aside(id, rivals), |this| {
+                this.bind(var("own"), own);
+                this.abort_lane(share.lane, id);
+                this.set(Term::Tuple(lanes), var("own"));
+            });
+        }
+        self.rest(id, state, exits);
+    }
+}
+
+fn aside(id: NodeId) -> Term {
+    Term::Variable("aside", Some(id))
+}
+
+fn taken_aside(id: NodeId, pattern: Term) -> Term {
+    core("Option::take", [aside(id).lent()]).binds(pattern.some())
+}

@@ -1,0 +1,145 @@
+//! `when`, and the selector that rechecks it.
+
+use super::lowering::{CHILD, Exits, Lowering, to};
+use crate::model::NodeId;
+use crate::plan::flow::{Flow, Observer};
+use crate::plan::layout::Storage;
+use crate::plan::steps::{Place, Step, Target, Term, Type, Usage, core, infix, var};
+
+impl Lowering<'_> {
+    /// Lowers a node's children, after the rechecks of those that are guarded.
+    pub(super) fn guarded(&mut self, id: NodeId, children: impl FnOnce(&mut Self)) {
+        let all = self.tree[id].children.iter().copied();
+        let guarded: Vec<_> = all.filter(|&it| self.layout[it].is_guarded).collect();
+        if guarded.is_empty() {
+            return children(self);
+        }
+        for &child in &guarded {
+            self.forget_guard(child);
+        }
+        self.resume_here(id);
+        for &child in &guarded {
+            self.recheck(id, child);
+        }
+        self.resuming(children);
+    }
+
+    /// A `?` in an argument can fail a child before its guard is evaluated.
+    pub(super) fn forget_guard(&mut self, child: NodeId) {
+        let chain = child..=self.tree.guard(child).unwrap_or(child);
+        let forget = |id| match self.layout[id].storage {
+            Storage::Cell { index, .. } => {
+                Some(Step::Set(Term::Storage(id), Term::EmptyCell(index)))
+            }
+            _ => None,
+        };
+        let steps: Vec<_> = chain.filter_map(forget).collect();
+        if steps.len() > 1 {
+            self.steps.extend(steps);
+        }
+    }
+
+    /// Moves the lane to a guarded child if its condition has turned true while a later one runs.
+    fn recheck(&mut self, selector: NodeId, child: NodeId) {
+        const RECHECKED: &str = "*_rechecked";
+        let later = self.tree[child].end..self.tree[selector].end;
+        let (Some(places), Some(guard)) =
+            (self.places(later.clone(), |_| true), self.tree.guard(child))
+        else {
+            return;
+        };
+        let lane = self.layout[child].lane;
+        self.jump_if(places.test().negated(), to(child, RECHECKED));
+        self.skip_unless_turned(guard, to(child, RECHECKED));
+        if self.abortable(later).is_some() {
+            self.abort_lane(lane, selector);
+        }
+        self.move_lane(lane, Place::Node(child));
+        self.mark(child, RECHECKED);
+    }
+
+    pub(super) fn skip_unless_turned(&mut self, id: NodeId, skip: Target) {
+        let Flow::When(observer) = self.flow(id) else {
+            unreachable!("a guard is a `when`")
+        };
+        self.skip_unless_changed(id, observer, skip);
+        let restarts = self.terms(id).flag(observer.restart);
+        let is_new = infix("||", [var("held").negated(), restarts]);
+        let turned = infix("&&", [self.holds(id, observer), is_new]);
+        let seen = Term::Cell(id, vec![var("held"), Term::Etc]);
+        self.jump_if(if_seen(Term::Storage(id), seen, turned).negated(), skip);
+    }
+
+    pub(super) fn when(&mut self, id: NodeId, observer: &Observer<'_>, exits: Exits) {
+        // A selector that has just let this guard in has evaluated it already.
+        let above = std::iter::once(id).chain(self.tree.ancestors(id));
+        let mut calls = above.take_while(|&it| self.tree.guard(it) == Some(id));
+        if let Some(child) = calls.find(|&it| self.layout[it].is_guarded) {
+            self.jump_if(self.rests_at(child), to(id, CHILD));
+        }
+        self.jump_if(self.holds(id, observer).negated(), exits.failure);
+        if !observer.aborts.own_branch() {
+            self.mark(id, CHILD);
+            return self.child(id, exits);
+        }
+        self.jump(to(id, CHILD));
+
+        self.resume_here(id);
+        self.skip_unless_changed(id, observer, to(id, CHILD));
+        self.only_if(self.holds(id, observer).negated(), |this| {
+            this.abort(this.beneath(id), id);
+            this.jump(exits.failure);
+        });
+        if observer.restart.known() != Some(&false) {
+            self.only_if(self.terms(id).flag(observer.restart), |this| {
+                this.abort(this.beneath(id), id);
+            });
+        }
+        self.mark(id, CHILD);
+        self.resuming(|this| this.child(id, exits));
+    }
+
+    /// Evaluates the condition, and remembers it and the watched fields if it will recheck them.
+    fn holds(&self, id: NodeId, observer: &Observer<'_>) -> Term {
+        let (terms, ty, condition) = (self.terms(id), Type::Core("bool"), observer.condition);
+        let holds = if condition.rust.escapes {
+            let option = terms.rust(condition, Usage::Fallible(ty));
+            core("Option::unwrap_or", [option, Term::flag(false)])
+        } else {
+            terms.rust(condition, Usage::Typed(ty))
+        };
+        if self.layout[id].storage == Storage::None {
+            return holds;
+        }
+        let copies = observer.watch.iter().map(|it| {
+            let field = Term::Field(it.field.clone()).prefixed("&");
+            core("Clone::clone", [field]).blamed(terms.at(it.origin))
+        });
+        let seen = Term::Cell(id, [var("holds")].into_iter().chain(copies).collect());
+        let steps = vec![
+            Step::Let(var("holds"), holds),
+            Step::Set(Term::Storage(id), seen),
+        ];
+        Term::After(steps, var("holds").into())
+    }
+
+    fn skip_unless_changed(&mut self, id: NodeId, observer: &Observer<'_>, skip: Target) {
+        if observer.watch.is_empty() {
+            return;
+        }
+        let seen = (0..observer.watch.len()).map(|index| Term::Variable("seen", Some(index)));
+        let differences = observer.watch.iter().zip(seen.clone()).map(|(it, seen)| {
+            let (old, new) = (seen.prefixed("*"), Term::Field(it.field.clone()));
+            Term::Differs(old.into(), new.into()).blamed(self.terms(id).at(it.origin))
+        });
+        let pattern = Term::Cell(id, [Term::Any].into_iter().chain(seen).collect());
+        let cell = Term::Storage(id).prefixed("&");
+        let changed = if_seen(cell, pattern, infix("||", differences));
+        self.jump_if(changed.negated(), skip);
+    }
+}
+
+/// A test of what a `when` last saw, which is false if it has yet to be evaluated.
+fn if_seen(cell: Term, pattern: Term, test: Term) -> Term {
+    cell.matched(pattern, test, Term::flag(false))
+}

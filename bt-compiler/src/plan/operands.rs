@@ -1,0 +1,188 @@
+//! A node's settings and Rust as terms.
+//!
+//! Parameters are bound around each piece of Rust, not around a subtree's body. So a jump can land
+//! anywhere in the body, and a subtree never sees its caller's names.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::steps::{Blame, Member, Status, Step, Term, Type, Usage, core, var};
+use crate::model::{
+    Argument, Behavior, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Stored, Tree,
+    Value,
+};
+use crate::source::Origin;
+use crate::syntax::Literal;
+
+/// Makes the terms of one node.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a> {
+    pub tree: &'a Tree,
+    pub id: NodeId,
+    /// The arguments that are read from the node's own copies, as they are when it is aborted.
+    pub captured: &'a [Stored],
+}
+
+impl<'a> Operands<'a> {
+    pub fn of(tree: &'a Tree, id: NodeId) -> Self {
+        Self {
+            tree,
+            id,
+            captured: &[],
+        }
+    }
+
+    pub fn blame(self) -> Blame {
+        Blame::Node(self.id, self.tree[self.id].origin)
+    }
+
+    pub fn at(self, origin: Origin) -> Blame {
+        Blame::Node(self.id, origin)
+    }
+
+    /// A call of bt-core. The game's Rust is evaluated first, since it may borrow what the call does.
+    pub fn call(self, function: &'static str, arguments: impl Into<Vec<Term>>) -> Term {
+        let (mut arguments, mut first, mut borrows) = (arguments.into(), Vec::new(), false);
+        let is_evaluated = |term: &Term| match term {
+            Term::Blamed(_, inner) => matches!(**inner, Term::Call(..) | Term::After(..)),
+            _ => matches!(term, Term::Rust(..) | Term::Scope(..)),
+        };
+        let mut blame = None;
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            if !is_evaluated(argument) {
+                borrows |= matches!(argument, Term::Blamed(..) | Term::Prefix(..));
+            } else if borrows {
+                let variable = Term::Variable("setting", Some(index));
+                first.push(Step::Let(
+                    variable.clone(),
+                    std::mem::replace(argument, variable),
+                ));
+            }
+            // rustc blames the function too for a key's type.
+            if let Term::Blamed(key @ Blame::Key(_), _) = argument {
+                blame.get_or_insert(*key);
+            }
+        }
+        let call = Term::Call(function, arguments).blamed(blame.unwrap_or(self.blame()));
+        if first.is_empty() {
+            call
+        } else {
+            Term::After(first, call.into()).blamed(self.blame())
+        }
+    }
+
+    /// A call of a leaf's function, which takes these arguments and then the node's settings.
+    pub fn builtin(self, function: &'static str, first: &[Term]) -> Term {
+        self.call(function, [first, &self.settings()].concat())
+    }
+
+    pub fn settings(self) -> Vec<Term> {
+        let position = |it: &[f32; 3]| Term::Literal(Literal::Position(*it));
+        let text = |it: &String| Term::Literal(Literal::Text(it.clone()));
+        let terms = |value: Value| match value {
+            Value::Number(it) => vec![self.number(&it)],
+            Value::Count(it) => vec![self.count(&it)],
+            Value::Flag(it) => vec![self.flag(&it)],
+            Value::Position(it) => vec![self.operand(&it, Type::Position, position)],
+            Value::Text(it) => vec![self.operand(&it, Type::Core("Text"), text)],
+            Value::Event(it) => vec![Term::Member(Member::Event(it)).lent()],
+            Value::Comparison(it) => vec![Term::Comparison(it)],
+            Value::KeyUse(it) => vec![key(self.tree, it)],
+            Value::Finding(Some(keys)) => keys.map(|it| key(self.tree, it)).into(),
+            Value::Finding(None) => vec![Term::Core("Value::Empty").lent(); 2],
+            other => unreachable!("no function of bt-core takes {other:?}"),
+        };
+        let settings = self.tree[self.id].behavior.settings();
+        settings.into_iter().flat_map(terms).collect()
+    }
+
+    pub fn number(self, number: &Number) -> Term {
+        self.operand(number, Type::Core("f32"), |&it| Term::Number(it))
+    }
+
+    pub fn count(self, count: &Count) -> Term {
+        self.operand(count, Type::Core("u32"), |&it| Term::index(it as usize))
+    }
+
+    pub fn flag(self, flag: &Flag) -> Term {
+        self.operand(flag, Type::Core("bool"), |&it| Term::flag(it))
+    }
+
+    fn operand<T>(self, operand: &Operand<T>, ty: Type, known: fn(&T) -> Term) -> Term {
+        match operand {
+            Operand::Known(value) => known(value),
+            Operand::Computed(expression) => self.rust(expression, Usage::Typed(ty)),
+            Operand::Setting(index) => setting("setting", *index),
+        }
+    }
+
+    pub fn rust(self, expression: &Expression, usage: Usage) -> Term {
+        self.scoped(
+            &[expression],
+            Term::Rust(Arc::clone(&expression.rust), usage),
+        )
+    }
+
+    /// A term that holds these expressions, in the scope that they were written in.
+    pub fn scoped(self, expressions: &[&Expression], term: Term) -> Term {
+        let Some(local) = expressions.first().and_then(|it| it.local) else {
+            return term;
+        };
+        let mentioned = expressions.iter().flat_map(|it| &it.bindings);
+        let bound: BTreeMap<_, _> = mentioned
+            .map(|(index, it)| (*index, self.argument(it)))
+            .collect();
+        Term::Scope(local, bound.into_iter().collect(), term.into())
+    }
+
+    fn argument(self, argument: &Argument) -> Term {
+        match argument {
+            Argument::Literal(literal, origin) => {
+                Term::Literal(literal.clone()).blamed(self.at(*origin))
+            }
+            Argument::Setting(index, _) => setting("setting", *index),
+            Argument::Stored(stored) => match self.captured.iter().position(|it| it == stored) {
+                Some(position) => Term::Variable("captured", Some(position)),
+                None => self::stored(*stored),
+            },
+            Argument::Invalid => core("invalid", []),
+        }
+    }
+}
+
+/// Reads an argument. Its cell is empty only if a leaf has replaced the tree under itself.
+pub(super) fn stored(Stored { call, index }: Stored) -> Term {
+    let mut fields = vec![Term::Any; index];
+    fields.extend([var("argument"), Term::Etc]);
+    let fail = Term::Status(Status::Failure).prefixed("return");
+    Term::Storage(call).matched(Term::Cell(call, fields), var("argument"), fail)
+}
+
+/// The context, for a node whose host trait it may lack.
+pub(super) fn host() -> Term {
+    Term::Context.blamed(Blame::Context)
+}
+
+pub(super) fn setting(reader: &'static str, index: usize) -> Term {
+    Term::Call(reader, vec![Term::Settings, Term::index(index)])
+}
+
+/// The argument by which a node uses a key.
+#[must_use]
+pub fn key(tree: &Tree, used: KeyUse) -> Term {
+    let field = Term::Field(tree.keys()[used.key].field.clone());
+    let argument = if used.access.writes() {
+        field.lent()
+    } else {
+        field
+    };
+    argument.blamed(Blame::Key(used.key))
+}
+
+/// The type of a stored argument.
+pub(super) fn type_of(tree: &Tree, stored: Stored) -> Type {
+    let Behavior::Local { evaluated, .. } = &tree[stored.call].behavior else {
+        unreachable!("only a call stores arguments")
+    };
+    Type::Rust(evaluated[stored.index].value.ty.clone())
+}

@@ -1,0 +1,60 @@
+//! What is decided of a whole tree before any of its steps are.
+
+use super::kinds::Recipe;
+use super::layout::Layout;
+use super::parts::Parts;
+use crate::model::Tree;
+
+/// The largest tree whose `abort` is copied to every place that calls it: its nodes, and those of
+/// them that have something to abort.
+const SMALL_TREE: usize = 64;
+const FEW_ABORTS: usize = 8;
+
+/// What a tree is planned for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To be a struct's tree.
+    Tree,
+    /// The same, for a struct that loads saves. One may rest at a leaf whose type has changed since.
+    Loadable,
+    /// To be the body of a game's kind, which an interpreter runs on its own clock.
+    Kind,
+}
+
+/// A tree's state and its functions.
+pub struct Plan<'a> {
+    /// The tree.
+    pub tree: &'a Tree,
+    /// Where its state lives.
+    pub layout: Layout,
+    pub(super) recipes: Vec<Recipe<'a>>,
+    pub(super) parts: Parts,
+    pub(super) purpose: Purpose,
+}
+
+impl<'a> Plan<'a> {
+    /// Plans a tree.
+    #[must_use]
+    pub fn new(tree: &'a Tree, purpose: Purpose) -> Self {
+        let recipes: Vec<_> = (0..tree.nodes().len())
+            .map(|id| Recipe::of(tree, id))
+            .collect();
+        Self {
+            tree,
+            layout: Layout::new(tree, &recipes, purpose == Purpose::Kind),
+            parts: Parts::new(tree, &recipes),
+            recipes,
+            purpose,
+        }
+    }
+
+    /// Whether to force `abort` inline. One call left in `tick` makes the caller keep the whole
+    /// context in memory, which costs a small tree a fifth more time, and LLVM leaves one or not by
+    /// chance. Making it cold and out of line is slower still.
+    #[must_use]
+    pub fn inlines_abort(&self) -> bool {
+        let shares = &self.layout.shares;
+        shares.len() <= SMALL_TREE
+            && shares.iter().filter(|it| it.aborts_visibly).count() <= FEW_ABORTS
+    }
+}

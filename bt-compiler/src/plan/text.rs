@@ -1,0 +1,197 @@
+//! A plan as text, for tests and for people.
+
+use super::layout::Storage;
+use super::lower::Mode;
+use super::shape::Plan;
+use super::steps::{Label, Member, Place, Step, Target, Term, Type, Usage};
+use crate::label;
+use crate::model::NodeId;
+use crate::syntax::Literal;
+
+impl Plan<'_> {
+    /// Each node's share of the state, and then each function.
+    #[must_use]
+    pub fn text(&self, mode: Mode) -> String {
+        let shares = (0..self.layout.shares.len()).map(|id| self.share(id));
+        let functions = self.functions(mode).into_iter().chain(self.completion());
+        let functions =
+            functions.map(|it| self.nested(0, &format!("\n{:?}", it.routine), &it.steps));
+        shares.chain(functions).collect()
+    }
+
+    fn share(&self, id: NodeId) -> String {
+        let share = &self.layout[id];
+        let held = list(share.fields().map(ty), ", ");
+        let kept = self.layout.cell_types(id);
+        let storage = share.member().map(|it| self.member(it));
+        let facts = [
+            Some(format!("{:?}", share.role)),
+            share.has_place().then(|| format!("in lane{}", share.lane)),
+            share.chunk.map(|chunk| format!("chunk {chunk}")),
+            (!held.is_empty()).then(|| format!("holds {held}")),
+            storage.map(|it| match share.storage {
+                Storage::Memory(..) => format!("remembers in {it}"),
+                Storage::Cell { until, .. } => {
+                    let types = list(kept.iter().map(ty), ", ");
+                    format!("keeps {types} in {it} until {until}")
+                }
+                _ => format!("keeps {it}"),
+            }),
+        ];
+        let indent = 2 * self.tree.ancestors(id).count();
+        let facts = list(facts.into_iter().flatten(), ", ");
+        format!("{:indent$}{}: {facts}\n", "", self.node(id))
+    }
+
+    fn nested(&self, indent: usize, head: &str, steps: &[Step]) -> String {
+        let body = match (steps, steps.first().and_then(|step| self.line(step))) {
+            ([], _) => " go on\n".to_owned(),
+            ([_], Some(line)) => format!(" {line}\n"),
+            _ => format!("\n{}", self.steps(indent + 2, steps)),
+        };
+        format!("{:indent$}{head}:{body}", "")
+    }
+
+    fn steps(&self, indent: usize, steps: &[Step]) -> String {
+        let step = |step: &Step| match step {
+            Step::If(test, then, otherwise) => {
+                let then = self.nested(indent, &format!("if {}", self.term(test)), then);
+                let otherwise =
+                    (!otherwise.is_empty()).then(|| self.nested(indent, "else", otherwise));
+                then + &otherwise.unwrap_or_default()
+            }
+            Step::Match(value, arms) => {
+                let arm =
+                    |(it, steps): &(_, Vec<_>)| self.nested(indent + 2, &self.term(it), steps);
+                let arms: String = arms.iter().map(arm).collect();
+                format!("{:indent$}match {}\n{arms}", "", self.term(value))
+            }
+            Step::Repeat(times, steps) => self.nested(indent, &format!("{times} times"), steps),
+            // Flat, with the label where its jumps land, reads more easily than the blocks do.
+            Step::Block(label, steps) => {
+                let (steps, indent) = (self.steps(indent, steps), indent - 2);
+                format!("{steps}{:indent$}'{}\n", "", self.label(*label))
+            }
+            _ => format!("{:indent$}{}\n", "", self.line(step).unwrap_or_default()),
+        };
+        steps.iter().map(step).collect()
+    }
+
+    /// A step that holds no others.
+    fn line(&self, step: &Step) -> Option<String> {
+        let jump = |target: &Target| match target {
+            Target::Label(label) => format!("go to '{}", self.label(*label)),
+            Target::Return(status) => format!("return {status:?}"),
+        };
+        Some(match step {
+            Step::Let(to, it) => format!("let {} = {}", self.term(to), self.term(it)),
+            Step::LetElse(to, it, target) => {
+                let (to, it) = (self.term(to), self.term(it));
+                format!("let {to} = {it} else {}", jump(target))
+            }
+            Step::Declare(it) => format!("let {}", self.term(it)),
+            Step::Set(to, it) => format!("{} = {}", self.term(to), self.term(it)),
+            Step::Do(it) => self.term(it),
+            Step::Return(it) => format!("return {}", self.term(it)),
+            Step::Jump(target) => jump(target),
+            _ => return None,
+        })
+    }
+
+    fn term(&self, term: &Term) -> String {
+        let all = |terms: &[Term]| list(terms.iter().map(|it| self.term(it)), ", ");
+        let operand = |it: &Term| match it {
+            Term::Infix("&&" | "||", _) | Term::Is(..) => format!("({})", self.term(it)),
+            _ => self.term(it),
+        };
+        match term {
+            Term::Core(path) => (*path).to_owned(),
+            Term::Call(path, terms) => format!("{path}({})", all(terms)),
+            Term::Method(on, name, _, terms) => {
+                format!("({}).{name}({})", self.term(on), all(terms))
+            }
+            Term::Run(routine, terms) => format!("{routine:?}({})", all(terms)),
+            Term::Status(status) => format!("{status:?}"),
+            Term::Comparison(sign) => format!("Comparison::{sign:?}"),
+            Term::Number(number) => format!("{number:?}"),
+            Term::Literal(Literal::Integer(it)) => it.to_string(),
+            Term::Literal(Literal::Flag(it)) => it.to_string(),
+            Term::Literal(Literal::Text(it)) => format!("{it:?}"),
+            Term::Literal(other) => format!("{other:?}"),
+            Term::Variable(name, number) => {
+                format!("{name}{}", list(number.iter().map(usize::to_string), ""))
+            }
+            Term::Any => "_".into(),
+            Term::Etc => "..".into(),
+            Term::Dt => "dt".into(),
+            Term::Context => "cx".into(),
+            Term::Settings => "settings".into(),
+            Term::Field(name) => format!("self.{name}"),
+            Term::Member(member) => self.member(*member),
+            Term::Storage(id) => list(self.layout[*id].member().map(|it| self.member(it)), ""),
+            Term::Place(_, Place::Node(id), terms) if terms.is_empty() => self.node(*id),
+            Term::Place(_, Place::Node(id), terms) | Term::Cell(id, terms) => {
+                format!("{}({})", self.node(*id), all(terms))
+            }
+            Term::Place(_, place, _) => format!("{place:?}"),
+            Term::Chunk(_, chunk, it) => format!("chunk{chunk}({})", self.term(it)),
+            Term::EmptyCell(_) => "Empty".into(),
+            Term::Prefix(sign, it) if sign.len() == 1 => format!("{sign}{}", operand(it)),
+            Term::Prefix(word, it) => format!("{word} {}", operand(it)),
+            Term::Infix(infix, terms) => list(terms.iter().map(operand), &format!(" {infix} ")),
+            Term::Differs(a, b) => format!("{} != {}", self.term(a), self.term(b)),
+            Term::Tuple(terms) => format!("({})", all(terms)),
+            Term::Array(terms) => format!("[{}]", all(terms)),
+            Term::Is(it, pattern) | Term::Binds(it, pattern) => {
+                format!("{} is {}", self.term(it), self.term(pattern))
+            }
+            Term::Match(it, arms) => {
+                let arms = arms
+                    .iter()
+                    .map(|(it, value)| format!("{} => {}", self.term(it), self.term(value)));
+                format!("match {} {{ {} }}", self.term(it), list(arms, ", "))
+            }
+            Term::After(steps, it) => {
+                let steps = list(steps.iter().filter_map(|it| self.line(it)), "; ");
+                format!("{{ {steps}; {} }}", self.term(it))
+            }
+            Term::Rust(rust, Usage::Fallible(_) | Usage::Caught) => format!("try `{}`", rust.text),
+            Term::Rust(rust, _) => format!("`{}`", rust.text),
+            Term::Scope(_, bound, it) => {
+                let bound = bound
+                    .iter()
+                    .map(|(index, it)| format!(" with #{index} = {}", self.term(it)));
+                self.term(it) + &list(bound, "")
+            }
+            Term::MayRun(..) => "it may run".into(),
+            Term::Blamed(_, it) | Term::Typed(it, ..) => self.term(it),
+        }
+    }
+
+    fn member(&self, member: Member) -> String {
+        match self.layout.field(member) {
+            (name, Some(index)) => format!("{name}[{index}]"),
+            (name, None) => name,
+        }
+    }
+
+    fn label(&self, it: Label) -> String {
+        it.name(&label::name(&self.tree[it.node]))
+    }
+
+    fn node(&self, id: NodeId) -> String {
+        format!("{}_{id}", label::name(&self.tree[id]))
+    }
+}
+
+fn ty(ty: &Type) -> String {
+    match ty {
+        Type::Core(name) => (*name).to_owned(),
+        Type::Rust(ty) => format!("`{}`", ty.text),
+        other => format!("{other:?}"),
+    }
+}
+
+fn list(items: impl IntoIterator<Item = String>, separator: &str) -> String {
+    items.into_iter().collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,88 @@
+//! Matches what was written in a node's parentheses and braces with what it takes.
+
+use super::report::Report;
+use crate::catalog::Arity;
+use crate::diagnostic::{Diagnostic, Lint};
+use crate::suggest::nearest;
+use crate::syntax::{Argument, Head, Node};
+
+/// A node's key or name.
+pub fn head(node: &Node) -> &str {
+    match &node.head {
+        Head::Key(head) | Head::Name(head) => head,
+        Head::Expression(_) | Head::Invalid => "",
+    }
+}
+
+/// The argument given for each of `names`, by position and then by name.
+pub fn arguments<'n>(
+    node: &'n Node,
+    names: &[&str],
+    report: &mut Report,
+) -> Vec<Option<&'n Argument>> {
+    let head = head(node);
+    let offer = || match names {
+        [] => format!("`{head}` takes no settings"),
+        _ => format!("`{head}` takes `{}`", names.join("`, `")),
+    };
+    let mut given = vec![None; names.len()];
+    let mut after_named = false;
+    for (position, argument) in node.arguments.iter().enumerate() {
+        let (index, origin) = match &argument.name {
+            Some((name, origin)) => {
+                after_named = true;
+                let Some(index) = names.iter().position(|known| known == name) else {
+                    let help = nearest(name, names)
+                        .map_or_else(offer, |it| format!("did you mean `{it}`?"));
+                    report.error(*origin, format!("`{head}` has no setting `{name}`"), help);
+                    continue;
+                };
+                (index, *origin)
+            }
+            None if after_named => {
+                let message = "a setting without a name cannot follow a named one";
+                report.error(argument.origin, message, offer());
+                continue;
+            }
+            None if position < names.len() => (position, argument.origin),
+            None => {
+                let error =
+                    Diagnostic::error(argument.origin, format!("too many settings for `{head}`"));
+                // A newer editor may know more settings than we do.
+                let lint = matches!(node.head, Head::Key(_)).then_some(Lint::ExtraSettings);
+                report.add(Diagnostic { lint, ..error }.help(offer()));
+                break;
+            }
+        };
+        if given[index].replace(argument).is_some() {
+            report.error(
+                origin,
+                format!("`{}` is given twice", names[index]),
+                offer(),
+            );
+        }
+    }
+    given
+}
+
+pub fn children(node: &Node, arity: Arity) -> Result<(), Diagnostic> {
+    let name = head(node);
+    let add = match node.head {
+        Head::Key(_) => "link a node under it, or remove it",
+        _ => "put a node in braces after it",
+    };
+    let (message, help) = match (arity, node.children.len()) {
+        (Arity::Leaf, 0) | (Arity::Decorator, 1) | (Arity::Composite, 1..) => return Ok(()),
+        (Arity::Leaf, _) => (
+            format!("`{name}` takes no children"),
+            "to run one node after another, put both under a `sequence`",
+        ),
+        (Arity::Decorator, 0) => (format!("`{name}` needs a child"), add),
+        (Arity::Decorator, count) => (
+            format!("`{name}` takes one child, but has {count}"),
+            "put them under a `sequence` or a `selector`",
+        ),
+        (Arity::Composite, 0) => (format!("`{name}` needs at least one child"), add),
+    };
+    Err(Diagnostic::error(node.origin, message).help(help))
+}

@@ -1,0 +1,50 @@
+//! The tree's keys and events.
+
+use std::collections::HashMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Key, NodeId};
+use crate::names::snake_case;
+use crate::source::Origin;
+
+#[derive(Default)]
+pub struct Names {
+    pub keys: Vec<Key>,
+    pub events: Vec<String>,
+    keys_by_field: HashMap<String, usize>,
+    events_by_name: HashMap<String, usize>,
+}
+
+impl Names {
+    pub fn key(&mut self, name: &str, user: NodeId, origin: Origin) -> Result<usize, Diagnostic> {
+        let Some(field) = snake_case(name) else {
+            let error = Diagnostic::error(origin, format!("{name:?} cannot name a key"));
+            return Err(error.help("a key's name needs a letter or a digit"));
+        };
+        let index = *self.keys_by_field.entry(field.clone()).or_insert_with(|| {
+            self.keys.push(Key {
+                name: name.to_owned(),
+                field,
+                first_use: user,
+            });
+            self.keys.len() - 1
+        });
+        let Key {
+            name: first, field, ..
+        } = &self.keys[index];
+        if first == name {
+            return Ok(index);
+        }
+        let message = format!("the keys {first:?} and {name:?} would both be the field `{field}`");
+        Err(Diagnostic::error(origin, message)
+            .help("spell them alike if they are one key, or rename one"))
+    }
+
+    pub fn event(&mut self, name: &str) -> usize {
+        let known = self.events_by_name.entry(name.to_owned());
+        *known.or_insert_with(|| {
+            self.events.push(name.to_owned());
+            self.events.len() - 1
+        })
+    }
+}

@@ -1,0 +1,72 @@
+//! What a node's settings ask of each other, and of the tree around it.
+
+use super::game::Game;
+use super::report::Report;
+use super::scope::WATCH_HELP;
+use crate::model::{Aborts, Behavior, Key, Node, Watched};
+use crate::source::Origin;
+use crate::syntax::Argument;
+
+/// `above` is the nearest ancestor that is no call of a local subtree.
+pub fn check_when(
+    when: &Behavior,
+    given: &[Option<&Argument>],
+    above: Option<&Behavior>,
+    report: &mut Report,
+) {
+    let Behavior::When {
+        aborts, restart, ..
+    } = when
+    else {
+        return;
+    };
+    let [mode, watch, restarts] = [given[1], given[2], given[3]];
+    let help = match above {
+        Some(Behavior::Selector | Behavior::Invalid) => None,
+        Some(Behavior::ReactiveSelector) => Some(
+            "a `reactive_selector` tries its earlier children on every tick already: make it a `selector`",
+        ),
+        _ => Some("move this `when` directly under a `selector`, or use `aborts = own_branch`"),
+    };
+    if let Some((mode, help)) = mode.zip(help).filter(|_| aborts.lower_priority()) {
+        let message = "a `when` can abort lower priorities only directly under a `selector`";
+        report.error(mode.origin, message, help);
+    }
+    if let Some(restarts) = restarts.filter(|_| restart.known() != Some(&false) && watch.is_none())
+    {
+        let help =
+            "name the fields whose change restarts the branch, as in `watch = [self.target]`";
+        report.error(restarts.origin, "`restart` needs `watch`", help);
+    }
+    if let Some(watch) = watch.filter(|_| *aborts == Aborts::None) {
+        let message = "`watch` has no effect, since this `when` never rechecks its condition";
+        let help = "add `aborts = own_branch`, `lower_priority` or `both`";
+        report.error(watch.origin, message, help);
+    }
+}
+
+/// Whether all that a node watches are fields, which shows only once the keys are known.
+pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut Report) -> bool {
+    let Behavior::When { watch, .. } = &node.behavior else {
+        return true;
+    };
+    let is_key = |field: &str| keys.iter().chain(game.keys).any(|key| key.field == field);
+    let is_known = |it: &Watched| it.ty.is_some() || is_key(&it.field);
+    for unknown in watch.iter().filter(|it| !is_known(it)) {
+        let message = format!("`{}` is not a field of this tree", unknown.text);
+        report.error(unknown.origin, message, WATCH_HELP);
+    }
+    watch.iter().all(is_known)
+}
+
+/// The field for the key "type" is `type_`, so a declared `r#type` would be passed over.
+pub fn check_key(key: &Key, origin: Origin, game: &Game<'_>, report: &mut Report) {
+    let Key { name, field, .. } = key;
+    if let Some(raw) = field
+        .strip_suffix('_')
+        .filter(|raw| game.field(raw).is_some())
+    {
+        let message = format!("the key {name:?} is the field `{field}`, not `r#{raw}`");
+        report.error(origin, message, format!("rename the field to `{field}`"));
+    }
+}

@@ -1,0 +1,122 @@
+//! What the Rust in a node can see, and what is asked of it.
+
+use std::sync::Arc;
+
+use super::game::Game;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Argument, Constructor, Expression, Watch, Watched};
+use crate::source::Origin;
+use crate::syntax::{Form, Parameter, Rust, Type, mentions};
+
+pub const WATCH_HELP: &str =
+    "list fields of the tree's struct, as in `watch = [self.target, self.alert]`";
+
+#[derive(Clone, Copy)]
+pub struct Scope<'a> {
+    pub game: &'a Game<'a>,
+    /// The local subtree whose body this is, and the arguments of its call.
+    pub call: Option<(usize, &'a [Argument])>,
+}
+
+impl<'a> Scope<'a> {
+    /// That of a file, and of a parameter's default.
+    pub fn outermost(self) -> Self {
+        Self { call: None, ..self }
+    }
+
+    fn parameters(self) -> impl Iterator<Item = (&'a Parameter, &'a Argument)> {
+        let pairs = |(local, arguments): (usize, _)| {
+            std::iter::zip(&self.game.locals[local].parameters, arguments)
+        };
+        self.call.map(pairs).into_iter().flatten()
+    }
+
+    /// The argument that an expression stands for, if it is a parameter and nothing more.
+    pub fn passed(self, rust: &Rust) -> Option<&'a Argument> {
+        let Form::Name(name) = &rust.form else {
+            return None;
+        };
+        Some(self.parameters().find(|(it, _)| it.name == *name)?.1)
+    }
+
+    pub fn expression(self, rust: &Arc<Rust>, origin: Origin) -> Expression {
+        let uses = |name: &String| mentions(&rust.text, name);
+        let mentioned = self
+            .parameters()
+            .enumerate()
+            .filter(|(_, (it, _))| uses(&it.name));
+        Expression {
+            rust: Arc::clone(rust),
+            origin,
+            local: self.call.map(|(local, _)| local),
+            bindings: mentioned
+                .map(|(index, (_, it))| (index, it.clone()))
+                .collect(),
+            needs_tick: self.game.tick_parameters.iter().any(uses),
+        }
+    }
+
+    /// Only what is evaluated as a node starts, or for its effect, has somewhere to escape to.
+    pub fn confined(self, rust: &Arc<Rust>, origin: Origin) -> Result<Expression, Diagnostic> {
+        if !rust.escapes {
+            return Ok(self.expression(rust, origin));
+        }
+        let help =
+            "use `unwrap_or`, or pass the value to a local subtree, whose arguments may use `?`";
+        Err(
+            Diagnostic::error(origin, "`?` and `return` cannot leave a setting or a score")
+                .help(help),
+        )
+    }
+
+    pub fn constructor(
+        self,
+        rust: &Arc<Rust>,
+        ty: &Type,
+        origin: Origin,
+    ) -> Result<Constructor, Diagnostic> {
+        Ok(Constructor {
+            expression: self.expression(rust, origin),
+            ty: self.storable(ty, origin)?,
+        })
+    }
+
+    /// A field that the struct does not declare may be a key, which only the whole tree shows.
+    pub fn watch(self, list: &Rust, origin: Origin) -> Result<Watch, Diagnostic> {
+        let error = |message: &str| Diagnostic::error(origin, message).help(WATCH_HELP);
+        let watched = |(text, field): &(String, Option<String>)| {
+            let field = field.clone().unwrap_or_default();
+            let declared = self.game.field(field.trim_start_matches("r#"));
+            let ty = declared.map(|it| self.storable(&it.ty, origin));
+            Ok(Watched {
+                text: text.clone(),
+                field,
+                ty: ty.transpose()?,
+                origin,
+            })
+        };
+        match &list.form {
+            _ if list.text == "[]" => Err(error(
+                "`watch` is empty, so the condition would never be rechecked",
+            )),
+            Form::List(elements) => elements.iter().map(watched).collect(),
+            _ => Err(error("`watch` takes a list")),
+        }
+    }
+
+    /// The running state is not generic.
+    fn storable(self, ty: &Type, origin: Origin) -> Result<Type, Diagnostic> {
+        let mut names = self
+            .game
+            .generics
+            .iter()
+            .map(String::as_str)
+            .chain(["Self"]);
+        let Some(name) = names.find(|name| mentions(&ty.text, name)) else {
+            return Ok(ty.clone());
+        };
+        let message = format!("the running state cannot hold a type that depends on `{name}`");
+        Err(Diagnostic::error(origin, message)
+            .help("name a concrete type, or keep the value in a field and run it with `slot`"))
+    }
+}

@@ -1,0 +1,62 @@
+//! The state of built-in nodes, as tools see it.
+
+use core::fmt;
+
+use crate::Status;
+use crate::rules::Moment;
+
+/// What a built-in node keeps. With `Copy`, `Default`, `PartialEq` and serde's two traits, that is
+/// all it takes to be stored, compared, saved and explained.
+pub trait NodeState {
+    fn reading(&self, _now: Moment) -> Option<Reading> {
+        None
+    }
+
+    /// Why a running node could not have this state, for refusing a damaged save.
+    fn flaw(&self) -> Option<&'static str> {
+        None
+    }
+}
+
+/// How a node's state starts.
+#[inline(always)]
+#[must_use]
+pub fn blank<T: Default>() -> T {
+    T::default()
+}
+
+/// What a node's state says. Times are in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    Left(f32),
+    Used(f32),
+    DueIn(f32),
+    Counted(u32),
+    ReadyIn(f64),
+    /// An answer, and for how long if not for good.
+    Remembers(Status, Option<f64>),
+}
+
+impl Reading {
+    /// Whether it says that the node would answer without ticking its child.
+    #[must_use]
+    pub fn closes(&self) -> bool {
+        matches!(self, Self::ReadyIn(_) | Self::Remembers(..))
+    }
+}
+
+impl fmt::Display for Reading {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Left(time) => write!(f, "{time:.2} s left"),
+            Self::Used(time) => write!(f, "{time:.2} s used"),
+            Self::DueIn(time) => write!(f, "due in {time:.2} s"),
+            Self::Counted(runs) => write!(f, "{runs} counted"),
+            Self::ReadyIn(time) => write!(f, "is ready in {time:.2} s"),
+            Self::Remembers(answer, None) => write!(f, "remembers {answer:?}"),
+            Self::Remembers(answer, Some(time)) => {
+                write!(f, "remembers {answer:?} for {time:.2} s")
+            }
+        }
+    }
+}

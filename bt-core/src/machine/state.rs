@@ -1,0 +1,141 @@
+//! The two traits that every compiled tree has, and questions about what is running.
+
+use super::node_state::{NodeState, Reading};
+use super::role::{Role, Storage};
+use crate::builtin::{Home, Mailbox};
+use crate::rules::Moment;
+use crate::{KeyError, NodeInfo, Ticket, Value};
+
+/// The user's struct.
+pub trait Compiled {
+    type State: State;
+
+    const NAME: &'static str;
+    const KEYS: &'static [&'static str] = &[];
+
+    fn state(&self) -> &Self::State;
+    fn state_mut(&mut self) -> &mut Self::State;
+
+    fn get(&self, _key: &str) -> Option<Value> {
+        None
+    }
+
+    fn set(&mut self, _key: &str, _value: Value) -> Result<(), KeyError> {
+        Err(KeyError::Unknown)
+    }
+
+    fn complete(&mut self, _ticket: Ticket, _success: bool) -> bool {
+        false
+    }
+}
+
+/// The struct's hidden field.
+pub trait State {
+    const NODES: &'static [NodeInfo];
+    const EVENTS: &'static [&'static str] = &[];
+
+    fn place(&self, lane: u16) -> u16;
+
+    /// The state of the built-in leaf that a lane rests at.
+    fn in_lane(&self, _lane: u16) -> Option<&dyn NodeState> {
+        None
+    }
+
+    fn in_array(&self, _array: u8, _index: usize) -> Option<&dyn NodeState> {
+        None
+    }
+
+    fn common(&self) -> Common<'_> {
+        Common::default()
+    }
+
+    fn common_mut(&mut self) -> CommonMut<'_> {
+        CommonMut::default()
+    }
+}
+
+/// The state that belongs to no one node. A tree has only what it uses of it.
+#[derive(Default)]
+pub struct Common<'a> {
+    pub clock: Option<&'a Moment>,
+    pub home: Option<&'a Home>,
+    pub events: &'a [Mailbox],
+}
+
+#[derive(Default)]
+pub struct CommonMut<'a> {
+    pub clock: Option<&'a mut Moment>,
+    pub home: Option<&'a mut Home>,
+    pub events: &'a mut [Mailbox],
+}
+
+impl Common<'_> {
+    /// A tree without a clock stays at 0.
+    #[must_use]
+    pub fn now(&self) -> Moment {
+        self.clock.copied().unwrap_or_default()
+    }
+}
+
+/// Whether a node is running.
+pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
+    (node.id..node.end).contains(&state.place(node.lane))
+}
+
+/// The running nodes, parents before children.
+pub(crate) fn running<S: State>(state: &S) -> impl Iterator<Item = &'static NodeInfo> + Clone {
+    let mut next = 0;
+    core::iter::from_fn(move || {
+        loop {
+            let node = S::NODES.get(usize::from(next))?;
+            if runs(state, node) {
+                next += 1;
+                return Some(node);
+            }
+            next = node.end;
+        }
+    })
+}
+
+/// Whether a node's storage holds its state, and not whatever the last node left there.
+pub(crate) fn is_in_use(state: &impl State, node: &NodeInfo) -> bool {
+    match node.storage {
+        Storage::None => false,
+        Storage::Memory(..) => true,
+        Storage::Run(..) => runs(state, node),
+        Storage::Cell(_, until) | Storage::Order(_, until) => {
+            (node.id..until).contains(&state.place(node.lane))
+        }
+    }
+}
+
+/// A built-in node's state, if it has any at the moment.
+pub(crate) fn state_of<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a dyn NodeState> {
+    match node.storage {
+        Storage::Run(array, index) | Storage::Memory(array, index) if is_in_use(state, node) => {
+            state.in_array(array, index.into())
+        }
+        _ if node.role == Role::Task && runs(state, node) => state.in_lane(node.lane),
+        _ => None,
+    }
+}
+
+pub(crate) fn reading<S: State>(state: &S, node: usize, now: Moment) -> Option<Reading> {
+    state_of(state, S::NODES.get(node)?)?.reading(now)
+}
+
+/// Whether two states whose lanes are equal agree on all storage that is in use.
+pub fn same_where_in_use<S: State>(
+    state: &S,
+    same_element: impl Fn(u8, usize) -> bool,
+    same_cell: impl Fn(u16) -> bool,
+) -> bool {
+    let mut in_use = S::NODES.iter().filter(|node| is_in_use(state, node));
+    in_use.all(|node| match node.storage {
+        Storage::None => true,
+        Storage::Run(array, index) | Storage::Memory(array, index) => {
+            same_element(array, index.into())
+        }
+        Storage::Cell(index, _) | Storage::Order(index, _) => same_cell(index),
+    })
+}

@@ -1,0 +1,49 @@
+//! The tree's clock.
+
+/// A reading of the tree's clock. An `f64` sums `f32` frame times exactly for months.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment(pub(crate) f64);
+
+/// About 136 years. After a longer step the clock could no longer count a frame.
+const LONGEST_STEP: f32 = 4_294_967_296.0;
+
+impl Moment {
+    /// The clock after a tick of `dt` seconds.
+    #[inline(always)]
+    #[must_use]
+    pub fn after_tick(self, dt: f32) -> Self {
+        self.plus(if dt < LONGEST_STEP { dt } else { LONGEST_STEP })
+    }
+
+    #[inline(always)]
+    #[must_use]
+    #[expect(
+        clippy::cast_lossless,
+        reason = "`from` would be a call in a debug build"
+    )]
+    pub fn plus(self, seconds: f32) -> Self {
+        Self(self.0 + seconds as f64)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn is_before(self, deadline: Self) -> bool {
+        self.0 < deadline.0
+    }
+
+    #[inline]
+    #[must_use]
+    pub fn since(self, earlier: Self) -> f64 {
+        self.0 - earlier.0
+    }
+}
+
+/// The time that a tick counts, which is never negative or NaN.
+#[inline(always)]
+#[must_use]
+pub fn elapsed(dt: f32) -> f32 {
+    if dt > 0.0 { dt } else { 0.0 }
+}
+
+/// The `dt` that a game's code sees during an abort.
+pub const NO_TIME: f32 = 0.0;

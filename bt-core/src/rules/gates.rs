@@ -1,0 +1,77 @@
+//! The decorators that, once their child has finished, answer in its place for a while.
+
+use super::clock::Moment;
+use crate::Status;
+use crate::machine::{NodeState, Reading};
+
+/// When a `cooldown` is ready again.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct Cooldown(Moment);
+
+impl Cooldown {
+    #[inline(always)]
+    #[must_use]
+    pub fn is_closed(self, now: Moment) -> bool {
+        now.is_before(self.0)
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, now: Moment, seconds: f32) {
+        self.0 = now.plus(seconds);
+    }
+}
+
+impl NodeState for Cooldown {
+    fn reading(&self, now: Moment) -> Option<Reading> {
+        (self.is_closed(now)).then(|| Reading::ReadyIn(self.0.since(now)))
+    }
+}
+
+/// The result that a `once` remembers. It is `Running` until there is one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct Once(Status);
+
+impl Default for Once {
+    fn default() -> Self {
+        Self(Status::Running)
+    }
+}
+
+impl Once {
+    #[inline(always)]
+    #[must_use]
+    pub fn is_closed(self) -> bool {
+        !matches!(self.0, Status::Running)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn has_succeeded(self) -> bool {
+        matches!(self.0, Status::Success)
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, result: Status) {
+        self.0 = result;
+    }
+}
+
+impl NodeState for Once {
+    fn reading(&self, _: Moment) -> Option<Reading> {
+        self.is_closed().then_some(Reading::Remembers(self.0, None))
+    }
+
+    fn flaw(&self) -> Option<&'static str> {
+        self.is_closed().then_some("runs although it has a result")
+    }
+}

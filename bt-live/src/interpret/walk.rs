@@ -1,0 +1,283 @@
+//! One tick or abort, and the patterns of control flow that several kinds share.
+
+use bt_compiler::model::{Behavior, NodeId};
+use bt_core::__private::{
+    Count, Destination, Listener, Mailbox, Move, NodeState, Patrol, Step, StepAction, elapsed,
+    shuffle,
+};
+use bt_core::Status::{self, Failure, Running, Success};
+use bt_core::{NodeInfo, TraceEvent};
+
+use super::game::Game;
+use super::state::State;
+use crate::version::Version;
+
+pub(crate) struct Walk<'a> {
+    pub version: &'a Version,
+    pub state: &'a mut State,
+    pub game: &'a mut dyn Game,
+    pub listener: Listener<'a>,
+    pub dt: f32,
+}
+
+/// A random selector's children, in the order to try them.
+#[derive(Clone, Default)]
+struct Shuffled(Vec<u16>);
+
+impl NodeState for Shuffled {}
+
+/// The state of any move.
+#[derive(Clone, Default)]
+pub(super) struct Errand {
+    asked: Option<Move>,
+    pub patrol: Patrol,
+}
+
+impl NodeState for Errand {}
+
+impl Walk<'_> {
+    pub fn tick_tree(mut self) -> Status {
+        self.dt = elapsed(self.dt);
+        let state = &mut *self.state;
+        state.collect_events(self.version, self.game.compiled());
+        state.clock = state.clock.after_tick(self.dt);
+        Mailbox::deliver(&mut state.mailboxes, state.clock);
+        if state.wanders {
+            state.home.settle(self.game.host());
+        }
+        self.tick(0)
+    }
+
+    pub fn abort_tree(mut self) -> Status {
+        self.abort(0);
+        Failure
+    }
+
+    pub(super) fn tick(&mut self, id: NodeId) -> Status {
+        if !self.state.runs(id) {
+            self.report(id, TraceEvent::Started);
+        }
+        let status = self.behave(id);
+        self.state.latest[id] = Some(status);
+        match status {
+            Success => self.report(id, TraceEvent::Succeeded),
+            Failure => self.report(id, TraceEvent::Failed),
+            Running => {}
+        }
+        status
+    }
+
+    pub(super) fn abort(&mut self, id: NodeId) {
+        if !self.state.runs(id) {
+            return;
+        }
+        self.state.latest[id] = None;
+        let node = &self.version.tree[id];
+        self.abort_each(&node.children);
+        if let Behavior::Compiled { .. } = node.behavior {
+            self.step_kind(id, StepAction::Abort);
+        } else if let Some(&mut Errand {
+            asked: Some(asked), ..
+        }) = self.state.existing(id)
+        {
+            asked.abort(self.game.host());
+        }
+        self.report(id, TraceEvent::Aborted);
+    }
+
+    fn abort_each(&mut self, nodes: &[NodeId]) {
+        for &node in nodes {
+            self.abort(node);
+        }
+    }
+
+    fn report(&mut self, id: NodeId, event: TraceEvent) {
+        (self.listener)(self.version.info(id), event);
+    }
+
+    /// A selector first rechecks those of the game's kinds that observe, left of the running child.
+    pub(super) fn in_order(&mut self, children: &[NodeId], go_on: Status) -> Status {
+        let running = children.iter().position(|&child| self.state.runs(child));
+        let running = running.unwrap_or(0);
+        let observers = if go_on == Failure {
+            &children[..running]
+        } else {
+            &[]
+        };
+        let turned = observers.iter().position(|&child| self.has_turned(child));
+        if turned.is_some() {
+            self.abort(children[running]);
+        }
+        let mut answers = children[turned.unwrap_or(running)..]
+            .iter()
+            .map(|&child| self.tick(child));
+        answers.find(|&status| status != go_on).unwrap_or(go_on)
+    }
+
+    fn has_turned(&mut self, id: NodeId) -> bool {
+        let kind = self.version.kind_use(id);
+        kind.is_some_and(|(_, it)| it.build.observes)
+            && self.step_kind(id, StepAction::Recheck) == Success
+    }
+
+    pub(super) fn reactive(&mut self, children: &[NodeId], go_on: Status) -> Status {
+        for (index, &child) in children.iter().enumerate() {
+            let status = self.tick(child);
+            if status != go_on {
+                self.abort_each(&children[index + 1..]);
+                return status;
+            }
+        }
+        go_on
+    }
+
+    pub(super) fn shuffled(&mut self, id: NodeId, children: &[NodeId]) -> Status {
+        let starts = !self.state.runs(id);
+        let Shuffled(mut order) = std::mem::take(self.state.of(id));
+        if starts {
+            order.clear();
+            order.extend((0..).take(children.len()));
+            shuffle(&mut order, self.game.host());
+        }
+        let turns = order.iter().map(|&index| children[usize::from(index)]);
+        let running = turns.clone().position(|child| self.state.runs(child));
+        let mut answers = turns
+            .skip(running.unwrap_or(0))
+            .map(|child| self.tick(child));
+        let status = answers.find(|&status| status != Failure).unwrap_or(Failure);
+        *self.state.of(id) = Shuffled(order);
+        status
+    }
+
+    pub(super) fn parallel(
+        &mut self,
+        id: NodeId,
+        children: &[NodeId],
+        require_all: bool,
+    ) -> Status {
+        let starts = !self.state.runs(id);
+        let answers = children
+            .iter()
+            .map(|&child| match self.state.latest[child] {
+                Some(result @ (Success | Failure)) if !starts => result,
+                _ => self.tick(child),
+            });
+        let decisive = if require_all { Failure } else { Success };
+        let verdict = answers.max_by_key(|&answer| (answer == decisive, answer == Running));
+        self.join(children, verdict)
+    }
+
+    pub(super) fn race(&mut self, children: &[NodeId]) -> Status {
+        let mut answers = children.iter().map(|&child| self.tick(child));
+        let first = answers.find(|&status| status != Running);
+        self.join(children, first)
+    }
+
+    fn join(&mut self, children: &[NodeId], verdict: Option<Status>) -> Status {
+        let verdict = verdict.unwrap_or(Running);
+        if verdict != Running {
+            self.abort_each(children);
+        }
+        verdict
+    }
+
+    pub(super) fn translate(
+        &mut self,
+        child: NodeId,
+        on_success: Status,
+        on_failure: Status,
+    ) -> Status {
+        match self.tick(child) {
+            Success => on_success,
+            Failure => on_failure,
+            Running => Running,
+        }
+    }
+
+    pub(super) fn again(
+        &mut self,
+        id: NodeId,
+        child: NodeId,
+        counted: Status,
+        times: u32,
+    ) -> Status {
+        let status = self.tick(child);
+        let count = (times > 0).then(|| self.state.of_run::<Count>(id));
+        let goes_on = status == counted && !count.is_some_and(|count| count.reaches(times));
+        if goes_on { Running } else { status }
+    }
+
+    /// Ticks a child, and hands its result to the node's state if it has finished.
+    pub(super) fn record(
+        &mut self,
+        child: NodeId,
+        record: impl FnOnce(&mut State, Status),
+    ) -> Status {
+        let status = self.tick(child);
+        if status != Running {
+            record(self.state, status);
+        }
+        status
+    }
+
+    pub(super) fn walk(
+        &mut self,
+        id: NodeId,
+        follows: bool,
+        destination: impl FnOnce(&mut Self) -> Option<Destination>,
+    ) -> Status {
+        let mut asked = self
+            .state
+            .of::<Errand>(id)
+            .asked
+            .filter(|_| self.state.runs(id));
+        if asked.is_none() || follows {
+            let destination = destination(self);
+            asked = Move::ask(self.game.host(), asked, destination);
+        }
+        let errand = self.state.of::<Errand>(id);
+        errand.asked = asked;
+        let status = asked.map_or(Failure, |_| Move::status(self.game.host()));
+        if asked.is_some() && status != Running {
+            errand.patrol.finish_leg();
+        }
+        status
+    }
+
+    /// Runs a game's kind as it was compiled, on this tree's clock and with its events.
+    pub(super) fn step_kind(&mut self, id: NodeId, action: StepAction) -> Status {
+        let version = self.version;
+        let Some((index, kind)) = version.kind_use(id) else {
+            return Failure;
+        };
+        let (common, names) = self.game.body(index).lend();
+        if let Some(clock) = common.clock {
+            *clock = self.state.clock;
+        }
+        if let Some(home) = common.home {
+            *home = self.state.home;
+        }
+        for (lent, name) in common.events.iter_mut().zip(names) {
+            if let Some(event) = version.event(name) {
+                *lent = std::mem::take(&mut self.state.mailboxes[event]);
+            }
+        }
+        // The call itself is reported like any other node.
+        let (outer, row) = (&mut *self.listener, version.rows[id]);
+        let listener = &mut |node: &'static NodeInfo, event| {
+            if node.id() > 0 {
+                outer(&version.nodes[row + node.id()], event);
+            }
+        };
+        let step = Step {
+            action,
+            dt: self.dt,
+            settings: &kind.settings,
+            listener,
+        };
+        let status = self.game.step_body(index, step);
+        self.state.collect_events(version, self.game.body(index));
+        self.state.collect_events(version, self.game.compiled());
+        status
+    }
+}

@@ -1,0 +1,154 @@
+//! `tick` and `abort`, the functions behind them, and the traits that call them.
+
+use bt_compiler::plan::{Function, Mode, Plan, Routine};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::edition::Edition;
+use super::headers::Headers;
+use super::names::lane_type;
+use super::steps::Speller;
+
+/// One edition of a plan's functions. Those that hold the user's Rust begin with `checks`.
+pub fn methods(
+    plan: &Plan<'_>,
+    speller: Speller<'_>,
+    headers: &Headers<'_>,
+    checks: &TokenStream,
+) -> TokenStream {
+    let write = |it: &Function| {
+        let signature = signature(it.routine, plan, speller, headers);
+        let only_moves = matches!(it.routine, Routine::Rest(_) | Routine::Preempt(_));
+        let (checks, mut speller) = ((!only_moves).then_some(checks), speller);
+        speller.typed_leaves = &it.typed_leaves;
+        let steps = speller.body(&it.steps);
+        quote!(#signature { #checks #steps })
+    };
+    let functions = plan.functions(speller.edition.mode);
+    headers.inherent_impl(&functions.iter().map(write).collect())
+}
+
+fn signature(
+    routine: Routine,
+    plan: &Plan<'_>,
+    speller: Speller<'_>,
+    headers: &Headers<'_>,
+) -> TokenStream {
+    let (tick, edition) = (&speller.input.tick, speller.edition);
+    let name = edition.name(routine);
+    let is_traced = edition.mode == Mode::Traced;
+    let dt = &tick.dt;
+    let cause = is_traced.then(|| quote!(__cause: __bt::u16,));
+    let status = quote!(-> __bt::Status);
+    let (own, returns) = match routine {
+        Routine::Tick(0) if edition.build.is_none() => (quote!(#dt: __bt::f32,), status),
+        Routine::Tick(_) | Routine::Recheck => {
+            (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
+        }
+        Routine::Abort(_) | Routine::Complete => (quote!(#cause), quote!()),
+        Routine::AbortChunk(lane, chunk) => {
+            let ty = lane_type(lane, Some(chunk));
+            (quote!(__chunk: #ty,), quote!())
+        }
+        Routine::Rest(lane) | Routine::Preempt(lane) => {
+            let ty = lane_type(lane, None);
+            let cause = cause.filter(|_| routine == Routine::Preempt(lane));
+            (quote!(__place: #ty, #cause), status)
+        }
+    };
+    let head = match routine {
+        Routine::Tick(0) if !is_traced => {
+            let attributes = &tick.attributes;
+            let lacks = |name: &str| !attributes.iter().any(|it| it.path().is_ident(name));
+            let doc = lacks("doc").then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
+            let inline = lacks("inline").then(|| quote!(#[inline]));
+            quote!(#doc #inline #(#attributes)* pub)
+        }
+        Routine::Abort(0) if !is_traced => {
+            let inline = if plan.inlines_abort() {
+                inline_when_optimized()
+            } else {
+                quote!(#[inline])
+            };
+            quote! {
+                /// Ends whatever is running, as aborted. The next tick starts at the top.
+                #inline
+                pub
+            }
+        }
+        Routine::Rest(_) | Routine::Preempt(_) if !is_traced => inline_when_optimized(),
+        _ => quote!(),
+    };
+    let listener = is_traced
+        .then(listener_type)
+        .map(|ty| quote!(__listener: &mut #ty,));
+    let kind = kind_parameter(edition);
+    let parameters = quote!(#own #kind #listener);
+    headers.of_method(&quote!(#head fn #name), &parameters, &returns)
+}
+
+fn kind_parameter(edition: Edition) -> Option<TokenStream> {
+    (edition.build).map(|_| quote!(__kind: &mut __bt::KindUse<'_, __State>,))
+}
+
+/// Unoptimized, each copy would take stack of its own.
+fn inline_when_optimized() -> TokenStream {
+    quote! {
+        #[cfg_attr(debug_assertions, inline)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
+    }
+}
+
+/// The function that hands on tickets: a method of `Compiled`, or else of the struct for a kind.
+pub fn completion(
+    plan: &Plan<'_>,
+    speller: Speller<'_>,
+    head: &TokenStream,
+) -> Option<TokenStream> {
+    let this = speller.input.tick.this;
+    let steps = speller.body(&plan.completion()?.steps);
+    let kind = kind_parameter(speller.edition);
+    Some(quote! {
+        #[allow(unused_parens)]
+        #head(&mut #this, __ticket: __bt::Ticket, __success: __bt::bool, #kind) -> __bt::bool {
+            use __bt::Otherwise as _;
+            #steps
+        }
+    })
+}
+
+pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
+    headers.context_impl(&quote!(Task), |context| {
+        quote! {
+            #[inline(always)]
+            fn tick(&mut self, __cx: &mut #context, __dt: __bt::f32) -> __bt::Status {
+                Self::tick(self, __cx, __dt)
+            }
+
+            #[inline]
+            fn end(&mut self, __cx: &mut #context, _: __bt::bool) {
+                Self::abort(self, __cx);
+            }
+        }
+    })
+}
+
+pub fn trace_impl(headers: &Headers<'_>, edition: Edition) -> TokenStream {
+    let [tick, abort] = [Routine::Tick(0), Routine::Abort(0)].map(|it| edition.name(it));
+    let listener = listener_type();
+    headers.context_impl(&quote!(Trace), |context| {
+        quote! {
+            fn tick_traced(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
+                Self::#tick(self, __cx, __dt, &mut __listener)
+            }
+
+            fn abort_traced(&mut self, __cx: &mut #context, mut __listener: #listener) {
+                Self::#abort(self, __cx, __bt::IDLE, &mut __listener);
+            }
+        }
+    })
+}
+
+fn listener_type() -> TokenStream {
+    quote!(impl ::core::ops::FnMut(&'static __bt::NodeInfo, __bt::TraceEvent))
+}

@@ -1,0 +1,180 @@
+//! The traits through which an interpreter reaches the struct and its kinds.
+
+use std::collections::BTreeSet;
+
+use bt_compiler::plan::{Mode, Routine};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+
+use crate::expand::blackboard::{AddedKey, accessors};
+use crate::expand::edition::Edition;
+use crate::expand::headers::Headers;
+use crate::expand::names::number;
+use crate::input::{Blackboard, Derives};
+
+/// The fields of `Hosts`.
+const HOSTS: [&str; 11] = [
+    "random",
+    "events",
+    "body",
+    "facing",
+    "turn",
+    "locate",
+    "find",
+    "sight",
+    "hearing",
+    "navigate",
+    "waypoints",
+];
+
+pub fn edition(build: usize) -> Edition {
+    Edition {
+        mode: Mode::Traced,
+        build: Some(build),
+    }
+}
+
+/// The state of one use of any kind.
+pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
+    let (derives, numbers) = (derives.for_state(false), (0..builds).map(number));
+    let variants: Vec<_> = (0..builds).map(variant).collect();
+    quote! {
+        pub struct __Builds;
+
+        #derives
+        pub enum __Body { #(#variants(<__Builds as __bt::NthBuild<#numbers>>::State)),* }
+
+        impl __bt::BodyState for __Body {
+            fn state(&self) -> &dyn __bt::Inspect {
+                match *self { #(Self::#variants(ref __state) => __state),* }
+            }
+
+            fn state_mut(&mut self) -> &mut dyn __bt::Inspect {
+                match *self { #(Self::#variants(ref mut __state) => __state),* }
+            }
+        }
+    }
+}
+
+/// `completes` tells for each build whether it takes tickets.
+pub fn reloadable(
+    completes: &[bool],
+    blackboard: &Blackboard,
+    added: &[AddedKey],
+    headers: &Headers<'_>,
+) -> TokenStream {
+    let header = headers.of_impl(&quote!(__bt::Reloadable for));
+    let numbers = (0..completes.len()).map(number);
+    let variants = (0..completes.len()).map(variant);
+    let completions = (0..completes.len()).filter(|&build| completes[build]).map(|build| {
+        let (variant, complete) = (variant(build), edition(build).name(Routine::Complete));
+        quote! {
+            __Body::#variant(ref mut __state) => {
+                Self::#complete(self, __ticket, __success, &mut __bt::KindUse { state: __state, settings: &[] })
+            }
+        }
+    });
+    // Every field, since a new version may use one as a key that this one does not.
+    let declared = blackboard
+        .fields
+        .iter()
+        .map(|it| (it.cfg(), &it.name, quote::ToTokens::to_token_stream(&it.ty)));
+    let added = added
+        .iter()
+        .map(|it| (it.cfg.clone(), &it.name, quote!(__bt::Value)));
+    let fields = declared.chain(added).map(|(cfg, field, ty)| {
+        let name = field.unraw().to_string();
+        let accepts = quote!(#cfg #name => __bt::Some(<__bt::TypeProbe<#ty>>::accepts(__value)));
+        (accepts, (cfg, name, field.clone()))
+    });
+    let (accepts, fields): (Vec<_>, Vec<_>) = fields.unzip();
+    let accessors = accessors(
+        &quote!(read_field),
+        &quote!(write_field),
+        &fields,
+        &quote!(),
+    );
+    quote! {
+        #header {
+            type Body = __Body;
+
+            fn source() -> __bt::Option<&'static __bt::Source> {
+                __bt::Some(&__SOURCE)
+            }
+
+            fn new_body(__build: __bt::usize) -> __bt::Option<__Body> {
+                match __build { #(#numbers => __bt::Some(__Body::#variants(__bt::blank())),)* _ => __bt::None }
+            }
+
+            #[allow(unreachable_patterns)]
+            fn complete_body(&mut self, __body: &mut __Body, __ticket: __bt::Ticket, __success: __bt::bool) -> __bt::bool {
+                match *__body { #(#completions)* _ => false }
+            }
+
+            fn retire(&mut self) {
+                self.__bt.lane0 = __Lane0::Retired;
+            }
+
+            fn field_accepts(__name: &__bt::str, __value: __bt::Value) -> __bt::Option<__bt::bool> {
+                use __bt::TypeOtherwise as _;
+                match __name { #(#accepts,)* _ => __bt::None }
+            }
+
+            #accessors
+        }
+    }
+}
+
+/// The methods are called at `span`, as they are in `tick`, so that rustc tells of a mistake once.
+pub fn bindings(
+    builds: usize,
+    methods: &BTreeSet<&str>,
+    span: Span,
+    headers: &Headers<'_>,
+) -> TokenStream {
+    let hosts = HOSTS.map(|host| format_ident!("{host}"));
+    let numbers = (0..methods.len()).map(number);
+    let calls = methods.iter().map(|method| {
+        let method = Ident::new(method, span);
+        quote_spanned!(span=> __bt::IntoStatus::into_status((*__cx).#method()))
+    });
+    let steps = (0..builds).map(|build| {
+        let routines = [Routine::Tick(0), Routine::Recheck, Routine::Abort(0)];
+        let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|it| edition(build).name(it)));
+        quote! {
+            __Body::#variant(ref mut __state) => {
+                let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings };
+                let __listener = &mut __step.listener;
+                match __step.action {
+                    __bt::StepAction::Tick => Self::#tick(self, __cx, __step.dt, __kind, __listener),
+                    __bt::StepAction::Recheck => Self::#recheck(self, __cx, __step.dt, __kind, __listener),
+                    __bt::StepAction::Abort => {
+                        Self::#abort(self, __cx, __bt::IDLE, __kind, __listener);
+                        __bt::Failure
+                    }
+                }
+            }
+        }
+    });
+    headers.context_impl(&quote!(Bindings), |context| {
+        quote! {
+            fn hosts() -> __bt::Hosts<#context> {
+                use __bt::HostOtherwise as _;
+                __bt::Hosts { #(#hosts: <__bt::TypeProbe<#context>>::#hosts()),* }
+            }
+
+            fn call(__cx: &mut #context, __method: __bt::usize) -> __bt::Status {
+                match __method { #(#numbers => #calls,)* _ => __bt::Failure }
+            }
+
+            fn step_body(&mut self, __cx: &mut #context, __body: &mut __Body, mut __step: __bt::Step<'_>) -> __bt::Status {
+                match *__body { #(#steps)* }
+            }
+        }
+    })
+}
+
+fn variant(build: usize) -> Ident {
+    format_ident!("Build{build}")
+}
