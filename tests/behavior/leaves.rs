@@ -1,4 +1,4 @@
-//! `wait`, `log`, `call`, `chance`, tasks, slots and local subtrees.
+//! `wait`, `idle`, `log`, `call`, `chance`, tasks, slots and local subtrees.
 
 use std::rc::Rc;
 use std::sync::Mutex;
@@ -21,6 +21,28 @@ fn a_wait_draws_its_time_on_start_only_if_up_to_is_greater() {
     let mut run = run!(|cx| wait(2.0, up_to = cx.yaw));
     run.game.draws = vec![0.5];
     assert_eq!(run.answers("RS").game.draws, [0.5]);
+}
+
+#[test]
+fn idle_runs_until_it_is_aborted() {
+    run!(@idle).answers("RRR").abort("").answers("RR");
+    run!(timeout(2.0) { @idle }).answers("RRFRRF");
+}
+
+#[test]
+fn idle_takes_over_from_a_later_branch() {
+    let mut run = run!(reactive_selector { sequence { task(Job('a')), @idle }, task(Job('b')) });
+    run.given("a=F").answers("R");
+    run.given("a=S").expect(Running, "+a a -a !b");
+    run.expect(Running, "");
+}
+
+#[test]
+fn a_function_named_idle_is_still_a_leaf() {
+    fn idle() -> bool {
+        false
+    }
+    run!(idle()).answers("F");
 }
 
 #[test]

@@ -100,6 +100,8 @@ kinds! {
     /// Succeeds after `seconds`, counting the `dt` of its first tick. With a greater `up_to`, it
     /// draws its time uniformly between the two.
     [Engine, Lasting] "wait" => Wait { seconds: Number = "1", up_to: Number = "0" }
+    /// Runs until it is aborted.
+    [Extension, Lasting] "idle" => Idle
     /// Writes `text` to the `log` crate at the info level, and succeeds.
     [Engine, Instant] "log" => Log { text: Text = "Hello" }
     /// Calls the context's method of that name in snake case. The result converts as a leaf's does.

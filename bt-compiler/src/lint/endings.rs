@@ -82,6 +82,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             Some(_) if !node.draws_its_time() => Endings::new(AT_ONCE, None),
             _ => Endings::new(lasting(0.0), None),
         },
+        Idle => Endings::new(None, None),
         NavPosition { .. }
         | NavObject { .. }
         | NavTarget { .. }

@@ -152,6 +152,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             Flow::Wait(terms.call("Wait::draw", [number(seconds), number(up_to), host()]))
         }
         Wait { seconds, .. } => Flow::Wait(number(seconds)),
+        Idle => Flow::Answer(Term::Status(Status::Running)),
         Log { .. } => test("log", &[]),
         Chance { .. } => test("chance", &[host()]),
         EventReceived { .. } => test("event_received", &[it.clock()]),

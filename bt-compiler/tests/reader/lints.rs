@@ -29,6 +29,10 @@ fn unreachable_node() {
         "4:12 unreachable_node: this node is never reached: the `repeat` before it never finishes",
     );
     assert_warns(
+        "sequence { idle, log }",
+        "3:12 unreachable_node: this node is never reached: the `idle` before it never finishes",
+    );
+    assert_warns(
         "sequence { repeat 0 { chance }, log }",
         "4:12 unreachable_node",
     );

@@ -77,10 +77,11 @@ fn the_interpreter_does_what_compiled_code_does() {
     for key in keys.chain(["local", "when", "latent", "task", "service"]) {
         let had = |event: TraceEvent| seen.contains(&(key, format!("{event:?}")));
         assert!(
-            had(TraceEvent::Succeeded) || had(TraceEvent::Failed),
+            had(TraceEvent::Succeeded) || had(TraceEvent::Failed) || key == "idle",
             "no `{key}` ever finished"
         );
-        let runs_on = key.starts_with("nav.") && key != "nav.stop" || key == "local";
+        let runs_on =
+            key.starts_with("nav.") && key != "nav.stop" || ["local", "idle"].contains(&key);
         assert!(
             had(TraceEvent::Aborted) || !runs_on,
             "no `{key}` was ever aborted"
@@ -160,11 +161,7 @@ impl Run {
             let path: Vec<_> = tree.active_path().map(bt_core::NodeInfo::id).collect();
             note(format!("{keys:?} {path:?}"));
             if tick % 10 == 0 {
-                // The two know the tree and its folder by different names, and the donor has more keys.
-                let text = tree.explain().to_string().replacen(tree.tree_name(), "", 1);
-                for line in text.lines().filter(|line| !line.starts_with("key ")) {
-                    note(line.split_once("  (").map_or(line, |(line, _)| line));
-                }
+                note_explanation(&tree);
             }
         }
         diary()
@@ -188,6 +185,18 @@ impl Run {
         if let Some(&ticket) = npc.tickets.iter().rev().nth(rng.usize(..6)) {
             note(format!("completed {}", tree.complete(ticket, rng.bool())));
         }
+    }
+}
+
+/// The two know the tree and its folder by different names. The donor has more keys, and the events
+/// of its kinds come last.
+fn note_explanation(tree: &impl Tree) {
+    let text = tree.explain().to_string().replacen(tree.tree_name(), "", 1);
+    let lines = text.lines().filter(|line| !line.starts_with("key "));
+    let (mut events, nodes): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("event "));
+    events.sort_unstable();
+    for line in nodes.into_iter().chain(events) {
+        note(line.split_once("  (").map_or(line, |(line, _)| line));
     }
 }
 

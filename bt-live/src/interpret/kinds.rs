@@ -68,7 +68,7 @@ impl Walk<'_> {
                 })
             }
             Wait { .. } if self.state.of::<bt::Wait>(id).is_over(dt) => Success,
-            Wait { .. } => Running,
+            Wait { .. } | Idle => Running,
             Log { text } => bt::log(word(text)).into_status(),
             Chance { probability } => bt::chance(self.game.host(), get(probability)).into_status(),
             EventReceived {
