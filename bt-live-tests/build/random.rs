@@ -6,8 +6,10 @@ use std::fmt::Write;
 use bt_compiler::catalog::{Access, Arity, Availability, KINDS, Kind, Setting, SettingType};
 use fastrand::Rng;
 
-/// The kinds that `tests/differential/kinds.rs` defines, and some settings for each.
+/// The kinds that `tests/differential/kinds.rs` defines, and some settings for each. `call`
+/// is among them because few trees can hold it.
 const GAME_KINDS: &[&[&str]] = &[
+    &["call Shoot", "call Reload"],
     &["game.heat", "game.heat 2", "game.heat 0"],
     &["game.work", "game.work 1 dig", "game.work 4 saw"],
     &["game.pause 1", "game.pause 0 0.5", "game.pause 1 0.25 Yawn"],

@@ -48,3 +48,11 @@ fn a_destination() {
     assert_eq!(Format::Json.load(json), Ok(expected));
     assert_eq!(Format::Postcard.load(&postcard), Ok(expected));
 }
+
+#[test]
+fn a_throttle_beside_an_idle() {
+    let mut tree = tree!(sequence { @throttle(2.0) { true }, @idle });
+    tree.tick(&mut Game::default(), 1.0);
+    let fixture = include_bytes!("fixtures/v1_throttle.json");
+    assert_eq!(Format::Json.load(fixture), Ok(tree));
+}

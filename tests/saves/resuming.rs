@@ -102,3 +102,21 @@ fn a_tree_split_into_functions_resumes_at_every_leaf() {
     }
     assert_eq!(tree.tick(&mut Game::default(), 1.0), Success);
 }
+
+#[test]
+fn a_throttle_keeps_its_result_and_an_idle_its_place() {
+    for format in Format::ALL {
+        let mut game = Game::default();
+        let mut tree = tree!(|cx| selector { @throttle(2.0) { cx.yaw > 0.0 }, @idle });
+        assert_eq!(tree.tick(&mut game, 1.0), Running);
+        game.yaw = 1.0;
+        let saved = tree.clone();
+        tree = format.reload(&saved);
+        assert_eq!(tree, saved);
+        assert_eq!(tree.tick(&mut game, 0.5), Running);
+        tree.abort(&mut game);
+        assert_eq!(tree.tick(&mut game, 0.5), Running, "it has failed lately");
+        tree.abort(&mut game);
+        assert_eq!(tree.tick(&mut game, 1.0), Success);
+    }
+}

@@ -66,6 +66,9 @@ kinds! {
     /// Fails without ticking its child for `seconds` after the child last finished. An abort starts
     /// no cooldown.
     [Engine, Decorator] "cooldown" => Cooldown { seconds: Number = "2"; child: NodeId }
+    /// Gives its child's last result, without ticking the child, for `seconds` after the child
+    /// finished. An abort does not count.
+    [Extension, Decorator] "throttle" => Throttle { seconds: Number = "0.25"; child: NodeId }
     /// Aborts its child and fails once it has run for more than `seconds`, counting the `dt` of its
     /// first tick.
     [Engine, Decorator] "timeout" => Timeout { seconds: Number = "5"; child: NodeId }

@@ -70,7 +70,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         Retry { times, child } => repeat(known[*child].inverted(), times).inverted(),
         UntilFail { .. } => Endings::new(any_failure, None),
         UntilSuccess { .. } => Endings::new(any_success, None),
-        Once { .. } => {
+        Once { .. } | Throttle { .. } => {
             let remembered = |cost| Cost {
                 spans_ticks: false,
                 ..cost

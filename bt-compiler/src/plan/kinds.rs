@@ -77,6 +77,21 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
                     .map(|it| terms.call("Cooldown::close", it)),
             })
         }
+        Throttle { seconds, .. } => {
+            let (own, now) = (it.memory("Throttle"), it.clock());
+            let close = |result| {
+                let (own, result) = (own.clone().lent(), Term::Status(result));
+                terms.call(
+                    "Throttle::close",
+                    [own, result, now.clone(), number(seconds)],
+                )
+            };
+            Flow::Gate(Gate {
+                on_result: [Success, Failure].map(close),
+                is_closed: terms.call("Throttle::is_closed", [own.clone(), now]),
+                succeeds: Some(terms.call("Throttle::has_succeeded", [own])),
+            })
+        }
         Timeout { seconds, .. } => {
             let own = it.run("Timeout").lent();
             Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), Term::Dt]))

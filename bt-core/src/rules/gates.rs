@@ -1,8 +1,8 @@
 //! The decorators that, once their child has finished, answer in its place for a while.
 
 use super::clock::Moment;
-use crate::Status;
 use crate::machine::{NodeState, Reading};
+use crate::{IntoStatus, Status};
 
 /// When a `cooldown` is ready again.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -29,6 +29,44 @@ impl Cooldown {
 impl NodeState for Cooldown {
     fn reading(&self, now: Moment) -> Option<Reading> {
         (self.is_closed(now)).then(|| Reading::ReadyIn(self.0.since(now)))
+    }
+}
+
+/// Whether a `throttle`'s child last succeeded, and until when that stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct Throttle((bool, Moment));
+
+impl Throttle {
+    #[inline(always)]
+    #[must_use]
+    pub fn is_closed(self, now: Moment) -> bool {
+        let (_, until) = self.0;
+        now.is_before(until)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn has_succeeded(self) -> bool {
+        let (succeeded, _) = self.0;
+        succeeded
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self, result: Status, now: Moment, seconds: f32) {
+        self.0 = (matches!(result, Status::Success), now.plus(seconds));
+    }
+}
+
+impl NodeState for Throttle {
+    fn reading(&self, now: Moment) -> Option<Reading> {
+        let (succeeded, until) = self.0;
+        let reading = Reading::Remembers(succeeded.into_status(), Some(until.since(now)));
+        self.is_closed(now).then_some(reading)
     }
 }
 

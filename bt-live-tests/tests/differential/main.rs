@@ -196,6 +196,8 @@ fn note_explanation(tree: &impl Tree) {
     let (mut events, nodes): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("event "));
     events.sort_unstable();
     for line in nodes.into_iter().chain(events) {
+        // It counts even an endless loop's runs if `times` comes when it runs.
+        let line = line.split_inclusive("repeat(times)").next().unwrap_or(line);
         note(line.split_once("  (").map_or(line, |(line, _)| line));
     }
 }

@@ -43,6 +43,13 @@ impl Walk<'_> {
                     state.of::<bt::Cooldown>(id).close(now, get(seconds));
                 })
             }
+            Throttle { seconds, child } => match *self.state.of::<bt::Throttle>(id) {
+                last if last.is_closed(now) => last.has_succeeded().into_status(),
+                _ => self.record(*child, |state, result| {
+                    let last = state.of::<bt::Throttle>(id);
+                    last.close(result, now, get(seconds));
+                }),
+            },
             Timeout { seconds, child } => {
                 let timeout = self.state.of_run::<bt::Timeout>(id);
                 if timeout.expires(get(seconds), dt) {
