@@ -17,6 +17,9 @@ const BUILDS: [(&str, &[&str]); 3] = [
     ("release", &["build", "--release"]),
 ];
 
+/// One build can take twice as long as the next on a busy machine, so the best counts.
+const ROUNDS: usize = 3;
+
 const PRELUDE: &str = "
 use bt_core::prelude::*;
 
@@ -69,10 +72,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         for &nodes in &sizes {
             print!("| {shape} | {nodes} |");
             for (_, arguments) in BUILDS {
-                print!(
-                    " {:.1} s |",
-                    seconds_to_build(&folder, &tree(nodes), arguments)?
-                );
+                let mut best = f64::INFINITY;
+                for _ in 0..ROUNDS {
+                    best = best.min(seconds_to_build(&folder, &tree(nodes), arguments)?);
+                }
+                print!(" {best:.1} s |");
             }
             println!();
         }
