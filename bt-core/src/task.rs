@@ -113,7 +113,11 @@ impl_task_for_pointer!(&mut T);
 impl_task_for_pointer!(alloc::boxed::Box<T>);
 
 /// What a tick of a task came to, before its lane knows.
+///
+/// Unoptimized, a small enum is written by the byte and copied by the word, which stalls the
+/// processor. This one and [`Outcome`] are made too large for that.
 #[doc(hidden)]
+#[cfg_attr(debug_assertions, repr(align(32)))]
 pub enum Tick<T> {
     /// It runs on in its lane.
     Stayed,
@@ -126,6 +130,7 @@ pub enum Tick<T> {
 
 /// What a tick of a task came to.
 #[doc(hidden)]
+#[cfg_attr(debug_assertions, repr(align(32)))]
 pub enum Outcome<T> {
     Success,
     Failure,
