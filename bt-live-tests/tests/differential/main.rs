@@ -35,7 +35,7 @@ macro_rules! trees {
 
         pub fn compare() -> Seen {
             let interpreted = Interpreter::load($path).unwrap();
-            compare_runs(Compiled::new, &interpreted)
+            compare_runs(Compiled::new, &interpreted, false)
         }
     };
     (@with_rust $path:tt) => {
@@ -43,7 +43,7 @@ macro_rules! trees {
 
         pub fn compare() -> Seen {
             let interpreted = Reloading::__interpreting::<Npc>(donor::Compiled::new(), $path);
-            compare_runs(Compiled::new, &interpreted.unwrap())
+            compare_runs(Compiled::new, &interpreted.unwrap(), true)
         }
     };
     ($($sort:ident $name:ident $path:tt)*) => {
@@ -89,7 +89,7 @@ fn the_interpreter_does_what_compiled_code_does() {
     }
 }
 
-fn compare_runs<T, I>(compiled: fn() -> T, interpreted: &I) -> Seen
+fn compare_runs<T, I>(compiled: fn() -> T, interpreted: &I, has_donor: bool) -> Seen
 where
     T: Task<Npc> + Trace<Npc>,
     I: Task<Npc> + Trace<Npc> + Clone,
@@ -98,7 +98,12 @@ where
     let (mut seen, keys) = (Seen::new(), compiled().keys());
     for seed in 0..RUNS {
         for traced in [true, false] {
-            let run = Run { seed, keys, traced };
+            let run = Run {
+                seed,
+                keys,
+                traced,
+                has_donor,
+            };
             let expected = run.of(compiled(), &mut seen);
             let actual = run.of(interpreted.clone(), &mut Seen::new());
             assert_same(&expected, &actual);
@@ -133,6 +138,7 @@ struct Run {
     seed: u64,
     keys: &'static [&'static str],
     traced: bool,
+    has_donor: bool,
 }
 
 impl Run {
@@ -161,7 +167,7 @@ impl Run {
             let path: Vec<_> = tree.active_path().map(bt_core::NodeInfo::id).collect();
             note(format!("{keys:?} {path:?}"));
             if tick % 10 == 0 {
-                note_explanation(&tree);
+                note_explanation(&tree, self.has_donor);
             }
         }
         diary()
@@ -188,14 +194,16 @@ impl Run {
     }
 }
 
-/// The two know the tree and its folder by different names. The donor has more keys, and the events
-/// of its kinds come last.
-fn note_explanation(tree: &impl Tree) {
+/// The two know the tree and its folder by different names.
+fn note_explanation(tree: &impl Tree, has_donor: bool) {
     let text = tree.explain().to_string().replacen(tree.tree_name(), "", 1);
-    let lines = text.lines().filter(|line| !line.starts_with("key "));
-    let (mut events, nodes): (Vec<_>, Vec<_>) = lines.partition(|line| line.starts_with("event "));
-    events.sort_unstable();
-    for line in nodes.into_iter().chain(events) {
+    let mut lines: Vec<_> = text.lines().collect();
+    if has_donor {
+        // The donor has more keys, and the events of its kinds come last.
+        lines.retain(|line| !line.starts_with("key "));
+        lines.sort_by_key(|line| line.starts_with("event ").then_some(*line));
+    }
+    for line in lines {
         // It counts even an endless loop's runs if `times` comes when it runs.
         let line = line.split_inclusive("repeat(times)").next().unwrap_or(line);
         note(line.split_once("  (").map_or(line, |(line, _)| line));
