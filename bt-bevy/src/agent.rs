@@ -1,19 +1,91 @@
-//! The context that trees tick with.
+//! The context that trees tick with, and what a game puts in it.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryItem;
+use bevy_ecs::query::{IterQueryData, QueryItem};
 use bevy_ecs::system::SystemParamItem;
-use bt_core::host::{Events, Random};
+use bevy_math::Vec3;
+use bt_core::host::{Events, Random, Ray};
 
 use crate::events::Outbox;
 use crate::random::Dice;
-use crate::{Context, DefaultContext, Host, Sharing};
+use crate::{Host, Parallel, Sharing, Spatial};
+
+/// Says what an [`Agent`] holds. Implement it on a unit struct, and name that in the tree's `tick`
+/// and in its plugin.
+///
+/// ```
+/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*};
+/// use bt_bevy::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Ammo(u32);
+///
+/// #[derive(Resource)]
+/// struct Ceasefire(bool);
+///
+/// struct Gun;
+///
+/// impl Context for Gun {
+///     type Own = &'static mut Ammo;
+///     type Shared = Parallel<Res<'static, Ceasefire>>;
+///     type Host = Spatial;
+/// }
+///
+/// behavior_tree! {
+///     struct Turret;
+///
+///     fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Gun>, dt: f32) {
+///         sequence { !cx.shared.0 && cx.own.0 > 0, see("#Enemy"), cx.own.0 -= 1, wait(0.5) }
+///     }
+/// }
+///
+/// App::new().add_plugins(BehaviorPlugin::<Turret, Gun>::new());
+/// ```
+pub trait Context: Sized + 'static {
+    /// The components of the agent's own entity, as in a `Query`. An entity that lacks them does
+    /// not tick.
+    type Own: IterQueryData + 'static;
+
+    /// The resources, queries and other system parameters that all agents share: [`Parallel`] to
+    /// read them, or [`Serial`] to write them.
+    type Shared: Sharing;
+
+    /// [`Spatial`] for a tree whose built-in nodes look, listen or walk, and otherwise `()`.
+    type Host: Host;
+
+    /// Whether nothing blocks a line of sight, for `see`. By default nothing does.
+    fn is_clear(agent: &mut Agent<'_, '_, '_, Self>, ray: Ray) -> bool {
+        let _ = (agent, ray);
+        true
+    }
+
+    /// A random point within `radius` of `center` that the agent can reach, for `nav_wander`. With
+    /// `None`, the default, the node draws one from the whole disc.
+    fn reachable_point(
+        agent: &mut Agent<'_, '_, '_, Self>,
+        center: Vec3,
+        radius: f32,
+    ) -> Option<Vec3> {
+        let _ = (agent, center, radius);
+        None
+    }
+}
+
+/// The context of a tree that has only built-in nodes.
+#[derive(Debug)]
+pub struct DefaultContext;
+
+impl Context for DefaultContext {
+    type Own = ();
+    type Shared = Parallel;
+    type Host = Spatial;
+}
 
 /// What one tree is lent for one tick: write `cx: &mut Agent<'_, '_, '_, MyContext>`.
 ///
 /// `'a` is the tick, and `'w` and `'s` are Bevy's world and system state. It implements the traits
 /// of [`bt_core::host`]: `Random` and `Events` always, and the rest if `C`'s host is
-/// [`Spatial`](crate::Spatial).
+/// [`Spatial`].
 pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     /// The entity that has the tree.
     pub entity: Entity,

@@ -8,8 +8,8 @@ use bevy_ecs::query::{QueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bt_core::{Runner, Status, Task, Tree};
 
-use crate::context::Visit;
 use crate::events::Outbox;
+use crate::sharing::Visit;
 use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
 
 type Row<T, C> = (

@@ -43,24 +43,28 @@
 mod agent;
 mod agents;
 mod behavior;
-mod context;
 mod events;
+mod host;
 mod ids;
 mod plugin;
 mod random;
 #[cfg(feature = "serde")]
 mod save;
+mod sets;
+mod sharing;
 mod spatial;
 
-pub use agent::Agent;
+pub use agent::{Agent, Context, DefaultContext};
 pub use agents::Agents;
 pub use behavior::Behavior;
 pub use bt_core;
-pub use context::{Context, DefaultContext, Host, Parallel, Serial, Sharing};
 pub use events::{FromTree, ToTree};
+pub use host::Host;
 pub use ids::{entity_of, object_of};
-pub use plugin::{BehaviorPlugin, BehaviorSystems, BehaviorTickSystems};
+pub use plugin::BehaviorPlugin;
 pub use random::BehaviorSeed;
+pub use sets::{BehaviorSystems, BehaviorTickSystems};
+pub use sharing::{Parallel, Serial, Sharing};
 pub use spatial::{Mover, Noise, Spatial, Tags};
 
 /// What a game needs, bt-core's prelude included.

@@ -12,6 +12,7 @@ use bevy_time::Time;
 use bt_core::{Status, Task, Tree};
 
 use crate::behavior::Known;
+use crate::sets::{BehaviorSystems, BehaviorTickSystems, Step};
 use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, events};
 
 /// Runs every [`Behavior<T>`] with the [`Context`] `C`. Add one for each type of tree, before any
@@ -89,24 +90,6 @@ where
     fn name(&self) -> &str {
         type_name::<BehaviorPlugin<T>>()
     }
-}
-
-/// All that the plugins do in a schedule: take in names, tags and noises, tick the trees, trigger
-/// their events, and walk their movers.
-///
-/// Trees react in the same frame to what happens before this set. A run condition on it pauses them.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BehaviorSystems;
-
-/// The part of [`BehaviorSystems`] in which trees tick: after names, tags and noises are taken in,
-/// and before the movers walk.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct BehaviorTickSystems;
-
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
-    Sense,
-    Move,
 }
 
 fn tick<T, C>(

@@ -18,8 +18,8 @@ pub use mover::Mover;
 pub use noises::Noise;
 
 use crate::Host;
-use crate::context::Sealed;
-use crate::plugin::Step;
+use crate::host::Sealed;
+use crate::sets::Step;
 
 /// The host that lets every built-in node work, from `Transform`, `Name`, [`Tags`], [`Noise`] and
 /// [`Mover`]. It gives an agent a `Transform` and a `Mover` if it has none.

@@ -1,88 +1,11 @@
-//! What a game lends its trees.
+//! How agents share a system parameter.
 
 use std::marker::PhantomData;
 
-use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
-use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::{SystemParam, SystemParamItem};
-use bevy_math::Vec3;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
-use bt_core::host::Ray;
-
-use crate::{Agent, Spatial};
-
-/// Says what an [`Agent`] holds. Implement it on a unit struct, and name that in the tree's `tick`
-/// and in its plugin.
-///
-/// ```
-/// # use {bevy_app::prelude::*, bevy_ecs::prelude::*};
-/// use bt_bevy::prelude::*;
-///
-/// #[derive(Component)]
-/// struct Ammo(u32);
-///
-/// #[derive(Resource)]
-/// struct Ceasefire(bool);
-///
-/// struct Gun;
-///
-/// impl Context for Gun {
-///     type Own = &'static mut Ammo;
-///     type Shared = Parallel<Res<'static, Ceasefire>>;
-///     type Host = Spatial;
-/// }
-///
-/// behavior_tree! {
-///     struct Turret;
-///
-///     fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Gun>, dt: f32) {
-///         sequence { !cx.shared.0 && cx.own.0 > 0, see("#Enemy"), cx.own.0 -= 1, wait(0.5) }
-///     }
-/// }
-///
-/// App::new().add_plugins(BehaviorPlugin::<Turret, Gun>::new());
-/// ```
-pub trait Context: Sized + 'static {
-    /// The components of the agent's own entity, as in a `Query`. An entity that lacks them does
-    /// not tick.
-    type Own: IterQueryData + 'static;
-
-    /// The resources, queries and other system parameters that all agents share: [`Parallel`] to
-    /// read them, or [`Serial`] to write them.
-    type Shared: Sharing;
-
-    /// [`Spatial`] for a tree whose built-in nodes look, listen or walk, and otherwise `()`.
-    type Host: Host;
-
-    /// Whether nothing blocks a line of sight, for `see`. By default nothing does.
-    fn is_clear(agent: &mut Agent<'_, '_, '_, Self>, ray: Ray) -> bool {
-        let _ = (agent, ray);
-        true
-    }
-
-    /// A random point within `radius` of `center` that the agent can reach, for `nav_wander`. With
-    /// `None`, the default, the node draws one from the whole disc.
-    fn reachable_point(
-        agent: &mut Agent<'_, '_, '_, Self>,
-        center: Vec3,
-        radius: f32,
-    ) -> Option<Vec3> {
-        let _ = (agent, center, radius);
-        None
-    }
-}
-
-/// The context of a tree that has only built-in nodes.
-#[derive(Debug)]
-pub struct DefaultContext;
-
-impl Context for DefaultContext {
-    type Own = ();
-    type Shared = Parallel;
-    type Host = Spatial;
-}
 
 /// Lends every agent `&P`, and ticks them on all of Bevy's compute threads.
 #[derive(Debug)]
@@ -202,31 +125,4 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
             },
         );
     }
-}
-
-/// [`Spatial`] or `()`. With either, a tree can draw random numbers and send events.
-pub trait Host: Sealed + 'static {
-    #[doc(hidden)]
-    type Own: IterQueryData + 'static;
-
-    #[doc(hidden)]
-    type Param: for<'w, 's> SystemParam<Item<'w, 's>: Sync> + 'static;
-
-    /// What the agents of one batch work out once between them.
-    #[doc(hidden)]
-    type Cache: Default;
-
-    /// Adds what entities with the component `B` need.
-    #[doc(hidden)]
-    fn install<B: Component>(app: &mut App, schedule: InternedScheduleLabel);
-}
-
-impl Sealed for () {}
-
-impl Host for () {
-    type Own = ();
-    type Param = ();
-    type Cache = ();
-
-    fn install<B: Component>(_: &mut App, _: InternedScheduleLabel) {}
 }

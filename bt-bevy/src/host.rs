@@ -1,0 +1,36 @@
+//! What the plugin itself lends a tree's built-in nodes.
+
+use bevy_app::App;
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::IterQueryData;
+use bevy_ecs::schedule::InternedScheduleLabel;
+use bevy_ecs::system::SystemParam;
+
+pub trait Sealed {}
+
+/// [`Spatial`](crate::Spatial) or `()`. With either, a tree can draw random numbers and send events.
+pub trait Host: Sealed + 'static {
+    #[doc(hidden)]
+    type Own: IterQueryData + 'static;
+
+    #[doc(hidden)]
+    type Param: for<'w, 's> SystemParam<Item<'w, 's>: Sync> + 'static;
+
+    /// What the agents of one batch work out once between them.
+    #[doc(hidden)]
+    type Cache: Default;
+
+    /// Adds what entities with the component `B` need.
+    #[doc(hidden)]
+    fn install<B: Component>(app: &mut App, schedule: InternedScheduleLabel);
+}
+
+impl Sealed for () {}
+
+impl Host for () {
+    type Own = ();
+    type Param = ();
+    type Cache = ();
+
+    fn install<B: Component>(_: &mut App, _: InternedScheduleLabel) {}
+}
