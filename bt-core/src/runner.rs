@@ -31,8 +31,8 @@ use crate::{StartValueError, Status, Task, Tree};
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Runner<T> {
-    #[cfg(feature = "serde")]
-    version: crate::save::Version,
+    #[cfg_attr(feature = "serde", serde(rename = "version"))]
+    clock: Clock,
     #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
     interval: f32,
     #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
@@ -46,8 +46,6 @@ pub struct Runner<T> {
     restart: bool,
     enabled: bool,
     status: Option<Status>,
-    #[cfg_attr(feature = "serde", serde(skip))]
-    always_due: Shortcut,
     tree: T,
 }
 
@@ -55,8 +53,7 @@ impl<T: Tree> Runner<T> {
     /// A runner that is enabled, ticks on every call, and starts the tree again when it is done.
     pub fn new(tree: T) -> Self {
         Self {
-            #[cfg(feature = "serde")]
-            version: crate::save::Version,
+            clock: Clock::Ticks,
             interval: 0.0,
             phase: 0.0,
             cycle: 0.0,
@@ -64,7 +61,6 @@ impl<T: Tree> Runner<T> {
             restart: true,
             enabled: true,
             status: None,
-            always_due: Shortcut::default(),
             tree,
         }
     }
@@ -89,7 +85,7 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_restart(mut self, restart: bool) -> Self {
         self.restart = restart;
-        self.always_due.forget();
+        self.clock.forget_shortcut();
         self
     }
 
@@ -98,7 +94,22 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_enabled(mut self, enabled: bool) -> Self {
         self.enabled = enabled;
-        self.always_due.forget();
+        self.clock.forget_shortcut();
+        self
+    }
+
+    /// Whether the tree's clock is the game's, as in the Tallow engine: an event then ages from when
+    /// it was sent, not from the next tick, and cooldowns, throttles and events run on while the
+    /// runner is disabled or at rest. Go on calling [`tick`](Self::tick) then, to tell it the time.
+    #[must_use]
+    pub fn with_game_clock(mut self, game_clock: bool) -> Self {
+        // The game's clock has counted `waited` already, and the other has yet to.
+        if game_clock && !self.__has_game_clock() {
+            self.clock = Clock::Game;
+            self.tree.__move_clock(self.waited);
+        } else if !game_clock && self.__has_game_clock() {
+            (self.clock, self.waited) = (Clock::Ticks, 0.0);
+        }
         self
     }
 
@@ -110,6 +121,17 @@ impl<T: Tree> Runner<T> {
     pub fn with_values(mut self, values: &str) -> Result<Self, StartValueError> {
         self.tree.set_keys(values)?;
         Ok(self)
+    }
+
+    /// Stores the start values that it can, as [`Tree::set_keys_lenient`] does.
+    #[must_use]
+    pub fn with_values_lenient(
+        mut self,
+        values: &str,
+        mut skipped: impl FnMut(StartValueError),
+    ) -> Self {
+        self.tree.set_keys_lenient(values, &mut skipped);
+        self
     }
 
     /// Lets `dt` seconds pass, and ticks the tree if it is due. Returns the tree's answer if so.
@@ -130,7 +152,7 @@ impl<T: Tree> Runner<T> {
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
         let mut dt = dt.max(0.0);
-        if !self.always_due.0 {
+        if !matches!(self.clock, Clock::TicksAlwaysDue) {
             unlikely();
             dt = self.time_if_due(dt)?;
         }
@@ -158,7 +180,7 @@ impl<T: Tree> Runner<T> {
         };
         self.interval = seconds.max(0.0);
         self.cycle = (share * self.interval).max(0.0);
-        self.always_due.forget();
+        self.clock.forget_shortcut();
     }
 
     /// Whether it ticks at all.
@@ -166,7 +188,7 @@ impl<T: Tree> Runner<T> {
         self.enabled
     }
 
-    /// Resumes ticking. The time spent disabled does not count.
+    /// Resumes ticking. The time spent disabled is no part of the next `dt`.
     pub fn enable(&mut self) {
         self.enabled = true;
     }
@@ -182,11 +204,27 @@ impl<T: Tree> Runner<T> {
         self.rewind();
     }
 
+    /// For bt-bevy, which otherwise leaves a disabled entity alone.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __has_game_clock(&self) -> bool {
+        matches!(self.clock, Clock::Game)
+    }
+
+    /// Moves the tree's clock if it is the game's, and nothing else.
+    #[doc(hidden)]
+    #[inline]
+    pub fn __move_game_clock(&mut self, seconds: f32) {
+        if self.__has_game_clock() {
+            self.tree.__move_clock(seconds);
+        }
+    }
+
     /// For bt-bevy, which has no context to abort with until later.
     #[doc(hidden)]
     pub fn __switch_off(&mut self) {
         self.enabled = false;
-        self.always_due.forget();
+        self.clock.forget_shortcut();
     }
 
     /// Aborts whatever is running, and goes on, enabled, with a new tree that has these start
@@ -203,6 +241,20 @@ impl<T: Tree> Runner<T> {
         tree.set_keys(values)?;
         self.reset_to(cx, tree);
         Ok(())
+    }
+
+    /// Like [`reset`](Self::reset), but hands each entry that it cannot store to `skipped`.
+    pub fn reset_lenient<C: ?Sized>(
+        &mut self,
+        cx: &mut C,
+        values: &str,
+        mut skipped: impl FnMut(StartValueError),
+    ) where
+        T: Task<C> + Default,
+    {
+        let mut tree = T::default();
+        tree.set_keys_lenient(values, &mut skipped);
+        self.reset_to(cx, tree);
     }
 
     /// Like [`reset`](Self::reset), with a tree that you have built.
@@ -229,18 +281,22 @@ impl<T: Tree> Runner<T> {
     fn time_if_due(&mut self, dt: f32) -> Option<f32> {
         let done = !self.restart && matches!(self.status, Some(Status::Success | Status::Failure));
         if !self.enabled || done {
+            self.__move_game_clock(dt);
             return None;
         }
         if self.interval > 0.0 {
             self.cycle += dt;
             if self.cycle < self.interval {
                 self.waited += dt;
+                self.__move_game_clock(dt);
                 return None;
             }
             self.cycle = (self.cycle % self.interval).max(0.0);
-        } else {
-            self.always_due = Shortcut(self.restart);
+        } else if self.restart && !self.__has_game_clock() {
+            self.clock = Clock::TicksAlwaysDue;
         }
+        // The tick will add that time again.
+        self.__move_game_clock(-self.waited);
         Some(dt + core::mem::take(&mut self.waited))
     }
 
@@ -250,20 +306,62 @@ impl<T: Tree> Runner<T> {
     }
 }
 
-/// A fact that spares the many agents that tick on every frame all tests but one. It is safe to
-/// forget, and so is neither saved nor compared.
-#[derive(Clone, Copy, Debug, Default)]
-struct Shortcut(bool);
+/// Which time the tree's clock keeps. It shares a byte with a shortcut, since one more would make
+/// every runner four bytes larger.
+#[derive(Clone, Copy, Debug)]
+enum Clock {
+    /// The sum of the `dt` that the tree is ticked with.
+    Ticks,
+    /// The same, and every call is known to be due, which spares the many agents that tick on every
+    /// frame all tests but one. That is safe to forget, and so is neither saved nor compared.
+    TicksAlwaysDue,
+    /// All the time that the runner is given, up to the latest call.
+    Game,
+}
 
-impl Shortcut {
-    fn forget(&mut self) {
-        self.0 = false;
+impl Clock {
+    fn forget_shortcut(&mut self) {
+        if let Self::TicksAlwaysDue = self {
+            *self = Self::Ticks;
+        }
     }
 }
 
-impl PartialEq for Shortcut {
-    fn eq(&self, _: &Self) -> bool {
-        true
+impl PartialEq for Clock {
+    fn eq(&self, other: &Self) -> bool {
+        matches!(self, Self::Game) == matches!(other, Self::Game)
+    }
+}
+
+/// The format's version says which clock a runner keeps. A new field would be misread in formats
+/// without field names, and a release that does not know it would drop it without a word.
+#[cfg(feature = "serde")]
+mod version {
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Clock;
+
+    const TICKS: u32 = 1;
+    const GAME: u32 = 3;
+
+    impl Serialize for Clock {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.serialize_u32(if *self == Self::Game { GAME } else { TICKS })
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Clock {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            match u32::deserialize(deserializer)? {
+                TICKS => Ok(Self::Ticks),
+                GAME => Ok(Self::Game),
+                other => Err(D::Error::custom(format_args!(
+                    "the runner's save has format version {other}, but this build of bt-core \
+                     reads versions {TICKS} and {GAME}"
+                ))),
+            }
+        }
     }
 }
 

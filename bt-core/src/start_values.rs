@@ -66,19 +66,29 @@ impl core::error::Error for StartValueError {}
 type Swap<'a> = &'a mut dyn FnMut(&str, Value) -> Result<Value, KeyError>;
 
 pub(crate) fn apply(keys: &[&str], swap: Swap<'_>, text: &str) -> Result<(), StartValueError> {
-    let entries = text
-        .trim_start_matches('\u{feff}')
-        .split([';', '\n', '\r'])
-        .map(str::trim);
-    let entries = entries.filter(|entry| !entry.is_empty());
     // A rehearsal, so that a bad entry leaves every key as it was.
-    for entry in entries.clone() {
+    for entry in entries(text) {
         let (key, before) = store(keys, swap, entry)?;
         swap(key, before).map_err(|error| StartValueError::new(entry, Some(error)))?;
     }
-    entries
-        .into_iter()
-        .try_for_each(|entry| store(keys, swap, entry).map(drop))
+    entries(text).try_for_each(|entry| store(keys, swap, entry).map(drop))
+}
+
+pub(crate) fn apply_lenient(
+    keys: &[&str],
+    swap: Swap<'_>,
+    text: &str,
+    skipped: &mut dyn FnMut(StartValueError),
+) {
+    let errors = entries(text).filter_map(|entry| store(keys, swap, entry).err());
+    errors.for_each(skipped);
+}
+
+fn entries(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}')
+        .split([';', '\n', '\r'])
+        .map(str::trim)
+        .filter(|entry| !entry.is_empty())
 }
 
 /// Applies one entry, and returns its key and what that held before.

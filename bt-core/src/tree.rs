@@ -5,7 +5,7 @@ use core::fmt::Display;
 use crate::builtin::Mailbox;
 use crate::description::{Explanation, Fact};
 use crate::machine::{self, Compiled, Reading, State};
-use crate::{KeyError, NodeInfo, StartValueError, Ticket, Value};
+use crate::{KeyError, NodeInfo, StartValueError, Ticket, Value, start_values};
 
 /// Keys by name, events, tickets and inspection, for scripts and tools. The macros implement it,
 /// and nothing else can. To tick a tree from generic code, ask for [`Task`](crate::Task).
@@ -63,12 +63,13 @@ pub trait Tree: Sealed {
     ///
     /// If any entry is malformed or does not fit its key. No key has changed then.
     fn set_keys(&mut self, values: &str) -> Result<(), StartValueError> {
-        let keys = self.keys();
-        let mut swap = |key: &str, value| {
-            let before = self.get_key(key).unwrap_or_default();
-            self.set_key(key, value).map(|()| before)
-        };
-        crate::start_values::apply(keys, &mut swap, values)
+        start_values::apply(self.keys(), &mut swapper(self), values)
+    }
+
+    /// Like [`set_keys`](Self::set_keys), but stores every entry that it can, and hands each of the
+    /// others to `skipped`, in order.
+    fn set_keys_lenient(&mut self, values: &str, skipped: &mut dyn FnMut(StartValueError)) {
+        start_values::apply_lenient(self.keys(), &mut swapper(self), values, skipped);
     }
 
     /// Holds an event for the `event_received` nodes, in place of an earlier one of that name.
@@ -113,7 +114,15 @@ pub trait Tree: Sealed {
     fn restarted_on_load(&self) -> bool;
 }
 
-/// The rest of what [`facts`] needs to know. Since no game can name it, it also seals [`Tree`].
+/// Stores a value under a key, and returns what that held.
+fn swapper<T: Tree + ?Sized>(tree: &mut T) -> impl FnMut(&str, Value) -> Result<Value, KeyError> {
+    |key, value| {
+        let before = tree.get_key(key).unwrap_or_default();
+        tree.set_key(key, value).map(|()| before)
+    }
+}
+
+/// The rest of what [`facts`] and a runner need. Since no game can name it, it also seals [`Tree`].
 #[doc(hidden)]
 pub trait Sealed {
     fn __reading(&self, node: usize) -> Option<Reading>;
@@ -121,6 +130,9 @@ pub trait Sealed {
     fn __held_events(&self) -> impl Iterator<Item = Fact>
     where
         Self: Sized;
+
+    /// Dates the events that have no date yet, and then moves the clock either way without a tick.
+    fn __move_clock(&mut self, seconds: f32);
 }
 
 /// Describes a tree: its running nodes from the top down, its closed ones, its events and its keys.
@@ -148,6 +160,11 @@ impl<T: Compiled> Sealed for T {
         let common = self.state().common();
         let events = T::State::EVENTS.iter().zip(common.events);
         events.filter_map(move |(name, held)| held.fact(name, common.now()))
+    }
+
+    #[inline]
+    fn __move_clock(&mut self, seconds: f32) {
+        self.state_mut().common_mut().move_clock(seconds);
     }
 }
 

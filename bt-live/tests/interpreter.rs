@@ -241,3 +241,18 @@ fn a_valid_first_half_is_not_run_while_the_file_is_open() {
     drop(file);
     game.expect_count(&mut tree, 2);
 }
+
+#[test]
+fn it_keeps_the_games_clock_under_a_runner() {
+    let mut game = Game::new();
+    let file = game.save("Listener.tbt", &one("event.received 0 0 Hit 1"));
+    for (disabled_for, answer) in [(0.75, Status::Success), (1.0, Status::Failure)] {
+        let runner = bt_core::Runner::new(Interpreter::load(&file).unwrap());
+        let mut runner = runner.with_game_clock(true).with_enabled(false);
+        let cx = &mut game.world.agent(game.me);
+        runner.tree_mut().send_event("Hit");
+        runner.tick(cx, disabled_for);
+        runner.enable();
+        assert_eq!(runner.tick(cx, 0.25), Some(answer));
+    }
+}

@@ -22,6 +22,22 @@ fn it_ticks_as_the_compiled_tree_does() {
 }
 
 #[test]
+fn it_keeps_the_games_clock_under_a_runner() {
+    behavior_tree! {
+        struct Cannon;
+
+        fn tick(&mut self, cx: &mut (), dt: f32) { cooldown(2.0) { true } }
+    }
+    let mut runner = Runner::new(Reloading::new(Cannon::new())).with_game_clock(true);
+    runner.tick(&mut (), 0.25);
+    runner.disable(&mut ());
+    runner.tick(&mut (), 1.5);
+    runner.enable();
+    let answers = [(); 2].map(|()| runner.tick(&mut (), 0.25));
+    assert_eq!(answers, [Some(Status::Failure), Some(Status::Success)]);
+}
+
+#[test]
 fn it_can_be_a_component() {
     fn is_component<T: Send + Sync + 'static>() {}
     is_component::<Reloading<Counter>>();

@@ -1,6 +1,6 @@
 //! Start values, such as `ammo 3; alert false`.
 
-use bt_core::KeyError;
+use bt_core::{KeyError, Runner, StartValueError};
 
 use crate::run::*;
 
@@ -76,4 +76,30 @@ fn a_long_entry_is_cut_between_characters() {
     let error = Guard::new().set_keys(&"€".repeat(99)).unwrap_err();
     assert_eq!(error.entry(), "€".repeat(26));
     assert_eq!(error.key_error(), Some(KeyError::Unknown));
+}
+
+#[test]
+fn the_lenient_form_stores_the_good_entries_and_reports_the_rest_in_order() {
+    let (mut guard, mut skipped) = (Guard::new(), Vec::new());
+    let tree: &mut dyn Tree = &mut guard;
+    let values = "amo 3; ammo 7; ammo three;; post 1 2\nalert 0; alert 2; any 1";
+    tree.set_keys_lenient(values, &mut |error| skipped.push(error));
+    assert_eq!(guard, with("ammo 7; alert false; any 1"));
+
+    let entries = ["amo 3", "ammo three", "post 1 2", "alert 2"];
+    let strict = entries.map(|entry| Guard::new().set_keys(entry).unwrap_err());
+    assert_eq!(skipped, strict);
+}
+
+#[test]
+fn a_runner_takes_the_lenient_form_at_the_start_and_in_a_reset() {
+    let mut skipped = Vec::new();
+    let mut note = |error: StartValueError| skipped.push(error.entry().to_owned());
+    let mut runner = Runner::new(Guard::new()).with_values_lenient("amo 1; ammo 2", &mut note);
+    assert_eq!(*runner.tree(), with("ammo 2"));
+
+    runner.disable(&mut Game::default());
+    runner.reset_lenient(&mut Game::default(), "any 3; ammo", &mut note);
+    assert_eq!(runner, Runner::new(with("any 3")));
+    assert_eq!(skipped, ["amo 1", "ammo"]);
 }

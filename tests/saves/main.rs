@@ -14,3 +14,4 @@ mod fields;
 mod fixtures;
 mod numbers;
 mod resuming;
+mod runners;

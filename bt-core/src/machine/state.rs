@@ -77,6 +77,16 @@ impl Common<'_> {
     }
 }
 
+impl CommonMut<'_> {
+    #[inline]
+    pub fn move_clock(self, seconds: f32) {
+        if let Some(clock) = self.clock {
+            Mailbox::deliver(self.events, *clock);
+            *clock = clock.moved(seconds);
+        }
+    }
+}
+
 /// Whether a node is running.
 pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
     (node.id..node.end).contains(&state.place(node.lane))

@@ -15,6 +15,19 @@ impl Moment {
         self.plus(if dt < LONGEST_STEP { dt } else { LONGEST_STEP })
     }
 
+    /// The clock after a step forward, or after a step back that the next tick will make up.
+    #[inline]
+    pub(crate) fn moved(self, seconds: f32) -> Self {
+        let step = seconds.clamp(-LONGEST_STEP, LONGEST_STEP);
+        let moved = self.plus(step);
+        // Rounding must not leave that tick short of a time that the clock has shown.
+        if step < 0.0 && moved.plus(-step).is_before(self) {
+            Self(moved.0.next_up())
+        } else {
+            moved
+        }
+    }
+
     #[inline(always)]
     #[must_use]
     #[expect(

@@ -1,6 +1,6 @@
 //! `Tree` for whichever version an agent runs.
 
-use bt_core::__private::{Fact, Mailbox, Reading, Reloadable, Sealed};
+use bt_core::__private::{CommonMut, Fact, Mailbox, Reading, Reloadable, Sealed};
 use bt_core::{KeyError, NodeInfo, Ticket, Tree, Value};
 
 use super::Agent;
@@ -19,6 +19,20 @@ impl<T: Reloadable> Sealed for Agent<T> {
             events.filter_map(|(name, held)| held.fact(name, run.state.clock))
         });
         interpreted.chain(self.compiled.__held_events())
+    }
+
+    fn __move_clock(&mut self, seconds: f32) {
+        let Some(run) = &mut self.run else {
+            return self.compiled.__move_clock(seconds);
+        };
+        let state = &mut run.state;
+        state.collect_events(&run.version, self.compiled.state_mut());
+        let common = CommonMut {
+            clock: Some(&mut state.clock),
+            home: None,
+            events: &mut state.mailboxes,
+        };
+        common.move_clock(seconds);
     }
 }
 
@@ -98,6 +112,10 @@ macro_rules! forward_tree {
 
             fn __held_events(&self) -> impl Iterator<Item = bt_core::__private::Fact> {
                 self.0.__held_events()
+            }
+
+            fn __move_clock(&mut self, seconds: f32) {
+                self.0.__move_clock(seconds);
             }
         }
 
