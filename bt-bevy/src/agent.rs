@@ -8,6 +8,7 @@ use bt_core::host::{Events, Random, Ray};
 
 use crate::events::Outbox;
 use crate::random::Dice;
+use crate::spatial::TreeName;
 use crate::{Host, Parallel, Sharing, Spatial};
 
 /// Says what an [`Agent`] holds. Implement it on a unit struct, and name that in the tree's `tick`
@@ -98,6 +99,7 @@ pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     pub(crate) cache: &'a mut <C::Host as Host>::Cache,
     pub(crate) dice: &'a mut Dice,
     pub(crate) outbox: &'a Outbox,
+    pub(crate) tree: TreeName,
 }
 
 impl<C: Context> Random for Agent<'_, '_, '_, C> {

@@ -1,5 +1,6 @@
 //! Ticks and aborts trees with their context.
 
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -10,6 +11,7 @@ use bt_core::{Runner, Status, Task, Tree};
 
 use crate::events::Outbox;
 use crate::sharing::Visit;
+use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
 
 type Row<T, C> = (
@@ -170,6 +172,33 @@ where
     }
 }
 
+/// [`Agents`] with the disabled ones too. What they share is filtered as usual.
+#[derive(SystemParam)]
+pub(crate) struct AllAgents<'w, 's, T: Tree + Send + Sync + 'static, C: Context> {
+    commands: Commands<'w, 's>,
+    rows: Unfiltered<'w, 's, Row<T, C>>,
+    shared: StaticSystemParam<'w, 's, SharedParam<C>>,
+    scene: StaticSystemParam<'w, 's, HostParam<C>>,
+    outbox: Local<'s, Outbox>,
+}
+
+impl<'w, 's, T: Tree + Send + Sync + 'static, C: Context> AllAgents<'w, 's, T, C> {
+    pub(crate) fn into_agents(self) -> Agents<'w, 's, T, C> {
+        Agents {
+            commands: self.commands,
+            rows: self.rows.query,
+            shared: self.shared,
+            scene: self.scene,
+            outbox: self.outbox,
+        }
+    }
+}
+
+pub(crate) fn lacks_components<T, C: Context>(entity: Entity) -> String {
+    let (tree, context) = (type_name::<T>(), type_name::<C>());
+    format!("entity {entity} has the tree `{tree}` but lacks a component that `{context}` needs")
+}
+
 /// The parts of an [`Agent`] that are the same for all.
 struct Lender<'l, 'w, 's, C: Context> {
     scene: &'l SystemParamItem<'w, 's, HostParam<C>>,
@@ -194,6 +223,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
             cache,
             dice,
             outbox: self.outbox,
+            tree: type_name::<T>,
         };
         (runner, agent)
     }

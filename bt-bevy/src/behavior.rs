@@ -76,6 +76,15 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self
     }
 
+    /// Whether the tree's clock is the game's, as in the Tallow engine: an event then ages from when
+    /// it was sent, not from the next tick, and cooldowns, throttles and events run on while it is
+    /// switched off or its entity is disabled.
+    #[must_use]
+    pub fn with_game_clock(mut self, game_clock: bool) -> Self {
+        self.runner = self.runner.with_game_clock(game_clock);
+        self
+    }
+
     /// Seeds its random numbers, which otherwise come from its entity and the [`BehaviorSeed`].
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
@@ -91,6 +100,17 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     pub fn with_values(mut self, values: &str) -> Result<Self, StartValueError> {
         self.tree_mut().set_keys(values)?;
         Ok(self)
+    }
+
+    /// Stores the start values that it can, as [`Tree::set_keys_lenient`] does.
+    #[must_use]
+    pub fn with_values_lenient(
+        mut self,
+        values: &str,
+        skipped: impl FnMut(StartValueError),
+    ) -> Self {
+        self.runner = self.runner.with_values_lenient(values, skipped);
+        self
     }
 
     /// The tree.
@@ -143,6 +163,10 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         std::mem::take(&mut self.stopping)
     }
 
+    pub(crate) fn dice_if_running(&self) -> Option<&Dice> {
+        (self.status() == Some(Status::Running)).then_some(&self.dice)
+    }
+
     #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut Dice) {
         (&mut self.runner, &mut self.dice)
@@ -154,13 +178,18 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
             .map_or(0, |seed| seed.0);
         if let Some(mut behavior) = world.get_mut::<Self>(entity) {
             behavior.dice.seed_once(seed, object_of(entity));
+            if behavior.runner.__has_game_clock()
+                && let Some(mut known) = world.get_resource_mut::<Known<T>>()
+            {
+                known.any_game_clock = true;
+            }
         }
         if !world.contains_resource::<Known<T>>() {
             world.commands().queue(|world: &mut World| {
                 if !world.contains_resource::<Known<T>>() {
                     let tree = type_name::<T>();
                     log::warn!("`{tree}` will not tick: add `BehaviorPlugin::<{tree}>` to the app");
-                    world.insert_resource(Known::<T>(PhantomData));
+                    world.insert_resource(Known::<T>::new());
                 }
             });
         }
@@ -169,7 +198,20 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
 /// Present once `T` has a plugin, or the lack of one has been reported.
 #[derive(Resource)]
-pub(crate) struct Known<T: Send + Sync + 'static>(pub(crate) PhantomData<T>);
+pub(crate) struct Known<T: Send + Sync + 'static> {
+    /// Until one has been inserted, disabled entities need not be looked for.
+    pub(crate) any_game_clock: bool,
+    tree: PhantomData<T>,
+}
+
+impl<T: Send + Sync + 'static> Known<T> {
+    pub(crate) fn new() -> Self {
+        Self {
+            any_game_clock: false,
+            tree: PhantomData,
+        }
+    }
+}
 
 impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
     fn from(runner: Runner<T>) -> Self {

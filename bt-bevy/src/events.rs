@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::{Mutex, PoisonError};
 
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bt_core::Tree;
 
+use crate::unfiltered::Unfiltered;
 use crate::{Behavior, object_of};
 
 /// Trigger it to send an event to the `event_received` nodes of an entity's trees. They see it on
@@ -57,9 +57,9 @@ pub struct FromTree {
 
 pub(crate) fn deliver<T: Tree + Send + Sync + 'static>(
     event: On<ToTree>,
-    mut behaviors: Query<&mut Behavior<T>, Allow<Disabled>>,
+    mut behaviors: Unfiltered<&mut Behavior<T>>,
 ) {
-    if let Ok(mut behavior) = behaviors.get_mut(event.entity) {
+    if let Ok(mut behavior) = behaviors.query.get_mut(event.entity) {
         behavior.tree_mut().send_event(&event.name);
     }
 }

@@ -1,10 +1,10 @@
 //! What the plugin itself lends a tree's built-in nodes.
 
 use bevy_app::App;
-use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::SystemParam;
+use bt_core::Tree;
 
 pub trait Sealed {}
 
@@ -20,9 +20,9 @@ pub trait Host: Sealed + 'static {
     #[doc(hidden)]
     type Cache: Default;
 
-    /// Adds what entities with the component `B` need.
+    /// Adds what entities with the tree `T` need.
     #[doc(hidden)]
-    fn install<B: Component>(app: &mut App, schedule: InternedScheduleLabel);
+    fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel);
 }
 
 impl Sealed for () {}
@@ -32,5 +32,5 @@ impl Host for () {
     type Param = ();
     type Cache = ();
 
-    fn install<B: Component>(_: &mut App, _: InternedScheduleLabel) {}
+    fn install<T: Tree + Send + Sync + 'static>(_: &mut App, _: InternedScheduleLabel) {}
 }

@@ -43,6 +43,7 @@
 mod agent;
 mod agents;
 mod behavior;
+mod discard;
 mod events;
 mod host;
 mod ids;
@@ -53,6 +54,7 @@ mod save;
 mod sets;
 mod sharing;
 mod spatial;
+mod unfiltered;
 
 pub use agent::{Agent, Context, DefaultContext};
 pub use agents::Agents;

@@ -4,16 +4,16 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, Update};
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-use bevy_ecs::system::SystemParamValidationError;
 use bevy_time::Time;
-use bt_core::{Status, Task, Tree};
+use bt_core::{Task, Tree};
 
+use crate::agents::lacks_components;
 use crate::behavior::Known;
 use crate::sets::{BehaviorSystems, BehaviorTickSystems, Step};
-use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, events};
+use crate::unfiltered::Unfiltered;
+use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, events};
 
 /// Runs every [`Behavior<T>`] with the [`Context`] `C`. Add one for each type of tree, before any
 /// is spawned. It needs Bevy's `TimePlugin`, which `MinimalPlugins` and `DefaultPlugins` have.
@@ -74,15 +74,26 @@ where
 {
     fn build(&self, app: &mut App) {
         let steps = (Step::Sense, BehaviorTickSystems, Step::Move);
-        app.insert_resource(Known::<T>(PhantomData))
+        app.insert_resource(Known::<T>::new())
+            .init_resource::<discard::Missing<T>>()
             .configure_sets(self.schedule, steps.chain().in_set(BehaviorSystems))
             .add_observer(events::deliver::<T>)
-            .add_observer(abort::<T, C>);
-        C::Host::install::<Behavior<T>>(app, self.schedule);
+            .add_observer(discard::abort::<T, C>)
+            .add_observer(discard::find_missing::<T>)
+            .add_systems(
+                self.schedule,
+                discard::report_missing::<T>.in_set(Step::Sense),
+            );
+        C::Host::install::<T>(app, self.schedule);
         if self.ticks {
             // The context's resources need not exist before the agents do.
             let tick = tick::<T, C>.run_if(any_with_component::<Behavior<T>>);
-            app.add_systems(self.schedule, tick.in_set(BehaviorTickSystems));
+            let clocks =
+                move_clocks_of_disabled::<T>.run_if(|known: Res<Known<T>>| known.any_game_clock);
+            app.add_systems(
+                self.schedule,
+                (clocks, tick).chain().in_set(BehaviorTickSystems),
+            );
         }
     }
 
@@ -111,37 +122,19 @@ fn tick<T, C>(
     }
 }
 
-/// Bevy triggers `Discard` once, before a despawn, a removal or a replacement takes anything away.
-fn abort<T, C>(
-    discard: On<Discard<Behavior<T>>>,
-    mut access: ParamSet<(AllAgents<T, C>, AllBehaviors<T>)>,
-) where
-    T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
-    C: Context,
-{
-    let entity = discard.entity;
-    let problem = match access.p0().map(|mut agents| agents.abort(entity)) {
-        Ok(true) => return,
-        Ok(false) => lacks_components::<T, C>(entity),
-        Err(error) => lacks_parameter::<T, C>(entity, &error),
-    };
-    let status = access.p1().get(entity).ok().and_then(Behavior::status);
-    if status == Some(Status::Running) {
-        log::warn!("{problem}, so its running tasks are dropped with no `end`");
+/// No tick reaches a disabled entity, but the game's clock runs on for it.
+fn move_clocks_of_disabled<T: Tree + Send + Sync + 'static>(
+    mut all: Unfiltered<(Entity, &mut Behavior<T>)>,
+    enabled: Query<(), With<Behavior<T>>>,
+    time: Res<Time>,
+) {
+    if enabled.count() == all.query.count() {
+        return;
     }
-}
-
-/// A level's resources may go before its entities, and no run condition holds an observer back.
-type AllAgents<'w, 's, T, C> =
-    Result<Agents<'w, 's, T, C, Allow<Disabled>>, SystemParamValidationError>;
-type AllBehaviors<'w, 's, T> = Query<'w, 's, &'static Behavior<T>, Allow<Disabled>>;
-
-fn lacks_components<T, C: Context>(entity: Entity) -> String {
-    let (tree, context) = (type_name::<T>(), type_name::<C>());
-    format!("entity {entity} has the tree `{tree}` but lacks a component that `{context}` needs")
-}
-
-fn lacks_parameter<T, C: Context>(entity: Entity, error: &SystemParamValidationError) -> String {
-    let (tree, context, cause) = (type_name::<T>(), type_name::<C>(), &error.message);
-    format!("entity {entity} has the tree `{tree}` but what `{context}` shares is gone ({cause})")
+    for (entity, mut behavior) in &mut all.query {
+        if !enabled.contains(entity) {
+            let (runner, _) = behavior.bypass_change_detection().split();
+            runner.__move_game_clock(time.delta_secs());
+        }
+    }
 }

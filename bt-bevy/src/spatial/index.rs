@@ -6,8 +6,9 @@ use std::marker::PhantomData;
 use std::ops::Bound;
 
 use bevy_ecs::entity::EntityHashMap;
-use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+
+use crate::unfiltered::Unfiltered;
 
 /// The tags by which `#Tag` finds an entity.
 ///
@@ -121,13 +122,11 @@ impl<L: Labels> Index<L> {
     }
 }
 
-type Relabeled<L> = (Changed<L>, Allow<Disabled>);
-
 pub(super) fn update<L: Labels>(
     mut index: ResMut<Index<L>>,
-    changed: Query<(Entity, &L), Relabeled<L>>,
+    changed: Unfiltered<(Entity, &L), Changed<L>>,
 ) {
-    for (entity, component) in &changed {
+    for (entity, component) in &changed.query {
         index.file(entity, component);
     }
 }

@@ -12,14 +12,16 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_transform::components::Transform;
+use bt_core::Tree;
 
 pub use index::Tags;
 pub use mover::Mover;
+pub(crate) use mover::TreeName;
 pub use noises::Noise;
 
-use crate::Host;
 use crate::host::Sealed;
 use crate::sets::Step;
+use crate::{Behavior, Host};
 
 /// The host that lets every built-in node work, from `Transform`, `Name`, [`Tags`], [`Noise`] and
 /// [`Mover`]. It gives an agent a `Transform` and a `Mover` if it has none.
@@ -42,9 +44,9 @@ impl Host for Spatial {
     type Param = scene::Scene<'static, 'static>;
     type Cache = scene::Searches;
 
-    fn install<B: Component>(app: &mut App, schedule: InternedScheduleLabel) {
-        if let Err(error) = app.try_register_required_components::<B, Mover>() {
-            let behavior = std::any::type_name::<B>();
+    fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel) {
+        if let Err(error) = app.try_register_required_components::<Behavior<T>, Mover>() {
+            let behavior = std::any::type_name::<Behavior<T>>();
             log::warn!("`{behavior}` will not bring a `Mover` with it: {error}");
         }
         if !app.world().contains_resource::<Sensing>() {
@@ -62,7 +64,7 @@ impl Host for Spatial {
             let sense = (index::update::<Name>, index::update::<Tags>, noises::listen);
             app.add_systems(schedule, sense.in_set(Step::Sense));
         }
-        let walk = walk::walk::<B>.in_set(Step::Move);
+        let walk = walk::walk::<T>.in_set(Step::Move);
         app.add_systems(schedule, walk.ambiguous_with(Step::Move));
     }
 }

@@ -39,7 +39,16 @@ pub struct Mover {
     /// The time that it has walked up to.
     #[cfg_attr(feature = "serde", serde(skip))]
     pub(super) walked_until: Duration,
+    /// The tree that last told it to go or stop.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    driver: Option<TreeName>,
+    /// A tree whose trip another has cut short, until that has been looked into.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    ousted: Option<TreeName>,
 }
+
+/// Stands for a type of tree, in half the room of its name.
+pub(crate) type TreeName = fn() -> &'static str;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -89,6 +98,19 @@ impl Mover {
     /// Makes the move fail, say because there is no path.
     pub fn fail(&mut self) {
         self.finish(End::Failed);
+    }
+
+    pub(super) fn take_over(&mut self, tree: TreeName) {
+        let before = self.driver.replace(tree);
+        if self.trip.is_some_and(|trip| !trip.told) && before.is_some_and(|it| it() != tree()) {
+            self.ousted = before;
+        }
+    }
+
+    /// The tree that has cut short a trip of the one with this name, if any has since the last call.
+    pub(super) fn take_rival_of(&mut self, tree: &str) -> Option<&'static str> {
+        self.ousted.take_if(|ousted| ousted() == tree)?;
+        self.driver.map(|driver| driver())
     }
 
     pub(super) fn go(&mut self, to: Destination) -> MoveToken {

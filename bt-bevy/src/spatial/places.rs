@@ -10,12 +10,16 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Quat, Vec3, ops};
 use bevy_transform::components::{GlobalTransform, Transform};
 
+use crate::unfiltered::Unfiltered;
+
 /// Ends the climb if parents form a loop, which Bevy allows.
 const MAX_DEPTH: usize = 256;
 
 #[derive(SystemParam)]
 pub struct Places<'w, 's> {
     transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+    /// Disabling an entity leaves its children as they are, and where they are.
+    ancestors: Unfiltered<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>)>,
 }
 
 impl Places<'_, '_> {
@@ -46,12 +50,18 @@ impl Places<'_, '_> {
             })
     }
 
+    pub(super) fn descends_from(&self, entity: Entity, ancestor: Entity) -> bool {
+        let parent_of = |&child: &Entity| Some(self.ancestors.query.get(child).ok()?.1?.parent());
+        let line = std::iter::successors(parent_of(&entity), parent_of);
+        line.take(MAX_DEPTH).any(|parent| parent == ancestor)
+    }
+
     fn ancestors(&self, parent: Option<&ChildOf>) -> impl Iterator<Item = &Transform> {
         let mut next = parent.map(ChildOf::parent);
         let climb = move || {
-            let (transform, parent) = self.transforms.get(next?).ok()?;
+            let (transform, parent) = self.ancestors.query.get(next?).ok()?;
             next = parent.map(ChildOf::parent);
-            Some(transform)
+            transform
         };
         std::iter::from_fn(climb).take(MAX_DEPTH)
     }

@@ -9,7 +9,7 @@ use bt_core::host::{ObjectSearch, Pattern};
 use super::index::{Index, Tags};
 use super::noises::Noises;
 use super::places::Places;
-use crate::object_of;
+use crate::{entity_of, object_of};
 
 #[derive(SystemParam)]
 pub struct Scene<'w, 's> {
@@ -62,7 +62,16 @@ struct Matches {
 }
 
 impl Searches {
-    pub(super) fn offer(&mut self, scene: &Scene<'_, '_>, search: &mut ObjectSearch<'_>) {
+    pub(super) fn offer(
+        &mut self,
+        scene: &Scene<'_, '_>,
+        seeker: Entity,
+        search: &mut ObjectSearch<'_>,
+    ) {
+        // Only `see` and `near` pass over descendants.
+        let may_carry = !search.__wants_lowest_id() && scene.children.contains(seeker);
+        let is_carried =
+            |id| entity_of(id).is_some_and(|it| scene.places.descends_from(it, seeker));
         let objects = self.matches(scene, search.pattern());
         let (center, range) = (Vec3::from(search.center()), search.range());
         let first = objects.partition_point(|(_, at)| center.x - at.x > range);
@@ -70,7 +79,9 @@ impl Searches {
             .iter()
             .take_while(|(_, at)| at.x - center.x <= range);
         for &(id, at) in strip.filter(|(_, at)| (at.z - center.z).abs() <= range) {
-            search.offer(id, at.into());
+            if !(may_carry && is_carried(id)) {
+                search.offer(id, at.into());
+            }
         }
     }
 

@@ -44,7 +44,7 @@ impl<C: Context<Host = Spatial>> Locate for Agent<'_, '_, '_, C> {
 
 impl<C: Context<Host = Spatial>> Find for Agent<'_, '_, '_, C> {
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
-        self.cache.offer(self.scene, search);
+        self.cache.offer(self.scene, self.entity, search);
     }
 }
 
@@ -69,6 +69,7 @@ impl<C: Context<Host = Spatial>> Waypoints for Agent<'_, '_, '_, C> {
 impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
     fn set_destination(&mut self, destination: Destination) -> MoveToken {
         let (_, _, mover) = &mut self.body;
+        mover.take_over(self.tree);
         mover.go(destination)
     }
 
@@ -85,6 +86,7 @@ impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
 
     fn stop(&mut self) {
         let (_, _, mover) = &mut self.body;
+        mover.take_over(self.tree);
         mover.stop();
     }
 

@@ -1,34 +1,40 @@
 //! Turns movers, and walks them in a straight line.
 
+use std::any::type_name;
+
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_time::Time;
 use bevy_transform::components::{GlobalTransform, Transform};
+use bt_core::Tree;
 
 use super::Mover;
 use super::places::{Places, facing, yaw_along};
+use crate::Behavior;
 
 /// A walker stops a hair inside its stop distance, so that `within` agrees despite rounding.
 const STOP_MARGIN: f32 = 0.999;
 
-type Walkers<'w, 's, B> = Query<
+type Walkers<'w, 's, T> = Query<
     'w,
     's,
     (
+        Entity,
+        &'static Behavior<T>,
         &'static mut Mover,
         &'static mut Transform,
         Option<&'static ChildOf>,
     ),
-    With<B>,
 >;
 
 /// Each type of tree has one of these, so that its agents walk in its schedule.
-pub(super) fn walk<B: Component>(
+pub(super) fn walk<T: Tree + Send + Sync + 'static>(
     time: Res<Time>,
-    parents: Query<&ChildOf, With<B>>,
-    mut access: ParamSet<(Places, Walkers<B>)>,
+    parents: Query<&ChildOf, With<Behavior<T>>>,
+    mut access: ParamSet<(Places, Walkers<T>)>,
     mut spaces: Local<EntityHashMap<GlobalTransform>>,
+    mut warned: Local<bool>,
 ) {
     spaces.clear();
     let places = access.p0();
@@ -36,7 +42,18 @@ pub(super) fn walk<B: Component>(
         let space = spaces.entry(parent.parent());
         space.or_insert_with(|| places.space_of(parent));
     }
-    for (mut mover, mut transform, parent) in &mut access.p1() {
+    for (entity, behavior, mut mover, mut transform, parent) in &mut access.p1() {
+        let tree = type_name::<T>();
+        // A tree that was switched off has handed over, though its abort may have come later.
+        if let Some(rival) = mover.bypass_change_detection().take_rival_of(tree)
+            && behavior.is_enabled()
+            && !std::mem::replace(&mut *warned, true)
+        {
+            log::warn!(
+                "the trees `{tree}` and `{rival}` both drive the `Mover` of entity {entity}: let only one of them walk at a time"
+            );
+        }
+
         let space = parent.and_then(|parent| spaces.get(&parent.parent()));
         let inverse = || space.map(|space| space.affine().inverse());
         let mut yaw = mover.bypass_change_detection().turn.take();

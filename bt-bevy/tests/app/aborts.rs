@@ -285,3 +285,38 @@ fn a_tree_that_has_lost_its_context_is_reported() {
     assert!(idle.ends_with("Workshop` needs, so it does not tick"));
     assert!(dropped.ends_with("dropped with no `end`"));
 }
+
+#[test]
+fn a_tree_that_is_moved_goes_on_and_one_that_is_removed_is_reported() {
+    behavior_tree! {
+        struct Nomad { starts: u32 }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence { self.starts += 1, nav_position([100.0, 0.0, 0.0], speed = 8.0) }
+        }
+    }
+    warnings("Nomad");
+    let mut game = Game::new(BehaviorPlugin::<Nomad>::new());
+    let (old, new) = (game.spawn(Behavior::new(Nomad::new())), game.spawn(()));
+    let careless = game.spawn(Behavior::new(Nomad::new()));
+    game.run(2);
+    let mut entity = game.world().entity_mut(careless);
+    entity.remove::<Mover>().remove::<Behavior<Nomad>>();
+    game.world()
+        .entity_mut(old)
+        .move_components::<Behavior<Nomad>>(new);
+    game.run(2);
+
+    assert_eq!(game.get::<Behavior<Nomad>>(new).tree().starts, 1);
+    assert_near(game.position(new), [4.0, 0.0, 0.0]);
+    let [warning] = warnings("Nomad").try_into().unwrap();
+    assert!(warning.starts_with(&format!("entity {careless} ")) && warning.ends_with("no `end`"));
+}
+
+#[test]
+fn a_tree_that_is_moved_while_it_has_its_context_aborts() {
+    assert_releases_once(|mut worker| {
+        let heir = worker.world_scope(|world| world.spawn_empty().id());
+        worker.move_components::<Behavior<Worker>>(heir);
+    });
+}

@@ -1,6 +1,7 @@
 //! The plugin, on a real `App`.
 
 mod aborts;
+mod disabling;
 mod events;
 mod moves;
 mod reload;

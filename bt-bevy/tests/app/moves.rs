@@ -7,7 +7,7 @@ use bevy_transform::prelude::*;
 use bt_bevy::object_of;
 use bt_bevy::prelude::*;
 
-use crate::support::{Game, assert_near, at};
+use crate::support::{Game, assert_near, at, warnings};
 
 behavior_tree! {
     struct Walker {
@@ -244,4 +244,72 @@ fn a_game_picks_where_to_wander() {
     game.run(1);
     let going = game.get::<Mover>(castaway).destination().unwrap();
     assert_near(going.position, [8.0, 0.0, 1.0]);
+}
+
+/// A tree with a name of its own, since all tests share one log.
+macro_rules! tree {
+    ($name:ident, $($node:tt)*) => {
+        behavior_tree! {
+            struct $name;
+
+            fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) { $($node)* }
+        }
+    };
+}
+
+#[test]
+fn two_trees_that_drive_one_mover_are_reported_once() {
+    tree!(Eastward, nav_position([50.0, 0.0, 0.0]));
+    tree!(Westward, sequence { wait(0.25), nav_position([-50.0, 0.0, 0.0]) });
+    tree!(Halting, sequence { wait(0.25), nav_stop });
+    warnings("Eastward");
+    let mut game = Game::new((
+        BehaviorPlugin::<Eastward>::new(),
+        BehaviorPlugin::<Westward>::new(),
+    ));
+    let both = || {
+        (
+            Behavior::new(Eastward::new()),
+            Behavior::new(Westward::new()),
+        )
+    };
+    let [first, _] = [(); 2].map(|()| game.spawn(both()));
+    game.run(8);
+    let [warning] = warnings("Eastward").try_into().unwrap();
+    assert!(warning.contains(&format!(
+        "Westward` both drive the `Mover` of entity {first}:"
+    )));
+
+    let halting = BehaviorPlugin::<Halting>::new().in_schedule(FixedUpdate);
+    let mut game = Game::new((BehaviorPlugin::<Eastward>::new(), halting));
+    game.spawn((
+        Behavior::new(Eastward::new()),
+        Behavior::new(Halting::new()),
+    ));
+    game.run(4);
+    assert_eq!(warnings("Halting` both drive").len(), 1);
+}
+
+#[test]
+fn two_trees_may_take_turns_with_one_mover() {
+    tree!(DayShift, nav_position([50.0, 0.0, 0.0], speed = 8.0));
+    tree!(NightShift, nav_position([-50.0, 0.0, 0.0], speed = 8.0));
+    warnings("DayShift");
+    let mut game = Game::new((
+        BehaviorPlugin::<DayShift>::new(),
+        BehaviorPlugin::<NightShift>::new(),
+    ));
+    let entity = game.spawn((
+        Behavior::new(DayShift::new()),
+        Behavior::new(NightShift::new()),
+    ));
+    for (is_day, x) in [(true, 2.0), (false, 0.0), (true, 2.0), (false, 0.0)] {
+        game.get_mut::<Behavior<DayShift>>(entity)
+            .set_enabled(is_day);
+        game.get_mut::<Behavior<NightShift>>(entity)
+            .set_enabled(!is_day);
+        game.run(2);
+        assert_near(game.position(entity), [x, 0.0, 0.0]);
+    }
+    assert_eq!(warnings("DayShift"), [""; 0]);
 }

@@ -217,3 +217,32 @@ fn a_noise_grows_old() {
         assert_eq!(game.said().len(), heard, "after {frames} frames");
     }
 }
+
+#[test]
+fn see_and_near_pass_over_the_agents_descendants_but_a_move_does_not() {
+    behavior_tree! {
+        struct Knight { seen: Option<ObjectId>, close: Option<ObjectId> }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence {
+                see("Sword", store_as = "seen"),
+                near("Sword", f32::INFINITY, "close"),
+                nav_object("Sword", stop_distance = 0.0),
+            }
+        }
+    }
+    let mut game = Game::new(BehaviorPlugin::<Knight>::new());
+    let knight = game.spawn(Behavior::new(Knight::new()));
+    let rival = game.spawn(at(0.0, -5.0));
+    let arm = game.spawn((Disabled, ChildOf(knight)));
+    let [.., theirs] = [knight, arm, rival]
+        .map(|holder| game.spawn((Name::new("Sword"), at(0.0, -1.0), ChildOf(holder))));
+    game.run(1);
+    let tree = game.get::<Behavior<Knight>>(knight).tree();
+    assert_eq!(
+        [tree.seen, tree.close],
+        [Some(bt_bevy::object_of(theirs)); 2]
+    );
+    let going = game.get::<Mover>(knight).destination().unwrap();
+    assert_near(going.position, [0.0, 0.0, -1.0]);
+}

@@ -268,3 +268,41 @@ fn a_tree_cannot_have_two_plugins() {
         BehaviorPlugin::<Anywhere, Bare>::new(),
     ));
 }
+
+#[test]
+fn lenient_start_values_are_stored_or_reported() {
+    let mut skipped = Vec::new();
+    let behavior = Behavior::new(Clock::new())
+        .with_values_lenient("alret true; alert true", |error| skipped.push(error));
+    assert!(behavior.tree().alert);
+    let [error] = skipped.try_into().unwrap();
+    assert_eq!(error.entry(), "alret true");
+}
+
+#[test]
+fn on_the_games_clock_a_cooldown_runs_out_while_it_is_off_and_across_a_save() {
+    behavior_tree! {
+        #[derive(serde::Serialize, serde::Deserialize)]
+        struct Cannon { shots: u32 }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Bare>, dt: f32) {
+            cooldown(1.0) { self.shots += 1 }
+        }
+    }
+    for (game_clock, frames, shots) in [(true, 6, 1), (true, 7, 2), (false, 20, 1)] {
+        let mut game = Game::new(BehaviorPlugin::<Cannon, Bare>::new());
+        let cannon = game.spawn(Behavior::new(Cannon::new()).with_game_clock(game_clock));
+        game.run(1);
+        game.get_mut::<Behavior<Cannon>>(cannon).set_enabled(false);
+        let save = serde_json::to_string(game.get::<Behavior<Cannon>>(cannon)).unwrap();
+        let loaded = game.spawn(serde_json::from_str::<Behavior<Cannon>>(&save).unwrap());
+        game.run(frames);
+        for entity in [cannon, loaded] {
+            game.get_mut::<Behavior<Cannon>>(entity).set_enabled(true);
+        }
+        game.run(1);
+        for entity in [cannon, loaded] {
+            assert_eq!(game.get::<Behavior<Cannon>>(entity).tree().shots, shots);
+        }
+    }
+}

@@ -197,6 +197,13 @@ impl<'a> ObjectSearch<'a> {
         }
     }
 
+    /// Whether it is `nav.object` that searches, which wants the lowest id and not the nearest.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __wants_lowest_id(&self) -> bool {
+        matches!(self.order, Preference::Id)
+    }
+
     /// Considers an object that matches the pattern. It may be the agent itself, or out of range.
     pub fn offer(&mut self, id: ObjectId, position: [f32; 3]) {
         let distance = space::distance(self.center, position);

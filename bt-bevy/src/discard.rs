@@ -1,0 +1,87 @@
+//! Aborts a tree that leaves its entity, or reports that it cannot.
+
+use std::any::type_name;
+use std::marker::PhantomData;
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::SystemParamValidationError;
+use bt_core::{Task, Tree};
+
+use crate::agents::{AllAgents, lacks_components};
+use crate::random::Dice;
+use crate::unfiltered::Unfiltered;
+use crate::{Agent, Behavior, Context};
+
+/// Warnings about running trees that were removed with no abort, each known by its dice.
+///
+/// They wait, because `move_components` takes the context away first and the tree after it, just as
+/// a mistake would, and only then puts the tree on its new entity.
+#[derive(Resource)]
+pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(Dice, String)>, PhantomData<T>);
+
+impl<T: Send + Sync + 'static> Default for Missing<T> {
+    fn default() -> Self {
+        Self(Vec::new(), PhantomData)
+    }
+}
+
+/// Bevy triggers `Discard` once, before a despawn, a removal or a replacement takes anything away.
+pub(crate) fn abort<T, C>(
+    discard: On<Discard<Behavior<T>>>,
+    mut access: ParamSet<(IfValid<AllAgents<T, C>>, AllBehaviors<T>)>,
+    missing: Option<ResMut<Missing<T>>>,
+) where
+    T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
+    C: Context,
+{
+    let entity = discard.entity;
+    let problem = match access.p0().map(|all| all.into_agents().abort(entity)) {
+        Ok(true) => return,
+        Ok(false) => lacks_components::<T, C>(entity),
+        Err(error) => lacks_parameter::<T, C>(entity, &error),
+    };
+    let behaviors = access.p1().query;
+    let Some(dice) = behaviors
+        .get(entity)
+        .ok()
+        .and_then(Behavior::dice_if_running)
+    else {
+        return;
+    };
+    let warning = format!("{problem}, so its running tasks are dropped with no `end`");
+    let is_despawn = discard.trigger().new_archetype.is_none();
+    match missing {
+        Some(mut missing) if !is_despawn => missing.0.push((dice.clone(), warning)),
+        _ => log::warn!("{warning}"),
+    }
+}
+
+/// Withdraws the warning about a tree that has turned up again.
+pub(crate) fn find_missing<T: Tree + Send + Sync + 'static>(
+    insert: On<Insert<Behavior<T>>>,
+    behaviors: AllBehaviors<T>,
+    missing: Option<ResMut<Missing<T>>>,
+) {
+    if let Some(mut missing) = missing
+        && let Ok(behavior) = behaviors.query.get(insert.entity)
+        && let Some(dice) = behavior.dice_if_running()
+        && let Some(index) = missing.0.iter().rposition(|(known, _)| known == dice)
+    {
+        missing.0.remove(index);
+    }
+}
+
+pub(crate) fn report_missing<T: Send + Sync + 'static>(mut missing: ResMut<Missing<T>>) {
+    for (_, warning) in missing.0.drain(..) {
+        log::warn!("{warning}");
+    }
+}
+
+/// A level's resources may go before its entities, and no run condition holds an observer back.
+type IfValid<P> = Result<P, SystemParamValidationError>;
+type AllBehaviors<'w, 's, T> = Unfiltered<'w, 's, &'static Behavior<T>>;
+
+fn lacks_parameter<T, C: Context>(entity: Entity, error: &SystemParamValidationError) -> String {
+    let (tree, context, cause) = (type_name::<T>(), type_name::<C>(), &error.message);
+    format!("entity {entity} has the tree `{tree}` but what `{context}` shares is gone ({cause})")
+}
