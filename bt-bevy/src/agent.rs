@@ -48,7 +48,7 @@ pub trait Context: Sized + 'static {
     type Own: IterQueryData + 'static;
 
     /// The resources, queries and other system parameters that all agents share: [`Parallel`] to
-    /// read them, or [`Serial`] to write them.
+    /// read them, or [`Serial`](crate::Serial) to write them.
     type Shared: Sharing;
 
     /// [`Spatial`] for a tree whose built-in nodes look, listen or walk, and otherwise `()`.

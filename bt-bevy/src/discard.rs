@@ -28,7 +28,7 @@ impl<T: Send + Sync + 'static> Default for Missing<T> {
 /// Bevy triggers `Discard` once, before a despawn, a removal or a replacement takes anything away.
 pub(crate) fn abort<T, C>(
     discard: On<Discard<Behavior<T>>>,
-    mut access: ParamSet<(IfValid<AllAgents<T, C>>, AllBehaviors<T>)>,
+    mut access: ParamSet<(ValidAgents<T, C>, AllBehaviors<T>)>,
     missing: Option<ResMut<Missing<T>>>,
 ) where
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
@@ -78,7 +78,7 @@ pub(crate) fn report_missing<T: Send + Sync + 'static>(mut missing: ResMut<Missi
 }
 
 /// A level's resources may go before its entities, and no run condition holds an observer back.
-type IfValid<P> = Result<P, SystemParamValidationError>;
+type ValidAgents<'w, 's, T, C> = Result<AllAgents<'w, 's, T, C>, SystemParamValidationError>;
 type AllBehaviors<'w, 's, T> = Unfiltered<'w, 's, &'static Behavior<T>>;
 
 fn lacks_parameter<T, C: Context>(entity: Entity, error: &SystemParamValidationError) -> String {
