@@ -225,6 +225,50 @@ fn a_linked_file_is_followed() {
     game.expect_count(&mut tree, 2);
 }
 
+#[test]
+fn a_folder_further_up_may_be_replaced_by_one_with_the_same_dates() {
+    let mut game = Game::new();
+    let mut tree = game.watch("assets/AI/A.tbt", &stores(1));
+    let date = game.path("assets/AI/A.tbt").metadata().unwrap().modified();
+    let next = File::options()
+        .write(true)
+        .open(game.save("next/AI/A.tbt", &stores(2)));
+    next.unwrap().set_modified(date.unwrap()).unwrap();
+    fs::rename(game.path("assets"), game.path("old")).unwrap();
+    fs::rename(game.path("next"), game.path("assets")).unwrap();
+    game.expect_count(&mut tree, 2);
+    game.save("assets/AI/A.tbt", &stores(3));
+    game.expect_count(&mut tree, 3);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_above_a_subtree_may_be_pointed_elsewhere() {
+    let mut game = Game::new();
+    let point = |game: &Game, to: &str| {
+        std::os::unix::fs::symlink(game.path(to), game.path("new")).unwrap();
+        fs::rename(game.path("new"), game.path("Parts")).unwrap();
+    };
+    game.save("one/B.tbt", &stores(1));
+    game.save("two/B.tbt", &stores(2));
+    point(&game, "one");
+    let mut tree = game.watch("AI/A.tbt", &one("subtree 0 0 \"Parts/B.tbt\""));
+    point(&game, "two");
+    game.expect_count(&mut tree, 2);
+    game.save("two/B.tbt", &stores(3));
+    game.expect_count(&mut tree, 3);
+}
+
+/// As on a network drive, the watched folder hears nothing of a write through another name.
+#[test]
+fn a_save_that_sends_no_notice_is_followed() {
+    let mut game = Game::new();
+    fs::hard_link(game.save("Far/A.tbt", &stores(1)), game.path("A.tbt")).unwrap();
+    let mut tree = game.watch("A.tbt", &stores(1));
+    game.save("Far/A.tbt", &stores(2));
+    game.expect_count(&mut tree, 2);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_valid_first_half_is_not_run_while_the_file_is_open() {

@@ -1,24 +1,30 @@
 //! The one thread that notices saves and reloads, for every tree of the process.
 //!
 //! It watches folders, not files: an editor that saves by renaming replaces the file.
+//! A watch stays with its folder when one above is swapped, and some mounts send no notices at
+//! all, so it also polls.
 
 use std::collections::BTreeSet;
+use std::fs::File;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Arc, LazyLock, Weak};
+use std::sync::{LazyLock, Weak};
 use std::time::{Duration, Instant};
 
+use bt_compiler::limits::MAX_FILE_BYTES;
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::{Watched, followed};
+use super::watched::Watched;
 
 /// How long the files must have been left alone before they are read.
 const QUIET: Duration = Duration::from_millis(60);
 /// The same while a writer has yet to close one. The first half of a file can be a valid tree.
 const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
-/// How often a tree is read when no notice can be counted on.
-const POLL: Duration = Duration::from_millis(250);
+/// How long a change that sends no notice can go unseen.
+const POLL: Duration = Duration::from_secs(1);
 /// Only inotify tells when a writer has closed a file.
 const SEES_CLOSING: bool = cfg!(any(target_os = "linux", target_os = "android"));
 /// Reading the deepest tree takes as much as it does in the compiler.
@@ -52,8 +58,33 @@ struct Follower {
     folders: BTreeSet<PathBuf>,
     /// The files that have been written to and not closed.
     open: BTreeSet<PathBuf>,
-    /// The trees to read, and when.
-    due: Vec<(Weak<Watched>, Instant)>,
+    trees: Vec<Followed>,
+}
+
+#[derive(Default)]
+struct Followed {
+    watched: Weak<Watched>,
+    /// The files whose saving calls for another look.
+    names: Vec<PathBuf>,
+    /// A hash of where they were and what they held, when last looked at.
+    digest: u64,
+    /// Whether that has changed without a notice.
+    is_unnoticed: bool,
+    /// When to read them again.
+    due: Option<Instant>,
+}
+
+impl Followed {
+    /// Looks at the files. Dates would not do: archives keep them, and some drives round them.
+    fn has_changed(&mut self, watched: &Watched) -> bool {
+        let mut hasher = DefaultHasher::new();
+        for path in watched.paths() {
+            let (mut bytes, limit) = (Vec::new(), MAX_FILE_BYTES as u64);
+            _ = File::open(&path).and_then(|it| it.take(limit).read_to_end(&mut bytes));
+            (path.canonicalize().ok(), bytes).hash(&mut hasher);
+        }
+        std::mem::replace(&mut self.digest, hasher.finish()) != self.digest
+    }
 }
 
 impl Follower {
@@ -66,28 +97,34 @@ impl Follower {
             watcher: watcher.ok(),
             folders: BTreeSet::new(),
             open: BTreeSet::new(),
-            due: Vec::new(),
+            trees: Vec::new(),
         }
     }
 
     fn run(mut self, inbox: &Receiver<Message>) {
+        let mut next_poll = Instant::now() + POLL;
         loop {
-            let next = self.due.iter().map(|&(_, when)| when).min();
-            let rest = next.map(|when| when.saturating_duration_since(Instant::now()));
-            match inbox.recv_timeout(rest.unwrap_or(Duration::MAX)) {
-                Ok(Message::Follow(watched)) => self.due.push((watched, Instant::now())),
-                Ok(Message::Files(Ok(event))) if !event.need_rescan() => self.notice(&event),
-                Ok(Message::Files(_)) => {
-                    for watched in followed() {
-                        self.schedule(&watched, QUIET);
-                    }
-                }
-                Err(_) => {}
+            let due = self.trees.iter().filter_map(|tree| tree.due);
+            let next = due.fold(next_poll, Instant::min);
+            match inbox.recv_timeout(next.saturating_duration_since(Instant::now())) {
+                Ok(Message::Follow(watched)) => self.trees.push(Followed {
+                    watched,
+                    due: Some(Instant::now()),
+                    ..Followed::default()
+                }),
+                Ok(Message::Files(Ok(event))) => self.notice(&event),
+                // The poll makes up for lost notices.
+                Ok(Message::Files(Err(_))) | Err(_) => {}
             }
-            let now = Instant::now();
-            let due: Vec<_> = self.due.extract_if(.., |(_, when)| *when <= now).collect();
-            for watched in due.iter().filter_map(|(watched, _)| watched.upgrade()) {
-                self.reload(&watched);
+            if next_poll <= Instant::now() {
+                self.poll();
+                next_poll = Instant::now() + POLL;
+            }
+            for index in 0..self.trees.len() {
+                let due = &mut self.trees[index].due;
+                if due.take_if(|due| *due <= Instant::now()).is_some() {
+                    self.reload(index);
+                }
             }
         }
     }
@@ -105,45 +142,60 @@ impl Follower {
         };
         for path in &event.paths {
             // A folder that has moved or gone takes its watch with it.
-            if self.folders.contains(path) {
-                self.unwatch(path);
-            }
+            self.unwatch(path);
             self.open.remove(path);
-            for watched in followed() {
-                let paths = watched.paths();
-                if paths.iter().any(|file| file.starts_with(path)) {
+            for tree in &mut self.trees {
+                if tree.names.iter().any(|file| file.starts_with(path)) {
                     self.open.extend(writing.then(|| path.clone()));
-                    let open = paths.iter().any(|file| self.open.contains(file));
-                    self.schedule(&watched, if open { QUIET_WHILE_OPEN } else { QUIET });
+                    tree.is_unnoticed = false;
+                    let open = tree.names.iter().any(|file| self.open.contains(file));
+                    tree.due = Some(Instant::now() + if open { QUIET_WHILE_OPEN } else { QUIET });
                 }
             }
         }
     }
 
-    fn schedule(&mut self, watched: &Arc<Watched>, after: Duration) {
-        let watched = Arc::downgrade(watched);
-        self.due.retain(|(other, _)| !other.ptr_eq(&watched));
-        self.due.push((watched, Instant::now() + after));
+    fn poll(&mut self) {
+        self.trees.retain_mut(|tree| {
+            let Some(watched) = tree.watched.upgrade() else {
+                return false;
+            };
+            if tree.due.is_none() {
+                tree.is_unnoticed = tree.has_changed(&watched);
+                // A missing file may turn up in any folder.
+                let is_due = tree.is_unnoticed || watched.error().is_some();
+                tree.due = is_due.then(|| Instant::now() + QUIET);
+            }
+            true
+        });
     }
 
-    fn reload(&mut self, watched: &Arc<Watched>) {
-        watched.reload();
-        let paths = watched.paths();
-        self.open.retain(|file| !paths.contains(file));
-        let covered = |this: &Self| folders_of(&paths).is_subset(&this.folders);
-        let was_covered = covered(self);
-        self.update_folders();
-        // A missing file may turn up in any folder, and a save before a watch began went unseen.
-        if watched.error().is_some() || !covered(self) {
-            self.schedule(watched, POLL);
-        } else if !was_covered {
-            self.schedule(watched, QUIET);
+    fn reload(&mut self, index: usize) {
+        let tree = &mut self.trees[index];
+        let Some(watched) = tree.watched.upgrade() else {
+            return;
+        };
+        if tree.has_changed(&watched) && tree.is_unnoticed {
+            tree.due = Some(Instant::now() + QUIET);
+            return;
         }
+        watched.reload();
+        let names: Vec<_> = watched.paths().iter().flat_map(|it| names_of(it)).collect();
+        self.open.retain(|file| !names.contains(file));
+        // A save before a file's watch began went unseen.
+        tree.due = (names != tree.names).then(|| Instant::now() + QUIET);
+        tree.names = names;
+        // The watches are on folders that have made way for others, if they work at all.
+        if std::mem::take(&mut tree.is_unnoticed) {
+            for folder in folders_of(&tree.names) {
+                self.unwatch(&folder);
+            }
+        }
+        self.update_folders();
     }
 
     fn update_folders(&mut self) {
-        let paths: Vec<_> = followed().iter().flat_map(|it| it.paths()).collect();
-        let wanted = folders_of(&paths);
+        let wanted = folders_of(self.trees.iter().flat_map(|tree| &tree.names));
         for folder in &self.folders - &wanted {
             self.unwatch(&folder);
         }
@@ -156,15 +208,22 @@ impl Follower {
     }
 
     fn unwatch(&mut self, folder: &Path) {
-        self.folders.remove(folder);
-        if let Some(watcher) = &mut self.watcher {
+        if let (true, Some(watcher)) = (self.folders.remove(folder), &mut self.watcher) {
             // It fails if the folder is gone, and then so is the watch.
             _ = watcher.unwatch(folder);
         }
     }
 }
 
-fn folders_of(files: &[PathBuf]) -> BTreeSet<PathBuf> {
-    let folders = files.iter().filter_map(|file| file.parent());
+/// Where a file's name is and, if that is a link, where its content is. Either may be replaced.
+/// Each folder has one spelling, since a second watch on it would take the place of the first.
+fn names_of(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let folder = file.parent().and_then(|it| it.canonicalize().ok());
+    let name = folder.zip(file.file_name()).map(|(it, name)| it.join(name));
+    name.into_iter().chain(file.canonicalize())
+}
+
+fn folders_of<'a>(files: impl IntoIterator<Item = &'a PathBuf>) -> BTreeSet<PathBuf> {
+    let folders = files.into_iter().filter_map(|file| file.parent());
     folders.map(Path::to_owned).collect()
 }
