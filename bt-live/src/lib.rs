@@ -31,7 +31,7 @@ mod watch;
 pub use error::LoadError;
 #[cfg(feature = "reload")]
 pub use interpreter::Interpreter;
-pub use reloading::Reloading;
+pub use reloading::{Reloadable, Reloading};
 #[cfg(feature = "view")]
 pub use view::LiveView;
 

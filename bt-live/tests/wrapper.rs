@@ -2,7 +2,7 @@
 
 use bt_core::Runner;
 use bt_core::prelude::*;
-use bt_live::Reloading;
+use bt_live::{Reloadable, Reloading};
 
 include_tree!("doc/Counter.tbt");
 
@@ -41,6 +41,24 @@ fn it_keeps_the_games_clock_under_a_runner() {
 fn it_can_be_a_component() {
     fn is_component<T: Send + Sync + 'static>() {}
     is_component::<Reloading<Counter>>();
+}
+
+#[test]
+fn generic_code_can_name_its_bounds() {
+    struct Squad<T: Reloadable>(Vec<Reloading<T>>);
+
+    fn tick_all<T: Reloadable, C>(squad: &mut Squad<T>, cx: &mut C) -> Vec<Option<Value>>
+    where
+        Reloading<T>: Task<C>,
+    {
+        let tick = |tree: &mut Reloading<T>| {
+            tree.tick(cx, 0.1);
+            tree.get_key("count")
+        };
+        squad.0.iter_mut().map(tick).collect()
+    }
+    let mut squad = Squad(vec![Reloading::new(Counter::new())]);
+    assert_eq!(tick_all(&mut squad, &mut ()), [Some(Value::Number(1.0))]);
 }
 
 #[cfg(not(feature = "reload"))]

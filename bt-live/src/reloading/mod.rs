@@ -7,10 +7,19 @@ mod inner;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use bt_core::{Status, Task};
+use bt_core::{Status, Task, Tree};
 
 use crate::LoadError;
 use inner::{Inner, Wrappable};
+
+/// A tree that [`Reloading`] can wrap: any from `include_tree!` or `behavior_tree!`.
+///
+/// Ask everything else of the wrapper, as in `where Reloading<T>: Task<C>`. Such bounds hold with
+/// the `reload` feature and without it.
+#[diagnostic::on_unimplemented(note = "`Reloading` wraps a tree from `include_tree!`")]
+pub trait Reloadable: Tree + Wrappable {}
+
+impl<T: Wrappable> Reloadable for T {}
 
 /// An included tree that goes over to the new version of its file whenever that is saved.
 ///
@@ -20,7 +29,7 @@ use inner::{Inner, Wrappable};
 ///
 /// Without the `reload` feature it is the compiled tree and nothing else.
 ///
-/// It is a [`Tree`](bt_core::Tree) and a [`Task`], so it goes wherever a tree does, and it
+/// It is a [`Tree`] and a [`Task`], so it goes wherever a tree does, and it
 /// dereferences to the struct for its fields. The repository's `docs/reloading.md` has the details.
 ///
 /// ```
@@ -37,9 +46,9 @@ use inner::{Inner, Wrappable};
 ///     eprintln!("{error}");
 /// }
 /// ```
-pub struct Reloading<T: Wrappable>(Inner<T>);
+pub struct Reloading<T: Reloadable>(Inner<T>);
 
-impl<T: Wrappable> Reloading<T> {
+impl<T: Reloadable> Reloading<T> {
     /// Wraps a tree. Its files are watched from the first tick of any agent of its type. A tree
     /// from `behavior_tree!` may be wrapped too, and never reloads.
     #[inline]
@@ -73,7 +82,7 @@ impl<T: Wrappable> Reloading<T> {
     }
 }
 
-impl<T: Wrappable> Deref for Reloading<T> {
+impl<T: Reloadable> Deref for Reloading<T> {
     type Target = T;
 
     #[inline]
@@ -82,21 +91,21 @@ impl<T: Wrappable> Deref for Reloading<T> {
     }
 }
 
-impl<T: Wrappable> DerefMut for Reloading<T> {
+impl<T: Reloadable> DerefMut for Reloading<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
         &mut self.0.compiled
     }
 }
 
-impl<T: Wrappable + Default> Default for Reloading<T> {
+impl<T: Reloadable + Default> Default for Reloading<T> {
     #[inline]
     fn default() -> Self {
         Self::new(T::default())
     }
 }
 
-impl<T: Wrappable> Clone for Reloading<T>
+impl<T: Reloadable> Clone for Reloading<T>
 where
     Inner<T>: Clone,
 {
@@ -106,7 +115,7 @@ where
     }
 }
 
-impl<T: Wrappable + fmt::Debug> fmt::Debug for Reloading<T> {
+impl<T: Reloadable + fmt::Debug> fmt::Debug for Reloading<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         T::fmt(self, f)
     }
@@ -115,14 +124,14 @@ impl<T: Wrappable + fmt::Debug> fmt::Debug for Reloading<T> {
 /// The save is that of the tree inside. One made after a reload holds the fields, and loads as a
 /// save of an edited tree does.
 #[cfg(feature = "serde")]
-impl<T: Wrappable + serde::Serialize> serde::Serialize for Reloading<T> {
+impl<T: Reloadable + serde::Serialize> serde::Serialize for Reloading<T> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         T::serialize(self, serializer)
     }
 }
 
 #[cfg(feature = "serde")]
-impl<'de, T: Wrappable + serde::Deserialize<'de>> serde::Deserialize<'de> for Reloading<T> {
+impl<'de, T: Reloadable + serde::Deserialize<'de>> serde::Deserialize<'de> for Reloading<T> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         T::deserialize(deserializer).map(Self::new)
     }
