@@ -46,6 +46,10 @@ pub struct Build {
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
     pub events: &'static [&'static str],
+    /// The host traits that its nodes need.
+    pub hosts: &'static [&'static str],
+    /// The fields that need `Locate` too, if they can hold an object.
+    pub located: &'static [&'static str],
     /// The path and the text of each subtree file that is compiled into it.
     pub files: &'static [(&'static str, &'static str)],
     /// Whether it takes over from later children of its selector.

@@ -87,6 +87,13 @@ pub trait Bindings<C: ?Sized>: Reloadable {
     }
 }
 
+/// The context for a built-in node in a kind's body. Such a body compiles whatever the context
+/// lacks, and bt-live holds [`Build::hosts`] against that.
+pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C> {
+    let hosts = T::hosts();
+    Lent { cx, hosts }
+}
+
 /// Asks about a type that the macro knows only by name, as [`Probe`](crate::machine::Probe) does
 /// about a value.
 pub struct TypeProbe<T: ?Sized>(core::marker::PhantomData<T>);

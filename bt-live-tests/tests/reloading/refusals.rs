@@ -85,3 +85,42 @@ fn a_subtree_that_is_compiled_into_a_kind_cannot_change() {
     eventually(|| tree.error().is_none());
     assert!(std::ptr::eq(tree.nodes(), Delegating::new().nodes()));
 }
+
+#[test]
+fn a_kind_is_refused_only_where_it_needs_a_host_trait_that_the_context_lacks() {
+    include_copy! {
+        "Lacking.tbt",
+        struct Lacking { #[key] foe: Value, #[key] post: Option<[f32; 3]> }
+
+        fn tick(&mut self, cx: &mut impl Sized, dt: f32);
+
+        #[node("game.pause")]
+        fn pause(seconds: f32, up_to: f32 = 0) { wait(seconds, up_to) }
+
+        #[node("game.roam")]
+        fn roam() { random_selector { nav_wander, chance } }
+
+        #[node("game.has_foe")]
+        fn has_foe() { bb_has("foe") }
+
+        #[node("game.has_post")]
+        fn has_post() { bb_has("post") }
+    }
+    let (file, mut tree) = (Edited::new("Lacking.tbt"), Reloading::new(Lacking::new()));
+    tree.tick(&mut (), 1.0);
+    for (node, words) in [
+        ("game.roam", "`game.roam` needs `Random + Body + Navigate`"),
+        ("game.has_foe", "`game.has_foe` needs `Locate`"),
+        ("game.pause 1 2", "`game.pause` needs `Random`"),
+    ] {
+        file.save(&[node]);
+        let error = || tree.error().map(|it| it.to_string()).unwrap_or_default();
+        eventually(|| error().contains(words));
+        assert!(error().contains("Lacking.tbt:4:"), "{}", error());
+        assert_eq!(tree.tick(&mut (), 1.0), Status::Running);
+    }
+
+    reload::<Reloading<Lacking>>(&file, &["game.pause 1000", "game.has_post"]);
+    tree.post = Some([0.0; 3]);
+    assert_eq!(tree.tick(&mut (), 1000.0), Status::Success);
+}

@@ -120,10 +120,12 @@ impl Binder<'_> {
                 );
             }
         }
-        let names = hosts.into_iter().map(|host| format!("{host:?}"));
-        let lacking: Vec<_> = names
-            .filter(|name| !rust.hosts.contains(&name.as_str()))
-            .collect();
+        let names: Vec<_> = hosts.iter().map(|host| format!("{host:?}")).collect();
+        self.require(id, kind, names.iter().map(String::as_str).collect());
+    }
+
+    fn require(&mut self, id: NodeId, kind: &str, mut lacking: Vec<&str>) {
+        lacking.retain(|name| !self.rust.hosts.contains(name));
         if !lacking.is_empty() {
             let message = format!(
                 "`{kind}` needs `{}`, which this build does not have",
@@ -171,6 +173,9 @@ impl Binder<'_> {
             };
             return self.refuse(id, message, format!("rebuild the game: {}", kind.limit));
         };
+        let holds_objects = |field: &&str| (self.rust.field_accepts)(field, OBJECT) == Some(true);
+        let locate = build.located.iter().any(holds_objects).then_some("Locate");
+        self.require(id, key, [build.hosts, locate.as_slice()].concat());
         let parent = tree[id].parent.map(|parent| &tree[parent].behavior);
         if build.observes && !matches!(parent, Some(Behavior::Selector)) {
             let message = format!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bt_compiler::model::NodeId;
-use bt_compiler::plan::{Label, Member, Mode, Place, Routine, Step, Target, Term, Usage};
+use bt_compiler::plan::{Blame, Label, Member, Mode, Place, Routine, Step, Target, Term, Usage};
 use bt_compiler::syntax;
 use proc_macro2::Delimiter::{self, Brace, Bracket, Parenthesis};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
@@ -243,6 +243,10 @@ impl<'a> Speller<'a> {
                 let ty = variable("type", Some(*id));
                 rust::spanning(out, &self.input.fragments[it.code], "may_run");
                 out.group(Parenthesis, |out| _ = out.word(&ty).sign(",").word(&ty));
+            }
+            Term::Blamed(Blame::Context, _) if self.edition.build.is_some() => {
+                let cx = &tick.cx;
+                out.add(quote!(&mut __bt::lend::<Self, _>(#cx)));
             }
             Term::Blamed(blame, term) => self.term(&mut out.at(self.spans.of(*blame)), term),
         }

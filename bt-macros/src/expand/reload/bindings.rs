@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bt_compiler::plan::{Mode, Routine};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use crate::expand::blackboard::{AddedKey, accessors};
@@ -14,19 +14,7 @@ use crate::expand::names::number;
 use crate::input::{Blackboard, Derives};
 
 /// The fields of `Hosts`.
-const HOSTS: [&str; 11] = [
-    "random",
-    "events",
-    "body",
-    "facing",
-    "turn",
-    "locate",
-    "find",
-    "sight",
-    "hearing",
-    "navigate",
-    "waypoints",
-];
+const HOSTS: &str = "random events body facing turn locate find sight hearing navigate waypoints";
 
 pub fn edition(build: usize) -> Edition {
     Edition {
@@ -76,25 +64,17 @@ pub fn reloadable(
         }
     });
     // Every field, since a new version may use one as a key that this one does not.
-    let declared = blackboard
-        .fields
-        .iter()
-        .map(|it| (it.cfg(), &it.name, quote::ToTokens::to_token_stream(&it.ty)));
-    let added = added
-        .iter()
-        .map(|it| (it.cfg.clone(), &it.name, quote!(__bt::Value)));
+    let (declared, added) = (blackboard.fields.iter(), added.iter());
+    let declared = declared.map(|it| (it.cfg(), &it.name, it.ty.to_token_stream()));
+    let added = added.map(|it| (it.cfg.clone(), &it.name, quote!(__bt::Value)));
     let fields = declared.chain(added).map(|(cfg, field, ty)| {
         let name = field.unraw().to_string();
         let accepts = quote!(#cfg #name => __bt::Some(<__bt::TypeProbe<#ty>>::accepts(__value)));
         (accepts, (cfg, name, field.clone()))
     });
     let (accepts, fields): (Vec<_>, Vec<_>) = fields.unzip();
-    let accessors = accessors(
-        &quote!(read_field),
-        &quote!(write_field),
-        &fields,
-        &quote!(),
-    );
+    let (read, write) = (quote!(read_field), quote!(write_field));
+    let accessors = accessors(&read, &write, &fields, &quote!());
     quote! {
         #header {
             type Body = __Body;
@@ -133,7 +113,7 @@ pub fn bindings(
     span: Span,
     headers: &Headers<'_>,
 ) -> TokenStream {
-    let hosts = HOSTS.map(|host| format_ident!("{host}"));
+    let hosts = HOSTS.split(' ').map(|host| format_ident!("{host}"));
     let numbers = (0..methods.len()).map(number);
     let calls = methods.iter().map(|method| {
         let method = Ident::new(method, span);

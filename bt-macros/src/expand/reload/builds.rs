@@ -1,8 +1,11 @@
 //! Resolves each of the game's kinds as a small tree of its own, whose settings come at run time.
 
+use std::collections::BTreeSet;
+
+use bt_compiler::catalog::Host;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::{Files, Search};
-use bt_compiler::model::{Argument, Behavior, Key, Tree};
+use bt_compiler::model::{Argument, Behavior, Key, Node, Tree};
 use bt_compiler::resolve::{Game, Resolved, Top, literal_default, resolve};
 use bt_compiler::source::Origin;
 use bt_compiler::syntax::{Literal, Sort};
@@ -19,6 +22,12 @@ pub struct Build {
     pub tree: Tree,
     pub files: Files,
     pub fixed: Fixed,
+}
+
+impl Build {
+    pub fn hosts(&self) -> BTreeSet<Host> {
+        self.tree.nodes().iter().flat_map(Node::needs).collect()
+    }
 }
 
 /// The arguments that are compiled in, by position. `None` is a default that is not a literal.
@@ -50,24 +59,31 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
             "its body needs its settings at compile time",
         ),
     ];
-    for (is_fixed, limit) in attempts {
+    let builds_with = |is_fixed: Test| -> Vec<_> {
         let choices = choices(local, is_fixed, game, compiled).into_iter();
-        let builds: Vec<_> = choices
+        choices
             .filter_map(|it| build(local, it, game, search))
-            .collect();
-        if !builds.is_empty() {
-            return Kind {
-                local,
-                builds,
-                limit,
-            };
-        }
+            .collect()
+    };
+    let mut tried = attempts
+        .iter()
+        .map(|&(is_fixed, limit)| (builds_with(is_fixed), limit));
+    let (mut builds, limit) = tried.find(|(builds, _)| !builds.is_empty()).unwrap_or((
+        Vec::new(),
+        "the compiled file does not use it, and it needs a key that the struct lacks, \
+         needs a setting at compile time, or has a mistake",
+    ));
+    // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.
+    if let Some(open) = builds
+        .first()
+        .filter(|it| it.tree.nodes().iter().any(Node::draws_its_time))
+    {
+        let (hosts, fixed) = (open.hosts(), builds_with(attempts[2].0));
+        builds.splice(..0, fixed.into_iter().filter(|it| it.hosts() != hosts));
     }
-    let limit = "the compiled file does not use it, and it needs a key that the struct lacks, \
-                 needs a setting at compile time, or has a mistake";
     Kind {
         local,
-        builds: Vec::new(),
+        builds,
         limit,
     }
 }

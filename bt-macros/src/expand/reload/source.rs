@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_compiler::files::Search;
-use bt_compiler::model::Key;
+use bt_compiler::model::{Key, Node};
 use bt_compiler::resolve::literal_default;
 use bt_compiler::source::Sources;
 use bt_compiler::syntax::{Literal, Local, Parameter, Sort};
@@ -26,11 +26,7 @@ pub fn source(
         let (local, limit) = (&locals[kind.local], kind.limit);
         let (name, keys) = (&local.name, local.keys.iter().map(|(key, _)| key));
         let parameters = local.parameters.iter().map(parameter);
-        let builds = kind
-            .builds
-            .iter()
-            .zip(&mut numbers)
-            .map(|(it, number)| build(it, number));
+        let builds = kind.builds.iter().zip(&mut numbers).map(build);
         quote! {
             __bt::GameKind {
                 name: #name,
@@ -57,7 +53,7 @@ pub fn source(
     }
 }
 
-fn build(build: &Build, index: usize) -> TokenStream {
+fn build((build, index): (&Build, usize)) -> TokenStream {
     let (tree, files) = (&build.tree, files(build.files.sources()));
     let fixed = build.fixed.iter().map(|(index, literal)| {
         let (index, setting) = (number(*index), setting(literal.as_ref()));
@@ -68,6 +64,10 @@ fn build(build: &Build, index: usize) -> TokenStream {
         .iter()
         .map(|Key { name, field, .. }| quote!((#name, #field)));
     let (index, events) = (number(index), tree.events());
+    let hosts = build.hosts().into_iter().map(|it| format!("{it:?}"));
+    let uses = tree.nodes().iter().flat_map(Node::key_uses);
+    let located = uses.filter(|it| it.access.locates());
+    let located = located.map(|it| &tree.keys()[it.key].field);
     let observes = tree.guard(0).is_some();
     quote! {
         __bt::Build {
@@ -76,6 +76,8 @@ fn build(build: &Build, index: usize) -> TokenStream {
             nodes: <<__Builds as __bt::NthBuild<#index>>::State as __bt::State>::NODES,
             keys: &[#(#keys),*],
             events: &[#(#events),*],
+            hosts: &[#(#hosts),*],
+            located: &[#(#located),*],
             files: #files,
             observes: #observes,
         }
@@ -83,12 +85,13 @@ fn build(build: &Build, index: usize) -> TokenStream {
 }
 
 fn parameter(parameter: &Parameter) -> TokenStream {
-    let (name, sort, default) = (&parameter.name, sort(parameter.sort), &parameter.default);
-    let default = optional(
-        default
-            .as_ref()
-            .map(|_| setting(literal_default(parameter).as_ref())),
-    );
+    let (name, literal) = (&parameter.name, literal_default(parameter));
+    let default = parameter.default.as_ref();
+    let default = optional(default.map(|_| setting(literal.as_ref())));
+    let sort = match parameter.sort {
+        Sort::Integer { min, max } => quote!(Integer { min: #min, max: #max }),
+        sort => mirrored(sort).into_token_stream(),
+    };
     quote!(__bt::KindParameter { name: #name, sort: __bt::ParameterSort::#sort, default: #default })
 }
 
@@ -112,11 +115,4 @@ fn setting(literal: Option<&Literal>) -> TokenStream {
         Some(Literal::Other(_)) | None => quote!(Default),
     };
     quote!(__bt::Setting::#variant)
-}
-
-fn sort(sort: Sort) -> TokenStream {
-    match sort {
-        Sort::Integer { min, max } => quote!(Integer { min: #min, max: #max }),
-        _ => mirrored(sort).into_token_stream(),
-    }
 }
