@@ -5,7 +5,7 @@
 
 use crate::model::{Aborts, Behavior, Node, Spelled, Tree};
 use crate::source::Origin;
-use crate::syntax::Written;
+use crate::syntax::{Local, Written};
 
 /// What tells an edited tree from one that has only been tuned.
 #[derive(Debug)]
@@ -14,6 +14,7 @@ pub struct Fingerprint {
     pub hashes: [u64; 3],
     /// Three characters for each node that its words tell from others of its kind, hashed from
     /// those words without their numbers. They show a swap that came with other changes.
+    /// After a colon come three for the name and three for the body of each subtree that is called.
     pub marks: String,
 }
 
@@ -22,22 +23,45 @@ const HASH_BITS: u32 = 48;
 
 /// Takes a tree's fingerprint.
 #[must_use]
-pub fn fingerprint(tree: &Tree) -> Fingerprint {
+pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
     let (mut shapes, mut in_order, mut marks) = (String::new(), String::new(), String::new());
     let mut in_any_order = 0_u64;
-    for node in tree.nodes() {
+    let (mut nameless, mut calls) = (Vec::new(), Vec::new());
+    for (id, node) in tree.nodes().iter().enumerate() {
         let wording = squeezed(&wording(node));
         shapes += &shape(node);
         in_order.extend([&wording, "\n"]);
         in_any_order = in_any_order.wrapping_add(hash(&wording));
         if is_marked(node) {
-            marks.extend(mark(&wording));
+            marks.extend(mark(&without_numbers(&wording)));
         }
+        calls.extend(callee(node, locals).map(|name| (name, tree.span(id))));
+        // Renaming a subtree does not change the body of its caller.
+        nameless.push(match node.behavior {
+            Behavior::Subtree { .. } => String::new(),
+            Behavior::Local { .. } => wording.replacen(&node.head, "", 1),
+            _ => wording,
+        });
+    }
+    marks.extend((!calls.is_empty()).then_some(':'));
+    for (name, span) in calls {
+        marks.extend([mark(&name), mark(&nameless[span][1..].join("\n"))].concat());
     }
     let hashes = [hash(&shapes), hash(&in_order), in_any_order];
     Fingerprint {
         hashes: hashes.map(|hash| hash % (1 << HASH_BITS)),
         marks,
+    }
+}
+
+/// The name of the subtree that a node calls. A game's kind goes by its function's.
+fn callee(node: &Node, locals: &[Local]) -> Option<String> {
+    match &node.behavior {
+        Behavior::Local { local, .. } => Some(locals[*local].name.clone()),
+        Behavior::Subtree { tree, .. } => {
+            Some(tree.spellings.last()?.to_lowercase().replace('\\', "/"))
+        }
+        _ => None,
     }
 }
 
@@ -114,9 +138,9 @@ fn is_marked(node: &Node) -> bool {
     node.children.is_empty() || matches!(node.behavior, When { .. } | Service { .. } | Local { .. })
 }
 
-fn mark(wording: &str) -> [char; 3] {
+fn mark(text: &str) -> [char; 3] {
     const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_";
-    let [a, b, c, ..] = hash(&without_numbers(wording)).to_le_bytes();
+    let [a, b, c, ..] = hash(text).to_le_bytes();
     [a, b, c].map(|byte| char::from(DIGITS[usize::from(byte % 64)]))
 }
 

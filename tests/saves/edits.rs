@@ -9,7 +9,7 @@ use crate::formats::*;
 
 /// Saves `old` after a tick, and checks that it loads into the type of `new` at the same node.
 #[track_caller]
-fn resumes<Patched: Tree + DeserializeOwned>(
+pub fn resumes<Patched: Tree + DeserializeOwned>(
     old: impl Task<Game> + Tree + Serialize,
     _new: &Patched,
 ) {
@@ -25,7 +25,7 @@ fn resumes<Patched: Tree + DeserializeOwned>(
 
 /// Saves `old` after a tick, and checks that it loads as a `new` one would run.
 #[track_caller]
-fn restarts<Patched>(old: impl Task<Game> + Serialize, new: &Patched)
+pub fn restarts<Patched>(old: impl Task<Game> + Serialize, new: &Patched)
 where
     Patched: Task<Game> + Tree + DeserializeOwned + Clone + Debug + PartialEq,
 {

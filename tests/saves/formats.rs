@@ -30,17 +30,21 @@ pub enum Format {
     /// With the names of structs.
     PrettyRon,
     Postcard,
+    Cbor,
+    /// It takes only a table, and no `None` in a list.
+    Toml,
 }
 
 impl Format {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Json,
         Self::JsonValue,
         Self::Ron,
         Self::PrettyRon,
         Self::Postcard,
+        Self::Cbor,
     ];
-    pub const SELF_DESCRIBING: [Self; 3] = [Self::Json, Self::JsonValue, Self::Ron];
+    pub const SELF_DESCRIBING: [Self; 4] = [Self::Json, Self::JsonValue, Self::Ron, Self::Cbor];
 
     pub fn save(self, value: &impl Serialize) -> Vec<u8> {
         match self {
@@ -52,6 +56,12 @@ impl Format {
                 ron::ser::to_string_pretty(value, config).unwrap().into()
             }
             Self::Postcard => postcard::to_allocvec(value).unwrap(),
+            Self::Cbor => {
+                let mut bytes = Vec::new();
+                ciborium::into_writer(value, &mut bytes).unwrap();
+                bytes
+            }
+            Self::Toml => toml::to_string(value).unwrap().into(),
         }
     }
 
@@ -65,6 +75,8 @@ impl Format {
                 ron::de::from_bytes(save).map_err(|error| error.to_string())
             }
             Self::Postcard => postcard::from_bytes(save).map_err(|error| error.to_string()),
+            Self::Cbor => ciborium::from_reader(save).map_err(|error| error.to_string()),
+            Self::Toml => toml::from_slice(save).map_err(|error| error.to_string()),
         }
     }
 

@@ -8,10 +8,12 @@ mod host;
 mod formats;
 mod everything;
 
+mod calls;
 mod damaged;
 mod edits;
 mod fields;
 mod fixtures;
+mod matrix;
 mod numbers;
 mod resuming;
 mod runners;

@@ -10,11 +10,15 @@ use serde::de::{DeserializeSeed, Error, Visitor};
 pub struct Fingerprint {
     /// Of its shape, of its wording in order, and of its wording in any order.
     pub hashes: [u64; 3],
-    /// A short hash of each leaf's or condition's words, numbers aside.
+    /// A short hash of each leaf's or condition's words, numbers aside. If the tree calls
+    /// subtrees, a colon follows, and a short hash of each one's name and one of its body.
     pub marks: &'static str,
 }
 
 const MARK_LEN: usize = 3;
+
+/// ciborium lends no longer text. Formats without a heap can only lend.
+const LONGEST_LENT: usize = 4096;
 
 impl Fingerprint {
     /// Swapping two leaves leaves the shape alone. It shows as the same words in another order.
@@ -25,14 +29,18 @@ impl Fingerprint {
 }
 
 /// Reads the saved marks of a tree of this shape, and tells whether a node has left its place for
-/// another's.
+/// another's, or a call leads to another subtree.
 pub(super) struct HasMoved(pub(super) Fingerprint);
 
 impl<'de> DeserializeSeed<'de> for HasMoved {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
-        deserializer.deserialize_str(self)
+        if self.0.marks.len() > LONGEST_LENT && !deserializer.is_human_readable() {
+            deserializer.deserialize_string(self)
+        } else {
+            deserializer.deserialize_str(self)
+        }
     }
 }
 
@@ -44,12 +52,27 @@ impl Visitor<'_> for HasMoved {
     }
 
     fn visit_str<E: Error>(self, saved: &str) -> Result<bool, E> {
-        if saved.len() != self.0.marks.len() {
+        let [(nodes_before, calls_before), (nodes, calls)] =
+            [saved, self.0.marks].map(|marks| marks.split_once(':').unwrap_or((marks, "")));
+        // Older saves have no marks for calls.
+        if nodes_before.len() != nodes.len() || ![0, calls.len()].contains(&calls_before.len()) {
             return Err(E::invalid_length(saved.len(), &self));
         }
-        let [before, now] = [saved, self.0.marks].map(|marks| marks.as_bytes().chunks(MARK_LEN));
-        let changes = before.zip(now).filter(|(before, now)| before != now);
-        let arrived = |mark| changes.clone().any(|(_, now)| now == mark);
-        Ok(changes.clone().any(|(before, _)| arrived(before)))
+        let changes = side_by_side(nodes_before, nodes, MARK_LEN).filter(|(old, new)| old != new);
+        let arrived = |mark| changes.clone().any(|(_, new)| new == mark);
+        // A new name alone is a renaming, and a new body alone is tuning.
+        let is_another = |(old, new): (&[u8], &[u8])| {
+            old[..MARK_LEN] != new[..MARK_LEN] && old[MARK_LEN..] != new[MARK_LEN..]
+        };
+        Ok(changes.clone().any(|(old, _)| arrived(old))
+            || side_by_side(calls_before, calls, 2 * MARK_LEN).any(is_another))
     }
+}
+
+fn side_by_side<'a>(
+    old: &'a str,
+    new: &'a str,
+    len: usize,
+) -> impl Iterator<Item = (&'a [u8], &'a [u8])> + Clone {
+    old.as_bytes().chunks(len).zip(new.as_bytes().chunks(len))
 }

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use serde::de::{Error, Unexpected, Visitor};
+use serde::de::{Error, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 struct Float(f32);
@@ -34,7 +34,7 @@ struct NumberOrText;
     clippy::cast_precision_loss,
     reason = "it was saved as an `f32`"
 )]
-impl Visitor<'_> for NumberOrText {
+impl<'de> Visitor<'de> for NumberOrText {
     type Value = f32;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -57,6 +57,21 @@ impl Visitor<'_> for NumberOrText {
         text.parse()
             .map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
     }
+
+    /// With its `arbitrary_precision` feature, `serde_json` hands over a number as text in a map.
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<f32, A::Error> {
+        match map.next_key() {
+            Ok(Some(JsonKey::Number)) => map.next_value().map(|Float(number)| number),
+            _ => Err(Error::invalid_type(Unexpected::Map, &self)),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(field_identifier)]
+enum JsonKey {
+    #[serde(rename = "$serde_json::private::Number")]
+    Number,
 }
 
 #[expect(

@@ -2,6 +2,7 @@
 
 mod fingerprint;
 pub(crate) mod float;
+mod null;
 mod read;
 mod validate;
 mod write;
@@ -16,6 +17,7 @@ use crate::rules::{Moment, Order};
 
 pub(crate) mod exports {
     pub use super::fingerprint::Fingerprint;
+    pub use super::null::load_state;
     pub use super::read::{load, load_order};
     pub use super::write::save;
     pub use super::{Bits, Loadable, Savable, lacks_state};

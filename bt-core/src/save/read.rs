@@ -3,10 +3,11 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, IntoDeserializer, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::fingerprint::HasMoved;
+use super::null::load_state;
 use super::validate::{self, impossible};
 use super::{Bits, Loadable, Version, children, remembers};
 use crate::builtin::Mailbox;
@@ -112,17 +113,38 @@ impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
                 "the save is impossible: its clock is negative or not a number",
             ));
         }
-        let first_position: Option<[Bits; 3]> = next(&mut parts)?;
+        let first_position: Option<SavedHome> = next(&mut parts)?;
         let common = state.common_mut();
         if let Some(clock) = common.clock {
             *clock = now;
         }
         if let Some(home) = common.home {
-            home.0 = first_position.map(|position| position.map(|bits| bits.0));
+            home.0 = first_position.and_then(|position| position.0);
         }
         next_with(&mut parts, List(Events(&mut *state)))?;
         next_with(&mut parts, List(RunningNodes(&mut *state)))?;
         next_with(&mut parts, List(RememberingNodes(state)))
+    }
+}
+
+/// A position, or the empty list that stands for `None` in TOML.
+struct SavedHome(Option<[f32; 3]>);
+
+impl<'de> Deserialize<'de> for SavedHome {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_tuple(3, List(Self(None)))
+    }
+}
+
+impl<'de> Elements<'de> for SavedHome {
+    type Value = Self;
+
+    fn read<A: SeqAccess<'de>>(self, mut axes: A) -> Result<Self, A::Error> {
+        let Some(Bits(x)) = axes.next_element()? else {
+            return Ok(self);
+        };
+        let (Bits(y), Bits(z)) = (next(&mut axes)?, next(&mut axes)?);
+        Ok(Self(Some([x, y, z])))
     }
 }
 
@@ -206,14 +228,14 @@ impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
         }
         match (node.role, node.storage) {
             (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
-                next_with(&mut entry, Generated(state, What::Running(id)))?;
+                What::Running(id).load(state, &mut entry)?;
             }
             (_, Storage::Run(array, index)) => {
-                next_with(&mut entry, Generated(state, What::Element(array, index)))?;
+                What::Element(array, index).load(state, &mut entry)?;
             }
             (Role::Loop, _) => _ = next::<A, u32>(&mut entry)?,
             (Role::Parallel, _) => next_with(&mut entry, List(Results(state, node)))?,
-            _ => next(&mut entry)?,
+            _ => What::Nothing.load(state, &mut entry)?,
         }
         Ok(node)
     }
@@ -277,24 +299,41 @@ impl<'de, T: Loadable> Elements<'de> for RememberingNode<'_, T> {
             Storage::Memory(array, index) => What::Element(array, index),
             _ => What::Remembering(node.id),
         };
-        next_with(&mut entry, Generated(state, what))
+        what.load(state, &mut entry)
     }
 }
 
-/// State that only generated code can read.
-struct Generated<'a, T>(&'a mut T, What);
-
+/// What follows the id in a node's entry.
+#[derive(Clone, Copy)]
 enum What {
+    Nothing,
     Running(u16),
     Remembering(u16),
     Element(u8, u16),
 }
 
-impl<'de, T: Loadable> DeserializeSeed<'de> for Generated<'_, T> {
+impl What {
+    fn load<'de, A: SeqAccess<'de>>(
+        self,
+        state: &mut impl Loadable,
+        entry: &mut A,
+    ) -> Result<(), A::Error> {
+        match entry.next_element_seed(Held(&mut *state, self))? {
+            Some(()) => Ok(()),
+            // In TOML a unit or `None` is left out.
+            None => Held(state, self).deserialize(().into_deserializer()),
+        }
+    }
+}
+
+struct Held<'a, T>(&'a mut T, What);
+
+impl<'de, T: Loadable> DeserializeSeed<'de> for Held<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
         match self.1 {
+            What::Nothing => load_state(deserializer),
             What::Running(node) => self.0.load_node(node, false, deserializer),
             What::Remembering(node) => self.0.load_node(node, true, deserializer),
             What::Element(array, index) => self.0.load_element(array, index.into(), deserializer),

@@ -3,6 +3,7 @@
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
+use super::null::is_unwritable;
 use super::{Bits, Savable, Version, children, remembers};
 use crate::builtin::Mailbox;
 use crate::machine::{self, FAILED, Role, SUCCEEDED, Storage};
@@ -19,11 +20,12 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
         return parts.end();
     }
     let common = state.common();
+    let home = common.home.and_then(|home| Some(home.0?.map(Bits)));
     let events = T::EVENTS
         .iter()
         .zip(common.events)
         .filter(|(_, held)| **held != Mailbox::Empty);
-    let running = machine::running(state).map(|node| (node.id, Run(state, node)));
+    let running = machine::running(state).map(|node| Entry(node.id, Run(state, node)));
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
 
     let mut parts = serializer.serialize_seq(Some(8))?;
@@ -31,16 +33,15 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     parts.serialize_element(&T::FINGERPRINT.hashes)?;
     parts.serialize_element(T::FINGERPRINT.marks)?;
     parts.serialize_element(&common.now())?;
-    parts.serialize_element(
-        &common
-            .home
-            .and_then(|home| home.0)
-            .map(|home| home.map(Bits)),
-    )?;
+    if is_unwritable::<S>(&home) {
+        parts.serialize_element(&[(); 0])?;
+    } else {
+        parts.serialize_element(&home)?;
+    }
     parts.serialize_element(&List(events))?;
     parts.serialize_element(&List(running))?;
     parts.serialize_element(&List(
-        remembering.map(|node| (node.id, Remembered(state, node))),
+        remembering.map(|node| Entry(node.id, Remembered(state, node))),
     ))?;
     parts.end()
 }
@@ -55,6 +56,19 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
             .clone()
             .try_for_each(|item| list.serialize_element(&item))?;
         list.end()
+    }
+}
+
+/// A node's id, and what it holds.
+struct Entry<V>(u16, V);
+
+impl<V: Serialize> Serialize for Entry<V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if is_unwritable::<S>(&self.1) {
+            (self.0,).serialize(serializer)
+        } else {
+            (self.0, &self.1).serialize(serializer)
+        }
     }
 }
 

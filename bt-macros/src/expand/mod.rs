@@ -71,7 +71,7 @@ pub fn items(
     ];
     #[cfg(any(feature = "serde", test))]
     if features.serde {
-        items.push(saves::items(blackboard, tree, &names, &spans, &headers));
+        items.push(saves::items(input, tree, &names, &spans, &headers));
     }
     if features.trace {
         let mut traced = speller;

@@ -12,7 +12,7 @@ use super::blackboard::ForSerde;
 use super::headers::Headers;
 use super::names::Names;
 use super::spans::Spans;
-use crate::input::{Blackboard, Derive};
+use crate::input::{Blackboard, Derive, Input};
 
 pub fn on_struct(blackboard: &Blackboard, krate: &TokenTree) -> ForSerde {
     let mut serde = ForSerde::default();
@@ -33,14 +33,15 @@ pub fn on_struct(blackboard: &Blackboard, krate: &TokenTree) -> ForSerde {
 }
 
 pub fn items(
-    blackboard: &Blackboard,
+    input: &Input,
     tree: &Tree,
     names: &Names<'_>,
     spans: &Spans<'_>,
     headers: &Headers<'_>,
 ) -> TokenStream {
+    let blackboard = &input.blackboard;
     let fingerprint = || {
-        let Fingerprint { hashes, marks } = fingerprint(tree);
+        let Fingerprint { hashes, marks } = fingerprint(tree, &input.locals);
         quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks };)
     };
     let saves = state::Saves { tree, names, spans };

@@ -98,10 +98,7 @@ impl Saves<'_> {
     }
 
     fn save(&self, id: NodeId, held: Held<'_>) -> TokenStream {
-        let saved = |(ty, value): (&Type, &TokenStream)| match ty {
-            _ if is_f32(ty) => quote!(__bt::Bits(*#value)),
-            _ => value.clone(),
-        };
+        let saved = |(ty, it): (&Type, &TokenStream)| if_f32(ty, quote!(__bt::Bits(*#it)), it);
         let (state, field) = (quote!(__state), self.field(id));
         let (pattern, value) = match held {
             Held::InLane(ty) => (
@@ -121,15 +118,9 @@ impl Saves<'_> {
     }
 
     fn load(&self, id: NodeId, held: Held<'_>) -> TokenStream {
-        let read = |ty| quote_spanned!(self.span(id)=> <#ty as __bt::serde::Deserialize>::deserialize(__from)?);
-        let saved = |ty: &Type| match ty {
-            _ if is_f32(ty) => quote!(__bt::Bits),
-            _ => self.names.ty(ty),
-        };
-        let kept = |(ty, value): (&Type, &TokenStream)| match ty {
-            _ if is_f32(ty) => quote!(#value.0),
-            _ => value.clone(),
-        };
+        let read = |ty| quote_spanned!(self.span(id)=> __bt::load_state::<#ty, _>(__from)?);
+        let saved = |ty: &Type| if_f32(ty, quote!(__bt::Bits), &self.names.ty(ty));
+        let kept = |(ty, value): (&Type, &TokenStream)| if_f32(ty, quote!(#value.0), value);
         let field = self.field(id);
         match held {
             Held::InLane(ty) => {
@@ -249,6 +240,9 @@ fn values(types: &[Type]) -> Vec<TokenStream> {
 }
 
 /// These are saved as their bits, since JSON has no infinity.
-fn is_f32(ty: &Type) -> bool {
-    matches!(ty, Type::Rust(ty) if ty.text == "f32")
+fn if_f32(ty: &Type, then: TokenStream, otherwise: &TokenStream) -> TokenStream {
+    match ty {
+        Type::Rust(ty) if ty.text == "f32" => then,
+        _ => otherwise.clone(),
+    }
 }

@@ -1,0 +1,204 @@
+//! Everything that can be saved, in every format, inside each of serde's wrappers.
+
+use std::fmt::Debug;
+
+use bt_core::host::{Destination, MoveToken};
+use bt_core::{ObjectId, Runner};
+use serde::de::DeserializeOwned;
+
+use crate::everything::{Save, Story};
+use crate::formats::*;
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Plain<T> {
+    saved: T,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind")]
+enum Internal<T> {
+    Npc { saved: T },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", content = "content")]
+enum Adjacent<T> {
+    Npc { saved: T },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+enum Untagged<T> {
+    Npc { saved: T },
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Flattened<T> {
+    #[serde(flatten)]
+    inner: T,
+}
+
+trait Saved: Clone + Debug + PartialEq + Serialize + DeserializeOwned {}
+impl<T: Clone + Debug + PartialEq + Serialize + DeserializeOwned> Saved for T {}
+
+#[track_caller]
+fn survives<T: Debug + PartialEq + Serialize + DeserializeOwned>(format: Format, value: &T) {
+    assert_eq!(&format.round_trip(value), value, "{format:?}");
+}
+
+/// The formats that serde's wrappers work in.
+const WRAPPABLE: [Format; 5] = [
+    Format::Json,
+    Format::JsonValue,
+    Format::Ron,
+    Format::Cbor,
+    Format::Toml,
+];
+
+fn survives_wrappers(format: Format, value: &impl Saved) {
+    let saved = || value.clone();
+    survives(format, &Plain { saved: saved() });
+    survives(format, &Internal::Npc { saved: saved() });
+    survives(format, &Adjacent::Npc { saved: saved() });
+    survives(format, &Untagged::Npc { saved: saved() });
+    let inner = Plain { saved: saved() };
+    survives(format, &Flattened { inner });
+}
+
+#[test]
+fn a_runner_with_every_kind_and_its_tickets() {
+    let (mut story, mut in_toml) = (Story::new(1), 0);
+    for _ in 0..100 {
+        for format in [Format::Json, Format::JsonValue, Format::Cbor] {
+            survives_wrappers(format, &story.save());
+        }
+        let saved = Format::Ron.save(&Internal::Npc {
+            saved: story.save(),
+        });
+        match Format::Ron.load::<Internal<Save>>(&saved) {
+            Ok(_) => survives_wrappers(Format::Ron, &story.save()),
+            // Some of its tasks are newtypes of a `char`.
+            Err(error) => assert!(error.contains("Expected a character"), "{error}"),
+        }
+        match toml::to_string(&story.runner) {
+            Ok(_) => {
+                survives_wrappers(Format::Toml, &story.save());
+                in_toml += 1;
+            }
+            // It watches an `Option`.
+            Err(error) => assert!(error.to_string().contains("None"), "{error}"),
+        }
+        story.play(3);
+    }
+    assert!(in_toml > 50, "{in_toml}");
+}
+
+#[test]
+fn values_and_destinations() {
+    for format in WRAPPABLE {
+        for number in [0.1, -2.0, f32::MAX, f32::INFINITY] {
+            let values = vec![
+                Value::Empty,
+                Value::Flag(true),
+                Value::Number(number),
+                Value::Position([number; 3]),
+                Value::Object(ObjectId(u64::MAX)),
+            ];
+            let destination = Destination::new([number; 3], number, number);
+            survives_wrappers(format, &(values, destination, MoveToken(u32::MAX)));
+        }
+    }
+}
+
+#[test]
+fn units_and_empty_state() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Unit;
+
+    impl Task<Game> for Unit {
+        fn tick(&mut self, _: &mut Game, _: f32) -> Status {
+            Running
+        }
+    }
+    let new = tree!(|cx| parallel {
+        task(Unit),
+        nav_wander,
+        selector { when(cx.no_path, aborts = lower_priority) { true }, Running },
+    });
+    for inner in [new.clone(), ticked(new)] {
+        for format in WRAPPABLE {
+            survives_wrappers(format, &Runner::new(inner.clone()));
+            let inner = inner.clone();
+            survives(format, &Flattened { inner });
+        }
+    }
+}
+
+#[test]
+fn an_edited_tree_restarts_in_every_wrapper() {
+    let mut story = Story::new(1);
+    story.play(20);
+    let saved = story.runner.tree();
+    for format in Format::SELF_DESCRIBING {
+        let mut new = tree!(wait(3.0));
+        assert!(!new.restarted_on_load());
+        Internal::Npc { saved: new } = format.reload(&Internal::Npc { saved });
+        assert!(new.restarted_on_load(), "{format:?}");
+    }
+    let mut new = tree!(true);
+    assert!(!new.restarted_on_load());
+    new = Format::Toml.reload(&ticked(tree!(invert { wait(3.0) })));
+    assert!(new.restarted_on_load());
+}
+
+#[test]
+fn a_watched_none_is_an_error_in_toml() {
+    behavior_tree! {
+        #[derive(Serialize)]
+        struct Watcher { foe: Option<u8> }
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) {
+            when(true, aborts = own_branch, watch = [self.foe]) { Running }
+        }
+    }
+    let error = toml::to_string(&ticked(Watcher::new())).unwrap_err();
+    assert!(error.to_string().contains("None"), "{error}");
+}
+
+#[test]
+fn a_field_that_is_none_is_missing_from_toml() {
+    behavior_tree! {
+        #[derive(Serialize, Deserialize)]
+        struct Posts { first: Option<u8> = Some(1), #[serde(default)] second: Option<u8> = Some(2) }
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) { true }
+    }
+    let mut tree = Posts::new();
+    (tree.first, tree.second) = (None, None);
+    let loaded = Format::Toml.round_trip(&tree);
+    assert_eq!((loaded.first, loaded.second), (Some(1), None));
+}
+
+#[test]
+fn marks_may_be_longer_than_ciboriums_buffer() {
+    // Calls have the most marks for the least code.
+    behavior_tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        struct Calls;
+
+        fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { a(), a(), a(), a(), wait(2.0) } }
+        fn a() { sequence { b(), b(), b(), b() } }
+        fn b() { sequence { c(), c(), c(), c() } }
+        fn c() { d() }
+        fn d() { e() }
+        fn e() { f() }
+        fn f() { g() }
+        fn g() { h() }
+        fn h() { i() }
+        fn i() { true }
+    }
+    let tree = ticked(Calls::new());
+    let save = serde_json::to_value(&tree).unwrap();
+    assert!(save["__bt"][2].as_str().unwrap().len() > 4096);
+    survives(Format::Cbor, &tree);
+}
