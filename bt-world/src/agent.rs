@@ -22,16 +22,27 @@ pub struct Agent<'w, G = ()> {
     sent: Vec<String>,
 }
 
-impl<'w> Agent<'w> {
-    pub(crate) fn new(world: &'w mut World, slot: usize) -> Self {
-        Self {
+impl World {
+    /// The context in which to tick this object's tree. A removed object still has one, so that
+    /// its tree can be aborted, but its moves fail.
+    ///
+    /// # Panics
+    ///
+    /// If this world never gave out that id.
+    pub fn agent(&mut self, id: ObjectId) -> Agent<'_> {
+        let Some(slot) = self.state.slot(id) else {
+            panic!("this world never had an object {}", id.0);
+        };
+        Agent {
             game: (),
-            world,
+            world: self,
             slot,
             sent: Vec::new(),
         }
     }
+}
 
+impl<'w> Agent<'w> {
     /// Adds the game's own data, which leaves then reach as `cx.game`.
     ///
     /// ```

@@ -15,7 +15,17 @@ pub(crate) struct Mover {
     /// `None` when stopped, or when there is no way.
     trip: Option<Trip>,
     /// The scripted walk that the trip is a leg of.
-    pub(crate) route: Option<Box<crate::script::Route>>,
+    pub(crate) route: Option<Box<Route>>,
+}
+
+/// A scripted walk.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Route {
+    points: Vec<[f32; 3]>,
+    /// The point after the one that is being walked to.
+    next: usize,
+    speed: f32,
+    repeat: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,6 +81,35 @@ impl Mover {
             Some(trip) => Some(Trip { speed, ..trip }),
             None => mesh.and_then(|mesh| Trip::plan(mesh, flat(from), goal, speed, stop_distance)),
         };
+    }
+
+    pub(crate) fn start_route(&mut self, points: Vec<[f32; 3]>, speed: f32, repeat: bool) {
+        let route = Route {
+            points,
+            next: 0,
+            speed,
+            repeat,
+        };
+        (self.trip, self.route) = (None, Some(Box::new(route)));
+    }
+
+    /// Begins the next leg of a scripted walk, if one is due. Returns its end if there is no way.
+    pub(crate) fn follow_route(&mut self, mesh: &NavMesh, from: [f32; 3]) -> Option<[f32; 3]> {
+        if self.route.is_none() || self.progress() == Progress::Moving {
+            return None;
+        }
+        let mut route = self.route.take()?;
+        if route.repeat && route.next >= route.points.len() {
+            route.next = 0;
+        }
+        let point = *route.points.get(route.next)?;
+        route.next += 1;
+        self.go(Some(mesh), from, Destination::new(point, route.speed, 0.0));
+        if self.progress() == Progress::Failed {
+            return Some(point);
+        }
+        self.route = Some(route);
+        None
     }
 
     /// Finds the way again after a jump.

@@ -27,7 +27,7 @@ pub struct Object {
 pub(crate) struct Details {
     name: String,
     tags: Vec<String>,
-    #[serde(with = "crate::save::ids")]
+    #[serde(with = "crate::saved_ids::list")]
     pub(crate) children: Vec<ObjectId>,
     dice: Pcg32,
     pub(crate) inbox: Vec<String>,

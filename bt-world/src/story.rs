@@ -13,7 +13,7 @@ pub struct Entry {
     /// When it happened.
     pub time: Duration,
     /// Who it is about, unless it is about the world.
-    #[serde(with = "crate::save::optional_id")]
+    #[serde(with = "crate::saved_ids::optional")]
     pub object: Option<ObjectId>,
     /// That object's name, or nothing.
     pub name: String,

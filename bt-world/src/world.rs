@@ -7,14 +7,14 @@ use std::time::Duration;
 use bt_core::ObjectId;
 use bt_core::host::{Noise, Pattern};
 use glam::Vec3;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::index::Index;
 use crate::mover::amount;
-use crate::save::State;
+use crate::state::State;
 use crate::terrain::{NavMesh, Walls};
-use crate::{
-    Agent, Entry, Happening, Object, ObjectSpec, Scene, SceneError, View, duration, script,
-};
+use crate::{Entry, Happening, Object, ObjectSpec, Scene, SceneError, View};
 
 /// A [`Scene`] in motion.
 ///
@@ -45,7 +45,7 @@ impl World {
     }
 
     /// Builds all that a state leaves out. The state must have been checked.
-    pub(crate) fn around(state: State) -> Self {
+    fn around(state: State) -> Self {
         let mut index = Index::default();
         for object in &state.objects {
             index.add(object);
@@ -56,41 +56,6 @@ impl World {
             index,
             state,
         }
-    }
-
-    /// Lets `dt` seconds pass: plays the cues that come due, moves the walkers and drops old noises.
-    /// A `dt` that is negative or not finite counts as 0.
-    pub fn step(&mut self, dt: f32) {
-        let dt = if dt.is_finite() { amount(dt) } else { 0.0 };
-        self.state.time = self.state.time.saturating_add(duration(dt));
-        let lifetime = duration(self.state.scene.noise_lifetime);
-        let oldest = self.state.time.saturating_sub(lifetime);
-        self.state.noises.forget_before(oldest);
-        self.play_cues();
-
-        let mut news = Vec::new();
-        for object in self.state.objects.iter_mut().filter(|it| !it.removed) {
-            news.extend(script::follow_route(object, &self.mesh).map(|what| (object.id, what)));
-            if (object.mover).advance(&mut object.position, &mut object.yaw, dt) {
-                self.index.moved(object);
-            }
-        }
-        for (id, happening) in news {
-            self.tell(Some(id), happening);
-        }
-    }
-
-    /// The context in which to tick this object's tree. A removed object still has one, so that
-    /// its tree can be aborted, but its moves fail.
-    ///
-    /// # Panics
-    ///
-    /// If this world never gave out that id.
-    pub fn agent(&mut self, id: ObjectId) -> Agent<'_> {
-        let Some(slot) = self.state.slot(id) else {
-            panic!("this world never had an object {}", id.0);
-        };
-        Agent::new(self, slot)
     }
 
     /// The sum of every step.
@@ -288,6 +253,21 @@ impl World {
             happening,
         });
         self.state.told = self.state.told.saturating_add(1);
+    }
+}
+
+impl Serialize for World {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.state.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for World {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let state = State::deserialize(deserializer)?;
+        let invalid = |cause| Error::custom(format_args!("invalid saved world: {cause}"));
+        state.check().map_err(invalid)?;
+        Ok(Self::around(state))
     }
 }
 

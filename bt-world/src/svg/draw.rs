@@ -36,7 +36,15 @@ const STYLE: &str = "
 .bt-world .noise { fill: #f59e0b; fill-opacity: .12; stroke: #d97706; stroke-width: 2px }
 ";
 
-pub(super) struct Picture<'a> {
+impl Recording {
+    /// The picture, as the text of an SVG file.
+    #[must_use]
+    pub fn to_svg(&self) -> String {
+        Picture::new(self).to_string()
+    }
+}
+
+struct Picture<'a> {
     recording: &'a Recording,
     timeline: Timeline,
     /// Pixels to a unit.
@@ -46,7 +54,7 @@ pub(super) struct Picture<'a> {
 }
 
 impl<'a> Picture<'a> {
-    pub(super) fn new(recording: &'a Recording) -> Self {
+    fn new(recording: &'a Recording) -> Self {
         let ground = [recording.scene.width, recording.scene.depth].map(f64::from);
         let scale = (FRAME[0] / ground[0]).min(FRAME[1] / ground[1]);
         Self {

@@ -113,12 +113,6 @@ impl Recording {
         (self.captions).extend(captions.map(|entry| (now, entry.to_string())));
         self.told = world.state.told;
     }
-
-    /// The picture, as the text of an SVG file.
-    #[must_use]
-    pub fn to_svg(&self) -> String {
-        draw::Picture::new(self).to_string()
-    }
 }
 
 impl Actor {

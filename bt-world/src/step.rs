@@ -1,31 +1,43 @@
-//! Plays a scene's cues.
+//! One step of a world's time: its cues, then its walkers.
 
 use std::time::Duration;
 
 use bt_core::ObjectId;
-use bt_core::host::{Destination, Pattern, Progress};
-use serde::{Deserialize, Serialize};
+use bt_core::host::Pattern;
 
-use crate::terrain::NavMesh;
+use crate::mover::amount;
 use crate::{Action, Happening, Object, World, duration};
 
 /// A cue is played this much early rather than a whole step late: three steps of 0.1 need not add
 /// up to the `f32` nearest 0.3.
 const EARLY: Duration = Duration::from_micros(500);
 
-/// A scripted walk.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Route {
-    points: Vec<[f32; 3]>,
-    /// The point after the one that is being walked to.
-    next: usize,
-    speed: f32,
-    repeat: bool,
-}
-
 impl World {
+    /// Lets `dt` seconds pass: plays the cues that come due, moves the walkers and drops old noises.
+    /// A `dt` that is negative or not finite counts as 0.
+    pub fn step(&mut self, dt: f32) {
+        let dt = if dt.is_finite() { amount(dt) } else { 0.0 };
+        self.state.time = self.state.time.saturating_add(duration(dt));
+        let lifetime = duration(self.state.scene.noise_lifetime);
+        let oldest = self.state.time.saturating_sub(lifetime);
+        self.state.noises.forget_before(oldest);
+        self.play_cues();
+
+        let mut news = Vec::new();
+        for object in self.state.objects.iter_mut().filter(|it| !it.removed) {
+            let blocked = object.mover.follow_route(&self.mesh, object.position);
+            news.extend(blocked.map(|point| (object.id, Happening::Blocked(point))));
+            if (object.mover).advance(&mut object.position, &mut object.yaw, dt) {
+                self.index.moved(object);
+            }
+        }
+        for (id, happening) in news {
+            self.tell(Some(id), happening);
+        }
+    }
+
     /// Plays each cue that has come due, once, earliest first and then in the scene's order.
-    pub(crate) fn play_cues(&mut self) {
+    fn play_cues(&mut self) {
         let now = self.state.time.saturating_add(EARLY);
         let mut due: Vec<_> = (self.state.cue_times.iter().enumerate())
             .filter_map(|(cue, time)| Some((time.filter(|&time| time <= now)?, cue)))
@@ -52,15 +64,7 @@ impl World {
                 ref route,
                 speed,
                 repeat,
-            } => {
-                object.mover.stop();
-                object.mover.route = Some(Box::new(Route {
-                    points: route.clone(),
-                    next: 0,
-                    speed,
-                    repeat,
-                }));
-            }
+            } => object.mover.start_route(route.clone(), speed, repeat),
             Action::Noise { radius } => {
                 let position = object.position;
                 self.make_noise(position, radius, id);
@@ -77,28 +81,4 @@ fn repeat(last: Duration, every: f32, now: Duration) -> Option<Duration> {
     let every = duration(every);
     let overdue = now.saturating_sub(last).as_nanos() % every.as_nanos();
     now.checked_add(every.checked_sub(Duration::from_nanos(overdue.try_into().ok()?))?)
-}
-
-/// Begins the next leg of a scripted walk, if one is due. Returns what is worth telling.
-pub(crate) fn follow_route(object: &mut Object, mesh: &NavMesh) -> Option<Happening> {
-    let mover = &mut object.mover;
-    if mover.route.is_none() || mover.progress() == Progress::Moving {
-        return None;
-    }
-    let mut route = mover.route.take()?;
-    if route.repeat && route.next >= route.points.len() {
-        route.next = 0;
-    }
-    let point = *route.points.get(route.next)?;
-    route.next += 1;
-    mover.go(
-        Some(mesh),
-        object.position,
-        Destination::new(point, route.speed, 0.0),
-    );
-    if mover.progress() == Progress::Failed {
-        return Some(Happening::Blocked(point));
-    }
-    mover.route = Some(route);
-    None
 }

@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::noises::Noises;
-use crate::{Entry, Object, Scene, World, duration, flat};
+use crate::{Entry, Object, Scene, duration, flat};
 
 /// The version of the saved form, which is the fields of [`State`] and of all that it holds.
 const VERSION: u32 = 1;
@@ -62,7 +62,7 @@ impl State {
         Some(&mut self.objects[slot]).filter(|object| !object.removed)
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         (self.scene.check_setting()).map_err(|error| format!("scene.{error}"))?;
         if self.cue_times.len() != self.scene.cues.len() {
             return Err("cue_times does not have one entry for each cue".to_owned());
@@ -93,21 +93,6 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::E
         other => Err(Error::custom(format_args!(
             "this world was saved in version {other}, but only {VERSION} can be read"
         ))),
-    }
-}
-
-impl Serialize for World {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.state.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for World {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let state = State::deserialize(deserializer)?;
-        let invalid = |cause| Error::custom(format_args!("invalid saved world: {cause}"));
-        state.check().map_err(invalid)?;
-        Ok(Self::around(state))
     }
 }
 
@@ -150,40 +135,5 @@ mod objects {
             details: Box::new(saved.details.into_owned()),
         });
         Ok(objects.collect())
-    }
-}
-
-// Ids are saved as plain numbers by hand: bt-core's `serde` feature would do it, but would also
-// switch on generated code in every crate that is built beside this one.
-
-pub(crate) mod ids {
-    use super::{Deserialize, Deserializer, ObjectId, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(ids: &[ObjectId], to: S) -> Result<S::Ok, S::Error> {
-        to.collect_seq(ids.iter().map(|id| id.0))
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Vec<ObjectId>, D::Error> {
-        Ok(Vec::deserialize(from)?.into_iter().map(ObjectId).collect())
-    }
-}
-
-pub(crate) mod optional_id {
-    use super::{Deserialize, Deserializer, ObjectId, Serialize, Serializer};
-
-    #[expect(clippy::ref_option, reason = "serde passes the field by reference")]
-    pub(crate) fn serialize<S: Serializer>(
-        id: &Option<ObjectId>,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
-        id.map(|id| id.0).serialize(to)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(
-        from: D,
-    ) -> Result<Option<ObjectId>, D::Error> {
-        Ok(Option::deserialize(from)?.map(ObjectId))
     }
 }
