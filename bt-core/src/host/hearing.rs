@@ -89,6 +89,20 @@ impl NoiseSearch {
         self.max_age
     }
 
+    /// What a noise's radius is multiplied by.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __hearing(&self) -> f32 {
+        self.hearing
+    }
+
+    /// The least serial that could still be the answer.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __unheard(&self) -> u64 {
+        self.unheard
+    }
+
     /// Considers a noise.
     pub fn offer(&mut self, noise: Noise) {
         if noise.serial >= self.unheard
