@@ -5,6 +5,7 @@ mod cue;
 mod error;
 mod point;
 mod read;
+mod wording;
 
 use serde::{Deserialize, Serialize};
 

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue, Deserializer};
 
 use super::check::check_version;
 use super::error::Step;
-use super::{Scene, SceneError, VERSION};
+use super::{Scene, SceneError, VERSION, wording};
 
 impl Scene {
     /// Reads a TOML file. For text, use [`str::parse`].
@@ -37,10 +37,24 @@ impl Scene {
     /// If the file cannot be read or the scene is not valid. The error names the file and the line.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
         let path = path.as_ref();
-        std::fs::read_to_string(path)
-            .map_err(|error| SceneError::new(format!("cannot read the scene: {error}")))
-            .and_then(|text| text.parse())
-            .map_err(|error| error.in_file(path))
+        let bytes = std::fs::read(path).map_err(|error| {
+            SceneError::new(format!("cannot read the scene: {error}")).in_file(path)
+        })?;
+        Self::from_bytes(&bytes, path)
+    }
+
+    /// Like [`load`](Self::load), for a file that you have read yourself, perhaps to limit its size.
+    ///
+    /// # Errors
+    ///
+    /// If the bytes are not UTF-8 or the scene is not valid. The error names `file` and the line.
+    pub fn from_bytes(bytes: &[u8], file: impl AsRef<Path>) -> Result<Self, SceneError> {
+        let text = str::from_utf8(bytes).map_err(|error| {
+            SceneError::new("the scene is not UTF-8 text: save it with the encoding UTF-8")
+                .at_offset(&String::from_utf8_lossy(bytes), error.valid_up_to())
+        });
+        text.and_then(str::parse)
+            .map_err(|error| error.in_file(file.as_ref()))
     }
 }
 
@@ -48,35 +62,21 @@ impl FromStr for Scene {
     type Err = SceneError;
 
     fn from_str(text: &str) -> Result<Self, SceneError> {
-        let from_toml = |error: toml::de::Error| {
-            let message = in_plain_words(error.message());
-            SceneError::new(message).at_offset(text, error.span().map_or(0, |span| span.start))
-        };
-        let document = DeTable::parse(text).map_err(from_toml)?;
+        let document = DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
+        // Parsed again on an error, since a copy would double the memory that every scene needs.
         let located = |error: SceneError| {
-            let offset = offset_of(document.get_ref(), error.entry());
+            let offset =
+                DeTable::parse(text).map_or(0, |it| offset_of(it.get_ref(), error.entry()));
             error.at_offset(text, offset)
         };
+        let version = read_version(document.get_ref());
+        let scene = Self::deserialize(Deserializer::from(document));
         // First, since a later version's other keys would only give confusing errors.
-        read_version(document.get_ref()).map_err(located)?;
-        let scene = Self::deserialize(Deserializer::from(document.clone())).map_err(from_toml)?;
+        version.map_err(located)?;
+        let scene = scene.map_err(|error| wording::of_content(&error, text))?;
         scene.check().map_err(located)?;
         Ok(scene)
     }
-}
-
-/// Rewords the messages that speak of Rust rather than of the file.
-fn in_plain_words(message: &str) -> String {
-    if message.starts_with("wanted exactly 1 element") {
-        return "a cue does exactly one thing: give each `do` a [[cue]] of its own".to_owned();
-    }
-    message
-        .replace("expected f32", "expected a number")
-        .replace(
-            "expected u64",
-            "expected a whole number that is not negative",
-        )
-        .replace("expected a sequence", "expected a list")
 }
 
 fn read_version(document: &DeTable<'_>) -> Result<(), SceneError> {

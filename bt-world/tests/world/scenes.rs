@@ -183,3 +183,60 @@ fn a_file_cut_short_anywhere_is_a_smaller_scene_or_an_error_with_a_line() {
         }
     }
 }
+
+#[test]
+fn slips_of_the_hand_are_given_their_remedy() {
+    let curly = "is a curly quote: type a straight \" on both sides";
+    let brackets = "`[object]` needs double brackets, as there can be many: write `[[object]]`";
+    let noise = "do.noise = { radius = 12 }";
+    for (old, new, place, remedy) in [
+        ("\"Player\"", "“Player”", "line 15, column 8: “", curly),
+        ("\"Player\"", "\"Player”", "line 15, column 15: ”", curly),
+        ("\"Target\"", "‘Target’", "line 16, column 17: ‘", curly),
+        (
+            "20.5",
+            "20,5 # Bob’s",
+            "line 4, column 11: ",
+            "expected newline",
+        ),
+        ("[[object]]", "[object]", "line 14, column 1: ", brackets),
+        (
+            "[[obstacle]]",
+            "[obstacle]",
+            "line 9, column 1: ",
+            "write `[[obstacle]]`",
+        ),
+        ("{ radius = 12 }", "12", "line 33, column 12: ", noise),
+        (
+            "{ position = [5, 0, 5] }",
+            "5",
+            "line 23, column 13: ",
+            "a table, such as `{ position",
+        ),
+        ("\"remove\"", "\"noise\"", "line 48, column 6: ", noise),
+        ("\"remove\"", "3", "line 48, column 6: ", noise),
+    ] {
+        let error = error_with(old, new);
+        assert!(
+            error.starts_with(place) && error.contains(remedy),
+            "{new}: {error}"
+        );
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_refused_where_that_shows() {
+    let utf16 = "\u{feff}version = 1"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes);
+    for (bytes, place) in [(utf16.collect(), "1:1"), (b"\n# Caf\xe9".to_vec(), "2:6")] {
+        let error = Scene::from_bytes(&bytes, "yard.toml")
+            .unwrap_err()
+            .to_string();
+        let cause = "the scene is not UTF-8 text: save it with the encoding UTF-8";
+        assert!(
+            error.starts_with(&format!("yard.toml:{place}: {cause}")),
+            "{error}"
+        );
+    }
+}
