@@ -30,13 +30,21 @@ pub(super) struct Tick {
 }
 
 impl Tick {
-    pub fn trace<T: Trace<C>, C: ?Sized>(tree: &mut T, cx: &mut C, dt: f32) -> (Status, Self) {
+    pub fn trace<T: Trace<C>, C: ?Sized>(
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+    ) -> (Status, Self) {
         let mut endings = Vec::new();
-        let answer = tree.tick_traced(cx, dt, |node, event| match event {
-            TraceEvent::Succeeded => endings.push((node, SUCCEEDED)),
-            TraceEvent::Failed => endings.push((node, FAILED)),
-            TraceEvent::Aborted => endings.push((node, ABORTED)),
-            _ => {}
+        let answer = tree.tick_traced(cx, dt, |node, event| {
+            listener(node, event);
+            match event {
+                TraceEvent::Succeeded => endings.push((node, SUCCEEDED)),
+                TraceEvent::Failed => endings.push((node, FAILED)),
+                TraceEvent::Aborted => endings.push((node, ABORTED)),
+                _ => {}
+            }
         });
         let (nodes, keys) = (tree.nodes(), tree.keys());
         let mut states = vec![0; nodes.len()];

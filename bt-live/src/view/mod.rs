@@ -16,7 +16,7 @@ use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 
-use bt_core::{Status, Trace};
+use bt_core::{NodeInfo, Status, Trace, TraceEvent};
 
 use history::Tick;
 use roster::Key;
@@ -132,15 +132,27 @@ impl LiveView {
         cx: &mut C,
         dt: f32,
     ) -> Status {
+        self.__tick_traced(agent, tree, cx, dt, |_, _| {})
+    }
+
+    #[doc(hidden)]
+    pub fn __tick_traced<T: Trace<C>, C: ?Sized>(
+        &self,
+        agent: impl Hash + Display,
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+        listener: impl FnMut(&'static NodeInfo, TraceEvent),
+    ) -> Status {
         let key = Key::new::<T>(&agent);
         if self.shared.roll.is_first_call(key) {
             self.shared
                 .sign_in(key, &agent, tree.tree_name(), tree.nodes());
         }
         if !self.shared.is_traced(key) {
-            return tree.tick_traced(cx, dt, |_, _| {});
+            return tree.tick_traced(cx, dt, listener);
         }
-        let (status, tick) = Tick::trace(tree, cx, dt);
+        let (status, tick) = Tick::trace(tree, cx, dt, listener);
         self.shared.record(key, tick);
         status
     }
