@@ -7,6 +7,7 @@ use bt_core::host::{
 use bt_core::{ObjectId, Status, Task, Tree};
 
 use crate::mover::amount;
+use crate::terrain::Snap;
 use crate::{Happening, Object, View, World, flat};
 
 /// One object's view of the [`World`], lent to its tree for a tick. It implements every host trait.
@@ -107,6 +108,14 @@ impl<G> Agent<'_, G> {
         self.world.make_noise(self.position(), radius, self.id());
     }
 
+    fn go(&mut self, destination: Destination, snap: Snap) -> MoveToken {
+        let object = &mut self.world.state.objects[self.slot];
+        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
+        object.mover.route = None;
+        object.mover.go(mesh, object.position, destination, snap);
+        object.mover.token()
+    }
+
     fn object_mut(&mut self) -> &mut Object {
         &mut self.world.state.objects[self.slot]
     }
@@ -160,10 +169,26 @@ impl<G> Find for Agent<'_, G> {
         if let Some(field_of_view) = search.field_of_view() {
             self.object_mut().details.view = Some(View::new(search.range(), field_of_view));
         }
-        let World { index, state, .. } = &mut *self.world;
+        let World {
+            index,
+            roster,
+            state,
+            ..
+        } = &mut *self.world;
         let (pattern, center, range) = (search.pattern(), search.center(), search.range());
+        let agent = &state.objects[self.slot];
+        if search.__wants_lowest_id() {
+            let first = roster.matches(pattern).find(|&id| id != agent.id);
+            if let Some(object) = first.and_then(|id| state.object_mut(id)) {
+                search.offer(object.id, object.position);
+            }
+            return;
+        }
+        let has_children = !agent.children().is_empty();
         index.around(&state.objects, pattern, center, range, |object| {
-            search.offer(object.id, object.position);
+            if !(has_children && state.is_descendant(object, agent)) {
+                search.offer(object.id, object.position);
+            }
         });
     }
 }
@@ -176,20 +201,18 @@ impl<G> Sight for Agent<'_, G> {
 
 impl<G> Hearing for Agent<'_, G> {
     fn noises(&mut self, search: &mut NoiseSearch) {
-        let max_age = search.max_age();
-        for noise in self.world.noises().take_while(|noise| noise.age <= max_age) {
-            search.offer(noise);
-        }
+        let (listener, state) = (self.position(), &mut self.world.state);
+        state.noises.offer(search, flat(listener), state.time);
     }
 }
 
 impl<G> Navigate for Agent<'_, G> {
     fn set_destination(&mut self, destination: Destination) -> MoveToken {
-        let object = &mut self.world.state.objects[self.slot];
-        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
-        object.mover.route = None;
-        object.mover.go(mesh, object.position, destination);
-        object.mover.token()
+        self.go(destination, Snap::No)
+    }
+
+    fn __set_node_destination(&mut self, destination: Destination) -> MoveToken {
+        self.go(destination, Snap::OntoGround)
     }
 
     fn latest_move(&self) -> MoveToken {
@@ -215,11 +238,7 @@ impl<G> Navigate for Agent<'_, G> {
 
 impl<G> Waypoints for Agent<'_, G> {
     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
-        let (pattern, objects) = (Pattern::Name(route), &self.world.state.objects);
-        let mut first: Option<&Object> = None;
-        (self.world.index).around(objects, pattern, [0.0; 3], f32::INFINITY, |route| {
-            first = first.filter(|first| first.id < route.id).or(Some(route));
-        });
-        self.position_of(*first?.details.children.get(index)?)
+        let route = self.world.roster.matches(Pattern::Name(route)).next()?;
+        self.position_of(*self.world.object(route)?.children().get(index)?)
     }
 }

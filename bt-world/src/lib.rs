@@ -35,6 +35,7 @@ mod index;
 mod mover;
 mod noises;
 mod object;
+mod roster;
 mod saved_ids;
 mod scene;
 mod state;

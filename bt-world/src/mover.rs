@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::flat;
-use crate::terrain::NavMesh;
+use crate::terrain::{NavMesh, Snap};
 
 /// An object's legs. Distances are on the ground: heights play no part in walking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -16,6 +16,18 @@ pub(crate) struct Mover {
     trip: Option<Trip>,
     /// The scripted walk that the trip is a leg of.
     pub(crate) route: Option<Box<Route>>,
+    /// The last search that left it standing, and whether that was for having arrived.
+    #[serde(skip)]
+    standstill: Option<Box<(Search, bool)>>,
+}
+
+/// All that a way depends on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Search {
+    from: Vec2,
+    goal: Vec2,
+    stop_distance: f32,
+    snap: Snap,
 }
 
 /// A scripted walk.
@@ -67,7 +79,13 @@ impl Mover {
     }
 
     /// Replaces the trip. Without a mesh to walk on, it fails.
-    pub(crate) fn go(&mut self, mesh: Option<&NavMesh>, from: [f32; 3], to: Destination) {
+    pub(crate) fn go(
+        &mut self,
+        mesh: Option<&NavMesh>,
+        from: [f32; 3],
+        to: Destination,
+        snap: Snap,
+    ) {
         self.token = self.token().next().0;
         let goal = flat(to.position);
         let (speed, stop_distance) = (amount(to.speed), amount(to.stop_distance));
@@ -79,7 +97,21 @@ impl Mover {
         });
         self.trip = match known {
             Some(trip) => Some(Trip { speed, ..trip }),
-            None => mesh.and_then(|mesh| Trip::plan(mesh, flat(from), goal, speed, stop_distance)),
+            None => {
+                let search = Search {
+                    from: flat(from),
+                    goal,
+                    stop_distance,
+                    snap,
+                };
+                let corners = mesh.and_then(|mesh| self.find_way(mesh, search));
+                corners.map(|corners| Trip {
+                    goal: goal.into(),
+                    speed,
+                    stop_distance,
+                    corners,
+                })
+            }
         };
     }
 
@@ -104,7 +136,12 @@ impl Mover {
         }
         let point = *route.points.get(route.next)?;
         route.next += 1;
-        self.go(Some(mesh), from, Destination::new(point, route.speed, 0.0));
+        self.go(
+            Some(mesh),
+            from,
+            Destination::new(point, route.speed, 0.0),
+            Snap::No,
+        );
         if self.progress() == Progress::Failed {
             return Some(point);
         }
@@ -115,9 +152,46 @@ impl Mover {
     /// Finds the way again after a jump.
     pub(crate) fn replan(&mut self, mesh: &NavMesh, from: [f32; 3]) {
         if let Some(trip) = self.trip.take_if(|trip| !trip.corners.is_empty()) {
-            let goal = trip.goal.into();
-            self.trip = Trip::plan(mesh, flat(from), goal, trip.speed, trip.stop_distance);
+            // Snapping helps no goal that had a way without it.
+            let search = Search {
+                from: flat(from),
+                goal: trip.goal.into(),
+                stop_distance: trip.stop_distance,
+                snap: Snap::OntoGround,
+            };
+            self.trip = self
+                .find_way(mesh, search)
+                .map(|corners| Trip { corners, ..trip });
         }
+    }
+
+    fn find_way(&mut self, mesh: &NavMesh, search: Search) -> Option<Corners> {
+        let Search {
+            from,
+            goal,
+            stop_distance,
+            snap,
+        } = search;
+        let distance = Some(from.distance(goal)).filter(|it| it.is_finite())?;
+        if distance <= stop_distance {
+            return Some(Corners::new());
+        }
+        // A follower that can get no nearer asks the same on every tick.
+        if let Some(&(last, has_arrived)) = self.standstill.as_deref()
+            && last == search
+        {
+            return has_arrived.then(Corners::new);
+        }
+        let mut way = mesh.path(from, goal, stop_distance, snap);
+        // Already as near as the obstacles allow.
+        if let Some(corners) = &mut way
+            && matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING)
+        {
+            corners.clear();
+        }
+        let stands = way.as_ref().is_none_or(Vec::is_empty);
+        self.standstill = stands.then(|| Box::new((search, way.is_some())));
+        Some(way?.into_iter().map(Vec2::into).collect())
     }
 
     /// Walks for `dt` seconds, facing ahead. Returns whether there was any way left to go.
@@ -181,30 +255,6 @@ const STOP_MARGIN: f32 = 0.999;
 
 /// A leg shorter than this has no direction worth facing.
 const MIN_HEADING: f32 = 0.02;
-
-impl Trip {
-    fn plan(mesh: &NavMesh, from: Vec2, goal: Vec2, speed: f32, stop: f32) -> Option<Self> {
-        let distance = from.distance(goal);
-        let corners = if !distance.is_finite() {
-            return None;
-        } else if distance <= stop {
-            Corners::new()
-        } else {
-            let mut corners = mesh.path(from, goal, stop)?;
-            // Already as near as the obstacles allow.
-            if matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING) {
-                corners.clear();
-            }
-            corners.into_iter().map(Vec2::into).collect()
-        };
-        Some(Self {
-            goal: goal.into(),
-            speed,
-            stop_distance: stop,
-            corners,
-        })
-    }
-}
 
 /// The nearest number that is finite and not negative. NaN is 0.
 pub(crate) fn amount(number: f32) -> f32 {

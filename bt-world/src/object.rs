@@ -29,6 +29,8 @@ pub(crate) struct Details {
     tags: Vec<String>,
     #[serde(with = "crate::saved_ids::list")]
     pub(crate) children: Vec<ObjectId>,
+    #[serde(skip)]
+    pub(crate) parent: Option<ObjectId>,
     dice: Pcg32,
     pub(crate) inbox: Vec<String>,
     #[serde(skip)]
@@ -108,7 +110,12 @@ impl Object {
     }
 
     /// The object without its children.
-    pub(crate) fn new(id: ObjectId, spec: &ObjectSpec, seed: u64) -> Self {
+    pub(crate) fn new(
+        id: ObjectId,
+        parent: Option<ObjectId>,
+        spec: &ObjectSpec,
+        seed: u64,
+    ) -> Self {
         Self {
             id,
             position: spec.position,
@@ -119,6 +126,7 @@ impl Object {
                 name: spec.name.clone(),
                 tags: spec.tags.clone(),
                 children: Vec::new(),
+                parent,
                 dice: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
                 inbox: Vec::new(),
                 activity: String::new(),

@@ -62,6 +62,24 @@ impl State {
         Some(&mut self.objects[slot]).filter(|object| !object.removed)
     }
 
+    /// Tells each object of its parent, which a save leaves out.
+    pub(crate) fn link_parents(&mut self) {
+        for slot in 0..self.objects.len() {
+            let parent = &self.objects[slot];
+            let (id, children) = (parent.id, parent.details.children.clone());
+            for child in children {
+                if let Some(child) = self.object_mut(child) {
+                    child.details.parent = Some(id);
+                }
+            }
+        }
+    }
+
+    pub(crate) fn is_descendant(&self, object: &Object, ancestor: &Object) -> bool {
+        let parent = |it: &Object| Some(&self.objects[self.slot(it.details.parent?)?]);
+        std::iter::successors(parent(object), |it| parent(it)).any(|it| it.id == ancestor.id)
+    }
+
     pub(crate) fn check(&self) -> Result<(), String> {
         (self.scene.check_setting()).map_err(|error| format!("scene.{error}"))?;
         if self.cue_times.len() != self.scene.cues.len() {

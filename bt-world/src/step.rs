@@ -6,7 +6,7 @@ use bt_core::ObjectId;
 use bt_core::host::Pattern;
 
 use crate::mover::amount;
-use crate::{Action, Happening, Object, World, duration};
+use crate::{Action, Happening, World, duration};
 
 /// A cue is played this much early rather than a whole step late: three steps of 0.1 need not add
 /// up to the `f32` nearest 0.3.
@@ -47,8 +47,7 @@ impl World {
             let cue = self.state.scene.cues[number].clone();
             self.state.cue_times[number] = cue.every.and_then(|every| repeat(time, every, now));
             let pattern = Pattern::new(&cue.object);
-            let cast = self.objects().filter(|object| object.matches(pattern));
-            for id in cast.map(Object::id).collect::<Vec<_>>() {
+            for id in self.roster.matches(pattern).collect::<Vec<_>>() {
                 self.play(id, &cue.action);
             }
         }

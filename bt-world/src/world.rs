@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::index::Index;
 use crate::mover::amount;
+use crate::roster::Roster;
 use crate::state::State;
 use crate::terrain::{NavMesh, Walls};
 use crate::{Entry, Happening, Object, ObjectSpec, Scene, SceneError, View};
@@ -27,6 +28,7 @@ pub struct World {
     pub(crate) mesh: Arc<NavMesh>,
     pub(crate) walls: Arc<Walls>,
     pub(crate) index: Index,
+    pub(crate) roster: Roster,
 }
 
 impl World {
@@ -39,21 +41,26 @@ impl World {
         scene.check()?;
         let mut world = Self::around(State::new(scene));
         for spec in &scene.objects {
-            world.add(spec);
+            world.add(spec, None);
         }
         Ok(world)
     }
 
     /// Builds all that a state leaves out. The state must have been checked.
-    fn around(state: State) -> Self {
-        let mut index = Index::default();
+    fn around(mut state: State) -> Self {
+        state.link_parents();
+        let (mut index, mut roster) = (Index::default(), Roster::default());
         for object in &state.objects {
             index.add(object);
+            if !object.removed {
+                roster.add(object.id, object.name(), object.tags());
+            }
         }
         Self {
             mesh: Arc::new(NavMesh::new(&state.scene)),
             walls: Arc::new(Walls::new(&state.scene.obstacles)),
             index,
+            roster,
             state,
         }
     }
@@ -81,38 +88,42 @@ impl World {
     /// If it would not be valid in a scene, for example because it is off the ground.
     pub fn spawn(&mut self, spec: &ObjectSpec) -> Result<ObjectId, SceneError> {
         self.state.scene.check_object(spec)?;
-        Ok(self.add(spec))
+        Ok(self.add(spec, None))
     }
 
-    fn add(&mut self, spec: &ObjectSpec) -> ObjectId {
+    fn add(&mut self, spec: &ObjectSpec, parent: Option<ObjectId>) -> ObjectId {
         let slot = self.state.objects.len();
         let id = ObjectId(slot as u64);
-        let object = Object::new(id, spec, self.state.scene.seed);
+        let object = Object::new(id, parent, spec, self.state.scene.seed);
         self.index.add(&object);
+        self.roster.add(id, &spec.name, &spec.tags);
         self.state.objects.push(object);
-        let children = spec.children.iter().map(|child| self.add(child)).collect();
+        let children = spec
+            .children
+            .iter()
+            .map(|child| self.add(child, Some(id)))
+            .collect();
         self.state.objects[slot].details.children = children;
         id
     }
 
     /// Removes an object and its children. Returns false if there is no such object.
     pub fn remove(&mut self, id: ObjectId) -> bool {
-        if self.object(id).is_none() {
+        let Some(parent) = self.object(id).map(|object| object.details.parent) else {
             return false;
-        }
+        };
         self.tell(Some(id), Happening::Removed);
         let mut doomed = vec![id];
         while let Some(id) = doomed.pop() {
             if let Some(object) = self.state.object_mut(id) {
                 self.index.remove(object);
+                self.roster.remove(id, object.name(), object.tags());
                 object.removed = true;
                 object.mover.stop();
                 doomed.append(&mut object.details.children);
             }
         }
-        // A parent's id is lower than its children's.
-        let mut earlier = self.state.objects.iter_mut().take_while(|it| it.id < id);
-        if let Some(parent) = earlier.find(|object| object.details.children.contains(&id)) {
+        if let Some(parent) = parent.and_then(|parent| self.state.object_mut(parent)) {
             parent.details.children.retain(|&child| child != id);
         }
         true

@@ -2,10 +2,12 @@
 
 use std::ops::RangeInclusive;
 
+use bt_core::ObjectId;
 use bt_core::host::Pattern;
 
 use super::error::Step;
 use super::{Action, Cue, ObjectSpec, Obstacle, Scene, SceneError, VERSION};
+use crate::roster::Roster;
 
 type Checked = Result<(), SceneError>;
 
@@ -19,7 +21,9 @@ impl Scene {
     pub(crate) fn check(&self) -> Checked {
         self.check_setting()?;
         each("object", &self.objects, |object| self.check_object(object))?;
-        each("cue", &self.cues, |cue| self.check_cast(cue))
+        let mut roster = Roster::default();
+        enroll(&self.objects, &mut roster);
+        each("cue", &self.cues, |cue| check_cast(cue, &mut roster))
     }
 
     /// Checks all that still matters once the objects have been spawned.
@@ -85,14 +89,14 @@ impl Scene {
         each("route", route, |&point| self.check_position(point))?;
         number("speed", speed, LENGTHS)
     }
+}
 
-    fn check_cast(&self, cue: &Cue) -> Checked {
-        if any_matches(&self.objects, Pattern::new(&cue.object)) {
-            return Ok(());
-        }
-        let message = format!("no object in the scene matches {:?}", cue.object);
-        under("object", fault(message))
+fn check_cast(cue: &Cue, roster: &mut Roster) -> Checked {
+    if roster.matches(Pattern::new(&cue.object)).next().is_some() {
+        return Ok(());
     }
+    let message = format!("no object in the scene matches {:?}", cue.object);
+    under("object", fault(message))
 }
 
 pub(super) fn check_version(version: i64) -> Checked {
@@ -103,11 +107,12 @@ pub(super) fn check_version(version: i64) -> Checked {
     under("version", fault(message))
 }
 
-fn any_matches(objects: &[ObjectSpec], pattern: Pattern<'_>) -> bool {
-    let matches = |it: &ObjectSpec| pattern.matches(&it.name, &it.tags);
-    objects
-        .iter()
-        .any(|object| matches(object) || any_matches(&object.children, pattern))
+/// Only whether a pattern has any match matters here, so one id does for all.
+fn enroll(objects: &[ObjectSpec], roster: &mut Roster) {
+    for object in objects {
+        roster.add(ObjectId(0), &object.name, &object.tags);
+        enroll(&object.children, roster);
+    }
 }
 
 fn number(key: &'static str, value: f32, range: RangeInclusive<f32>) -> Checked {
@@ -124,7 +129,7 @@ fn in_range(name: &str, value: f32, range: RangeInclusive<f32>) -> Checked {
     ))
 }
 
-fn each<T>(key: &'static str, items: &[T], check: impl Fn(&T) -> Checked) -> Checked {
+fn each<T>(key: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
     let checked = items
         .iter()
         .enumerate()

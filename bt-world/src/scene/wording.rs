@@ -43,6 +43,12 @@ const EXPECTED: [(&str, &str); 8] = [
 /// For text that is not TOML.
 pub(super) fn of_syntax(error: &Error, text: &str) -> SceneError {
     let at = offset(error);
+    if text
+        .get(at..)
+        .is_some_and(|rest| rest.starts_with('\u{a0}'))
+    {
+        return SceneError::new("this is a no-break space: type a plain one").at_offset(text, at);
+    }
     let (start, line) = lines(text, at).last().unwrap_or_default();
     let is_unpaired = |straight| line.matches(straight).count() % 2 == 1;
     let mut curly = line.match_indices(CURLY_QUOTES);

@@ -1,8 +1,10 @@
 //! Where one can walk, and the shortest ways, by polyanya.
 
 use glam::Vec2;
-use polyanya::geo::{self, Area, BooleanOps, BoundingRect, Closest, ClosestPoint, Contains};
+use polyanya::geo::{self, Area, BooleanOps, BoundingRect, Contains, LinesIter};
 use polyanya::{Coords, Mesh, Triangulation};
+use rstar::RTree;
+use rstar::primitives::Line;
 
 use crate::{Obstacle, Scene, flat};
 
@@ -28,6 +30,16 @@ const NUDGES: [[f32; 2]; 9] = [
 /// How many points a wanderer draws before it gives up.
 const DRAWS: usize = 32;
 
+/// How far the engine moves a destination to get it onto walkable ground.
+const SNAP_DISTANCE: f32 = 2.0;
+
+/// Whether a destination that cannot be stood on is moved to the nearest place that can.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Snap {
+    No,
+    OntoGround,
+}
+
 /// The ground less the obstacles, which are grown by the agents' radius.
 pub(crate) struct NavMesh {
     islands: Vec<Island>,
@@ -36,7 +48,7 @@ pub(crate) struct NavMesh {
 
 /// A piece of ground in which every point can be reached from every other.
 struct Island {
-    outline: geo::Polygon<f32>,
+    edges: RTree<Line<[f32; 2]>>,
     min: Vec2,
     max: Vec2,
     mesh: Mesh,
@@ -60,11 +72,20 @@ impl NavMesh {
     }
 
     /// The corners of the shortest way, the first one last. If `to` cannot be stood on, the way
-    /// ends as near as it can, provided that a body there comes within `reach` of it.
-    pub(crate) fn path(&self, from: Vec2, to: Vec2, reach: f32) -> Option<Vec<Vec2>> {
+    /// ends as near as it can, provided that a body there comes within `reach` of it, or that it
+    /// snaps there.
+    pub(crate) fn path(&self, from: Vec2, to: Vec2, reach: f32, snap: Snap) -> Option<Vec<Vec2>> {
         let (island, start) = self.island_at(from)?;
         let end = island.nearest(to)?;
-        if end.position().distance(to) > reach + self.agent_radius + TOLERANCE {
+        let gap = end.position().distance(to) - TOLERANCE;
+        let is_nearer = |other: &Island| {
+            to.clamp(other.min, other.max).distance(to) < gap
+                && (other.nearest(to)).is_some_and(|it| it.position().distance(to) < gap)
+        };
+        let snaps = || {
+            snap == Snap::OntoGround && gap <= SNAP_DISTANCE && !self.islands.iter().any(is_nearer)
+        };
+        if gap > reach + self.agent_radius && !snaps() {
             return None;
         }
         let mut corners = island.mesh.path(start, end)?.path;
@@ -110,11 +131,15 @@ impl NavMesh {
 impl Island {
     fn new(outline: geo::Polygon<f32>) -> Option<Self> {
         let bounds = outline.bounding_rect()?;
-        let mut mesh = Triangulation::from_geo_polygon(outline.clone()).as_navmesh();
+        let edges = outline.lines_iter().filter(|edge| edge.start != edge.end);
+        let edges = edges
+            .map(|edge| Line::new(edge.start.into(), edge.end.into()))
+            .collect();
+        let mut mesh = Triangulation::from_geo_polygon(outline).as_navmesh();
         mesh.set_search_steps(1);
         mesh.bake();
         Some(Self {
-            outline,
+            edges: RTree::bulk_load(edges),
             min: bounds.min().x_y().into(),
             max: bounds.max().x_y().into(),
             mesh,
@@ -128,14 +153,10 @@ impl Island {
     }
 
     fn nearest(&self, point: Vec2) -> Option<Coords> {
-        self.locate(point).or_else(
-            || match self.outline.closest_point(&point.to_array().into()) {
-                Closest::Intersection(edge) | Closest::SinglePoint(edge) => {
-                    self.locate(edge.x_y().into())
-                }
-                Closest::Indeterminate => None,
-            },
-        )
+        self.locate(point).or_else(|| {
+            let edge = self.edges.nearest_neighbor(&point.into())?;
+            self.locate(edge.nearest_point(&point.into()).into())
+        })
     }
 }
 

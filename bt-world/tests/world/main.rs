@@ -9,7 +9,9 @@ mod random_mazes;
 mod saves;
 mod scenes;
 mod script;
+mod searches;
 mod sight;
+mod snapping;
 mod trees;
 
 use bt_core::ObjectId;

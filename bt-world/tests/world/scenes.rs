@@ -199,6 +199,12 @@ fn slips_of_the_hand_are_given_their_remedy() {
             "line 4, column 11: ",
             "expected newline",
         ),
+        (
+            " 20.5",
+            "\u{a0}20.5",
+            "line 4, column 8: ",
+            "no-break space",
+        ),
         ("[[object]]", "[object]", "line 14, column 1: ", brackets),
         (
             "[[obstacle]]",
