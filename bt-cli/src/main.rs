@@ -41,6 +41,12 @@ enum Failure {
     Usage(String),
 }
 
+impl From<bt_world::SceneError> for Failure {
+    fn from(error: bt_world::SceneError) -> Self {
+        Self::Usage(error.to_string())
+    }
+}
+
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(check) => check.run(),

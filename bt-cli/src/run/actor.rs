@@ -1,45 +1,27 @@
 //! An object that runs the tree, and what the story says of it.
 
-use bt_compiler::diagnostic::excerpt;
-use bt_core::host::{Body, Pattern};
-use bt_core::{NodeInfo, ObjectId, Status, Task, Tree};
+use bt_core::host::Body;
+use bt_core::{NodeInfo, ObjectId, Status, Trace, TraceEvent, Tree};
 use bt_live::{Interpreter, LiveView};
 use bt_world::{Object, World};
 
-use super::{AGENT, logger};
-use crate::Failure;
+use super::cause::{self, Cause};
+use super::logger;
+use super::names::Names;
+use crate::output;
 
 pub struct Actor {
     pub id: ObjectId,
     /// Its object's name, with the id if several run the tree.
     pub name: String,
     tree: Interpreter,
-    leaves: Vec<&'static NodeInfo>,
+    /// The last of the running leaves, which pictures show.
+    activity: Option<&'static NodeInfo>,
     status: Option<Status>,
 }
 
-/// Gives the tree to every object that matches.
-pub fn cast(
-    world: &World,
-    pattern: Option<&str>,
-    tree: &Interpreter,
-) -> Result<Vec<Actor>, Failure> {
-    let matching = |pattern: Pattern<'_>| {
-        let objects = world
-            .objects()
-            .filter(|it| pattern.matches(it.name(), it.tags()));
-        Some(objects.collect::<Vec<_>>()).filter(|objects| !objects.is_empty())
-    };
-    let name = tree.tree_name();
-    let objects = match pattern {
-        Some(pattern) => matching(Pattern::new(pattern))
-            .ok_or_else(|| format!("no object in the scene matches `{}`", excerpt(pattern))),
-        None => (matching(Pattern::Name(AGENT)).or_else(|| matching(Pattern::Name(name)))).ok_or_else(|| {
-            let name = excerpt(name);
-            format!("the scene has no object named `{AGENT}` or `{name}`; `--agent` says who runs the tree")
-        }),
-    };
-    let objects = objects.map_err(Failure::Usage)?;
+/// Gives the tree to each of the objects.
+pub fn cast(objects: &[&Object], tree: &Interpreter) -> Vec<Actor> {
     let actor = |object: &&Object| Actor {
         id: object.id(),
         name: match objects.len() {
@@ -47,14 +29,14 @@ pub fn cast(
             _ => format!("{} {}", object.name(), object.id().0),
         },
         tree: tree.clone(),
-        leaves: Vec::new(),
+        activity: None,
         status: None,
     };
-    Ok(objects.iter().map(actor).collect())
+    objects.iter().map(actor).collect()
 }
 
 impl Actor {
-    pub fn tick(&mut self, world: &mut World, dt: f32, view: Option<&LiveView>) {
+    pub fn tick(&mut self, world: &mut World, names: &mut Names, dt: f32, view: Option<&LiveView>) {
         if world.object(self.id).is_none() {
             return;
         }
@@ -62,33 +44,56 @@ impl Actor {
             self.tree.send_event(&event);
         }
         let mut cx = world.agent(self.id);
+        let (mut started, mut failed) = (Vec::new(), Vec::new());
+        let listener = |node, event| match event {
+            TraceEvent::Started => started.push(node),
+            TraceEvent::Failed => failed.push(node),
+            _ => {}
+        };
         let status = match view {
-            Some(view) => view.tick(&self.name, &mut self.tree, &mut cx, dt),
-            None => self.tree.tick(&mut cx, dt),
+            Some(view) => view.__tick_traced(&self.name, &mut self.tree, &mut cx, dt, listener),
+            None => self.tree.tick_traced(&mut cx, dt, listener),
         };
 
         for text in logger::take() {
             cx.narrate(format!("logs {text:?}"));
         }
-        let leaves = running_leaves(&self.tree);
-        // Adding 0 turns -0 into 0.
-        let [x, _, z] = cx.position().map(|it| (it * 10.0).round() / 10.0 + 0.0);
-        for leaf in leaves.iter().filter(|leaf| !self.leaves.contains(leaf)) {
+        started.retain(|node| self.runs_as_leaf(node));
+        for leaf in &started {
+            // Adding 0 turns -0 into 0.
+            let [x, _, z] = cx.position().map(|it| (it * 10.0).round() / 10.0 + 0.0);
             cx.narrate(format!("starts {leaf} at ({x:.1}, {z:.1})"));
         }
         if status == Status::Failure && self.status != Some(status) {
-            cx.narrate("fails");
+            let cause = cause::find(&failed, &self.tree, world, names);
+            self.tell_failure(world, cause);
         }
-        world.set_activity(self.id, leaves.last().map_or("", |leaf| leaf.label()));
-        (self.leaves, self.status) = (leaves, Some(status));
+        // Only on a change, since `active_path` looks at every node.
+        if !started.is_empty() || self.activity.is_some_and(|it| !self.runs_as_leaf(it)) {
+            let leaves = self.tree.active_path().filter(|it| self.runs_as_leaf(it));
+            self.activity = leaves.last();
+            world.set_activity(self.id, self.activity.map_or("", NodeInfo::label));
+        }
+        self.status = Some(status);
     }
-}
 
-/// The running nodes that have no children. A `repeat` between two runs of its child is not one.
-fn running_leaves(tree: &Interpreter) -> Vec<&'static NodeInfo> {
-    let is_leaf = |node: &&NodeInfo| {
-        let next = tree.nodes().get(node.id() + 1);
-        next.is_none_or(|next| next.parent() != Some(node.id()))
-    };
-    tree.active_path().filter(is_leaf).collect()
+    fn tell_failure(&self, world: &mut World, cause: Option<Cause>) {
+        let mut text = "fails".to_owned();
+        if let Some(Cause { node, reason }) = cause {
+            let detail = format!(" at {node} ({}:{}): {reason}", node.file(), node.line());
+            // The tests of the release pin the bare word for this kind.
+            if node.kind() == "event.received" {
+                output::message(&format!("note: {} fails{detail}", self.name));
+            } else {
+                text += &detail;
+            }
+        }
+        world.narrate(self.id, text);
+    }
+
+    /// A `repeat` between two runs of its child is no leaf.
+    fn runs_as_leaf(&self, node: &NodeInfo) -> bool {
+        let next = || self.tree.nodes().get(node.id() + 1);
+        self.tree.is_running(node.id()) && next().is_none_or(|it| it.parent() != Some(node.id()))
+    }
 }

@@ -1,20 +1,28 @@
 //! `bt run`
 
 mod actor;
+mod cause;
+mod limits;
 mod live;
 mod logger;
+mod names;
+mod picture;
 
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bt_compiler::diagnostic::excerpt;
 use bt_core::Tree;
+use bt_core::host::Pattern;
 use bt_live::Interpreter;
-use bt_world::{Recording, Scene, World};
+use bt_world::{Object, Recording, Scene, World};
 
-use crate::load::{Options, folder};
+use crate::load::{Loaded, Options, folder};
 use crate::{Failure, output};
+use limits::Limits;
 use live::{FRAME, Live};
+use names::Names;
 
 const DEFAULT_LENGTH: Duration = Duration::from_secs(30);
 /// The name of the object that runs the tree, in the built-in scene and by default in others.
@@ -48,6 +56,8 @@ pub struct Run {
     /// The game's asset folder, where subtrees are looked for first
     #[arg(long, value_name = "DIR", value_parser = folder)]
     assets: Option<PathBuf>,
+    #[command(flatten)]
+    limits: Limits,
 }
 
 impl Run {
@@ -60,8 +70,14 @@ impl Run {
         }
         logger::install();
         let tree = self.tree()?;
+        if let Some(file) = &self.svg {
+            self.check_picture(file)?;
+        }
         let mut world = self.world(tree.tree_name())?;
-        let mut actors = actor::cast(&world, self.agent.as_deref(), &tree)?;
+        let mut names = Names::new(&world);
+        let agents = self.agents(&world, &names, tree.tree_name())?;
+        self.limits.check_crowd(agents.len(), tree.nodes().len())?;
+        let mut actors = actor::cast(&agents, &tree);
         let mut live = self.live.then(|| Live::start(self.port)).transpose()?;
         let mut recording = self.svg.as_ref().map(|file| (file, Recording::new(&world)));
 
@@ -72,7 +88,7 @@ impl Run {
                 live.show(&world, &actors);
             }
             for actor in &mut actors {
-                actor.tick(&mut world, dt, live.as_ref().map(Live::view));
+                actor.tick(&mut world, &mut names, dt, live.as_ref().map(Live::view));
             }
             if let Some((_, recording)) = &mut recording {
                 recording.capture(&world);
@@ -87,15 +103,37 @@ impl Run {
             }
         }
         recording.map_or(Ok(()), |(file, recording)| {
-            std::fs::write(file, recording.to_svg()).map_err(|cause| {
-                Failure::Usage(format!("cannot write `{}`: {cause}", file.display()))
-            })
+            // A reload may have brought in another subtree.
+            if self.live {
+                self.check_picture(file)?;
+            }
+            picture::write(file, &recording.to_svg())
         })
+    }
+
+    fn load(&self) -> Result<Loaded, Failure> {
+        Options::with_assets(self.assets.clone()).load(&self.file)
+    }
+
+    fn check_picture(&self, file: &Path) -> Result<(), Failure> {
+        let mut inputs = vec![self.file.clone()];
+        inputs.extend(self.scene.clone());
+        if let Ok(loaded) = self.load() {
+            inputs.extend(
+                loaded
+                    .files
+                    .sources()
+                    .files()
+                    .iter()
+                    .map(|it| it.path.clone()),
+            );
+        }
+        picture::check(file, &inputs)
     }
 
     fn tree(&self) -> Result<Interpreter, Failure> {
         // The interpreter's errors say what it cannot run, but only the checks give warnings.
-        let checked = Options::with_assets(self.assets.clone()).load(&self.file)?;
+        let checked = self.load()?;
         let tree = bt_live::__private::open(&self.file, self.assets.as_deref(), self.live);
         let tree = tree.map_err(|error| {
             output::message(&error.to_string());
@@ -108,15 +146,45 @@ impl Run {
     }
 
     fn world(&self, tree_name: &str) -> Result<World, Failure> {
-        let scene = self
-            .scene
-            .as_ref()
-            .map_or_else(|| Ok(self.sample(tree_name)), Scene::load);
-        let world = scene.and_then(|scene| {
-            let seed = self.seed.unwrap_or(scene.seed);
-            World::new(&scene.with_seed(seed))
-        });
-        world.map_err(|error| Failure::Usage(error.to_string()))
+        let scene = match &self.scene {
+            Some(file) => self.limits.load(file)?,
+            None => self.sample(tree_name),
+        };
+        let seed = self.seed.unwrap_or(scene.seed);
+        Ok(World::new(&scene.with_seed(seed))?)
+    }
+
+    /// The objects that run the tree.
+    fn agents<'w>(
+        &self,
+        world: &'w World,
+        names: &Names,
+        tree_name: &str,
+    ) -> Result<Vec<&'w Object>, Failure> {
+        let matching = |pattern: Pattern<'_>| {
+            let objects = world
+                .objects()
+                .filter(|it| pattern.matches(it.name(), it.tags()));
+            Some(objects.collect::<Vec<_>>()).filter(|objects| !objects.is_empty())
+        };
+        let agents = match &self.agent {
+            Some(text) => matching(Pattern::new(text)).ok_or_else(|| {
+                let hint = names.hint(Pattern::new(text), '`');
+                format!("no object in the scene matches `{}`{hint}", excerpt(text))
+            }),
+            None => {
+                let defaults = [AGENT, tree_name].map(Pattern::Name);
+                defaults.into_iter().find_map(matching).ok_or_else(|| {
+                    let mut hints = defaults.into_iter().map(|it| names.hint(it, '`'));
+                    format!(
+                        "the scene has no object named `{AGENT}` or `{}`; `--agent` says who runs the tree{}",
+                        excerpt(tree_name),
+                        hints.find(|hint| !hint.is_empty()).unwrap_or_default()
+                    )
+                })
+            }
+        };
+        agents.map_err(Failure::Usage)
     }
 
     /// The story reads better if the agent is called what its tree is.

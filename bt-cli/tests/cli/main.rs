@@ -5,5 +5,7 @@ mod graph;
 mod kinds;
 mod pasted;
 mod run;
+mod run_failures;
+mod run_files;
 mod show;
 mod support;

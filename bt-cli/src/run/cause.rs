@@ -1,0 +1,114 @@
+//! Says at which node a tree failed, and why.
+
+use bt_compiler::catalog::Kind;
+use bt_core::host::Pattern;
+use bt_core::{NodeInfo, Tree, Value};
+use bt_live::Interpreter;
+use bt_world::World;
+
+use super::names::Names;
+
+pub struct Cause {
+    pub node: &'static NodeInfo,
+    pub reason: String,
+}
+
+/// Explains a failed tick, given the nodes that failed in it, in order.
+pub fn find(
+    failed: &[&'static NodeInfo],
+    tree: &Interpreter,
+    world: &World,
+    names: &mut Names,
+) -> Option<Cause> {
+    let culprits = culprits(failed);
+    // Of a selector's branches the last ends the tree, but one that can never succeed matters more.
+    let hopeless = culprits.iter().find_map(|&node| {
+        let reason = names.complaint(pattern(node)?)?;
+        Some(Cause { node, reason })
+    });
+    hopeless.or_else(|| {
+        let node = culprits.last()?;
+        let reason = reason(node, tree, world);
+        Some(Cause { node, reason })
+    })
+}
+
+/// The nodes whose failure went all the way up, and was not their children's.
+fn culprits(failed: &[&'static NodeInfo]) -> Vec<&'static NodeInfo> {
+    let (mut chain, mut culprits) = (Vec::new(), Vec::<&NodeInfo>::new());
+    // Backward, a parent comes before its children.
+    for &node in failed.iter().rev() {
+        let depth = match node.parent() {
+            None => Some(0),
+            Some(parent) => chain.iter().rposition(|&id| id == parent).map(|it| it + 1),
+        };
+        if let Some(depth) = depth {
+            chain.truncate(depth);
+            chain.push(node.id());
+            culprits.pop_if(|last| Some(last.id()) == node.parent());
+            culprits.push(node);
+        }
+    }
+    culprits.reverse();
+    culprits
+}
+
+fn pattern(node: &NodeInfo) -> Option<Pattern<'static>> {
+    // Escaped or cut short, a setting is no longer the text that is searched for.
+    let exact = |name| setting(node, name).filter(|text| !text.contains(['\\', '…']));
+    let object = exact("object").map(Pattern::new);
+    object.or_else(|| exact("waypoints").map(Pattern::Name))
+}
+
+fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
+    let text = |name| setting(node, name).unwrap_or_default();
+    let key = text("key");
+    let value = tree.get_key(key).unwrap_or_default();
+    let has_place = match value {
+        Value::Object(id) if world.object(id).is_none() => {
+            return format!("the object in the key \"{key}\" has been removed");
+        }
+        value => matches!(value, Value::Object(_) | Value::Position(_)),
+    };
+    match node.kind() {
+        "see" => format!(
+            "no \"{}\" is within {}, in its field of view and in line of sight",
+            text("object"),
+            text("range")
+        ),
+        "near" => format!("no \"{}\" is within {}", text("object"), text("distance")),
+        "hear" => "it hears no new noise".to_owned(),
+        "event.received" => format!("no event \"{}\" has come lately", text("event")),
+        "chance" => "the draw went against it".to_owned(),
+        "within" if has_place => format!("\"{key}\" is more than {} away", text("distance")),
+        "nav.target" if has_place => format!("there is no way to \"{key}\""),
+        "within" | "nav.target" | "nav.face" => {
+            format!("the key \"{key}\" is {value}, and not a position or an object")
+        }
+        "bb.has" | "bb.flag" | "bb.compare" => format!("the key \"{key}\" is {value}"),
+        "nav.object" => format!(
+            "it finds no way to another object that matches \"{}\"",
+            text("object")
+        ),
+        "nav.patrol" => format!(
+            "it finds no way to the next child of \"{}\", or there is none",
+            text("waypoints")
+        ),
+        "nav.position" | "nav.wander" => "there is no way there".to_owned(),
+        "timeout" => "the time ran out".to_owned(),
+        "cooldown" => "it has not cooled down yet".to_owned(),
+        "once" | "throttle" => "it repeats its child's last failure".to_owned(),
+        "invert" | "fail" => "its child succeeded".to_owned(),
+        _ => "a child failed earlier".to_owned(),
+    }
+}
+
+/// A setting as the file wrote it, or its default.
+fn setting(node: &NodeInfo, name: &str) -> Option<&'static str> {
+    let given = node.__spelling().settings.iter().find(|it| it.0 == name);
+    let default = || {
+        let settings = Kind::by_key(node.kind())?.settings;
+        settings.iter().find(|it| it.name == name)?.default
+    };
+    given.map(|it| it.2.trim_matches('"')).or_else(default)
+}
