@@ -13,58 +13,48 @@ const MAX_TAIL_CHARS: usize = 100;
 /// The most lines spent on a chain of files.
 const MAX_CHAIN: usize = 12;
 
-/// A mistake that still leaves a tree that runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lint {
-    /// A file's node that is not under the root.
-    DetachedNode,
-    /// A child that is never ticked.
-    UnreachableNode,
-    /// Two siblings at the same x.
-    SameX,
-    /// More settings in a file than the kind has.
-    ExtraSettings,
-    /// A slow child before the last one of a reactive sequence.
-    StarvedSiblings,
-    /// A timeout shorter than the wait beneath it.
-    ShortTimeout,
-    /// A key that is read under a name one letter away from one that is written.
-    SimilarKey,
-    /// A line of a file that is not part of the format.
-    StrayText,
-    /// A local subtree that nothing runs.
-    UnusedSubtree,
+macro_rules! lints {
+    ($(#[$doc:meta] $variant:ident = $name:literal,)*) => {
+        /// A mistake that still leaves a tree that runs.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Lint {
+            $(#[$doc] $variant,)*
+        }
+
+        impl Lint {
+            /// Every lint.
+            pub const ALL: [Self; [$($name),*].len()] = [$(Self::$variant),*];
+
+            /// The name that `#[tree(allow(..))]` takes.
+            #[must_use]
+            pub fn name(self) -> &'static str {
+                [$($name),*][self as usize]
+            }
+        }
+    };
 }
 
-impl Lint {
-    /// Every lint.
-    pub const ALL: [Self; 9] = [
-        Self::DetachedNode,
-        Self::UnreachableNode,
-        Self::SameX,
-        Self::ExtraSettings,
-        Self::StarvedSiblings,
-        Self::ShortTimeout,
-        Self::SimilarKey,
-        Self::StrayText,
-        Self::UnusedSubtree,
-    ];
-
-    /// The name that `#[tree(allow(..))]` takes.
-    #[must_use]
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::DetachedNode => "detached_node",
-            Self::UnreachableNode => "unreachable_node",
-            Self::SameX => "same_x",
-            Self::ExtraSettings => "extra_settings",
-            Self::StarvedSiblings => "starved_siblings",
-            Self::ShortTimeout => "short_timeout",
-            Self::SimilarKey => "similar_key",
-            Self::StrayText => "stray_text",
-            Self::UnusedSubtree => "unused_subtree",
-        }
-    }
+lints! {
+    /// A file's node that is not under the root.
+    DetachedNode = "detached_node",
+    /// A child that is never ticked.
+    UnreachableNode = "unreachable_node",
+    /// Two siblings at the same x.
+    SameX = "same_x",
+    /// More settings in a file than the kind has.
+    ExtraSettings = "extra_settings",
+    /// A slow child before the last one of a reactive sequence.
+    StarvedSiblings = "starved_siblings",
+    /// A timeout shorter than the wait beneath it.
+    ShortTimeout = "short_timeout",
+    /// A key that is read under a name one letter away from one that is written.
+    SimilarKey = "similar_key",
+    /// A line of a file that is not part of the format.
+    StrayText = "stray_text",
+    /// A local subtree that nothing runs.
+    UnusedSubtree = "unused_subtree",
+    /// A setting that nobody can mean.
+    OddSetting = "odd_setting",
 }
 
 /// An error or a warning.

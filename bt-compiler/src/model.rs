@@ -48,6 +48,8 @@ pub struct Spelled {
     pub is_named: bool,
     /// Its value.
     pub value: Written,
+    /// Where that is.
+    pub origin: Origin,
 }
 
 /// A blackboard key.

@@ -2,14 +2,15 @@
 
 /// Each entry is a summary, then `[availability, family, host traits] "key" =>`, then a variant.
 ///
-/// A setting's type names both a `SettingType` and the type in `values` that holds it. After the
+/// A setting's type names both a `SettingType` and the type in `values` that holds it. A number is
+/// an amount unless it is `in` another `Sense`. After the
 /// settings, `; child: NodeId` or `; scores: Vec<Number>` takes that field of `Given`.
 macro_rules! kinds {
     (
         $(
             $(#[doc = $summary:literal])+
             [$availability:ident, $family:expr $(, $host:ident)*] $key:literal => $variant:ident $({
-                $($name:ident: $ty:ident $(($($detail:tt)*))? $(= $default:literal)?),* $(,)?
+                $($name:ident: $ty:ident $(($($detail:tt)*))? $(in $sense:ident)? $(= $default:literal)?),* $(,)?
                 $(; $part:ident: $part_ty:ty)?
             })?
         )*
@@ -31,6 +32,7 @@ macro_rules! kinds {
             settings: &[$($(Setting {
                 name: stringify!($name),
                 ty: SettingType::$ty $(($($detail)*))?,
+                sense: [$(Sense::$sense,)? Sense::Amount][0],
                 default: [$(Some($default),)? None][0],
             }),*)?],
             needs: &[$(Host::$host),*],

@@ -10,7 +10,7 @@ use super::schema::Demand::{Any, Closure, Lent, MaybeClosure};
 use super::schema::Family::{
     self, Code, Decorator, Instant, Lasting, Parallel, Scored, Selector, Sequence, Subtree,
 };
-use super::schema::{Availability, Host, Kind, Setting, SettingType};
+use super::schema::{Availability, Host, Kind, Sense, Setting, SettingType};
 use super::values::{
     Aborts, Argument, Comparison, Constructor, Count, Evaluated, Event, Expression, Finding, Flag,
     Given, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text, Value, Watch,
@@ -102,7 +102,7 @@ kinds! {
     }
     /// Succeeds after `seconds`, counting the `dt` of its first tick. With a greater `up_to`, it
     /// draws its time uniformly between the two.
-    [Engine, Lasting] "wait" => Wait { seconds: Number = "1", up_to: Number = "0" }
+    [Engine, Lasting] "wait" => Wait { seconds: Number in Signed = "1", up_to: Number = "0" }
     /// Runs until it is aborted.
     [Extension, Lasting] "idle" => Idle
     /// Writes `text` to the `log` crate at the info level, and succeeds.
@@ -110,7 +110,7 @@ kinds! {
     /// Calls the context's method of that name in snake case. The result converts as a leaf's does.
     [Engine, Code] "call" => Call { method: Method = "DoSomething" }
     /// Succeeds with that probability.
-    [Engine, Instant, Random] "chance" => Chance { probability: Number = "0.5" }
+    [Engine, Instant, Random] "chance" => Chance { probability: Number in Fraction = "0.5" }
     /// Succeeds if the game sent that event at most `within_seconds` ago. The event is dropped when
     /// it is consumed or too old.
     [Engine, Instant] "event.received" => EventReceived {
@@ -128,12 +128,12 @@ kinds! {
     [Engine, Instant] "bb.flag" => BbFlag { key: KeyUse(ReadNumber) = "alert" }
     /// Stores a number, or adds it to what the key holds, and succeeds.
     [Engine, Instant] "bb.number" => BbNumber {
-        key: KeyUse(WriteNumber) = "count", value: Number = "1", add: Flag = "false"
+        key: KeyUse(WriteNumber) = "count", value: Number in Signed = "1", add: Flag = "false"
     }
     /// Compares the key, read as a number, with `value`. Numbers within 0.0001 are equal. Fails if
     /// the key is empty.
     [Engine, Instant] "bb.compare" => BbCompare {
-        key: KeyUse(ReadNumber) = "count", test: Comparison = ">=", value: Number = "3"
+        key: KeyUse(ReadNumber) = "count", test: Comparison = ">=", value: Number in Signed = "3"
     }
     /// Stores the agent's position, and succeeds.
     [Engine, Instant, Body] "bb.here" => BbHere { key: KeyUse(WritePosition) = "post" }
@@ -143,7 +143,7 @@ kinds! {
         object: Text = "Player",
         range: Number = "12",
         field_of_view: Number = "110",
-        eye_height: Number = "1.6",
+        eye_height: Number in Signed = "1.6",
         store_as: Finding(WriteObject, "position", WritePosition) = "target",
         sight_points: Count = "1"
     }

@@ -7,4 +7,6 @@ mod schema;
 pub mod values;
 
 pub use kinds::{Behavior, EXPRESSION, INVALID, KINDS, LOCAL, ROOT};
-pub use schema::{Access, Arity, Availability, Demand, Family, Host, Kind, Setting, SettingType};
+pub use schema::{
+    Access, Arity, Availability, Demand, Family, Host, Kind, Sense, Setting, SettingType,
+};

@@ -106,8 +106,21 @@ pub struct Setting {
     pub name: &'static str,
     /// What it takes.
     pub ty: SettingType,
+    /// Which numbers someone can mean by it, if it takes one.
+    pub sense: Sense,
     /// Its default, as a file would write it. Settings that take Rust code have none.
     pub default: Option<&'static str>,
+}
+
+/// The numbers that make sense for a setting. Others are allowed, with a warning.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sense {
+    /// Any.
+    Signed,
+    /// From 0 up.
+    Amount,
+    /// From 0 to 1.
+    Fraction,
 }
 
 /// What a setting takes. The model holds it as the type of the same name.

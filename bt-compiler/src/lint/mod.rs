@@ -5,6 +5,7 @@
 
 mod endings;
 mod keys;
+mod settings;
 
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
 use crate::model::{Behavior, NodeId, Operand, Tree};
@@ -19,6 +20,7 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
         warnings.extend(unreachable_node(tree, id, &endings));
         warnings.extend(starved_siblings(tree, id, &endings));
         warnings.extend(short_timeout(tree, id, &endings));
+        warnings.extend(settings::odd_settings(tree, id));
     }
     warnings.extend(keys::similar_keys(tree));
     warnings

@@ -417,6 +417,7 @@ fn spelled<'a>(node: &syntax::Node, mut names: impl Iterator<Item = &'a str>) ->
             name: by_name.unwrap_or(by_position).to_owned(),
             is_named: by_name.is_some(),
             value: argument.value.clone(),
+            origin: argument.origin,
         }
     };
     node.arguments.iter().map(spell).collect()

@@ -144,3 +144,37 @@ fn a_warning_in_a_subtree_names_its_lint_and_the_way_there_once() {
         "{text}"
     );
 }
+
+#[test]
+fn odd_setting() {
+    assert_warns(
+        "chance 50",
+        "1:23 odd_setting: this `probability` of 50 is above 1",
+    );
+    assert!(
+        check(&["chance 50"])
+            .1
+            .contains("for 50 percent, write `0.5`")
+    );
+    assert_warns(
+        "chance -0.5",
+        "1:23 odd_setting: this `probability` of -0.5 is not between",
+    );
+    assert_warns(
+        "nav.wander 6 -2",
+        "1:29 odd_setting: this `speed` of -2 is below 0",
+    );
+    assert_warns(
+        "see Player -12",
+        "1:27 odd_setting: this `range` of -12 is below 0",
+    );
+    assert_warns(
+        "see object=Player",
+        "1:20 odd_setting: all of `object=Player` is taken as the `object`",
+    );
+    assert_warns(
+        "bb.flag \"Key = alert\"",
+        "1:24 odd_setting: all of `Key = alert`",
+    );
+    assert_clean("sequence { chance 1, chance 0, bb.number count -1, log a=b, near Player 0 }");
+}
