@@ -1,9 +1,9 @@
 //! The whole way from a macro's input to its output.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bt_compiler::diagnostic::Diagnostic;
-use bt_compiler::files::{Files, Search};
+use bt_compiler::files::{Files, Search, crate_root};
 use bt_compiler::resolve::{Resolved, resolve};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -30,8 +30,7 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
 }
 
 pub fn search(input: &Input) -> Search {
-    let root =
-        std::env::var_os("CARGO_MANIFEST_DIR").map_or_else(|| PathBuf::from("."), PathBuf::from);
+    let root = crate_root();
     // rust-analyzer knows no file, and rustc gives one relative to where it runs.
     let file = input
         .span

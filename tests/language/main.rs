@@ -5,6 +5,7 @@
 mod arguments;
 mod contexts;
 mod derives;
+mod elsewhere;
 mod fields;
 mod files;
 mod keys;

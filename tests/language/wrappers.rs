@@ -126,3 +126,13 @@ fn a_ticket_reaches_a_slot_that_is_a_fragment() {
     assert!(holder.complete(ticket.unwrap(), true));
     assert_eq!(holder.tick(&mut ticket, 0.0), Status::Success);
 }
+
+#[test]
+fn each_node_knows_the_file_that_it_was_written_in() {
+    crate::elsewhere::with_a_nap!(Napper, wait(2.0));
+    let here = line!() - 1;
+    let nodes = Napper::new().nodes();
+    assert!(nodes[1].file().ends_with("elsewhere.rs"), "{nodes:?}");
+    assert_eq!(nodes[1].line(), 7);
+    assert_eq!((nodes[2].file(), nodes[2].line()), (file!(), here));
+}

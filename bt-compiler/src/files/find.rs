@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use super::search::{Search, absolute};
+use super::search::{Search, absolute, callers};
 use crate::suggest;
 
 /// No system has longer paths, and searching for one could take long.
@@ -56,6 +56,14 @@ pub fn find(
                     return Ok(file);
                 }
             }
+        }
+    }
+    if let (None, None, Some(path)) = (includer, &search.caller, paths.last()) {
+        let mut folders = Vec::new();
+        callers(&search.root, path, &mut folders);
+        // An editor is better served by one of several than by an error that the build lacks.
+        if let Some(folder) = folders.into_iter().min() {
+            return Ok(absolute(&folder.join(path)));
         }
     }
     let mut folders = distinct(search.assets.iter().cloned().chain(usual));

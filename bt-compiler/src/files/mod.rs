@@ -14,8 +14,8 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::source::{FileId, Origin, Sources};
 use crate::tbt::{self, Document};
 use find::{Listings, Miss};
-pub use search::Search;
 use search::absolute;
+pub use search::{Search, crate_root, shipped_name};
 
 /// A file and its tree, unless it could not be read.
 pub type Opened = Option<(FileId, Rc<Document>)>;

@@ -8,7 +8,7 @@ use std::path::{Component, Path, PathBuf};
 pub struct Search {
     /// The crate's root or, for the command, the highest folder to search.
     pub root: PathBuf,
-    /// The folder of the calling Rust file.
+    /// The folder of the calling Rust file. rust-analyzer does not tell it.
     pub caller: Option<PathBuf>,
     /// The game's asset folder. A file in it wins over any other.
     pub assets: Option<PathBuf>,
@@ -25,6 +25,49 @@ impl Search {
             root: root.to_owned(),
             caller: None,
             assets,
+        }
+    }
+}
+
+/// The root of the crate that is being compiled.
+#[must_use]
+pub fn crate_root() -> PathBuf {
+    let root = std::env::var_os("CARGO_MANIFEST_DIR");
+    absolute(root.as_ref().map_or(Path::new("."), Path::new))
+}
+
+/// What a built game calls a file. It tells nothing of where the crate was built.
+#[must_use]
+pub fn shipped_name(name: &str, root: &Path) -> String {
+    let path = Path::new(name);
+    if path.is_relative() {
+        return name.to_owned();
+    }
+    let path = absolute(path);
+    let above = root.ancestors().filter(|it| it.parent().is_some());
+    let (up, rest) = (above.enumerate())
+        .find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)))
+        .unwrap_or((0, path.file_name().unwrap_or_default().as_ref()));
+    "../".repeat(up) + &rest.to_string_lossy().replace('\\', "/")
+}
+
+/// The folders of the crate's Rust files that may have called the macro with this path.
+pub(super) fn callers(folder: &Path, path: &Path, found: &mut Vec<PathBuf>) {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let names_it = |file: &Path| fs::read_to_string(file).is_ok_and(|text| text.contains(&*name));
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let within = entry.path();
+        if entry.file_type().is_ok_and(|it| it.is_dir()) {
+            let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+            let is_anothers = ["Cargo.toml", "CACHEDIR.TAG"].map(|it| within.join(it).exists());
+            if !is_hidden && !is_anothers.contains(&true) {
+                callers(&within, path, found);
+            }
+        } else if within.extension() == Some("rs".as_ref())
+            && folder.join(path).is_file()
+            && names_it(&within)
+        {
+            found.push(folder.to_owned());
         }
     }
 }

@@ -141,3 +141,34 @@ fn a_broken_file_is_tracked_and_reported_once() {
     assert_eq!(diagnostics.len(), 1);
     assert_eq!(disk.files.sources().files()[0].name, "A.tbt");
 }
+
+#[test]
+fn an_editor_that_hides_the_calling_file_still_finds_a_tree_beside_it() {
+    let trees = [
+        "game/src/npc/AI/A.tbt",
+        "game/src/old/AI/A.tbt",
+        "game/src/B.tbt",
+    ];
+    let mut disk = Disk::with(&[&trees[..], &["game/src/npc/Unused.tbt"]].concat(), None);
+    let root = disk.folder.path().join("game");
+    fs::write(root.join("src/npc/mod.rs"), "include_tree!(\"AI/A.tbt\");").unwrap();
+    fs::write(root.join("src/old/mod.rs"), "").unwrap();
+    disk.files = Files::new(Search {
+        root,
+        caller: None,
+        assets: None,
+    });
+    assert_eq!(disk.open(&["AI/A.tbt"], RUST), "src/npc/AI/A.tbt");
+    assert_eq!(disk.open(&["B.tbt"], RUST), "src/B.tbt");
+    assert!(disk.open(&["Unused.tbt"], RUST).starts_with("cannot find"));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_shipped_name_does_not_tell_where_the_game_was_built() {
+    let shipped = |name| bt_compiler::files::shipped_name(name, "/home/dev/work/game".as_ref());
+    assert_eq!(shipped("src/main.rs"), "src/main.rs");
+    assert_eq!(shipped("/home/dev/work/game/src/main.rs"), "src/main.rs");
+    assert_eq!(shipped("/home/dev/work/assets/A.tbt"), "../assets/A.tbt");
+    assert_eq!(shipped("/mnt/dev/A.tbt"), "A.tbt");
+}

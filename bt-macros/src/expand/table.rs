@@ -1,5 +1,6 @@
 //! The static table of nodes, and the files that they came from.
 
+use bt_compiler::files::{crate_root, shipped_name};
 use bt_compiler::label;
 use bt_compiler::plan::{Plan, Storage, Type};
 use bt_compiler::source::{Origin, Sources};
@@ -18,6 +19,7 @@ pub fn nodes(
     fragments: &Fragments,
     is_spelled: bool,
 ) -> TokenStream {
+    let root = &crate_root();
     let mut rows = TokenStream::new();
     let mut out = Out::new(&mut rows);
     for (id, node) in plan.tree.nodes().iter().enumerate() {
@@ -32,12 +34,16 @@ pub fn nodes(
             }
             let line = match node.origin {
                 Origin::File(span) => {
-                    out.sign(",").add(&sources[span.file].name);
+                    out.sign(",")
+                        .add(shipped_name(&sources[span.file].name, root));
                     sources[span.file].line(span.start)
                 }
                 Origin::Token(token) => {
-                    out.sign(",").word("__FILE");
-                    fragments.ends(token).0.start().line
+                    let span = fragments.ends(token).0;
+                    // Only rustc knows files. Elsewhere they are of no use.
+                    let file = span.local_file().map(|_| span.file()).unwrap_or_default();
+                    out.sign(",").add(shipped_name(&file, root));
+                    span.start().line
                 }
             };
             out.sign(",").add(number(line));
@@ -54,10 +60,7 @@ pub fn nodes(
         out.sign(",");
     }
     let count = number(plan.tree.nodes().len());
-    quote! {
-        const __FILE: __bt::Text = ::core::file!();
-        static __NODES: [__bt::NodeInfo; #count] = [#rows];
-    }
+    quote!(static __NODES: [__bt::NodeInfo; #count] = [#rows];)
 }
 
 fn storage(storage: Storage, in_cell: &[Type]) -> Option<TokenStream> {
