@@ -121,9 +121,9 @@ pub mod prelude {
 pub mod __private {
     pub use core::clone::Clone;
     pub use core::matches;
-    pub use core::mem::replace;
+    pub use core::mem::{replace, swap};
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, f32, str, u8, u16, u32, usize};
+    pub use core::primitive::{bool, f32, str, u8, u16, u32, u64, usize};
     pub use core::result::Result::{self, Err, Ok};
 
     pub type Text = &'static str;
@@ -147,7 +147,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;
     pub use crate::status::Question;
-    pub use crate::task::{Outcome, Tick, begin, settle};
+    pub use crate::task::{Outcome, Tick, begin, or_abort, settle};
     pub use crate::ticket::Latent;
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, TraceEvent, report, report_aborts};

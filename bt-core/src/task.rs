@@ -69,6 +69,20 @@ pub trait Task<C: ?Sized> {
         let _ = (cx, aborted);
     }
 
+    /// A tick outside the lane, where the outer tree's `abort` would not find the task after a panic.
+    /// A tree overrides this and the next, to end its own tasks then.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __tick_nested(&mut self, cx: &mut C, dt: f32) -> Status {
+        self.tick(cx, dt)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __abort_nested(&mut self, cx: &mut C) {
+        self.end(cx, true);
+    }
+
     /// A later tick. Were it a function like `begin`, a type that is no task would get one error
     /// for each of them and another for the abort.
     #[doc(hidden)]
@@ -101,6 +115,16 @@ macro_rules! impl_task_for_pointer {
             }
 
             #[inline]
+            fn __tick_nested(&mut self, cx: &mut C, dt: f32) -> Status {
+                T::__tick_nested(self, cx, dt)
+            }
+
+            #[inline]
+            fn __abort_nested(&mut self, cx: &mut C) {
+                T::__abort_nested(self, cx);
+            }
+
+            #[inline]
             fn end(&mut self, cx: &mut C, aborted: bool) {
                 T::end(self, cx, aborted);
             }
@@ -111,6 +135,28 @@ macro_rules! impl_task_for_pointer {
 impl_task_for_pointer!(&mut T);
 #[cfg(feature = "alloc")]
 impl_task_for_pointer!(alloc::boxed::Box<T>);
+
+/// Ticks or aborts a nested tree, and aborts it if that panics, since its other tasks could not be ended later.
+#[doc(hidden)]
+#[inline(always)]
+pub fn or_abort<T: Task<C>, C: ?Sized, R>(
+    tree: &mut T,
+    cx: &mut C,
+    act: impl FnOnce(&mut T, &mut C) -> R,
+) -> R {
+    struct Aborts<'a, T: Task<C>, C: ?Sized>(&'a mut T, &'a mut C);
+
+    impl<T: Task<C>, C: ?Sized> Drop for Aborts<'_, T, C> {
+        fn drop(&mut self) {
+            self.0.end(self.1, true);
+        }
+    }
+
+    let guard = Aborts(tree, cx);
+    let result = act(guard.0, guard.1);
+    core::mem::forget(guard);
+    result
+}
 
 /// What a tick of a task came to, before its lane knows.
 ///
@@ -144,7 +190,7 @@ pub enum Outcome<T> {
 #[doc(hidden)]
 pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32) -> Tick<T> {
     task.start(cx);
-    let status = task.tick(cx, dt);
+    let status = task.__tick_nested(cx, dt);
     if matches!(status, Status::Running) {
         return Tick::Started(task);
     }

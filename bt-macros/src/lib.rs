@@ -5,6 +5,8 @@
 
 mod compile;
 mod expand;
+#[cfg(test)]
+mod hygiene;
 mod input;
 #[cfg(test)]
 mod plans;

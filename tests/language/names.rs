@@ -224,3 +224,33 @@ fn a_tree_may_have_methods_named_like_hidden_ones() {
     keeper.tick(&mut (), 0.0);
     assert_eq!(keeper.count, Value::Number(3.0));
 }
+
+#[test]
+fn the_games_items_may_be_named_like_primitives_and_variables() {
+    #![expect(
+        dead_code,
+        non_camel_case_types,
+        non_upper_case_globals,
+        reason = "that is the point"
+    )]
+    type bool = ();
+    type str = ();
+    type u8 = ();
+    type u16 = ();
+    type usize = ();
+    const status: () = ();
+    const value: () = ();
+    const state: () = ();
+    const place: () = ();
+
+    behavior_tree! {
+        #[derive(Clone, Debug, PartialEq)]
+        struct Plain;
+        fn tick(&mut self, cx: &mut (), dt: f32) {
+            sequence { bb_set("done"), when(true) { repeat(2) { wait(1.0) } }, latent(|_| ()) }
+        }
+    }
+    include_tree!("trees/Count.tbt");
+    assert_eq!(answers(&mut Plain::new(), &mut (), 1), "R");
+    assert!(serde_json::to_string(&Count::new()).is_ok());
+}

@@ -103,3 +103,27 @@ fn the_fingerprint_survives_tools_that_read_every_number_as_a_double() {
     let hashes: [u64; 3] = serde_json::from_value(save["__bt"][1].clone()).unwrap();
     assert!(hashes.iter().all(|&hash| hash < 1 << 53), "{hashes:?}");
 }
+
+#[test]
+fn a_long_timer_is_saved_exactly() {
+    behavior_tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        struct Days;
+        fn tick(&mut self, cx: &mut (), dt: f32) {
+            timeout(400_000) { service((), every = 3600) { wait(345_600) } }
+        }
+    }
+    behavior_tree! {
+        #[derive(Deserialize)]
+        struct Tuned;
+        fn tick(&mut self, cx: &mut (), dt: f32) { timeout(4) { service((), every = 1) { wait(3) } } }
+    }
+    let mut tree = Days::new();
+    tree.tick(&mut (), 100.0);
+    tree.tick(&mut (), 0.01);
+    for format in Format::ALL {
+        assert_eq!(format.round_trip(&tree), tree, "{format:?}");
+    }
+    let tuned: Tuned = serde_json::from_str(&serde_json::to_string(&tree).unwrap()).unwrap();
+    assert!(tuned.explain().to_string().contains("100.01 s used"));
+}

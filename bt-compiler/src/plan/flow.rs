@@ -34,8 +34,8 @@ pub(super) enum Flow<'a> {
     Answer(Term),
     /// The same for Rust, whose type may show that it is never Running.
     Expression(&'a Expression),
-    /// A leaf that succeeds after this many seconds.
-    Wait(Term),
+    /// A leaf that succeeds after this many seconds, and the type that counts them.
+    Wait(Term, &'static str),
     Move(Move),
     Task(Built<'a>),
     Slot(Hooks<'a>),
@@ -167,7 +167,7 @@ impl Flow<'_> {
             Self::Decorate(it) => (Role::Decorate, built(it)),
             Self::Test(_) => (Role::Instant, None),
             Self::Answer(_) | Self::Expression(_) | Self::Slot(_) => (Role::Leaf, None),
-            Self::Wait(_) => (Role::Task, Some(Type::Core("Wait"))),
+            Self::Wait(_, timer) => (Role::Task, Some(Type::Core(timer))),
             Self::Move(_) => (Role::Task, Some(Type::Core("Move"))),
             Self::Latent(..) => (Role::Task, Some(Type::Core("Latent"))),
             Self::Task(it) => (Role::Task, built(it)),

@@ -93,7 +93,9 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             })
         }
         Timeout { seconds, .. } => {
-            let own = it.run("Timeout").lent();
+            let own = it
+                .run(timer(longest(seconds), ["Timeout", "LongTimeout"]))
+                .lent();
             Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), Term::Dt]))
         }
         Once { .. } => {
@@ -112,9 +114,11 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             deviation,
             ..
         } => {
-            let (own, mut rest) = (it.run("Service").lent(), number(every));
+            let most = longest(every) + longest(deviation);
+            let own = it.run(timer(most, ["Service", "LongService"])).lent();
+            let mut rest = number(every);
             if node.draws_its_time() {
-                rest = terms.call("Service::draw", [rest, number(deviation), host()]);
+                rest = terms.call("around", [rest, number(deviation), host()]);
             }
             let is_due = terms.call("Service::is_due", [own.clone(), Term::Dt]);
             let serve = Step::Let(Term::Any, terms.rust(run, Usage::Effect));
@@ -163,10 +167,13 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             let result = Term::Method(context, name, terms.at(method.origin), Vec::new());
             Flow::Answer(terms.call("IntoStatus::into_status", [result]))
         }
-        Wait { seconds, up_to } if node.draws_its_time() => {
-            Flow::Wait(terms.call("Wait::draw", [number(seconds), number(up_to), host()]))
+        Wait { seconds, up_to } => {
+            let (most, mut time) = (longest(seconds).max(longest(up_to)), number(seconds));
+            if node.draws_its_time() {
+                time = terms.call("between", [time, number(up_to), host()]);
+            }
+            Flow::Wait(time, timer(most, ["Wait", "LongWait"]))
         }
-        Wait { seconds, .. } => Flow::Wait(number(seconds)),
         Idle => Flow::Answer(Term::Status(Status::Running)),
         Log { .. } => test("log", &[]),
         Chance { .. } => test("chance", &[host()]),
@@ -263,6 +270,15 @@ impl Declarer<'_> {
     fn scores(&self, scores: &[Number]) -> Term {
         Term::Array(scores.iter().map(|it| self.terms.number(it)).collect())
     }
+}
+
+fn longest(seconds: &Number) -> f32 {
+    seconds.known().map_or(f32::INFINITY, |it| it.abs())
+}
+
+/// The smaller type counts up to a minute.
+fn timer(most: f32, [short, long]: [&'static str; 2]) -> &'static str {
+    if most <= 60.0 { short } else { long }
 }
 
 fn built<'a>(value: &'a Constructor, with: Option<&'a Expression>) -> Built<'a> {

@@ -3,9 +3,10 @@
 //! A *lane* is a program counter: it names the one node at which its region rests, and holds that
 //! node's state. The nodes above it keep theirs in *arrays*, one for each of bt-core's types, or in
 //! *cells*. All but memory is handed out like a stack, so that nodes which cannot run together
-//! share it.
+//! share it. A lane under a reactive node has a *spare*, where a rival waits while another branch
+//! starts. In a variable, a panic would drop its tasks.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use heck::ToSnakeCase;
@@ -27,6 +28,8 @@ pub struct Layout {
     pub shares: Vec<Share>,
     /// The nodes that each lane can rest at.
     pub lanes: Vec<Vec<NodeId>>,
+    /// The lanes that have a spare.
+    pub spares: BTreeSet<usize>,
     /// The types in each variant of each cell. The lane tells whose they are, so nodes with the
     /// same types share a variant.
     pub cells: Vec<Vec<Vec<Type>>>,
@@ -66,8 +69,10 @@ pub struct Share {
     pub aborts_visibly: bool,
     /// Whether its selector lets it in by moving the lane to it, which lasts only within a tick.
     pub(super) is_guarded: bool,
-    /// What it uses that a branch further right may still hold when it starts.
+    /// The cells and elements that it uses, and that another branch may still hold when it starts.
     pub(super) contested: Vec<Member>,
+    /// The same for its children's lanes.
+    pub(super) contested_lanes: Range<usize>,
     /// The most that such a branch can be.
     pub(super) rival: Rival,
 }
@@ -143,6 +148,7 @@ impl Layout {
                 aborts_visibly: flow.on_abort().is_some(),
                 is_guarded: false,
                 contested: Vec::new(),
+                contested_lanes: 0..0,
                 rival: Rival::None,
             }
         };
@@ -196,6 +202,7 @@ impl Layout {
     pub fn field(&self, member: Member) -> (String, Option<usize>) {
         match member {
             Member::Lane(lane) => (format!("lane{lane}"), None),
+            Member::Spare(lane) => (format!("spare{lane}"), None),
             Member::Cell(cell) => (format!("cell{cell}"), None),
             Member::Element(array, index) => {
                 (self.arrays[array].ty.to_snake_case() + "s", Some(index))
@@ -372,19 +379,27 @@ impl Dealer<'_> {
     fn contest(&mut self, id: NodeId, mut rival: Rival, mut held: Extent) {
         let (share, own) = (&mut self.layout.shares[id], &self.claims[id].own);
         share.rival = rival;
-        for sort in 0..held.0.len() {
-            let indices = own.start.get(sort)..own.end.get(sort).min(held.get(sort));
-            share.contested.extend(indices.map(|index| match sort {
-                LANES => Member::Lane(index),
-                CELLS => Member::Cell(index),
-                _ => Member::Element(sort - ARRAYS, index),
-            }));
+        let indices = |sort| own.start.get(sort)..own.end.get(sort).min(held.get(sort));
+        share.contested_lanes = indices(LANES);
+        share.contested.extend(indices(CELLS).map(Member::Cell));
+        for sort in ARRAYS..held.0.len() {
+            let element = |index| Member::Element(sort - ARRAYS, index);
+            share.contested.extend(indices(sort).map(element));
         }
         if share.role.forks() {
             (rival, held) = (Rival::None, Extent::default());
         }
         let is_reactive = matches!(self.recipes[id].flow, Flow::Reactive(_));
-        for &child in self.tree[id].children.iter().rev() {
+        let children = &self.tree[id].children;
+        if is_reactive {
+            // The last of several children has no rival.
+            for child in &children[..(children.len() - 1).max(1)] {
+                let Claim { own, reach, .. } = &self.claims[*child];
+                let lanes = own.start.get(LANES)..reach.get(LANES);
+                self.layout.spares.extend(lanes);
+            }
+        }
+        for &child in children.iter().rev() {
             self.contest(child, rival, held.clone());
             let Claim {
                 as_rival, reach, ..

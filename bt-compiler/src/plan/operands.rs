@@ -20,7 +20,7 @@ pub(super) struct Operands<'a> {
     pub tree: &'a Tree,
     pub id: NodeId,
     /// The arguments that are read from the node's own copies, as they are when it is aborted.
-    pub captured: &'a [Stored],
+    pub captured: &'a [(Stored, Type)],
 }
 
 impl<'a> Operands<'a> {
@@ -141,7 +141,7 @@ impl<'a> Operands<'a> {
                 Term::Literal(literal.clone()).blamed(self.at(*origin))
             }
             Argument::Setting(index, _) => setting("setting", *index),
-            Argument::Stored(stored) => match self.captured.iter().position(|it| it == stored) {
+            Argument::Stored(stored) => match self.captured.iter().position(|it| it.0 == *stored) {
                 Some(position) => Term::Variable("captured", Some(position)),
                 None => self::stored(*stored),
             },

@@ -48,7 +48,7 @@ impl<'a> Plan<'a> {
         }
     }
 
-    /// Whether to force `abort` inline. One call left in `tick` makes the caller keep the whole
+    /// Whether to force aborts inline. One call left in `tick` makes the caller keep the whole
     /// context in memory, which costs a small tree a fifth more time, and LLVM leaves one or not by
     /// chance. Making it cold and out of line is slower still.
     #[must_use]

@@ -163,6 +163,7 @@ pub enum Blame {
 #[expect(missing_docs, reason = "`layout` explains them")]
 pub enum Member {
     Lane(usize),
+    Spare(usize),
     Cell(usize),
     /// An array, and an index into it.
     Element(usize, usize),
@@ -190,14 +191,16 @@ pub enum Place {
 pub enum Routine {
     /// Ticks a part. It takes `dt`.
     Tick(usize),
-    /// Ends whatever a lane holds, and leaves it idle. Traced, it takes the node that is the `cause`.
+    /// Ends whatever runs, even where a panic has left it. Traced, it takes a `cause`.
+    Stop,
+    /// Moves a lane to `place`, and answers Running.
+    Rest(usize),
+    /// The same, and ends what the lane held. Traced, it takes the node that is the `cause`.
+    Preempt(usize),
+    /// The same for a lane that is to be idle.
     Abort(usize),
     /// Ends what the `chunk` of a lane holds.
     AbortChunk(usize, usize),
-    /// Moves a lane to `place`, and answers Running.
-    Rest(usize),
-    /// The same, having aborted the lane. Traced, it takes a `cause` too.
-    Preempt(usize),
     /// Answers Success, and lets the next tick in, if an observing kind's condition has turned true.
     Recheck,
     /// Offers a `ticket` and its `success` to whatever runs, and tells whether it was taken.

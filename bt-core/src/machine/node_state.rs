@@ -12,6 +12,16 @@ pub trait NodeState {
         None
     }
 
+    /// The seconds that a long timer's saved form has no room for. They get an entry of their own.
+    fn remainder(&self) -> Option<f32> {
+        None
+    }
+
+    /// Returns `false` if it is no timer.
+    fn add_remainder(&mut self, _seconds: f32) -> bool {
+        false
+    }
+
     /// Why a running node could not have this state, for refusing a damaged save.
     fn flaw(&self) -> Option<&'static str> {
         None
@@ -28,9 +38,9 @@ pub fn blank<T: Default>() -> T {
 /// What a node's state says. Times are in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reading {
-    Left(f32),
-    Used(f32),
-    DueIn(f32),
+    Left(f64),
+    Used(f64),
+    DueIn(f64),
     Counted(u32),
     ReadyIn(f64),
     /// An answer, and for how long if not for good.

@@ -1,8 +1,99 @@
 //! The nodes that count their own time.
+//!
+//! They count in `f32`, as the engine does, which drifts once the sum is large beside a frame. So a
+//! timer that may last longer than a minute holds most of its time apart, and counts only a second
+//! or two at once. That takes room: `LONG` is 1 for such a timer, and 0 for any other.
 
 use super::clock::Moment;
 use crate::host::Random;
 use crate::machine::{NodeState, Reading};
+
+/// The longest time that is counted exactly as in the engine. The planner knows it too.
+const MINUTE: f32 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Seconds<const LONG: usize> {
+    counted: f32,
+    apart: [f32; LONG],
+}
+
+impl<const LONG: usize> Default for Seconds<LONG> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self {
+            counted: 0.0,
+            apart: [0.0; LONG],
+        }
+    }
+}
+
+impl<const LONG: usize> Seconds<LONG> {
+    #[inline(always)]
+    fn new(counted: f32) -> Self {
+        if LONG > 0 && counted > MINUTE {
+            return Self::split(counted.into());
+        }
+        Self {
+            counted,
+            apart: [0.0; LONG],
+        }
+    }
+
+    #[cold]
+    #[expect(clippy::cast_possible_truncation, reason = "the halves add up")]
+    fn split(total: f64) -> Self {
+        let apart = ((total - 1.0) as f32).next_down().max(0.0);
+        Self {
+            counted: (total - f64::from(apart)) as f32,
+            apart: [apart; LONG],
+        }
+    }
+
+    #[inline(always)]
+    fn apart(&self) -> f32 {
+        if LONG > 0 { self.apart[0] } else { 0.0 }
+    }
+
+    #[inline]
+    fn total(&self) -> f64 {
+        f64::from(self.counted) + f64::from(self.apart())
+    }
+
+    fn remainder(&self) -> Option<f32> {
+        (self.apart() > 0.0).then_some(self.counted)
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "it was saved as an `f32`")]
+    fn add_remainder(&mut self, counted: f32) {
+        let most = self.total() as f32;
+        self.apart = [most; LONG];
+        self.counted = if LONG > 0 { counted } else { most + counted };
+    }
+
+    /// Whether there is more to count down, once `counted` has run out.
+    #[inline]
+    fn refills(&mut self) -> bool {
+        if self.apart() > 0.0 {
+            *self = Self::split(self.total());
+        }
+        self.counted > 0.0
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<const LONG: usize> serde::Serialize for Seconds<LONG> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let most = self.remainder().map_or(self.counted, |_| self.apart());
+        crate::save::Bits(most).serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de, const LONG: usize> serde::Deserialize<'de> for Seconds<LONG> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        crate::save::Bits::deserialize(deserializer).map(|bits| Self::new(bits.0))
+    }
+}
 
 /// The time that a `wait` has left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -11,37 +102,48 @@ use crate::machine::{NodeState, Reading};
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
 )]
-pub struct Wait(#[cfg_attr(feature = "serde", serde(with = "crate::save::bits"))] f32);
+pub struct Wait<const LONG: usize = 0>(Seconds<LONG>);
+
+pub type LongWait = Wait<1>;
 
 /// A `wait`'s first tick. One that this does not end runs on.
 #[inline(always)]
 #[must_use]
-pub fn wait(seconds: f32, dt: f32) -> Option<Wait> {
-    let mut wait = Wait(seconds);
+pub fn wait<const LONG: usize>(seconds: f32, dt: f32) -> Option<Wait<LONG>> {
+    let mut wait = Wait(Seconds::new(seconds));
     if wait.is_over(dt) { None } else { Some(wait) }
 }
 
-impl Wait {
-    #[inline(always)]
-    pub fn is_over(&mut self, dt: f32) -> bool {
-        self.0 -= dt;
-        self.0 <= 0.0
-    }
-
-    /// How long one with an `up_to` lasts.
-    #[inline]
-    pub fn draw<C: Random + ?Sized>(seconds: f32, up_to: f32, cx: &mut C) -> f32 {
-        if up_to > seconds {
-            seconds + (up_to - seconds) * cx.random()
-        } else {
-            seconds
-        }
+/// How long a `wait` with an `up_to` lasts.
+#[inline]
+pub fn between<C: Random + ?Sized>(seconds: f32, up_to: f32, cx: &mut C) -> f32 {
+    if up_to > seconds {
+        seconds + (up_to - seconds) * cx.random()
+    } else {
+        seconds
     }
 }
 
-impl NodeState for Wait {
+impl<const LONG: usize> Wait<LONG> {
+    #[inline(always)]
+    pub fn is_over(&mut self, dt: f32) -> bool {
+        self.0.counted -= dt;
+        self.0.counted <= 0.0 && !(LONG > 0 && self.0.refills())
+    }
+}
+
+impl<const LONG: usize> NodeState for Wait<LONG> {
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::Left(self.0))
+        Some(Reading::Left(self.0.total()))
+    }
+
+    fn remainder(&self) -> Option<f32> {
+        self.0.remainder()
+    }
+
+    fn add_remainder(&mut self, seconds: f32) -> bool {
+        self.0.add_remainder(seconds);
+        true
     }
 }
 
@@ -52,23 +154,41 @@ impl NodeState for Wait {
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
 )]
-pub struct Timeout(#[cfg_attr(feature = "serde", serde(with = "crate::save::bits"))] f32);
+pub struct Timeout<const LONG: usize = 0>(Seconds<LONG>);
 
-impl Timeout {
+pub type LongTimeout = Timeout<1>;
+
+impl<const LONG: usize> Timeout<LONG> {
     #[inline(always)]
     pub fn expires(&mut self, seconds: f32, dt: f32) -> bool {
-        self.0 += dt;
-        self.0 > seconds
+        self.0.counted += dt;
+        if LONG == 0 {
+            return self.0.counted > seconds;
+        }
+        if seconds > MINUTE && self.0.counted > 2.0 {
+            self.0 = Seconds::split(self.0.total());
+        }
+        self.0.counted > seconds - self.0.apart()
     }
 }
 
-impl NodeState for Timeout {
+impl<const LONG: usize> NodeState for Timeout<LONG> {
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::Used(self.0))
+        Some(Reading::Used(self.0.total()))
+    }
+
+    fn remainder(&self) -> Option<f32> {
+        self.0.remainder()
+    }
+
+    fn add_remainder(&mut self, seconds: f32) -> bool {
+        self.0.add_remainder(seconds);
+        true
     }
 
     fn flaw(&self) -> Option<&'static str> {
-        (!(0.0..).contains(&self.0)).then_some("has used a time that is negative or not a number")
+        let is_possible = (0.0..).contains(&self.0.total());
+        (!is_possible).then_some("has used a time that is negative or not a number")
     }
 }
 
@@ -79,33 +199,43 @@ impl NodeState for Timeout {
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
 )]
-pub struct Service(#[cfg_attr(feature = "serde", serde(with = "crate::save::bits"))] f32);
+pub struct Service<const LONG: usize = 0>(Wait<LONG>);
 
-impl Service {
+pub type LongService = Service<1>;
+
+/// How long a `service` with a `deviation` rests.
+#[inline]
+pub fn around<C: Random + ?Sized>(every: f32, deviation: f32, cx: &mut C) -> f32 {
+    if deviation == 0.0 {
+        every
+    } else {
+        every + deviation * (2.0 * cx.random() - 1.0)
+    }
+}
+
+impl<const LONG: usize> Service<LONG> {
     #[inline(always)]
     pub fn is_due(&mut self, dt: f32) -> bool {
-        self.0 -= dt;
-        self.0 <= 0.0
+        self.0.is_over(dt)
     }
 
     #[inline(always)]
     pub fn rest(&mut self, seconds: f32) {
-        self.0 = seconds;
-    }
-
-    /// How long one with a `deviation` rests.
-    #[inline]
-    pub fn draw<C: Random + ?Sized>(every: f32, deviation: f32, cx: &mut C) -> f32 {
-        if deviation == 0.0 {
-            every
-        } else {
-            every + deviation * (2.0 * cx.random() - 1.0)
-        }
+        self.0 = Wait(Seconds::new(seconds));
     }
 }
 
-impl NodeState for Service {
+impl<const LONG: usize> NodeState for Service<LONG> {
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::DueIn(self.0))
+        Some(Reading::DueIn(self.0.0.total()))
+    }
+
+    fn remainder(&self) -> Option<f32> {
+        self.0.0.remainder()
+    }
+
+    fn add_remainder(&mut self, seconds: f32) -> bool {
+        self.0.0.add_remainder(seconds);
+        true
     }
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::fingerprint::Fingerprint;
 use crate::NodeInfo;
-use crate::machine::{self, State, Storage};
+use crate::machine::{self, NodeState, State, Storage};
 use crate::rules::{Moment, Order};
 
 pub(crate) mod exports {
@@ -66,6 +66,9 @@ pub trait Savable: State {
 pub trait Loadable: State + Default {
     const FINGERPRINT: Fingerprint;
 
+    fn in_lane_mut(&mut self, lane: u16) -> Option<&mut dyn NodeState>;
+    fn in_array_mut(&mut self, array: u8, index: usize) -> Option<&mut dyn NodeState>;
+
     /// Moves a lane to a place that has no state in the lane.
     fn rest(&mut self, lane: u16, place: u16);
 
@@ -112,23 +115,6 @@ fn children(
 
 /// An `f32` that is saved as its bits: JSON has no infinity.
 pub struct Bits(pub f32);
-
-/// The same for `#[serde(with)]`.
-pub(crate) mod bits {
-    use super::{Bits, Deserialize, Deserializer, Serialize, Serializer};
-
-    #[expect(
-        clippy::trivially_copy_pass_by_ref,
-        reason = "serde's `with` passes a reference"
-    )]
-    pub(crate) fn serialize<S: Serializer>(time: &f32, serializer: S) -> Result<S::Ok, S::Error> {
-        Bits(*time).serialize(serializer)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-        Bits::deserialize(deserializer).map(|bits| bits.0)
-    }
-}
 
 impl Serialize for Bits {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

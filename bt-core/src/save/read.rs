@@ -11,7 +11,7 @@ use super::null::load_state;
 use super::validate::{self, impossible};
 use super::{Bits, Loadable, Version, children, remembers};
 use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, RESTARTED, Role, SUCCEEDED, State, Storage};
+use crate::machine::{self, FAILED, NodeState, RESTARTED, Role, SUCCEEDED, State, Storage};
 use crate::rules::{Moment, Order};
 use crate::{NodeInfo, Status};
 
@@ -220,6 +220,12 @@ impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
                 "the save is impossible: the tree has no node {id}"
             )));
         };
+        if previous.is_some_and(|it| it.id == id)
+            && let Some(timer) = timer(state, node)
+            && timer.add_remainder(next::<A, Bits>(&mut entry)?.0)
+        {
+            return Ok(node);
+        }
         validate::may_follow(T::NODES, previous, node)?;
         validate::unfinished(state, node)?;
         // A running child, which comes next, moves the lane on.
@@ -238,6 +244,14 @@ impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
             _ => What::Nothing.load(state, &mut entry)?,
         }
         Ok(node)
+    }
+}
+
+fn timer<'a>(state: &'a mut impl Loadable, node: &NodeInfo) -> Option<&'a mut dyn NodeState> {
+    match node.storage {
+        Storage::Run(array, index) => state.in_array_mut(array, index.into()),
+        _ if node.role == Role::Task => state.in_lane_mut(node.lane),
+        _ => None,
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::null::is_unwritable;
 use super::{Bits, Savable, Version, children, remembers};
 use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, Role, SUCCEEDED, Storage};
+use crate::machine::{self, FAILED, NodeState, Role, SUCCEEDED, Storage};
 use crate::{NodeInfo, Status};
 
 /// A sequence rather than a struct: tools that sort keys must not move the version from the front.
@@ -25,7 +25,11 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
         .iter()
         .zip(common.events)
         .filter(|(_, held)| **held != Mailbox::Empty);
-    let running = machine::running(state).map(|node| Entry(node.id, Run(state, node)));
+    let running = machine::running(state).flat_map(|node| {
+        let remainder = machine::state_of(state, node).and_then(NodeState::remainder);
+        let entries = [None].into_iter().chain(remainder.map(Some));
+        entries.map(move |remainder| Entry(node.id, Run(state, node, remainder)))
+    });
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
 
     let mut parts = serializer.serialize_seq(Some(8))?;
@@ -72,12 +76,15 @@ impl<V: Serialize> Serialize for Entry<V> {
     }
 }
 
-/// The state of a running node.
-struct Run<'a, T>(&'a T, &'static NodeInfo);
+/// The state of a running node, or else the remainder of its timer.
+struct Run<'a, T>(&'a T, &'static NodeInfo, Option<f32>);
 
 impl<T: Savable> Serialize for Run<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self(state, node) = self;
+        let &Self(state, node, remainder) = self;
+        if let Some(seconds) = remainder {
+            return Bits(seconds).serialize(serializer);
+        }
         match (node.role, node.storage) {
             (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
                 state.save_node(node.id, serializer)

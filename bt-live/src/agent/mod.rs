@@ -94,7 +94,7 @@ impl<T: Reloadable> Agent<T> {
             self.switch(generation, version);
         }
         match &mut self.run {
-            Some(run) => run.walk(&mut self.compiled, cx, Some(dt), listener),
+            Some(run) => run.walk(&mut self.compiled, cx, listener, |it| it.tick_tree(dt)),
             None => compiled(&mut self.compiled, cx, listener),
         }
     }
@@ -104,7 +104,7 @@ impl<T: Reloadable> Agent<T> {
         T: Bindings<C> + Trace<C>,
     {
         match &mut self.run {
-            Some(run) => _ = run.walk(&mut self.compiled, cx, None, listener),
+            Some(run) => run.walk(&mut self.compiled, cx, listener, |it| it.abort(0)),
             None => self.compiled.abort_traced(cx, listener),
         }
     }

@@ -90,16 +90,15 @@ impl<B: BodyState> Run<B> {
         }
     }
 
-    /// Ticks the tree or, without a `dt`, aborts it.
-    pub fn walk<T: Bindings<C, Body = B>, C: ?Sized>(
+    pub fn walk<T: Bindings<C, Body = B>, C: ?Sized, R>(
         &mut self,
         compiled: &mut T,
         cx: &mut C,
-        dt: Option<f32>,
         listener: Listener<'_>,
-    ) -> Status {
+        act: impl FnOnce(&mut Walk<'_>) -> R,
+    ) -> R {
         let hosts = T::hosts();
-        let walk = Walk {
+        act(&mut Walk {
             version: &self.version,
             state: &mut self.state,
             game: &mut Borrowed {
@@ -109,12 +108,8 @@ impl<B: BodyState> Run<B> {
                 new_keys: &mut self.new_keys,
             },
             listener,
-            dt: dt.unwrap_or(NO_TIME),
-        };
-        match dt {
-            Some(_) => walk.tick_tree(),
-            None => walk.abort_tree(),
-        }
+            dt: NO_TIME,
+        })
     }
 
     /// Whether the node in this row of the table is running.

@@ -10,12 +10,11 @@ use super::walk::{Errand, Walk};
 
 impl Walk<'_> {
     #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
-    pub(super) fn behave(&mut self, id: NodeId) -> Status {
+    pub(super) fn behave(&mut self, id: NodeId, starts: bool) -> Status {
         #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
         use Behavior::*;
         let node = &self.version.tree[id];
         let children = &node.children[..];
-        let starts = !self.state.runs(id);
         let now = self.state.clock;
         let dt = self.dt;
         match &node.behavior {
@@ -23,16 +22,16 @@ impl Walk<'_> {
             Selector => self.in_order(children, Failure),
             ReactiveSequence => self.reactive(children, Success),
             ReactiveSelector => self.reactive(children, Failure),
-            RandomSelector => self.shuffled(id, children),
-            Parallel { require_all } => self.parallel(id, children, get(require_all)),
+            RandomSelector => self.shuffled(id, starts, children),
+            Parallel { require_all } => self.parallel(starts, children, get(require_all)),
             Race => self.race(children),
 
             Subtree { child, .. } => self.tick(*child),
             Invert { child } => self.translate(*child, Failure, Success),
             Succeed { child } => self.translate(*child, Success, Success),
             Fail { child } => self.translate(*child, Failure, Failure),
-            Repeat { times, child } => self.again(id, *child, Success, get(times)),
-            Retry { times, child } => self.again(id, *child, Failure, get(times)),
+            Repeat { times, child } => self.again(id, starts, *child, Success, get(times)),
+            Retry { times, child } => self.again(id, starts, *child, Failure, get(times)),
             UntilFail { child } => self.translate(*child, Running, Success),
             UntilSuccess { child } => self.translate(*child, Success, Running),
             Cooldown { seconds, child } => {
@@ -51,7 +50,7 @@ impl Walk<'_> {
                 }),
             },
             Timeout { seconds, child } => {
-                let timeout = self.state.of_run::<bt::Timeout>(id);
+                let timeout = self.state.of_run::<bt::LongTimeout>(id, starts);
                 if timeout.expires(get(seconds), dt) {
                     self.abort(*child);
                     return Failure;
@@ -68,13 +67,13 @@ impl Walk<'_> {
             Compiled { .. } => self.step_kind(id, StepAction::Tick),
             Call { .. } => self.game.call(self.version.bound[id]),
             Wait { seconds, up_to } if starts => {
-                let seconds = bt::Wait::draw(get(seconds), get(up_to), self.game.host());
+                let seconds = bt::between(get(seconds), get(up_to), self.game.host());
                 bt::wait(seconds, dt).map_or(Success, |wait| {
-                    *self.state.of(id) = wait;
+                    *self.state.of::<bt::LongWait>(id) = wait;
                     Running
                 })
             }
-            Wait { .. } if self.state.of::<bt::Wait>(id).is_over(dt) => Success,
+            Wait { .. } if self.state.of::<bt::LongWait>(id).is_over(dt) => Success,
             Wait { .. } | Idle => Running,
             Log { text } => bt::log(word(text)).into_status(),
             Chance { probability } => bt::chance(self.game.host(), get(probability)).into_status(),

@@ -64,8 +64,7 @@ impl State {
     }
 
     /// The same for state that is blank whenever the node starts.
-    pub(super) fn of_run<T: Kept + Default>(&mut self, id: NodeId) -> &mut T {
-        let starts = !self.runs(id);
+    pub(super) fn of_run<T: Kept + Default>(&mut self, id: NodeId, starts: bool) -> &mut T {
         let state = self.of(id);
         if starts {
             *state = T::default();

@@ -36,8 +36,8 @@ pub(super) struct Errand {
 impl NodeState for Errand {}
 
 impl Walk<'_> {
-    pub fn tick_tree(mut self) -> Status {
-        self.dt = elapsed(self.dt);
+    pub fn tick_tree(&mut self, dt: f32) -> Status {
+        self.dt = elapsed(dt);
         let state = &mut *self.state;
         state.collect_events(self.version, self.game.compiled());
         state.clock = state.clock.after_tick(self.dt);
@@ -48,16 +48,14 @@ impl Walk<'_> {
         self.tick(0)
     }
 
-    pub fn abort_tree(mut self) -> Status {
-        self.abort(0);
-        Failure
-    }
-
     pub(super) fn tick(&mut self, id: NodeId) -> Status {
-        if !self.state.runs(id) {
+        let starts = !self.state.runs(id);
+        if starts {
+            // At once, so that an abort finds what it has started even after a panic.
+            self.state.latest[id] = Some(Running);
             self.report(id, TraceEvent::Started);
         }
-        let status = self.behave(id);
+        let status = self.behave(id, starts);
         self.state.latest[id] = Some(status);
         match status {
             Success => self.report(id, TraceEvent::Succeeded),
@@ -67,21 +65,20 @@ impl Walk<'_> {
         status
     }
 
-    pub(super) fn abort(&mut self, id: NodeId) {
+    pub fn abort(&mut self, id: NodeId) {
         if !self.state.runs(id) {
             return;
         }
-        self.state.latest[id] = None;
         let node = &self.version.tree[id];
         self.abort_each(&node.children);
         if let Behavior::Compiled { .. } = node.behavior {
             self.step_kind(id, StepAction::Abort);
-        } else if let Some(&mut Errand {
-            asked: Some(asked), ..
-        }) = self.state.existing(id)
+        } else if let Some(Errand { asked, .. }) = self.state.existing(id)
+            && let Some(asked) = asked.take()
         {
             asked.abort(self.game.host());
         }
+        self.state.latest[id] = None;
         self.report(id, TraceEvent::Aborted);
     }
 
@@ -131,8 +128,7 @@ impl Walk<'_> {
         go_on
     }
 
-    pub(super) fn shuffled(&mut self, id: NodeId, children: &[NodeId]) -> Status {
-        let starts = !self.state.runs(id);
+    pub(super) fn shuffled(&mut self, id: NodeId, starts: bool, children: &[NodeId]) -> Status {
         let Shuffled(mut order) = std::mem::take(self.state.of(id));
         if starts {
             order.clear();
@@ -151,11 +147,10 @@ impl Walk<'_> {
 
     pub(super) fn parallel(
         &mut self,
-        id: NodeId,
+        starts: bool,
         children: &[NodeId],
         require_all: bool,
     ) -> Status {
-        let starts = !self.state.runs(id);
         let answers = children
             .iter()
             .map(|&child| match self.state.latest[child] {
@@ -197,12 +192,13 @@ impl Walk<'_> {
     pub(super) fn again(
         &mut self,
         id: NodeId,
+        starts: bool,
         child: NodeId,
         counted: Status,
         times: u32,
     ) -> Status {
         let status = self.tick(child);
-        let count = (times > 0).then(|| self.state.of_run::<Count>(id));
+        let count = (times > 0).then(|| self.state.of_run::<Count>(id, starts));
         let goes_on = status == counted && !count.is_some_and(|count| count.reaches(times));
         if goes_on { Running } else { status }
     }
@@ -226,11 +222,7 @@ impl Walk<'_> {
         follows: bool,
         destination: impl FnOnce(&mut Self) -> Option<Destination>,
     ) -> Status {
-        let mut asked = self
-            .state
-            .of::<Errand>(id)
-            .asked
-            .filter(|_| self.state.runs(id));
+        let mut asked = self.state.of::<Errand>(id).asked;
         if asked.is_none() || follows {
             let destination = destination(self);
             asked = Move::ask(self.game.host(), asked, destination);
@@ -238,7 +230,7 @@ impl Walk<'_> {
         let errand = self.state.of::<Errand>(id);
         errand.asked = asked;
         let status = asked.map_or(Failure, |_| Move::status(self.game.host()));
-        if asked.is_some() && status != Running {
+        if status != Running && errand.asked.take().is_some() {
             errand.patrol.finish_leg();
         }
         status

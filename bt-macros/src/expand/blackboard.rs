@@ -32,7 +32,6 @@ pub fn added_keys(blackboard: &Blackboard, keys: &[Key], spans: &Spans<'_>) -> V
 #[derive(Default)]
 pub struct ForSerde {
     pub before: TokenStream,
-    pub on_struct: TokenStream,
     pub on_state: TokenStream,
     /// One for each declared field, or none at all.
     pub on_fields: Vec<Option<TokenStream>>,
@@ -47,7 +46,7 @@ pub fn declaration(
 ) -> TokenStream {
     let (attributes, visibility) = (&blackboard.attributes, &blackboard.visibility);
     let (name, generics) = (&blackboard.name, &blackboard.generics);
-    let (before, on_struct, on_state) = (&serde.before, &serde.on_struct, &serde.on_state);
+    let (before, on_state) = (&serde.before, &serde.on_state);
     let ((_, arguments, bounds), on_added_keys) = (generics.split_for_impl(), &serde.on_added_keys);
     let fields = blackboard.fields.iter().enumerate().map(|(index, field)| {
         let (attributes, serde) = (&field.attributes, serde.on_fields.get(index));
@@ -65,7 +64,6 @@ pub fn declaration(
     quote! {
         #before
         #(#attributes)*
-        #on_struct
         #visibility struct #name #generics #bounds {
             // First, so that a positional save is checked before any field is read.
             #on_state

@@ -21,7 +21,7 @@ impl Edition {
         let name = match routine {
             Routine::Tick(0) => "tick".to_owned(),
             Routine::Tick(part) => format!("tick_part{part}"),
-            Routine::Abort(0) => "abort".to_owned(),
+            Routine::Stop => "abort".to_owned(),
             Routine::Abort(lane) => format!("abort_lane{lane}"),
             Routine::AbortChunk(lane, chunk) => format!("abort_lane{lane}_chunk{chunk}"),
             Routine::Rest(0) => "rest".to_owned(),
@@ -34,7 +34,7 @@ impl Edition {
         match (self.build, self.mode, routine) {
             (Some(build), ..) => format_ident!("__kind{build}_{name}"),
             (None, Mode::Traced, _) => format_ident!("__{name}_traced"),
-            (None, Mode::Plain, Routine::Tick(0) | Routine::Abort(0)) => format_ident!("{name}"),
+            (None, Mode::Plain, Routine::Tick(0) | Routine::Stop) => format_ident!("{name}"),
             (None, Mode::Plain, _) => format_ident!("__{name}"),
         }
     }

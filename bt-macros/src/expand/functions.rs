@@ -18,7 +18,10 @@ pub fn methods(
 ) -> TokenStream {
     let write = |it: &Function| {
         let signature = signature(it.routine, plan, speller, headers);
-        let only_moves = matches!(it.routine, Routine::Rest(_) | Routine::Preempt(_));
+        let only_moves = matches!(
+            it.routine,
+            Routine::Rest(_) | Routine::Abort(_) | Routine::Stop
+        );
         let (checks, mut speller) = ((!only_moves).then_some(checks), speller);
         speller.typed_leaves = &it.typed_leaves;
         let steps = speller.body(&it.steps);
@@ -45,7 +48,7 @@ fn signature(
         Routine::Tick(_) | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
-        Routine::Abort(_) | Routine::Complete => (quote!(#cause), quote!()),
+        Routine::Stop | Routine::Abort(_) | Routine::Complete => (quote!(#cause), quote!()),
         Routine::AbortChunk(lane, chunk) => {
             let ty = lane_type(lane, Some(chunk));
             (quote!(__chunk: #ty,), quote!())
@@ -64,19 +67,14 @@ fn signature(
             let inline = lacks("inline").then(|| quote!(#[inline]));
             quote!(#doc #inline #(#attributes)* pub)
         }
-        Routine::Abort(0) if !is_traced => {
-            let inline = if plan.inlines_abort() {
-                inline_when_optimized()
-            } else {
-                quote!(#[inline])
-            };
-            quote! {
-                /// Ends whatever is running, as aborted. The next tick starts at the top.
-                #inline
-                pub
-            }
-        }
-        Routine::Rest(_) | Routine::Preempt(_) if !is_traced => inline_when_optimized(),
+        Routine::Stop if !is_traced => quote! {
+            /// Ends whatever is running, as aborted. The next tick starts at the top.
+            #[inline]
+            pub
+        },
+        Routine::Preempt(0) if !is_traced && plan.inlines_abort() => inline_when_optimized(),
+        Routine::Preempt(0) if !is_traced => quote!(#[inline]),
+        Routine::Rest(_) | Routine::Abort(_) if !is_traced => inline_when_optimized(),
         _ => quote!(),
     };
     let listener = is_traced
@@ -126,6 +124,16 @@ pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
             }
 
             #[inline]
+            fn __tick_nested(&mut self, __cx: &mut #context, __dt: __bt::f32) -> __bt::Status {
+                __bt::or_abort(self, __cx, |__tree, __cx| Self::tick(__tree, __cx, __dt))
+            }
+
+            #[inline]
+            fn __abort_nested(&mut self, __cx: &mut #context) {
+                __bt::or_abort(self, __cx, |__tree, __cx| Self::abort(__tree, __cx));
+            }
+
+            #[inline]
             fn end(&mut self, __cx: &mut #context, _: __bt::bool) {
                 Self::abort(self, __cx);
             }
@@ -134,7 +142,7 @@ pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
 }
 
 pub fn trace_impl(headers: &Headers<'_>, edition: Edition) -> TokenStream {
-    let [tick, abort] = [Routine::Tick(0), Routine::Abort(0)].map(|it| edition.name(it));
+    let [tick, abort] = [Routine::Tick(0), Routine::Stop].map(|it| edition.name(it));
     let listener = listener_type();
     headers.context_impl(&quote!(Trace), |context| {
         quote! {

@@ -112,7 +112,7 @@ fn for_serde(input: &Input) -> ForSerde {
     let blackboard = &input.blackboard;
     #[cfg(any(feature = "serde", test))]
     if input.features.serde {
-        return saves::on_struct(blackboard, &input.krate);
+        return saves::on_struct(blackboard);
     }
     let Some(condition) = blackboard
         .derives

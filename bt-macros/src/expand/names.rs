@@ -82,6 +82,31 @@ impl<'a> Names<'a> {
             .unzip()
     }
 
+    /// An `Option` that is made of the `__state` in the lane `__lane`, if its node passes a test.
+    pub fn in_lanes(
+        &self,
+        borrow: &TokenStream,
+        test: impl Fn(NodeId) -> bool,
+        then: &TokenStream,
+    ) -> TokenStream {
+        let arm = |(lane, nodes): (usize, &Vec<NodeId>)| {
+            let groups = self
+                .layout
+                .alike(nodes.iter().copied().filter(|&id| test(id)));
+            let arms = groups.iter().map(|group| {
+                let patterns = group
+                    .iter()
+                    .map(|&id| self.place(id, &[quote!(__state, ..)]));
+                quote!(#(#patterns)|* => #then,)
+            });
+            let (field, lane) = (self.field(Member::Lane(lane)), number(lane));
+            (!groups.is_empty())
+                .then(|| quote!(#lane => match #borrow self.#field { #(#arms)* _ => __bt::None },))
+        };
+        let arms = self.layout.lanes.iter().enumerate().filter_map(arm);
+        quote!(match __lane { #(#arms)* _ => __bt::None })
+    }
+
     pub fn arrays(&self) -> (Vec<Literal>, Vec<Ident>) {
         self.numbered(self.layout.arrays.len(), |array| Member::Element(array, 0))
     }

@@ -57,9 +57,12 @@ impl State<'_> {
         let layout = self.names.layout;
         let lanes =
             (0..layout.lanes.len()).map(|it| (Member::Lane(it), lane_type(it, None), quote!(Idle)));
+        let spares = layout.spares.iter();
+        let spares = spares.map(|&it| (Member::Spare(it), lane_type(it, None), quote!(Idle)));
         let cells =
             (0..layout.cells.len()).map(|it| (Member::Cell(it), cell_type(it), quote!(Empty)));
         let enums = lanes
+            .chain(spares)
             .chain(cells)
             .map(|(member, ty, blank)| (member, quote!(#ty), quote!(#ty::#blank)));
         let arrays = layout.arrays.iter().enumerate();
@@ -175,17 +178,7 @@ impl State<'_> {
     fn inspection(&self) -> TokenStream {
         let (layout, events) = (self.names.layout, self.events);
         let (lanes, lane_fields) = self.names.numbered(layout.lanes.len(), Member::Lane);
-        let (arrays, array_fields) = self.names.arrays();
-        let in_lanes = layout.lanes.iter().map(|nodes| {
-            let is_core = |&id: &NodeId| matches!(layout[id].state, Some(Type::Core(_)));
-            let arm = |group: Vec<NodeId>| {
-                let fields = [quote!(ref __state, ..)];
-                let patterns = group.into_iter().map(|id| self.names.place(id, &fields));
-                quote!(#(#patterns)|* => __bt::Some(__state),)
-            };
-            let groups = layout.alike(nodes.iter().copied().filter(is_core));
-            groups.into_iter().map(arm).collect::<TokenStream>()
-        });
+        let node_states = node_states(self.names, false);
         let lend = |borrow: TokenStream| {
             let fields =
                 self.common()
@@ -207,13 +200,7 @@ impl State<'_> {
                     match __lane { #(#lanes => __bt::Lane::place(&self.#lane_fields),)* _ => __bt::IDLE }
                 }
 
-                fn in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn __bt::NodeState> {
-                    match __lane { #(#lanes => match self.#lane_fields { #in_lanes _ => __bt::None },)* _ => __bt::None }
-                }
-
-                fn in_array(&self, __array: __bt::u8, __at: __bt::usize) -> __bt::Option<&dyn __bt::NodeState> {
-                    match __array { #(#arrays => __bt::Some(&self.#array_fields[__at]),)* _ => __bt::None }
-                }
+                #node_states
 
                 fn common(&self) -> __bt::Common<'_> {
                     __bt::Common #shared
@@ -223,6 +210,27 @@ impl State<'_> {
                     __bt::CommonMut #exclusive
                 }
             }
+        }
+    }
+}
+
+/// The two methods that lend the state of a built-in node.
+pub fn node_states(names: &Names<'_>, is_mutable: bool) -> TokenStream {
+    let (layout, suffix) = (names.layout, if is_mutable { "_mut" } else { "" });
+    let [in_lane, in_array] =
+        ["in_lane", "in_array"].map(|it| quote::format_ident!("{it}{suffix}"));
+    let borrow = if is_mutable { quote!(&mut) } else { quote!(&) };
+    let (arrays, fields) = names.arrays();
+    let is_core = |id: NodeId| matches!(layout[id].state, Some(Type::Core(_)));
+    let lanes = names.in_lanes(&borrow, is_core, &quote!(__bt::Some(__state)));
+    let lent = quote!(__bt::Option<#borrow dyn __bt::NodeState>);
+    quote! {
+        fn #in_lane(#borrow self, __lane: __bt::u16) -> #lent {
+            #lanes
+        }
+
+        fn #in_array(#borrow self, __array: __bt::u8, __at: __bt::usize) -> #lent {
+            match __array { #(#arrays => __bt::Some(#borrow self.#fields[__at]),)* _ => __bt::None }
         }
     }
 }

@@ -1,18 +1,42 @@
-//! The function that ends whatever a lane holds.
+//! The functions that end whatever a lane holds.
 
-use super::lowering::{Lowering, Mode};
+use super::lowering::{Exits, Lowering, Mode};
 use crate::model::NodeId;
-use crate::plan::flow::{Flow, Hooks};
+use crate::plan::flow::{Built, Flow, Hooks};
 use crate::plan::operands::host;
 use crate::plan::steps::{Place, Routine, Step, Term, Usage, core, infix, var};
 
 impl Lowering<'_> {
-    pub(super) fn abort_function(&mut self, lane: usize) {
+    /// Whether a lane needs functions to be aborted.
+    pub(super) fn is_seen(&self, lane: usize) -> bool {
+        let mut nodes = self.layout.lanes[lane].iter();
+        self.mode == Mode::Traced || nodes.any(|&id| self.layout[id].aborts_visibly)
+    }
+
+    /// The first lane leads to all the others, unless a panic has come between.
+    pub(super) fn stop(&mut self) {
+        let spares = self.layout.spares.iter().copied();
+        (0..self.layout.lanes.len()).for_each(|lane| self.vacate(lane));
+        self.swap_spares(spares.clone());
+        spares.for_each(|lane| self.vacate(lane));
+    }
+
+    pub(super) fn vacate(&mut self, lane: usize) {
+        if !self.is_seen(lane) {
+            return self.move_lane(lane, Place::Idle);
+        }
+        let cause = (self.mode == Mode::Traced).then(|| var("cause"));
+        let arguments = [Term::idle(lane)].into_iter().chain(cause).collect();
+        self.run(Term::Run(Routine::Preempt(lane), arguments));
+    }
+
+    /// The newcomer moves in first, so that it is not lost if the old one's `end` panics.
+    pub(super) fn preempt(&mut self, lane: usize) {
         if self.mode == Mode::Traced {
             let place = core("Lane::place", [Term::lane(lane).prefixed("&")]);
-            self.bind(var("place"), place);
+            self.bind(var("former"), place);
         }
-        let held = core("replace", [Term::lane(lane).lent(), Term::idle(lane)]);
+        let held = core("replace", [Term::lane(lane).lent(), var("place")]);
         let chunks = (0..self.layout.chunks(lane).len()).map(|chunk| {
             let end = Term::Run(Routine::AbortChunk(lane, chunk), vec![var("chunk")]);
             let pattern = Term::Chunk(lane, chunk, var("chunk").into());
@@ -24,9 +48,10 @@ impl Lowering<'_> {
         }
         if self.mode == Mode::Traced {
             let mut arguments = vec![var("NODES").prefixed("&")];
-            arguments.extend(["place", "cause", "listener"].map(var));
+            arguments.extend(["former", "cause", "listener"].map(var));
             self.run(core("report_aborts", arguments));
         }
+        self.jump(Exits::RETURN.running);
     }
 
     /// Ends whichever of these nodes a value holds.
@@ -58,14 +83,17 @@ impl Lowering<'_> {
 
     /// Aborts a node, whose own state is in `state`.
     fn end(&mut self, id: NodeId) {
-        let (captured, mut terms) = (self.flow(id).captured(), self.terms(id));
-        terms.captured = &captured;
-        let end = |it: &Hooks<'_>, end| it.call(terms, end, var("state"), Some(Term::flag(true)));
+        let mut terms = self.terms(id);
+        terms.captured = &self.layout[id].captured;
+        let end = |it: &Hooks<'_>, end, last| it.call(terms, end, var("state"), last);
         self.abort_children(id);
         match self.flow(id) {
-            Flow::Task(it) => self.run(end(&it.hooks, "Task::end")),
-            Flow::Slot(hooks) => self.run(end(hooks, "Task::end")),
-            Flow::Decorate(it) => self.run(end(&it.hooks, "Decorator::end")),
+            Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => {
+                self.run(end(hooks, "Task::__abort_nested", None))
+            }
+            Flow::Decorate(it) => {
+                self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))))
+            }
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),
             Flow::Latent(_, Some(cancel)) => {
                 let is_out =

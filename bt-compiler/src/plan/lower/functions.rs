@@ -42,21 +42,22 @@ impl Lowering<'_> {
         for (index, part) in self.parts.list.iter().enumerate() {
             functions.push(self.function(Routine::Tick(index), |this| this.part(part)));
         }
+        functions.push(plain(Routine::Stop, self.apart(Self::stop)));
         for (lane, nodes) in self.layout.lanes.iter().enumerate() {
-            let is_seen = nodes.iter().any(|&id| self.layout[id].aborts_visibly);
-            if lane == 0 || is_seen || self.mode == Mode::Traced {
-                let steps = self.apart(|this| this.abort_function(lane));
-                functions.push(plain(Routine::Abort(lane), steps));
+            if nodes.iter().any(|&id| !self.preempts(id)) {
+                let steps = vec![
+                    Step::Set(Term::lane(lane), var("place")),
+                    Step::Jump(Exits::RETURN.running),
+                ];
+                functions.push(plain(Routine::Rest(lane), steps));
+            }
+            if self.is_seen(lane) {
+                let (preempt, abort) = (Routine::Preempt(lane), Routine::Abort(lane));
+                functions.push(plain(preempt, self.apart(|this| this.preempt(lane))));
+                functions.push(plain(abort, self.apart(|this| this.vacate(lane))));
                 for (chunk, nodes) in self.layout.chunks(lane).into_iter().enumerate() {
                     let steps = self.apart(|this| this.abort_any_of(var("chunk"), nodes));
                     functions.push(plain(Routine::AbortChunk(lane, chunk), steps));
-                }
-            }
-            for (routine, preempts) in
-                [(Routine::Rest(lane), false), (Routine::Preempt(lane), true)]
-            {
-                if nodes.iter().any(|&id| self.preempts(id) == preempts) {
-                    functions.push(self.function(routine, |this| this.move_in(lane, preempts)));
                 }
             }
         }
@@ -118,15 +119,6 @@ impl Lowering<'_> {
         if self.layout.first_wanderer.is_some() {
             self.run(core("Home::settle", [member(Member::Home).lent(), host()]));
         }
-    }
-
-    fn move_in(&mut self, lane: usize, preempts: bool) {
-        if preempts {
-            let cause = (self.mode == Mode::Traced).then(|| var("cause"));
-            self.run(Term::Run(Routine::Abort(lane), Vec::from_iter(cause)));
-        }
-        self.set(Term::lane(lane), var("place"));
-        self.jump(Exits::RETURN.running);
     }
 
     /// What a selector does for an observing child while a later one runs, but for the abort.

@@ -75,7 +75,12 @@ impl Lowering<'_> {
         self.resume_here(id);
         self.push(Step::Declare(task()));
         self.acquire(id, it, &task(), "Task::start", exits);
-        self.rest_if_running(id, hook("Task::tick", Term::Dt), Some(task()), exits);
+        self.rest_if_running(
+            id,
+            hook("Task::__tick_nested", Term::Dt),
+            Some(task()),
+            exits,
+        );
         self.run(hook("Task::end", Term::flag(false)));
         self.run(core("discard", [task()]));
         self.finish(var("status"), exits);
@@ -88,7 +93,7 @@ impl Lowering<'_> {
         self.bind(resumed(), self.rests_at(id));
         let start = hook("Task::start", None);
         self.only_if(resumed().negated(), |this| this.run(start));
-        self.rest_if_running(id, hook("Task::tick", Some(Term::Dt)), None, exits);
+        self.rest_if_running(id, hook("Task::__tick_nested", Some(Term::Dt)), None, exits);
         self.only_if(resumed(), |this| this.move_lane(lane, Place::Idle));
         self.run(hook("Task::end", Some(Term::flag(false))));
         self.finish(var("status"), exits);

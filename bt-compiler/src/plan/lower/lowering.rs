@@ -162,6 +162,11 @@ impl<'a> Lowering<'a> {
         self.steps.push(Step::Let(pattern, value));
     }
 
+    /// Declares a variable at the top of the function.
+    pub(super) fn variable(&mut self, name: Term, value: Term) {
+        self.variables.push(Step::Let(name.prefixed("mut"), value));
+    }
+
     pub(super) fn set(&mut self, place: Term, value: Term) {
         self.steps.push(Step::Set(place, value));
     }

@@ -62,7 +62,7 @@ impl Lowering<'_> {
         }
         let must_leave =
             self.mode == Mode::Traced || matches!(share.role, Role::Parallel | Role::Race);
-        if !must_leave && share.contested.is_empty() {
+        if !must_leave && share.contested.is_empty() && share.contested_lanes.is_empty() {
             return self.by_flow(id, exits);
         }
         self.by_flow(id, exits.back_to(id, ENDS));
@@ -110,7 +110,7 @@ impl Lowering<'_> {
             }
             Flow::Answer(status) => self.answer(id, status.clone(), None, exits),
             Flow::Expression(leaf) => self.expression(id, leaf, exits),
-            Flow::Wait(seconds) => self.wait(id, seconds, exits),
+            Flow::Wait(seconds, _) => self.wait(id, seconds, exits),
             Flow::Move(it) => self.walk(id, it, exits),
             Flow::Task(it) if it.hooks.with.is_some() => self.lent_task(id, it, exits),
             Flow::Task(it) => self.task(id, it, exits),
@@ -129,19 +129,25 @@ impl Lowering<'_> {
 
     /// Takes a rival's state out of the room that a node is about to use.
     fn set_aside(&mut self, id: NodeId) {
+        let share = &self.layout[id];
         let take = |&member: &Member| {
             let blank = match member {
-                Member::Lane(lane) => Term::idle(lane),
                 Member::Cell(cell) => Term::EmptyCell(cell),
                 _ => core("blank", []),
             };
             core("replace", [Term::Member(member).lent(), blank])
         };
-        let taken: Vec<_> = self.layout[id].contested.iter().map(take).collect();
+        let taken: Vec<_> = share.contested.iter().map(take).collect();
         if !taken.is_empty() {
-            self.variables
-                .push(Step::Let(aside(id).prefixed("mut"), Term::Core("None")));
+            self.variable(aside(id), Term::Core("None"));
             self.set(aside(id), Term::Tuple(taken).some());
+        }
+        // While a fork further up starts, the spares are its own, and no lane beneath it has a rival.
+        if !share.contested_lanes.is_empty() {
+            self.variable(has_rival(id), Term::flag(false));
+            let is_idle = self.lane_of(id).is(Term::idle(share.lane));
+            self.set(has_rival(id), is_idle.negated());
+            self.if_rival(id, |this| this.swap_spares(share.contested_lanes.clone()));
         }
     }
 
@@ -150,30 +156,36 @@ impl Lowering<'_> {
         let contested = &self.layout[id].contested;
         if !contested.is_empty() {
             let members = Term::Tuple(contested.iter().copied().map(Term::Member).collect());
-            let was_taken = taken_aside(id, var("rival"));
+            let was_taken = core("Option::take", [aside(id).lent()]).binds(var("rival").some());
             self.only_if(was_taken, |this| this.set(members, var("rival")));
         }
+        let lanes = self.layout[id].contested_lanes.clone();
+        self.if_rival(id, |this| this.swap_spares(lanes));
     }
 
     /// Moves the lane to a node that is no leaf. The lanes of a rival that it has set aside go back
     /// in place just long enough to be aborted.
     pub(super) fn rest_above(&mut self, id: NodeId, state: Option<Term>, exits: Exits) {
         let share = &self.layout[id];
-        let members = share.contested.iter().copied();
-        let lanes = members.filter(|it| matches!(it, Member::Lane(_)));
-        let lanes: Vec<_> = lanes.map(Term::Member).collect();
-        if !lanes.is_empty() {
-            let rivals = (0..lanes.len()).map(|index| Term::Variable("rival", Some(index)));
-            let swap = |(lane, rival): (&Term, _)| core("replace", [lane.clone().lent(), rival]);
-            let own = Term::Tuple(lanes.iter().zip(rivals.clone()).map(swap).collect());
-            let rivals = Term::Tuple(rivals.chain([Term::Etc]).collect());
-            self.only_if(taken_aside(id, rivals), |this| {
-                this.bind(var("own"), own);
-                this.abort_lane(share.lane, id);
-                this.set(Term::Tuple(lanes), var("own"));
-            });
-        }
+        self.if_rival(id, |this| {
+            this.swap_spares(share.contested_lanes.clone());
+            this.abort_lane(share.lane, id);
+            this.swap_spares(share.contested_lanes.clone());
+        });
         self.rest(id, state, exits);
+    }
+
+    fn if_rival(&mut self, id: NodeId, lower: impl FnOnce(&mut Self)) {
+        if !self.layout[id].contested_lanes.is_empty() {
+            self.only_if(has_rival(id), lower);
+        }
+    }
+
+    pub(super) fn swap_spares(&mut self, lanes: impl IntoIterator<Item = usize>) {
+        for lane in lanes {
+            let both = [Member::Lane(lane), Member::Spare(lane)];
+            self.run(core("swap", both.map(|it| Term::Member(it).lent())));
+        }
     }
 }
 
@@ -181,6 +193,6 @@ fn aside(id: NodeId) -> Term {
     Term::Variable("aside", Some(id))
 }
 
-fn taken_aside(id: NodeId, pattern: Term) -> Term {
-    core("Option::take", [aside(id).lent()]).binds(pattern.some())
+fn has_rival(id: NodeId) -> Term {
+    Term::Variable("has_rival", Some(id))
 }

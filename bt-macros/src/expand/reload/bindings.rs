@@ -120,7 +120,7 @@ pub fn bindings(
         quote_spanned!(span=> __bt::IntoStatus::into_status((*__cx).#method()))
     });
     let steps = (0..builds).map(|build| {
-        let routines = [Routine::Tick(0), Routine::Recheck, Routine::Abort(0)];
+        let routines = [Routine::Tick(0), Routine::Recheck, Routine::Stop];
         let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|it| edition(build).name(it)));
         quote! {
             __Body::#variant(ref mut __state) => {

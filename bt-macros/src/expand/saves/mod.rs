@@ -5,8 +5,8 @@ mod state;
 
 use bt_compiler::fingerprint::{Fingerprint, fingerprint};
 use bt_compiler::model::Tree;
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{format_ident, quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
 
 use super::blackboard::ForSerde;
 use super::headers::Headers;
@@ -14,22 +14,50 @@ use super::names::Names;
 use super::spans::Spans;
 use crate::input::{Blackboard, Derive, Input};
 
-pub fn on_struct(blackboard: &Blackboard, krate: &TokenTree) -> ForSerde {
-    let mut serde = ForSerde::default();
-    if let Some(loads) = blackboard.derives.when(&[Derive::Deserialize]) {
-        let on_field = |field| fields::attribute(blackboard, field, &loads);
-        serde.on_fields = blackboard.fields.iter().map(on_field).collect();
-        serde.on_added_keys = Some(loads.attribute(&quote!(serde(default))));
-        if blackboard.implicit {
-            // The game may have no serde of its own, and `$crate` cannot stand in a string.
-            let name = format_ident!("__serde_of_{}", blackboard.name);
-            let path = name.to_string();
-            serde.before = quote!(use #krate::__private::serde as #name;);
-            serde.on_struct =
-                quote!(#[derive(#name::Serialize, #name::Deserialize)] #[serde(crate = #path)]);
-        }
+pub fn on_struct(blackboard: &Blackboard) -> ForSerde {
+    let loads = blackboard.derives.when(&[Derive::Deserialize]);
+    let Some(loads) = loads.filter(|_| !blackboard.implicit) else {
+        return ForSerde::default();
+    };
+    let on_field = |field| fields::attribute(blackboard, field, &loads);
+    ForSerde {
+        on_fields: blackboard.fields.iter().map(on_field).collect(),
+        on_added_keys: Some(loads.attribute(&quote!(serde(default)))),
+        ..ForSerde::default()
     }
-    serde
+}
+
+/// The derives of a struct that the macro has made up. They are on a twin in a scope of its own,
+/// since serde's code goes by whatever `str` or `usize` means where it stands.
+fn derived(name: &Ident, tree: &Tree) -> TokenStream {
+    let (text, expecting) = (name.to_string(), format!("struct {name}"));
+    let keys = tree
+        .keys()
+        .iter()
+        .map(|key| Ident::new(&key.field, Span::call_site()));
+    quote! {
+        type __Tree = #name;
+
+        const _: () = {
+            use __bt::{bool, serde as __serde, str, u8, u64, usize};
+
+            #[derive(__serde::Serialize, __serde::Deserialize)]
+            #[serde(crate = "__serde", remote = "__Tree", rename = #text, expecting = #expecting)]
+            struct __Twin { __bt: __State, #(#[serde(default)] #keys: __bt::Value),* }
+
+            impl __serde::Serialize for __Tree {
+                fn serialize<__S: __serde::Serializer>(&self, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
+                    __Twin::serialize(self, __to)
+                }
+            }
+
+            impl<'de> __serde::Deserialize<'de> for __Tree {
+                fn deserialize<__D: __serde::Deserializer<'de>>(__from: __D) -> __bt::Result<Self, __D::Error> {
+                    __Twin::deserialize(__from)
+                }
+            }
+        };
+    }
 }
 
 pub fn items(
@@ -53,5 +81,6 @@ pub fn items(
         let state = saves.deserialize(&when.cfg(), &fingerprint());
         quote!(#loaders #state)
     });
-    quote!(#save #load)
+    let derived = (blackboard.implicit && save.is_some()).then(|| derived(&blackboard.name, tree));
+    quote!(#save #load #derived)
 }

@@ -7,6 +7,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use crate::expand::names::{Names, cell_type, lane_type, number, with_fields};
 use crate::expand::spans::Spans;
+use crate::expand::state::node_states;
 
 pub struct Saves<'a> {
     pub tree: &'a Tree,
@@ -49,6 +50,7 @@ impl Saves<'_> {
     pub fn deserialize(&self, cfg: &TokenStream, fingerprint: &TokenStream) -> TokenStream {
         let (nodes, (arrays, fields)) = (self.arms(Self::load), self.names.arrays());
         let lanes = (0..self.names.layout.lanes.len()).map(|lane| self.rests(lane));
+        let node_states = node_states(self.names, true);
         let generics = quote!(<'de, __D: __bt::serde::Deserializer<'de>>);
         let result = quote!(__bt::Result<(), __D::Error>);
         quote! {
@@ -63,6 +65,8 @@ impl Saves<'_> {
             #[allow(unreachable_code)]
             impl __bt::Loadable for __State {
                 #fingerprint
+
+                #node_states
 
                 fn rest(&mut self, __lane: __bt::u16, __place: __bt::u16) {
                     match __lane { #(#lanes)* _ => {} }

@@ -1,0 +1,121 @@
+//! How `wait`, `timeout` and `service` count time.
+
+use crate::run::*;
+
+behavior_tree! {
+    struct Waits { #[arg] seconds: f32 }
+    fn tick(&mut self, cx: &mut (), dt: f32) { wait(self.seconds) }
+}
+
+behavior_tree! {
+    struct TimesOut { #[arg] seconds: f32 }
+    fn tick(&mut self, cx: &mut (), dt: f32) { timeout(self.seconds) { @idle } }
+}
+
+behavior_tree! {
+    struct Serves { #[arg] seconds: f32, served: u32 }
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        service(self.served += 1, every = self.seconds) { until_success { self.served == 2 } }
+    }
+}
+
+fn frames(mut tree: impl Task<()>, dt: f32) -> u32 {
+    let mut frames = 1..=20_000_000;
+    let last = frames.find(|_| tree.tick(&mut (), dt) != Status::Running);
+    last.expect("it ends")
+}
+
+#[track_caller]
+fn assert_lasts(frames: u32, dt: f32, seconds: f32) {
+    let (taken, seconds) = (f64::from(frames) * f64::from(dt), f64::from(seconds));
+    let slack = f64::from(dt).max(seconds * 0.0001);
+    assert!((taken - seconds).abs() <= slack, "{seconds} s took {taken}");
+}
+
+#[test]
+fn long_timers_do_not_drift() {
+    let cases = [
+        (61.0, 0.001),
+        (3600.0, 1.0 / 144.0),
+        (345_600.0, 0.3),
+        (1e12, 1.1e7),
+    ];
+    for (seconds, dt) in cases {
+        assert_lasts(frames(Waits::new(seconds), dt), dt, seconds);
+        assert_lasts(frames(TimesOut::new(seconds), dt), dt, seconds);
+        assert_lasts(frames(Serves::new(seconds), dt) - 1, dt, seconds);
+    }
+}
+
+#[test]
+fn a_long_literal_and_a_long_draw_do_not_drift_either() {
+    behavior_tree! {
+        struct Literal;
+        fn tick(&mut self, cx: &mut (), dt: f32) { wait(3600) }
+    }
+    let dt = 1.0 / 144.0;
+    assert_lasts(frames(Literal::new(), dt), dt, 3600.0);
+
+    let mut drawn = run!(wait(1, up_to = 7199));
+    drawn.game.draws = [0.5].into();
+    assert_lasts(
+        (1..1_000_000)
+            .find(|_| drawn.tree.tick(&mut drawn.game, dt) == Status::Success)
+            .unwrap(),
+        dt,
+        3600.0,
+    );
+}
+
+#[test]
+fn a_frame_counts_in_a_wait_of_days() {
+    let mut tree = Waits::new(345_600.0);
+    for _ in 0..1440 {
+        tree.tick(&mut (), 1.0 / 144.0);
+    }
+    assert!(tree.explain().to_string().contains("345590.00 s left"));
+}
+
+#[test]
+fn up_to_a_minute_they_count_as_the_engine_does() {
+    for seconds in [0.1, 1.0, 17.3, 59.9, 60.0] {
+        for dt in [1.0 / 30.0, 1.0 / 60.0, 1.0 / 144.0, 0.001] {
+            let count = |mut time: f32, step: f32, is_over: &dyn Fn(f32) -> bool| {
+                (1..1_000_000).find(|_| {
+                    time += step;
+                    is_over(time)
+                })
+            };
+            let down = count(seconds, -dt, &|left| left <= 0.0).unwrap();
+            let up = count(0.0, dt, &|used| used > seconds).unwrap();
+            assert_eq!(frames(Waits::new(seconds), dt), down);
+            assert_eq!(frames(Serves::new(seconds), dt), down + 1);
+            assert_eq!(frames(TimesOut::new(seconds), dt), up);
+        }
+    }
+}
+
+#[test]
+fn an_endless_timer_outlasts_any_frame() {
+    assert_eq!(
+        Waits::new(f32::INFINITY).tick(&mut (), 1e30),
+        Status::Running
+    );
+    assert_eq!(
+        TimesOut::new(f32::INFINITY).tick(&mut (), 1e30),
+        Status::Running
+    );
+}
+
+#[test]
+fn a_service_does_not_make_up_for_its_overshoot() {
+    behavior_tree! {
+        struct Counter { served: u32 }
+        fn tick(&mut self, cx: &mut (), dt: f32) { service(self.served += 1, every = 0.1) { @idle } }
+    }
+    let mut counter = Counter::new();
+    for _ in 0..6000 {
+        counter.tick(&mut (), 1.0 / 60.0);
+    }
+    assert_eq!(counter.served, 858);
+}
