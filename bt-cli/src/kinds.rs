@@ -113,7 +113,8 @@ fn takes(ty: SettingType) -> String {
         SettingType::Text | SettingType::Event => "text",
         SettingType::Method => "method of the context",
         SettingType::Path => "path",
-        SettingType::Comparison | SettingType::Aborts => {
+        SettingType::Group => "text, or \"\" for none",
+        SettingType::Comparison | SettingType::Aborts | SettingType::Trigger => {
             return format!("one of {}", ty.words().unwrap_or_default().join(", "));
         }
         SettingType::KeyUse(_) => "key",

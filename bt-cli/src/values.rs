@@ -51,7 +51,9 @@ fn literal(tree: &Tree, value: &Value) -> Option<String> {
         Value::Comparison(sign) => SettingType::Comparison.words()?[*sign as usize],
         Value::Event(event) => &tree.events()[*event],
         Value::KeyUse(used) | Value::Finding(Some([used, _])) => &tree.keys()[used.key].name,
-        Value::Finding(None) => "",
+        Value::Trigger(trigger) => SettingType::Trigger.words()?[*trigger as usize],
+        Value::Group(Some(group)) => &tree.groups()[*group],
+        Value::Finding(None) | Value::Group(None) => "",
         // Only Rust source gives these.
         Value::Aborts(_)
         | Value::Expression(_)

@@ -16,6 +16,7 @@ pub struct Tree {
     nodes: Vec<Node>,
     keys: Vec<Key>,
     events: Vec<String>,
+    groups: Vec<String>,
 }
 
 /// A node of a checked tree.
@@ -100,11 +101,17 @@ impl Node {
 }
 
 impl Tree {
-    pub(crate) fn new(nodes: Vec<Node>, keys: Vec<Key>, events: Vec<String>) -> Self {
+    pub(crate) fn new(
+        nodes: Vec<Node>,
+        keys: Vec<Key>,
+        events: Vec<String>,
+        groups: Vec<String>,
+    ) -> Self {
         Self {
             nodes,
             keys,
             events,
+            groups,
         }
     }
 
@@ -124,6 +131,12 @@ impl Tree {
     #[must_use]
     pub fn events(&self) -> &[String] {
         &self.events
+    }
+
+    /// The groups that its cooldowns name, in order of first use.
+    #[must_use]
+    pub fn groups(&self) -> &[String] {
+        &self.groups
     }
 
     /// A node and its descendants.

@@ -13,7 +13,7 @@ pub enum Fact {
     /// A node would answer without ticking its child.
     Closed(&'static NodeInfo, Reading),
     /// An event is held. It has an age in seconds once a tick has seen it.
-    Event(&'static str, Option<f64>),
+    Event(&'static str, Option<f64>, Value),
     Key(&'static str, Value),
 }
 
@@ -43,8 +43,16 @@ impl<F: Fn() -> I, I: Iterator<Item = Fact>> Display for Explanation<F> {
                 write!(f, "\n{node} {reading}")?;
                 source(f, node)
             }
-            Fact::Event(name, None) => write!(f, "\nevent {name} was just sent"),
-            Fact::Event(name, Some(age)) => write!(f, "\nevent {name} is {age:.2} s old"),
+            Fact::Event(name, age, value) => {
+                write!(f, "\nevent {name}")?;
+                if value != Value::Empty {
+                    write!(f, " with {value}")?;
+                }
+                match age {
+                    Some(age) => write!(f, " is {age:.2} s old"),
+                    None => f.write_str(" was just sent"),
+                }
+            }
             Fact::Key(name, value) => write!(f, "\nkey {name} = {value}"),
         })
     }

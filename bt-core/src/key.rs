@@ -119,6 +119,8 @@ accesses! {
         "declare it as `[f32; 3]`, `Option<[f32; 3]>` or `Value`";
     WriteObject: ObjectId => "a key of type `{Self}` cannot hold an object",
         "declare it as `ObjectId`, `Option<ObjectId>` or `Value`";
+    WriteAny: bool, f32, [f32; 3], ObjectId => "`{Self}` cannot be a key",
+        "declare it as `Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those";
     ReadNumber: f32, bool => "a key of type `{Self}` cannot be read as a number",
         "declare it as `f32` or `bool`, an `Option` of either, or `Value`";
     ReadPlace: [f32; 3], ObjectId => "a key of type `{Self}` has no place",

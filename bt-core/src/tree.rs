@@ -140,10 +140,10 @@ pub trait Sealed {
 pub fn facts(tree: &impl Tree) -> impl Iterator<Item = Fact> {
     let running = tree.active_path().map(|node| {
         let reading = tree.__reading(node.id());
-        Fact::Running(node, reading.filter(|it| !it.closes()))
+        Fact::Running(node, reading.filter(|it| !it.is_memory()))
     });
     let closed = tree.nodes().iter().filter_map(|node| {
-        let reading = tree.__reading(node.id()).filter(Reading::closes)?;
+        let reading = tree.__reading(node.id()).filter(Reading::is_memory)?;
         Some(Fact::Closed(node, reading))
     });
     let keys = tree.keys().iter();

@@ -4,7 +4,8 @@
 
 use super::define::kinds;
 use super::schema::Access::{
-    Clear, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WriteObject, WritePosition,
+    Clear, ReadNumber, ReadPlace, ReadPresence, WriteAny, WriteFlag, WriteNumber, WriteObject,
+    WritePosition,
 };
 use super::schema::Demand::{Any, Closure, Lent, MaybeClosure};
 use super::schema::Family::{
@@ -13,7 +14,8 @@ use super::schema::Family::{
 use super::schema::{Availability, Host, Kind, Sense, Setting, SettingType};
 use super::values::{
     Aborts, Argument, Comparison, Constructor, Count, Evaluated, Event, Expression, Finding, Flag,
-    Given, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text, Value, Watch,
+    Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text, Trigger, Value,
+    Watch,
 };
 use crate::syntax::Literal;
 
@@ -30,6 +32,16 @@ kinds! {
     [Engine, Selector] "reactive.selector" => ReactiveSelector
     /// A selector that shuffles its children each time it starts.
     [Engine, Selector, Random] "random.selector" => RandomSelector
+    /// A sequence that shuffles its children each time it starts.
+    [Extension, Sequence, Random] "random.sequence" => RandomSequence
+    /// A sequence that keeps its place when a child fails or it is aborted, and begins there next
+    /// time. Success sends it back to its first child.
+    [Extension, Sequence] "resuming.sequence" => ResumingSequence
+    /// A selector that begins after the child that finished last, and wraps around. Each child has
+    /// at most one try in a run, and one that was aborted is first in the next.
+    [Extension, Selector] "round.robin" => RoundRobin
+    /// Takes three children. If the first succeeds it runs the second, and otherwise the third.
+    [Extension, Selector] "branch" => Branch
     /// A selector of `weight => node` pairs that draws its order by weight each time it starts. A
     /// weight of 0 or less is never tried.
     [RustOnly, Scored("weight"), Random] "weighted_selector" => WeightedSelector {
@@ -38,10 +50,19 @@ kinds! {
     /// A selector of `score => node` pairs that tries the highest score first, as scored when it
     /// starts. Ties keep their order, and NaN is never tried.
     [RustOnly, Scored("score")] "utility_selector" => UtilitySelector { ; scores: Vec<Number> }
+    /// Scores its `score => node` pairs on every tick, adds `inertia` for the running one, and tries
+    /// them from the highest down, as a reactive selector would. Ties keep their order, and NaN is
+    /// never tried.
+    [RustOnly, Scored("score")] "reactive.utility" => ReactiveUtility {
+        inertia: Number in Signed = "0"; scores: Vec<Number>
+    }
     /// Ticks every child that has not finished, then decides and aborts the rest. With
     /// `require_all` one failure fails it and it succeeds when all have; without, one success is
     /// enough and it fails when all have.
     [Engine, Parallel] "parallel" => Parallel { require_all: Flag = "true" }
+    /// Ticks every child that has not finished. It succeeds once `successes` of them have, fails once
+    /// too few are left, and then aborts the rest.
+    [Extension, Parallel] "quorum" => Quorum { successes: Count = "1" }
     /// Ticks its children in order. The first to finish decides at once, and the others are
     /// aborted.
     [Extension, Parallel] "race" => Race
@@ -66,6 +87,12 @@ kinds! {
     /// Fails without ticking its child for `seconds` after the child last finished. An abort starts
     /// no cooldown.
     [Engine, Decorator] "cooldown" => Cooldown { seconds: Number = "2"; child: NodeId }
+    /// Fails without ticking its child for `seconds` after the `trigger`: the child's start, success
+    /// or failure, or any end, even an abort. Nodes that name one `group` share a deadline, which a
+    /// trigger never brings forward.
+    [Extension, Decorator] "cooldown.on" => CooldownOn {
+        trigger: Trigger = "success", seconds: Number = "2", group: Group = ""; child: NodeId
+    }
     /// Gives its child's last result, without ticking the child, for `seconds` after the child
     /// finished. An abort does not count.
     [Extension, Decorator] "throttle" => Throttle { seconds: Number = "0.25"; child: NodeId }
@@ -115,6 +142,11 @@ kinds! {
     /// it is consumed or too old.
     [Engine, Instant] "event.received" => EventReceived {
         event: Event = "Hit", within_seconds: Number = "1", consume: Flag = "true"
+    }
+    /// Consumes an event as `event.received` does, and stores the value that it carries. Fails too
+    /// if the key's type cannot hold that value.
+    [Extension, Instant] "event.take" => EventTake {
+        event: Event = "Hit", store_as: KeyUse(WriteAny) = "value", within_seconds: Number = "1"
     }
     /// Tells the game of an event, and succeeds.
     [Engine, Instant, Events] "event.send" => EventSend { event: Text = "Alarm" }

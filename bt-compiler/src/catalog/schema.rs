@@ -146,6 +146,10 @@ pub enum SettingType {
     Comparison,
     /// What a `when` interrupts.
     Aborts,
+    /// What starts a cooldown.
+    Trigger,
+    /// The name of a deadline that cooldowns share, or nothing.
+    Group,
     /// A key that the node cannot do without.
     KeyUse(Access),
     /// A key for what the node found, or nothing, and a second key with a suffix for a detail.
@@ -167,6 +171,7 @@ impl SettingType {
         match self {
             Self::Comparison => Some(&["<", "<=", ">", ">=", "==", "!="]),
             Self::Aborts => Some(&["none", "own_branch", "lower_priority", "both"]),
+            Self::Trigger => Some(&["start", "success", "failure", "end"]),
             _ => None,
         }
     }
@@ -196,6 +201,8 @@ pub enum Access {
     WritePosition,
     /// Stores an object.
     WriteObject,
+    /// Stores whatever comes, if it fits.
+    WriteAny,
     /// Empties it.
     Clear,
     /// Reads it as a number.
@@ -224,6 +231,9 @@ impl Access {
             Self::WriteNumber => "`f32`, `Option<f32>` or `Value`",
             Self::WritePosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
             Self::WriteObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
+            Self::WriteAny => {
+                "`Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those"
+            }
             Self::ReadNumber => "`f32` or `bool`, an `Option` of either, or `Value`",
             Self::ReadPlace => "`[f32; 3]` or `ObjectId`, an `Option` of either, or `Value`",
             Self::Clear | Self::ReadPresence => {

@@ -23,6 +23,8 @@ pub enum Value {
     Path(Path),
     Comparison(Comparison),
     Aborts(Aborts),
+    Trigger(Trigger),
+    Group(Group),
     KeyUse(KeyUse),
     Finding(Finding),
     Expression(Expression),
@@ -71,6 +73,8 @@ pub type Position = Operand<[f32; 3]>;
 pub type Text = Operand<String>;
 /// An index into the tree's events.
 pub type Event = usize;
+/// An index into the tree's groups of cooldowns.
+pub type Group = Option<usize>;
 /// The keys for what a node found and for a detail of it, unless it stores neither.
 pub type Finding = Option<[KeyUse; 2]>;
 /// Rust that may be left out.
@@ -143,6 +147,30 @@ impl Aborts {
     #[must_use]
     pub fn lower_priority(self) -> bool {
         matches!(self, Self::LowerPriority | Self::Both)
+    }
+}
+
+/// What its child must do for a cooldown to begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the kind's summary explains them")]
+pub enum Trigger {
+    Start,
+    Success,
+    Failure,
+    End,
+}
+
+impl Trigger {
+    /// In the order of their words.
+    pub const ALL: [Self; 4] = [Self::Start, Self::Success, Self::Failure, Self::End];
+
+    /// Whether it is set off by a child that succeeds, or else by one that fails.
+    #[must_use]
+    pub fn follows(self, success: bool) -> bool {
+        matches!(
+            (self, success),
+            (Self::Success, true) | (Self::Failure, false) | (Self::End, _)
+        )
     }
 }
 

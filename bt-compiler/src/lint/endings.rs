@@ -49,10 +49,29 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
     match &node.behavior {
         Sequence | ReactiveSequence => sequence(each()),
         Selector | ReactiveSelector => sequence(inverted()).inverted(),
-        RandomSelector => Endings::new(any_success, sequence(inverted()).success),
+        RandomSelector | RoundRobin => Endings::new(any_success, sequence(inverted()).success),
+        RandomSequence => Endings::new(sequence(each()).success, any_failure),
+        // A run may begin at any child that the sequence gets as far as.
+        ResumingSequence => {
+            let last = each().next_back().and_then(|last| last.success);
+            Endings::new(sequence(each()).success.and(last), any_failure)
+        }
+        Branch => {
+            let [test, then, otherwise] = [0, 1, 2].map(|index| known[node.children[index]]);
+            let after =
+                |first, next: Endings| sequence([Endings::new(first, None), next].into_iter());
+            let (then, otherwise) = (after(test.success, then), after(test.failure, otherwise));
+            Endings::new(
+                either(then.success, otherwise.success),
+                either(then.failure, otherwise.failure),
+            )
+        }
+        Quorum { successes } if successes.known().is_none() => UNKNOWN,
         WeightedSelector { .. }
         | UtilitySelector { .. }
+        | ReactiveUtility { .. }
         | Cooldown { .. }
+        | CooldownOn { .. }
         | Timeout { .. }
         | When { .. } => Endings::new(any_success, AT_ONCE),
         Parallel { require_all } => match require_all.known() {
@@ -60,7 +79,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             Some(false) => Endings::new(any_success, all_succeed(inverted())),
             None => Endings::new(any_success, any_failure),
         },
-        Race | Subtree { .. } | Local { .. } | Service { .. } => {
+        Race | Quorum { .. } | Subtree { .. } | Local { .. } | Service { .. } => {
             Endings::new(any_success, any_failure)
         }
         Invert { child } => known[*child].inverted(),
@@ -97,6 +116,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         | NavStop => Endings::new(AT_ONCE, None),
         Chance { .. }
         | EventReceived { .. }
+        | EventTake { .. }
         | BbHas { .. }
         | BbFlag { .. }
         | BbCompare { .. }

@@ -28,7 +28,7 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
 
 fn unreachable_node(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Option<Diagnostic> {
     let goes_on_success = match tree[parent].behavior {
-        Behavior::Sequence | Behavior::ReactiveSequence => true,
+        Behavior::Sequence | Behavior::ReactiveSequence | Behavior::ResumingSequence => true,
         Behavior::Selector | Behavior::ReactiveSelector => false,
         _ => return None,
     };
@@ -65,7 +65,7 @@ fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Dia
     let reachable = guards
         .iter()
         .map_while(|&id| Some((id, endings[id].success?)));
-    let starving = reachable.filter(|(_, cost)| cost.spans_ticks);
+    let starving = reachable.filter(|&(id, cost)| cost.spans_ticks || recurs(tree, id, endings));
     let warn = |(id, _)| {
         let message = format!(
             "this {} takes several ticks, and starves the nodes after it",
@@ -79,6 +79,26 @@ fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Dia
         warning(tree, id, Lint::StarvedSiblings, message).help(help)
     };
     starving.map(warn).collect()
+}
+
+/// Whether a node is quick only while a cooldown in it is closed, and so is slow time after time.
+fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
+    use Behavior::{
+        Cooldown, CooldownOn, Fail, Invert, Local, Selector, Sequence, Subtree, Succeed, Throttle,
+    };
+    match tree[id].behavior {
+        Cooldown { child, .. } | CooldownOn { child, .. } | Throttle { child, .. } => {
+            endings[child].success.is_some_and(|cost| cost.spans_ticks)
+        }
+        Succeed { .. }
+        | Fail { .. }
+        | Invert { .. }
+        | Subtree { .. }
+        | Local { .. }
+        | Sequence
+        | Selector => recurs(tree, id + 1, endings),
+        _ => false,
+    }
 }
 
 fn short_timeout(tree: &Tree, id: NodeId, endings: &[Endings]) -> Option<Diagnostic> {

@@ -2,7 +2,10 @@
 
 use super::operands::Operands;
 use super::steps::{Status, Step, Term, Type, Usage};
-use crate::model::{Aborts, Argument, Constructor, Evaluated, Expression, Flag, Stored, Watched};
+use crate::model::{
+    Aborts, Argument, Constructor, Count, Evaluated, Expression, Flag, Number, Operand, Stored,
+    Watched,
+};
 use crate::source::Origin;
 
 /// How a node is ticked. Its terms name its own state as `Term::Storage`.
@@ -11,15 +14,17 @@ pub(super) enum Flow<'a> {
     InOrder(Status),
     /// The same, from the first child on every tick.
     Reactive(Status),
-    /// A selector in the order that this gives on start.
-    Ordered(Term),
-    /// Whether it requires all.
-    Parallel(&'a Flag),
+    Turns(Turns),
+    /// A reactive selector in the order of these scores, with this added to the running child's.
+    Ranked(Term, Term),
+    /// Runs its second child or its third, by the answer of its first.
+    Branch,
+    Parallel(Verdict<'a>),
     Race,
     /// Answers the first for its child's success, and the second for its failure.
     Answers(Status, Status),
     Again(Again),
-    Gate(Gate),
+    Gate(Gate<'a>),
     /// Aborts its child and fails on the tick that this is true.
     Limit(Term),
     /// Does this on every tick, before its child.
@@ -43,6 +48,24 @@ pub(super) enum Flow<'a> {
     Latent(&'a Expression, Option<&'a Expression>),
 }
 
+/// Goes from child to child while they answer `go_on`, in an order that it keeps.
+pub(super) struct Turns {
+    pub go_on: Status,
+    pub begin: Step,
+    /// The index of the child whose turn it is, if any is left.
+    pub current: Term,
+    pub advance: Step,
+    /// Whether it advances past a child that decides it, too.
+    pub always_advances: bool,
+}
+
+/// How many of a parallel's children must succeed.
+pub(super) enum Verdict<'a> {
+    /// All if this is true, and else one.
+    All(&'a Flag),
+    AtLeast(&'a Count),
+}
+
 /// Starts its child again on the next tick when that answers `counted`, unless it `is_last`.
 pub(super) struct Again {
     pub counted: Status,
@@ -51,11 +74,15 @@ pub(super) struct Again {
 }
 
 /// Answers in its child's place if it `is_closed` on start, with Failure unless it `succeeds`.
-/// It is told when its child has succeeded or failed.
-pub(super) struct Gate {
+/// It may be told when its child starts, succeeds or fails.
+#[derive(Default)]
+pub(super) struct Gate<'a> {
     pub is_closed: Term,
     pub succeeds: Option<Term>,
-    pub on_result: [Term; 2],
+    pub on_start: Option<Term>,
+    pub on_result: [Option<Term>; 2],
+    /// For how long an abort closes it. To learn of that, it rests in its lane as a race does.
+    pub on_abort: Option<&'a Number>,
 }
 
 /// A leaf that asks for a `destination` on start, and again while it `follows`.
@@ -122,6 +149,8 @@ pub(super) enum Keeps {
     Run(&'static str),
     /// It outlives a run.
     Memory(&'static str),
+    /// The same, and it is this element for every node that names it.
+    Shared(&'static str, usize),
     /// Values of any types, which share their room.
     Cell(Vec<Type>),
 }
@@ -152,9 +181,15 @@ impl Flow<'_> {
     pub fn role(&self) -> (Role, Option<Type>) {
         let built = |it: &Built<'_>| Some(Type::Rust(it.value.ty.clone()));
         match self {
+            Self::Race
+            | Self::Gate(Gate {
+                on_abort: Some(_), ..
+            }) => (Role::Race, None),
             Self::InOrder(_)
             | Self::Reactive(_)
-            | Self::Ordered(_)
+            | Self::Turns(_)
+            | Self::Ranked(..)
+            | Self::Branch
             | Self::Answers(..)
             | Self::Gate(_)
             | Self::Limit(_)
@@ -162,7 +197,6 @@ impl Flow<'_> {
             | Self::When(_)
             | Self::Call(_) => (Role::Branch, None),
             Self::Parallel(_) => (Role::Parallel, None),
-            Self::Race => (Role::Race, None),
             Self::Again(_) => (Role::Loop, None),
             Self::Decorate(it) => (Role::Decorate, built(it)),
             Self::Test(_) => (Role::Instant, None),
@@ -180,6 +214,10 @@ impl Flow<'_> {
             Self::Task(it) | Self::Decorate(it) => Some(it.hooks.expressions()),
             Self::Slot(hooks) => Some(hooks.expressions()),
             Self::Latent(_, on_abort) => on_abort.map(|it| vec![it]),
+            Self::Gate(gate) => gate.on_abort.map(|seconds| match seconds {
+                Operand::Computed(it) => vec![it],
+                _ => Vec::new(),
+            }),
             Self::Move(_) | Self::Parallel(_) | Self::Race => Some(Vec::new()),
             _ => None,
         }

@@ -1,10 +1,10 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
-use super::flow::{Again, Built, Flow, Gate, Hooks, Keeps, Move, Observer};
+use super::flow::{Again, Built, Flow, Gate, Hooks, Keeps, Move, Observer, Turns, Verdict};
 use super::operands::{Operands, host};
 use super::steps::Status::{Failure, Success};
-use super::steps::{Member, Status, Step, Term, Type, Usage};
-use crate::model::{Behavior, Constructor, Count, Expression, NodeId, Number, Tree};
+use super::steps::{Member, Status, Step, Term, Type, Usage, core, var};
+use crate::model::{Behavior, Constructor, Count, Expression, NodeId, Number, Tree, Trigger};
 
 /// All that the rest of the planner knows of a node's kind.
 pub(super) struct Recipe<'a> {
@@ -51,12 +51,20 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Selector => Flow::InOrder(Failure),
         ReactiveSequence => Flow::Reactive(Success),
         ReactiveSelector => Flow::Reactive(Failure),
-        RandomSelector => it.ordered("Order::shuffled", vec![host()]),
+        RandomSelector => it.ordered(Failure, "Order::shuffled", vec![host()]),
+        RandomSequence => it.ordered(Success, "Order::shuffled", vec![host()]),
         WeightedSelector { scores } => {
-            it.ordered("Order::weighted", vec![it.scores(scores), host()])
+            it.ordered(Failure, "Order::weighted", vec![it.scores(scores), host()])
         }
-        UtilitySelector { scores } => it.ordered("Order::by_score", vec![it.scores(scores)]),
-        Parallel { require_all } => Flow::Parallel(require_all),
+        UtilitySelector { scores } => {
+            it.ordered(Failure, "Order::by_score", vec![it.scores(scores)])
+        }
+        ReactiveUtility { inertia, scores } => Flow::Ranked(it.scores(scores), number(inertia)),
+        ResumingSequence => it.rota(Success, "Rota::resume"),
+        RoundRobin => it.rota(Failure, "Rota::go_round"),
+        Branch => Flow::Branch,
+        Parallel { require_all } => Flow::Parallel(Verdict::All(require_all)),
+        Quorum { successes } => Flow::Parallel(Verdict::AtLeast(successes)),
         Race => Flow::Race,
 
         Subtree { .. } => Flow::Answers(Success, Failure),
@@ -69,27 +77,51 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         UntilSuccess { .. } => it.again(Failure, Success, None),
         Cooldown { seconds, .. } => {
             let (own, now) = (it.memory("Cooldown"), it.clock());
-            let arguments = [own.clone().lent(), now.clone(), number(seconds)];
+            let close = terms.call(
+                "Cooldown::close",
+                [own.clone().lent(), now.clone(), number(seconds)],
+            );
+            Flow::Gate(Gate {
+                is_closed: terms.call("Cooldown::is_closed", [own, now]),
+                on_result: [Some(close.clone()), Some(close)],
+                ..Gate::default()
+            })
+        }
+        CooldownOn {
+            trigger,
+            seconds,
+            group,
+            ..
+        } => {
+            let (own, now) = (it.memory("Cooldown"), it.clock());
+            if let Some(group) = *group {
+                it.needs.keeps = Keeps::Shared("Group", group);
+            }
+            let extend = |is_due: bool| is_due.then(|| terms.extend_cooldown(seconds));
             Flow::Gate(Gate {
                 is_closed: terms.call("Cooldown::is_closed", [own, now]),
                 succeeds: None,
-                on_result: [arguments.clone(), arguments]
-                    .map(|it| terms.call("Cooldown::close", it)),
+                on_start: extend(*trigger == Trigger::Start),
+                on_result: [true, false].map(|success| extend(trigger.follows(success))),
+                on_abort: (*trigger == Trigger::End).then_some(seconds),
             })
         }
         Throttle { seconds, .. } => {
             let (own, now) = (it.memory("Throttle"), it.clock());
             let close = |result| {
-                let (own, result) = (own.clone().lent(), Term::Status(result));
-                terms.call(
-                    "Throttle::close",
-                    [own, result, now.clone(), number(seconds)],
-                )
+                let arguments = [
+                    own.clone().lent(),
+                    Term::Status(result),
+                    now.clone(),
+                    number(seconds),
+                ];
+                Some(terms.call("Throttle::close", arguments))
             };
             Flow::Gate(Gate {
                 on_result: [Success, Failure].map(close),
                 is_closed: terms.call("Throttle::is_closed", [own.clone(), now]),
                 succeeds: Some(terms.call("Throttle::has_succeeded", [own])),
+                ..Gate::default()
             })
         }
         Timeout { seconds, .. } => {
@@ -103,9 +135,10 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             let close =
                 |result| terms.call("Once::close", [own.clone().lent(), Term::Status(result)]);
             Flow::Gate(Gate {
-                on_result: [Success, Failure].map(close),
+                on_result: [Success, Failure].map(close).map(Some),
                 is_closed: terms.call("Once::is_closed", [own.clone()]),
                 succeeds: Some(terms.call("Once::has_succeeded", [own])),
+                ..Gate::default()
             })
         }
         Service {
@@ -178,6 +211,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Log { .. } => test("log", &[]),
         Chance { .. } => test("chance", &[host()]),
         EventReceived { .. } => test("event_received", &[it.clock()]),
+        EventTake { .. } => test("event_take", &[it.clock()]),
         EventSend { .. } => test("event_send", &[host()]),
         BbHas { .. } => test("bb_has", &[host()]),
         BbClear { .. } => test("bb_clear", &[]),
@@ -245,10 +279,47 @@ impl Declarer<'_> {
         Term::Member(Member::Home)
     }
 
-    fn ordered(&mut self, function: &'static str, arguments: Vec<Term>) -> Flow<'static> {
-        let children = self.terms.tree[self.terms.id].children.len();
-        self.needs.keeps = Keeps::Cell(vec![Type::Order(children)]);
-        Flow::Ordered(self.terms.call(function, arguments))
+    /// An order that a function gives on each start.
+    fn ordered(
+        &mut self,
+        go_on: Status,
+        function: &'static str,
+        arguments: Vec<Term>,
+    ) -> Flow<'static> {
+        let (id, order) = (self.terms.id, || [var("order")]);
+        self.needs.keeps = Keeps::Cell(vec![Type::Order(self.terms.tree[id].children.len())]);
+        let (cell, held) = (Term::Storage(id), Term::Cell(id, order().into()));
+        let (current, advance) = (
+            core("Order::current", order()),
+            core("Order::advance", order()),
+        );
+        Flow::Turns(Turns {
+            go_on,
+            begin: Step::Set(
+                cell.clone(),
+                Term::Cell(id, vec![self.terms.call(function, arguments)]),
+            ),
+            current: cell
+                .clone()
+                .prefixed("&")
+                .matched(held.clone(), current, Term::Core("None")),
+            advance: Step::If(cell.lent().binds(held), vec![Step::Do(advance)], Vec::new()),
+            always_advances: false,
+        })
+    }
+
+    /// The children's own order, from a place that outlives a run.
+    fn rota(&mut self, go_on: Status, begin: &'static str) -> Flow<'static> {
+        let own = self.memory("Rota");
+        let children = Term::index(self.terms.tree[self.terms.id].children.len());
+        let step = |function| Step::Do(core(function, [own.clone().lent(), children.clone()]));
+        Flow::Turns(Turns {
+            go_on,
+            begin: step(begin),
+            advance: step("Rota::advance"),
+            current: core("Rota::current", [own]),
+            always_advances: go_on == Failure,
+        })
     }
 
     fn again(

@@ -359,6 +359,11 @@ impl Dealer<'_> {
                 arrays[array].len += 1;
                 Storage::Memory(array, arrays[array].len - 1)
             }
+            &Keeps::Shared(ty, index) => {
+                let array = array(ty);
+                arrays[array].len = arrays[array].len.max(index + 1);
+                Storage::Memory(array, index)
+            }
             Keeps::Cell(types) => {
                 let index = free.take(CELLS);
                 cells.resize_with(cells.len().max(index + 1), Vec::new);
@@ -389,15 +394,24 @@ impl Dealer<'_> {
         if share.role.forks() {
             (rival, held) = (Rival::None, Extent::default());
         }
-        let is_reactive = matches!(self.recipes[id].flow, Flow::Reactive(_));
-        let children = &self.tree[id].children;
-        if is_reactive {
+        let (flow, children) = (&self.recipes[id].flow, &self.tree[id].children);
+        let is_reactive = matches!(flow, Flow::Reactive(_));
+        let preempting = match flow {
             // The last of several children has no rival.
-            for child in &children[..(children.len() - 1).max(1)] {
-                let Claim { own, reach, .. } = &self.claims[*child];
-                let lanes = own.start.get(LANES)..reach.get(LANES);
-                self.layout.spares.extend(lanes);
+            Flow::Reactive(_) => &children[..(children.len() - 1).max(1)],
+            Flow::Ranked(..) => {
+                let whole = &self.claims[id];
+                (rival, held) = (
+                    rival.max(whole.as_rival.unwrap_or(rival)),
+                    held.max(&whole.reach),
+                );
+                children
             }
+            _ => &[][..],
+        };
+        for child in preempting {
+            let Claim { own, reach, .. } = &self.claims[*child];
+            (self.layout.spares).extend(own.start.get(LANES)..reach.get(LANES));
         }
         for &child in children.iter().rev() {
             self.contest(child, rival, held.clone());

@@ -76,6 +76,11 @@ impl<'a> Operands<'a> {
         self.call(function, [first, &self.settings()].concat())
     }
 
+    pub fn extend_cooldown(self, seconds: &Number) -> Term {
+        let (own, now) = (Term::Storage(self.id).lent(), Term::Member(Member::Clock));
+        self.call("Cooldown::extend", [own, now, self.number(seconds)])
+    }
+
     pub fn settings(self) -> Vec<Term> {
         let position = |it: &[f32; 3]| Term::Literal(Literal::Position(*it));
         let text = |it: &String| Term::Literal(Literal::Text(it.clone()));

@@ -41,7 +41,7 @@ pub enum Step {
 }
 
 /// An expression or a pattern.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub enum Term {
     /// An item of bt-core, by its path in `__private`.
     Core(&'static str),
@@ -64,6 +64,7 @@ pub enum Term {
     /// A variable of the plan's own, and a number that tells it from its like.
     Variable(&'static str, Option<usize>),
     /// `_`
+    #[default]
     Any,
     /// `..`
     Etc,

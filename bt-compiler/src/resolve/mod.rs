@@ -200,7 +200,7 @@ impl Walk<'_> {
             matches!(kind.family, Family::Scored(_)) || matches!(behavior, Behavior::Invalid)
         });
         if let Some(score) = node.score.as_ref().filter(|_| !may_take_one) {
-            let help = "only `weighted_selector` and `utility_selector` take `number => node`";
+            let help = "only `weighted_selector`, `utility_selector` and `@reactive_utility` take `number => node`";
             self.report
                 .error(score.origin, "this node's parent takes no score", help);
         }
@@ -242,6 +242,13 @@ impl Walk<'_> {
             .chain(self.above_all);
         let above = above.find(|it| !matches!(it, Behavior::Local { .. }));
         rules::check_when(&behavior, &given, above, &mut self.report);
+        if self
+            .report
+            .ok(rules::check_children(&behavior, node))
+            .is_none()
+        {
+            return;
+        }
         self.define(id, kind, behavior.clone());
         if let Behavior::Subtree { tree: path, .. } = behavior {
             let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
@@ -355,7 +362,12 @@ impl Walk<'_> {
 
     fn finish(self, game: &Game<'_>, origin: Origin, is_file: bool) -> Resolved {
         let (mut nodes, mut report) = (self.nodes, self.report);
-        let (mut keys, events) = (self.names.keys, self.names.events);
+        let Names {
+            mut keys,
+            events,
+            groups,
+            ..
+        } = self.names;
         if self.too_large || nodes.is_empty() {
             nodes = vec![unresolved("", origin, None)];
             nodes[0].end = 1;
@@ -371,7 +383,7 @@ impl Walk<'_> {
         for key in &keys {
             rules::check_key(key, nodes[key.first_use].origin, game, &mut report);
         }
-        let tree = Tree::new(nodes, keys, events);
+        let tree = Tree::new(nodes, keys, events.names, groups.names);
         // Lints would only guess about a tree with holes in it.
         if !report.has_errors() {
             report.chain.extend(is_file.then_some(origin));

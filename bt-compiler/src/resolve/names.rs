@@ -1,4 +1,4 @@
-//! The tree's keys and events.
+//! The tree's keys, events and groups.
 
 use std::collections::HashMap;
 
@@ -10,9 +10,16 @@ use crate::source::Origin;
 #[derive(Default)]
 pub struct Names {
     pub keys: Vec<Key>,
-    pub events: Vec<String>,
+    pub events: Numbered,
+    pub groups: Numbered,
     keys_by_field: HashMap<String, usize>,
-    events_by_name: HashMap<String, usize>,
+}
+
+/// Names, in order of first use.
+#[derive(Default)]
+pub struct Numbered {
+    pub names: Vec<String>,
+    indices: HashMap<String, usize>,
 }
 
 impl Names {
@@ -39,12 +46,13 @@ impl Names {
         Err(Diagnostic::error(origin, message)
             .help("spell them alike if they are one key, or rename one"))
     }
+}
 
-    pub fn event(&mut self, name: &str) -> usize {
-        let known = self.events_by_name.entry(name.to_owned());
-        *known.or_insert_with(|| {
-            self.events.push(name.to_owned());
-            self.events.len() - 1
+impl Numbered {
+    pub fn index(&mut self, name: &str) -> usize {
+        *self.indices.entry(name.to_owned()).or_insert_with(|| {
+            self.names.push(name.to_owned());
+            self.names.len() - 1
         })
     }
 }

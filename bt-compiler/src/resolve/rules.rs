@@ -3,9 +3,10 @@
 use super::game::Game;
 use super::report::Report;
 use super::scope::WATCH_HELP;
-use crate::model::{Aborts, Behavior, Key, Node, Watched};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Aborts, Behavior, Key, Node, Operand, Watched};
 use crate::source::Origin;
-use crate::syntax::Argument;
+use crate::syntax::{self, Argument};
 
 /// `above` is the nearest ancestor that is no call of a local subtree.
 pub fn check_when(
@@ -43,6 +44,28 @@ pub fn check_when(
         let help = "add `aborts = own_branch`, `lower_priority` or `both`";
         report.error(watch.origin, message, help);
     }
+}
+
+/// What a composite asks of its children beyond having any.
+pub fn check_children(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagnostic> {
+    let count = node.children.len();
+    let (origin, message, help) = match *behavior {
+        Behavior::Branch if count != 3 => (
+            node.origin,
+            format!("`branch` takes three children, but has {count}"),
+            "they are the condition, what follows its success, and what follows its failure"
+                .to_owned(),
+        ),
+        Behavior::Quorum {
+            successes: Operand::Known(wanted),
+        } if !(1..=count).contains(&(wanted as usize)) => (
+            node.arguments.first().map_or(node.origin, |it| it.origin),
+            format!("a `quorum` of {wanted} would not depend on its children"),
+            format!("ask for at least 1 success, and at most {count}"),
+        ),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(origin, message).help(help))
 }
 
 /// Whether all that a node watches are fields, which shows only once the keys are known.

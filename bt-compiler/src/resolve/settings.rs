@@ -10,7 +10,7 @@ use crate::catalog::{Demand, Kind, Setting, SettingType};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_NAME_CHARS;
 use crate::model::{
-    Aborts, Argument, Comparison, KeyUse, Method, NodeId, Number, Operand, Path, Value,
+    Aborts, Argument, Comparison, KeyUse, Method, NodeId, Number, Operand, Path, Trigger, Value,
 };
 use crate::names::snake_case;
 use crate::source::Origin;
@@ -237,7 +237,11 @@ impl Reader<'_> {
             SettingType::Flag => Value::Flag(Known(setting::flag(text)?)),
             SettingType::Position => Value::Position(Known(setting::position(text)?)),
             SettingType::Text => Value::Text(Known(text.to_owned())),
-            SettingType::Event => Value::Event(self.names.event(text)),
+            SettingType::Event => Value::Event(self.names.events.index(text)),
+            SettingType::Group => {
+                Value::Group((!text.is_empty()).then(|| self.names.groups.index(text)))
+            }
+            SettingType::Trigger => Value::Trigger(Trigger::ALL[choice(ty, text)?]),
             SettingType::Path => Value::Path(Path {
                 spellings: vec![text.to_owned()],
                 origin,
@@ -271,7 +275,9 @@ impl Reader<'_> {
 /// Which of a setting's words a text is.
 fn choice(ty: SettingType, text: &str) -> Result<usize, String> {
     let words = ty.words().unwrap_or_default();
-    let index = words.iter().position(|word| *word == text.trim());
+    let index = words
+        .iter()
+        .position(|word| word.eq_ignore_ascii_case(text.trim()));
     index.ok_or_else(|| match nearest(text, words).filter(|_| text.len() > 2) {
         Some(word) => format!("did you mean `{word}`?"),
         None => expected(ty),

@@ -1,5 +1,7 @@
 //! Moving a lane.
 
+use crate::Status;
+
 /// A lane's place when nothing in it is running. Any other place is one of the three below or the
 /// id of the node that it rests at.
 pub const IDLE: u16 = u16::MAX;
@@ -14,6 +16,16 @@ pub trait Lane: Sized {
     const IDLE: Self;
 
     fn place(&self) -> u16;
+}
+
+/// What a child of a parallel has answered, by its lane.
+#[inline(always)]
+pub fn result_in(lane: &impl Lane) -> Status {
+    match lane.place() {
+        SUCCEEDED => Status::Success,
+        FAILED => Status::Failure,
+        _ => Status::Running,
+    }
 }
 
 /// Empties a lane if it holds the node that asks, and leaves it alone if it holds another.

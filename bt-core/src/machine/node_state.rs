@@ -26,6 +26,11 @@ pub trait NodeState {
     fn flaw(&self) -> Option<&'static str> {
         None
     }
+
+    /// Whether the node can have this state while its child of this index runs.
+    fn allows(&self, _running: usize, _children: usize) -> bool {
+        true
+    }
 }
 
 /// How a node's state starts.
@@ -42,16 +47,18 @@ pub enum Reading {
     Used(f64),
     DueIn(f64),
     Counted(u32),
+    /// The index of the child whose turn is next.
+    At(u16),
     ReadyIn(f64),
     /// An answer, and for how long if not for good.
     Remembers(Status, Option<f64>),
 }
 
 impl Reading {
-    /// Whether it says that the node would answer without ticking its child.
+    /// Whether it is of the node's memory, which matters whether or not the node runs.
     #[must_use]
-    pub fn closes(&self) -> bool {
-        matches!(self, Self::ReadyIn(_) | Self::Remembers(..))
+    pub fn is_memory(&self) -> bool {
+        matches!(self, Self::At(_) | Self::ReadyIn(_) | Self::Remembers(..))
     }
 }
 
@@ -62,6 +69,7 @@ impl fmt::Display for Reading {
             Self::Used(time) => write!(f, "{time:.2} s used"),
             Self::DueIn(time) => write!(f, "due in {time:.2} s"),
             Self::Counted(runs) => write!(f, "{runs} counted"),
+            Self::At(child) => write!(f, "is at child {}", u32::from(*child) + 1),
             Self::ReadyIn(time) => write!(f, "is ready in {time:.2} s"),
             Self::Remembers(answer, None) => write!(f, "remembers {answer:?}"),
             Self::Remembers(answer, Some(time)) => {

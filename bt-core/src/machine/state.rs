@@ -3,7 +3,7 @@
 use super::node_state::{NodeState, Reading};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
-use crate::rules::Moment;
+use crate::rules::{Group, Moment};
 use crate::{KeyError, NodeInfo, Ticket, Value};
 
 /// The user's struct.
@@ -52,7 +52,14 @@ pub trait State {
     fn common_mut(&mut self) -> CommonMut<'_> {
         CommonMut::default()
     }
+
+    fn groups(&mut self) -> Groups<'_> {
+        (&[], &mut [])
+    }
 }
+
+/// The names of the deadlines that cooldowns share, and those deadlines.
+pub type Groups<'a> = (&'static [&'static str], &'a mut [Group]);
 
 /// The state that belongs to no one node. A tree has only what it uses of it.
 #[derive(Default)]

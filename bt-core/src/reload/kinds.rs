@@ -1,6 +1,6 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
-use crate::machine::{self, CommonMut, Reading, State};
+use crate::machine::{self, CommonMut, Groups, Reading, State};
 use crate::rules::Moment;
 use crate::{NodeInfo, TraceEvent};
 
@@ -166,6 +166,7 @@ pub trait Inspect {
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     /// What its nodes have in common, and the names of the events in that.
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
+    fn groups(&mut self) -> Groups<'_>;
 }
 
 impl<S: State> Inspect for S {
@@ -179,5 +180,9 @@ impl<S: State> Inspect for S {
 
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]) {
         (self.common_mut(), S::EVENTS)
+    }
+
+    fn groups(&mut self) -> Groups<'_> {
+        State::groups(self)
     }
 }

@@ -1,6 +1,7 @@
-//! The runs of a `repeat` or a `retry`.
+//! The runs of a `repeat` or a `retry`, and the results of a `quorum`.
 
 use super::clock::Moment;
+use crate::Status;
 use crate::machine::{NodeState, Reading};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,5 +24,21 @@ impl Count {
 impl NodeState for Count {
     fn reading(&self, _: Moment) -> Option<Reading> {
         Some(Reading::Counted(self.0))
+    }
+}
+
+#[inline]
+pub fn quorum(results: impl IntoIterator<Item = Status>, successes: u32) -> Status {
+    let (mut succeeded, mut running) = (0, 0);
+    for result in results {
+        succeeded += u32::from(result == Status::Success);
+        running += u32::from(result == Status::Running);
+    }
+    if succeeded >= successes {
+        Status::Success
+    } else if succeeded + running >= successes {
+        Status::Running
+    } else {
+        Status::Failure
     }
 }

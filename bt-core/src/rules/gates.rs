@@ -24,7 +24,18 @@ impl Cooldown {
     pub fn close(&mut self, now: Moment, seconds: f32) {
         self.0 = now.plus(seconds);
     }
+
+    /// The same, unless it is closed for longer already.
+    #[inline(always)]
+    pub fn extend(&mut self, now: Moment, seconds: f32) {
+        if self.0.is_before(now.plus(seconds)) {
+            self.close(now, seconds);
+        }
+    }
 }
+
+/// A cooldown that several nodes share.
+pub type Group = Cooldown;
 
 impl NodeState for Cooldown {
     fn reading(&self, now: Moment) -> Option<Reading> {
@@ -39,32 +50,33 @@ impl NodeState for Cooldown {
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
 )]
-pub struct Throttle((bool, Moment));
+pub struct Throttle((bool, Cooldown));
 
 impl Throttle {
     #[inline(always)]
     #[must_use]
     pub fn is_closed(self, now: Moment) -> bool {
-        let (_, until) = self.0;
-        now.is_before(until)
+        self.0.1.is_closed(now)
     }
 
     #[inline(always)]
     #[must_use]
     pub fn has_succeeded(self) -> bool {
-        let (succeeded, _) = self.0;
-        succeeded
+        self.0.0
     }
 
     #[inline(always)]
     pub fn close(&mut self, result: Status, now: Moment, seconds: f32) {
-        self.0 = (matches!(result, Status::Success), now.plus(seconds));
+        self.0 = (
+            matches!(result, Status::Success),
+            Cooldown(now.plus(seconds)),
+        );
     }
 }
 
 impl NodeState for Throttle {
     fn reading(&self, now: Moment) -> Option<Reading> {
-        let (succeeded, until) = self.0;
+        let (succeeded, Cooldown(until)) = self.0;
         let reading = Reading::Remembers(succeeded.into_status(), Some(until.since(now)));
         self.is_closed(now).then_some(reading)
     }

@@ -1,10 +1,12 @@
-//! The order in which a random, weighted or utility selector tries its children.
+//! The order in which a composite tries its children, where that is not from left to right.
 
 use core::cmp::Ordering;
 
+use super::clock::Moment;
 use crate::host::Random;
+use crate::machine::{NodeState, Reading};
 
-/// Puts a random selector's children in the order to try them.
+/// Puts a random composite's children in the order to try them.
 #[inline]
 #[expect(
     clippy::cast_possible_truncation,
@@ -81,5 +83,79 @@ impl<const N: usize> Order<N> {
         self.len = self.len.saturating_sub(1);
         // Spent entries must not make equal orders compare unequal.
         self.reversed[usize::from(self.len)] = 0;
+    }
+
+    #[inline]
+    pub fn take(&mut self) -> Option<u16> {
+        self.current().inspect(|_| self.advance())
+    }
+}
+
+/// Adds `inertia` to the score of the child that is running.
+#[inline(always)]
+#[must_use]
+pub fn favoring<const N: usize>(mut scores: [f32; N], inertia: f32, runs: [bool; N]) -> [f32; N] {
+    for child in 0..N {
+        scores[child] += if runs[child] { inertia } else { 0.0 };
+    }
+    scores
+}
+
+/// Gives the same order as [`Order::by_score`], by a search for each turn.
+pub struct Ranking<const N: usize>(pub [f32; N]);
+
+impl<const N: usize> Ranking<N> {
+    #[inline(always)]
+    pub fn take(&mut self) -> Option<usize> {
+        let (mut best, mut most) = (None, f32::NEG_INFINITY);
+        // From the right, so that of equal scores the first is kept.
+        for child in (0..N).rev() {
+            if self.0[child] >= most {
+                (best, most) = (Some(child), self.0[child]);
+            }
+        }
+        self.0[best?] = f32::NAN;
+        best
+    }
+}
+
+/// The child whose turn is next, which outlives a run, and how many turns this run has left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Rota(u16, u16);
+
+impl Rota {
+    /// Begins a run that gives every child a turn.
+    #[inline(always)]
+    pub fn go_round(&mut self, children: u16) {
+        *self = Self(self.0 % children, children);
+    }
+
+    /// Begins a run that ends with the last child.
+    #[inline(always)]
+    pub fn resume(&mut self, children: u16) {
+        self.go_round(children);
+        self.1 -= self.0;
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn current(self) -> Option<u16> {
+        if self.1 > 0 { Some(self.0) } else { None }
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, children: u16) {
+        *self = Self((self.0 + 1) % children, self.1 - 1);
+    }
+}
+
+impl NodeState for Rota {
+    fn reading(&self, _: Moment) -> Option<Reading> {
+        (self.0 > 0).then_some(Reading::At(self.0))
+    }
+
+    fn allows(&self, running: usize, children: usize) -> bool {
+        usize::from(self.0) == running && (1..=children).contains(&self.1.into())
     }
 }

@@ -4,8 +4,7 @@ use serde::de::Error;
 
 use super::children;
 use crate::NodeInfo;
-use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, IDLE, NodeState, Role, SUCCEEDED, State};
+use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
 
 pub(super) fn impossible<E: Error>(node: &NodeInfo, why: &str) -> E {
     E::custom(format_args!(
@@ -55,7 +54,7 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
     let common = state.common();
     let so_far = 0.0..=common.now().0;
     for (name, held) in S::EVENTS.iter().zip(common.events) {
-        if matches!(held, Mailbox::Since(then) if !so_far.contains(&then.0)) {
+        if held.date().is_some_and(|then| !so_far.contains(&then.0)) {
             return Err(E::custom(format_args!(
                 "the save is impossible: event `{name}` came at a time that the clock has not shown"
             )));
@@ -67,8 +66,16 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
             let why = "has a child that neither runs nor has finished";
             return Err(impossible(node, why));
         }
-        if let Some(flaw) = machine::state_of(state, node).and_then(NodeState::flaw) {
+        let Some(own) = machine::state_of(state, node) else {
+            continue;
+        };
+        if let Some(flaw) = own.flaw() {
             return Err(impossible(node, flaw));
+        }
+        let all = children(S::NODES, node);
+        let running = all.clone().position(|child| machine::runs(state, child));
+        if running.is_some_and(|running| !own.allows(running, all.count())) {
+            return Err(impossible(node, "runs a child whose turn it is not"));
         }
     }
     Ok(())

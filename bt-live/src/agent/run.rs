@@ -126,7 +126,7 @@ impl<B: BodyState> Run<B> {
         let (id, within) = self.version.locate(row)?;
         match self.version.kind_use(id) {
             Some((body, _)) => self.bodies[body].state().reading(within, self.state.clock),
-            None => self.state.reading(id),
+            None => self.state.reading(&self.version, id),
         }
     }
 }
@@ -147,9 +147,8 @@ impl<T: Bindings<C>, C: ?Sized> Game for Borrowed<'_, T, C> {
         self.new_keys.get(self.compiled, key)
     }
 
-    fn set_key(&mut self, key: Key, value: Value) {
-        let stored = self.new_keys.set(self.compiled, key, value);
-        debug_assert!(stored.is_ok(), "a file is checked for what its keys hold");
+    fn set_key(&mut self, key: Key, value: Value) -> bool {
+        self.new_keys.set(self.compiled, key, value).is_ok()
     }
 
     fn call(&mut self, method: usize) -> Status {

@@ -1,6 +1,6 @@
 //! The interpreter's one match on the kinds.
 
-use bt_compiler::model::{Behavior, Comparison, Finding, KeyUse, NodeId, Operand};
+use bt_compiler::model::{Behavior, Comparison, Finding, KeyUse, NodeId, Operand, Trigger};
 use bt_core::__private::{self as bt, StepAction};
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
@@ -22,8 +22,16 @@ impl Walk<'_> {
             Selector => self.in_order(children, Failure),
             ReactiveSequence => self.reactive(children, Success),
             ReactiveSelector => self.reactive(children, Failure),
-            RandomSelector => self.shuffled(id, starts, children),
-            Parallel { require_all } => self.parallel(starts, children, get(require_all)),
+            RandomSelector => self.shuffled(id, starts, children, Failure),
+            RandomSequence => self.shuffled(id, starts, children, Success),
+            ResumingSequence => {
+                self.rota(id, starts.then_some(bt::Rota::resume), children, Success)
+            }
+            RoundRobin => self.rota(id, starts.then_some(bt::Rota::go_round), children, Failure),
+            Branch => self.branch(children),
+            Parallel { require_all } if get(require_all) => self.quorum(starts, children, None),
+            Parallel { .. } => self.quorum(starts, children, Some(1)),
+            Quorum { successes } => self.quorum(starts, children, Some(get(successes))),
             Race => self.race(children),
 
             Subtree { child, .. } => self.tick(*child),
@@ -41,6 +49,15 @@ impl Walk<'_> {
                 self.record(*child, |state, _| {
                     state.of::<bt::Cooldown>(id).close(now, get(seconds));
                 })
+            }
+            CooldownOn { trigger, child, .. } => {
+                if starts && self.cooldown(id).is_some_and(|(it, _)| it.is_closed(now)) {
+                    return Failure;
+                }
+                self.extend_cooldown(id, starts && *trigger == Trigger::Start);
+                let status = self.tick(*child);
+                self.extend_cooldown(id, status != Running && trigger.follows(status == Success));
+                status
             }
             Throttle { seconds, child } => match *self.state.of::<bt::Throttle>(id) {
                 last if last.is_closed(now) => last.has_succeeded().into_status(),
@@ -84,6 +101,16 @@ impl Walk<'_> {
             } => {
                 let mailbox = &mut self.state.mailboxes[*event];
                 bt::event_received(now, mailbox, get(within_seconds), get(consume)).into_status()
+            }
+            EventTake {
+                event,
+                store_as,
+                within_seconds,
+            } => {
+                let (mailbox, mut value) = (&mut self.state.mailboxes[*event], Value::Empty);
+                let is_taken = bt::event_take(now, mailbox, &mut value, get(within_seconds));
+                (is_taken && self.game.set_key(self.version.keys[store_as.key], value))
+                    .into_status()
             }
             EventSend { event } => bt::event_send(self.game.host(), word(event)).into_status(),
             BbHas { key } => self.with(key, |cx, key| bt::bb_has(cx, *key)),
@@ -178,6 +205,7 @@ impl Walk<'_> {
 
             WeightedSelector { .. }
             | UtilitySelector { .. }
+            | ReactiveUtility { .. }
             | Service { .. }
             | When { .. }
             | Decorate { .. }
@@ -189,6 +217,44 @@ impl Walk<'_> {
             | Invalid => {
                 unreachable!("a sound file holds no Rust")
             }
+        }
+    }
+
+    /// What a node does of its own when it is aborted, after its children have been.
+    pub(super) fn end(&mut self, id: NodeId) {
+        match self.version.tree[id].behavior {
+            Behavior::Compiled { .. } => _ = self.step_kind(id, StepAction::Abort),
+            Behavior::CooldownOn { trigger, .. } => {
+                self.extend_cooldown(id, trigger == Trigger::End)
+            }
+            _ => {
+                if let Some(asked) = self
+                    .state
+                    .existing(id)
+                    .and_then(|it: &mut Errand| it.asked.take())
+                {
+                    asked.abort(self.game.host());
+                }
+            }
+        }
+    }
+
+    /// The deadline and the length of a `cooldown.on`.
+    fn cooldown(&mut self, id: NodeId) -> Option<(&mut bt::Cooldown, f32)> {
+        let Behavior::CooldownOn { seconds, group, .. } = &self.version.tree[id].behavior else {
+            return None;
+        };
+        let cooldown = match *group {
+            Some(group) => self.state.group(self.version.groups[group]),
+            None => self.state.of(id),
+        };
+        Some((cooldown, get(seconds)))
+    }
+
+    fn extend_cooldown(&mut self, id: NodeId, is_triggered: bool) {
+        let now = self.state.clock;
+        if let Some((cooldown, seconds)) = self.cooldown(id).filter(|_| is_triggered) {
+            cooldown.extend(now, seconds);
         }
     }
 

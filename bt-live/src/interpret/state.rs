@@ -1,10 +1,11 @@
 //! One agent's running state.
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use bt_compiler::model::NodeId;
-use bt_core::__private::{Home, Inspect, Mailbox, Moment, NodeState, Reading};
+use bt_compiler::model::{Behavior, NodeId};
+use bt_core::__private::{Group, Home, Inspect, Mailbox, Moment, NodeState, Reading};
 use bt_core::Status;
 
 use crate::version::Version;
@@ -15,6 +16,7 @@ pub(crate) struct State {
     pub home: Home,
     pub wanders: bool,
     pub mailboxes: Vec<Mailbox>,
+    groups: BTreeMap<&'static str, Group>,
     /// What each node answered last, unless it has been aborted since.
     pub(super) latest: Vec<Option<Status>>,
     /// Where in `kept` each node's state is, once it has asked for any.
@@ -77,7 +79,17 @@ impl State {
         kept.downcast_mut()
     }
 
-    pub fn reading(&self, id: NodeId) -> Option<Reading> {
+    pub(super) fn group(&mut self, name: &'static str) -> &mut Group {
+        self.groups.entry(name).or_default()
+    }
+
+    pub fn reading(&self, version: &Version, id: NodeId) -> Option<Reading> {
+        if let Behavior::CooldownOn {
+            group: Some(group), ..
+        } = version.tree[id].behavior
+        {
+            return self.groups.get(version.groups[group])?.reading(self.clock);
+        }
         self.kept[usize::from(self.indices[id]?)].reading(self.clock)
     }
 

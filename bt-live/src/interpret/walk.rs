@@ -1,9 +1,9 @@
 //! One tick or abort, and the patterns of control flow that several kinds share.
 
-use bt_compiler::model::{Behavior, NodeId};
+use bt_compiler::model::NodeId;
 use bt_core::__private::{
-    Count, Destination, Listener, Mailbox, Move, NodeState, Patrol, Step, StepAction, elapsed,
-    shuffle,
+    Count, Destination, Listener, Mailbox, Move, NodeState, Patrol, Rota, Step, StepAction,
+    elapsed, quorum, shuffle,
 };
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{NodeInfo, TraceEvent};
@@ -20,7 +20,7 @@ pub(crate) struct Walk<'a> {
     pub dt: f32,
 }
 
-/// A random selector's children, in the order to try them.
+/// A random composite's children, in the order to try them.
 #[derive(Clone, Default)]
 struct Shuffled(Vec<u16>);
 
@@ -29,7 +29,7 @@ impl NodeState for Shuffled {}
 /// The state of any move.
 #[derive(Clone, Default)]
 pub(super) struct Errand {
-    asked: Option<Move>,
+    pub asked: Option<Move>,
     pub patrol: Patrol,
 }
 
@@ -69,15 +69,8 @@ impl Walk<'_> {
         if !self.state.runs(id) {
             return;
         }
-        let node = &self.version.tree[id];
-        self.abort_each(&node.children);
-        if let Behavior::Compiled { .. } = node.behavior {
-            self.step_kind(id, StepAction::Abort);
-        } else if let Some(Errand { asked, .. }) = self.state.existing(id)
-            && let Some(asked) = asked.take()
-        {
-            asked.abort(self.game.host());
-        }
+        self.abort_each(&self.version.tree[id].children);
+        self.end(id);
         self.state.latest[id] = None;
         self.report(id, TraceEvent::Aborted);
     }
@@ -128,7 +121,13 @@ impl Walk<'_> {
         go_on
     }
 
-    pub(super) fn shuffled(&mut self, id: NodeId, starts: bool, children: &[NodeId]) -> Status {
+    pub(super) fn shuffled(
+        &mut self,
+        id: NodeId,
+        starts: bool,
+        children: &[NodeId],
+        go_on: Status,
+    ) -> Status {
         let Shuffled(mut order) = std::mem::take(self.state.of(id));
         if starts {
             order.clear();
@@ -140,36 +139,71 @@ impl Walk<'_> {
         let mut answers = turns
             .skip(running.unwrap_or(0))
             .map(|child| self.tick(child));
-        let status = answers.find(|&status| status != Failure).unwrap_or(Failure);
+        let status = answers.find(|&status| status != go_on).unwrap_or(go_on);
         *self.state.of(id) = Shuffled(order);
         status
     }
 
-    pub(super) fn parallel(
+    /// A selector's rota moves past the child that decides it, and a sequence's stays there.
+    pub(super) fn rota(
+        &mut self,
+        id: NodeId,
+        begin: Option<fn(&mut Rota, u16)>,
+        children: &[NodeId],
+        go_on: Status,
+    ) -> Status {
+        let count = children.len().try_into().unwrap_or(u16::MAX);
+        if let Some(begin) = begin {
+            begin(self.state.of(id), count);
+        }
+        while let Some(turn) = self.state.of::<Rota>(id).current() {
+            let status = self.tick(children[usize::from(turn)]);
+            if status == go_on || status == Success {
+                self.state.of::<Rota>(id).advance(count);
+            }
+            if status != go_on {
+                return status;
+            }
+        }
+        go_on
+    }
+
+    pub(super) fn branch(&mut self, children: &[NodeId]) -> Status {
+        if let Some(&running) = children[1..].iter().find(|&&it| self.state.runs(it)) {
+            return self.tick(running);
+        }
+        match self.tick(children[0]) {
+            Success => self.tick(children[1]),
+            Failure => self.tick(children[2]),
+            Running => Running,
+        }
+    }
+
+    /// Without a number of `successes`, it needs all.
+    pub(super) fn quorum(
         &mut self,
         starts: bool,
         children: &[NodeId],
-        require_all: bool,
+        successes: Option<u32>,
     ) -> Status {
+        let all = children.len().try_into().unwrap_or(u32::MAX);
         let answers = children
             .iter()
             .map(|&child| match self.state.latest[child] {
                 Some(result @ (Success | Failure)) if !starts => result,
                 _ => self.tick(child),
             });
-        let decisive = if require_all { Failure } else { Success };
-        let verdict = answers.max_by_key(|&answer| (answer == decisive, answer == Running));
+        let verdict = quorum(answers, successes.unwrap_or(all));
         self.join(children, verdict)
     }
 
     pub(super) fn race(&mut self, children: &[NodeId]) -> Status {
         let mut answers = children.iter().map(|&child| self.tick(child));
         let first = answers.find(|&status| status != Running);
-        self.join(children, first)
+        self.join(children, first.unwrap_or(Running))
     }
 
-    fn join(&mut self, children: &[NodeId], verdict: Option<Status>) -> Status {
-        let verdict = verdict.unwrap_or(Running);
+    fn join(&mut self, children: &[NodeId], verdict: Status) -> Status {
         if verdict != Running {
             self.abort_each(children);
         }
@@ -236,7 +270,7 @@ impl Walk<'_> {
         status
     }
 
-    /// Runs a game's kind as it was compiled, on this tree's clock and with its events.
+    /// Runs a game's kind as it was compiled, on this tree's clock and with its events and groups.
     pub(super) fn step_kind(&mut self, id: NodeId, action: StepAction) -> Status {
         let version = self.version;
         let Some((index, kind)) = version.kind_use(id) else {
@@ -254,6 +288,10 @@ impl Walk<'_> {
                 *lent = std::mem::take(&mut self.state.mailboxes[event]);
             }
         }
+        let (names, groups) = self.game.body(index).groups();
+        for (name, lent) in names.iter().zip(groups) {
+            *lent = *self.state.group(name);
+        }
         // The call itself is reported like any other node.
         let (outer, row) = (&mut *self.listener, version.rows[id]);
         let listener = &mut |node: &'static NodeInfo, event| {
@@ -268,6 +306,10 @@ impl Walk<'_> {
             listener,
         };
         let status = self.game.step_body(index, step);
+        let (names, groups) = self.game.body(index).groups();
+        for (name, lent) in names.iter().zip(groups) {
+            *self.state.group(name) = *lent;
+        }
         self.state.collect_events(version, self.game.body(index));
         self.state.collect_events(version, self.game.compiled());
         status

@@ -232,6 +232,7 @@ fn samples(access: Access) -> &'static [Value] {
         Access::WriteNumber => &[NUMBER],
         Access::WritePosition => &[POSITION],
         Access::WriteObject => &[OBJECT],
+        Access::WriteAny => &[FLAG, NUMBER, POSITION, OBJECT],
         Access::ReadNumber => &[NUMBER, FLAG],
         Access::ReadPlace => &[POSITION, OBJECT],
         Access::Clear | Access::ReadPresence => &[Value::Empty],

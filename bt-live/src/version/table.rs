@@ -23,6 +23,7 @@ pub(crate) struct Version {
     pub key_names: &'static [&'static str],
     /// The model's events, and then those that only the game's kinds listen for.
     pub events: Vec<&'static str>,
+    pub groups: Vec<&'static str>,
     pub uses: Vec<KindUse>,
 }
 
@@ -42,6 +43,7 @@ impl Version {
         let key_names = keys.iter().map(|key| key.name).collect::<Vec<_>>().leak();
         let mut version = Self {
             name,
+            groups: tree.groups().iter().map(|group| intern(group)).collect(),
             tree,
             nodes: &[],
             rows: vec![0],

@@ -15,6 +15,7 @@ pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -
     let state = State {
         names,
         events: tree.events(),
+        groups: tree.groups(),
         derives,
     };
     let lanes = (0..names.layout.lanes.len()).map(|lane| state.lane(lane, retires));
@@ -38,6 +39,7 @@ pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -
 struct State<'a> {
     names: &'a Names<'a>,
     events: &'a [String],
+    groups: &'a [String],
     derives: &'a Derives,
 }
 
@@ -188,6 +190,13 @@ impl State<'_> {
                     });
             quote!({ #(#fields,)* ..__bt::blank() })
         };
+        let groups = (!self.groups.is_empty())
+            .then_some(self.groups)
+            .map(|names| {
+                quote! {
+                    fn groups(&mut self) -> __bt::Groups<'_> { (&[#(#names),*], &mut self.groups) }
+                }
+            });
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
         quote! {
             #[allow(clippy::needless_update)]
@@ -209,6 +218,8 @@ impl State<'_> {
                 fn common_mut(&mut self) -> __bt::CommonMut<'_> {
                     __bt::CommonMut #exclusive
                 }
+
+                #groups
             }
         }
     }

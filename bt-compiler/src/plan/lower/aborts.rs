@@ -2,7 +2,7 @@
 
 use super::lowering::{Exits, Lowering, Mode};
 use crate::model::NodeId;
-use crate::plan::flow::{Built, Flow, Hooks};
+use crate::plan::flow::{Built, Flow, Gate, Hooks};
 use crate::plan::operands::host;
 use crate::plan::steps::{Place, Routine, Step, Term, Usage, core, infix, var};
 
@@ -95,6 +95,10 @@ impl Lowering<'_> {
                 self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))))
             }
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),
+            Flow::Gate(Gate {
+                on_abort: Some(seconds),
+                ..
+            }) => self.run(terms.extend_cooldown(seconds)),
             Flow::Latent(_, Some(cancel)) => {
                 let is_out =
                     core("Latent::outstanding", [var("state")]).binds(var("ticket").some());

@@ -1,9 +1,13 @@
 //! The flows with several children.
 
 use super::lowering::{ABORT, AFTER, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
-use crate::model::{Flag, NodeId};
+use crate::model::NodeId;
+use crate::plan::flow::{Turns, Verdict};
 use crate::plan::parts::Item;
-use crate::plan::steps::{Place, Status, Step, Term, core, infix, var};
+use crate::plan::steps::{Place, Status, Step, Term, core, infix};
+
+/// Searching for the best score is quicker than sorting, unless very many children fail.
+const FEW_SCORES: usize = 32;
 
 impl Lowering<'_> {
     /// Goes from each item to the next while they answer `go_on`.
@@ -52,26 +56,75 @@ impl Lowering<'_> {
         self.jump(exits.on(decisive));
     }
 
-    /// The only loop in a tick. Each child has one turn at most.
-    pub(super) fn ordered(&mut self, id: NodeId, order: &Term, exits: Exits) {
-        let (cell, own) = (Term::Storage(id), || var("order"));
-        let pattern = Term::Cell(id, vec![own()]);
-        self.set(cell.clone(), Term::Cell(id, vec![order.clone()]));
+    pub(super) fn turns(&mut self, id: NodeId, turns: &Turns, exits: Exits) {
+        const DECIDED: &str = "*_decided";
+        let (go_on, decisive) = (turns.go_on, turns.go_on.inverted());
+        self.push(turns.begin.clone());
         self.resume_here(id);
+        let of_children = exits.with(decisive, to(id, DECIDED));
+        self.take_turns(id, &turns.current, Some(&turns.advance), go_on, of_children);
+        self.mark(id, DECIDED);
+        self.steps
+            .extend(turns.always_advances.then(|| turns.advance.clone()));
+        self.jump(exits.on(decisive));
+    }
+
+    /// A child that runs on aborts its rival itself, so only a result comes back here.
+    pub(super) fn ranked(&mut self, id: NodeId, [scores, inertia]: [&Term; 2], exits: Exits) {
+        let (children, order) = (&self.tree[id].children, Term::Variable("order", Some(id)));
+        let running = children
+            .iter()
+            .map(|&child| self.rests_in(self.tree.span(child)));
+        let scores = core(
+            "favoring",
+            [
+                scores.clone(),
+                inertia.clone(),
+                Term::Array(running.collect()),
+            ],
+        );
+        let [new, next] = match children.len() {
+            ..=FEW_SCORES => ["Ranking", "Ranking::take"],
+            _ => ["Order::by_score", "Order::take"],
+        };
+        self.resume_here(id);
+        self.bind(order.clone().prefixed("mut"), core(new, [scores]));
+        let (next, of_children) = (core(next, [order.lent()]), exits.back_to(id, CHILD_ENDS));
+        self.take_turns(id, &next, None, Status::Failure, of_children);
+        self.endings(id, CHILD_ENDS, exits, |this, _| {
+            this.abort_if_among(this.beneath(id), id)
+        });
+    }
+
+    /// The only loop in a tick. Each child has one turn at most.
+    fn take_turns(
+        &mut self,
+        id: NodeId,
+        current: &Term,
+        advance: Option<&Step>,
+        go_on: Status,
+        exits: Exits,
+    ) {
         let mut arms = Vec::new();
         for (index, &item) in self.items(id).iter().enumerate() {
-            let steps = self.apart(|this| this.resume_until(item, Status::Failure, exits));
+            let steps = self.apart(|this| this.resume_until(item, go_on, exits));
             arms.push((Term::index(index).some(), steps));
         }
-        arms.push((Term::Any, vec![Step::Jump(exits.failure)]));
-        let advance = Step::Do(core("Order::advance", [own()]));
-        let turn = vec![
-            Step::LetElse(pattern.clone(), cell.clone().prefixed("&"), exits.failure),
-            Step::Match(core("Order::current", [own()]), arms),
-            Step::If(cell.lent().binds(pattern), vec![advance], Vec::new()),
-        ];
-        self.push(Step::Repeat(self.items(id).len(), turn));
-        self.jump(exits.failure);
+        arms.push((Term::Any, vec![Step::Jump(exits.on(go_on))]));
+        let turn = [Step::Match(current.clone(), arms)]
+            .into_iter()
+            .chain(advance.cloned());
+        self.push(Step::Repeat(self.items(id).len(), turn.collect()));
+        self.jump(exits.on(go_on));
+    }
+
+    pub(super) fn branch(&mut self, id: NodeId, exits: Exits) {
+        const WAYS: [&str; 2] = ["*_then", "*_else"];
+        self.child(id, exits.back_to(id, WAYS));
+        for (way, &item) in WAYS.into_iter().zip(&self.items(id)[1..]) {
+            self.mark(id, way);
+            self.item(item, exits);
+        }
     }
 
     /// Ticks each of a parallel's children that has yet to finish.
@@ -100,16 +153,25 @@ impl Lowering<'_> {
         self.lane_of(child).is(infix("|", ends.iter().map(place)))
     }
 
-    pub(super) fn parallel(&mut self, id: NodeId, require_all: &Flag, exits: Exits) {
+    pub(super) fn parallel(&mut self, id: NodeId, verdict: &Verdict<'_>, exits: Exits) {
         self.resume_here(id);
         self.side_by_side(self.items(id));
-        if let Some(&require_all) = require_all.known() {
-            self.verdict(id, require_all);
-        } else {
-            self.only_if(self.terms(id).flag(require_all), |this| {
-                this.verdict(id, true);
-            });
-            self.verdict(id, false);
+        match verdict {
+            Verdict::All(require_all) => match require_all.known() {
+                Some(&require_all) => self.verdict(id, require_all),
+                None => {
+                    self.only_if(self.terms(id).flag(require_all), |this| {
+                        this.verdict(id, true)
+                    });
+                    self.verdict(id, false);
+                }
+            },
+            Verdict::AtLeast(successes) => {
+                let result = |&child| core("result_in", [self.lane_of(child).prefixed("&")]);
+                let results = Term::Array(self.tree[id].children.iter().map(result).collect());
+                let verdict = core("quorum", [results, self.terms(id).count(successes)]);
+                self.switch(verdict, exits.back_to(id, CHILD_ENDS), |_| {});
+            }
         }
         self.join(id, exits);
     }

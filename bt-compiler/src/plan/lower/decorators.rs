@@ -20,16 +20,22 @@ impl Lowering<'_> {
         self.rest_above(id, None, exits);
     }
 
-    pub(super) fn gate(&mut self, id: NodeId, gate: &Gate, exits: Exits) {
+    pub(super) fn gate(&mut self, id: NodeId, gate: &Gate<'_>, exits: Exits) {
+        const CLOSES: [&str; 2] = ["*_passes_success", "*_passes_failure"];
         self.only_if(gate.is_closed.clone(), |this| {
             if let Some(succeeds) = &gate.succeeds {
                 this.jump_if(succeeds.clone(), exits.success);
             }
             this.jump(exits.failure);
         });
-        self.child(id, exits.back_to(id, CHILD_ENDS));
-        self.endings(id, CHILD_ENDS, exits, |this, status| {
-            this.run(gate.on_result[usize::from(status == Status::Failure)].clone());
+        self.steps.extend(gate.on_start.clone().map(Step::Do));
+        match gate.on_abort {
+            Some(_) => self.race(id, exits.back_to(id, CLOSES)),
+            None => self.child(id, exits.back_to(id, CLOSES)),
+        }
+        self.endings(id, CLOSES, exits, |this, status| {
+            let told = &gate.on_result[usize::from(status == Status::Failure)];
+            this.steps.extend(told.clone().map(Step::Do));
         });
     }
 

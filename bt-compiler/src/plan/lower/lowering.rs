@@ -311,6 +311,11 @@ impl<'a> Lowering<'a> {
         self.lane_of(id).is(self.pattern(id, None))
     }
 
+    pub(super) fn rests_in(&self, range: Range<NodeId>) -> Term {
+        self.places(range, |_| true)
+            .map_or(Term::flag(false), Places::test)
+    }
+
     /// Moves a lane, whatever it holds, to a place without state.
     pub(super) fn move_lane(&mut self, lane: usize, place: Place) {
         let place = match place {

@@ -86,8 +86,10 @@ impl Lowering<'_> {
                 self.guarded(id, |this| this.in_order(this.items(id), go_on, exits));
             }
             &Flow::Reactive(go_on) => self.reactive(id, go_on, exits),
-            Flow::Ordered(order) => self.ordered(id, order, exits),
-            Flow::Parallel(require_all) => self.parallel(id, require_all, exits),
+            Flow::Turns(turns) => self.turns(id, turns, exits),
+            Flow::Ranked(scores, inertia) => self.ranked(id, [scores, inertia], exits),
+            Flow::Branch => self.branch(id, exits),
+            Flow::Parallel(verdict) => self.parallel(id, verdict, exits),
             Flow::Race => self.race(id, exits),
             &Flow::Answers(success, failure) => {
                 let exits_of_child = exits.with(Status::Success, exits.on(success));
