@@ -3,7 +3,7 @@
 //! Saves store them, so nothing here may ever change. That is why this file spells a node for
 //! itself, though labels happen to read alike.
 
-use crate::model::{Aborts, Behavior, Node, Spelled, Tree};
+use crate::model::{Aborts, Behavior, Control, Node, Spelled, Tree};
 use crate::source::Origin;
 use crate::syntax::{Local, Written};
 
@@ -94,7 +94,18 @@ fn shape(node: &Node) -> String {
                 types.extend([",", &argument.parameter.to_string(), ":", &ty]);
             }
         }
+        Behavior::ForRange(_) => mode = "range",
         _ => {}
+    }
+    if let Some(Control {
+        subject: Some(subject),
+        patterns,
+        ..
+    }) = node.control()
+    {
+        let patterns = patterns.iter().filter(|it| !it.names.is_empty());
+        types = squeezed(&subject.ty.text);
+        types.extend(patterns.map(|it| squeezed(&format!("|{}", it.rust.text))));
     }
     format!("{} {} {mode} {types}\n", node.kind.key, node.children.len())
 }
@@ -135,7 +146,9 @@ fn squeezed(text: &str) -> String {
 
 fn is_marked(node: &Node) -> bool {
     use Behavior::{Local, Service, When};
-    node.children.is_empty() || matches!(node.behavior, When { .. } | Service { .. } | Local { .. })
+    node.children.is_empty()
+        || node.control().is_some()
+        || matches!(node.behavior, When { .. } | Service { .. } | Local { .. })
 }
 
 fn mark(text: &str) -> [char; 3] {

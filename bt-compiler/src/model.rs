@@ -85,6 +85,19 @@ impl Node {
         self.kind.needs.iter().copied().chain(random).collect()
     }
 
+    /// Its head, if it is Rust's control flow.
+    #[must_use]
+    pub fn control(&self) -> Option<&Control> {
+        match &self.behavior {
+            Behavior::If { control, .. }
+            | Behavior::Match(control)
+            | Behavior::While(control)
+            | Behavior::ForRange(control)
+            | Behavior::ForList(control) => Some(control),
+            _ => None,
+        }
+    }
+
     /// What it does with keys.
     #[must_use]
     pub fn key_uses(&self) -> Vec<KeyUse> {

@@ -32,6 +32,8 @@ pub struct Type {
     pub code: Code,
     /// Its text, on one line.
     pub text: String,
+    /// The type of its items, if it is written like a list.
+    pub item: Option<Box<Type>>,
 }
 
 impl PartialEq for Type {
@@ -94,8 +96,72 @@ pub enum Head {
     Name(String),
     /// A Rust expression.
     Expression(Arc<Rust>),
+    /// Rust's control flow, behind an `@`.
+    Control(Box<Control>),
     /// Something whose error has been reported already.
     Invalid,
+}
+
+/// The head of an `@if`, a `@match`, a `@while` or a `@for`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Control {
+    /// Which it is.
+    pub keyword: Keyword,
+    /// How it was written.
+    pub text: String,
+    /// What it evaluates to decide. It finds the subject in the variable `__subject`, and a list's
+    /// index in `__index`.
+    pub test: Arc<Rust>,
+    /// The value to keep, if a pattern binds a part of it. That of a list is an `Option` of an item.
+    pub subject: Option<Subject>,
+    /// The patterns of its first children.
+    pub patterns: Vec<Pattern>,
+}
+
+/// What a [`Control`] is, and so what its test gives.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Keyword {
+    /// A `bool`.
+    If,
+    /// The same, after an `else`.
+    ElseIf,
+    /// The same.
+    While,
+    /// The index of an arm.
+    Match,
+    /// The first number and the last, if there are any.
+    ForRange,
+    /// Whether the list has an item at the index.
+    ForList,
+}
+
+/// The value that patterns take apart.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    /// Rust that gives a copy of it. Its `ty` is the one written after `as`.
+    pub rust: Arc<Rust>,
+    /// What it was written as, if that may have a declared type.
+    pub place: Option<Place>,
+    /// Where it was written.
+    pub origin: Origin,
+}
+
+/// Something with a declared type.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// `self.name`
+    Field(String),
+    /// A parameter, or a name that a pattern binds.
+    Name(String),
+}
+
+/// A Rust pattern.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pattern {
+    /// Its tokens.
+    pub rust: Arc<Rust>,
+    /// The names that it binds.
+    pub names: Vec<Arc<Rust>>,
 }
 
 /// A value given for a setting or a parameter.

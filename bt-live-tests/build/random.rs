@@ -14,6 +14,7 @@ const GAME_KINDS: &[&[&str]] = &[
     &["game.work", "game.work 1 dig", "game.work 4 saw"],
     &["game.pause 1", "game.pause 0 0.5", "game.pause 1 0.25 Yawn"],
     &["game.cast"],
+    &["game.taunt"],
     &["game.roam", "game.roam 2 \"1 0 2\"", "game.roam -1"],
     &["game.juggle", "game.juggle 0.25 false"],
     &["game.mark", "game.mark alert false", "game.mark calm true"],
@@ -101,8 +102,10 @@ impl Writer {
             &format!("{} {}", kind.key, settings.join(" ")),
         );
         let mut left = size - 1;
-        while left > 0 {
+        for child in 0.. {
             let share = match kind.arity() {
+                _ if left == 0 => break,
+                _ if kind.key == "branch" => left / (3 - child),
                 Arity::Composite => self.rng.usize(1..=left.min(size / 2)),
                 _ => left,
             };
@@ -114,7 +117,7 @@ impl Writer {
     fn deal(&mut self, size: usize) -> &'static Kind {
         let fits = |kind: &Kind| match kind.arity() {
             Arity::Leaf if kind.key != "subtree" => size == 1,
-            Arity::Composite => size > 2,
+            Arity::Composite => size > 2 + usize::from(kind.key == "branch"),
             _ => size > 1 && (size < 4 || size.is_multiple_of(3)),
         };
         if self.with_rust && size > 2 && self.rng.u8(..3) == 0 {
@@ -140,13 +143,15 @@ impl Writer {
             (SettingType::Number, "range" | "distance" | "radius") => &["2", "5", "9"],
             (SettingType::Number, "probability") => &["0.3", "0.7"],
             (SettingType::Number, _) => &["0", "0.25", "0.3", "0.5", "1", "1", "2"],
+            (SettingType::Count, "successes") => &["1", "2", "2"],
             (SettingType::Count, _) => &["0", "1", "2", "2", "3"],
             (SettingType::Flag, _) => &["true", "false"],
             (SettingType::Position, _) => &["1 0 2", "-3 0.5 0"],
             (SettingType::Text, _) => &["Player", "Crate*", "#Enemy"],
             (SettingType::Event, _) => &["Hit", "Alarm"],
             (SettingType::Method, _) => &["Shoot", "Reload"],
-            (ty @ SettingType::Comparison, _) => ty.words().unwrap(),
+            (SettingType::Group, _) => &["", "voice", "voice"],
+            (ty @ (SettingType::Comparison | SettingType::Trigger), _) => ty.words().unwrap(),
             // With Rust, `alert`, `heat`, `post` and `foe` have types of their own.
             (SettingType::KeyUse(Access::WriteFlag), _) => &["alert", "any"],
             (SettingType::KeyUse(Access::WriteNumber), _) => &["heat", "count", "any"],

@@ -1,9 +1,10 @@
 //! Small questions about token streams.
 
 use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
-use quote::ToTokens;
-use syn::Token;
+use quote::{ToTokens, quote_spanned};
+use syn::buffer::Cursor;
 use syn::parse::ParseStream;
+use syn::{Expr, Token};
 
 /// Whether any token, at any depth, passes a test.
 pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bool {
@@ -55,6 +56,26 @@ pub fn until_separator(stream: ParseStream<'_>) -> syn::Result<TokenStream> {
         tokens.extend([stream.parse::<TokenTree>()?]);
     }
     Ok(tokens)
+}
+
+/// What has been parsed since `begin`.
+pub fn between(mut begin: Cursor<'_>, end: Cursor<'_>) -> TokenStream {
+    let mut tokens = TokenStream::new();
+    while let Some((token, rest)) = begin.token_tree().filter(|_| begin < end) {
+        tokens.extend([token]);
+        begin = rest;
+    }
+    tokens
+}
+
+/// An expression that syn cannot parse, for rustc to judge.
+pub fn half_typed(tokens: &TokenStream, span: Span) -> Expr {
+    // rustc reads on as if a trailing dot were not there, and would object to the type too.
+    Expr::Verbatim(if tokens.to_string().ends_with('.') {
+        quote_spanned!(span=> { (#tokens,); ::core::unreachable!() })
+    } else {
+        quote_spanned!(span=> { #tokens })
+    })
 }
 
 /// The spans of the first and the last token.

@@ -13,9 +13,9 @@ use super::schema::Family::{
 };
 use super::schema::{Availability, Host, Kind, Sense, Setting, SettingType};
 use super::values::{
-    Aborts, Argument, Comparison, Constructor, Count, Evaluated, Event, Expression, Finding, Flag,
-    Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text, Trigger, Value,
-    Watch,
+    Aborts, Argument, Comparison, Constructor, Control, Count, Evaluated, Event, Expression,
+    Finding, Flag, Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text,
+    Trigger, Value, Watch,
 };
 use crate::syntax::Literal;
 
@@ -238,6 +238,16 @@ kinds! {
         Local { local: usize, arguments: Vec<Argument>, evaluated: Vec<Evaluated>, child: NodeId },
         /// A game's kind whose body has been compiled, with what a file gives for each parameter.
         Compiled { local: usize, settings: Vec<Option<Literal>> },
+        /// An `@if`. With one child, it has an answer for a false condition: success, or else failure.
+        If { control: Control, skips_to_success: Option<bool> },
+        /// A `@match`, with a child for each arm.
+        Match(Control),
+        /// A `@while`.
+        While(Control),
+        /// A `@for` over a range.
+        ForRange(Control),
+        /// A `@for` over a list.
+        ForList(Control),
         /// Stands in for a mistake, so that the rest of the tree can still be checked.
         Invalid,
     }
@@ -266,6 +276,30 @@ pub static LOCAL: Kind = unnamed(
     Subtree,
     "A local subtree, or a kind that the game defines.",
 );
+
+/// The kinds of Rust's control flow.
+pub static CONTROLS: [Kind; 4] = [
+    unnamed(
+        "if",
+        Selector,
+        "Chooses by its condition when it starts, and answers as the chosen node.",
+    ),
+    unnamed(
+        "match",
+        Selector,
+        "Chooses an arm when it starts, and answers as that arm's node.",
+    ),
+    unnamed(
+        "while",
+        Decorator,
+        "Runs its child, at most once a tick, while its condition holds before each run. A failure ends it.",
+    ),
+    unnamed(
+        "for",
+        Decorator,
+        "Runs its child for each item, at most once a tick. A failure ends it.",
+    ),
+];
 
 /// The kind of [`Behavior::Invalid`].
 pub static INVALID: Kind = unnamed("invalid", Code, "");

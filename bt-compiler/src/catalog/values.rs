@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::schema::Access;
 use crate::source::Origin;
-use crate::syntax::{Literal, Rust, Sort, Type};
+use crate::syntax::{Literal, Pattern, Rust, Sort, Type};
 
 /// A node's place in its tree, counted from 0 with parents before children and left before right.
 pub type NodeId = usize;
@@ -218,6 +218,8 @@ pub struct Expression {
     pub local: Option<usize>,
     /// The parameters of that subtree which it mentions: the position of each, and its argument.
     pub bindings: Vec<(usize, Argument)>,
+    /// The names bound by patterns above it that it mentions.
+    pub bound: Vec<Bound>,
     /// Whether it mentions a parameter of `tick`.
     pub needs_tick: bool,
 }
@@ -230,6 +232,61 @@ impl Expression {
         within.is_some_and(|it| it.starts_with(['.', '[']))
             && !self.needs_tick
             && self.bindings.is_empty()
+            && self.bound.is_empty()
+    }
+
+    /// The values in the tree's state that it reads.
+    pub fn stored(&self) -> impl Iterator<Item = Stored> {
+        let arguments = self.bindings.iter().filter_map(|(_, it)| match it {
+            Argument::Stored(stored) => Some(*stored),
+            _ => None,
+        });
+        arguments.chain(self.bound.iter().map(|it| it.stored))
+    }
+}
+
+/// A name that a pattern binds.
+#[derive(Clone, Debug)]
+pub struct Bound {
+    /// The name.
+    pub name: Arc<Rust>,
+    /// The pattern.
+    pub pattern: Arc<Rust>,
+    /// The value that it has matched.
+    pub stored: Stored,
+    /// The type of that value, if the name is all of the pattern.
+    pub ty: Option<Type>,
+    /// Where that value was written.
+    pub origin: Origin,
+}
+
+/// The head of Rust's control flow. `syntax::Control` explains its parts.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "so does that")]
+pub struct Control {
+    pub test: Expression,
+    pub subject: Option<Constructor>,
+    pub patterns: Vec<Pattern>,
+}
+
+impl Control {
+    /// The names that are in scope beneath a child of the node `id`.
+    #[must_use]
+    pub fn bound(&self, id: NodeId, child: usize) -> Vec<Bound> {
+        let Some(pattern) = self.patterns.get(child) else {
+            return Vec::new();
+        };
+        let subject = self.subject.as_ref();
+        let bind = |name: &Arc<Rust>| Bound {
+            name: Arc::clone(name),
+            pattern: Arc::clone(&pattern.rust),
+            stored: Stored { call: id, index: 0 },
+            ty: subject
+                .filter(|_| name.text == pattern.rust.text)
+                .map(|it| it.ty.clone()),
+            origin: subject.map_or(self.test.origin, |it| it.expression.origin),
+        };
+        pattern.names.iter().map(bind).collect()
     }
 }
 
@@ -246,12 +303,12 @@ pub enum Argument {
     Invalid,
 }
 
-/// An argument that is kept while its subtree runs.
+/// A subtree's argument or a pattern's subject, which is kept while its node runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Stored {
-    /// The call that evaluated it.
+    /// The node that evaluated it.
     pub call: NodeId,
-    /// Its position among those that the call evaluates.
+    /// Its position among those that the node evaluates.
     pub index: usize,
 }
 

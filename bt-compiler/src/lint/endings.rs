@@ -82,6 +82,12 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         Race | Quorum { .. } | Subtree { .. } | Local { .. } | Service { .. } => {
             Endings::new(any_success, any_failure)
         }
+        // A `?` in a head can fail the node at once.
+        If {
+            skips_to_success: Some(true),
+            ..
+        } if node.children.len() == 1 => UNKNOWN,
+        If { .. } | Match(_) => Endings::new(any_success, AT_ONCE),
         Invert { child } => known[*child].inverted(),
         Succeed { .. } => Endings::new(either(any_success, any_failure), None),
         Fail { .. } => Endings::new(None, either(any_success, any_failure)),
@@ -131,6 +137,9 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         | Slot { .. }
         | Latent { .. }
         | Expression(_)
+        | While(_)
+        | ForRange(_)
+        | ForList(_)
         | Compiled { .. }
         | Invalid => UNKNOWN,
     }

@@ -1,9 +1,11 @@
 //! The few patterns of control flow that all kinds come down to.
 
+use std::collections::BTreeSet;
+
 use super::operands::Operands;
 use super::steps::{Status, Step, Term, Type, Usage};
 use crate::model::{
-    Aborts, Argument, Constructor, Count, Evaluated, Expression, Flag, Number, Operand, Stored,
+    Aborts, Constructor, Control, Count, Evaluated, Expression, Flag, Number, Operand, Stored,
     Watched,
 };
 use crate::source::Origin;
@@ -33,6 +35,12 @@ pub(super) enum Flow<'a> {
     Decorate(Built<'a>),
     /// Stores arguments, and answers as its child.
     Call(&'a [Evaluated]),
+    /// Runs its first child or else its second. With none, it answers this.
+    If(&'a Control, Status),
+    Match(&'a Control),
+    While(&'a Control),
+    ForRange(&'a Control),
+    ForList(&'a Control),
     /// A leaf that succeeds at once if this is true, and else fails.
     Test(Term),
     /// A leaf that has this status on each tick.
@@ -195,9 +203,13 @@ impl Flow<'_> {
             | Self::Limit(_)
             | Self::Chore(_)
             | Self::When(_)
+            | Self::If(..)
+            | Self::Match(_)
             | Self::Call(_) => (Role::Branch, None),
             Self::Parallel(_) => (Role::Parallel, None),
-            Self::Again(_) => (Role::Loop, None),
+            Self::Again(_) | Self::While(_) | Self::ForRange(_) | Self::ForList(_) => {
+                (Role::Loop, None)
+            }
             Self::Decorate(it) => (Role::Decorate, built(it)),
             Self::Test(_) => (Role::Instant, None),
             Self::Answer(_) | Self::Expression(_) | Self::Slot(_) => (Role::Leaf, None),
@@ -223,17 +235,14 @@ impl Flow<'_> {
         }
     }
 
-    /// The arguments that it keeps a copy of in its lane. By the time it is aborted, the branch that
+    /// The stored values that it keeps a copy of in its lane. By the time it is aborted, the branch that
     /// preempts it may be using their cells.
-    pub fn captured(&self) -> Vec<Stored> {
-        let mut captured = Vec::new();
-        for (_, argument) in self.on_abort().iter().flatten().flat_map(|it| &it.bindings) {
-            if let Argument::Stored(stored) = argument
-                && !captured.contains(stored)
-            {
-                captured.push(*stored);
-            }
-        }
-        captured
+    pub fn captured(&self) -> BTreeSet<Stored> {
+        let read = self
+            .on_abort()
+            .into_iter()
+            .flatten()
+            .flat_map(Expression::stored);
+        read.collect()
     }
 }

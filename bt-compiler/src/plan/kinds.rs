@@ -4,7 +4,9 @@ use super::flow::{Again, Built, Flow, Gate, Hooks, Keeps, Move, Observer, Turns,
 use super::operands::{Operands, host};
 use super::steps::Status::{Failure, Success};
 use super::steps::{Member, Status, Step, Term, Type, Usage, core, var};
-use crate::model::{Behavior, Constructor, Count, Expression, NodeId, Number, Tree, Trigger};
+use crate::model::{
+    Behavior, Constructor, Control, Count, Expression, NodeId, Number, Tree, Trigger,
+};
 
 /// All that the rest of the planner knows of a node's kind.
 pub(super) struct Recipe<'a> {
@@ -188,6 +190,22 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             Flow::Call(evaluated)
         }
 
+        If {
+            control,
+            skips_to_success,
+        } => {
+            let skipped = if *skips_to_success == Some(true) {
+                Success
+            } else {
+                Failure
+            };
+            Flow::If(it.subject(control, 0), skipped)
+        }
+        Match(control) => Flow::Match(it.subject(control, 0)),
+        While(control) => Flow::While(it.subject(control, 0)),
+        ForRange(control) => Flow::ForRange(it.subject(control, 2)),
+        ForList(control) => Flow::ForList(it.subject(control, 1)),
+
         Behavior::Expression(leaf) if leaf.rust.escapes || leaf.rust.has_macro => {
             Flow::Answer(terms.rust(leaf, Usage::Caught))
         }
@@ -336,6 +354,16 @@ impl Declarer<'_> {
             otherwise,
             is_last,
         })
+    }
+
+    /// Keeps what its patterns bind, and then some counters.
+    fn subject<'c>(&mut self, control: &'c Control, counters: usize) -> &'c Control {
+        let subject = control.subject.iter().map(|it| Type::Rust(it.ty.clone()));
+        let types: Vec<_> = subject.chain(vec![Type::Core("u32"); counters]).collect();
+        if !types.is_empty() {
+            self.needs.keeps = Keeps::Cell(types);
+        }
+        control
     }
 
     fn scores(&self, scores: &[Number]) -> Term {

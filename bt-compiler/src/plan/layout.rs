@@ -13,7 +13,6 @@ use heck::ToSnakeCase;
 
 use super::flow::{Flow, Keeps, Role};
 use super::kinds::Recipe;
-use super::operands::type_of;
 use super::steps::{Member, Status, Type};
 use crate::model::{NodeId, Stored, Tree};
 
@@ -136,6 +135,10 @@ impl Share {
 impl Layout {
     /// A tree that is the body of a game's kind may be under a selector that it does not hold.
     pub(super) fn new(tree: &Tree, recipes: &[Recipe<'_>], is_kind: bool) -> Self {
+        let type_of = |it: Stored| match &recipes[it.call].needs.keeps {
+            Keeps::Cell(types) => types[it.index].clone(),
+            _ => unreachable!("what is stored is in a cell"),
+        };
         let share = |Recipe { flow, .. }: &Recipe<'_>| {
             let ((role, state), captured) = (flow.role(), flow.captured().into_iter());
             Share {
@@ -143,7 +146,7 @@ impl Layout {
                 chunk: None,
                 role,
                 state,
-                captured: captured.map(|it| (it, type_of(tree, it))).collect(),
+                captured: captured.map(|it| (it, type_of(it))).collect(),
                 storage: Storage::None,
                 aborts_visibly: flow.on_abort().is_some(),
                 is_guarded: false,

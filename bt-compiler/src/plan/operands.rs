@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 use super::steps::{Blame, Member, Status, Step, Term, Type, Usage, core, var};
 use crate::model::{
-    Argument, Behavior, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Stored, Tree,
-    Value,
+    Argument, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Stored, Tree, Value,
 };
 use crate::source::Origin;
-use crate::syntax::Literal;
+use crate::syntax::{Literal, Rust};
 
 /// Makes the terms of one node.
 #[derive(Clone, Copy)]
@@ -45,7 +44,7 @@ impl<'a> Operands<'a> {
         let (mut arguments, mut first, mut borrows) = (arguments.into(), Vec::new(), false);
         let is_evaluated = |term: &Term| match term {
             Term::Blamed(_, inner) => matches!(**inner, Term::Call(..) | Term::After(..)),
-            _ => matches!(term, Term::Rust(..) | Term::Scope(..)),
+            _ => matches!(term, Term::Rust(..) | Term::Scope(..) | Term::After(..)),
         };
         let mut blame = None;
         for (index, argument) in arguments.iter_mut().enumerate() {
@@ -129,7 +128,13 @@ impl<'a> Operands<'a> {
     }
 
     /// A term that holds these expressions, in the scope that they were written in.
-    pub fn scoped(self, expressions: &[&Expression], term: Term) -> Term {
+    pub fn scoped(self, expressions: &[&Expression], mut term: Term) -> Term {
+        let bound = expressions.iter().flat_map(|it| &it.bound);
+        let bound: BTreeMap<_, _> = bound.map(|it| (&it.name.text, it)).collect();
+        if !bound.is_empty() {
+            let bind = |it: &Bound| Step::Let(verbatim(&it.name), self.bound(it));
+            term = Term::After(bound.into_values().map(bind).collect(), term.into());
+        }
         let Some(local) = expressions.first().and_then(|it| it.local) else {
             return term;
         };
@@ -146,21 +151,51 @@ impl<'a> Operands<'a> {
                 Term::Literal(literal.clone()).blamed(self.at(*origin))
             }
             Argument::Setting(index, _) => setting("setting", *index),
-            Argument::Stored(stored) => match self.captured.iter().position(|it| it.0 == *stored) {
-                Some(position) => Term::Variable("captured", Some(position)),
-                None => self::stored(*stored),
-            },
+            Argument::Stored(stored) => self.capture(*stored),
             Argument::Invalid => core("invalid", []),
         }
     }
+
+    /// A copy of what a name is bound to, by matching its pattern again.
+    fn bound(self, it: &Bound) -> Term {
+        let part = core("bound", [verbatim(&it.name)]).blamed(self.at(it.origin));
+        self.read(it.stored, verbatim(&it.pattern), part)
+    }
+
+    /// Matches a stored value by reference. That fails only if a leaf has replaced the tree under
+    /// itself.
+    fn read(self, stored: Stored, pattern: Term, then: Term) -> Term {
+        let (place, pattern) = match self.captured.iter().position(|it| it.0 == stored) {
+            Some(position) => {
+                let copy = Term::Variable("captured", Some(position));
+                let copy = core("Some", [copy.prefixed("&")]);
+                return copy.matched(pattern.some(), then, core("invalid", []));
+            }
+            None => (Term::Storage(stored.call), in_cell(stored, pattern)),
+        };
+        let fail = Term::Status(Status::Failure).prefixed("return");
+        place.prefixed("&").matched(pattern, then, fail)
+    }
+
+    /// A copy of a stored value, for a node to keep.
+    pub fn capture(self, stored: Stored) -> Term {
+        self.read(stored, var("argument"), copy(var("argument")))
+    }
 }
 
-/// Reads an argument. Its cell is empty only if a leaf has replaced the tree under itself.
-pub(super) fn stored(Stored { call, index }: Stored) -> Term {
+/// The pattern of a cell whose stored value matches a pattern.
+pub(super) fn in_cell(Stored { call, index }: Stored, pattern: Term) -> Term {
     let mut fields = vec![Term::Any; index];
-    fields.extend([var("argument"), Term::Etc]);
-    let fail = Term::Status(Status::Failure).prefixed("return");
-    Term::Storage(call).matched(Term::Cell(call, fields), var("argument"), fail)
+    fields.extend([pattern, Term::Etc]);
+    Term::Cell(call, fields)
+}
+
+pub(super) fn verbatim(rust: &Arc<Rust>) -> Term {
+    Term::Rust(Arc::clone(rust), Usage::Place)
+}
+
+fn copy(reference: Term) -> Term {
+    core("Clone::clone", [reference])
 }
 
 /// The context, for a node whose host trait it may lack.
@@ -182,12 +217,4 @@ pub fn key(tree: &Tree, used: KeyUse) -> Term {
         field
     };
     argument.blamed(Blame::Key(used.key))
-}
-
-/// The type of a stored argument.
-pub(super) fn type_of(tree: &Tree, stored: Stored) -> Type {
-    let Behavior::Local { evaluated, .. } = &tree[stored.call].behavior else {
-        unreachable!("only a call stores arguments")
-    };
-    Type::Rust(evaluated[stored.index].value.ty.clone())
 }

@@ -144,6 +144,8 @@ pub enum Type {
     Position,
     /// The order of this many children.
     Order(usize),
+    /// An `Option` of one that the game wrote.
+    Maybe(syntax::Type),
     /// One that the game wrote.
     Rust(syntax::Type),
 }

@@ -21,8 +21,8 @@ pub struct Game<'a> {
     pub keys: &'a [Key],
     /// The generic parameters of the struct and of `tick`.
     pub generics: &'a [String],
-    /// What `tick` calls the context and the time.
-    pub tick_parameters: &'a [String],
+    /// The parameters of `tick`, each with the type that it refers to.
+    pub tick_parameters: &'a [Field],
     /// Whether the context's type is left open, as in `include_tree!`'s short form. Such a tree
     /// has no methods to `call`.
     pub generic_context: bool,

@@ -10,6 +10,7 @@ use crate::syntax::{Argument, Head, Node};
 pub fn head(node: &Node) -> &str {
     match &node.head {
         Head::Key(head) | Head::Name(head) => head,
+        Head::Control(control) => &control.text,
         Head::Expression(_) | Head::Invalid => "",
     }
 }

@@ -4,6 +4,7 @@
 //! reports every mistake and there is always a tree to generate.
 
 mod arguments;
+mod control;
 mod game;
 mod matching;
 mod names;
@@ -75,6 +76,7 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
         scope: Scope {
             game: &game,
             call: None,
+            bound: &[],
         },
     };
     let (origin, is_file) = match top {
@@ -164,6 +166,19 @@ impl Walk<'_> {
                 self.define(id, &EXPRESSION, Behavior::Expression(expression));
                 None
             }
+            Head::Control(head) => {
+                let parent = site.parent.map(|parent| &self.nodes[parent].behavior);
+                match self
+                    .report
+                    .ok(control::read(head, node, parent, site.scope))
+                {
+                    Some((kind, behavior)) => self.define(id, kind, behavior),
+                    // The Rust beneath it would only miss the names that it binds.
+                    None if head.subject.is_some() => return self.nodes[id].end = id + 1,
+                    None => {}
+                }
+                None
+            }
             Head::Invalid => None,
         };
         self.check_score(node, site);
@@ -179,8 +194,12 @@ impl Walk<'_> {
             }
             _ => {}
         }
-        for child in &node.children {
-            self.node(child, site.under(id));
+        for (index, child) in node.children.iter().enumerate() {
+            let control = self.nodes[id].control();
+            let own = control.map(|it| [site.scope.bound, &it.bound(id, index)].concat());
+            let mut site = site.under(id);
+            site.scope.bound = own.as_deref().unwrap_or(site.scope.bound);
+            self.node(child, site);
         }
         self.nodes[id].end = self.nodes.len();
     }
@@ -304,7 +323,7 @@ impl Walk<'_> {
         self.define(id, &LOCAL, behavior);
         if self.enter(Subtree::Local(local), self.nodes[id].origin, game) {
             let mut site = site.under(id);
-            site.scope.call = Some((local, &arguments));
+            (site.scope.call, site.scope.bound) = (Some((local, &arguments[..])), &[]);
             self.node(body, site);
             self.calls.pop();
         }

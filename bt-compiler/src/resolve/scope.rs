@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::game::Game;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Argument, Constructor, Expression, Watch, Watched};
+use crate::model::{Argument, Bound, Constructor, Expression, Watch, Watched};
 use crate::source::Origin;
-use crate::syntax::{Form, Parameter, Rust, Type, mentions};
+use crate::syntax::{Form, Parameter, Place, Rust, Type, mentions};
 
 pub const WATCH_HELP: &str =
     "list fields of the tree's struct, as in `watch = [self.target, self.alert]`";
@@ -16,12 +16,18 @@ pub struct Scope<'a> {
     pub game: &'a Game<'a>,
     /// The local subtree whose body this is, and the arguments of its call.
     pub call: Option<(usize, &'a [Argument])>,
+    /// The names that patterns bind, outermost first.
+    pub bound: &'a [Bound],
 }
 
 impl<'a> Scope<'a> {
     /// That of a file, and of a parameter's default.
     pub fn outermost(self) -> Self {
-        Self { call: None, ..self }
+        Self {
+            call: None,
+            bound: &[],
+            ..self
+        }
     }
 
     fn parameters(self) -> impl Iterator<Item = (&'a Parameter, &'a Argument)> {
@@ -36,7 +42,32 @@ impl<'a> Scope<'a> {
         let Form::Name(name) = &rust.form else {
             return None;
         };
-        Some(self.parameters().find(|(it, _)| it.name == *name)?.1)
+        let (_, argument) = self.parameters().find(|(it, _)| it.name == *name)?;
+        self.binding(name).is_none().then_some(argument)
+    }
+
+    fn binding(self, name: &str) -> Option<&'a Bound> {
+        self.bound.iter().rfind(|it| unraw(it) == name)
+    }
+
+    pub fn type_of(self, place: &Place) -> Option<&'a Type> {
+        let name = match place {
+            Place::Field(name) => return Some(&self.game.field(name)?.ty),
+            Place::Name(name) => name,
+        };
+        let parameter = self.parameters().find(|(it, _)| it.name == *name);
+        match (self.binding(name), parameter) {
+            (Some(bound), _) => bound.ty.as_ref(),
+            (None, Some((parameter, _))) => parameter.ty.as_ref(),
+            (None, None) => Some(
+                &self
+                    .game
+                    .tick_parameters
+                    .iter()
+                    .find(|it| it.name == *name)?
+                    .ty,
+            ),
+        }
     }
 
     pub fn expression(self, rust: &Arc<Rust>, origin: Origin) -> Expression {
@@ -45,14 +76,23 @@ impl<'a> Scope<'a> {
             .parameters()
             .enumerate()
             .filter(|(_, (it, _))| uses(&it.name));
+        let is_innermost = |it: &&Bound| {
+            self.binding(unraw(it))
+                .is_some_and(|last| std::ptr::eq(last, *it))
+        };
+        let bound = self.bound.iter().filter(is_innermost);
         Expression {
+            bound: bound
+                .filter(|it| reads(&rust.text, unraw(it)))
+                .cloned()
+                .collect(),
             rust: Arc::clone(rust),
             origin,
             local: self.call.map(|(local, _)| local),
             bindings: mentioned
                 .map(|(index, (_, it))| (index, it.clone()))
                 .collect(),
-            needs_tick: self.game.tick_parameters.iter().any(uses),
+            needs_tick: self.game.tick_parameters.iter().any(|it| uses(&it.name)),
         }
     }
 
@@ -119,4 +159,16 @@ impl<'a> Scope<'a> {
         Err(Diagnostic::error(origin, message)
             .help("name a concrete type, or keep the value in a field and run it with `slot`"))
     }
+}
+
+fn unraw(bound: &Bound) -> &str {
+    bound.name.text.trim_start_matches("r#")
+}
+
+/// Each use of a bound name is a clone, which a field or a method of that name should not cost.
+fn reads(rust: &str, name: &str) -> bool {
+    mentions(
+        &rust.replace("..", " ").replace(&format!(".{name}"), "._"),
+        name,
+    )
 }

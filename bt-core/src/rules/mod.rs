@@ -1,12 +1,14 @@
 //! The arithmetic and the state of composites and decorators. Their control flow is generated.
 
 mod clock;
+mod control;
 mod count;
 mod gates;
 mod order;
 mod timers;
 
 pub use clock::*;
+pub use control::*;
 pub use count::*;
 pub use gates::*;
 pub use order::*;

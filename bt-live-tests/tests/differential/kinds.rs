@@ -60,6 +60,9 @@ macro_rules! include_with_rust {
                 }
             }
 
+            #[node("game.taunt")]
+            fn taunt() { @cooldown_on(end, 1.5, group = "voice") { @for turn in 1..3 { @if turn > 1 { work(2, "taunt") } else { true } } } }
+
             #[node("game.mark")]
             fn mark(key: &'static str = "alert", value: bool = true) { bb_set(key, value) }
 

@@ -214,6 +214,11 @@ impl Walk<'_> {
             | Latent { .. }
             | Expression(_)
             | Local { .. }
+            | If { .. }
+            | Match(_)
+            | While(_)
+            | ForRange(_)
+            | ForList(_)
             | Invalid => {
                 unreachable!("a sound file holds no Rust")
             }

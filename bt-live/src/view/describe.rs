@@ -1,17 +1,15 @@
 //! A tree as the page draws it: what its table says, and what the catalog adds.
 
-use bt_compiler::catalog::{EXPRESSION, Family, Kind, LOCAL};
+use bt_compiler::catalog::{CONTROLS, EXPRESSION, Family, KINDS, LOCAL};
 use bt_core::__private::Spelling;
 use bt_core::NodeInfo;
 use serde_json::{Value, json};
 
 pub(super) fn node(node: &NodeInfo) -> Value {
-    let unnamed = if node.kind() == LOCAL.key {
-        &LOCAL
-    } else {
-        &EXPRESSION
-    };
-    let kind = Kind::by_key(node.kind()).unwrap_or(unnamed);
+    let mut kinds = KINDS.iter().chain(&CONTROLS).chain([&LOCAL]);
+    let kind = kinds
+        .find(|it| it.key == node.kind())
+        .unwrap_or(&EXPRESSION);
     let Spelling { head, settings } = node.__spelling();
     let detail = settings.iter().map(|&(name, is_named, value)| {
         if is_named {

@@ -45,8 +45,10 @@ impl<'a> Headers<'a> {
         quote! {
             // A leaf may be `todo!()` or `{ one_call() }`.
             #[allow(unreachable_code, unused_braces, unused_parens)]
+            // A pattern is matched again for each use of one of its names.
+            #[allow(clippy::match_wildcard_for_single_variants)]
             // `_dt` is ours to use, and every function takes the context as `tick` does.
-            #[allow(clippy::used_underscore_binding, clippy::no_effect_underscore_binding, clippy::ptr_arg)]
+            #[allow(clippy::used_underscore_binding, clippy::no_effect_underscore_binding, clippy::ptr_arg, clippy::too_many_arguments, clippy::trivially_copy_pass_by_ref)]
             #header { #functions }
         }
     }
@@ -71,6 +73,15 @@ impl<'a> Headers<'a> {
         quote!(impl #parameters __bt::#name<#context> for #tree #arguments #bounds { #methods })
     }
 
+    /// What such an `impl` passes to a method for its `__cx`.
+    pub fn lent(&self) -> TokenStream {
+        let indices = (0..=self.tick.further.len()).map(syn::Index::from);
+        match self.tick.further[..] {
+            [] => quote!(__cx),
+            _ => quote!(#(__cx.#indices),*),
+        }
+    }
+
     /// A method that takes the context and then `parameters`. `head` ends with its name.
     pub fn of_method(
         &self,
@@ -78,17 +89,12 @@ impl<'a> Headers<'a> {
         parameters: &TokenStream,
         returns: &TokenStream,
     ) -> TokenStream {
-        let Tick {
-            lint_levels,
-            this,
-            cx,
-            cx_type,
-            ..
-        } = self.tick;
+        let (lint_levels, this) = (&self.tick.lint_levels, self.tick.this);
+        let (names, types): (Vec<_>, Vec<_>) = self.tick.lent().unzip();
         let (generics, bounds) = (&self.generics, &self.generics.where_clause);
         quote! {
             #(#lint_levels)*
-            #head #generics (&mut #this, #[allow(unused_variables)] #cx: #cx_type, #parameters) #returns #bounds
+            #head #generics (&mut #this, #(#[allow(unused_variables)] #names: #types,)* #parameters) #returns #bounds
         }
     }
 }

@@ -123,6 +123,10 @@ impl<'a> Names<'a> {
                 let children = number(*children);
                 quote!(__bt::Order<#children>)
             }
+            Type::Maybe(ty) => {
+                let ty = &self.fragments[ty.code].tokens;
+                quote!(__bt::Option<#ty>)
+            }
             Type::Rust(ty) => self.fragments[ty.code].tokens.clone(),
         }
     }

@@ -67,7 +67,10 @@ impl<'a> Speller<'a> {
     fn step(&self, out: &mut Out<'_>, step: &Step) {
         match step {
             Step::Let(pattern, value) => {
-                out.add(matches!(pattern, Term::Dt).then(|| quote!(#[allow(unused_variables)])));
+                out.add(
+                    matches!(pattern, Term::Dt | Term::Rust(..))
+                        .then(|| quote!(#[allow(unused_variables)])),
+                );
                 self.binding(out, value, pattern);
             }
             Step::LetElse(pattern, value, target) => {
@@ -257,6 +260,9 @@ impl<'a> Speller<'a> {
         out.add(tick.this).sign(".").add(edition.name(routine));
         out.group(Parenthesis, |out| {
             out.add(&tick.cx);
+            for (name, _) in &tick.further {
+                out.sign(",").add(name);
+            }
             for argument in arguments {
                 self.term(out.sign(","), argument);
             }

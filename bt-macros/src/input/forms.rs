@@ -119,8 +119,35 @@ pub fn leading_type(expression: &Expr) -> Option<Type> {
     syn::parse2(path.into_token_stream()).ok()
 }
 
+/// The `T` of `[T]`, `[T; N]` or `Vec<T>`, behind any pointer.
+pub fn item_type(list: &Type) -> Option<&Type> {
+    match list {
+        Type::Slice(slice) => Some(&slice.elem),
+        Type::Array(array) => Some(&array.elem),
+        Type::Reference(syn::TypeReference { elem, .. })
+        | Type::Paren(syn::TypeParen { elem, .. })
+        | Type::Group(syn::TypeGroup { elem, .. }) => item_type(elem),
+        Type::Path(path) => {
+            let last = path.path.segments.last()?;
+            let syn::PathArguments::AngleBracketed(generics) = &last.arguments else {
+                return None;
+            };
+            let first = generics.args.iter().find_map(|argument| match argument {
+                syn::GenericArgument::Type(ty) => Some(ty),
+                _ => None,
+            })?;
+            match last.ident.to_string().as_str() {
+                "Vec" => Some(first),
+                "Box" | "Rc" | "Arc" | "Cow" => item_type(first),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
 /// The `name` of `self.name`.
-fn own_field(expression: &Expr) -> Option<&Ident> {
+pub fn own_field(expression: &Expr) -> Option<&Ident> {
     let Expr::Field(syn::ExprField {
         base,
         member: Member::Named(name),

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use bt_compiler::source::{Origin, Token};
-use bt_compiler::syntax::{self, Code, Rust};
+use bt_compiler::syntax::{self, Code, Form, Rust};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Expr, Lifetime, Type};
 
 use super::escapes::Rewriter;
-use super::forms::{form, peeled};
+use super::forms::{form, item_type, peeled};
 use super::lifetimes::name_elided_lifetimes;
 use crate::tokens;
 
@@ -73,7 +73,14 @@ impl Fragments {
     }
 
     pub fn ty(&mut self, ty: &Type) -> syntax::Type {
-        let (tokens, code) = (ty.to_token_stream(), Code(self.list.len()));
+        let item = item_type(ty).map(|item| self.stored_type(item.clone()).into());
+        let Rust { code, text, .. } = self.verbatim(ty);
+        syntax::Type { code, text, item }
+    }
+
+    /// Tokens that are no expression.
+    pub fn verbatim(&mut self, tokens: &impl ToTokens) -> Rust {
+        let (tokens, code) = (tokens.to_token_stream(), Code(self.list.len()));
         let text = tokens::as_written(&tokens);
         self.list.push(Fragment {
             ends: tokens::ends(&tokens),
@@ -81,7 +88,14 @@ impl Fragments {
             caught: None,
             closure: None,
         });
-        syntax::Type { code, text }
+        Rust {
+            code,
+            text,
+            form: Form::Other,
+            escapes: false,
+            has_macro: false,
+            ty: None,
+        }
     }
 
     /// A type that is kept from one tick to the next.

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod blackboard;
+mod control;
 mod escapes;
 mod forms;
 mod fragments;
@@ -58,7 +59,7 @@ pub struct Input {
     pub fragments: Fragments,
     fields: Vec<syntax::Field>,
     generics: Vec<String>,
-    tick_parameters: [String; 2],
+    tick_parameters: Vec<syntax::Field>,
 }
 
 /// bt-core's features.
@@ -176,10 +177,19 @@ impl Parser {
             name: field.name.unraw().to_string(),
             ty: self.fragments.ty(&field.ty),
         });
+        let fields = fields.collect();
+        let seconds = syn::parse_quote!(__bt::f32);
+        let parameters = tick.lent().map(|(name, ty)| (name, &*ty.elem));
+        let parameters = parameters
+            .chain([(&tick.dt, &seconds)])
+            .map(|(name, ty)| syntax::Field {
+                name: name.unraw().to_string(),
+                ty: self.fragments.stored_type(ty.clone()),
+            });
         Ok(Input {
-            fields: fields.collect(),
+            fields,
             generics: generics.map(|it| generic_name(it).to_string()).collect(),
-            tick_parameters: [&tick.cx, &tick.dt].map(|it| it.unraw().to_string()),
+            tick_parameters: parameters.collect(),
             krate,
             features,
             span,
@@ -268,12 +278,14 @@ impl Parser {
     }
 
     fn check_parameter_names(&mut self, tick: &Tick, locals: &[(Local, LocalSignature)]) {
-        let own = [&tick.cx, &tick.dt];
-        for name in own {
+        let own: Vec<_> = tick
+            .lent()
+            .map(|(name, _)| name)
+            .chain([&tick.dt])
+            .collect();
+        for &name in &own {
             let text = name.unraw().to_string();
-            if self.local_names.contains(&text)
-                || bt_compiler::catalog::Kind::by_name(&text).is_some()
-            {
+            if self.is_node(&text) {
                 self.error(
                     name,
                     &format!("the parameter `{name}` is named like a node"),

@@ -4,7 +4,7 @@ use bt_compiler::catalog::Kind;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::syntax::{Argument, Head, Node, Written};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{Parse, ParseStream, Parser as _};
@@ -14,7 +14,7 @@ use syn::{Attribute, Expr, Token, Type, braced, parenthesized};
 use super::forms::leading_type;
 use super::parser::Parser;
 use super::precedence;
-use crate::tokens::{at_separator, located_at, until_separator};
+use crate::tokens::{at_separator, half_typed, located_at, until_separator};
 
 /// What stands before a node's parentheses and braces.
 struct Name {
@@ -57,7 +57,7 @@ impl Parse for Name {
 }
 
 impl Parser {
-    /// The one node in a function's braces.
+    /// The one node in the braces of a function, or of a keyword such as `if`.
     pub(super) fn body(&mut self, stream: ParseStream<'_>, function: &Ident) -> syn::Result<Node> {
         let mut nodes = self.children(stream)?;
         match nodes.len() {
@@ -119,21 +119,32 @@ impl Parser {
                 self.error(&attribute, "a node cannot have attributes", help);
             }
         }
-        if self.at_named_node(stream) {
-            return self.named_node(stream);
+        if let Some(node) = self.unless_leaf(stream) {
+            return node;
         }
         let expression = self.expression(stream)?;
         if stream.parse::<Option<Token![=>]>>()?.is_none() {
             return Ok(self.leaf(expression));
         }
         let score = Some(self.value(None, expression, None));
-        let node = if self.at_named_node(stream) {
-            self.named_node(stream)?
-        } else {
+        Ok(Node {
+            score,
+            ..self.node(stream)?
+        })
+    }
+
+    pub(super) fn node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
+        self.unless_leaf(stream).unwrap_or_else(|| {
             let expression = self.expression(stream)?;
-            self.leaf(expression)
-        };
-        Ok(Node { score, ..node })
+            Ok(self.leaf(expression))
+        })
+    }
+
+    fn unless_leaf(&mut self, stream: ParseStream<'_>) -> Option<syn::Result<Node>> {
+        if self.at_control(stream) {
+            return Some(self.control(stream));
+        }
+        self.at_named_node(stream).then(|| self.named_node(stream))
     }
 
     /// A name is a node only if the item ends after its parentheses and braces.
@@ -154,15 +165,18 @@ impl Parser {
         };
         let settings = inside(Delimiter::Parenthesis);
         let has_children = inside(Delimiter::Brace).is_some();
-        let known = name.builtin
-            || self.local_names.contains(&name.text)
-            || Kind::by_name(&name.text).is_some();
+        let known = name.builtin || self.is_node(&name.text);
         // No expression goes on with a name or a block, so there it is the comma that is missing.
         let ends = at_separator(&ahead)
             || ahead.peek(syn::Ident)
             || ahead.peek(Token![self])
+            || ahead.peek(Token![_])
             || ahead.peek(Brace);
         ends && (known || has_children || settings.is_some_and(names_a_setting))
+    }
+
+    pub(super) fn is_node(&self, name: &str) -> bool {
+        self.local_names.contains(name) || Kind::by_name(name).is_some()
     }
 
     fn named_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
@@ -192,7 +206,7 @@ impl Parser {
         Ok(node)
     }
 
-    fn leaf(&mut self, expression: Expr) -> Node {
+    pub(super) fn leaf(&mut self, expression: Expr) -> Node {
         let origin = self.fragments.origin(&expression);
         Node::bare(
             Head::Expression(self.fragments.expression(expression, true, None)),
@@ -233,13 +247,7 @@ impl Parser {
             return Ok(expression);
         }
         let tokens = until_separator(stream)?;
-        let span = located_at(stream.span());
-        // rustc reads on as if a trailing dot were not there, and would object to the type too.
-        Ok(Expr::Verbatim(if tokens.to_string().ends_with('.') {
-            quote_spanned!(span=> { (#tokens,); ::core::unreachable!() })
-        } else {
-            quote_spanned!(span=> { #tokens })
-        }))
+        Ok(half_typed(&tokens, located_at(stream.span())))
     }
 
     pub(super) fn value(

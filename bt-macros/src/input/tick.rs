@@ -28,6 +28,8 @@ pub struct Tick {
     pub cx: Ident,
     /// `&mut Context`
     pub cx_type: TypeReference,
+    /// The parameters between the context and the time.
+    pub further: Vec<(Ident, TypeReference)>,
     pub dt: Ident,
     implicit: bool,
 }
@@ -58,6 +60,7 @@ impl Tick {
             this: <Token![self]>::default(),
             cx: format_ident!("__cx"),
             cx_type: parse_quote!(&mut #context),
+            further: Vec::new(),
             dt: format_ident!("__dt"),
             implicit: true,
         }
@@ -67,9 +70,22 @@ impl Tick {
         self.implicit
     }
 
-    /// The context's type as an `impl` header must write it, and the parameters that this adds.
+    /// The context, and the further parameters.
+    pub fn lent(&self) -> impl Iterator<Item = (&Ident, &TypeReference)> {
+        let further = self.further.iter().map(|(name, ty)| (name, ty));
+        [(&self.cx, &self.cx_type)].into_iter().chain(further)
+    }
+
+    /// What the tree takes as a task, as an `impl` header must write it, and the parameters that this
+    /// adds. With further parameters it is a tuple of all that is lent.
     pub fn spelled_out(&self) -> (Type, Vec<GenericParam>) {
-        let mut context = &*self.cx_type.elem;
+        let lent = self.lent().map(|(_, ty)| ty);
+        let tuple = parse_quote!((#(#lent,)*));
+        let mut context = if self.further.is_empty() {
+            &*self.cx_type.elem
+        } else {
+            &tuple
+        };
         while let Type::Paren(syn::TypeParen { elem, .. })
         | Type::Group(syn::TypeGroup { elem, .. }) = context
         {
@@ -140,6 +156,7 @@ impl Parser {
         let [
             FnArg::Receiver(receiver),
             FnArg::Typed(cx),
+            ref further @ ..,
             FnArg::Typed(dt),
         ] = inputs[..]
         else {
@@ -167,11 +184,12 @@ impl Parser {
                 "leave the return type out",
             );
         }
-        let mut written = &*cx.ty;
-        while let Type::Group(group) = written {
-            written = &group.elem;
-        }
-        let cx_type = match written {
+        let further = further
+            .iter()
+            .enumerate()
+            .map(|(index, it)| lent(it, index));
+        let further = further.collect::<syn::Result<_>>()?;
+        let cx_type = match ungrouped(&cx.ty) {
             Type::Reference(reference) if reference.mutability.is_some() => reference.clone(),
             other => {
                 self.error(
@@ -197,10 +215,28 @@ impl Parser {
             this,
             cx,
             cx_type,
+            further,
             dt,
             implicit: false,
         })
     }
+}
+
+fn ungrouped(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => ungrouped(&group.elem),
+        _ => ty,
+    }
+}
+
+fn lent(parameter: &FnArg, index: usize) -> syn::Result<(Ident, TypeReference)> {
+    if let FnArg::Typed(typed) = parameter
+        && let Type::Reference(ty) = ungrouped(&typed.ty)
+    {
+        return Ok((name(typed, &format!("__lent{index}"))?, ty.clone()));
+    }
+    let message = "what comes between the context and the time is lent, as `&` or `&mut`";
+    Err(syn::Error::new_spanned(parameter, message))
 }
 
 fn name(parameter: &PatType, if_unnamed: &str) -> syn::Result<Ident> {

@@ -1,12 +1,12 @@
 //! The flows with one child, but for `when`.
 
 use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
-use crate::model::{Constructor, Evaluated, NodeId};
+use crate::model::{Constructor, Evaluated, Expression, NodeId};
 use crate::plan::flow::{Again, Built, Gate};
 use crate::plan::operands::setting;
 use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, var};
 
-const ANSWERED: &str = "*_child_answered";
+pub(super) const ANSWERED: &str = "*_child_answered";
 
 impl Lowering<'_> {
     pub(super) fn again(&mut self, id: NodeId, again: &Again, exits: Exits) {
@@ -73,14 +73,18 @@ impl Lowering<'_> {
 
     /// Sets a variable to a value of the game's, or fails if a `?` in it does.
     pub(super) fn construct(&mut self, id: NodeId, it: &Constructor, into: &Term, exits: Exits) {
-        let (terms, ty) = (self.terms(id), Type::Rust(it.ty.clone()));
-        if it.expression.rust.escapes {
-            let option = terms.rust(&it.expression, Usage::Fallible(ty));
-            self.push(Step::LetElse(var("built").some(), option, exits.failure));
-            self.set(into.clone(), var("built"));
-        } else {
-            self.set(into.clone(), terms.rust(&it.expression, Usage::Typed(ty)));
+        let value = self.evaluate(id, &it.expression, Type::Rust(it.ty.clone()), exits);
+        self.set(into.clone(), value);
+    }
+
+    /// The value of the game's Rust, for the next step. The node fails if a `?` in it does.
+    pub(super) fn evaluate(&mut self, id: NodeId, it: &Expression, ty: Type, exits: Exits) -> Term {
+        if !it.rust.escapes {
+            return self.terms(id).rust(it, Usage::Typed(ty));
         }
+        let option = self.terms(id).rust(it, Usage::Fallible(ty));
+        self.push(Step::LetElse(var("built").some(), option, exits.failure));
+        var("built")
     }
 
     pub(super) fn decorate(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {

@@ -6,8 +6,8 @@ use std::ops::Range;
 use crate::model::{NodeId, Tree};
 use crate::plan::flow::Flow;
 use crate::plan::kinds::Recipe;
-use crate::plan::layout::{Layout, Rival};
-use crate::plan::operands::{Operands, stored};
+use crate::plan::layout::{Layout, Rival, Storage};
+use crate::plan::operands::Operands;
 use crate::plan::parts::{Item, Parts};
 use crate::plan::shape::{Plan, Purpose};
 use crate::plan::steps::{Label, Place, Routine, Status, Step, Target, Term, core, infix};
@@ -316,6 +316,12 @@ impl<'a> Lowering<'a> {
             .map_or(Term::flag(false), Places::test)
     }
 
+    pub(super) fn empty_cell(&mut self, id: NodeId) {
+        if let Storage::Cell { index, .. } = self.layout[id].storage {
+            self.set(Term::Storage(id), Term::EmptyCell(index));
+        }
+    }
+
     /// Moves a lane, whatever it holds, to a place without state.
     pub(super) fn move_lane(&mut self, lane: usize, place: Place) {
         let place = match place {
@@ -331,7 +337,10 @@ impl<'a> Lowering<'a> {
     pub(super) fn rest(&mut self, id: NodeId, state: Option<Term>, exits: Exits) {
         let share = &self.layout[id];
         let may_be_there = state.is_none() && share.aborts_visibly;
-        let captured = share.captured.iter().map(|(it, _)| stored(*it));
+        let captured = share
+            .captured
+            .iter()
+            .map(|(it, _)| self.terms(id).capture(*it));
         let place = self.place(id, state.into_iter().chain(captured).collect());
         let moves = if self.preempts(id) {
             let arguments = [vec![place], self.cause(id)].concat();

@@ -6,6 +6,7 @@
 
 mod aborts;
 mod composites;
+mod control;
 mod decorators;
 mod functions;
 mod leaves;

@@ -106,6 +106,11 @@ impl Lowering<'_> {
             Flow::When(observer) => self.when(id, observer, exits),
             Flow::Decorate(it) => self.decorate(id, it, exits),
             Flow::Call(arguments) => self.local(id, arguments, exits),
+            &Flow::If(control, skipped) => self.choose(id, control, skipped, exits),
+            Flow::Match(control) => self.arms(id, control, exits),
+            Flow::While(control) => self.while_true(id, control, exits),
+            Flow::ForRange(control) => self.for_range(id, control, exits),
+            Flow::ForList(control) => self.for_list(id, control, exits),
             Flow::Test(test) => {
                 self.jump_if(test.clone().negated(), exits.failure);
                 self.jump(exits.success);

@@ -27,15 +27,9 @@ impl Lowering<'_> {
     /// A `?` in an argument can fail a child before its guard is evaluated.
     pub(super) fn forget_guard(&mut self, child: NodeId) {
         let chain = child..=self.tree.guard(child).unwrap_or(child);
-        let forget = |id| match self.layout[id].storage {
-            Storage::Cell { index, .. } => {
-                Some(Step::Set(Term::Storage(id), Term::EmptyCell(index)))
-            }
-            _ => None,
-        };
-        let steps: Vec<_> = chain.filter_map(forget).collect();
-        if steps.len() > 1 {
-            self.steps.extend(steps);
+        let in_cells = chain.filter(|&id| !self.layout.cell_types(id).is_empty());
+        if let in_cells @ [_, _, ..] = &in_cells.collect::<Vec<_>>()[..] {
+            in_cells.iter().for_each(|&id| self.empty_cell(id));
         }
     }
 

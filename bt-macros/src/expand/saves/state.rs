@@ -190,7 +190,7 @@ impl Saves<'_> {
                 let before = std::iter::repeat_n(quote!(_), index);
                 let pattern = self.in_cell(call, &[quote!(#(#before,)* __argument, ..)]);
                 let cell = self.field(call);
-                quote!(match self.#cell { #pattern => __argument, _ => return #otherwise })
+                quote!(match &self.#cell { #pattern => __bt::Clone::clone(__argument), _ => return #otherwise })
             });
         self.names
             .place(id, &state.into_iter().chain(captured).collect::<Vec<_>>())

@@ -1,0 +1,338 @@
+//! `@if`, `@match`, `@while` and `@for`. Each head becomes plain Rust that gives a verdict, so that
+//! rustc checks its patterns as it would anywhere.
+
+use std::sync::Arc;
+
+use bt_compiler::syntax::{Control, Head, Keyword, Node, Pattern, Place, Subject};
+use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::parse::ParseStream;
+use syn::parse::discouraged::Speculative;
+use syn::token::Brace;
+use syn::visit_mut::{self, VisitMut};
+use syn::{BinOp, Expr, Pat, PatIdent, Token, Type, braced};
+
+use super::forms::{own_field, peeled};
+use super::parser::Parser;
+use super::precedence;
+use crate::tokens::{self, located_at};
+
+/// What a head is made of, before it is known whether it binds anything.
+struct Parts {
+    keyword: Keyword,
+    value: Expr,
+    /// Each pattern with its guard. A plain condition has none.
+    arms: Vec<(Pat, Option<Expr>)>,
+}
+
+impl Parser {
+    /// Whether control flow with nodes in it comes next, even if its `@` has been forgotten.
+    pub(super) fn at_control(&self, stream: ParseStream<'_>) -> bool {
+        let ahead = stream.fork();
+        let has_sigil = ahead.parse::<Token![@]>().is_ok();
+        let is_keyword = ahead.peek(Token![if])
+            || ahead.peek(Token![match])
+            || ahead.peek(Token![while])
+            || ahead.peek(Token![for]);
+        is_keyword
+            && (has_sigil
+                || ahead.fork().parse::<Expr>().is_err()
+                    && tokens::until_separator(&ahead).is_ok_and(|it| self.holds_nodes(it)))
+    }
+
+    fn holds_nodes(&self, tokens: TokenStream) -> bool {
+        let mut previous = String::new();
+        tokens::any(tokens, &mut |token| {
+            let is_node = match token {
+                TokenTree::Group(group) => {
+                    group.delimiter() == Delimiter::Brace && self.is_node(&previous)
+                }
+                _ => previous == "@",
+            };
+            previous = if let TokenTree::Group(_) = token {
+                String::new()
+            } else {
+                token.to_string()
+            };
+            is_node
+        })
+    }
+
+    pub(super) fn control(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
+        if stream.parse::<Option<Token![@]>>()?.is_none() {
+            let keyword = Ident::parse_any(&stream.fork())?;
+            let message = format!("this `{keyword}` is plain Rust, which cannot hold nodes");
+            self.error(&keyword, &message, &format!("write `@{keyword}`"));
+        }
+        self.after_sigil(stream, Keyword::If)
+    }
+
+    fn after_sigil(&mut self, stream: ParseStream<'_>, of_if: Keyword) -> syn::Result<Node> {
+        let word = Ident::parse_any(stream)?;
+        let (begin, mut arms, mut children) = (stream.cursor(), Vec::new(), Vec::new());
+        if word == "for" {
+            arms.push((Pat::parse_multi_with_leading_vert(stream)?, None));
+            stream.parse::<Token![in]>()?;
+        }
+        let mut value = head(stream)?;
+        let text = format!(
+            "@{word} {}",
+            tokens::as_written(&tokens::between(begin, stream.cursor()))
+        );
+        let keyword = match word.to_string().as_str() {
+            "for" if matches!(peeled(&value), Expr::Range(_)) => Keyword::ForRange,
+            "for" => Keyword::ForList,
+            "match" => Keyword::Match,
+            "while" => Keyword::While,
+            _ => of_if,
+        };
+        if keyword == Keyword::Match {
+            (arms, children) = self.arms(stream)?.into_iter().unzip();
+        } else {
+            children.push(self.body(stream, &word)?);
+        }
+        if matches!(keyword, Keyword::If | Keyword::ElseIf | Keyword::While) {
+            arms.extend(take_let(&mut value)?);
+        }
+        if word == "if" && stream.peek(Token![else]) {
+            let otherwise = Ident::parse_any(stream)?;
+            children.push(if stream.peek(Brace) {
+                self.body(stream, &otherwise)?
+            } else {
+                stream.parse::<Option<Token![@]>>()?;
+                stream.fork().parse::<Token![if]>()?;
+                self.after_sigil(stream, Keyword::ElseIf)?
+            });
+        }
+        let control = self.compose(
+            Parts {
+                keyword,
+                value,
+                arms,
+            },
+            text,
+        );
+        let node = Node::bare(Head::Control(control.into()), self.fragments.origin(&word));
+        Ok(Node { children, ..node })
+    }
+
+    fn arms(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<((Pat, Option<Expr>), Node)>> {
+        let (list, mut arms);
+        braced!(list in stream);
+        arms = Vec::new();
+        while !list.is_empty() {
+            syn::Attribute::parse_outer(&list)?;
+            let pattern = Pat::parse_multi_with_leading_vert(&list)?;
+            let guard = list.parse::<Option<Token![if]>>()?.map(|_| list.parse());
+            let guard = guard.transpose()?;
+            list.parse::<Token![=>]>()?;
+            let (begin, node) = (list.cursor(), self.arm(&list)?);
+            arms.push(((pattern, guard), node));
+            let last = tokens::between(begin, list.cursor()).into_iter().last();
+            let ends_in_braces =
+                matches!(last, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
+            if !ends_in_braces || tokens::at_separator(&list) {
+                self.comma(&list, "arms")?;
+            }
+        }
+        Ok(arms)
+    }
+
+    /// A block ends its arm, whatever the next pattern begins with.
+    fn arm(&mut self, list: ParseStream<'_>) -> syn::Result<Node> {
+        if !list.peek(Brace) {
+            return self.node(list);
+        }
+        let block = list.parse::<TokenTree>()?.into_token_stream();
+        syn::parse::Parser::parse2(|block: ParseStream<'_>| self.node(block), block)
+    }
+
+    fn compose(
+        &mut self,
+        Parts {
+            keyword,
+            value,
+            arms,
+        }: Parts,
+        text: String,
+    ) -> Control {
+        let patterns: Vec<_> = arms.iter().map(|(it, _)| self.pattern(it)).collect();
+        let binds = patterns.iter().any(|it| !it.names.is_empty()) && keyword != Keyword::ForRange;
+        let (origin, span) = (
+            self.fragments.origin(&value),
+            located_at(tokens::ends(&value).0),
+        );
+        let (value, ty) = without_type(value);
+        let (is_place, place) = place(&value);
+        let list = quote_spanned!(span=> &(#value)[..], __index);
+        let subject = binds.then(|| {
+            let copy = match keyword {
+                Keyword::ForList => quote_spanned!(span=> __bt::item_at(#list)),
+                _ if is_place => quote_spanned!(span=> __bt::bound(&#value)),
+                _ => value.to_token_stream(),
+            };
+            let rust = self.synthesized(copy, ty);
+            Subject {
+                rust,
+                place,
+                origin,
+            }
+        });
+        let matched = if binds {
+            quote_spanned!(span=> __bt::bound(&__subject))
+        } else {
+            quote_spanned!(span=> (#value))
+        };
+        let arms = arms.iter().map(|(pattern, guard)| {
+            let guard = guard.iter();
+            quote!(#[allow(unused_variables)] #pattern #(if #guard)*)
+        });
+        let test = match keyword {
+            Keyword::ForRange => quote_spanned!(span=> __bt::Counted::bounds(#value)),
+            Keyword::ForList => quote_spanned!(span=> __bt::has_item_at(#list)),
+            Keyword::Match => {
+                let indices = (0..).map(Literal::usize_unsuffixed).take(arms.len());
+                quote_spanned!(span=> match #matched { #(#arms => #indices,)* })
+            }
+            _ if patterns.is_empty() => value.to_token_stream(),
+            _ => {
+                quote_spanned!(span=> match #matched { #(#arms => true,)* #[allow(unreachable_patterns)] _ => false })
+            }
+        };
+        let test = self.synthesized(test, None);
+        Control {
+            keyword,
+            text,
+            test,
+            subject,
+            patterns,
+        }
+    }
+
+    fn synthesized(
+        &mut self,
+        tokens: TokenStream,
+        ty: Option<Type>,
+    ) -> Arc<bt_compiler::syntax::Rust> {
+        let mut expression = syn::parse2(tokens.clone()).unwrap_or(Expr::Verbatim(tokens));
+        precedence::preserve(&mut expression);
+        self.fragments.expression(expression, false, ty)
+    }
+
+    fn pattern(&mut self, pattern: &Pat) -> Pattern {
+        let mut found = Names(Vec::new());
+        found.visit_pat_mut(&mut pattern.clone());
+        let mut names = Vec::new();
+        for name in &found.0 {
+            if name.by_ref.is_some() || name.mutability.is_some() {
+                let help =
+                    "remove the `ref` or `mut`, and keep what changes in a field of the struct";
+                self.error(name, "a bound name is a copy, which cannot change", help);
+            }
+            names.push(self.fragments.verbatim(&name.ident).into());
+        }
+        Pattern {
+            rust: self.fragments.verbatim(pattern).into(),
+            names,
+        }
+    }
+}
+
+/// What comes before the braces. Half-typed Rust goes to rustc as it is.
+fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
+    let ahead = stream.fork();
+    match Expr::parse_without_eager_brace(&ahead) {
+        Ok(expression) if ahead.peek(Brace) => {
+            stream.advance_to(&ahead);
+            Ok(expression)
+        }
+        _ => {
+            let mut tokens = TokenStream::new();
+            while !stream.peek(Brace) && !stream.is_empty() {
+                tokens.extend([stream.parse::<TokenTree>()?]);
+            }
+            if tokens.is_empty() {
+                return Err(stream.error("expected a value, and then braces"));
+            }
+            Ok(tokens::half_typed(&tokens, located_at(stream.span())))
+        }
+    }
+}
+
+/// Makes `let pattern = value && guard` the value alone, and gives the other two.
+fn take_let(condition: &mut Expr) -> syn::Result<Option<(Pat, Option<Expr>)>> {
+    let (mut first, mut rest) = (&*condition, Vec::new());
+    while let Expr::Binary(
+        both @ syn::ExprBinary {
+            op: BinOp::And(_), ..
+        },
+    ) = first
+    {
+        rest.insert(0, &*both.right);
+        first = &both.left;
+    }
+    if let Some(late) = rest.iter().find(|it| matches!(it, Expr::Let(_))) {
+        let message =
+            "only the first condition can be a `let`; put this one in an `@if` of its own";
+        return Err(syn::Error::new_spanned(late, message));
+    }
+    let Expr::Let(binding) = first else {
+        return Ok(None);
+    };
+    let guard = (!rest.is_empty()).then(|| Expr::Verbatim(quote!(#(#rest)&&*)));
+    let (pattern, value) = ((*binding.pat).clone(), (*binding.expr).clone());
+    *condition = value;
+    Ok(Some((pattern, guard)))
+}
+
+/// Splits `value as Type`. A cast to a number stays, since it may be meant as one too.
+fn without_type(value: Expr) -> (Expr, Option<Type>) {
+    let Expr::Cast(cast) = peeled(&value) else {
+        return (value, None);
+    };
+    let ty = tokens::squeezed(&cast.ty);
+    let width = ty.strip_prefix(['u', 'i', 'f']).unwrap_or_default();
+    let is_number = width == "size" || width.parse::<u8>().is_ok();
+    let kept = if is_number { &value } else { &*cast.expr };
+    (kept.clone(), Some((*cast.ty).clone()))
+}
+
+/// Whether a value lies somewhere that it cannot be moved from, and what may have declared its type.
+fn place(value: &Expr) -> (bool, Option<Place>) {
+    match peeled(value) {
+        Expr::Path(path) => (
+            true,
+            path.path
+                .get_ident()
+                .map(|it| Place::Name(it.unraw().to_string())),
+        ),
+        Expr::Field(_) => (
+            true,
+            own_field(value).map(|it| Place::Field(it.unraw().to_string())),
+        ),
+        Expr::Index(_) => (true, None),
+        Expr::Reference(reference) => place(&reference.expr),
+        Expr::Unary(unary) if matches!(unary.op, syn::UnOp::Deref(_)) => {
+            (true, place(&unary.expr).1)
+        }
+        _ => (false, None),
+    }
+}
+
+/// A lone name that begins with a capital is taken for a constant or a variant.
+struct Names(Vec<PatIdent>);
+
+impl VisitMut for Names {
+    fn visit_pat_ident_mut(&mut self, name: &mut PatIdent) {
+        let is_constant = name
+            .ident
+            .unraw()
+            .to_string()
+            .starts_with(char::is_uppercase);
+        if !is_constant && self.0.iter().all(|known| known.ident != name.ident) {
+            self.0.push(name.clone());
+        }
+        visit_mut::visit_pat_ident_mut(self, name);
+    }
+}
