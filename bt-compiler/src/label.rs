@@ -64,6 +64,21 @@ pub fn name(node: &Node) -> String {
     }
 }
 
+/// The name by which a game asks whether a node runs: that of the subtree it calls, or the file's path.
+#[must_use]
+pub fn part(node: &Node) -> Option<String> {
+    match &node.behavior {
+        Behavior::Local { .. } | Behavior::Compiled { .. } => Some(node.head.clone()),
+        Behavior::Subtree { tree, .. } => Some(
+            tree.spellings
+                .last()?
+                .replace(r"\\", "/")
+                .replace('\\', "/"),
+        ),
+        _ => None,
+    }
+}
+
 fn shortened(label: String) -> String {
     if label.chars().count() <= LONGEST {
         return label;

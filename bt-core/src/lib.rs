@@ -43,6 +43,8 @@
 //! | Write a leaf that takes time, or a decorator | [`Task`], [`Decorator`] |
 //! | Let the built-in nodes walk, see and hear in your game | [`host`] |
 //! | Reach keys by name, send events, or ask what a tree is doing | [`Tree`] |
+//! | Choose a tree from data | [`AnyTree`] |
+//! | Leave waiting agents alone | `Crowd`, [`Quiet`] |
 //! | Tick at an interval, switch off or pool an agent | [`Runner`] |
 //!
 //! # Features
@@ -51,7 +53,7 @@
 //!
 //! | Feature | Effect |
 //! |---|---|
-//! | `alloc` | A boxed task is a task. |
+//! | `alloc` | `Crowd`. A boxed task is a task, and a boxed tree a tree. |
 //! | `reload` | The macros emit what `bt-live` needs to reload a tree. That crate turns it on. |
 //! | `serde` | `Serialize` and `Deserialize` on a tree cover its running state. |
 //! | `trace` | Every tree implements `Trace`, a second way to tick that reports each node. |
@@ -69,6 +71,8 @@ pub mod host;
 
 #[doc(hidden)]
 mod builtin;
+#[cfg(feature = "alloc")]
+mod crowd;
 mod decorator;
 #[doc(hidden)]
 mod description;
@@ -78,7 +82,11 @@ mod key_error;
 #[doc(hidden)]
 mod machine;
 mod macros;
+#[doc(hidden)]
+mod nested;
 mod node_info;
+mod node_path;
+mod quiet;
 #[cfg(feature = "reload")]
 #[doc(hidden)]
 mod reload;
@@ -95,21 +103,28 @@ mod task;
 mod ticket;
 #[cfg(feature = "trace")]
 mod trace;
+mod trace_event;
 mod tree;
+mod unknown_name;
 mod value;
 
+#[cfg(feature = "alloc")]
+pub use crowd::{AgentId, Batch, Crowd};
 pub use decorator::Decorator;
 pub use key_error::KeyError;
 pub use node_info::NodeInfo;
+pub use node_path::NodePath;
+pub use quiet::Quiet;
 pub use runner::Runner;
 pub use start_values::StartValueError;
 pub use status::{IntoStatus, Status};
 pub use task::Task;
 pub use ticket::Ticket;
-#[cfg(feature = "trace")]
-pub use trace::{Trace, TraceEvent};
-pub use tree::Tree;
+pub use tree::{AnyTree, Tree};
+pub use unknown_name::UnknownName;
 pub use value::{ObjectId, Value};
+#[cfg(feature = "trace")]
+pub use {trace::Trace, trace_event::TraceEvent};
 
 /// What nearly every file with a tree needs.
 pub mod prelude {
@@ -123,7 +138,7 @@ pub mod __private {
     pub use core::matches;
     pub use core::mem::{replace, swap};
     pub use core::option::Option::{self, None, Some};
-    pub use core::primitive::{bool, f32, str, u8, u16, u32, u64, usize};
+    pub use core::primitive::{bool, f32, f64, str, u8, u16, u32, u64, usize};
     pub use core::result::Result::{self, Err, Ok};
 
     pub type Text = &'static str;
@@ -134,10 +149,11 @@ pub mod __private {
 
     pub use crate::Status::{Failure, Running, Success};
     pub use crate::builtin::*;
-    pub use crate::description::Fact;
+    pub use crate::description::{Fact, facts, is_doing};
     pub use crate::host::*;
     pub use crate::key::*;
     pub use crate::machine::*;
+    pub use crate::nested::{NoContext, abort_nested, tick_nested};
     #[cfg(feature = "trace")]
     pub use crate::node_info::Spelling;
     pub use crate::node_info::node;
@@ -147,10 +163,11 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;
     pub use crate::status::Question;
-    pub use crate::task::{Outcome, Tick, begin, or_abort, settle};
+    pub use crate::task::{Outcome, Tick, begin, settle};
     pub use crate::ticket::Latent;
     #[cfg(feature = "trace")]
-    pub use crate::trace::{Trace, TraceEvent, report, report_aborts};
-    pub use crate::tree::{Sealed, facts};
+    pub use crate::trace::{Trace, report, report_aborts, within_node};
+    pub use crate::trace_event::{Listener, TraceEvent};
+    pub use crate::{__forward_tree as forward_tree, __nest as nest, NodePath};
     pub use crate::{Decorator, IntoStatus, KeyError, NodeInfo, Status, Task, Ticket, Value};
 }

@@ -19,6 +19,8 @@ pub struct NodeInfo {
     file: &'static str,
     kind: &'static str,
     label: &'static str,
+    /// That of the subtree that it calls, or the path of the file.
+    name: &'static str,
     #[cfg(feature = "trace")]
     spelling: Spelling,
 }
@@ -61,6 +63,7 @@ pub const fn node(
         file,
         kind,
         label,
+        name: "",
         #[cfg(feature = "trace")]
         spelling: Spelling {
             head: label,
@@ -74,6 +77,17 @@ impl NodeInfo {
     #[must_use]
     pub const fn __keeping(self, storage: Storage) -> Self {
         Self { storage, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn __named(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        let stem = || self.name.strip_suffix(".tbt")?.rsplit('/').next();
+        !self.name.is_empty() && (self.name == name || stem() == Some(name))
     }
 
     #[cfg(feature = "trace")]
@@ -120,7 +134,7 @@ impl NodeInfo {
     }
 
     /// Its kind's key, such as `nav.wander`. A Rust leaf is an `expression`, and a call of a local
-    /// subtree or a game-defined kind is `local`.
+    /// subtree or a game-defined kind is `local`. Control flow is `if`, `match`, `while` or `for`.
     #[must_use]
     pub const fn kind(&self) -> &'static str {
         self.kind

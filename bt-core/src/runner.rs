@@ -1,5 +1,6 @@
 //! Decides when a tree is ticked.
 
+use crate::rules::LONGEST_STEP;
 use crate::{StartValueError, Status, Task, Tree};
 
 /// Ticks a tree at an interval, and can switch it off or reset it.
@@ -106,7 +107,7 @@ impl<T: Tree> Runner<T> {
         // The game's clock has counted `waited` already, and the other has yet to.
         if game_clock && !self.__has_game_clock() {
             self.clock = Clock::Game;
-            self.tree.__move_clock(self.waited);
+            self.tree.__reflect_mut().move_clock(self.waited);
         } else if !game_clock && self.__has_game_clock() {
             (self.clock, self.waited) = (Clock::Ticks, 0.0);
         }
@@ -158,6 +159,38 @@ impl<T: Tree> Runner<T> {
         }
         self.status = Some(tick(&mut self.tree, dt));
         self.status
+    }
+
+    /// Like [`tick_with`](Self::tick_with), but while the tree is [quiet](crate::Quiet) it only lets the
+    /// time pass, without calling `tick`, and returns `None`. Whatever changes the tree wakes it.
+    #[inline]
+    pub fn tick_unless_quiet(
+        &mut self,
+        dt: f32,
+        tick: impl FnOnce(&mut T, f32) -> Status,
+    ) -> Option<Status> {
+        self.__tick_unless_quiet(dt, false, tick)
+    }
+
+    /// For bt-bevy, which knows whether the mover is under way.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn __tick_unless_quiet(
+        &mut self,
+        dt: f32,
+        is_moving: bool,
+        tick: impl FnOnce(&mut T, f32) -> Status,
+    ) -> Option<Status> {
+        let mut has_slept = false;
+        let status = self.tick_with(dt, |tree, dt| {
+            has_slept = f64::from(dt) < tree.__quiet_for(is_moving).min(LONGEST_STEP.into());
+            if !has_slept {
+                return tick(tree, dt);
+            }
+            tree.__sleep(dt.into());
+            Status::Running
+        });
+        status.filter(|_| !has_slept)
     }
 
     /// What the tree answered last, unless it has been aborted or reset since.
@@ -216,7 +249,7 @@ impl<T: Tree> Runner<T> {
     #[inline]
     pub fn __move_game_clock(&mut self, seconds: f32) {
         if self.__has_game_clock() {
-            self.tree.__move_clock(seconds);
+            self.tree.__reflect_mut().move_clock(seconds);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::Status;
 use crate::machine::Lane;
+use crate::trace_event::Listener;
 
 /// A leaf that keeps state over several ticks. `C` is what it needs of the game.
 ///
@@ -70,16 +71,16 @@ pub trait Task<C: ?Sized> {
     }
 
     /// A tick outside the lane, where the outer tree's `abort` would not find the task after a panic.
-    /// A tree overrides this and the next, to end its own tasks then.
+    /// A tree overrides this and the next, to end its own tasks then, and to be traced.
     #[doc(hidden)]
     #[inline(always)]
-    fn __tick_nested(&mut self, cx: &mut C, dt: f32) -> Status {
+    fn __tick_nested(&mut self, cx: &mut C, dt: f32, _: Option<Listener<'_>>) -> Status {
         self.tick(cx, dt)
     }
 
     #[doc(hidden)]
     #[inline(always)]
-    fn __abort_nested(&mut self, cx: &mut C) {
+    fn __abort_nested(&mut self, cx: &mut C, _: Option<Listener<'_>>) {
         self.end(cx, true);
     }
 
@@ -87,7 +88,7 @@ pub trait Task<C: ?Sized> {
     /// for each of them and another for the abort.
     #[doc(hidden)]
     #[inline(always)]
-    fn __resume(&mut self, cx: &mut C, dt: f32) -> Tick<Self>
+    fn __again(&mut self, cx: &mut C, dt: f32) -> Tick<Self>
     where
         Self: Sized,
     {
@@ -115,13 +116,18 @@ macro_rules! impl_task_for_pointer {
             }
 
             #[inline]
-            fn __tick_nested(&mut self, cx: &mut C, dt: f32) -> Status {
-                T::__tick_nested(self, cx, dt)
+            fn __tick_nested(
+                &mut self,
+                cx: &mut C,
+                dt: f32,
+                listener: Option<Listener<'_>>,
+            ) -> Status {
+                T::__tick_nested(self, cx, dt, listener)
             }
 
             #[inline]
-            fn __abort_nested(&mut self, cx: &mut C) {
-                T::__abort_nested(self, cx);
+            fn __abort_nested(&mut self, cx: &mut C, listener: Option<Listener<'_>>) {
+                T::__abort_nested(self, cx, listener);
             }
 
             #[inline]
@@ -135,28 +141,6 @@ macro_rules! impl_task_for_pointer {
 impl_task_for_pointer!(&mut T);
 #[cfg(feature = "alloc")]
 impl_task_for_pointer!(alloc::boxed::Box<T>);
-
-/// Ticks or aborts a nested tree, and aborts it if that panics, since its other tasks could not be ended later.
-#[doc(hidden)]
-#[inline(always)]
-pub fn or_abort<T: Task<C>, C: ?Sized, R>(
-    tree: &mut T,
-    cx: &mut C,
-    act: impl FnOnce(&mut T, &mut C) -> R,
-) -> R {
-    struct Aborts<'a, T: Task<C>, C: ?Sized>(&'a mut T, &'a mut C);
-
-    impl<T: Task<C>, C: ?Sized> Drop for Aborts<'_, T, C> {
-        fn drop(&mut self) {
-            self.0.end(self.1, true);
-        }
-    }
-
-    let guard = Aborts(tree, cx);
-    let result = act(guard.0, guard.1);
-    core::mem::forget(guard);
-    result
-}
 
 /// What a tick of a task came to, before its lane knows.
 ///
@@ -190,7 +174,7 @@ pub enum Outcome<T> {
 #[doc(hidden)]
 pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32) -> Tick<T> {
     task.start(cx);
-    let status = task.__tick_nested(cx, dt);
+    let status = task.__tick_nested(cx, dt, None);
     if matches!(status, Status::Running) {
         return Tick::Started(task);
     }

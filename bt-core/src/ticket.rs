@@ -2,6 +2,7 @@
 
 use crate::Status;
 use crate::machine::NodeState;
+use crate::rules::forever_if;
 
 /// Stands for one run of one `latent` node of one agent. Hand it to
 /// [`Tree::complete`](crate::Tree::complete) when the work is done.
@@ -86,11 +87,16 @@ impl Latent {
         (self.1 == Status::Running).then_some(self.0)
     }
 
-    pub fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
-        let accepted = self.outstanding() == Some(ticket);
-        if accepted {
-            self.1 = crate::IntoStatus::into_status(success);
-        }
-        accepted
+    #[inline]
+    #[must_use]
+    pub fn quiet_for(&self) -> f64 {
+        forever_if(self.outstanding().is_some())
+    }
+
+    /// Takes its own ticket, once.
+    pub fn complete(&mut self, ticket: Option<(Ticket, bool)>) -> bool {
+        let own = ticket.filter(|(ticket, _)| self.outstanding() == Some(*ticket));
+        own.map(|(_, success)| self.1 = crate::IntoStatus::into_status(success))
+            .is_some()
     }
 }

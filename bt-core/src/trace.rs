@@ -1,6 +1,7 @@
 //! A second way to tick, which reports what each node does.
 
-use crate::{NodeInfo, Status, Tree};
+use crate::trace_event::TraceEvent;
+use crate::{NodeInfo, NodePath, Status, Tree};
 
 /// Ticks a tree exactly as `tick` does, and tells a listener about each node. The two may be mixed
 /// freely. With the `trace` feature the macros implement it, as a second copy of the tree's code.
@@ -31,25 +32,67 @@ pub trait Trace<C: ?Sized>: Tree {
         cx: &mut C,
         dt: f32,
         listener: impl FnMut(&'static NodeInfo, TraceEvent),
-    ) -> Status;
+    ) -> Status {
+        self.tick_traced_deep(cx, dt, outermost(listener))
+    }
 
     /// Like `abort`.
-    fn abort_traced(&mut self, cx: &mut C, listener: impl FnMut(&'static NodeInfo, TraceEvent));
+    fn abort_traced(&mut self, cx: &mut C, listener: impl FnMut(&'static NodeInfo, TraceEvent)) {
+        self.abort_traced_deep(cx, outermost(listener));
+    }
+
+    /// Like [`tick_traced`](Self::tick_traced), and tells of the nodes of nested trees too.
+    fn tick_traced_deep(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        listener: impl FnMut(NodePath<'_>, TraceEvent),
+    ) -> Status;
+
+    /// The same for `abort`.
+    fn abort_traced_deep(&mut self, cx: &mut C, listener: impl FnMut(NodePath<'_>, TraceEvent));
 }
 
-/// What happened to a node. Each start is followed by one of the other three; until then the node
-/// is running. A parent starts before its children and ends after them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TraceEvent {
-    /// It is about to be ticked, and was not running.
-    Started,
-    /// It answered Success.
-    Succeeded,
-    /// It answered Failure.
-    Failed,
-    /// It was aborted.
-    Aborted,
+#[cfg(feature = "alloc")]
+impl<T: crate::AnyTree<C> + ?Sized, C: ?Sized> Trace<C> for alloc::boxed::Box<T> {
+    fn tick_traced_deep(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
+    ) -> Status {
+        T::__tick_nested(self, cx, dt, Some(&mut listener))
+    }
+
+    fn abort_traced_deep(
+        &mut self,
+        cx: &mut C,
+        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
+    ) {
+        T::__abort_nested(self, cx, Some(&mut listener));
+    }
+}
+
+#[inline(always)]
+fn outermost(
+    mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+) -> impl FnMut(NodePath<'_>, TraceEvent) {
+    move |path, event| {
+        if let (node, None) = path.__parts() {
+            listener(node, event);
+        }
+    }
+}
+
+/// The listener for a tree that a node runs.
+#[doc(hidden)]
+#[inline(always)]
+pub fn within_node(
+    nodes: &'static [NodeInfo],
+    node: usize,
+    listener: &mut impl FnMut(NodePath<'_>, TraceEvent),
+) -> impl FnMut(NodePath<'_>, TraceEvent) {
+    move |inner, event| listener(NodePath::__new(&nodes[node], Some(&inner)), event)
 }
 
 #[doc(hidden)]
@@ -58,9 +101,9 @@ pub fn report(
     nodes: &'static [NodeInfo],
     node: usize,
     event: TraceEvent,
-    listener: &mut impl FnMut(&'static NodeInfo, TraceEvent),
+    listener: &mut impl FnMut(NodePath<'_>, TraceEvent),
 ) {
-    listener(&nodes[node], event);
+    listener(NodePath::__new(&nodes[node], None), event);
 }
 
 /// Reports the node at `place` and its ancestors as aborted, up to the first that holds `cause`.
@@ -69,13 +112,13 @@ pub fn report_aborts(
     nodes: &'static [NodeInfo],
     place: u16,
     cause: u16,
-    listener: &mut impl FnMut(&'static NodeInfo, TraceEvent),
+    listener: &mut impl FnMut(NodePath<'_>, TraceEvent),
 ) {
     let Some(deepest) = nodes.get(usize::from(place)) else {
         return;
     };
     let branch = core::iter::once(deepest).chain(deepest.ancestors(nodes));
     for node in branch.take_while(|node| !node.contains(cause)) {
-        listener(node, TraceEvent::Aborted);
+        listener(NodePath::__new(node, None), TraceEvent::Aborted);
     }
 }

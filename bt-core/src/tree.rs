@@ -2,10 +2,11 @@
 
 use core::fmt::Display;
 
-use crate::builtin::Mailbox;
-use crate::description::{Explanation, Fact};
-use crate::machine::{self, Compiled, Reading, State};
-use crate::{KeyError, NodeInfo, StartValueError, Ticket, Value, start_values};
+use crate::description::{self, Explanation};
+use crate::machine::{Message, Sealed, running_in};
+use crate::{
+    KeyError, NodeInfo, NodePath, StartValueError, Task, Ticket, UnknownName, Value, start_values,
+};
 
 /// Keys by name, events, tickets and inspection, for scripts and tools. The macros implement it,
 /// and nothing else can. To tick a tree from generic code, ask for [`Task`](crate::Task).
@@ -41,20 +42,28 @@ use crate::{KeyError, NodeInfo, StartValueError, Ticket, Value, start_values};
 )]
 pub trait Tree: Sealed {
     /// The struct's name.
-    fn tree_name(&self) -> &'static str;
+    fn tree_name(&self) -> &'static str {
+        self.__reflect().name()
+    }
 
     /// The names of the keys that its built-in nodes use, and of its `#[key]` fields.
-    fn keys(&self) -> &'static [&'static str];
+    fn keys(&self) -> &'static [&'static str] {
+        self.__reflect().key_names()
+    }
 
     /// What a key holds, or `None` if there is no such key.
-    fn get_key(&self, key: &str) -> Option<Value>;
+    fn get_key(&self, key: &str) -> Option<Value> {
+        self.__reflect().key(key)
+    }
 
     /// Stores a value under a key.
     ///
     /// # Errors
     ///
     /// If there is no such key, or its field's type cannot hold the value.
-    fn set_key(&mut self, key: &str, value: Value) -> Result<(), KeyError>;
+    fn set_key(&mut self, key: &str, value: Value) -> Result<(), KeyError> {
+        self.__reflect_mut().store(key, value)
+    }
 
     /// Stores start values such as `ammo 3; alert false; post 4 0 -2`. Entries are separated by
     /// semicolons or line ends, and each is a key and then a number, a flag or a position.
@@ -73,146 +82,122 @@ pub trait Tree: Sealed {
     }
 
     /// Holds an event for the `event_received` nodes, in place of an earlier one of that name.
-    /// Returns `false` if no node listens for it.
-    fn send_event(&mut self, name: &str) -> bool;
+    /// It is handed on to the tree of each `task` or `slot` that has `events = true`. Returns `false`
+    /// if no node listens for it.
+    fn send_event(&mut self, name: &str) -> bool {
+        self.send_event_with(name, Value::Empty)
+    }
+
+    /// The same for an event that carries a value, which `event.take` stores in a key.
+    fn send_event_with(&mut self, name: &str, value: Value) -> bool {
+        self.__reflect_mut().deliver(Message::Event(name, value))
+    }
 
     /// Finishes the `latent` node that issued a ticket; the node answers on its next tick. The
     /// ticket is handed on to trees that this one is running with `task` or `slot`, unless they are
-    /// boxed or borrowed.
+    /// borrowed or a `dyn Task`.
     ///
     /// Returns `false`, and changes nothing, if the ticket has come back before, its run was
     /// aborted, or it is another agent's.
-    fn complete(&mut self, ticket: Ticket, success: bool) -> bool;
+    fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
+        self.__reflect_mut()
+            .deliver(Message::Ticket(ticket, success))
+    }
 
     /// Every node, with subtrees expanded: parents before children, and left before right.
-    fn nodes(&self) -> &'static [NodeInfo];
+    fn nodes(&self) -> &'static [NodeInfo] {
+        self.__reflect().table()
+    }
 
     /// Whether the node with this [id](NodeInfo::id) is running.
-    fn is_running(&self, node: usize) -> bool;
+    fn is_running(&self, node: usize) -> bool {
+        self.__reflect().runs(node)
+    }
 
     /// The running nodes from the top down, in the order of [`nodes`](Self::nodes). Under a
     /// `parallel` or a `race` the path forks. It is empty if the tree is not running.
     fn active_path(&self) -> impl Iterator<Item = &'static NodeInfo>
     where
-        Self: Sized;
+        Self: Sized,
+    {
+        running_in(self.nodes(), |node| self.is_running(node.id()))
+    }
 
-    /// What the tree is doing, for people: the running branch with its timers, then the cooldowns,
-    /// held events and keys. The wording may change.
+    /// Visits the same nodes and, after each `task` or `slot`, those of the tree that it runs.
+    fn active_path_deep(&self, mut visit: impl FnMut(NodePath<'_>))
+    where
+        Self: Sized,
+    {
+        description::visit_running(self.__reflect(), &mut visit);
+    }
+
+    /// Whether a part of it is running, at any depth: a local subtree by its function's name, a
+    /// file by its path or its name without `.tbt`, or a tree by its struct's name.
+    ///
+    /// # Errors
+    ///
+    /// If nothing has that name. What a boxed tree has is known only while it is there to ask.
+    fn is_doing(&self, name: &str) -> Result<bool, UnknownName> {
+        description::is_doing(self.__reflect(), name).ok_or(UnknownName)
+    }
+
+    /// What the tree is doing, for people: the running branch with its timers, bound names and
+    /// nested trees, then the cooldowns, held events and keys. The wording may change.
     fn explain(&self) -> impl Display
     where
         Self: Sized,
     {
-        Explanation {
-            name: self.tree_name(),
-            nodes: self.nodes(),
-            facts: || facts(self),
-        }
+        Explanation(self)
     }
 
     /// Whether it was loaded from a save made before the tree was edited, and has not been ticked
     /// or aborted since. Its fields were kept, but whatever was running is lost, with no `end`.
-    fn restarted_on_load(&self) -> bool;
+    fn restarted_on_load(&self) -> bool {
+        self.__reflect().has_restarted()
+    }
+
+    /// The same for it or any tree that it is running, at any depth.
+    fn restarted_on_load_deep(&self) -> bool {
+        description::has_restarted(self.__reflect())
+    }
 }
+
+#[diagnostic::do_not_recommend]
+impl<T: Sealed> Tree for T {}
+
+/// Any tree that ticks with the context `C`, as a trait object. With the `alloc` feature a `Box` of one
+/// is a tree itself, so a game can choose it from data and still run, nest, ask and trace it.
+///
+/// ```
+/// use bt_core::{AnyTree, prelude::*};
+///
+/// behavior_tree! {
+///     struct Coward;
+///     fn tick(&mut self, steps: &mut i32, dt: f32) { *steps -= 1 }
+/// }
+///
+/// behavior_tree! {
+///     struct Brute;
+///     fn tick(&mut self, steps: &mut i32, dt: f32) { sequence { event_received("Hit"), *steps += 1 } }
+/// }
+///
+/// let mut brain: Box<dyn AnyTree<i32>> = match "brute" {
+///     "brute" => Box::new(Brute::new()),
+///     _ => Box::new(Coward::new()),
+/// };
+/// let mut steps = 0;
+/// brain.send_event("Hit");
+/// brain.tick(&mut steps, 0.1);
+/// assert_eq!((brain.tree_name(), steps), ("Brute", 1));
+/// ```
+pub trait AnyTree<C: ?Sized>: Tree + Task<C> {}
+
+impl<T: Tree + Task<C>, C: ?Sized> AnyTree<C> for T {}
 
 /// Stores a value under a key, and returns what that held.
 fn swapper<T: Tree + ?Sized>(tree: &mut T) -> impl FnMut(&str, Value) -> Result<Value, KeyError> {
     |key, value| {
         let before = tree.get_key(key).unwrap_or_default();
         tree.set_key(key, value).map(|()| before)
-    }
-}
-
-/// The rest of what [`facts`] and a runner need. Since no game can name it, it also seals [`Tree`].
-#[doc(hidden)]
-pub trait Sealed {
-    fn __reading(&self, node: usize) -> Option<Reading>;
-
-    fn __held_events(&self) -> impl Iterator<Item = Fact>
-    where
-        Self: Sized;
-
-    /// Dates the events that have no date yet, and then moves the clock either way without a tick.
-    fn __move_clock(&mut self, seconds: f32);
-}
-
-/// Describes a tree: its running nodes from the top down, its closed ones, its events and its keys.
-#[doc(hidden)]
-pub fn facts(tree: &impl Tree) -> impl Iterator<Item = Fact> {
-    let running = tree.active_path().map(|node| {
-        let reading = tree.__reading(node.id());
-        Fact::Running(node, reading.filter(|it| !it.is_memory()))
-    });
-    let closed = tree.nodes().iter().filter_map(|node| {
-        let reading = tree.__reading(node.id()).filter(Reading::is_memory)?;
-        Some(Fact::Closed(node, reading))
-    });
-    let keys = tree.keys().iter();
-    let keys = keys.filter_map(|&key| Some(Fact::Key(key, tree.get_key(key)?)));
-    (running.chain(closed).chain(tree.__held_events())).chain(keys)
-}
-
-impl<T: Compiled> Sealed for T {
-    fn __reading(&self, node: usize) -> Option<Reading> {
-        machine::reading(self.state(), node, self.state().common().now())
-    }
-
-    fn __held_events(&self) -> impl Iterator<Item = Fact> {
-        let common = self.state().common();
-        let events = T::State::EVENTS.iter().zip(common.events);
-        events.filter_map(move |(name, held)| held.fact(name, common.now()))
-    }
-
-    #[inline]
-    fn __move_clock(&mut self, seconds: f32) {
-        self.state_mut().common_mut().move_clock(seconds);
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T: Compiled> Tree for T {
-    fn tree_name(&self) -> &'static str {
-        T::NAME
-    }
-
-    fn keys(&self) -> &'static [&'static str] {
-        T::KEYS
-    }
-
-    fn get_key(&self, key: &str) -> Option<Value> {
-        self.get(key)
-    }
-
-    fn set_key(&mut self, key: &str, value: Value) -> Result<(), KeyError> {
-        self.set(key, value)
-    }
-
-    fn send_event(&mut self, name: &str) -> bool {
-        let index = T::State::EVENTS.iter().position(|event| *event == name);
-        if let Some(index) = index {
-            self.state_mut().common_mut().events[index] = Mailbox::Sent;
-        }
-        index.is_some()
-    }
-
-    fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
-        Compiled::complete(self, ticket, success)
-    }
-
-    fn nodes(&self) -> &'static [NodeInfo] {
-        T::State::NODES
-    }
-
-    fn is_running(&self, node: usize) -> bool {
-        self.nodes()
-            .get(node)
-            .is_some_and(|node| machine::runs(self.state(), node))
-    }
-
-    fn active_path(&self) -> impl Iterator<Item = &'static NodeInfo> {
-        machine::running(self.state())
-    }
-
-    fn restarted_on_load(&self) -> bool {
-        self.state().place(0) == machine::RESTARTED
     }
 }

@@ -4,14 +4,16 @@ use std::fmt;
 use std::path::Path;
 
 use bt_compiler::files::Search;
-use bt_core::__private::{Bindings, Compiled, Hosts, IDLE, NoBody, Reloadable, State};
+use bt_core::__private::{
+    Bindings, Compiled, Hosts, IDLE, NoBody, Reflect, Reloadable, Sealed, State, forward_tree, nest,
+};
 use bt_core::host::{
     Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
 };
-use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
+use bt_core::{NodeInfo, NodePath, Status, Task, Trace, TraceEvent, Tree};
 
 use crate::LoadError;
-use crate::agent::{Agent, forward_tree};
+use crate::agent::Agent;
 use crate::interpret::Host;
 use crate::version::{Loader, Rust};
 use crate::watch::Watched;
@@ -92,7 +94,9 @@ impl fmt::Debug for Interpreter {
     }
 }
 
-forward_tree!([] Interpreter);
+impl Sealed for Interpreter {
+    forward_tree!(|this| this.0);
+}
 
 /// Writes `impl`s for any context that has every host trait.
 macro_rules! with_every_host {
@@ -110,30 +114,32 @@ macro_rules! with_every_host {
 with_every_host! {
     impl Task<C> for Interpreter {
         fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-            self.tick_traced(cx, dt, |_, _| {})
+            self.tick_traced_deep(cx, dt, |_, _| {})
         }
 
         fn end(&mut self, cx: &mut C, _: bool) {
-            self.abort_traced(cx, |_, _| {});
+            self.abort_traced_deep(cx, |_, _| {});
         }
+
+        nest!(C);
     }
 
     impl Trace<C> for Interpreter {
-        fn tick_traced(
+        fn tick_traced_deep(
             &mut self,
             cx: &mut C,
             dt: f32,
-            mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+            mut listener: impl FnMut(NodePath<'_>, TraceEvent),
         ) -> Status {
             self.0.tick(cx, dt, &mut listener, |none, cx, listener| {
-                none.tick_traced(cx, dt, listener)
+                none.tick_traced_deep(cx, dt, listener)
             })
         }
 
-        fn abort_traced(
+        fn abort_traced_deep(
             &mut self,
             cx: &mut C,
-            mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+            mut listener: impl FnMut(NodePath<'_>, TraceEvent),
         ) {
             self.0.abort(cx, &mut listener);
         }
@@ -152,6 +158,16 @@ struct NoRust;
 
 impl Reloadable for NoRust {
     type Body = NoBody;
+}
+
+impl Sealed for NoRust {
+    fn __reflect(&self) -> &dyn Reflect {
+        self
+    }
+
+    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
+        self
+    }
 }
 
 impl Compiled for NoRust {
@@ -177,14 +193,14 @@ impl State for NoRust {
 }
 
 impl<C: ?Sized> Trace<C> for NoRust {
-    fn tick_traced(
+    fn tick_traced_deep(
         &mut self,
         _: &mut C,
         _: f32,
-        _: impl FnMut(&'static NodeInfo, TraceEvent),
+        _: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status {
         Status::Failure
     }
 
-    fn abort_traced(&mut self, _: &mut C, _: impl FnMut(&'static NodeInfo, TraceEvent)) {}
+    fn abort_traced_deep(&mut self, _: &mut C, _: impl FnMut(NodePath<'_>, TraceEvent)) {}
 }

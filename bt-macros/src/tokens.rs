@@ -1,6 +1,6 @@
 //! Small questions about token streams.
 
-use proc_macro2::{Delimiter, LineColumn, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, LineColumn, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote_spanned};
 use syn::buffer::Cursor;
 use syn::parse::ParseStream;
@@ -117,6 +117,10 @@ impl Line {
         for token in tokens {
             let TokenTree::Group(group) = token else {
                 self.push(&token.to_string(), token.span());
+                // A macro's own tokens all have one place.
+                if matches!(token, TokenTree::Punct(it) if it.spacing() == Spacing::Joint) {
+                    self.end = None;
+                }
                 continue;
             };
             let (open, close) = match group.delimiter() {

@@ -13,6 +13,7 @@ mod damaged;
 mod edits;
 mod fields;
 mod fixtures;
+mod flow;
 mod matrix;
 mod numbers;
 mod resuming;

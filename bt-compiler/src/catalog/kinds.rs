@@ -119,10 +119,15 @@ kinds! {
     [RustOnly, Decorator] "decorate" => Decorate {
         value: Constructor, with: Optional(Lent); child: NodeId
     }
-    /// Builds a `Task` when it starts, and runs it.
-    [RustOnly, Code] "task" => Task { value: Constructor, with: Optional(Lent) }
-    /// Runs the `Task` that a field holds, and leaves it there.
-    [RustOnly, Code] "slot" => Slot { field: Expression(Lent), with: Optional(Lent) }
+    /// Builds a `Task` when it starts, and runs it. With `events`, that is a tree, which is sent the
+    /// events that this one is.
+    [RustOnly, Code] "task" => Task {
+        value: Constructor, with: Optional(Lent), events: Flag = "false"
+    }
+    /// Runs the `Task` that a field holds, and leaves it there. `events` is as for `task`.
+    [RustOnly, Code] "slot" => Slot {
+        field: Expression(Lent), with: Optional(Lent), events: Flag = "false"
+    }
     /// Gives `begin` a ticket, and runs until the game hands the ticket back with a result.
     [RustOnly, Code] "latent" => Latent {
         begin: Expression(Closure), on_abort: Optional(MaybeClosure)

@@ -235,6 +235,18 @@ impl Expression {
             && self.bound.is_empty()
     }
 
+    /// Whether it is such a place, and finding it calls nothing, so that `&self` will do.
+    #[must_use]
+    pub fn is_readable_field(&self) -> bool {
+        self.is_own_field() && !self.rust.text.contains(['(', '{', '!', '='])
+    }
+
+    /// Whether it is such a place, and is always there.
+    #[must_use]
+    pub fn is_plain_field(&self) -> bool {
+        self.is_readable_field() && !self.rust.text.contains('[')
+    }
+
     /// The values in the tree's state that it reads.
     pub fn stored(&self) -> impl Iterator<Item = Stored> {
         let arguments = self.bindings.iter().filter_map(|(_, it)| match it {

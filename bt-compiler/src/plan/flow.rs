@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::operands::Operands;
-use super::steps::{Status, Step, Term, Type, Usage};
+use super::operands::{Operands, verbatim};
+use super::steps::{Status, Step, Term, Type};
 use crate::model::{
     Aborts, Constructor, Control, Count, Evaluated, Expression, Flag, Number, Operand, Stored,
     Watched,
@@ -120,6 +120,8 @@ pub(super) struct Hooks<'a> {
     /// The field that holds it, if the lane does not.
     pub field: Option<&'a Expression>,
     pub with: Option<&'a Expression>,
+    /// Whether events are handed on to it.
+    pub takes_events: bool,
 }
 
 impl<'a> Hooks<'a> {
@@ -133,13 +135,10 @@ impl<'a> Hooks<'a> {
         terms: Operands<'_>,
         method: &'static str,
         own: Term,
-        last: Option<Term>,
+        last: impl IntoIterator<Item = Term>,
     ) -> Term {
-        let place = |it: &Expression| Term::Rust(it.rust.clone(), Usage::Place);
-        let context = self
-            .with
-            .map_or(Term::Context.blamed(terms.blame()), |it| place(it).lent());
-        let arguments = [self.field.map_or(own, place).lent(), context]
+        let own = self.field.map_or(own, |it| verbatim(&it.rust));
+        let arguments = [own.lent(), terms.context(self.with)]
             .into_iter()
             .chain(last);
         let call = Term::Call(method, arguments.collect()).blamed(terms.at(self.origin));

@@ -20,6 +20,11 @@ pub(super) struct Needs {
     pub keeps: Keeps,
     pub clock: bool,
     pub home: bool,
+    /// What lets a tree sleep although each tick reaches this node. For a test or a gate it is a
+    /// `Forecast`, and for a timer the seconds until it is due.
+    pub foresight: Option<Term>,
+    /// The function that moves its timer on.
+    pub sleep: &'static str,
 }
 
 impl<'a> Recipe<'a> {
@@ -79,6 +84,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         UntilSuccess { .. } => it.again(Failure, Success, None),
         Cooldown { seconds, .. } => {
             let (own, now) = (it.memory("Cooldown"), it.clock());
+            it.foresee("Cooldown::foresee", [own.clone(), now.clone()]);
             let close = terms.call(
                 "Cooldown::close",
                 [own.clone().lent(), now.clone(), number(seconds)],
@@ -99,6 +105,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             if let Some(group) = *group {
                 it.needs.keeps = Keeps::Shared("Group", group);
             }
+            it.foresee("Cooldown::foresee", [own.clone(), now.clone()]);
             let extend = |is_due: bool| is_due.then(|| terms.extend_cooldown(seconds));
             Flow::Gate(Gate {
                 is_closed: terms.call("Cooldown::is_closed", [own, now]),
@@ -110,6 +117,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         }
         Throttle { seconds, .. } => {
             let (own, now) = (it.memory("Throttle"), it.clock());
+            it.foresee("Throttle::foresee", [own.clone(), now.clone()]);
             let close = |result| {
                 let arguments = [
                     own.clone().lent(),
@@ -130,10 +138,16 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             let own = it
                 .run(timer(longest(seconds), ["Timeout", "LongTimeout"]))
                 .lent();
+            it.needs.sleep = "Timeout::sleep";
+            it.foresee(
+                "Timeout::quiet_for",
+                [Term::Storage(terms.id).prefixed("&"), number(seconds)],
+            );
             Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), Term::Dt]))
         }
         Once { .. } => {
             let own = it.memory("Once");
+            it.foresee("Once::foresee", [own.clone()]);
             let close =
                 |result| terms.call("Once::close", [own.clone().lent(), Term::Status(result)]);
             Flow::Gate(Gate {
@@ -151,6 +165,11 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         } => {
             let most = longest(every) + longest(deviation);
             let own = it.run(timer(most, ["Service", "LongService"])).lent();
+            it.needs.sleep = "Service::sleep";
+            it.foresee(
+                "Service::quiet_for",
+                [Term::Storage(terms.id).prefixed("&")],
+            );
             let mut rest = number(every);
             if node.draws_its_time() {
                 rest = terms.call("around", [rest, number(deviation), host()]);
@@ -181,7 +200,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
                 restart,
             })
         }
-        Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref())),
+        Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref(), false)),
         Local { evaluated, .. } => {
             if !evaluated.is_empty() {
                 let types = evaluated.iter().map(|it| Type::Rust(it.value.ty.clone()));
@@ -210,8 +229,21 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             Flow::Answer(terms.rust(leaf, Usage::Caught))
         }
         Behavior::Expression(leaf) => Flow::Expression(leaf),
-        Task { value, with } => Flow::Task(built(value, with.as_ref())),
-        Slot { field, with } => Flow::Slot(hooks(field, true, with.as_ref())),
+        Task {
+            value,
+            with,
+            events,
+        } => Flow::Task(built(value, with.as_ref(), events.known() == Some(&true))),
+        Slot {
+            field,
+            with,
+            events,
+        } => Flow::Slot(Hooks {
+            origin: field.origin,
+            field: Some(field),
+            with: with.as_ref(),
+            takes_events: events.known() == Some(&true),
+        }),
         Latent { begin, on_abort } => Flow::Latent(begin, on_abort.as_ref()),
         Call { method } => {
             let (context, name) = (Term::Context.prefixed("*").into(), method.name.clone());
@@ -228,15 +260,56 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Idle => Flow::Answer(Term::Status(Status::Running)),
         Log { .. } => test("log", &[]),
         Chance { .. } => test("chance", &[host()]),
-        EventReceived { .. } => test("event_received", &[it.clock()]),
-        EventTake { .. } => test("event_take", &[it.clock()]),
+        EventReceived {
+            event,
+            within_seconds,
+            consume,
+        } => {
+            let held = Term::Member(Member::Event(*event)).prefixed("&");
+            let now = it.clock();
+            it.foresee(
+                "foresee_event",
+                [
+                    now.clone(),
+                    held,
+                    number(within_seconds),
+                    terms.flag(consume),
+                ],
+            );
+            test("event_received", &[now])
+        }
+        EventTake { event, .. } => {
+            let held = Term::Member(Member::Event(*event)).prefixed("&");
+            let now = it.clock();
+            it.foresee(
+                "foresee_event",
+                [now.clone(), held, Term::Number(0.0), Term::flag(true)],
+            );
+            test("event_take", &[now])
+        }
         EventSend { .. } => test("event_send", &[host()]),
-        BbHas { .. } => test("bb_has", &[host()]),
+        BbHas { key } => {
+            it.foresee("foresee_presence", [terms.value_of(*key)]);
+            test("bb_has", &[host()])
+        }
         BbClear { .. } => test("bb_clear", &[]),
         BbSet { .. } => test("bb_set", &[]),
-        BbFlag { .. } => test("bb_flag", &[]),
+        BbFlag { key } => {
+            it.foresee("Forecast::of", [core("bb_flag", [terms.value_of(*key)])]);
+            test("bb_flag", &[])
+        }
         BbNumber { .. } => test("bb_number", &[]),
-        BbCompare { .. } => test("bb_compare", &[]),
+        BbCompare {
+            key,
+            test: sign,
+            value,
+        } => {
+            if value.known().is_some() {
+                let arguments = [terms.value_of(*key), Term::Comparison(*sign), number(value)];
+                it.foresee("Forecast::of", [core("bb_compare", arguments)]);
+            }
+            test("bb_compare", &[])
+        }
         BbHere { .. } => test("bb_here", &[host()]),
         See { .. } => test("see", &[host()]),
         Near { .. } => test("near", &[host()]),
@@ -290,6 +363,13 @@ impl Declarer<'_> {
     fn clock(&mut self) -> Term {
         self.needs.clock = true;
         Term::Member(Member::Clock)
+    }
+
+    /// A setting that is Rust rules it out, since a tick would run that.
+    fn foresee(&mut self, function: &'static str, arguments: impl Into<Vec<Term>>) {
+        let arguments = arguments.into();
+        let is_rust = |it: &Term| matches!(it, Term::Rust(..) | Term::Scope(..) | Term::After(..));
+        self.needs.foresight = (!arguments.iter().any(is_rust)).then(|| core(function, arguments));
     }
 
     fn home(&mut self) -> Term {
@@ -380,15 +460,16 @@ fn timer(most: f32, [short, long]: [&'static str; 2]) -> &'static str {
     if most <= 60.0 { short } else { long }
 }
 
-fn built<'a>(value: &'a Constructor, with: Option<&'a Expression>) -> Built<'a> {
-    let hooks = hooks(&value.expression, false, with);
-    Built { value, hooks }
-}
-
-fn hooks<'a>(value: &'a Expression, is_field: bool, with: Option<&'a Expression>) -> Hooks<'a> {
-    Hooks {
-        origin: value.origin,
-        field: is_field.then_some(value),
+fn built<'a>(
+    value: &'a Constructor,
+    with: Option<&'a Expression>,
+    takes_events: bool,
+) -> Built<'a> {
+    let hooks = Hooks {
+        origin: value.expression.origin,
+        field: None,
         with,
-    }
+        takes_events,
+    };
+    Built { value, hooks }
 }

@@ -80,6 +80,32 @@ impl<'a> Operands<'a> {
         self.call("Cooldown::extend", [own, now, self.number(seconds)])
     }
 
+    /// The context for a task or a decorator. In braces, one of the wrong type is the same error in
+    /// every call, which rustc then shows once.
+    pub fn context(self, with: Option<&Expression>) -> Term {
+        let context = with.map_or(Term::Context, |it| verbatim(&it.rust).lent());
+        Term::After(Vec::new(), context.into()).blamed(self.blame())
+    }
+
+    /// A key as a `Value`. If its type is no key's, that is an error elsewhere.
+    pub fn value_of(self, used: KeyUse) -> Term {
+        let field = Term::Field(self.tree.keys()[used.key].field.clone()).prefixed("&");
+        core(
+            "Option::unwrap_or_default",
+            [self.probe(field, "read_key", Vec::new())],
+        )
+    }
+
+    /// A call of a method that does what the type of a value allows.
+    pub fn probe(self, value: Term, method: &str, arguments: Vec<Term>) -> Term {
+        Term::Method(
+            core("Probe", [value]).into(),
+            method.into(),
+            self.blame(),
+            arguments,
+        )
+    }
+
     pub fn settings(self) -> Vec<Term> {
         let position = |it: &[f32; 3]| Term::Literal(Literal::Position(*it));
         let text = |it: &String| Term::Literal(Literal::Text(it.clone()));

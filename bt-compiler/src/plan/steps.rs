@@ -206,8 +206,12 @@ pub enum Routine {
     AbortChunk(usize, usize),
     /// Answers Success, and lets the next tick in, if an observing kind's condition has turned true.
     Recheck,
-    /// Offers a `ticket` and its `success` to whatever runs, and tells whether it was taken.
-    Complete,
+    /// Offers a `message` to whatever runs, and tells whether it was taken.
+    Offer,
+    /// For how many seconds it is quiet, given whether the mover `is_moving`.
+    QuietFor,
+    /// Moves the timers on by some `seconds`.
+    Sleep,
 }
 
 /// What a node answers.

@@ -13,7 +13,8 @@ impl Plan<'_> {
     #[must_use]
     pub fn text(&self, mode: Mode) -> String {
         let shares = (0..self.layout.shares.len()).map(|id| self.share(id));
-        let functions = self.functions(mode).into_iter().chain(self.completion());
+        let functions = self.functions(mode).into_iter().chain(self.offer());
+        let functions = functions.chain(self.sleep().into_iter().flatten());
         let functions =
             functions.map(|it| self.nested(0, &format!("\n{:?}", it.routine), &it.steps));
         shares.chain(functions).collect()
@@ -151,6 +152,7 @@ impl Plan<'_> {
                     .map(|(it, value)| format!("{} => {}", self.term(it), self.term(value)));
                 format!("match {} {{ {} }}", self.term(it), list(arms, ", "))
             }
+            Term::After(steps, it) if steps.is_empty() => self.term(it),
             Term::After(steps, it) => {
                 let steps = list(steps.iter().filter_map(|it| self.line(it)), "; ");
                 format!("{{ {steps}; {} }}", self.term(it))

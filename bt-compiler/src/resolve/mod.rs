@@ -261,11 +261,7 @@ impl Walk<'_> {
             .chain(self.above_all);
         let above = above.find(|it| !matches!(it, Behavior::Local { .. }));
         rules::check_when(&behavior, &given, above, &mut self.report);
-        if self
-            .report
-            .ok(rules::check_children(&behavior, node))
-            .is_none()
-        {
+        if self.report.ok(rules::check_node(&behavior, node)).is_none() {
             return;
         }
         self.define(id, kind, behavior.clone());

@@ -46,8 +46,8 @@ pub fn check_when(
     }
 }
 
-/// What a composite asks of its children beyond having any.
-pub fn check_children(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagnostic> {
+/// What a kind asks of its node beyond the right sort of settings and children.
+pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagnostic> {
     let count = node.children.len();
     let (origin, message, help) = match *behavior {
         Behavior::Branch if count != 3 => (
@@ -62,6 +62,24 @@ pub fn check_children(behavior: &Behavior, node: &syntax::Node) -> Result<(), Di
             node.arguments.first().map_or(node.origin, |it| it.origin),
             format!("a `quorum` of {wanted} would not depend on its children"),
             format!("ask for at least 1 success, and at most {count}"),
+        ),
+        Behavior::Task { ref events, .. } | Behavior::Slot { ref events, .. }
+            if events.known().is_none() =>
+        {
+            (
+                node.origin,
+                "`events` is fixed at compile time".to_owned(),
+                "write `events = true`, or leave it out".to_owned(),
+            )
+        }
+        Behavior::Slot {
+            ref field,
+            events: Operand::Known(true),
+            ..
+        } if !field.is_own_field() => (
+            field.origin,
+            "events come between ticks, when this place cannot be found".to_owned(),
+            "name a place within `self` that needs no parameter and no bound name".to_owned(),
         ),
         _ => return Ok(()),
     };

@@ -5,6 +5,7 @@ use crate::host::Body;
 use crate::key::{
     Clear, FoundBy, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WritePosition,
 };
+use crate::rules::Forecast;
 
 /// Numbers that differ by no more than this are equal.
 const TOLERANCE: f32 = 0.0001;
@@ -26,6 +27,16 @@ pub fn bb_has<C: ?Sized, K: ReadPresence<Objects: FoundBy<C>>>(cx: &mut C, key: 
         Value::Empty => false,
         Value::Object(object) => K::Objects::position_of(cx, object).is_some(),
         _ => true,
+    }
+}
+
+/// Whether an object still exists is the host's to say.
+#[inline]
+#[must_use]
+pub fn foresee_presence(key: Value) -> Forecast {
+    match key {
+        Value::Object(_) => Forecast::BUSY,
+        _ => Forecast::of(key != Value::Empty),
     }
 }
 

@@ -1,10 +1,9 @@
 //! The `event.*` kinds.
 
 use crate::Value;
-use crate::description::Fact;
 use crate::host::Events;
 use crate::key::WriteAny;
-use crate::rules::Moment;
+use crate::rules::{Forecast, Moment};
 
 /// The latest event of one name.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,18 +38,30 @@ impl Mailbox {
     }
 
     #[inline]
-    fn value(&self) -> Value {
+    pub(crate) fn value(&self) -> Value {
         match *self {
             Self::SentWith(value) | Self::SinceWith(_, value) => value,
             _ => Value::Empty,
         }
     }
 
-    /// Its event as a fact, if it holds one.
+    #[inline(always)]
+    pub(crate) fn is_held(&self) -> bool {
+        !matches!(self, Self::Empty)
+    }
+
+    #[inline]
+    pub(crate) fn age(&self, now: Moment) -> Option<f64> {
+        self.date().map(|then| now.since(then))
+    }
+
+    /// Whether the next tick has an event to date.
+    #[inline]
     #[must_use]
-    pub fn fact(&self, name: &'static str, now: Moment) -> Option<Fact> {
-        let age = self.date().map(|then| now.since(then));
-        (*self != Self::Empty).then(|| Fact::Event(name, age, self.value()))
+    pub fn any_new(mailboxes: &[Self]) -> bool {
+        mailboxes
+            .iter()
+            .any(|it| it.is_held() && it.date().is_none())
     }
 
     /// Dates the events sent since the last tick.
@@ -73,15 +84,31 @@ pub fn event_received(
     within_seconds: f32,
     consume: bool,
 ) -> bool {
-    if matches!(mailbox, Mailbox::Empty) {
+    if !mailbox.is_held() {
         return false;
     }
-    let age = mailbox.date().map_or(0.0, |then| now.since(then));
+    let age = mailbox.age(now).unwrap_or(0.0);
     let recent = age <= f64::from(within_seconds);
     if consume || !recent {
         *mailbox = Mailbox::Empty;
     }
     recent
+}
+
+/// A node that drops the event, whether it is taken or too old, is not quiet.
+#[inline]
+#[must_use]
+pub fn foresee_event(
+    now: Moment,
+    mailbox: &Mailbox,
+    within_seconds: f32,
+    consume: bool,
+) -> Forecast {
+    match mailbox.age(now) {
+        None => Forecast::of(false),
+        Some(_) if consume => Forecast::BUSY,
+        Some(age) => Forecast::of(true).lasting(f64::from(within_seconds) - age),
+    }
 }
 
 #[inline]

@@ -5,6 +5,7 @@ mod lane;
 mod leaf_type;
 mod node_state;
 mod probe;
+mod reflect;
 mod role;
 mod state;
 
@@ -12,5 +13,6 @@ pub use lane::*;
 pub use leaf_type::*;
 pub use node_state::*;
 pub use probe::*;
+pub use reflect::*;
 pub use role::*;
 pub use state::*;

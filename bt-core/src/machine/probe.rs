@@ -2,16 +2,63 @@
 //!
 //! An inherent method wins over a trait's, but only where its bounds hold.
 
+use core::fmt::Debug;
+
+use super::reflect::{Message, Reflect, Sealed};
+use super::state::{Compiled, State};
 use crate::key::{Key, MaybeObjects};
-use crate::{KeyError, Ticket, Tree, Value};
+use crate::{KeyError, Quiet, Tree, Value};
 
 pub struct Probe<T>(pub T);
+
+/// Hands any message on to a task that must be a tree.
+pub fn hand_all_on(tree: &mut impl Tree, message: Message<'_>) -> bool {
+    tree.__reflect_mut().deliver(message)
+}
 
 impl<T: Tree> Probe<&mut T> {
     /// Hands a ticket on to a task that is a tree.
     #[must_use]
-    pub fn hand_on(self, ticket: Ticket, success: bool) -> bool {
-        self.0.complete(ticket, success)
+    pub fn hand_on(self, message: Message<'_>) -> bool {
+        matches!(message, Message::Ticket(..)) && hand_all_on(self.0, message)
+    }
+}
+
+impl<'a, T: Sealed> Probe<&'a T> {
+    #[must_use]
+    pub fn nested_tree(self) -> Option<&'a dyn Reflect> {
+        Some(self.0.__reflect())
+    }
+}
+
+impl<'a, T: Debug> Probe<&'a T> {
+    #[must_use]
+    pub fn shown_value(self) -> Option<&'a dyn Debug> {
+        Some(self.0)
+    }
+}
+
+impl<T: Quiet> Probe<&T> {
+    #[inline(always)]
+    #[must_use]
+    pub fn quiet_time(self) -> f64 {
+        self.0.quiet_for().max(0.0)
+    }
+}
+
+impl<T: Quiet> Probe<&mut T> {
+    #[inline(always)]
+    pub fn let_sleep(self, seconds: f64) {
+        self.0.sleep(seconds);
+    }
+}
+
+impl<T: Compiled> Probe<core::marker::PhantomData<T>> {
+    #[must_use]
+    pub fn knows_part(self, name: &str) -> bool {
+        T::NAME == name
+            || T::State::NODES.iter().any(|it| it.is_named(name))
+            || T::nested_types_know(name)
     }
 }
 
@@ -32,11 +79,31 @@ impl<K: Key> Probe<&mut K> {
     }
 }
 
-/// For a task that is no tree, and for a key whose wrong type is reported elsewhere.
+/// For every other type. A key's wrong type is reported elsewhere.
 pub trait Otherwise: Sized {
     const HOLDS_OBJECTS: bool = false;
 
-    fn hand_on(self, _: Ticket, _: bool) -> bool {
+    fn hand_on(self, _: Message<'_>) -> bool {
+        false
+    }
+
+    fn nested_tree<'a>(self) -> Option<&'a dyn Reflect> {
+        None
+    }
+
+    fn shown_value<'a>(self) -> Option<&'a dyn Debug> {
+        None
+    }
+
+    #[inline(always)]
+    fn quiet_time(self) -> f64 {
+        0.0
+    }
+
+    #[inline(always)]
+    fn let_sleep(self, _: f64) {}
+
+    fn knows_part(self, _: &str) -> bool {
         false
     }
 

@@ -1,13 +1,14 @@
 //! The two traits that every compiled tree has, and questions about what is running.
 
 use super::node_state::{NodeState, Reading};
+use super::reflect::{Message, Reflect, Sealed, ShowBinding};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
 use crate::rules::{Group, Moment};
-use crate::{KeyError, NodeInfo, Ticket, Value};
+use crate::{KeyError, NodeInfo, Value};
 
 /// The user's struct.
-pub trait Compiled {
+pub trait Compiled: Sealed {
     type State: State;
 
     const NAME: &'static str;
@@ -24,8 +25,81 @@ pub trait Compiled {
         Err(KeyError::Unknown)
     }
 
-    fn complete(&mut self, _ticket: Ticket, _success: bool) -> bool {
+    /// Offers a message to each running `latent` and nested tree.
+    fn offer(&mut self, _message: Message<'_>) -> bool {
         false
+    }
+
+    fn tree_in_slot(&self, _node: u16) -> Option<&dyn Reflect> {
+        None
+    }
+
+    /// As [`Reflect::knows_within`].
+    #[must_use]
+    fn nested_types_know(_name: &str) -> bool {
+        false
+    }
+}
+
+impl<T: Compiled> Reflect for T {
+    fn name(&self) -> &'static str {
+        T::NAME
+    }
+
+    fn key_names(&self) -> &'static [&'static str] {
+        T::KEYS
+    }
+
+    fn key(&self, name: &str) -> Option<Value> {
+        self.get(name)
+    }
+
+    fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError> {
+        self.set(name, value)
+    }
+
+    fn table(&self) -> &'static [NodeInfo] {
+        T::State::NODES
+    }
+
+    fn runs(&self, node: usize) -> bool {
+        self.table()
+            .get(node)
+            .is_some_and(|node| runs(self.state(), node))
+    }
+
+    fn has_restarted(&self) -> bool {
+        self.state().place(0) == super::lane::RESTARTED
+    }
+
+    fn reading(&self, node: usize) -> Option<Reading> {
+        reading(self.state(), node, self.state().common().now())
+    }
+
+    fn bindings(&self, node: usize, visit: ShowBinding<'_>) {
+        self.state().bindings(self.table()[node].id, visit);
+    }
+
+    fn nested(&self, node: usize) -> Option<&dyn Reflect> {
+        let node = &self.table()[node];
+        tree_of_task(self.state(), node).or_else(|| self.tree_in_slot(node.id))
+    }
+
+    fn knows_within(&self, name: &str) -> bool {
+        T::nested_types_know(name)
+    }
+
+    fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment) {
+        let common = self.state().common();
+        (T::State::EVENTS, common.events, common.now())
+    }
+
+    fn deliver(&mut self, message: Message<'_>) -> bool {
+        message.post(T::State::EVENTS, self.state_mut().common_mut().events) | self.offer(message)
+    }
+
+    fn move_clock(&mut self, seconds: f32) {
+        self.state_mut().common_mut().move_clock(seconds);
     }
 }
 
@@ -43,6 +117,15 @@ pub trait State {
 
     fn in_array(&self, _array: u8, _index: usize) -> Option<&dyn NodeState> {
         None
+    }
+
+    fn tree_in_lane(&self, _lane: u16) -> Option<&dyn Reflect> {
+        None
+    }
+
+    /// As [`Reflect::bindings`]. It is `false` if the stored value does not match the pattern.
+    fn bindings(&self, _node: u16, _visit: ShowBinding<'_>) -> bool {
+        true
     }
 
     fn common(&self) -> Common<'_> {
@@ -99,19 +182,13 @@ pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
     (node.id..node.end).contains(&state.place(node.lane))
 }
 
-/// The running nodes, parents before children.
+#[cfg(feature = "serde")]
 pub(crate) fn running<S: State>(state: &S) -> impl Iterator<Item = &'static NodeInfo> + Clone {
-    let mut next = 0;
-    core::iter::from_fn(move || {
-        loop {
-            let node = S::NODES.get(usize::from(next))?;
-            if runs(state, node) {
-                next += 1;
-                return Some(node);
-            }
-            next = node.end;
-        }
-    })
+    super::reflect::running_in(S::NODES, |node| runs(state, node))
+}
+
+pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a dyn Reflect> {
+    (state.place(node.lane) == node.id).then(|| state.tree_in_lane(node.lane))?
 }
 
 /// Whether a node's storage holds its state, and not whatever the last node left there.

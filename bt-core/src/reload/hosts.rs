@@ -14,6 +14,50 @@ pub struct Lent<'a, C: ?Sized> {
     pub hosts: Hosts<C>,
 }
 
+/// What a tree takes as a task, and the context in that. With further parameters it leads a tuple.
+pub trait Leads<H: ?Sized> {
+    fn lead(&self) -> &H;
+    fn lead_mut(&mut self) -> &mut H;
+}
+
+impl<H: ?Sized> Leads<H> for H {
+    fn lead(&self) -> &H {
+        self
+    }
+
+    fn lead_mut(&mut self) -> &mut H {
+        self
+    }
+}
+
+macro_rules! tuples_lead {
+    () => {};
+    ($first:ident $($further:ident)*) => {
+        impl<H: ?Sized, $first, $($further),*> Leads<H> for (&mut H, $first, $($further),*) {
+            fn lead(&self) -> &H {
+                self.0
+            }
+
+            fn lead_mut(&mut self) -> &mut H {
+                self.0
+            }
+        }
+
+        tuples_lead!($($further)*);
+    };
+}
+
+tuples_lead!(A B C D E F G I J K L);
+
+macro_rules! lead {
+    ($cx:ident) => {
+        Leads::<H>::lead($cx)
+    };
+    ($cx:ident $unique:ident) => {
+        Leads::<H>::lead_mut($cx)
+    };
+}
+
 macro_rules! hosts {
     ($(
         $host:ident $field:ident $table:ident {
@@ -42,21 +86,21 @@ macro_rules! hosts {
         }
 
         /// For a context that lacks a trait.
-        pub trait HostOtherwise<C: ?Sized> {
-            $(#[must_use] fn $field() -> Option<$table<C>> { None })*
+        pub trait HostOtherwise {
+            $(#[must_use] fn $field<C: ?Sized>() -> Option<$table<C>> { None })*
         }
 
-        impl<C: ?Sized> HostOtherwise<C> for TypeProbe<C> {}
+        impl<C: ?Sized> HostOtherwise for TypeProbe<C> {}
 
         $(
             pub struct $table<C: ?Sized> {
                 $($method: fn(&$($unique)? C $(, $ty)*) $(-> $answer)?,)*
             }
 
-            impl<C: $host + ?Sized> TypeProbe<C> {
+            impl<H: $host + ?Sized> TypeProbe<H> {
                 #[must_use]
-                pub fn $field() -> Option<$table<C>> {
-                    Some($table { $($method: <C as $host>::$method,)* })
+                pub fn $field<C: Leads<H> + ?Sized>() -> Option<$table<C>> {
+                    Some($table { $($method: |cx $(, $name)*| H::$method(lead!(cx $($unique)?) $(, $name)*),)* })
                 }
             }
 

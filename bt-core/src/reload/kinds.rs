@@ -1,10 +1,9 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
-use crate::machine::{self, CommonMut, Groups, Reading, State};
+use crate::NodeInfo;
+use crate::machine::{self, CommonMut, Groups, Reading, Reflect, ShowBinding, State};
 use crate::rules::Moment;
-use crate::{NodeInfo, TraceEvent};
-
-pub type Listener<'a> = &'a mut dyn FnMut(&'static NodeInfo, TraceEvent);
+use crate::trace_event::Listener;
 
 /// A `fn` with `#[node("key")]`.
 pub struct GameKind {
@@ -164,6 +163,8 @@ impl BodyState for NoBody {
 pub trait Inspect {
     fn runs(&self, node: usize) -> bool;
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
+    fn bindings(&self, node: usize, visit: ShowBinding<'_>);
+    fn nested(&self, node: usize) -> Option<&dyn Reflect>;
     /// What its nodes have in common, and the names of the events in that.
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
     fn groups(&mut self) -> Groups<'_>;
@@ -176,6 +177,14 @@ impl<S: State> Inspect for S {
 
     fn reading(&self, node: usize, now: Moment) -> Option<Reading> {
         machine::reading(self, node, now)
+    }
+
+    fn bindings(&self, node: usize, visit: ShowBinding<'_>) {
+        State::bindings(self, S::NODES[node].id, visit);
+    }
+
+    fn nested(&self, node: usize) -> Option<&dyn Reflect> {
+        machine::tree_of_task(self, &S::NODES[node])
     }
 
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]) {

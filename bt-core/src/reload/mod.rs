@@ -7,8 +7,8 @@ pub use hosts::*;
 pub use kinds::*;
 
 use crate::key::Key;
-use crate::machine::Compiled;
-use crate::{Status, Ticket, Value};
+use crate::machine::{Compiled, Message};
+use crate::{Status, Value};
 
 /// The place of a tree whose run an interpreter has taken over.
 pub const RETIRED: u16 = u16::MAX - 4;
@@ -48,7 +48,7 @@ pub trait Reloadable: Compiled {
         None
     }
 
-    fn complete_body(&mut self, _body: &mut Self::Body, _ticket: Ticket, _success: bool) -> bool {
+    fn offer_to_body(&mut self, _body: &mut Self::Body, _message: Message<'_>) -> bool {
         false
     }
 

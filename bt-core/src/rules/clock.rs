@@ -5,7 +5,7 @@
 pub struct Moment(pub(crate) f64);
 
 /// About 136 years. After a longer step the clock could no longer count a frame.
-const LONGEST_STEP: f32 = 4_294_967_296.0;
+pub(crate) const LONGEST_STEP: f32 = 4_294_967_296.0;
 
 impl Moment {
     /// The clock after a tick of `dt` seconds.
@@ -36,6 +36,11 @@ impl Moment {
     )]
     pub fn plus(self, seconds: f32) -> Self {
         Self(self.0 + seconds as f64)
+    }
+
+    #[inline(always)]
+    pub fn sleep(&mut self, seconds: f64) {
+        self.0 += seconds;
     }
 
     #[inline(always)]

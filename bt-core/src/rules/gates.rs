@@ -1,6 +1,7 @@
 //! The decorators that, once their child has finished, answer in its place for a while.
 
 use super::clock::Moment;
+use super::forecast::{Forecast, forever_if};
 use crate::machine::{NodeState, Reading};
 use crate::{IntoStatus, Status};
 
@@ -25,7 +26,14 @@ impl Cooldown {
         self.0 = now.plus(seconds);
     }
 
-    /// The same, unless it is closed for longer already.
+    /// Once it is open, that lasts no time.
+    #[inline(always)]
+    #[must_use]
+    pub fn foresee(self, now: Moment) -> Forecast {
+        Forecast::of(false).lasting(self.0.since(now))
+    }
+
+    /// The same as `close`, unless it is closed for longer already.
     #[inline(always)]
     pub fn extend(&mut self, now: Moment, seconds: f32) {
         if self.0.is_before(now.plus(seconds)) {
@@ -63,6 +71,13 @@ impl Throttle {
     #[must_use]
     pub fn has_succeeded(self) -> bool {
         self.0.0
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn foresee(self, now: Moment) -> Forecast {
+        let (succeeded, Cooldown(until)) = self.0;
+        Forecast::of(succeeded).lasting(until.since(now))
     }
 
     #[inline(always)]
@@ -108,6 +123,12 @@ impl Once {
     #[must_use]
     pub fn has_succeeded(self) -> bool {
         matches!(self.0, Status::Success)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn foresee(self) -> Forecast {
+        Forecast::of(self.has_succeeded()).lasting(forever_if(self.is_closed()))
     }
 
     #[inline(always)]

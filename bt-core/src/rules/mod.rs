@@ -3,6 +3,7 @@
 mod clock;
 mod control;
 mod count;
+mod forecast;
 mod gates;
 mod order;
 mod timers;
@@ -10,6 +11,7 @@ mod timers;
 pub use clock::*;
 pub use control::*;
 pub use count::*;
+pub use forecast::*;
 pub use gates::*;
 pub use order::*;
 pub use timers::*;

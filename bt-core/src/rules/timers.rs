@@ -59,6 +59,17 @@ impl<const LONG: usize> Seconds<LONG> {
         f64::from(self.counted) + f64::from(self.apart())
     }
 
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "a short time is an `f32`")]
+    fn add(&mut self, seconds: f64) {
+        let total = self.total() + seconds;
+        if LONG > 0 && (self.apart() > 0.0 || total > MINUTE.into()) {
+            *self = Self::split(total);
+        } else {
+            self.counted = total as f32;
+        }
+    }
+
     fn remainder(&self) -> Option<f32> {
         (self.apart() > 0.0).then_some(self.counted)
     }
@@ -130,6 +141,17 @@ impl<const LONG: usize> Wait<LONG> {
         self.0.counted -= dt;
         self.0.counted <= 0.0 && !(LONG > 0 && self.0.refills())
     }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn quiet_for(&self) -> f64 {
+        self.0.total()
+    }
+
+    #[inline(always)]
+    pub fn sleep(&mut self, seconds: f64) {
+        self.0.add(-seconds);
+    }
 }
 
 impl<const LONG: usize> NodeState for Wait<LONG> {
@@ -169,6 +191,17 @@ impl<const LONG: usize> Timeout<LONG> {
             self.0 = Seconds::split(self.0.total());
         }
         self.0.counted > seconds - self.0.apart()
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn quiet_for(&self, seconds: f32) -> f64 {
+        f64::from(seconds) - self.0.total()
+    }
+
+    #[inline(always)]
+    pub fn sleep(&mut self, seconds: f64) {
+        self.0.add(seconds);
     }
 }
 
@@ -222,6 +255,17 @@ impl<const LONG: usize> Service<LONG> {
     #[inline(always)]
     pub fn rest(&mut self, seconds: f32) {
         self.0 = Wait(Seconds::new(seconds));
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn quiet_for(&self) -> f64 {
+        self.0.quiet_for()
+    }
+
+    #[inline(always)]
+    pub fn sleep(&mut self, seconds: f64) {
+        self.0.sleep(seconds);
     }
 }
 

@@ -66,6 +66,12 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
             let why = "has a child that neither runs nor has finished";
             return Err(impossible(node, why));
         }
+        if !state.bindings(node.id, &mut |_, _| {}) {
+            return Err(impossible(
+                node,
+                "runs with a value that its pattern does not match",
+            ));
+        }
         let Some(own) = machine::state_of(state, node) else {
             continue;
         };

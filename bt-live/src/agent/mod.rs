@@ -12,7 +12,6 @@ use crate::LoadError;
 use crate::version::Version;
 use crate::watch::Watched;
 use run::Run;
-pub(crate) use tree::forward_tree;
 
 pub struct Agent<T: Reloadable> {
     /// The blackboard, whichever version runs.
@@ -105,7 +104,7 @@ impl<T: Reloadable> Agent<T> {
     {
         match &mut self.run {
             Some(run) => run.walk(&mut self.compiled, cx, listener, |it| it.abort(0)),
-            None => self.compiled.abort_traced(cx, listener),
+            None => self.compiled.abort_traced_deep(cx, listener),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bt_compiler::model::Behavior;
 use bt_core::__private::{
-    Bindings, BodyState, Inspect, Lent, Listener, NO_TIME, Reading, Reloadable, State as _, Step,
+    Bindings, BodyState, Inspect, Lent, Listener, NO_TIME, Reloadable, State as _, Step,
 };
 use bt_core::{KeyError, Status, Value};
 
@@ -112,22 +112,10 @@ impl<B: BodyState> Run<B> {
         })
     }
 
-    /// Whether the node in this row of the table is running.
-    pub fn runs(&self, row: usize) -> bool {
-        self.version
-            .locate(row)
-            .is_some_and(|(id, within)| match self.version.kind_use(id) {
-                Some((body, _)) => self.bodies[body].state().runs(within),
-                None => self.state.runs(id),
-            })
-    }
-
-    pub fn reading(&self, row: usize) -> Option<Reading> {
+    /// The use of a game's kind that a row of the table is or is in, and that node's id there.
+    pub fn body_at(&self, row: usize) -> Option<(&dyn Inspect, usize)> {
         let (id, within) = self.version.locate(row)?;
-        match self.version.kind_use(id) {
-            Some((body, _)) => self.bodies[body].state().reading(within, self.state.clock),
-            None => self.state.reading(&self.version, id),
-        }
+        Some((self.bodies[self.version.kind_use(id)?.0].state(), within))
     }
 }
 

@@ -1,32 +1,144 @@
 //! `Tree` for whichever version an agent runs.
 
-use bt_core::__private::{CommonMut, Fact, Mailbox, Reading, Reloadable, Sealed};
-use bt_core::{KeyError, NodeInfo, Ticket, Tree, Value};
+use bt_core::__private::{
+    CommonMut, Mailbox, Message, Moment, Reading, Reflect, Reloadable, Sealed, ShowBinding,
+};
+use bt_core::{KeyError, NodeInfo, Value};
 
 use super::Agent;
+use super::run::Run;
+
+/// Nothing tells a sleeping agent of a new version, so it looks this often, in seconds.
+const LONGEST_SLEEP: f64 = 0.25;
 
 impl<T: Reloadable> Sealed for Agent<T> {
-    fn __reading(&self, node: usize) -> Option<Reading> {
-        match &self.run {
-            Some(run) => run.reading(node),
-            None => self.compiled.__reading(node),
+    fn __reflect(&self) -> &dyn Reflect {
+        if self.run.is_some() {
+            self
+        } else {
+            &self.compiled
         }
     }
 
-    fn __held_events(&self) -> impl Iterator<Item = Fact> {
-        let interpreted = self.run.iter().flat_map(|run| {
-            let events = run.version.events.iter().zip(&run.state.mailboxes);
-            events.filter_map(|(name, held)| held.fact(name, run.state.clock))
-        });
-        interpreted.chain(self.compiled.__held_events())
+    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
+        if self.run.is_some() {
+            self
+        } else {
+            &mut self.compiled
+        }
     }
 
-    fn __move_clock(&mut self, seconds: f32) {
-        let Some(run) = &mut self.run else {
-            return self.compiled.__move_clock(seconds);
-        };
-        let state = &mut run.state;
-        state.collect_events(&run.version, self.compiled.state_mut());
+    #[inline]
+    fn __quiet_for(&self, is_moving: bool) -> f64 {
+        match T::source() {
+            _ if self.run.is_some() || self.newer().is_some() => 0.0,
+            Some(_) => self.compiled.__quiet_for(is_moving).min(LONGEST_SLEEP),
+            None => self.compiled.__quiet_for(is_moving),
+        }
+    }
+
+    #[inline]
+    fn __sleep(&mut self, seconds: f64) {
+        self.compiled.__sleep(seconds);
+    }
+}
+
+impl<T: Reloadable> Agent<T> {
+    fn interpreted(&self) -> &Run<T::Body> {
+        self.run
+            .as_ref()
+            .expect("it reflects itself only while it is interpreted")
+    }
+
+    fn interpreted_mut(&mut self) -> (&mut Run<T::Body>, &mut T) {
+        let run = self.run.as_mut();
+        (
+            run.expect("it reflects itself only while it is interpreted"),
+            &mut self.compiled,
+        )
+    }
+}
+
+impl<T: Reloadable> Reflect for Agent<T> {
+    fn name(&self) -> &'static str {
+        self.interpreted().version.name
+    }
+
+    fn key_names(&self) -> &'static [&'static str] {
+        self.interpreted().version.key_names
+    }
+
+    fn key(&self, name: &str) -> Option<Value> {
+        let run = self.interpreted();
+        Some(run.new_keys.get(&self.compiled, run.version.key(name)?))
+    }
+
+    fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError> {
+        let (run, compiled) = self.interpreted_mut();
+        let key = run.version.key(name).ok_or(KeyError::Unknown)?;
+        run.new_keys.set(compiled, key, value)
+    }
+
+    fn table(&self) -> &'static [NodeInfo] {
+        self.interpreted().version.nodes
+    }
+
+    fn runs(&self, row: usize) -> bool {
+        let run = self.interpreted();
+        match run.body_at(row) {
+            Some((body, node)) => body.runs(node),
+            None => run
+                .version
+                .locate(row)
+                .is_some_and(|(id, _)| run.state.runs(id)),
+        }
+    }
+
+    fn has_restarted(&self) -> bool {
+        false
+    }
+
+    fn reading(&self, row: usize) -> Option<Reading> {
+        let run = self.interpreted();
+        match run.body_at(row) {
+            Some((body, node)) => body.reading(node, run.state.clock),
+            None => run.state.reading(&run.version, run.version.locate(row)?.0),
+        }
+    }
+
+    fn bindings(&self, row: usize, visit: ShowBinding<'_>) {
+        if let Some((body, node)) = self.interpreted().body_at(row) {
+            body.bindings(node, visit);
+        }
+    }
+
+    fn nested(&self, row: usize) -> Option<&dyn Reflect> {
+        let (body, node) = self.interpreted().body_at(row)?;
+        body.nested(node)
+    }
+
+    /// An edit that takes a part away must not turn the game's question into an error.
+    fn knows_within(&self, name: &str) -> bool {
+        bt_core::__private::is_doing(&self.compiled, name).is_some()
+    }
+
+    fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment) {
+        let Run { version, state, .. } = self.interpreted();
+        (&version.events, &state.mailboxes, state.clock)
+    }
+
+    fn deliver(&mut self, message: Message<'_>) -> bool {
+        let (run, compiled) = self.interpreted_mut();
+        let is_posted = message.post(&run.version.events, &mut run.state.mailboxes);
+        let bodies = run.bodies.iter_mut();
+        bodies.fold(is_posted, |is_taken, body| {
+            compiled.offer_to_body(body, message) | is_taken
+        })
+    }
+
+    fn move_clock(&mut self, seconds: f32) {
+        let (Run { version, state, .. }, compiled) = self.interpreted_mut();
+        state.collect_events(version, compiled.state_mut());
         let common = CommonMut {
             clock: Some(&mut state.clock),
             home: None,
@@ -35,132 +147,3 @@ impl<T: Reloadable> Sealed for Agent<T> {
         common.move_clock(seconds);
     }
 }
-
-impl<T: Reloadable> Tree for Agent<T> {
-    fn tree_name(&self) -> &'static str {
-        self.run.as_ref().map_or(T::NAME, |run| run.version.name)
-    }
-
-    fn keys(&self) -> &'static [&'static str] {
-        let run = self.run.as_ref();
-        run.map_or(T::KEYS, |run| run.version.key_names)
-    }
-
-    fn get_key(&self, key: &str) -> Option<Value> {
-        let Some(run) = &self.run else {
-            return self.compiled.get_key(key);
-        };
-        let key = run.version.keys.iter().find(|known| known.name == key)?;
-        Some(run.new_keys.get(&self.compiled, *key))
-    }
-
-    fn set_key(&mut self, key: &str, value: Value) -> Result<(), KeyError> {
-        let Some(run) = &mut self.run else {
-            return self.compiled.set_key(key, value);
-        };
-        let key = run.version.keys.iter().find(|known| known.name == key);
-        let key = *key.ok_or(KeyError::Unknown)?;
-        run.new_keys.set(&mut self.compiled, key, value)
-    }
-
-    fn send_event(&mut self, name: &str) -> bool {
-        let Some(run) = &mut self.run else {
-            return self.compiled.send_event(name);
-        };
-        let event = run.version.event(name);
-        if let Some(event) = event {
-            run.state.mailboxes[event] = Mailbox::Sent;
-        }
-        event.is_some()
-    }
-
-    fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
-        let mut bodies = self.run.iter_mut().flat_map(|run| &mut run.bodies);
-        bodies.any(|body| self.compiled.complete_body(body, ticket, success))
-            || Tree::complete(&mut self.compiled, ticket, success)
-    }
-
-    fn nodes(&self) -> &'static [NodeInfo] {
-        let run = self.run.as_ref();
-        run.map_or(self.compiled.nodes(), |run| run.version.nodes)
-    }
-
-    fn is_running(&self, node: usize) -> bool {
-        match &self.run {
-            Some(run) => run.runs(node),
-            None => self.compiled.is_running(node),
-        }
-    }
-
-    fn active_path(&self) -> impl Iterator<Item = &'static NodeInfo> {
-        let nodes = self.nodes().iter();
-        nodes.filter(|node| self.is_running(node.id()))
-    }
-
-    fn restarted_on_load(&self) -> bool {
-        self.run.is_none() && self.compiled.restarted_on_load()
-    }
-}
-
-/// Implements `Tree` for a struct whose only field is an [`Agent`].
-macro_rules! forward_tree {
-    ([$($generics:tt)*] $ty:ty) => {
-        impl<$($generics)*> bt_core::__private::Sealed for $ty {
-            fn __reading(&self, node: usize) -> Option<bt_core::__private::Reading> {
-                self.0.__reading(node)
-            }
-
-            fn __held_events(&self) -> impl Iterator<Item = bt_core::__private::Fact> {
-                self.0.__held_events()
-            }
-
-            fn __move_clock(&mut self, seconds: f32) {
-                self.0.__move_clock(seconds);
-            }
-        }
-
-        impl<$($generics)*> bt_core::Tree for $ty {
-            fn tree_name(&self) -> &'static str {
-                self.0.tree_name()
-            }
-
-            fn keys(&self) -> &'static [&'static str] {
-                self.0.keys()
-            }
-
-            fn get_key(&self, key: &str) -> Option<bt_core::Value> {
-                self.0.get_key(key)
-            }
-
-            fn set_key(&mut self, key: &str, value: bt_core::Value) -> Result<(), bt_core::KeyError> {
-                self.0.set_key(key, value)
-            }
-
-            fn send_event(&mut self, name: &str) -> bool {
-                self.0.send_event(name)
-            }
-
-            fn complete(&mut self, ticket: bt_core::Ticket, success: bool) -> bool {
-                self.0.complete(ticket, success)
-            }
-
-            fn nodes(&self) -> &'static [bt_core::NodeInfo] {
-                self.0.nodes()
-            }
-
-            fn is_running(&self, node: usize) -> bool {
-                self.0.is_running(node)
-            }
-
-            fn active_path(&self) -> impl Iterator<Item = &'static bt_core::NodeInfo> {
-                self.0.active_path()
-            }
-
-            fn restarted_on_load(&self) -> bool {
-                self.0.restarted_on_load()
-            }
-        }
-    };
-}
-
-pub(crate) use forward_tree;

@@ -260,6 +260,7 @@ impl Walk<'_> {
         let now = self.state.clock;
         if let Some((cooldown, seconds)) = self.cooldown(id).filter(|_| is_triggered) {
             cooldown.extend(now, seconds);
+            self.share_groups();
         }
     }
 

@@ -6,7 +6,7 @@ use bt_core::__private::{
     elapsed, quorum, shuffle,
 };
 use bt_core::Status::{self, Failure, Running, Success};
-use bt_core::{NodeInfo, TraceEvent};
+use bt_core::{NodePath, TraceEvent};
 
 use super::game::Game;
 use super::state::State;
@@ -82,7 +82,7 @@ impl Walk<'_> {
     }
 
     fn report(&mut self, id: NodeId, event: TraceEvent) {
-        (self.listener)(self.version.info(id), event);
+        (self.listener)(NodePath::__new(self.version.info(id), None), event);
     }
 
     /// A selector first rechecks those of the game's kinds that observe, left of the running child.
@@ -270,6 +270,16 @@ impl Walk<'_> {
         status
     }
 
+    /// Each use of a game's kind has a copy of the deadlines that it names.
+    pub(super) fn share_groups(&mut self) {
+        for index in 0..self.version.uses.len() {
+            let (names, groups) = self.game.body(index).groups();
+            for (name, copy) in names.iter().zip(groups) {
+                *copy = *self.state.group(name);
+            }
+        }
+    }
+
     /// Runs a game's kind as it was compiled, on this tree's clock and with its events and groups.
     pub(super) fn step_kind(&mut self, id: NodeId, action: StepAction) -> Status {
         let version = self.version;
@@ -288,15 +298,15 @@ impl Walk<'_> {
                 *lent = std::mem::take(&mut self.state.mailboxes[event]);
             }
         }
-        let (names, groups) = self.game.body(index).groups();
-        for (name, lent) in names.iter().zip(groups) {
-            *lent = *self.state.group(name);
-        }
         // The call itself is reported like any other node.
         let (outer, row) = (&mut *self.listener, version.rows[id]);
-        let listener = &mut |node: &'static NodeInfo, event| {
+        let listener = &mut |path: NodePath<'_>, event| {
+            let (node, inner) = path.__parts();
             if node.id() > 0 {
-                outer(&version.nodes[row + node.id()], event);
+                outer(
+                    NodePath::__new(&version.nodes[row + node.id()], inner),
+                    event,
+                );
             }
         };
         let step = Step {
@@ -309,6 +319,9 @@ impl Walk<'_> {
         let (names, groups) = self.game.body(index).groups();
         for (name, lent) in names.iter().zip(groups) {
             *self.state.group(name) = *lent;
+        }
+        if !names.is_empty() {
+            self.share_groups();
         }
         self.state.collect_events(version, self.game.body(index));
         self.state.collect_events(version, self.game.compiled());

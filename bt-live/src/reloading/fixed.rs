@@ -1,7 +1,8 @@
 //! Without the `reload` feature, every method is the compiled tree's.
 
 pub use bt_core::__private::Compiled as Wrappable;
-use bt_core::{KeyError, Status, Task, Ticket, Value};
+use bt_core::__private::{Listener, Sealed, forward_tree};
+use bt_core::{Status, Task};
 
 use super::Reloading;
 use crate::LoadError;
@@ -25,33 +26,8 @@ impl<T> Inner<T> {
 }
 
 /// This makes it a `Tree`.
-impl<T: Wrappable> Wrappable for Reloading<T> {
-    type State = T::State;
-
-    const NAME: &'static str = T::NAME;
-    const KEYS: &'static [&'static str] = T::KEYS;
-
-    #[inline]
-    fn state(&self) -> &T::State {
-        T::state(self)
-    }
-
-    #[inline]
-    fn state_mut(&mut self) -> &mut T::State {
-        T::state_mut(self)
-    }
-
-    fn get(&self, key: &str) -> Option<Value> {
-        T::get(self, key)
-    }
-
-    fn set(&mut self, key: &str, value: Value) -> Result<(), KeyError> {
-        T::set(self, key, value)
-    }
-
-    fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
-        T::complete(self, ticket, success)
-    }
+impl<T: Wrappable> Sealed for Reloading<T> {
+    forward_tree!(|this| this.0.compiled);
 }
 
 impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
@@ -64,24 +40,34 @@ impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
     fn end(&mut self, cx: &mut C, aborted: bool) {
         T::end(self, cx, aborted);
     }
+
+    #[inline]
+    fn __tick_nested(&mut self, cx: &mut C, dt: f32, listener: Option<Listener<'_>>) -> Status {
+        T::__tick_nested(self, cx, dt, listener)
+    }
+
+    #[inline]
+    fn __abort_nested(&mut self, cx: &mut C, listener: Option<Listener<'_>>) {
+        T::__abort_nested(self, cx, listener);
+    }
 }
 
 #[cfg(feature = "trace")]
 impl<T: Wrappable + bt_core::Trace<C>, C: ?Sized> bt_core::Trace<C> for Reloading<T> {
-    fn tick_traced(
+    fn tick_traced_deep(
         &mut self,
         cx: &mut C,
         dt: f32,
-        listener: impl FnMut(&'static bt_core::NodeInfo, bt_core::TraceEvent),
+        listener: impl FnMut(bt_core::NodePath<'_>, bt_core::TraceEvent),
     ) -> Status {
-        T::tick_traced(self, cx, dt, listener)
+        T::tick_traced_deep(self, cx, dt, listener)
     }
 
-    fn abort_traced(
+    fn abort_traced_deep(
         &mut self,
         cx: &mut C,
-        listener: impl FnMut(&'static bt_core::NodeInfo, bt_core::TraceEvent),
+        listener: impl FnMut(bt_core::NodePath<'_>, bt_core::TraceEvent),
     ) {
-        T::abort_traced(self, cx, listener);
+        T::abort_traced_deep(self, cx, listener);
     }
 }

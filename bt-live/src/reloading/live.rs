@@ -1,17 +1,18 @@
 //! With the `reload` feature, the wrapper is an agent that follows its type's files.
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Listener};
-use bt_core::{NodeInfo, Status, Task, Trace, TraceEvent, Tree};
+use bt_core::__private::{Bindings, Listener, Sealed, forward_tree, nest};
+use bt_core::{NodePath, Status, Task, Trace, TraceEvent, Tree};
 
 use super::Reloading;
 use crate::LoadError;
 pub use crate::agent::Agent as Inner;
-use crate::agent::forward_tree;
 use crate::version::Loader;
 use crate::watch::Watched;
 
-forward_tree!([T: Wrappable] Reloading<T>);
+impl<T: Wrappable> Sealed for Reloading<T> {
+    forward_tree!(|this| this.0);
+}
 
 impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     #[inline]
@@ -23,24 +24,26 @@ impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     fn end(&mut self, cx: &mut C, _: bool) {
         self.0.abort(cx, &mut |_, _| {});
     }
+
+    nest!(C);
 }
 
 impl<T: Bindings<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
-    fn tick_traced(
+    fn tick_traced_deep(
         &mut self,
         cx: &mut C,
         dt: f32,
-        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status {
         self.0.tick(cx, dt, &mut listener, |tree, cx, listener| {
-            tree.tick_traced(cx, dt, listener)
+            tree.tick_traced_deep(cx, dt, listener)
         })
     }
 
-    fn abort_traced(
+    fn abort_traced_deep(
         &mut self,
         cx: &mut C,
-        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) {
         self.0.abort(cx, &mut listener);
     }

@@ -66,6 +66,10 @@ impl Version {
         &self.nodes[self.rows[id]]
     }
 
+    pub fn key(&self, name: &str) -> Option<Key> {
+        self.keys.iter().copied().find(|key| key.name == name)
+    }
+
     pub fn event(&self, name: &str) -> Option<usize> {
         self.events.iter().position(|event| *event == name)
     }
@@ -104,7 +108,8 @@ impl Version {
             // A lane and a role say where compiled code keeps a node's state.
             let (role, key) = (Role::Branch, node.kind.key);
             let info = __private::node(row, end, parent, 0, role, key, label, file, line);
-            table.push(info.__spelled(spelling(node)));
+            let name = intern(&label::part(node).unwrap_or_default());
+            table.push(info.__named(name).__spelled(spelling(node)));
             table.extend(self.body(id).iter().map(|inner| inner.__moved(row)));
         }
         table

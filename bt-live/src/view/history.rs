@@ -58,12 +58,12 @@ impl Tick {
             }
         }
         let mut values = Vec::new();
-        for fact in facts(tree) {
+        for fact in facts(tree.__reflect()) {
             match fact {
                 // Not taken from the events, since tracing may begin in the middle of a run.
                 Fact::Running(node, _) => states[node.id()] |= RUNNING,
                 Fact::Key(_, value) => values.push(value),
-                Fact::Closed(..) | Fact::Event(..) => {}
+                Fact::Remembering(..) | Fact::Event(..) => {}
             }
         }
         let tick = Self {

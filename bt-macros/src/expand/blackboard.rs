@@ -113,7 +113,7 @@ pub fn constructors(fields: &[Field], added: &[AddedKey], headers: &Headers<'_>)
 pub fn compiled(
     blackboard: &Blackboard,
     keys: &[Key],
-    complete: Option<&TokenStream>,
+    methods: &TokenStream,
     headers: &Headers<'_>,
 ) -> TokenStream {
     let header = headers.of_impl(&quote!(__bt::Compiled for));
@@ -136,7 +136,7 @@ pub fn compiled(
             }
 
             #keys
-            #complete
+            #methods
         }
     }
 }

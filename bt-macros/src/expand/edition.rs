@@ -29,7 +29,9 @@ impl Edition {
             Routine::Preempt(0) => "preempt".to_owned(),
             Routine::Preempt(lane) => format!("preempt_lane{lane}"),
             Routine::Recheck => "recheck".to_owned(),
-            Routine::Complete => "complete".to_owned(),
+            Routine::Offer | Routine::QuietFor | Routine::Sleep => {
+                format!("{routine:?}").to_lowercase()
+            }
         };
         match (self.build, self.mode, routine) {
             (Some(build), ..) => format_ident!("__kind{build}_{name}"),

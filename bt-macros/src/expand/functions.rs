@@ -48,7 +48,8 @@ fn signature(
         Routine::Tick(_) | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
-        Routine::Stop | Routine::Abort(_) | Routine::Complete => (quote!(#cause), quote!()),
+        Routine::Offer | Routine::QuietFor | Routine::Sleep => unreachable!("they take no context"),
+        Routine::Stop | Routine::Abort(_) => (quote!(#cause), quote!()),
         Routine::AbortChunk(lane, chunk) => {
             let ty = lane_type(lane, Some(chunk));
             (quote!(__chunk: #ty,), quote!())
@@ -97,66 +98,102 @@ fn inline_when_optimized() -> TokenStream {
     }
 }
 
-/// The function that hands on tickets: a method of `Compiled`, or else of the struct for a kind.
-pub fn completion(
-    plan: &Plan<'_>,
-    speller: Speller<'_>,
-    head: &TokenStream,
-) -> Option<TokenStream> {
+/// The function that hands on messages: a method of `Compiled`, or else of the struct for a kind.
+pub fn offer(plan: &Plan<'_>, speller: Speller<'_>, head: &TokenStream) -> Option<TokenStream> {
     let this = speller.input.tick.this;
-    let steps = speller.body(&plan.completion()?.steps);
+    let steps = speller.body(&plan.offer()?.steps);
     let kind = kind_parameter(speller.edition);
     Some(quote! {
         #[allow(unused_parens)]
-        #head(&mut #this, __ticket: __bt::Ticket, __success: __bt::bool, #kind) -> __bt::bool {
+        #head(&mut #this, __message: __bt::Message<'_>, #kind) -> __bt::bool {
             use __bt::Otherwise as _;
             #steps
         }
     })
 }
 
+pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>) -> TokenStream {
+    let (header, this) = (
+        headers.of_impl(&quote!(__bt::Sealed for)),
+        speller.input.tick.this,
+    );
+    let sleep = plan.sleep().map(|functions| {
+        let [quiet_for, sleep] = functions.map(|it| speller.body(&it.steps));
+        quote! {
+            #[inline]
+            fn __quiet_for(&#this, __is_moving: __bt::bool) -> __bt::f64 {
+                use __bt::Otherwise as _;
+                #quiet_for
+            }
+
+            #[inline]
+            fn __sleep(&mut #this, __seconds: __bt::f64) {
+                use __bt::Otherwise as _;
+                #sleep
+            }
+        }
+    });
+    quote! {
+        #[allow(deprecated, unreachable_patterns, unused_imports, unused_parens)]
+        #header {
+            #[inline]
+            fn __reflect(&self) -> &dyn __bt::Reflect { self }
+
+            #[inline]
+            fn __reflect_mut(&mut self) -> &mut dyn __bt::Reflect { self }
+
+            #sleep
+        }
+    }
+}
+
 pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
-    headers.context_impl(&quote!(Task), |context| {
+    let lent = headers.lent();
+    // With only one `impl`, rustc would call a missing `with` mismatched types, and not show `Task`'s hint.
+    let decoy = headers.takes_a_tuple().then(|| {
+        let header = headers.of_impl(&quote!(__bt::Task<__bt::NoContext> for));
+        quote! {
+            #[doc(hidden)]
+            #[diagnostic::do_not_recommend]
+            #header {
+                fn tick(&mut self, __cx: &mut __bt::NoContext, _: __bt::f32) -> __bt::Status { match *__cx {} }
+            }
+        }
+    });
+    let real = headers.context_impl(&quote!(Task), |context| {
         quote! {
             #[inline(always)]
             fn tick(&mut self, __cx: &mut #context, __dt: __bt::f32) -> __bt::Status {
-                Self::tick(self, __cx, __dt)
-            }
-
-            #[inline]
-            fn __tick_nested(&mut self, __cx: &mut #context, __dt: __bt::f32) -> __bt::Status {
-                __bt::or_abort(self, __cx, |__tree, __cx| Self::tick(__tree, __cx, __dt))
-            }
-
-            #[inline]
-            fn __abort_nested(&mut self, __cx: &mut #context) {
-                __bt::or_abort(self, __cx, |__tree, __cx| Self::abort(__tree, __cx));
+                Self::tick(self, #lent, __dt)
             }
 
             #[inline]
             fn end(&mut self, __cx: &mut #context, _: __bt::bool) {
-                Self::abort(self, __cx);
+                Self::abort(self, #lent);
             }
+
+            __bt::nest!(#context);
         }
-    })
+    });
+    quote!(#real #decoy)
 }
 
 pub fn trace_impl(headers: &Headers<'_>, edition: Edition) -> TokenStream {
     let [tick, abort] = [Routine::Tick(0), Routine::Stop].map(|it| edition.name(it));
-    let listener = listener_type();
+    let (lent, listener) = (headers.lent(), listener_type());
     headers.context_impl(&quote!(Trace), |context| {
         quote! {
-            fn tick_traced(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
-                Self::#tick(self, __cx, __dt, &mut __listener)
+            fn tick_traced_deep(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
+                Self::#tick(self, #lent, __dt, &mut __listener)
             }
 
-            fn abort_traced(&mut self, __cx: &mut #context, mut __listener: #listener) {
-                Self::#abort(self, __cx, __bt::IDLE, &mut __listener);
+            fn abort_traced_deep(&mut self, __cx: &mut #context, mut __listener: #listener) {
+                Self::#abort(self, #lent, __bt::IDLE, &mut __listener);
             }
         }
     })
 }
 
 fn listener_type() -> TokenStream {
-    quote!(impl ::core::ops::FnMut(&'static __bt::NodeInfo, __bt::TraceEvent))
+    quote!(impl ::core::ops::FnMut(__bt::NodePath<'_>, __bt::TraceEvent))
 }

@@ -76,10 +76,15 @@ impl<'a> Headers<'a> {
     /// What such an `impl` passes to a method for its `__cx`.
     pub fn lent(&self) -> TokenStream {
         let indices = (0..=self.tick.further.len()).map(syn::Index::from);
-        match self.tick.further[..] {
-            [] => quote!(__cx),
-            _ => quote!(#(__cx.#indices),*),
+        if self.takes_a_tuple() {
+            quote!(#(__cx.#indices),*)
+        } else {
+            quote!(__cx)
         }
+    }
+
+    pub fn takes_a_tuple(&self) -> bool {
+        !self.tick.further.is_empty()
     }
 
     /// A method that takes the context and then `parameters`. `head` ends with its name.

@@ -8,6 +8,7 @@ mod checks;
 mod edition;
 mod functions;
 mod headers;
+mod inspection;
 mod names;
 mod out;
 #[cfg(any(feature = "reload", test))]
@@ -58,14 +59,16 @@ pub fn items(
     }
     .checks();
     let added = blackboard::added_keys(blackboard, tree.keys(), &spans);
-    let complete = functions::completion(&plan, speller, &quote!(fn complete));
+    let offer = functions::offer(&plan, speller, &quote!(fn offer));
+    let within = inspection::of_struct(input, tree, &names);
 
     let mut items = vec![
         state::items(&names, tree, &blackboard.derives, features.reload),
         blackboard::constructors(&blackboard.fields, &added, &headers),
         functions::methods(&plan, speller, &headers, &checks.statement),
         functions::task_impl(&headers),
-        blackboard::compiled(blackboard, tree.keys(), complete.as_ref(), &headers),
+        functions::sealed_impl(&plan, speller, &headers),
+        blackboard::compiled(blackboard, tree.keys(), &quote!(#offer #within), &headers),
         table::nodes(&plan, sources, &input.fragments, features.trace),
         table::dependencies(sources),
     ];

@@ -4,6 +4,7 @@ use bt_compiler::label;
 use bt_compiler::model::NodeId;
 use bt_compiler::names::upper_camel_case;
 use bt_compiler::plan::{Layout, Member, Plan, Storage, Type};
+use bt_compiler::syntax::Rust;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -109,6 +110,10 @@ impl<'a> Names<'a> {
 
     pub fn arrays(&self) -> (Vec<Literal>, Vec<Ident>) {
         self.numbered(self.layout.arrays.len(), |array| Member::Element(array, 0))
+    }
+
+    pub fn rust(&self, rust: &Rust) -> &TokenStream {
+        &self.fragments[rust.code].tokens
     }
 
     pub fn ty(&self, ty: &Type) -> TokenStream {

@@ -32,7 +32,11 @@ pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -
             let (derives, ty) = (derives.for_state(true), cell_type(cell));
             quote!(#derives enum #ty { Empty, #(#variants),* })
         });
-    let (whole, inspection, partial_eq) = (state.whole(), state.inspection(), state.partial_eq());
+    let (whole, inspection, partial_eq) = (
+        state.whole(),
+        state.inspection(&super::inspection::of_state(tree, names)),
+        state.partial_eq(),
+    );
     quote!(#whole #inspection #partial_eq #(#lanes)* #(#cells)*)
 }
 
@@ -177,7 +181,7 @@ impl State<'_> {
         })
     }
 
-    fn inspection(&self) -> TokenStream {
+    fn inspection(&self, within: &TokenStream) -> TokenStream {
         let (layout, events) = (self.names.layout, self.events);
         let (lanes, lane_fields) = self.names.numbered(layout.lanes.len(), Member::Lane);
         let node_states = node_states(self.names, false);
@@ -199,7 +203,7 @@ impl State<'_> {
             });
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
         quote! {
-            #[allow(clippy::needless_update)]
+            #[allow(unused_imports, clippy::needless_update)]
             impl __bt::State for __State {
                 const NODES: &'static [__bt::NodeInfo] = &__NODES;
                 const EVENTS: &'static [__bt::Text] = &[#(#events),*];
@@ -220,6 +224,7 @@ impl State<'_> {
                 }
 
                 #groups
+                #within
             }
         }
     }

@@ -248,8 +248,12 @@ impl<'a> Speller<'a> {
                 out.group(Parenthesis, |out| _ = out.word(&ty).sign(",").word(&ty));
             }
             Term::Blamed(Blame::Context, _) if self.edition.build.is_some() => {
-                let cx = &tick.cx;
-                out.add(quote!(&mut __bt::lend::<Self, _>(#cx)));
+                let lent = tick.lent().map(|(name, ty)| {
+                    let mutability = ty.mutability;
+                    quote!(&#mutability *#name)
+                });
+                let tuple = (!tick.further.is_empty()).then(|| quote!(&mut));
+                out.add(quote!(&mut __bt::lend::<Self, _>(#tuple (#(#lent),*))));
             }
             Term::Blamed(blame, term) => self.term(&mut out.at(self.spans.of(*blame)), term),
         }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use bt_compiler::syntax::{Control, Head, Keyword, Node, Pattern, Place, Subject};
-use proc_macro2::{Delimiter, Ident, Literal, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
@@ -22,8 +22,26 @@ use crate::tokens::{self, located_at};
 struct Parts {
     keyword: Keyword,
     value: Expr,
-    /// Each pattern with its guard. A plain condition has none.
-    arms: Vec<(Pat, Option<Expr>)>,
+    /// A plain condition has none.
+    arms: Vec<Arm>,
+}
+
+struct Arm {
+    pattern: Pat,
+    guard: Option<Expr>,
+    /// Where it ends, which is where rustc suggests one that is missing.
+    end: Span,
+}
+
+impl Arm {
+    fn lone(pattern: Pat, guard: Option<Expr>) -> Self {
+        let end = Span::call_site();
+        Self {
+            pattern,
+            guard,
+            end,
+        }
+    }
 }
 
 impl Parser {
@@ -72,7 +90,7 @@ impl Parser {
         let word = Ident::parse_any(stream)?;
         let (begin, mut arms, mut children) = (stream.cursor(), Vec::new(), Vec::new());
         if word == "for" {
-            arms.push((Pat::parse_multi_with_leading_vert(stream)?, None));
+            arms.push(Arm::lone(Pat::parse_multi_with_leading_vert(stream)?, None));
             stream.parse::<Token![in]>()?;
         }
         let mut value = head(stream)?;
@@ -117,7 +135,7 @@ impl Parser {
         Ok(Node { children, ..node })
     }
 
-    fn arms(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<((Pat, Option<Expr>), Node)>> {
+    fn arms(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<(Arm, Node)>> {
         let (list, mut arms);
         braced!(list in stream);
         arms = Vec::new();
@@ -128,8 +146,16 @@ impl Parser {
             let guard = guard.transpose()?;
             list.parse::<Token![=>]>()?;
             let (begin, node) = (list.cursor(), self.arm(&list)?);
-            arms.push(((pattern, guard), node));
             let last = tokens::between(begin, list.cursor()).into_iter().last();
+            let end = last.as_ref().map_or(list.span(), TokenTree::span);
+            arms.push((
+                Arm {
+                    pattern,
+                    guard,
+                    end,
+                },
+                node,
+            ));
             let ends_in_braces =
                 matches!(last, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
             if !ends_in_braces || tokens::at_separator(&list) {
@@ -153,11 +179,14 @@ impl Parser {
         Parts {
             keyword,
             value,
-            arms,
+            mut arms,
         }: Parts,
         text: String,
     ) -> Control {
-        let patterns: Vec<_> = arms.iter().map(|(it, _)| self.pattern(it)).collect();
+        let patterns: Vec<_> = arms
+            .iter_mut()
+            .map(|it| self.pattern(&mut it.pattern))
+            .collect();
         let binds = patterns.iter().any(|it| !it.names.is_empty()) && keyword != Keyword::ForRange;
         let (origin, span) = (
             self.fragments.origin(&value),
@@ -184,7 +213,12 @@ impl Parser {
         } else {
             quote_spanned!(span=> (#value))
         };
-        let arms = arms.iter().map(|(pattern, guard)| {
+        let indices = arms.iter().enumerate().map(|(index, arm)| {
+            let mut index = Literal::usize_unsuffixed(index);
+            index.set_span(located_at(arm.end));
+            index
+        });
+        let arms = arms.iter().map(|Arm { pattern, guard, .. }| {
             let guard = guard.iter();
             quote!(#[allow(unused_variables)] #pattern #(if #guard)*)
         });
@@ -192,7 +226,6 @@ impl Parser {
             Keyword::ForRange => quote_spanned!(span=> __bt::Counted::bounds(#value)),
             Keyword::ForList => quote_spanned!(span=> __bt::has_item_at(#list)),
             Keyword::Match => {
-                let indices = (0..).map(Literal::usize_unsuffixed).take(arms.len());
                 quote_spanned!(span=> match #matched { #(#arms => #indices,)* })
             }
             _ if patterns.is_empty() => value.to_token_stream(),
@@ -220,9 +253,9 @@ impl Parser {
         self.fragments.expression(expression, false, ty)
     }
 
-    fn pattern(&mut self, pattern: &Pat) -> Pattern {
+    fn pattern(&mut self, pattern: &mut Pat) -> Pattern {
         let mut found = Names(Vec::new());
-        found.visit_pat_mut(&mut pattern.clone());
+        found.visit_pat_mut(pattern);
         let mut names = Vec::new();
         for name in &found.0 {
             if name.by_ref.is_some() || name.mutability.is_some() {
@@ -261,7 +294,7 @@ fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
 }
 
 /// Makes `let pattern = value && guard` the value alone, and gives the other two.
-fn take_let(condition: &mut Expr) -> syn::Result<Option<(Pat, Option<Expr>)>> {
+fn take_let(condition: &mut Expr) -> syn::Result<Option<Arm>> {
     let (mut first, mut rest) = (&*condition, Vec::new());
     while let Expr::Binary(
         both @ syn::ExprBinary {
@@ -283,7 +316,7 @@ fn take_let(condition: &mut Expr) -> syn::Result<Option<(Pat, Option<Expr>)>> {
     let guard = (!rest.is_empty()).then(|| Expr::Verbatim(quote!(#(#rest)&&*)));
     let (pattern, value) = ((*binding.pat).clone(), (*binding.expr).clone());
     *condition = value;
-    Ok(Some((pattern, guard)))
+    Ok(Some(Arm::lone(pattern, guard)))
 }
 
 /// Splits `value as Type`. A cast to a number stays, since it may be meant as one too.
@@ -333,6 +366,8 @@ impl VisitMut for Names {
         if !is_constant && self.0.iter().all(|known| known.ident != name.ident) {
             self.0.push(name.clone());
         }
+        // They are errors, and rustc would add its own.
+        (name.by_ref, name.mutability) = (None, None);
         visit_mut::visit_pat_ident_mut(self, name);
     }
 }

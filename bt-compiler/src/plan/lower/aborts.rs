@@ -59,7 +59,7 @@ impl Lowering<'_> {
         let layout = self.layout;
         let visible = nodes.iter().filter(|&&id| layout[id].aborts_visibly);
         let (shared, single): (Vec<_>, Vec<_>) = visible.partition(|&&id| match self.flow(id) {
-            Flow::Task(it) => it.hooks.with.is_none(),
+            Flow::Task(it) => it.hooks.with.is_none() && self.mode == Mode::Plain,
             other => matches!(other, Flow::Move(_)),
         });
         // The game's Rust in an abort may mention `dt`.
@@ -88,9 +88,11 @@ impl Lowering<'_> {
         let end = |it: &Hooks<'_>, end, last| it.call(terms, end, var("state"), last);
         self.abort_children(id);
         match self.flow(id) {
-            Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => {
-                self.run(end(hooks, "Task::__abort_nested", None))
-            }
+            Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => self.run(end(
+                hooks,
+                "Task::__abort_nested",
+                Some(self.nested_listener(id)),
+            )),
             Flow::Decorate(it) => {
                 self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))))
             }

@@ -9,7 +9,7 @@ use crate::plan::flow::Flow;
 use crate::plan::operands::host;
 use crate::plan::parts::{Item, Part};
 use crate::plan::shape::{Plan, Purpose};
-use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, Usage, core, infix, var};
+use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, core, var};
 
 /// A function of the generated code.
 #[derive(Debug)]
@@ -29,10 +29,23 @@ impl Plan<'_> {
         Lowering::new(self, mode).functions()
     }
 
-    /// The function that hands on tickets, unless nothing in the tree could take one.
+    /// The function that hands on tickets and events, unless nothing in the tree could take one.
     #[must_use]
-    pub fn completion(&self) -> Option<Function> {
-        Lowering::new(self, Mode::Plain).completion()
+    pub fn offer(&self) -> Option<Function> {
+        Some(plain(
+            Routine::Offer,
+            Lowering::new(self, Mode::Plain).offer()?,
+        ))
+    }
+
+    /// The two functions of sleep, unless the tree can never be quiet.
+    #[must_use]
+    pub fn sleep(&self) -> Option<[Function; 2]> {
+        let [quiet_for, sleep] = Lowering::new(self, Mode::Plain).sleep()?;
+        Some([
+            plain(Routine::QuietFor, quiet_for),
+            plain(Routine::Sleep, sleep),
+        ])
     }
 }
 
@@ -129,44 +142,6 @@ impl Lowering<'_> {
             self.jump(Exits::RETURN.success);
         }
         self.jump(Exits::RETURN.on(Status::Failure));
-    }
-
-    /// Offers a ticket to each running `latent`, and to each task that may be a tree.
-    fn completion(self) -> Option<Function> {
-        let hand_on = |id, task| {
-            let (probe, blame) = (core("Probe", [task]).into(), self.terms(id).blame());
-            let answer = vec![var("ticket"), var("success")];
-            Term::Method(probe, "hand_on".into(), blame, answer)
-        };
-        let may_take = |&id: &NodeId| matches!(self.flow(id), Flow::Task(_) | Flow::Latent(..));
-        let arm = |group: Vec<NodeId>| {
-            let patterns = group.iter().map(|&id| self.pattern(id, Some(var("state"))));
-            let taken = match self.flow(group[0]) {
-                Flow::Task(_) => hand_on(group[0], var("state")),
-                _ => core("Latent::complete", ["state", "ticket", "success"].map(var)),
-            };
-            (infix("|", patterns), taken)
-        };
-        let lanes = self.layout.lanes.iter().enumerate();
-        let in_lanes = lanes.filter_map(|(lane, nodes)| {
-            let groups = self.layout.alike(nodes.iter().copied().filter(may_take));
-            let mut arms: Vec<_> = groups.into_iter().map(arm).collect();
-            arms.push((Term::Any, Term::flag(false)));
-            (arms.len() > 1).then(|| Term::Match(Term::lane(lane).lent().into(), arms))
-        });
-        // The place of a slot that is not running, such as `self.list[0]`, may not exist.
-        let in_slots = (0..self.recipes.len()).filter_map(|id| {
-            let Flow::Slot(hooks) = self.flow(id) else {
-                return None;
-            };
-            let field = hooks.field.filter(|it| it.is_own_field())?;
-            let task = Term::Rust(field.rust.clone(), Usage::Place).lent();
-            Some(infix("&&", [self.rests_at(id), hand_on(id, task)]))
-        });
-        let offer = |taken| Step::If(taken, vec![Step::Return(Term::flag(true))], Vec::new());
-        let mut steps: Vec<_> = in_lanes.chain(in_slots).map(offer).collect();
-        steps.push(Step::Return(Term::flag(false)));
-        (steps.len() > 1).then(|| plain(Routine::Complete, steps))
     }
 }
 

@@ -42,9 +42,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn task(&mut self, id: NodeId, Built { value, hooks }: &Built<'_>, exits: Exits) {
-        let (terms, ty, task) = (self.terms(id), Type::Rust(value.ty.clone()), || var("it"));
+        let (terms, ty, task) = (self.terms(id), Type::Rust(value.ty.clone()), || var("t"));
         let tick = |function, task| {
-            let arguments = [task, Term::Context.blamed(terms.blame()), Term::Dt];
+            let arguments = [task, terms.context(None), Term::Dt];
             core(function, arguments).blamed(terms.at(hooks.origin))
         };
         let begin = if value.expression.rust.escapes {
@@ -57,7 +57,7 @@ impl Lowering<'_> {
         let (lane, held) = (self.lane_of(id).lent(), self.pattern(id, Some(task())));
         let ticked = lane
             .clone()
-            .matched(held, tick("Task::__resume", task()), begin);
+            .matched(held, tick("Task::__again", task()), begin);
         self.resume_here(id);
         self.bind(Term::Typed(task().into(), "Tick", ty), ticked);
         let outcomes = ["Outcome::Success", "Outcome::Failure", "Outcome::Running"];
@@ -68,20 +68,20 @@ impl Lowering<'_> {
         self.push(Step::Match(core("settle", [task(), lane]), arms));
     }
 
-    /// `with` may borrow all of `self`, so the task leaves its lane while it is ticked.
+    /// `with` may borrow all of `self`, so the task leaves its lane while it is ticked. A traced one
+    /// goes this way too, since it takes the listener.
     pub(super) fn lent_task(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
         let (task, terms) = (|| var("task"), self.terms(id));
-        let hook = |method, last| it.hooks.call(terms, method, task(), Some(last));
+        let tick = [Term::Dt, self.nested_listener(id)];
+        let tick = it.hooks.call(terms, "Task::__tick_nested", task(), tick);
         self.resume_here(id);
         self.push(Step::Declare(task()));
         self.acquire(id, it, &task(), "Task::start", exits);
-        self.rest_if_running(
-            id,
-            hook("Task::__tick_nested", Term::Dt),
-            Some(task()),
-            exits,
+        self.rest_if_running(id, tick, Some(task()), exits);
+        self.run(
+            it.hooks
+                .call(terms, "Task::end", task(), [Term::flag(false)]),
         );
-        self.run(hook("Task::end", Term::flag(false)));
         self.run(core("discard", [task()]));
         self.finish(var("status"), exits);
     }
@@ -91,11 +91,19 @@ impl Lowering<'_> {
         let hook = |method, last| hooks.call(terms, method, Term::Any, last);
         self.resume_here(id);
         self.bind(resumed(), self.rests_at(id));
-        let start = hook("Task::start", None);
+        let start = hook("Task::start", Vec::new());
         self.only_if(resumed().negated(), |this| this.run(start));
-        self.rest_if_running(id, hook("Task::__tick_nested", Some(Term::Dt)), None, exits);
+        self.rest_if_running(
+            id,
+            hook(
+                "Task::__tick_nested",
+                vec![Term::Dt, self.nested_listener(id)],
+            ),
+            None,
+            exits,
+        );
         self.only_if(resumed(), |this| this.move_lane(lane, Place::Idle));
-        self.run(hook("Task::end", Some(Term::flag(false))));
+        self.run(hook("Task::end", vec![Term::flag(false)]));
         self.finish(var("status"), exits);
     }
 

@@ -10,7 +10,7 @@ use crate::plan::layout::{Layout, Rival, Storage};
 use crate::plan::operands::Operands;
 use crate::plan::parts::{Item, Parts};
 use crate::plan::shape::{Plan, Purpose};
-use crate::plan::steps::{Label, Place, Routine, Status, Step, Target, Term, core, infix};
+use crate::plan::steps::{Label, Place, Routine, Status, Step, Target, Term, core, infix, var};
 
 /// More places than this are tested as a range, which keeps deep trees' code linear in size.
 const FEW: usize = 8;
@@ -305,6 +305,25 @@ impl<'a> Lowering<'a> {
         let has_more = !share.captured.is_empty() || share.state.is_some() && state.is_none();
         let etc = has_more.then_some(Term::Etc);
         self.place(id, state.into_iter().chain(etc).collect())
+    }
+
+    /// One pattern that binds `state` for each group of these nodes of a lane, and the group's first.
+    pub(super) fn alike(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<(Term, NodeId)> {
+        let pattern =
+            |&id: &NodeId| self.pattern(id, self.layout[id].state.as_ref().map(|_| var("state")));
+        let groups = self.layout.alike(nodes).into_iter();
+        groups
+            .map(|group| (infix("|", group.iter().map(pattern)), group[0]))
+            .collect()
+    }
+
+    /// What a task is told of the listener, in case it is a tree.
+    pub(super) fn nested_listener(&self, id: NodeId) -> Term {
+        let arguments = [var("NODES").prefixed("&"), Term::index(id), var("listener")];
+        match self.mode {
+            Mode::Plain => Term::Core("None"),
+            Mode::Traced => core("within_node", arguments).lent().some(),
+        }
     }
 
     pub(super) fn rests_at(&self, id: NodeId) -> Term {

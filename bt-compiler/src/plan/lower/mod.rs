@@ -11,8 +11,10 @@ mod decorators;
 mod functions;
 mod leaves;
 mod lowering;
+mod messages;
 mod nodes;
 mod observers;
+mod sleep;
 
 pub use functions::Function;
 pub use lowering::Mode;

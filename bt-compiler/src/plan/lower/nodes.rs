@@ -119,7 +119,9 @@ impl Lowering<'_> {
             Flow::Expression(leaf) => self.expression(id, leaf, exits),
             Flow::Wait(seconds, _) => self.wait(id, seconds, exits),
             Flow::Move(it) => self.walk(id, it, exits),
-            Flow::Task(it) if it.hooks.with.is_some() => self.lent_task(id, it, exits),
+            Flow::Task(it) if it.hooks.with.is_some() || self.mode == Mode::Traced => {
+                self.lent_task(id, it, exits)
+            }
             Flow::Task(it) => self.task(id, it, exits),
             Flow::Slot(hooks) => self.slot(id, hooks, exits),
             Flow::Latent(begin, _) => self.latent(id, begin, exits),

@@ -118,9 +118,14 @@ impl Lowering<'_> {
     }
 
     fn skip_unless_changed(&mut self, id: NodeId, observer: &Observer<'_>, skip: Target) {
-        if observer.watch.is_empty() {
-            return;
+        if let Some(has_changed) = self.has_changed(id, observer) {
+            self.jump_if(has_changed.negated(), skip);
         }
+    }
+
+    /// Whether a watched field differs from what it last saw, if it watches any.
+    pub(super) fn has_changed(&self, id: NodeId, observer: &Observer<'_>) -> Option<Term> {
+        observer.watch.first()?;
         let seen = (0..observer.watch.len()).map(|index| Term::Variable("seen", Some(index)));
         let differences = observer.watch.iter().zip(seen.clone()).map(|(it, seen)| {
             let (old, new) = (seen.prefixed("*"), Term::Field(it.field.clone()));
@@ -128,8 +133,7 @@ impl Lowering<'_> {
         });
         let pattern = Term::Cell(id, [Term::Any].into_iter().chain(seen).collect());
         let cell = Term::Storage(id).prefixed("&");
-        let changed = if_seen(cell, pattern, infix("||", differences));
-        self.jump_if(changed.negated(), skip);
+        Some(if_seen(cell, pattern, infix("||", differences)))
     }
 }
 

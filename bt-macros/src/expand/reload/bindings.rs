@@ -45,7 +45,7 @@ pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
     }
 }
 
-/// `completes` tells for each build whether it takes tickets.
+/// `completes` tells for each build whether it takes messages.
 pub fn reloadable(
     completes: &[bool],
     blackboard: &Blackboard,
@@ -56,10 +56,10 @@ pub fn reloadable(
     let numbers = (0..completes.len()).map(number);
     let variants = (0..completes.len()).map(variant);
     let completions = (0..completes.len()).filter(|&build| completes[build]).map(|build| {
-        let (variant, complete) = (variant(build), edition(build).name(Routine::Complete));
+        let (variant, complete) = (variant(build), edition(build).name(Routine::Offer));
         quote! {
             __Body::#variant(ref mut __state) => {
-                Self::#complete(self, __ticket, __success, &mut __bt::KindUse { state: __state, settings: &[] })
+                Self::#complete(self, __message, &mut __bt::KindUse { state: __state, settings: &[] })
             }
         }
     });
@@ -88,7 +88,7 @@ pub fn reloadable(
             }
 
             #[allow(unreachable_patterns)]
-            fn complete_body(&mut self, __body: &mut __Body, __ticket: __bt::Ticket, __success: __bt::bool) -> __bt::bool {
+            fn offer_to_body(&mut self, __body: &mut __Body, __message: __bt::Message<'_>) -> __bt::bool {
                 match *__body { #(#completions)* _ => false }
             }
 
@@ -114,6 +114,8 @@ pub fn bindings(
     headers: &Headers<'_>,
 ) -> TokenStream {
     let hosts = HOSTS.split(' ').map(|host| format_ident!("{host}"));
+    let (lent, is_tuple) = (headers.lent(), headers.takes_a_tuple());
+    let leader = is_tuple.then(|| quote!(let __cx = &mut *__cx.0;));
     let numbers = (0..methods.len()).map(number);
     let calls = methods.iter().map(|method| {
         let method = Ident::new(method, span);
@@ -127,10 +129,10 @@ pub fn bindings(
                 let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings };
                 let __listener = &mut __step.listener;
                 match __step.action {
-                    __bt::StepAction::Tick => Self::#tick(self, __cx, __step.dt, __kind, __listener),
-                    __bt::StepAction::Recheck => Self::#recheck(self, __cx, __step.dt, __kind, __listener),
+                    __bt::StepAction::Tick => Self::#tick(self, #lent, __step.dt, __kind, __listener),
+                    __bt::StepAction::Recheck => Self::#recheck(self, #lent, __step.dt, __kind, __listener),
                     __bt::StepAction::Abort => {
-                        Self::#abort(self, __cx, __bt::IDLE, __kind, __listener);
+                        Self::#abort(self, #lent, __bt::IDLE, __kind, __listener);
                         __bt::Failure
                     }
                 }
@@ -138,13 +140,21 @@ pub fn bindings(
         }
     });
     headers.context_impl(&quote!(Bindings), |context| {
+        let host = match context {
+            syn::Type::Tuple(tuple) if is_tuple => match &tuple.elems[0] {
+                syn::Type::Reference(first) => &first.elem,
+                other => other,
+            },
+            _ => context,
+        };
         quote! {
             fn hosts() -> __bt::Hosts<#context> {
                 use __bt::HostOtherwise as _;
-                __bt::Hosts { #(#hosts: <__bt::TypeProbe<#context>>::#hosts()),* }
+                __bt::Hosts { #(#hosts: <__bt::TypeProbe<#host>>::#hosts()),* }
             }
 
             fn call(__cx: &mut #context, __method: __bt::usize) -> __bt::Status {
+                #leader
                 match __method { #(#numbers => #calls,)* _ => __bt::Failure }
             }
 

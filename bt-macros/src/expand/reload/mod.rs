@@ -57,7 +57,7 @@ pub fn items(
 }
 
 /// One build of a kind, as more methods of the struct that take their state as an argument, and
-/// whether it takes tickets.
+/// whether it takes messages.
 fn body(
     Build { tree, files, .. }: &Build,
     index: usize,
@@ -70,8 +70,8 @@ fn body(
         edition: bindings::edition(index),
         ..Speller::new(input, &names, &spans)
     };
-    let complete = speller.edition.name(Routine::Complete);
-    let complete = functions::completion(&plan, speller, &quote!(fn #complete));
+    let complete = speller.edition.name(Routine::Offer);
+    let complete = functions::offer(&plan, speller, &quote!(fn #complete));
     let parts = [
         state::items(&names, tree, &input.blackboard.derives, false),
         table::nodes(&plan, files.sources(), &input.fragments, true),

@@ -1,0 +1,12 @@
+//! Many agents, of whom only those with something to do are ticked.
+
+mod agents;
+mod batch;
+mod block;
+mod id;
+#[cfg(feature = "serde")]
+mod save;
+
+pub use agents::Crowd;
+pub use batch::Batch;
+pub use id::AgentId;

@@ -1,0 +1,51 @@
+//! A node of a tree, or of a tree in it.
+
+use core::fmt;
+
+use crate::NodeInfo;
+
+/// A node at any depth of nested trees, with the `task` and `slot` nodes that lead to it. It displays as
+/// their labels, as in `task(Haul::new()) > wait(2)`.
+#[derive(Clone, Copy, Debug)]
+pub struct NodePath<'a> {
+    outermost: &'static NodeInfo,
+    inner: Option<&'a Self>,
+}
+
+impl<'a> NodePath<'a> {
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub fn __new(outermost: &'static NodeInfo, inner: Option<&'a Self>) -> Self {
+        Self { outermost, inner }
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub fn __parts(self) -> (&'static NodeInfo, Option<&'a Self>) {
+        (self.outermost, self.inner)
+    }
+
+    /// The node itself. Its id counts within its own tree.
+    #[must_use]
+    pub fn node(&self) -> &'static NodeInfo {
+        self.inner.map_or(self.outermost, Self::node)
+    }
+
+    /// The nodes that run each tree on the way to it, from the outermost tree in. A node of that tree
+    /// has none.
+    pub fn hosts(&self) -> impl Iterator<Item = &'static NodeInfo> {
+        let paths = core::iter::successors(Some(self), |path| path.inner);
+        paths
+            .filter(|path| path.inner.is_some())
+            .map(|path| path.outermost)
+    }
+}
+
+impl fmt::Display for NodePath<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.hosts().try_for_each(|host| write!(f, "{host} > "))?;
+        write!(f, "{}", self.node())
+    }
+}

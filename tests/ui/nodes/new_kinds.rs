@@ -1,0 +1,19 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard { loud: bool }
+
+    fn tick(&mut self, cx: &mut usize, dt: f32) {
+        sequence {
+            @quorum(0) { wait(1.0), wait(2.0) },
+            @quorum(3) { wait(1.0), wait(2.0) },
+            @branch { self.loud, wait(1.0) },
+            @cooldown_on(fialure, 5.0) { wait(1.0) },
+            round_robin { wait(1.0) },
+            task(Guard::new(), events = self.loud),
+            slot(self.others[*cx], events = true),
+        }
+    }
+}
+
+fn main() {}

@@ -1,0 +1,22 @@
+use bt_core::prelude::*;
+
+behavior_tree! {
+    struct Guard { pause: Option<f32>, posts: Vec<f32> }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence {
+            @for _ in 0..self.posts.len() { wait(1.0) },
+            @if self.pause { wait(1.0) },
+        }
+    }
+}
+
+behavior_tree! {
+    struct Sentry { pause: Option<f32> }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        @match self.pause { Some(pause) => wait(pause) }
+    }
+}
+
+fn main() {}
