@@ -87,6 +87,7 @@ where
         dt: f32,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
     ) {
+        C::Host::prepare(&mut self.scene);
         let any_stopping = AtomicBool::new(false);
         let each = TickEach::<T, C, _> {
             lender: Lender {
@@ -154,6 +155,7 @@ where
         entity: Entity,
         act: impl FnOnce(&mut Runner<T>, &mut Agent<'_, 'w, 's, C>, bool) -> R,
     ) -> Option<R> {
+        C::Host::prepare(&mut self.scene);
         let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
         let was_stopping = behavior.take_stopping();
         let row = (entity, behavior.into_inner(), own, body);

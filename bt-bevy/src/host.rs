@@ -3,7 +3,7 @@
 use bevy_app::App;
 use bevy_ecs::query::IterQueryData;
 use bevy_ecs::schedule::InternedScheduleLabel;
-use bevy_ecs::system::SystemParam;
+use bevy_ecs::system::{SystemParam, SystemParamItem};
 use bt_core::Tree;
 
 pub trait Sealed {}
@@ -19,6 +19,10 @@ pub trait Host: Sealed + 'static {
     /// What the agents of one batch work out once between them.
     #[doc(hidden)]
     type Cache: Default;
+
+    /// Called before any agent is lent `param`.
+    #[doc(hidden)]
+    fn prepare(_param: &mut SystemParamItem<'_, '_, Self::Param>) {}
 
     /// Adds what entities with the tree `T` need.
     #[doc(hidden)]

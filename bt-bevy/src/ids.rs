@@ -11,6 +11,7 @@ use bt_core::ObjectId;
 /// let entity = bevy_ecs::world::World::new().spawn_empty().id();
 /// assert_eq!(entity_of(object_of(entity)), Some(entity));
 /// ```
+#[inline]
 #[must_use]
 pub fn object_of(entity: Entity) -> ObjectId {
     // `Entity::to_bits` is opaque, and these go into saves and break ties.

@@ -8,6 +8,7 @@ const SAME_SPOT: f32 = 0.01;
 /// Absorbs the rounding of degrees to radians, so that an angle exactly at a limit is within it.
 pub(crate) const ANGLE_TOLERANCE: f32 = 1e-5;
 
+#[inline]
 pub(crate) fn distance(from: [f32; 3], to: [f32; 3]) -> f32 {
     let (x, y, z) = (to[0] - from[0], to[1] - from[1], to[2] - from[2]);
     libm::sqrtf(x * x + y * y + z * z)

@@ -7,6 +7,7 @@ use bt_core::host::{
 use bt_core::{ObjectId, Status, Task, Tree};
 
 use crate::mover::amount;
+use crate::object::slot_of;
 use crate::terrain::Snap;
 use crate::{Happening, Object, View, World, flat};
 
@@ -175,9 +176,9 @@ impl<G> Find for Agent<'_, G> {
             state,
             ..
         } = &mut *self.world;
-        let (pattern, center, range) = (search.pattern(), search.center(), search.range());
+        let pattern = search.pattern();
         let agent = &state.objects[self.slot];
-        if search.__wants_lowest_id() {
+        if !search.wants_nearest() {
             let first = roster.matches(pattern).find(|&id| id != agent.id);
             if let Some(object) = first.and_then(|id| state.object_mut(id)) {
                 search.offer(object.id, object.position);
@@ -185,10 +186,12 @@ impl<G> Find for Agent<'_, G> {
             return;
         }
         let has_children = !agent.children().is_empty();
-        index.around(&state.objects, pattern, center, range, |object| {
-            if !(has_children && state.is_descendant(object, agent)) {
-                search.offer(object.id, object.position);
+        let group = index.group(pattern, &state.objects, roster);
+        group.around(&state.objects, search.center(), search.__reach(), |point| {
+            if !(has_children && state.is_descendant(&state.objects[slot_of(point.id)], agent)) {
+                search.offer(point.id, point.position);
             }
+            search.__reach()
         });
     }
 }
@@ -201,8 +204,8 @@ impl<G> Sight for Agent<'_, G> {
 
 impl<G> Hearing for Agent<'_, G> {
     fn noises(&mut self, search: &mut NoiseSearch) {
-        let (listener, state) = (self.position(), &mut self.world.state);
-        state.noises.offer(search, flat(listener), state.time);
+        let state = &self.world.state;
+        (state.noises.recent).offer(search, self.position(), state.time);
     }
 }
 

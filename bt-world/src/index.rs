@@ -1,118 +1,99 @@
 //! Finds the objects near a point without looking at the others.
 
-use std::collections::HashMap;
-
 use bt_core::ObjectId;
 use bt_core::host::Pattern;
-use flat_spatial::Grid;
-use flat_spatial::grid::GridHandle;
-use glam::Vec2;
+use bt_spatial::{Grid, Point, Reach};
 
-use crate::{Object, flat};
-
-/// The side of a cell, twice the range of a typical search. A grid, unlike a tree, costs no more
-/// to search as the crowd grows.
-const CELL: i16 = 24;
-
-/// How far an object may stray from where it is filed. Searches reach that much farther, and in
-/// return a walker is filed anew once in many steps.
-const SLACK: f32 = 1.0;
+use crate::Object;
+use crate::object::slot_of;
+use crate::roster::Roster;
 
 /// A grid for each pattern that has been searched for, so that a search for the one player does
 /// not wade through the crowd.
 #[derive(Clone, Default)]
 pub(crate) struct Index {
     groups: Vec<Group>,
-    /// Where each object is filed, by id.
-    anchors: Vec<Vec2>,
 }
 
 #[derive(Clone)]
-struct Group {
+pub(crate) struct Group {
     /// A pattern borrows its text, so it is kept as its constructor and a copy of the text.
     sort: fn(&str) -> Pattern<'_>,
     text: String,
-    /// Holds the members' places in the world's list.
-    grid: Grid<usize, [f32; 2]>,
-    handles: HashMap<ObjectId, GridHandle>,
+    grid: Grid,
+    /// What the grid was built from.
+    points: Vec<Point>,
+    /// Whether the grid is right about each object, by its place in the world's list.
+    is_filed: Vec<bool>,
+    /// The places of the matches that have moved, come or gone since. Searches read them all, so
+    /// that a game which changes one object between searches does not rebuild for each.
+    strays: Vec<usize>,
+    /// How many strays searches have read. Once that costs as much as a new grid, one is built.
+    strays_read: usize,
 }
 
 impl Index {
-    /// Files the next object. They must come in order of id.
     pub(crate) fn add(&mut self, object: &Object) {
-        let anchor = flat(object.position);
-        self.anchors.push(anchor);
         for group in &mut self.groups {
-            group.admit(object, anchor);
-        }
-    }
-
-    pub(crate) fn remove(&mut self, object: &Object) {
-        for group in &mut self.groups {
-            if let Some(handle) = group.handles.remove(&object.id) {
-                group.grid.remove_maintain(handle);
+            if object.matches(group.pattern()) {
+                group.strays.push(slot_of(object.id));
             }
         }
     }
 
-    pub(crate) fn moved(&mut self, object: &Object) {
-        let (position, anchor) = (flat(object.position), &mut self.anchors[object.slot()]);
-        if anchor.distance_squared(position) <= SLACK * SLACK {
-            return;
-        }
-        *anchor = position;
+    /// Notes that an object has moved or gone.
+    pub(crate) fn changed(&mut self, object: &Object) {
         for group in &mut self.groups {
-            if let Some(handle) = group.handles.get_mut(&object.id) {
-                group.grid.remove_maintain(*handle);
-                *handle = group.grid.insert(position.into(), object.slot());
+            if let Some(is_filed @ true) = group.is_filed.get_mut(slot_of(object.id)) {
+                *is_filed = false;
+                group.strays.push(slot_of(object.id));
             }
         }
     }
 
-    /// Visits every match within `range` of `center`, and some beyond, in no particular order.
-    pub(crate) fn around<'a>(
+    /// The matches of a pattern, ready for one search.
+    pub(crate) fn group(
         &mut self,
-        objects: &'a [Object],
         pattern: Pattern<'_>,
-        center: [f32; 3],
-        range: f32,
-        mut visit: impl FnMut(&'a Object),
-    ) {
-        let grid = &self.group(objects, pattern).grid;
-        // The extra hundredth covers rounding.
-        let (center, reach) = (flat(center), range + SLACK + 0.01);
-        let cells = (2.0 * reach / f32::from(CELL)).powi(2);
-        #[expect(clippy::cast_precision_loss, reason = "it is only an estimate")]
-        let is_local = cells < grid.len() as f32 && center.abs().cmplt(Vec2::splat(1e6)).all();
-        if !is_local {
-            return grid.objects().for_each(|(_, &slot)| visit(&objects[slot]));
-        }
-        let (min, max) = (center - reach, center + reach);
-        grid.query_visitor(min.into(), max.into(), |(handle, anchor)| {
-            if center.distance_squared(anchor.into()) <= reach * reach
-                && let Some((_, &slot)) = grid.get(handle)
-            {
-                visit(&objects[slot]);
-            }
-        });
-    }
-
-    fn group(&mut self, objects: &[Object], pattern: Pattern<'_>) -> &Group {
+        objects: &[Object],
+        roster: &mut Roster,
+    ) -> &Group {
         let known = self.groups.iter().position(|it| it.pattern() == pattern);
         let place = known.unwrap_or_else(|| {
-            let mut group = Group::new(pattern);
-            for (object, &anchor) in objects.iter().zip(&self.anchors) {
-                group.admit(object, anchor);
-            }
-            self.groups.push(group);
+            self.groups
+                .push(Group::new(pattern, roster.matches(pattern)));
             self.groups.len() - 1
         });
-        &self.groups[place]
+        let group = &mut self.groups[place];
+        group.strays_read += group.strays.len();
+        if group.strays_read > group.points.len() {
+            group.rebuild(objects);
+        }
+        group
     }
 }
 
 impl Group {
-    fn new(pattern: Pattern<'_>) -> Self {
+    /// Visits every match within reach of `center`, as [`Grid::around`] does.
+    pub(crate) fn around(
+        &self,
+        objects: &[Object],
+        center: [f32; 3],
+        mut reach: Reach,
+        mut visit: impl FnMut(Point) -> Reach,
+    ) {
+        for point in self.strays.iter().filter_map(|&slot| point(&objects[slot])) {
+            reach = visit(point);
+        }
+        self.grid.around(center, reach, |point| {
+            if self.strays.is_empty() || self.is_filed[slot_of(point.id)] {
+                reach = visit(point);
+            }
+            reach
+        });
+    }
+
+    fn new(pattern: Pattern<'_>, matches: impl Iterator<Item = ObjectId>) -> Self {
         let (sort, text): (fn(&str) -> Pattern<'_>, _) = match pattern {
             Pattern::Name(name) => (|text| Pattern::Name(text), name),
             Pattern::Prefix(prefix) => (|text| Pattern::Prefix(text), prefix),
@@ -122,8 +103,11 @@ impl Group {
         Self {
             sort,
             text: text.to_owned(),
-            grid: Grid::new(CELL.into()),
-            handles: HashMap::new(),
+            grid: Grid::default(),
+            points: Vec::new(),
+            is_filed: Vec::new(),
+            strays: matches.map(slot_of).collect(),
+            strays_read: 0,
         }
     }
 
@@ -131,10 +115,23 @@ impl Group {
         (self.sort)(&self.text)
     }
 
-    fn admit(&mut self, object: &Object, anchor: Vec2) {
-        if object.matches(self.pattern()) {
-            let handle = self.grid.insert(anchor.into(), object.slot());
-            self.handles.insert(object.id, handle);
+    fn rebuild(&mut self, objects: &[Object]) {
+        self.points.retain(|point| self.is_filed[slot_of(point.id)]);
+        self.is_filed.resize(objects.len(), false);
+        for point in self
+            .strays
+            .drain(..)
+            .filter_map(|slot| point(&objects[slot]))
+        {
+            self.is_filed[slot_of(point.id)] = true;
+            self.points.push(point);
         }
+        self.grid.rebuild(&self.points);
+        self.strays_read = 0;
     }
+}
+
+fn point(object: &Object) -> Option<Point> {
+    let (id, position) = (object.id, object.position);
+    (!object.removed).then_some(Point { id, position })
 }

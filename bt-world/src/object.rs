@@ -135,12 +135,6 @@ impl Object {
         }
     }
 
-    /// Its place in the world's list.
-    #[expect(clippy::cast_possible_truncation, reason = "ids are made from indexes")]
-    pub(crate) fn slot(&self) -> usize {
-        self.id.0 as usize
-    }
-
     pub(crate) fn matches(&self, pattern: Pattern<'_>) -> bool {
         !self.removed && pattern.matches(&self.details.name, &self.details.tags)
     }
@@ -149,4 +143,10 @@ impl Object {
     pub(crate) fn random(&mut self) -> f32 {
         (self.details.dice.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
+}
+
+/// The place in the world's list of an object that the world has made.
+#[expect(clippy::cast_possible_truncation, reason = "ids are made from indexes")]
+pub(crate) fn slot_of(id: ObjectId) -> usize {
+    id.0 as usize
 }

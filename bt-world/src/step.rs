@@ -20,7 +20,7 @@ impl World {
         self.state.time = self.state.time.saturating_add(duration(dt));
         let lifetime = duration(self.state.scene.noise_lifetime);
         let oldest = self.state.time.saturating_sub(lifetime);
-        self.state.noises.forget_before(oldest);
+        self.state.noises.recent.forget_before(oldest);
         self.play_cues();
 
         let mut news = Vec::new();
@@ -28,7 +28,7 @@ impl World {
             let blocked = object.mover.follow_route(&self.mesh, object.position);
             news.extend(blocked.map(|point| (object.id, Happening::Blocked(point))));
             if (object.mover).advance(&mut object.position, &mut object.yaw, dt) {
-                self.index.moved(object);
+                self.index.changed(object);
             }
         }
         for (id, happening) in news {

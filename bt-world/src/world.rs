@@ -6,12 +6,14 @@ use std::time::Duration;
 
 use bt_core::ObjectId;
 use bt_core::host::{Noise, Pattern};
+use bt_spatial::NoiseMap;
 use glam::Vec3;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::index::Index;
 use crate::mover::amount;
+use crate::object::slot_of;
 use crate::roster::Roster;
 use crate::state::State;
 use crate::terrain::{NavMesh, Walls};
@@ -49,17 +51,14 @@ impl World {
     /// Builds all that a state leaves out. The state must have been checked.
     fn around(mut state: State) -> Self {
         state.link_parents();
-        let (mut index, mut roster) = (Index::default(), Roster::default());
-        for object in &state.objects {
-            index.add(object);
-            if !object.removed {
-                roster.add(object.id, object.name(), object.tags());
-            }
+        let mut roster = Roster::default();
+        for object in state.objects.iter().filter(|object| !object.removed) {
+            roster.add(object.id, object.name(), object.tags());
         }
         Self {
             mesh: Arc::new(NavMesh::new(&state.scene)),
             walls: Arc::new(Walls::new(&state.scene.obstacles)),
-            index,
+            index: Index::default(),
             roster,
             state,
         }
@@ -116,7 +115,7 @@ impl World {
         let mut doomed = vec![id];
         while let Some(id) = doomed.pop() {
             if let Some(object) = self.state.object_mut(id) {
-                self.index.remove(object);
+                self.index.changed(object);
                 self.roster.remove(id, object.name(), object.tags());
                 object.removed = true;
                 object.mover.stop();
@@ -138,7 +137,7 @@ impl World {
         };
         object.position = position;
         object.mover.replan(&self.mesh, position);
-        self.index.moved(object);
+        self.index.changed(object);
         true
     }
 
@@ -167,8 +166,11 @@ impl World {
     pub fn nearby(&mut self, pattern: &str, center: [f32; 3], range: f32) -> Vec<&Object> {
         let distance = |object: &Object| Vec3::from(center).distance(object.position.into());
         let (objects, mut found) = (&self.state.objects, Vec::new());
-        (self.index).around(objects, Pattern::new(pattern), center, range, |object| {
-            found.extend(Some(object).filter(|object| distance(object) <= range));
+        let group = (self.index).group(Pattern::new(pattern), objects, &mut self.roster);
+        let reach = (range, ObjectId(u64::MAX));
+        group.around(objects, center, reach, |point| {
+            found.extend(Some(&objects[slot_of(point.id)]).filter(|it| distance(it) <= range));
+            reach
         });
         found.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));
         found
@@ -209,12 +211,13 @@ impl World {
 
     /// The noises that have not expired, newest first.
     pub fn noises(&self) -> impl Iterator<Item = Noise> {
-        self.state.noises.newest_first(self.state.time)
+        let made = self.state.noises.recent.all().iter().rev();
+        made.map(|made| made.heard_at(self.state.time))
     }
 
     /// Forgets every noise, as for a new level.
     pub fn forget_noises(&mut self) {
-        self.state.noises.forget_all();
+        self.state.noises.recent = NoiseMap::default();
     }
 
     /// Holds an event for an object's tree. Returns false if there is no such object.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::marker::PhantomData;
 use std::ops::Bound;
 
-use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
 use bevy_ecs::prelude::*;
 
 use crate::unfiltered::Unfiltered;
@@ -72,7 +72,7 @@ impl Labels for Tags {
 
 #[derive(Resource)]
 pub struct Index<L: Labels> {
-    entities: BTreeMap<String, BTreeSet<Entity>>,
+    entities: BTreeMap<String, EntityIndexSet>,
     /// What each entity is filed under, since a component changed in place no longer says.
     labels: EntityHashMap<Vec<String>>,
     component: PhantomData<L>,
@@ -113,7 +113,7 @@ impl<L: Labels> Index<L> {
     fn forget(&mut self, entity: Entity) {
         for label in self.labels.remove(&entity).into_iter().flatten() {
             if let Some(entities) = self.entities.get_mut(&label) {
-                entities.remove(&entity);
+                entities.swap_remove(&entity);
                 if entities.is_empty() {
                     self.entities.remove(&label);
                 }

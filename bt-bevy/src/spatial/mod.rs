@@ -1,10 +1,12 @@
 //! The host traits that need a scene.
 
+mod grids;
 mod index;
 mod mover;
 pub(crate) mod noises;
 mod places;
 mod scene;
+mod searches;
 mod traits;
 mod walk;
 
@@ -40,9 +42,14 @@ impl Host for Spatial {
         &'static Transform,
         Option<&'static ChildOf>,
         &'static mut Mover,
+        Has<Children>,
     );
     type Param = scene::Scene<'static, 'static>;
-    type Cache = scene::Searches;
+    type Cache = searches::Searches;
+
+    fn prepare(scene: &mut scene::Scene<'_, '_>) {
+        scene.grids.prepare();
+    }
 
     fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel) {
         if let Err(error) = app.try_register_required_components::<Behavior<T>, Mover>() {
@@ -53,6 +60,7 @@ impl Host for Spatial {
             app.init_resource::<Sensing>()
                 .init_resource::<index::Index<Name>>()
                 .init_resource::<index::Index<Tags>>()
+                .init_resource::<grids::Groups>()
                 .init_resource::<noises::Noises>()
                 .add_message::<Noise>()
                 .add_observer(index::forget::<Name>)
@@ -61,7 +69,12 @@ impl Host for Spatial {
         let schedules = &mut app.world_mut().resource_mut::<Sensing>().into_inner().0;
         if !schedules.contains(&schedule) {
             schedules.push(schedule);
-            let sense = (index::update::<Name>, index::update::<Tags>, noises::listen);
+            let sense = (
+                index::update::<Name>,
+                index::update::<Tags>,
+                grids::forget_unused,
+                noises::listen,
+            );
             app.add_systems(schedule, sense.in_set(Step::Sense));
         }
         let walk = walk::walk::<T>.in_set(Step::Move);

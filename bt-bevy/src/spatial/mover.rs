@@ -76,6 +76,12 @@ impl Mover {
         }
     }
 
+    /// Whether the plugin has nothing to do for it.
+    #[inline]
+    pub(super) fn is_idle(&self) -> bool {
+        self.trip.is_none() && self.turn.is_none() && self.ousted.is_none()
+    }
+
     /// Whether walking it is left to the game.
     #[must_use]
     pub fn is_manual(&self) -> bool {

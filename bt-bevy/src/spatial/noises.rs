@@ -1,6 +1,5 @@
 //! What `hear` nodes hear.
 
-use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
@@ -8,7 +7,8 @@ use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_time::Time;
-use bt_core::host::{self, NoiseSearch};
+use bt_core::host::NoiseSearch;
+use bt_spatial::{Made, NoiseMap};
 
 use crate::object_of;
 
@@ -60,31 +60,14 @@ impl Noise {
 pub struct Noises {
     /// One for all schedules, so that no noise is taken in twice.
     cursor: MessageCursor<Noise>,
-    /// Oldest first.
-    recent: VecDeque<Made>,
+    recent: NoiseMap,
     /// It never goes back, though a fixed schedule's time lags the frame's.
     now: Duration,
 }
 
-struct Made {
-    noise: Noise,
-    serial: u64,
-    time: Duration,
-}
-
 impl Noises {
-    pub(super) fn offer(&self, search: &mut NoiseSearch) {
-        for made in self.recent.iter().rev() {
-            let age = self.now.saturating_sub(made.time).as_secs_f32();
-            if age > search.max_age() {
-                break;
-            }
-            let noise = made.noise;
-            search.offer(
-                host::Noise::new(made.serial, noise.position.into(), noise.radius, age)
-                    .made_by(noise.source.map(object_of)),
-            );
-        }
+    pub(super) fn offer(&self, search: &mut NoiseSearch, ear: [f32; 3]) {
+        self.recent.offer(search, ear, self.now);
     }
 }
 
@@ -95,13 +78,16 @@ pub(super) fn listen(noises: ResMut<Noises>, messages: Res<Messages<Noise>>, tim
         now,
     } = noises.into_inner();
     *now = time.elapsed().max(*now);
-    let forgotten = recent.partition_point(|made| made.time + REMEMBERED_FOR < *now);
-    recent.drain(..forgotten);
-    recent.extend(cursor.read(&messages).map(|&noise| Made {
-        noise,
-        serial: COUNT.fetch_add(1, Ordering::Relaxed),
-        time: *now,
-    }));
+    recent.forget_before(now.saturating_sub(REMEMBERED_FOR));
+    for noise in cursor.read(&messages) {
+        recent.add(Made {
+            serial: COUNT.fetch_add(1, Ordering::Relaxed),
+            time: *now,
+            position: noise.position.into(),
+            radius: noise.radius,
+            source: noise.source.map(object_of),
+        });
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -23,14 +23,21 @@ pub struct Places<'w, 's> {
 }
 
 impl Places<'_, '_> {
+    #[inline]
     pub(super) fn position_of(&self, entity: Entity) -> Option<Vec3> {
         let (transform, parent) = self.transforms.get(entity).ok()?;
         Some(self.position(transform, parent))
     }
 
+    #[inline]
     pub(super) fn position(&self, transform: &Transform, parent: Option<&ChildOf>) -> Vec3 {
-        self.ancestors(parent)
-            .fold(transform.translation, |point, ancestor| *ancestor * point)
+        let local = transform.translation;
+        parent.map_or(local, |parent| self.out_of(parent, local))
+    }
+
+    fn out_of(&self, parent: &ChildOf, local: Vec3) -> Vec3 {
+        self.ancestors(Some(parent))
+            .fold(local, |point, ancestor| *ancestor * point)
     }
 
     /// The angle of its forward as bt-core counts: 0 faces +z, and π/2 faces +x.

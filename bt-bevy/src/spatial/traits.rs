@@ -6,6 +6,7 @@ use bt_core::host::{
     ObjectSearch, Progress, Ray, Sight, Turn, Waypoints,
 };
 
+use super::searches::Seeker;
 use crate::{Agent, Context, Spatial, entity_of, object_of};
 
 impl<C: Context<Host = Spatial>> Body for Agent<'_, '_, '_, C> {
@@ -13,15 +14,16 @@ impl<C: Context<Host = Spatial>> Body for Agent<'_, '_, '_, C> {
         object_of(self.entity)
     }
 
+    #[inline]
     fn position(&self) -> [f32; 3] {
-        let (transform, parent, _) = self.body;
+        let (transform, parent, ..) = self.body;
         self.scene.places.position(transform, parent).into()
     }
 }
 
 impl<C: Context<Host = Spatial>> Facing for Agent<'_, '_, '_, C> {
     fn yaw(&self) -> f32 {
-        let (transform, parent, mover) = &self.body;
+        let (transform, parent, mover, _) = &self.body;
         let current = || self.scene.places.yaw(transform, *parent);
         mover.turn.unwrap_or_else(current)
     }
@@ -29,7 +31,7 @@ impl<C: Context<Host = Spatial>> Facing for Agent<'_, '_, '_, C> {
 
 impl<C: Context<Host = Spatial>> Turn for Agent<'_, '_, '_, C> {
     fn set_yaw(&mut self, yaw: f32) {
-        let (_, _, mover) = &mut self.body;
+        let (_, _, mover, _) = &mut self.body;
         if yaw.is_finite() {
             mover.turn = Some(yaw);
         }
@@ -43,8 +45,15 @@ impl<C: Context<Host = Spatial>> Locate for Agent<'_, '_, '_, C> {
 }
 
 impl<C: Context<Host = Spatial>> Find for Agent<'_, '_, '_, C> {
+    #[inline]
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
-        self.cache.offer(self.scene, self.entity, search);
+        let (.., has_children) = self.body;
+        let seeker = Seeker {
+            entity: self.entity,
+            position: self.position(),
+            has_children,
+        };
+        self.cache.offer(self.scene, seeker, search);
     }
 }
 
@@ -56,7 +65,7 @@ impl<C: Context<Host = Spatial>> Sight for Agent<'_, '_, '_, C> {
 
 impl<C: Context<Host = Spatial>> Hearing for Agent<'_, '_, '_, C> {
     fn noises(&mut self, search: &mut NoiseSearch) {
-        self.scene.noises.offer(search);
+        self.scene.noises.offer(search, self.position());
     }
 }
 
@@ -68,24 +77,24 @@ impl<C: Context<Host = Spatial>> Waypoints for Agent<'_, '_, '_, C> {
 
 impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
     fn set_destination(&mut self, destination: Destination) -> MoveToken {
-        let (_, _, mover) = &mut self.body;
+        let (_, _, mover, _) = &mut self.body;
         mover.take_over(self.tree);
         mover.go(destination)
     }
 
     fn latest_move(&self) -> MoveToken {
-        let (_, _, mover) = &self.body;
+        let (_, _, mover, _) = &self.body;
         mover.token
     }
 
     fn progress(&mut self) -> Progress {
         let position = self.position().into();
-        let (_, _, mover) = &mut self.body;
+        let (_, _, mover, _) = &mut self.body;
         super::mover::progress(mover, position)
     }
 
     fn stop(&mut self) {
-        let (_, _, mover) = &mut self.body;
+        let (_, _, mover, _) = &mut self.body;
         mover.take_over(self.tree);
         mover.stop();
     }

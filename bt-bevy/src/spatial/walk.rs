@@ -43,6 +43,9 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
         space.or_insert_with(|| places.space_of(parent));
     }
     for (entity, behavior, mut mover, mut transform, parent) in &mut access.p1() {
+        if mover.is_idle() {
+            continue;
+        }
         let tree = type_name::<T>();
         // A tree that was switched off has handed over, though its abort may have come later.
         if let Some(rival) = mover.bypass_change_detection().take_rival_of(tree)

@@ -56,6 +56,7 @@ pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
     remember(found, key, key_position)
 }
 
+#[inline]
 pub fn near<C: Body + Find + ?Sized>(
     cx: &mut C,
     object: &str,
@@ -73,6 +74,7 @@ pub fn near<C: Body + Find + ?Sized>(
     remember(search.best(cx, |_, _| true), key, key_position)
 }
 
+#[inline]
 fn remember(
     found: Option<Candidate>,
     key: &mut impl WriteObject,

@@ -43,7 +43,8 @@ pub trait Locate {
 )]
 pub trait Find {
     /// Offers `search` every object that matches its pattern, in any order. Those out of its range
-    /// may be left out, which is where a spatial index pays off.
+    /// may be left out, which is where a spatial index pays off. Leave out the agent's descendants
+    /// if it [wants the nearest](ObjectSearch::wants_nearest).
     fn find(&mut self, search: &mut ObjectSearch<'_>);
 }
 
@@ -164,6 +165,7 @@ pub(crate) struct Candidate {
 }
 
 impl Candidate {
+    #[inline]
     fn beats(&self, other: &Self) -> bool {
         (self.rank, self.id) < (other.rank, other.id)
     }
@@ -197,38 +199,48 @@ impl<'a> ObjectSearch<'a> {
         }
     }
 
-    /// Whether it is `nav.object` that searches, which wants the lowest id and not the nearest.
-    #[doc(hidden)]
+    /// Whether the nearest match wins, as for `see` and `near`. They never find the agent's
+    /// descendants, such as a sword in its hand, so do not offer them those.
+    ///
+    /// Otherwise it is `nav_object` that searches. The lowest id but the agent's own wins, and
+    /// descendants count.
+    #[inline]
     #[must_use]
-    pub fn __wants_lowest_id(&self) -> bool {
-        matches!(self.order, Preference::Id)
+    pub fn wants_nearest(&self) -> bool {
+        !matches!(self.order, Preference::Id)
+    }
+
+    /// The greatest distance, and the greatest id at that distance, that could still change the
+    /// answer. It shrinks as objects are offered.
+    #[doc(hidden)]
+    #[inline]
+    #[must_use]
+    pub fn __reach(&self) -> (f32, ObjectId) {
+        match self.shortlist().last() {
+            Some(last) if self.is_full() && self.wants_nearest() => (last.rank, last.id),
+            _ => (self.range, ObjectId(u64::MAX)),
+        }
     }
 
     /// Considers an object that matches the pattern. It may be the agent itself, or out of range.
+    #[inline]
     pub fn offer(&mut self, id: ObjectId, position: [f32; 3]) {
-        let distance = space::distance(self.center, position);
-        let rank = if let Preference::Id = self.order {
-            0.0
-        } else {
-            distance
-        };
-        let candidate = Candidate { id, position, rank };
-        let eligible = id != self.seeker
-            && distance <= self.range
-            && self.after.is_none_or(|after| after.beats(&candidate));
-        if !eligible {
+        if id == self.seeker {
             return;
         }
-        let place = self
-            .shortlist()
-            .partition_point(|kept| kept.beats(&candidate));
-        if place < SHORTLIST && self.in_view(position) {
-            self.count = SHORTLIST.min(self.count + 1);
-            self.best.copy_within(place..self.count - 1, place + 1);
-            self.best[place] = candidate;
+        let distance = space::distance(self.center, position);
+        let rank = if self.wants_nearest() { distance } else { 0.0 };
+        let candidate = Candidate { id, position, rank };
+        if distance <= self.range {
+            if self.casts_rays() {
+                self.insert_if_in_view(candidate);
+            } else if self.count == 0 || candidate.beats(&self.best[0]) {
+                (self.best[0], self.count) = (candidate, 1);
+            }
         }
     }
 
+    #[inline]
     pub(crate) fn new(
         pattern: &'a str,
         seeker: ObjectId,
@@ -250,6 +262,7 @@ impl<'a> ObjectSearch<'a> {
 
     /// The best candidate that `accept` takes. It sees them best first, so that `see` casts as few
     /// rays as it can.
+    #[inline]
     pub(crate) fn best<C: Find + ?Sized>(
         mut self,
         cx: &mut C,
@@ -268,6 +281,32 @@ impl<'a> ObjectSearch<'a> {
         }
     }
 
+    /// Only then can the best candidate be turned down, so that the next is needed.
+    #[inline]
+    fn casts_rays(&self) -> bool {
+        matches!(self.order, Preference::NearestInView { .. })
+    }
+
+    #[inline]
+    fn is_full(&self) -> bool {
+        self.count == if self.casts_rays() { SHORTLIST } else { 1 }
+    }
+
+    fn insert_if_in_view(&mut self, candidate: Candidate) {
+        if self.after.is_some_and(|after| !after.beats(&candidate)) {
+            return;
+        }
+        let place = self
+            .shortlist()
+            .partition_point(|kept| kept.beats(&candidate));
+        if place < SHORTLIST && self.in_view(candidate.position) {
+            self.count = SHORTLIST.min(self.count + 1);
+            self.best.copy_within(place..self.count - 1, place + 1);
+            self.best[place] = candidate;
+        }
+    }
+
+    #[inline]
     fn shortlist(&self) -> &[Candidate] {
         &self.best[..self.count]
     }

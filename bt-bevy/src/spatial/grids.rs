@@ -1,0 +1,152 @@
+//! A grid for each pattern that is searched for, shared by all threads and types of tree.
+
+use std::collections::HashMap;
+use std::mem::{Discriminant, discriminant};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::system::{SystemChangeTick, SystemParam};
+use bt_core::host::{ObjectSearch, Pattern};
+use bt_spatial::{Grid, Neighbors, Point};
+
+/// How many runs of the schedules a grid is kept for after its last search.
+const KEPT_FOR: u32 = 600;
+
+/// What a search is after.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Quarry {
+    kind: Discriminant<Pattern<'static>>,
+    text: String,
+    nearest: bool,
+}
+
+impl Quarry {
+    pub(super) fn of(search: &ObjectSearch<'_>) -> Self {
+        let (kind, text) = split(search.pattern());
+        let (text, nearest) = (text.to_owned(), search.wants_nearest());
+        Self {
+            kind,
+            text,
+            nearest,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_of(&self, search: &ObjectSearch<'_>) -> bool {
+        let (kind, text) = split(search.pattern());
+        self.kind == kind && self.nearest == search.wants_nearest() && self.text == text
+    }
+}
+
+#[inline]
+fn split(pattern: Pattern<'_>) -> (Discriminant<Pattern<'static>>, &str) {
+    let (kind, text) = match pattern {
+        Pattern::Name(text) => (Pattern::Name(""), text),
+        Pattern::Prefix(text) => (Pattern::Prefix(""), text),
+        Pattern::Tag(text) => (Pattern::Tag(""), text),
+        other => unreachable!("the pinned version of bt-core has no pattern {other:?}"),
+    };
+    (discriminant(&kind), text)
+}
+
+/// The entities that match a pattern.
+#[derive(Default)]
+pub(super) struct Matches {
+    pub(super) grid: Grid,
+    pub(super) neighbors: Neighbors,
+    /// The most of them that have asked for their neighbor in one batch, since they last moved.
+    askers: AtomicUsize,
+}
+
+impl Matches {
+    pub(super) fn note_askers(&self, askers: usize) {
+        self.askers.fetch_max(askers, Ordering::Relaxed);
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct Groups {
+    by_quarry: Mutex<HashMap<Quarry, Group>>,
+    moments: AtomicU64,
+}
+
+#[derive(Default)]
+struct Group {
+    matches: Arc<Matches>,
+    /// What the grid was built from, and room for the list to compare that with.
+    points: Vec<Point>,
+    latest: Vec<Point>,
+    checked_at: Option<u64>,
+    idle_runs: u32,
+}
+
+impl Group {
+    fn take_in_latest(&mut self) {
+        // One thread finds all the neighbors, which pays if one batch would ask for many of them.
+        let wants_neighbors = self.matches.askers.load(Ordering::Relaxed) > self.latest.len() / 3;
+        let has_moved = self.latest != self.points;
+        if !(has_moved || wants_neighbors && self.matches.neighbors.is_clear()) {
+            return;
+        }
+        if Arc::get_mut(&mut self.matches).is_none() {
+            self.matches = Arc::default();
+        }
+        let matches = Arc::get_mut(&mut self.matches).expect("nothing else has it");
+        std::mem::swap(&mut self.latest, &mut self.points);
+        matches.grid.rebuild(&self.points);
+        matches.neighbors.clear();
+        if wants_neighbors {
+            matches.neighbors.rebuild(&matches.grid);
+        }
+        *matches.askers.get_mut() = 0;
+    }
+}
+
+#[derive(SystemParam)]
+pub struct Grids<'w, 's> {
+    groups: Res<'w, Groups>,
+    /// Numbers this loan of the parameter, during which nothing can move.
+    moment: Local<'s, u64>,
+    /// `Some` again on each loan. The tick alone would not tell, since a system with a `ParamSet`
+    /// can move things between two loans.
+    is_new_loan: Option<SystemChangeTick>,
+}
+
+impl Grids<'_, '_> {
+    pub(super) fn prepare(&mut self) {
+        if self.is_new_loan.take().is_some() {
+            *self.moment = self.groups.moments.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+
+    /// The first to ask in each moment has `list` the matches, and the grid is built again only if
+    /// they differ. Change detection would read as many, and miss a parent that moves.
+    pub(super) fn get(&self, quarry: &Quarry, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
+        let mut groups = (self.groups.by_quarry.lock()).unwrap_or_else(PoisonError::into_inner);
+        let group = groups.entry(quarry.clone()).or_default();
+        group.idle_runs = 0;
+        if group.checked_at != Some(*self.moment) {
+            let latest = &mut group.latest;
+            latest.clear();
+            list(latest);
+            if !quarry.nearest && latest.len() > 2 {
+                // The lowest id wins, or the next if that is the agent's own.
+                latest.select_nth_unstable_by_key(1, |point| point.id);
+                latest.truncate(2);
+            }
+            group.take_in_latest();
+            group.checked_at = Some(*self.moment);
+        }
+        Arc::clone(&group.matches)
+    }
+}
+
+/// Patterns may be made up as the game runs, and must not pile up.
+pub(super) fn forget_unused(mut groups: ResMut<Groups>) {
+    let groups = (groups.by_quarry.get_mut()).unwrap_or_else(PoisonError::into_inner);
+    groups.retain(|_, group| {
+        group.idle_runs += 1;
+        group.idle_runs <= KEPT_FOR
+    });
+}

@@ -1,0 +1,141 @@
+//! Finds the nearest neighbor of every point at once.
+
+use std::ops::Range;
+
+use bt_core::ObjectId;
+use glam::Vec4;
+
+use crate::grid::{Grid, Point};
+
+/// The low byte of a squared distance is given over to a label that says whose it is, so that `min`
+/// finds both at once.
+const LABEL: u32 = 0xff;
+const LABELS_PER_ROW: usize = 64;
+
+const NOBODY: ObjectId = ObjectId(u64::MAX);
+
+/// The nearest other point to most of a grid's points.
+///
+/// When a crowd searches itself, this is about three times as fast as a search for each member: it
+/// takes four at a time and goes cell by cell, so what it reads is in the cache.
+#[derive(Clone, Debug, Default)]
+pub struct Neighbors {
+    /// A point's id and its neighbor, at the low bits of that id, which hosts hand out in order.
+    slots: Vec<(ObjectId, Point)>,
+}
+
+impl Neighbors {
+    /// Forgets every neighbor, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.slots.clear();
+    }
+
+    /// Whether it has been cleared since it was last built.
+    #[must_use]
+    pub fn is_clear(&self) -> bool {
+        self.slots.is_empty()
+    }
+
+    /// Replaces all the neighbors with those in `grid`.
+    pub fn rebuild(&mut self, grid: &Grid) {
+        let nowhere = Point {
+            id: NOBODY,
+            position: [f32::NAN; 3],
+        };
+        self.clear();
+        (self.slots).resize(grid.ids.len().next_power_of_two(), (NOBODY, nowhere));
+        let size = grid.bounds.max - grid.bounds.min;
+        // A square that overflows has no room for a label.
+        if size.length_squared().is_finite() {
+            if size.y == 0.0 {
+                self.add_all::<true>(grid)
+            } else {
+                self.add_all::<false>(grid)
+            }
+        }
+    }
+
+    /// The one point that is nearer to this one than any other. `None` if it takes a search to tell.
+    #[inline]
+    #[must_use]
+    pub fn of(&self, id: ObjectId) -> Option<Point> {
+        let &(owner, neighbor) = self.slots.get(self.slot(id))?;
+        (owner == id).then_some(neighbor)
+    }
+
+    fn add_all<const FLAT: bool>(&mut self, grid: &Grid) {
+        for row in 0..grid.layout.rows {
+            let span = grid.span(row, 0, grid.layout.columns - 1);
+            for first in span.clone().step_by(4) {
+                let entries = first..span.end.min(first + 4);
+                let Some(neighbors) = neighbors_of::<FLAT>(grid, row, entries.clone()) else {
+                    continue;
+                };
+                for (&id, neighbor) in grid.ids[entries].iter().zip(neighbors) {
+                    if let Some(neighbor) = neighbor {
+                        let slot = self.slot(id);
+                        self.slots[slot] = (id, grid.entry(neighbor));
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
+    fn slot(&self, id: ObjectId) -> usize {
+        id.0 as usize & self.slots.len().wrapping_sub(1)
+    }
+}
+
+/// The neighbors of up to four entries of a row, one in each lane, unless the cells are too full.
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "labels fit in a byte")]
+fn neighbors_of<const FLAT: bool>(
+    grid: &Grid,
+    row: usize,
+    entries: Range<usize>,
+) -> Option<[Option<usize>; 4]> {
+    let (layout, [xs, ys, zs]) = (&grid.layout, &grid.coordinates);
+    let four = |values: &[f32]| Vec4::from_slice(&values[entries.start..]);
+    let here = [four(xs), four(ys), four(zs)];
+    if here[0].is_nan() {
+        return None;
+    }
+    let block = layout.block(&here, entries.len(), row);
+
+    let (mut best, mut next) = (Vec4::MAX, Vec4::MAX);
+    let mut starts = [0; 4];
+    for line in 0..3 {
+        let cell = block.corner + line * layout.stride();
+        let span = grid.starts[cell] as usize..*grid.starts.get(cell + block.width)? as usize;
+        starts[line] = span.start;
+        let (xs, ys, zs) = (xs.get(span.clone())?, &ys[span.clone()], &zs[span.clone()]);
+        let has_grid = || xs.iter().any(|x| x.is_nan());
+        if xs.len() > LABELS_PER_ROW || !grid.inner.is_empty() && has_grid() {
+            return None;
+        }
+        let own = f32::from(entries.start.wrapping_sub(span.start) as u8);
+        let mut steps_to_own = Vec4::new(0.0, 1.0, 2.0, 3.0) + own;
+        for (index, ((&x, &y), &z)) in xs.iter().zip(ys).zip(zs).enumerate() {
+            let (x, y, z) = (x - here[0], y - here[1], z - here[2]);
+            let mut squares = if FLAT { x * x } else { x * x + y * y } + z * z;
+            if line == 1 {
+                squares = Vec4::select(steps_to_own.cmpeq(Vec4::ZERO), Vec4::MAX, squares);
+                steps_to_own -= 1.0;
+            }
+            let label = (line * LABELS_PER_ROW + index) as u32;
+            let labeled = squares.map(|it| f32::from_bits(it.to_bits() & !LABEL | label));
+            next = next.min(best.max(labeled));
+            best = best.min(labeled);
+        }
+    }
+
+    // The margin covers the label and rounding.
+    let rival = next.min(block.clearances * block.clearances);
+    let is_sure = (best * 1.000_2 + 1e-30).cmplt(rival).bitmask();
+    Some(std::array::from_fn(|lane| {
+        let label = (best[lane].to_bits() & LABEL) as usize;
+        (is_sure >> lane & 1 == 1).then(|| starts[label / LABELS_PER_ROW] + label % LABELS_PER_ROW)
+    }))
+}
