@@ -63,6 +63,7 @@ impl Neighbors {
         (owner == id).then_some(neighbor)
     }
 
+    #[inline(never)]
     fn add_all<const FLAT: bool>(&mut self, grid: &Grid) {
         for row in 0..grid.layout.rows {
             let span = grid.span(row, 0, grid.layout.columns - 1);

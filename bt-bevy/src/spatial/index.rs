@@ -90,7 +90,8 @@ impl<L: Labels> Default for Index<L> {
 
 impl<L: Labels> Index<L> {
     pub(super) fn exactly(&self, label: &str) -> impl Iterator<Item = Entity> {
-        self.entities.get(label).into_iter().flatten().copied()
+        let entities = self.entities.get(label).map(EntityIndexSet::iter);
+        entities.unwrap_or_default().copied()
     }
 
     pub(super) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = Entity> {

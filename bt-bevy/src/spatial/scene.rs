@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Vec3;
+use bevy_transform::components::Transform;
 use bt_core::host::Pattern;
 use bt_spatial::Point;
 
@@ -12,6 +13,12 @@ use super::noises::Noises;
 use super::places::Places;
 use crate::object_of;
 
+/// About how many entities a query passes in the time that it takes to look one up.
+const LOOK_UP_COST: usize = 16;
+
+type Placed = (Entity, &'static Transform, Option<&'static ChildOf>);
+type Labeled = Or<(With<Name>, With<Tags>)>;
+
 #[derive(SystemParam)]
 pub struct Scene<'w, 's> {
     pub(super) places: Places<'w, 's>,
@@ -19,6 +26,7 @@ pub struct Scene<'w, 's> {
     pub(super) grids: Grids<'w, 's>,
     names: Res<'w, Index<Name>>,
     tags: Res<'w, Index<Tags>>,
+    labeled: Query<'w, 's, Placed, Labeled>,
     children: Query<'w, 's, &'static Children>,
 }
 
@@ -36,19 +44,36 @@ impl Scene<'_, '_> {
 
     /// Lists the entities that match, and that are somewhere.
     pub(super) fn matches(&self, pattern: Pattern<'_>, points: &mut Vec<Point>) {
-        let add = |entity| {
-            if let Some(position) = self.places.position_of(entity)
-                && position.is_finite()
-            {
+        let mut entities = Vec::new();
+        match pattern {
+            Pattern::Name(name) => entities.extend(self.names.exactly(name)),
+            Pattern::Prefix(start) => entities.extend(self.names.starting_with(start)),
+            Pattern::Tag(tag) => entities.extend(self.tags.exactly(tag)),
+            _ => {}
+        }
+        let mut add = |entity, position: Vec3| {
+            if position.is_finite() {
                 let (id, position) = (object_of(entity), position.into());
                 points.push(Point { id, position });
             }
         };
-        match pattern {
-            Pattern::Name(name) => self.names.exactly(name).for_each(add),
-            Pattern::Prefix(start) => self.names.starting_with(start).for_each(add),
-            Pattern::Tag(tag) => self.tags.exactly(tag).for_each(add),
-            _ => {}
+        if entities.len() < LOOK_UP_COST || entities.len() * LOOK_UP_COST < self.labeled.count() {
+            for entity in entities {
+                if let Some(position) = self.places.position_of(entity) {
+                    add(entity, position);
+                }
+            }
+            return;
         }
+        let slot = |entity: &Entity| entity.index_u32() as usize;
+        let mut is_match = vec![false; entities.iter().map(slot).max().unwrap_or(0) + 1];
+        for entity in &entities {
+            is_match[slot(entity)] = true;
+        }
+        self.labeled.iter().for_each(|(entity, transform, parent)| {
+            if is_match.get(slot(&entity)) == Some(&true) {
+                add(entity, self.places.position(transform, parent));
+            }
+        });
     }
 }

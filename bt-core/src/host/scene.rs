@@ -230,12 +230,14 @@ impl<'a> ObjectSearch<'a> {
         }
         let distance = space::distance(self.center, position);
         let rank = if self.wants_nearest() { distance } else { 0.0 };
-        let candidate = Candidate { id, position, rank };
+        let candidate = || Candidate { id, position, rank };
         if distance <= self.range {
             if self.casts_rays() {
-                self.insert_if_in_view(candidate);
-            } else if self.count == 0 || candidate.beats(&self.best[0]) {
-                (self.best[0], self.count) = (candidate, 1);
+                self.insert_if_in_view(candidate());
+            } else if self.count == 0 || candidate().beats(&self.best[0]) {
+                // Field by field, since a copy of the whole would wait for them to be stored.
+                let best = &mut self.best[0];
+                (best.id, best.position, best.rank, self.count) = (id, position, rank, 1);
             }
         }
     }
