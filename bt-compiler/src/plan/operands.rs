@@ -81,10 +81,11 @@ impl<'a> Operands<'a> {
     }
 
     /// The context for a task or a decorator. In braces, one of the wrong type is the same error in
-    /// every call, which rustc then shows once.
+    /// every call, which rustc then shows once. They would drop the temporaries of a `with`.
     pub fn context(self, with: Option<&Expression>) -> Term {
-        let context = with.map_or(Term::Context, |it| verbatim(&it.rust).lent());
-        Term::After(Vec::new(), context.into()).blamed(self.blame())
+        let braced = Term::After(Vec::new(), Term::Context.into());
+        let context = with.map_or(braced, |it| verbatim(&it.rust).lent());
+        context.blamed(self.blame())
     }
 
     /// A key as a `Value`. If its type is no key's, that is an error elsewhere.
