@@ -45,7 +45,7 @@ pub(crate) fn visit_running(tree: &dyn Reflect, visit: &mut dyn FnMut(NodePath<'
         visit(NodePath::__new(node, None));
         if let Some(nested) = tree.nested(node.id()) {
             visit_running(nested, &mut |inner| {
-                visit(NodePath::__new(node, Some(&inner)))
+                visit(NodePath::__new(node, Some(&inner)));
             });
         }
     }

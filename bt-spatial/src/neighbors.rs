@@ -48,9 +48,9 @@ impl Neighbors {
         // A square that overflows has no room for a label.
         if size.length_squared().is_finite() {
             if size.y == 0.0 {
-                self.add_all::<true>(grid)
+                self.add_all::<true>(grid);
             } else {
-                self.add_all::<false>(grid)
+                self.add_all::<false>(grid);
             }
         }
     }

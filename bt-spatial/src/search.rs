@@ -123,7 +123,8 @@ impl Grid {
         let mut right = self.span(row, column, column).start;
         let mut left = right;
         loop {
-            let goes_right = right < span.end && (right + left) % 2 == 0 || left <= span.start;
+            let goes_right =
+                right < span.end && (right + left).is_multiple_of(2) || left <= span.start;
             let index = if !goes_right {
                 left -= 1;
                 left

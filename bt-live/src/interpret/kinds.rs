@@ -230,7 +230,7 @@ impl Walk<'_> {
         match self.version.tree[id].behavior {
             Behavior::Compiled { .. } => _ = self.step_kind(id, StepAction::Abort),
             Behavior::CooldownOn { trigger, .. } => {
-                self.extend_cooldown(id, trigger == Trigger::End)
+                self.extend_cooldown(id, trigger == Trigger::End);
             }
             _ => {
                 if let Some(asked) = self

@@ -94,7 +94,7 @@ impl Lowering<'_> {
                 Some(self.nested_listener(id)),
             )),
             Flow::Decorate(it) => {
-                self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))))
+                self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))));
             }
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),
             Flow::Gate(Gate {

@@ -92,7 +92,7 @@ impl Lowering<'_> {
         let (next, of_children) = (core(next, [order.lent()]), exits.back_to(id, CHILD_ENDS));
         self.take_turns(id, &next, None, Status::Failure, of_children);
         self.endings(id, CHILD_ENDS, exits, |this, _| {
-            this.abort_if_among(this.beneath(id), id)
+            this.abort_if_among(this.beneath(id), id);
         });
     }
 
@@ -161,7 +161,7 @@ impl Lowering<'_> {
                 Some(&require_all) => self.verdict(id, require_all),
                 None => {
                     self.only_if(self.terms(id).flag(require_all), |this| {
-                        this.verdict(id, true)
+                        this.verdict(id, true);
                     });
                     self.verdict(id, false);
                 }

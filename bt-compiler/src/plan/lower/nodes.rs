@@ -120,7 +120,7 @@ impl Lowering<'_> {
             Flow::Wait(seconds, _) => self.wait(id, seconds, exits),
             Flow::Move(it) => self.walk(id, it, exits),
             Flow::Task(it) if it.hooks.with.is_some() || self.mode == Mode::Traced => {
-                self.lent_task(id, it, exits)
+                self.lent_task(id, it, exits);
             }
             Flow::Task(it) => self.task(id, it, exits),
             Flow::Slot(hooks) => self.slot(id, hooks, exits),

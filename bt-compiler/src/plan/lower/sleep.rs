@@ -164,7 +164,7 @@ impl Lowering<'_> {
                     .extend((found.rests.len() > before).then_some(id));
             }
             Flow::When(observer) if observer.aborts.own_branch() => {
-                limited(self.while_unchanged(id))
+                limited(self.while_unchanged(id));
             }
             Flow::Parallel(Verdict::All(setting)) if setting.known().is_none() => {}
             Flow::Parallel(Verdict::AtLeast(setting)) if setting.known().is_none() => {}
