@@ -10,6 +10,7 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bt_core::{Runner, Status, Task, Tree};
 
 use crate::events::Outbox;
+use crate::random::Dice;
 use crate::sharing::Visit;
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
@@ -20,9 +21,9 @@ type Row<T, C> = (
     <C as Context>::Own,
     <<C as Context>::Host as Host>::Own,
 );
-type Parts<'a, 's, T, C> = (
+type Parts<'a, 's, C> = (
     Entity,
-    &'a mut Behavior<T>,
+    &'a mut Dice,
     QueryItem<'a, 's, <C as Context>::Own>,
     QueryItem<'a, 's, <<C as Context>::Host as Host>::Own>,
 );
@@ -87,9 +88,27 @@ where
         dt: f32,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
     ) {
+        self.tick_each::<false>(dt, tick);
+    }
+
+    /// Like [`tick_all_with`](Self::tick_all_with), but lets quiet trees sleep, as
+    /// [`BehaviorPlugin::with_sleep`](crate::BehaviorPlugin::with_sleep) does.
+    pub fn tick_all_unless_quiet(
+        &mut self,
+        dt: f32,
+        tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
+    ) {
+        self.tick_each::<true>(dt, tick);
+    }
+
+    pub(crate) fn tick_each<const SLEEPS: bool>(
+        &mut self,
+        dt: f32,
+        tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
+    ) {
         C::Host::prepare(&mut self.scene);
         let any_stopping = AtomicBool::new(false);
-        let each = TickEach::<T, C, _> {
+        let each = TickEach::<T, C, _, SLEEPS> {
             lender: Lender {
                 scene: &self.scene,
                 outbox: &self.outbox,
@@ -158,7 +177,7 @@ where
         C::Host::prepare(&mut self.scene);
         let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
         let was_stopping = behavior.take_stopping();
-        let row = (entity, behavior.into_inner(), own, body);
+        let (runner, dice) = behavior.into_inner().split();
         let lender = Lender::<C> {
             scene: &self.scene,
             outbox: &self.outbox,
@@ -166,7 +185,9 @@ where
         let shared = C::Shared::lend(&mut self.shared);
         let mut cache = Cache::<C>::default();
         let result = {
-            let (runner, mut agent) = lender.lend(row, shared, &mut cache);
+            let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
+            let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
+            let mut agent = lender.lend::<T>(row, shared, &mut cache);
             act(runner, &mut agent, was_stopping)
         };
         self.outbox.flush(&mut self.commands);
@@ -209,14 +230,13 @@ struct Lender<'l, 'w, 's, C: Context> {
 
 impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
     #[inline(always)]
-    fn lend<'a, T: Tree + Send + Sync + 'static>(
+    fn lend<'a, T>(
         &'a self,
-        (entity, behavior, own, body): Parts<'a, 's, T, C>,
+        (entity, dice, own, body): Parts<'a, 's, C>,
         shared: Lent<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
-    ) -> (&'a mut Runner<T>, Agent<'a, 'w, 's, C>) {
-        let (runner, dice) = behavior.split();
-        let agent = Agent {
+    ) -> Agent<'a, 'w, 's, C> {
+        Agent {
             entity,
             own,
             shared,
@@ -226,12 +246,11 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
             dice,
             outbox: self.outbox,
             tree: type_name::<T>,
-        };
-        (runner, agent)
+        }
     }
 }
 
-struct TickEach<'l, 'w, 's, T, C: Context, K> {
+struct TickEach<'l, 'w, 's, T, C: Context, K, const SLEEPS: bool> {
     lender: Lender<'l, 'w, 's, C>,
     dt: f32,
     tick: K,
@@ -239,8 +258,8 @@ struct TickEach<'l, 'w, 's, T, C: Context, K> {
     tree: PhantomData<T>,
 }
 
-impl<'w, 's, T, C, K> Visit<'w, 's, C::Shared, Row<T, C>, Cache<C>>
-    for TickEach<'_, 'w, 's, T, C, K>
+impl<'w, 's, T, C, K, const SLEEPS: bool> Visit<'w, 's, C::Shared, Row<T, C>, Cache<C>>
+    for TickEach<'_, 'w, 's, T, C, K, SLEEPS>
 where
     T: Tree + Send + Sync + 'static + for<'a, 'x, 'y> Task<Agent<'a, 'x, 'y, C>>,
     C: Context,
@@ -257,16 +276,18 @@ where
         's: 'a,
     {
         let (entity, mut behavior, own, body) = row;
-        let answer = {
-            let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-            let row = (entity, behavior.bypass_change_detection(), own, body);
-            let (runner, mut agent) = self.lender.lend(row, C::Shared::shrink(shared), cache);
-            runner.tick_with(
-                self.dt,
-                #[inline(always)]
-                |tree, dt| (self.tick)(tree, &mut agent, dt),
-            )
-        };
+        let is_moving = SLEEPS && C::Host::is_moving(self.lender.scene, &body);
+        let (runner, dice) = behavior.bypass_change_detection().split();
+        let answer = runner.__tick_unless_quiet::<SLEEPS>(
+            self.dt,
+            is_moving,
+            #[inline(always)]
+            |tree, dt| {
+                let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
+                let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
+                (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
+            },
+        );
         if answer.is_some() {
             behavior.set_changed();
         } else if behavior.is_stopping() {

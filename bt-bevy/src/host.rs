@@ -1,7 +1,7 @@
 //! What the plugin itself lends a tree's built-in nodes.
 
 use bevy_app::App;
-use bevy_ecs::query::IterQueryData;
+use bevy_ecs::query::{IterQueryData, QueryItem};
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::{SystemParam, SystemParamItem};
 use bt_core::Tree;
@@ -23,6 +23,16 @@ pub trait Host: Sealed + 'static {
     /// Called before any agent is lent `param`.
     #[doc(hidden)]
     fn prepare(_param: &mut SystemParamItem<'_, '_, Self::Param>) {}
+
+    /// Whether a move would go on, for an agent with these components.
+    #[doc(hidden)]
+    #[inline]
+    fn is_moving(
+        _param: &SystemParamItem<'_, '_, Self::Param>,
+        _own: &QueryItem<'_, '_, Self::Own>,
+    ) -> bool {
+        false
+    }
 
     /// Adds what entities with the tree `T` need.
     #[doc(hidden)]

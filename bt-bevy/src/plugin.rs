@@ -26,6 +26,7 @@ use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, eve
 pub struct BehaviorPlugin<T, C = DefaultContext> {
     schedule: InternedScheduleLabel,
     ticks: bool,
+    sleeps: bool,
     types: PhantomData<fn(T, C)>,
 }
 
@@ -35,6 +36,7 @@ impl<T, C> Default for BehaviorPlugin<T, C> {
         Self {
             schedule: Update.intern(),
             ticks: true,
+            sleeps: false,
             types: PhantomData,
         }
     }
@@ -55,6 +57,15 @@ impl<T, C: Context> BehaviorPlugin<T, C> {
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
         self.schedule = schedule.intern();
+        self
+    }
+
+    /// Lets [quiet](bt_core::Quiet) trees sleep, and those on a move that does not follow. For them
+    /// a frame builds no context and moves only their timers, which does not mark the [`Behavior`]
+    /// as changed.
+    #[must_use]
+    pub fn with_sleep(mut self, sleeps: bool) -> Self {
+        self.sleeps = sleeps;
         self
     }
 
@@ -87,7 +98,11 @@ where
         C::Host::install::<T>(app, self.schedule);
         if self.ticks {
             // The context's resources need not exist before the agents do.
-            let tick = tick::<T, C>.run_if(any_with_component::<Behavior<T>>);
+            let tick = if self.sleeps {
+                tick::<T, C, true>.run_if(any_with_component::<Behavior<T>>)
+            } else {
+                tick::<T, C, false>.run_if(any_with_component::<Behavior<T>>)
+            };
             let clocks =
                 move_clocks_of_disabled::<T>.run_if(|known: Res<Known<T>>| known.any_game_clock);
             app.add_systems(
@@ -103,7 +118,7 @@ where
     }
 }
 
-fn tick<T, C>(
+fn tick<T, C, const SLEEPS: bool>(
     mut agents: Agents<T, C>,
     time: Res<Time>,
     all: Query<Entity, With<Behavior<T>>>,
@@ -112,7 +127,11 @@ fn tick<T, C>(
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
-    agents.tick_all(time.delta_secs());
+    agents.tick_each::<SLEEPS>(
+        time.delta_secs(),
+        #[inline(always)]
+        |tree, agent, dt| tree.tick(agent, dt),
+    );
     if !*warned
         && agents.count() < all.count()
         && let Some(entity) = all.iter().find(|&entity| !agents.contains(entity))

@@ -169,18 +169,21 @@ impl<T: Tree> Runner<T> {
         dt: f32,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
-        self.__tick_unless_quiet(dt, false, tick)
+        self.__tick_unless_quiet::<true>(dt, false, tick)
     }
 
-    /// For bt-bevy, which knows whether the mover is under way.
+    /// For bt-bevy, which knows whether the mover is under way, and where sleep is a choice.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn __tick_unless_quiet(
+    pub fn __tick_unless_quiet<const SLEEPS: bool>(
         &mut self,
         dt: f32,
         is_moving: bool,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
+        if !SLEEPS {
+            return self.tick_with(dt, tick);
+        }
         let mut has_slept = false;
         let status = self.tick_with(dt, |tree, dt| {
             has_slept = f64::from(dt) < tree.__quiet_for(is_moving).min(LONGEST_STEP.into());

@@ -12,6 +12,7 @@ mod walk;
 
 use bevy_app::App;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryItem;
 use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_transform::components::Transform;
 use bt_core::Tree;
@@ -49,6 +50,14 @@ impl Host for Spatial {
 
     fn prepare(scene: &mut scene::Scene<'_, '_>) {
         scene.grids.prepare();
+    }
+
+    #[inline]
+    fn is_moving(
+        scene: &scene::Scene<'_, '_>,
+        (transform, parent, mover, _): &QueryItem<'_, '_, Self::Own>,
+    ) -> bool {
+        mover.is_under_way(|| scene.places.position(transform, *parent))
     }
 
     fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel) {

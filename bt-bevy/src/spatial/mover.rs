@@ -66,6 +66,19 @@ enum End {
     Failed,
 }
 
+impl Trip {
+    /// How it has ended for an agent at `position`, if it has.
+    #[inline]
+    fn end_at(&self, position: Vec3) -> Option<End> {
+        let distance = position.xz().distance(Vec3::from(self.to.position).xz());
+        match self.end {
+            None if distance <= self.to.stop_distance => Some(End::Arrived),
+            None if !distance.is_finite() => Some(End::Failed),
+            end => end,
+        }
+    }
+}
+
 impl Mover {
     /// A mover that the plugin does not walk. `nav_face` still turns it.
     #[must_use]
@@ -80,6 +93,11 @@ impl Mover {
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
         self.trip.is_none() && self.turn.is_none() && self.ousted.is_none()
+    }
+
+    #[inline]
+    pub(super) fn is_under_way(&self, position: impl FnOnce() -> Vec3) -> bool {
+        (self.trip.as_ref()).is_some_and(|trip| trip.end_at(position()).is_none())
     }
 
     /// Whether walking it is left to the game.
@@ -151,12 +169,8 @@ pub(super) fn progress(mover: &mut Mut<'_, Mover>, position: Vec3) -> Progress {
     let Some(trip) = mover.trip else {
         return Progress::Failed;
     };
-    let distance = position.xz().distance(Vec3::from(trip.to.position).xz());
-    let end = match trip.end {
-        Some(end) => end,
-        None if distance <= trip.to.stop_distance => End::Arrived,
-        None if distance.is_finite() => return Progress::Moving,
-        None => End::Failed,
+    let Some(end) = trip.end_at(position) else {
+        return Progress::Moving;
     };
     mover.trip = Some(Trip {
         end: Some(end),

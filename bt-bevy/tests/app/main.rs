@@ -7,5 +7,6 @@ mod moves;
 mod reload;
 mod saves;
 mod senses;
+mod sleep;
 mod support;
 mod ticking;
