@@ -114,11 +114,11 @@ macro_rules! with_every_host {
 with_every_host! {
     impl Task<C> for Interpreter {
         fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-            self.tick_traced_deep(cx, dt, |_, _| {})
+            self.0.tick(cx, dt, None)
         }
 
         fn end(&mut self, cx: &mut C, _: bool) {
-            self.abort_traced_deep(cx, |_, _| {});
+            self.0.abort(cx, None);
         }
 
         nest!(C);
@@ -131,9 +131,7 @@ with_every_host! {
             dt: f32,
             mut listener: impl FnMut(NodePath<'_>, TraceEvent),
         ) -> Status {
-            self.0.tick(cx, dt, &mut listener, |none, cx, listener| {
-                none.tick_traced_deep(cx, dt, listener)
-            })
+            self.0.tick(cx, dt, Some(&mut listener))
         }
 
         fn abort_traced_deep(
@@ -141,7 +139,7 @@ with_every_host! {
             cx: &mut C,
             mut listener: impl FnMut(NodePath<'_>, TraceEvent),
         ) {
-            self.0.abort(cx, &mut listener);
+            self.0.abort(cx, Some(&mut listener));
         }
     }
 
@@ -189,6 +187,12 @@ impl State for NoRust {
 
     fn place(&self, _: u16) -> u16 {
         IDLE
+    }
+}
+
+impl<C: ?Sized> Task<C> for NoRust {
+    fn tick(&mut self, _: &mut C, _: f32) -> Status {
+        Status::Failure
     }
 }
 

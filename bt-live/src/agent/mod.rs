@@ -6,10 +6,10 @@ mod tree;
 use std::sync::Arc;
 
 use bt_core::__private::{Bindings, Listener, Reloadable};
-use bt_core::{Status, Trace, Tree};
+use bt_core::{Status, Task, Trace, Tree};
 
 use crate::LoadError;
-use crate::version::Version;
+use crate::interpret::Program;
 use crate::watch::Watched;
 use run::Run;
 
@@ -63,48 +63,48 @@ impl<T: Reloadable> Agent<T> {
     }
 
     #[inline]
-    fn newer(&self) -> Option<(usize, Arc<Version>)> {
+    fn newer(&self) -> Option<(usize, Arc<Program>)> {
         self.watched.as_ref()?.newer_than(self.generation)
     }
 
     /// Nothing may be running.
-    fn switch(&mut self, generation: usize, version: Arc<Version>) {
+    fn switch(&mut self, generation: usize, version: Arc<Program>) {
         let run = Run::new(version, self.run.take(), &mut self.compiled);
         (self.generation, self.run) = (generation, Some(Box::new(run)));
     }
 
-    /// Ticks the latest version. `compiled` ticks the tree if that is still the compiled one.
+    /// Ticks the latest version.
     #[inline]
     pub(crate) fn tick<C: ?Sized>(
         &mut self,
         cx: &mut C,
         dt: f32,
-        listener: Listener<'_>,
-        compiled: impl FnOnce(&mut T, &mut C, Listener<'_>) -> Status,
+        mut listener: Option<Listener<'_>>,
     ) -> Status
     where
-        T: Bindings<C> + Trace<C>,
+        T: Bindings<C> + Task<C> + Trace<C>,
     {
         if self.watched.is_none() {
             self.watched = T::source().map(Watched::find_or_follow::<T, C>);
         }
         if let Some((generation, version)) = self.newer() {
-            self.abort(cx, listener);
+            self.abort(cx, listener.as_mut().map(|it| &mut **it as Listener<'_>));
             self.switch(generation, version);
         }
-        match &mut self.run {
-            Some(run) => run.walk(&mut self.compiled, cx, listener, |it| it.tick_tree(dt)),
-            None => compiled(&mut self.compiled, cx, listener),
+        match (&mut self.run, listener) {
+            (Some(run), listener) => run.tick(&mut self.compiled, cx, dt, listener),
+            (None, Some(listener)) => self.compiled.tick_traced_deep(cx, dt, listener),
+            (None, None) => self.compiled.tick(cx, dt),
         }
     }
 
-    pub(crate) fn abort<C: ?Sized>(&mut self, cx: &mut C, listener: Listener<'_>)
+    pub(crate) fn abort<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
     where
         T: Bindings<C> + Trace<C>,
     {
         match &mut self.run {
-            Some(run) => run.walk(&mut self.compiled, cx, listener, |it| it.abort(0)),
-            None => self.compiled.abort_traced_deep(cx, listener),
+            Some(run) => run.abort(&mut self.compiled, cx, listener),
+            None => (self.compiled).abort_traced_deep(cx, listener.unwrap_or(&mut |_, _| {})),
         }
     }
 }

@@ -5,16 +5,17 @@ use std::sync::Arc;
 
 use bt_compiler::model::Behavior;
 use bt_core::__private::{
-    Bindings, BodyState, Inspect, Lent, Listener, NO_TIME, Reloadable, State as _, Step,
+    Bindings, BodyState, Inspect, Lent, Listener, Mailbox, NO_TIME, Reloadable, State as _, Step,
+    elapsed,
 };
 use bt_core::{KeyError, Status, Value};
 
-use crate::interpret::{Game, Host, State, Walk};
-use crate::version::{Key, Version};
+use crate::interpret::{Game, Host, Node, Program, State, Walk};
+use crate::version::Key;
 
 #[derive(Clone)]
 pub(super) struct Run<B> {
-    pub version: Arc<Version>,
+    pub version: Arc<Program>,
     pub state: State,
     /// The state of each use of one of the game's kinds.
     pub bodies: Vec<B>,
@@ -26,7 +27,7 @@ pub(super) struct Run<B> {
 pub(super) struct NewKeys(BTreeMap<&'static str, Value>);
 
 impl NewKeys {
-    pub fn get(&self, compiled: &impl Reloadable, key: Key) -> Value {
+    pub fn get(&self, compiled: &impl Reloadable, key: &Key) -> Value {
         let value = if key.is_new {
             self.0.get(key.field).copied()
         } else {
@@ -38,7 +39,7 @@ impl NewKeys {
     pub fn set(
         &mut self,
         compiled: &mut impl Reloadable,
-        key: Key,
+        key: &Key,
         value: Value,
     ) -> Result<(), KeyError> {
         if !key.is_new {
@@ -52,7 +53,7 @@ impl NewKeys {
 impl<B: BodyState> Run<B> {
     /// Carries over what belongs to no one node: the keys, the clock, the events and the home.
     pub fn new<T: Reloadable<Body = B>>(
-        version: Arc<Version>,
+        version: Arc<Program>,
         previous: Option<Box<Self>>,
         compiled: &mut T,
     ) -> Self {
@@ -90,15 +91,49 @@ impl<B: BodyState> Run<B> {
         }
     }
 
-    pub fn walk<T: Bindings<C, Body = B>, C: ?Sized, R>(
+    pub fn tick<T: Bindings<C, Body = B>, C: ?Sized>(
         &mut self,
         compiled: &mut T,
         cx: &mut C,
-        listener: Listener<'_>,
-        act: impl FnOnce(&mut Walk<'_>) -> R,
+        dt: f32,
+        listener: Option<Listener<'_>>,
+    ) -> Status {
+        let (state, dt) = (&mut self.state, elapsed(dt));
+        state.collect_events(&self.version, compiled.state_mut());
+        state.clock = state.clock.after_tick(dt);
+        Mailbox::deliver(&mut state.mailboxes, state.clock);
+        self.walk(compiled, cx, dt, listener, |walk, top| {
+            if walk.state.wanders {
+                walk.state.home.settle(walk.game.host());
+            }
+            walk.tick(top)
+        })
+    }
+
+    pub fn abort<T: Bindings<C, Body = B>, C: ?Sized>(
+        &mut self,
+        compiled: &mut T,
+        cx: &mut C,
+        listener: Option<Listener<'_>>,
+    ) {
+        #[expect(
+            clippy::redundant_closure_for_method_calls,
+            reason = "its path fixes a lifetime"
+        )]
+        self.walk(compiled, cx, NO_TIME, listener, |walk, top| walk.abort(top));
+    }
+
+    #[inline]
+    fn walk<T: Bindings<C, Body = B>, C: ?Sized, R>(
+        &mut self,
+        compiled: &mut T,
+        cx: &mut C,
+        dt: f32,
+        listener: Option<Listener<'_>>,
+        act: impl FnOnce(&mut Walk<'_>, &Node) -> R,
     ) -> R {
         let hosts = T::hosts();
-        act(&mut Walk {
+        let mut walk = Walk {
             version: &self.version,
             state: &mut self.state,
             game: &mut Borrowed {
@@ -107,9 +142,10 @@ impl<B: BodyState> Run<B> {
                 bodies: &mut self.bodies,
                 new_keys: &mut self.new_keys,
             },
-            listener,
-            dt: NO_TIME,
-        })
+            listener: listener.map(|it| it as Listener<'_>),
+            dt,
+        };
+        act(&mut walk, &self.version.top)
     }
 
     /// The use of a game's kind that a row of the table is or is in, and that node's id there.
@@ -131,11 +167,11 @@ impl<T: Bindings<C>, C: ?Sized> Game for Borrowed<'_, T, C> {
         &mut self.context
     }
 
-    fn key(&self, key: Key) -> Value {
+    fn key(&self, key: &Key) -> Value {
         self.new_keys.get(self.compiled, key)
     }
 
-    fn set_key(&mut self, key: Key, value: Value) -> bool {
+    fn set_key(&mut self, key: &Key, value: Value) -> bool {
         self.new_keys.set(self.compiled, key, value).is_ok()
     }
 

@@ -70,13 +70,13 @@ impl<T: Reloadable> Reflect for Agent<T> {
 
     fn key(&self, name: &str) -> Option<Value> {
         let run = self.interpreted();
-        Some(run.new_keys.get(&self.compiled, run.version.key(name)?))
+        Some(run.new_keys.get(&self.compiled, &run.version.key(name)?))
     }
 
     fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError> {
         let (run, compiled) = self.interpreted_mut();
         let key = run.version.key(name).ok_or(KeyError::Unknown)?;
-        run.new_keys.set(compiled, key, value)
+        run.new_keys.set(compiled, &key, value)
     }
 
     fn table(&self) -> &'static [NodeInfo] {

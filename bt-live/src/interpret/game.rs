@@ -20,9 +20,9 @@ impl<C: ?Sized> Host for Lent<'_, C> {}
 /// interpreter is built only once.
 pub(crate) trait Game {
     fn host(&mut self) -> &mut dyn Host;
-    fn key(&self, key: Key) -> Value;
+    fn key(&self, key: &Key) -> Value;
     /// Whether the key's field can hold the value.
-    fn set_key(&mut self, key: Key, value: Value) -> bool;
+    fn set_key(&mut self, key: &Key, value: Value) -> bool;
     fn call(&mut self, method: usize) -> Status;
     fn body(&mut self, kind_use: usize) -> &mut dyn Inspect;
     fn step_body(&mut self, kind_use: usize, step: Step<'_>) -> Status;

@@ -1,256 +1,173 @@
-//! One tick or abort, and the patterns of control flow that several kinds share.
+//! One tick or abort: starting and ending nodes, and what they reach of the game.
 
-use bt_compiler::model::NodeId;
-use bt_core::__private::{
-    Count, Destination, Listener, Mailbox, Move, NodeState, Patrol, Rota, Step, StepAction,
-    elapsed, quorum, shuffle,
-};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use bt_compiler::model::{Finding, KeyUse, NodeId};
+use bt_core::__private::{Destination, Listener, Move, Step, StepAction};
 use bt_core::Status::{self, Failure, Running, Success};
-use bt_core::{NodePath, TraceEvent};
+use bt_core::{IntoStatus, NodePath, TraceEvent, Value};
 
-use super::game::Game;
-use super::state::State;
+use super::game::{Game, Host};
+use super::state::{Errand, State};
 use crate::version::Version;
 
 pub(crate) struct Walk<'a> {
     pub version: &'a Version,
     pub state: &'a mut State,
     pub game: &'a mut dyn Game,
-    pub listener: Listener<'a>,
+    pub listener: Option<Listener<'a>>,
     pub dt: f32,
 }
 
-/// A random composite's children, in the order to try them.
-#[derive(Clone, Default)]
-struct Shuffled(Vec<u16>);
-
-impl NodeState for Shuffled {}
-
-/// The state of any move.
-#[derive(Clone, Default)]
-pub(super) struct Errand {
-    pub asked: Option<Move>,
-    pub patrol: Patrol,
+/// A node, ready to run.
+pub(crate) struct Node {
+    pub(super) id: NodeId,
+    pub(super) children: Box<[Node]>,
+    pub(super) code: Code,
+    pub(super) end: fn(&mut Walk<'_>, NodeId),
 }
 
-impl NodeState for Errand {}
+pub(super) type Code = Box<dyn Tick>;
+
+pub(super) trait Tick: Fn(&mut Walk<'_>, &Node) -> Status + Shared {}
+
+impl<T: Fn(&mut Walk<'_>, &Node) -> Status + Shared> Tick for T {}
+
+/// What keeps a tree's auto traits as they are when it is interpreted.
+pub(super) trait Shared: Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
+
+impl<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Shared for T {}
+
+/// One tick of a node.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    pub node: &'a Node,
+    pub starts: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn child(self) -> &'a Node {
+        &self.node.children[0]
+    }
+}
+
+/// The code of a node that may answer Running.
+pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -> Code {
+    Box::new(move |walk: &mut Walk<'_>, node: &Node| {
+        // At once, so that an abort finds what it has started even after a panic.
+        let starts = walk.state.latest(node.id).replace(Running) != Some(Running);
+        if starts {
+            walk.report(node.id, TraceEvent::Started);
+        }
+        let status = tick(walk, Run { node, starts });
+        walk.finish(node.id, status)
+    })
+}
+
+/// The code of a node that finishes in the tick that starts it.
+pub(super) fn leaf<T: IntoStatus>(tick: impl Fn(&mut Walk<'_>) -> T + Shared) -> Code {
+    Box::new(move |walk: &mut Walk<'_>, node: &Node| {
+        walk.report(node.id, TraceEvent::Started);
+        let status = tick(walk).into_status();
+        walk.finish(node.id, status)
+    })
+}
 
 impl Walk<'_> {
-    pub fn tick_tree(&mut self, dt: f32) -> Status {
-        self.dt = elapsed(dt);
-        let state = &mut *self.state;
-        state.collect_events(self.version, self.game.compiled());
-        state.clock = state.clock.after_tick(self.dt);
-        Mailbox::deliver(&mut state.mailboxes, state.clock);
-        if state.wanders {
-            state.home.settle(self.game.host());
-        }
-        self.tick(0)
+    #[inline]
+    pub fn tick(&mut self, node: &Node) -> Status {
+        (node.code)(self, node)
     }
 
-    pub(super) fn tick(&mut self, id: NodeId) -> Status {
-        let starts = !self.state.runs(id);
-        if starts {
-            // At once, so that an abort finds what it has started even after a panic.
-            self.state.latest[id] = Some(Running);
-            self.report(id, TraceEvent::Started);
-        }
-        let status = self.behave(id, starts);
-        self.state.latest[id] = Some(status);
-        match status {
-            Success => self.report(id, TraceEvent::Succeeded),
-            Failure => self.report(id, TraceEvent::Failed),
-            Running => {}
+    #[inline]
+    fn finish(&mut self, id: NodeId, status: Status) -> Status {
+        if status != Running {
+            *self.state.latest(id) = Some(status);
+            let event = if status == Success {
+                TraceEvent::Succeeded
+            } else {
+                TraceEvent::Failed
+            };
+            self.report(id, event);
         }
         status
     }
 
-    pub fn abort(&mut self, id: NodeId) {
-        if !self.state.runs(id) {
-            return;
+    #[inline]
+    pub fn abort(&mut self, node: &Node) {
+        if self.state.runs(node.id) {
+            self.abort_running(node);
         }
-        self.abort_each(&self.version.tree[id].children);
-        self.end(id);
-        self.state.latest[id] = None;
-        self.report(id, TraceEvent::Aborted);
     }
 
-    fn abort_each(&mut self, nodes: &[NodeId]) {
-        for &node in nodes {
+    fn abort_running(&mut self, node: &Node) {
+        self.abort_each(&node.children);
+        (node.end)(self, node.id);
+        *self.state.latest(node.id) = None;
+        self.report(node.id, TraceEvent::Aborted);
+    }
+
+    #[inline]
+    pub(super) fn abort_each(&mut self, nodes: &[Node]) {
+        for node in nodes {
             self.abort(node);
         }
     }
 
+    #[inline]
     fn report(&mut self, id: NodeId, event: TraceEvent) {
-        (self.listener)(NodePath::__new(self.version.info(id), None), event);
+        if self.listener.is_some() {
+            self.tell_listener(id, event);
+        }
     }
 
-    /// A selector first rechecks those of the game's kinds that observe, left of the running child.
-    pub(super) fn in_order(&mut self, children: &[NodeId], go_on: Status) -> Status {
-        let running = children.iter().position(|&child| self.state.runs(child));
-        let running = running.unwrap_or(0);
-        let observers = if go_on == Failure {
-            &children[..running]
-        } else {
-            &[]
+    #[cold]
+    #[inline(never)]
+    fn tell_listener(&mut self, id: NodeId, event: TraceEvent) {
+        if let Some(listener) = &mut self.listener {
+            listener(NodePath::__new(self.version.info(id), None), event);
+        }
+    }
+
+    #[inline]
+    pub(super) fn read(&self, used: &KeyUse) -> Value {
+        self.game.key(&self.version.keys[used.key])
+    }
+
+    /// Whether the key can hold the value.
+    pub(super) fn write(&mut self, used: &KeyUse, value: Value) -> bool {
+        self.game.set_key(&self.version.keys[used.key], value)
+    }
+
+    /// Runs a leaf on a copy of a key, and stores that if the leaf is one that writes.
+    pub(super) fn with<T>(
+        &mut self,
+        used: &KeyUse,
+        leaf: impl FnOnce(&mut dyn Host, &mut Value) -> T,
+    ) -> T {
+        let mut value = self.read(used);
+        let result = leaf(self.game.host(), &mut value);
+        if used.access.writes() {
+            self.write(used, value);
+        }
+        result
+    }
+
+    pub(super) fn find(
+        &mut self,
+        keys: &Finding,
+        leaf: impl FnOnce(&mut dyn Host, &mut Value, &mut Value) -> bool,
+    ) -> bool {
+        let Some([key, detail]) = keys else {
+            return leaf(self.game.host(), &mut Value::Empty, &mut Value::Empty);
         };
-        let turned = observers.iter().position(|&child| self.has_turned(child));
-        if turned.is_some() {
-            self.abort(children[running]);
-        }
-        let mut answers = children[turned.unwrap_or(running)..]
-            .iter()
-            .map(|&child| self.tick(child));
-        answers.find(|&status| status != go_on).unwrap_or(go_on)
+        let mut value = self.read(detail);
+        let found = self.with(key, |cx, key| leaf(cx, key, &mut value));
+        self.write(detail, value);
+        found
     }
 
-    fn has_turned(&mut self, id: NodeId) -> bool {
-        let kind = self.version.kind_use(id);
-        kind.is_some_and(|(_, it)| it.build.observes)
-            && self.step_kind(id, StepAction::Recheck) == Success
-    }
-
-    pub(super) fn reactive(&mut self, children: &[NodeId], go_on: Status) -> Status {
-        for (index, &child) in children.iter().enumerate() {
-            let status = self.tick(child);
-            if status != go_on {
-                self.abort_each(&children[index + 1..]);
-                return status;
-            }
-        }
-        go_on
-    }
-
-    pub(super) fn shuffled(
-        &mut self,
-        id: NodeId,
-        starts: bool,
-        children: &[NodeId],
-        go_on: Status,
-    ) -> Status {
-        let Shuffled(mut order) = std::mem::take(self.state.of(id));
-        if starts {
-            order.clear();
-            order.extend((0..).take(children.len()));
-            shuffle(&mut order, self.game.host());
-        }
-        let turns = order.iter().map(|&index| children[usize::from(index)]);
-        let running = turns.clone().position(|child| self.state.runs(child));
-        let mut answers = turns
-            .skip(running.unwrap_or(0))
-            .map(|child| self.tick(child));
-        let status = answers.find(|&status| status != go_on).unwrap_or(go_on);
-        *self.state.of(id) = Shuffled(order);
-        status
-    }
-
-    /// A selector's rota moves past the child that decides it, and a sequence's stays there.
-    pub(super) fn rota(
-        &mut self,
-        id: NodeId,
-        begin: Option<fn(&mut Rota, u16)>,
-        children: &[NodeId],
-        go_on: Status,
-    ) -> Status {
-        let count = children.len().try_into().unwrap_or(u16::MAX);
-        if let Some(begin) = begin {
-            begin(self.state.of(id), count);
-        }
-        while let Some(turn) = self.state.of::<Rota>(id).current() {
-            let status = self.tick(children[usize::from(turn)]);
-            if status == go_on || status == Success {
-                self.state.of::<Rota>(id).advance(count);
-            }
-            if status != go_on {
-                return status;
-            }
-        }
-        go_on
-    }
-
-    pub(super) fn branch(&mut self, children: &[NodeId]) -> Status {
-        if let Some(&running) = children[1..].iter().find(|&&it| self.state.runs(it)) {
-            return self.tick(running);
-        }
-        match self.tick(children[0]) {
-            Success => self.tick(children[1]),
-            Failure => self.tick(children[2]),
-            Running => Running,
-        }
-    }
-
-    /// Without a number of `successes`, it needs all.
-    pub(super) fn quorum(
-        &mut self,
-        starts: bool,
-        children: &[NodeId],
-        successes: Option<u32>,
-    ) -> Status {
-        let all = children.len().try_into().unwrap_or(u32::MAX);
-        let answers = children
-            .iter()
-            .map(|&child| match self.state.latest[child] {
-                Some(result @ (Success | Failure)) if !starts => result,
-                _ => self.tick(child),
-            });
-        let verdict = quorum(answers, successes.unwrap_or(all));
-        self.join(children, verdict)
-    }
-
-    pub(super) fn race(&mut self, children: &[NodeId]) -> Status {
-        let mut answers = children.iter().map(|&child| self.tick(child));
-        let first = answers.find(|&status| status != Running);
-        self.join(children, first.unwrap_or(Running))
-    }
-
-    fn join(&mut self, children: &[NodeId], verdict: Status) -> Status {
-        if verdict != Running {
-            self.abort_each(children);
-        }
-        verdict
-    }
-
-    pub(super) fn translate(
-        &mut self,
-        child: NodeId,
-        on_success: Status,
-        on_failure: Status,
-    ) -> Status {
-        match self.tick(child) {
-            Success => on_success,
-            Failure => on_failure,
-            Running => Running,
-        }
-    }
-
-    pub(super) fn again(
-        &mut self,
-        id: NodeId,
-        starts: bool,
-        child: NodeId,
-        counted: Status,
-        times: u32,
-    ) -> Status {
-        let status = self.tick(child);
-        let count = (times > 0).then(|| self.state.of_run::<Count>(id, starts));
-        let goes_on = status == counted && !count.is_some_and(|count| count.reaches(times));
-        if goes_on { Running } else { status }
-    }
-
-    /// Ticks a child, and hands its result to the node's state if it has finished.
-    pub(super) fn record(
-        &mut self,
-        child: NodeId,
-        record: impl FnOnce(&mut State, Status),
-    ) -> Status {
-        let status = self.tick(child);
-        if status != Running {
-            record(self.state, status);
-        }
-        status
-    }
-
-    pub(super) fn walk(
+    pub(super) fn go(
         &mut self,
         id: NodeId,
         follows: bool,
@@ -299,10 +216,10 @@ impl Walk<'_> {
             }
         }
         // The call itself is reported like any other node.
-        let (outer, row) = (&mut *self.listener, version.rows[id]);
+        let (outer, row) = (&mut self.listener, version.rows[id]);
         let listener = &mut |path: NodePath<'_>, event| {
             let (node, inner) = path.__parts();
-            if node.id() > 0 {
+            if let Some(outer) = outer.as_mut().filter(|_| node.id() > 0) {
                 outer(
                     NodePath::__new(&version.nodes[row + node.id()], inner),
                     event,

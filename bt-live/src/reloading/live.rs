@@ -1,7 +1,7 @@
 //! With the `reload` feature, the wrapper is an agent that follows its type's files.
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Listener, Sealed, forward_tree, nest};
+use bt_core::__private::{Bindings, Sealed, forward_tree, nest};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent, Tree};
 
 use super::Reloading;
@@ -17,27 +17,24 @@ impl<T: Wrappable> Sealed for Reloading<T> {
 impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     #[inline]
     fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-        let plainly = |tree: &mut T, cx: &mut C, _: Listener<'_>| tree.tick(cx, dt);
-        self.0.tick(cx, dt, &mut |_, _| {}, plainly)
+        self.0.tick(cx, dt, None)
     }
 
     fn end(&mut self, cx: &mut C, _: bool) {
-        self.0.abort(cx, &mut |_, _| {});
+        self.0.abort(cx, None);
     }
 
     nest!(C);
 }
 
-impl<T: Bindings<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
+impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
     fn tick_traced_deep(
         &mut self,
         cx: &mut C,
         dt: f32,
         mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status {
-        self.0.tick(cx, dt, &mut listener, |tree, cx, listener| {
-            tree.tick_traced_deep(cx, dt, listener)
-        })
+        self.0.tick(cx, dt, Some(&mut listener))
     }
 
     fn abort_traced_deep(
@@ -45,7 +42,7 @@ impl<T: Bindings<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
         cx: &mut C,
         mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) {
-        self.0.abort(cx, &mut listener);
+        self.0.abort(cx, Some(&mut listener));
     }
 }
 

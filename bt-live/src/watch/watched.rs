@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bt_core::NodeInfo;
 
 use crate::LoadError;
-use crate::version::{Loader, Outcome, Texts, Version};
+use crate::interpret::Program;
+use crate::version::{Loader, Outcome, Texts};
 
 pub(crate) struct Watched {
     loader: Loader,
@@ -19,7 +20,7 @@ pub(crate) struct Watched {
 
 #[derive(Default)]
 struct Latest {
-    version: Option<Arc<Version>>,
+    version: Option<Arc<Program>>,
     /// What that version, or else the compiled one, was read from.
     texts: Arc<Texts>,
     error: Option<LoadError>,
@@ -51,7 +52,7 @@ impl Watched {
     }
 
     #[inline]
-    pub fn newer_than(&self, generation: usize) -> Option<(usize, Arc<Version>)> {
+    pub fn newer_than(&self, generation: usize) -> Option<(usize, Arc<Program>)> {
         if self.generation.load(Ordering::Relaxed) == generation {
             return None;
         }
@@ -102,7 +103,8 @@ impl Watched {
             Outcome::Refused(error) => Err(latest.error.insert(error).clone()),
             Outcome::Changed(version) => {
                 latest.tables.push(version.nodes);
-                (latest.version, latest.texts) = (Some(version.into()), Arc::new(texts));
+                latest.version = Some(Arc::new(Program::new(*version)));
+                latest.texts = Arc::new(texts);
                 self.generation.fetch_add(1, Ordering::Relaxed);
                 Ok(true)
             }
