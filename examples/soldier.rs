@@ -42,7 +42,7 @@ behavior_tree! {
         sequence {
             { self.noise = None; cx.narrate("sees the player") },
             self.cover = Some(free_cover(cx)?),
-            decorate(Claim(self.cover)) {
+            decorate(Claim(self.cover?)) {
                 sequence {
                     nav_target("cover", speed = 5.0, stop_distance = 0.3),
                     repeat { sequence { nav_face("target"), throw_grenade(), wait(0.5) } },
@@ -102,16 +102,16 @@ fn begin_throw(cx: &mut Context<'_>, ticket: Ticket) {
 
 /// Holds a cover spot while its child runs. `end` comes however the branch ends, so none leaks.
 #[derive(Serialize, Deserialize)]
-struct Claim(Option<ObjectId>);
+struct Claim(ObjectId);
 
 impl Decorator<Context<'_>> for Claim {
     fn start(&mut self, cx: &mut Context<'_>) {
-        cx.game.claimed.extend(self.0);
+        cx.game.claimed.push(self.0);
         cx.narrate("claims cover");
     }
 
     fn end(&mut self, cx: &mut Context<'_>, _aborted: bool) {
-        cx.game.claimed.retain(|&spot| Some(spot) != self.0);
+        cx.game.claimed.retain(|&spot| spot != self.0);
         cx.narrate("releases its cover");
     }
 }

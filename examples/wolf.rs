@@ -61,7 +61,7 @@ behavior_tree! {
     }
 
     fn sleep() {
-        sequence { cx.narrate("sleeps"), Status::Running }
+        sequence { cx.narrate("sleeps"), @idle }
     }
 
     fn patrol(sight: f32) {

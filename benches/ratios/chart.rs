@@ -2,9 +2,10 @@
 
 use crate::Row;
 
-const SERIES: [(&str, &str); 5] = [
+const SERIES: [(&str, &str); 6] = [
     ("hand-written", "#8b949e"),
     ("bt", "#0969da"),
+    ("bhv", "#8250df"),
     ("Box<dyn>", "#bf8700"),
     ("bonsai-bt", "#1a7f37"),
     ("behavior-tree-lite", "#cf222e"),
@@ -16,7 +17,10 @@ const ROW: f64 = 26.0;
 
 pub(crate) fn svg(rows: &[Row]) -> String {
     let mut parts = vec![r#"<text x="16" y="26" font-weight="bold">Nanoseconds per agent and tick (further left is faster)</text>"#.to_owned()];
-    for ((name, color), x) in SERIES.into_iter().zip([22.0, 142.0, 192.0, 296.0, 396.0]) {
+    for ((name, color), x) in SERIES
+        .into_iter()
+        .zip([22.0, 142.0, 192.0, 252.0, 356.0, 456.0])
+    {
         let label = name.replace('<', "&lt;").replace('>', "&gt;");
         parts.push(format!(
             r#"{}<text x="{}" y="54">{label}</text>"#,
@@ -37,7 +41,9 @@ pub(crate) fn svg(rows: &[Row]) -> String {
         ));
         for (name, color) in SERIES {
             let time = times.iter().find(|(contender, _)| *contender == name);
-            parts.extend(time.map(|(_, time)| dot(name, color, LEFT + DECADE * time.log10(), y)));
+            parts.extend(
+                time.map(|(_, time)| dot(name, color, LEFT + DECADE * time.log10().max(0.0), y)),
+            );
         }
         y += ROW;
     }

@@ -16,6 +16,9 @@ const ROUND: Duration = Duration::from_millis(4);
 /// A contender whose one frame takes longer than a round gets fewer of them.
 const PATIENCE: Duration = Duration::from_secs(3);
 
+/// What the names of other ways to run generated code begin with.
+const VARIANT: &str = "bt, ";
+
 struct Row {
     title: String,
     /// Each contender's nanoseconds for one agent and tick. Generated code is first.
@@ -40,6 +43,7 @@ fn main() -> std::io::Result<()> {
     });
     let rows = measure(&workloads);
     print_table(&rows);
+    print_variants(&rows);
     chart.map_or(Ok(()), |path| std::fs::write(path, chart::svg(&rows)))
 }
 
@@ -129,7 +133,7 @@ fn with_commas(number: u32) -> String {
 fn print_table(rows: &[Row]) {
     let mut columns: Vec<&str> = Vec::new();
     for (name, _) in rows.iter().flat_map(|row| &row.times) {
-        if !columns.contains(name) {
+        if !columns.contains(name) && !name.starts_with(VARIANT) {
             columns.push(name);
         }
     }
@@ -152,5 +156,18 @@ fn print_table(rows: &[Row]) {
             times[0].1 / times[1].1,
             cells.collect::<Vec<_>>().join(" | ")
         );
+    }
+}
+
+fn print_variants(rows: &[Row]) {
+    println!("\n| Workload, agents | Variant | Time | / plain `bt` | / hand-written |");
+    println!("|---|---|--:|--:|--:|");
+    for Row { title, times } in rows {
+        for (name, time) in times {
+            if let Some(variant) = name.strip_prefix(VARIANT) {
+                let (plain, by_hand) = (time / times[0].1, time / times[1].1);
+                println!("| {title} | {variant} | {time:.2} | {plain:.2} | {by_hand:.2} |");
+            }
+        }
     }
 }

@@ -14,6 +14,23 @@ pub trait Game: Sized + 'static {
     fn aborts(&self) -> u32;
 }
 
+/// A game whose agents can [`Move`].
+pub trait Moves: Game {
+    fn agent(&mut self) -> &mut Agent;
+
+    #[inline]
+    fn step(&mut self, id: u32) {
+        self.agent().act(id);
+    }
+}
+
+impl Moves for Agent {
+    #[inline]
+    fn agent(&mut self) -> &mut Agent {
+        self
+    }
+}
+
 pub struct Agent {
     pub rng: u32,
     pub flags: u32,
@@ -33,7 +50,7 @@ impl Game for Agent {
 
     #[inline]
     fn advance(&mut self) {
-        self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.roll();
         if self.rng >> 28 == 0 {
             self.flags = self.rng >> 8 | 1 << 30;
         }
@@ -49,6 +66,11 @@ impl Game for Agent {
 }
 
 impl Agent {
+    #[inline]
+    pub fn roll(&mut self) {
+        self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+    }
+
     #[inline]
     pub fn clear(&self, mask: u32) -> bool {
         self.flags & mask == 0
@@ -82,7 +104,7 @@ impl Agent {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Move {
     id: u8,
     left: u8,
@@ -95,15 +117,15 @@ impl Move {
     }
 }
 
-impl Task<Agent> for Move {
+impl<G: Moves> Task<G> for Move {
     #[inline]
-    fn start(&mut self, agent: &mut Agent) {
-        self.left = agent.move_length();
+    fn start(&mut self, game: &mut G) {
+        self.left = game.agent().move_length();
     }
 
     #[inline]
-    fn tick(&mut self, agent: &mut Agent, _: f32) -> Status {
-        agent.act(u32::from(self.id));
+    fn tick(&mut self, game: &mut G, _: f32) -> Status {
+        game.step(u32::from(self.id));
         self.left -= 1;
         if self.left == 0 {
             Status::Success
@@ -113,9 +135,9 @@ impl Task<Agent> for Move {
     }
 
     #[inline]
-    fn end(&mut self, agent: &mut Agent, aborted: bool) {
+    fn end(&mut self, game: &mut G, aborted: bool) {
         if aborted {
-            agent.aborts += 1;
+            game.agent().aborts += 1;
         }
     }
 }

@@ -4,22 +4,33 @@ use bt_core::prelude::*;
 
 use super::agent::{Agent, Move};
 
-behavior_tree! {
-    pub struct Guard;
+macro_rules! guard {
+    ($(#[$derive:meta])* $name:ident) => {
+        behavior_tree! {
+            $(#[$derive])*
+            pub struct $name;
 
-    fn tick(&mut self, cx: &mut Agent, dt: f32) {
-        reactive_selector {
-            reactive_sequence { cx.clear(0x7), sequence { task(Move::new(1)), wait(5) } },
-            reactive_sequence {
-                cx.clear(0x38),
-                sequence { selector { cx.attempt(2), cx.act(3) }, wait(3) },
-            },
-            reactive_sequence { cx.clear(0xc0), task(Move::new(4)) },
-            reactive_sequence { cx.clear(0x300), sequence { task(Move::new(5)), wait(4) } },
-            sequence { cx.act(6), task(Move::new(7)), wait(6) },
+            fn tick(&mut self, cx: &mut Agent, dt: f32) {
+                reactive_selector {
+                    reactive_sequence { cx.clear(0x7), sequence { task(Move::new(1)), wait(5) } },
+                    reactive_sequence {
+                        cx.clear(0x38),
+                        sequence { selector { cx.attempt(2), cx.act(3) }, wait(3) },
+                    },
+                    reactive_sequence { cx.clear(0xc0), task(Move::new(4)) },
+                    reactive_sequence { cx.clear(0x300), sequence { task(Move::new(5)), wait(4) } },
+                    sequence { cx.act(6), task(Move::new(7)), wait(6) },
+                }
+            }
         }
-    }
+    };
 }
+
+guard!(Guard);
+guard!(
+    #[derive(serde::Serialize)]
+    Saved
+);
 
 include_tree! {
     "Guard.tbt",

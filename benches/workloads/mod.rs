@@ -1,29 +1,31 @@
 //! The benchmark's trees, each as generated code, as a hand-written machine, and in interpreters.
 
 pub mod agent;
+pub mod colony;
 pub mod deep;
 pub mod guard;
 pub mod hunter;
 pub mod idle;
 pub mod mixed;
 mod peers;
+pub mod shooter;
+pub mod village;
 pub mod wide;
 
 use std::hint::black_box;
 use std::rc::Rc;
 
 use agent::Game;
-use bt_core::Task;
-use peers::{Bonsai, Boxed, Leaves, Lite, Shape, shapes};
+use bt_core::{Quiet, Task};
+use peers::{Bonsai, Boxed, Leaves, Lite, Shape, bhv, shapes};
 
 /// Some agents, and one implementation of their tree.
 pub trait Crowd {
     /// Ticks every agent once.
     fn frame(&mut self);
 
-    fn checksum(&self) -> u32;
-
-    fn aborts(&self) -> u32;
+    /// The sum of the agents' checksums, and of their aborts.
+    fn totals(&self) -> (u32, u32);
 }
 
 pub struct Workload {
@@ -39,17 +41,28 @@ pub struct Contender {
 }
 
 pub fn all() -> Vec<Workload> {
-    let guard = |name, agents| {
-        let mut workload = Workload::of::<guard::Guard, guard::HandWritten, _>(name, agents);
-        workload
-            .contenders
-            .push(Contender::new("bt, from a file", guard::FromFile::new));
-        workload.with_peers(shapes::guard())
+    let guard = |agents| {
+        Workload::of::<guard::Guard, guard::HandWritten, _>("guard", agents)
+            .with(Contender::new("bt, from a file", guard::FromFile::new))
+            .with(Contender::new("bt, serializable", guard::Saved::new))
+            .with_peers(shapes::guard())
+    };
+    let shooter = |agents| {
+        Workload::of::<shooter::Shooter, shooter::HandWritten, _>("shooter", agents)
+            .with(Contender::new("bt, serializable", shooter::Saved::new))
+            .with(Contender::peer("bhv", bhv::shooter))
     };
     vec![
-        guard("guard", 1),
-        guard("guard", 10_000),
-        guard("guard", 1_000_000),
+        guard(1).with(Contender::peer("bhv", bhv::guard)),
+        guard(10_000)
+            .with(Contender::peer("bhv", bhv::guard))
+            .with(Contender::in_crowd::<_, guard::Guard>()),
+        guard(1_000_000),
+        shooter(1),
+        shooter(10_000),
+        colony::workload(),
+        village::workload::<44>("village 5%"),
+        village::workload::<344>("village 1%"),
         Workload::of::<deep::Deep2, deep::HandWritten<2>, _>("deep 2", 1)
             .with_peers(shapes::deep(2)),
         Workload::of::<deep::Deep16, deep::HandWritten<16>, _>("deep 16", 1)
@@ -82,6 +95,11 @@ impl Workload {
         }
     }
 
+    fn with(mut self, contender: Contender) -> Self {
+        self.contenders.push(contender);
+        self
+    }
+
     fn with_peers<G: Leaves>(mut self, shape: Shape<G>) -> Self {
         let shape = Rc::new(shape);
         let [boxed, bonsai, lite] = [Rc::clone(&shape), Rc::clone(&shape), shape];
@@ -89,14 +107,10 @@ impl Workload {
             .push(Contender::new("Box<dyn>", move || Boxed::new(&boxed)));
         // A million of these take gigabytes.
         if self.agents <= 10_000 {
-            let crates = [
-                Contender::new("bonsai-bt", move || Bonsai::new(&bonsai)),
-                Contender::new("behavior-tree-lite", move || Lite::new(&lite)),
-            ];
-            self.contenders.extend(crates.map(|contender| Contender {
-                has_abort_hooks: false,
-                ..contender
-            }));
+            self.contenders.extend([
+                Contender::peer("bonsai-bt", move || Bonsai::new(&bonsai)),
+                Contender::peer("behavior-tree-lite", move || Lite::new(&lite)),
+            ]);
         }
         self
     }
@@ -129,32 +143,55 @@ impl Contender {
         name: &'static str,
         brain: impl Fn() -> B + 'static,
     ) -> Self {
-        let build = move |agents| -> Box<dyn Crowd> {
-            Box::new(
-                (0..agents)
-                    .map(|index| (G::new(index), brain()))
-                    .collect::<Vec<_>>(),
-            )
-        };
+        Self::of(name, move |agents| {
+            let agents = (0..agents).map(|index| (G::new(index), brain()));
+            agents.collect::<Vec<_>>()
+        })
+    }
+
+    /// Another crate. None of them has abort hooks.
+    fn peer<G: Game, B: Task<G> + 'static>(
+        name: &'static str,
+        brain: impl Fn() -> B + 'static,
+    ) -> Self {
+        Self {
+            has_abort_hooks: false,
+            ..Self::new(name, brain)
+        }
+    }
+
+    fn in_crowd<G: Game, T: Task<G> + Quiet + Default + 'static>() -> Self {
+        Self::of("bt, in a Crowd", |agents| {
+            let mut trees = bt_core::Crowd::new();
+            (0..agents).for_each(|_| _ = trees.insert(T::default()));
+            (trees, (0..agents).map(G::new).collect::<Vec<_>>())
+        })
+    }
+
+    fn of<C: Crowd + 'static>(name: &'static str, build: impl Fn(u32) -> C + 'static) -> Self {
         Self {
             name,
             has_abort_hooks: true,
-            build: Box::new(build),
+            build: Box::new(move |agents| Box::new(build(agents))),
         }
     }
 
     /// Agents that have run long enough to be spread over the tree's branches.
     pub fn warmed_up(&self, agents: u32) -> Box<dyn Crowd> {
         let mut crowd = (self.build)(agents);
-        (0..32).for_each(|_| crowd.frame());
+        (0..(20_000_000 / agents).clamp(32, 2_000)).for_each(|_| crowd.frame());
         crowd
     }
 
     /// The checksum and aborts of 20 agents after 3,024 ticks.
     pub fn sample(&self) -> (u32, u32) {
-        let mut crowd = (self.build)(20);
-        (0..3_024).for_each(|_| crowd.frame());
-        (crowd.checksum(), crowd.aborts())
+        self.totals_after(20, 3_024)
+    }
+
+    pub fn totals_after(&self, agents: u32, frames: u32) -> (u32, u32) {
+        let mut crowd = (self.build)(agents);
+        (0..frames).for_each(|_| crowd.frame());
+        crowd.totals()
     }
 }
 
@@ -167,12 +204,28 @@ impl<G: Game, B: Task<G>> Crowd for Vec<(G, B)> {
         }
     }
 
-    fn checksum(&self) -> u32 {
-        self.iter()
-            .fold(0, |sum, (game, _)| sum.wrapping_add(game.checksum()))
+    fn totals(&self) -> (u32, u32) {
+        totals(self.iter().map(|(game, _)| game))
+    }
+}
+
+impl<G: Game, T: Task<G> + Quiet> Crowd for (bt_core::Crowd<T>, Vec<G>) {
+    fn frame(&mut self) {
+        let games = &mut self.1[..];
+        self.0.tick(black_box(1.0), |id, tree, dt| {
+            let game = &mut games[id.index()];
+            game.advance();
+            tree.tick(game, dt)
+        });
     }
 
-    fn aborts(&self) -> u32 {
-        self.iter().map(|(game, _)| game.aborts()).sum()
+    fn totals(&self) -> (u32, u32) {
+        totals(&self.1)
     }
+}
+
+fn totals<'a, G: Game>(games: impl IntoIterator<Item = &'a G>) -> (u32, u32) {
+    games.into_iter().fold((0, 0), |(sum, aborts), game| {
+        (sum.wrapping_add(game.checksum()), aborts + game.aborts())
+    })
 }

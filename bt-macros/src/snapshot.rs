@@ -1,19 +1,35 @@
 //! Holds the expansion of the benchmark's guard, so that a change to the generator shows in review.
 //! `INSTA_UPDATE=always cargo test -p bt-macros` records a new one.
 
+use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 
 use crate::compile::compile;
 use crate::input::Macro;
 
+/// It stands in a `macro_rules!`, which makes several structs of it.
+fn first_tick(tokens: TokenStream) -> Option<TokenStream> {
+    let mut tokens = tokens.into_iter();
+    while let Some(token) = tokens.next() {
+        match &token {
+            TokenTree::Ident(word) if word == "fn" => return Some(quote!(fn #(#tokens)*)),
+            TokenTree::Group(group) if group.to_string().contains("fn tick") => {
+                return first_tick(group.stream());
+            }
+            _ => {}
+        }
+    }
+    None
+}
+
 fn expansion() -> String {
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../benches/workloads/guard.rs");
-    let file = syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap();
-    let input = file.items.iter().find_map(|item| match item {
-        syn::Item::Macro(call) if call.mac.path.is_ident("behavior_tree") => Some(&call.mac.tokens),
-        _ => None,
-    });
-    let output = compile(Macro::BehaviorTree, quote!(bt_core [] #input));
+    let source = std::fs::read_to_string(path).unwrap();
+    let tick = first_tick(source.parse().unwrap()).unwrap();
+    let output = compile(
+        Macro::BehaviorTree,
+        quote!(bt_core [] pub struct Guard; #tick),
+    );
     prettyplease::unparse(&syn::parse2(output).unwrap())
 }
 

@@ -6,7 +6,7 @@ mod state;
 mod workloads;
 
 use workloads::agent::{Agent, Game};
-use workloads::{guard, mixed};
+use workloads::{guard, mixed, shooter};
 
 #[test]
 fn the_guard_has_its_known_checksum() {
@@ -22,6 +22,19 @@ fn all_contenders_do_the_same_work() {
     for workload in workloads {
         workload.assert_that_contenders_agree();
     }
+}
+
+#[test]
+fn the_shooter_is_as_large_as_a_real_enemy() {
+    assert!((60..=90).contains(&bt_core::Tree::nodes(&shooter::Shooter::new()).len()));
+}
+
+#[test]
+fn the_sleeping_village_has_its_known_checksum() {
+    let village = workloads::village::workload::<344>("village");
+    let contender = village.contenders.last().unwrap();
+    assert_eq!(contender.name, "bt, in a Crowd");
+    assert_eq!(contender.totals_after(10_000, 40_000).0, 0x83d6_1edc);
 }
 
 #[test]

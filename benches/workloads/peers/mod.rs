@@ -1,5 +1,6 @@
 //! The same trees as data, for the interpreters.
 
+pub mod bhv;
 mod bonsai;
 mod boxed;
 mod lite;
