@@ -10,6 +10,15 @@ mod readme {}
 #[doc = include_str!("../docs/language.md")]
 mod language {}
 
+#[doc = include_str!("../docs/control-flow.md")]
+mod control_flow {}
+
+#[doc = include_str!("../docs/composing.md")]
+mod composing {}
+
+#[doc = include_str!("../docs/crowds.md")]
+mod crowds {}
+
 #[doc = include_str!("../docs/reacting.md")]
 mod reacting {}
 
