@@ -26,7 +26,8 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
     let reloads = which == Macro::IncludeTree && !diagnostics.iter().any(Diagnostic::is_error);
     let messages = report::messages(&input, &diagnostics, files.sources());
     let items = expand::items(&input, &tree, files.sources(), reloads.then_some(&search));
-    quote!(#messages #items)
+    let outline = expand::outline(&input);
+    quote!(#outline #messages #items)
 }
 
 pub fn search(input: &Input) -> Search {

@@ -53,7 +53,7 @@ fn generated_code_uses_only_its_own_names_and_the_games() {
         let is_games = |name: &str| bt_compiler::syntax::mentions(&input, name);
         let is_lint = |name: &str| {
             bt_compiler::diagnostic::Lint::ALL
-                .map(|it| it.name())
+                .map(bt_compiler::diagnostic::Lint::name)
                 .contains(&name)
         };
         let strays = names.used.difference(&names.generics);

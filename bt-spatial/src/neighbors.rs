@@ -107,10 +107,10 @@ fn neighbors_of<const FLAT: bool>(
 
     let (mut best, mut next) = (Vec4::MAX, Vec4::MAX);
     let mut starts = [0; 4];
-    for line in 0..3 {
+    for (line, start) in starts[..3].iter_mut().enumerate() {
         let cell = block.corner + line * layout.stride();
         let span = grid.starts[cell] as usize..*grid.starts.get(cell + block.width)? as usize;
-        starts[line] = span.start;
+        *start = span.start;
         let (xs, ys, zs) = (xs.get(span.clone())?, &ys[span.clone()], &zs[span.clone()]);
         let has_grid = || xs.iter().any(|x| x.is_nan());
         if xs.len() > LABELS_PER_ROW || !grid.inner.is_empty() && has_grid() {

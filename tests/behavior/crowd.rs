@@ -78,9 +78,9 @@ fn a_sleeper_wakes_on_time_however_long_the_crowd_has_run() {
     let (mut crowd, _) = crowd([3.0, 100_000.0]);
     let mut ticks = [0; 2];
     for _ in 0..400_000 {
-        frame(&mut crowd, 0.25)
-            .iter()
-            .for_each(|&(index, _)| ticks[index] += 1);
+        for (index, _) in frame(&mut crowd, 0.25) {
+            ticks[index] += 1;
+        }
     }
     // Each nap takes one tick to begin and one to end.
     assert_eq!(ticks[0], 66_667);
@@ -98,7 +98,9 @@ fn under_a_budget_all_take_turns_and_nobody_loses_time() {
     for _ in 0..15 {
         let ticked = frame(&mut crowd, 1.0);
         assert!(ticked.len() == 40 && ticked.is_sorted());
-        ticked.iter().for_each(|&(index, _)| turns[index] += 1);
+        for (index, _) in ticked {
+            turns[index] += 1;
+        }
     }
     assert_eq!(turns, [4; 150]);
     crowd.set_budget(None);

@@ -59,10 +59,11 @@ fn assert_others_end<T: Task<Shop> + Trace<Shop> + Default>() {
             let outcome = catch_unwind(AssertUnwindSafe(|| {
                 for frame in 0..6 {
                     shop.frame = frame;
-                    match is_traced {
-                        true => tree.tick_traced(&mut shop, 1.0, |_, _| {}),
-                        false => tree.tick(&mut shop, 1.0),
-                    };
+                    if is_traced {
+                        tree.tick_traced(&mut shop, 1.0, |_, _| {});
+                    } else {
+                        tree.tick(&mut shop, 1.0);
+                    }
                 }
                 tree.end(&mut shop, true);
             }));

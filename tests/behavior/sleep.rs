@@ -66,7 +66,7 @@ fn whatever_changes_a_tree_ends_its_quiet() {
     let mut run =
         run!(|cx| reactive_selector { bb_flag, event_received, latent(|it| cx.begin('a', it)) });
     let ticket = run.answers("R").game.tickets[0];
-    let changes: [&dyn Fn(&mut dyn Tree) -> bool; 3] = [
+    let changes: [Change<'_>; 3] = [
         &|tree| tree.set_key("alert", Value::Flag(true)).is_ok(),
         &|tree| tree.send_event("Hit"),
         &|tree| tree.complete(ticket, true),
@@ -148,7 +148,7 @@ fn meddle<'a>(
         1 => _ = tree().send_event("Hit"),
         2 => tree().alert = Value::Flag(dice.bool()),
         3 if !game.tickets.is_empty() => {
-            _ = tree().complete(*game.tickets.last().unwrap(), dice.bool())
+            _ = tree().complete(*game.tickets.last().unwrap(), dice.bool());
         }
         _ => {}
     }
@@ -200,3 +200,5 @@ fn a_crowd_and_a_sleeping_runner_do_what_plain_ticks_do() {
         );
     }
 }
+
+type Change<'a> = &'a dyn Fn(&mut dyn Tree) -> bool;

@@ -24,6 +24,17 @@ impl Kind {
         self.key.replace('.', "_")
     }
 
+    /// Its summary and its settings, in Markdown.
+    #[must_use]
+    pub fn documentation(&self) -> String {
+        let setting = |it: &Setting| match it.default {
+            Some(default) => format!("\n- `{} = {default}`", it.name),
+            None => format!("\n- `{}`", it.name),
+        };
+        let settings: String = self.settings.iter().map(setting).collect();
+        format!("{}\n{settings}", self.summary)
+    }
+
     /// How many children are written under it.
     #[must_use]
     pub fn arity(&self) -> Arity {

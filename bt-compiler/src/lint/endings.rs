@@ -33,6 +33,7 @@ pub fn of(tree: &Tree) -> Vec<Endings> {
 }
 
 /// The lints' one match on the kinds.
+#[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
 fn of_node(node: &Node, known: &[Endings]) -> Endings {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Behavior::*;
@@ -67,13 +68,20 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             )
         }
         Quorum { successes } if successes.known().is_none() => UNKNOWN,
+        If {
+            skips_to_success: Some(true),
+            ..
+        } if node.children.len() == 1 => UNKNOWN,
         WeightedSelector { .. }
         | UtilitySelector { .. }
         | ReactiveUtility { .. }
         | Cooldown { .. }
         | CooldownOn { .. }
         | Timeout { .. }
-        | When { .. } => Endings::new(any_success, AT_ONCE),
+        | When { .. }
+        // A `?` in a head can fail the node at once.
+        | If { .. }
+        | Match(_) => Endings::new(any_success, AT_ONCE),
         Parallel { require_all } => match require_all.known() {
             Some(true) => Endings::new(all_succeed(each()), any_failure),
             Some(false) => Endings::new(any_success, all_succeed(inverted())),
@@ -82,12 +90,6 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         Race | Quorum { .. } | Subtree { .. } | Local { .. } | Service { .. } => {
             Endings::new(any_success, any_failure)
         }
-        // A `?` in a head can fail the node at once.
-        If {
-            skips_to_success: Some(true),
-            ..
-        } if node.children.len() == 1 => UNKNOWN,
-        If { .. } | Match(_) => Endings::new(any_success, AT_ONCE),
         Invert { child } => known[*child].inverted(),
         Succeed { .. } => Endings::new(either(any_success, any_failure), None),
         Fail { .. } => Endings::new(None, either(any_success, any_failure)),

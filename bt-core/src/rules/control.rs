@@ -8,6 +8,7 @@ use core::ops::{Range, RangeInclusive};
     note = "derive `Clone`, or bind nothing and read the value in a leaf"
 )]
 pub trait Bindable: Sized {
+    #[must_use]
     fn copy(&self) -> Self;
 }
 

@@ -3,6 +3,7 @@
 //! Everything but the struct goes into one anonymous constant. All that it names begins with `__`,
 //! since it shares a scope with the user's items and leaves.
 
+mod analyzer;
 mod blackboard;
 mod checks;
 mod edition;
@@ -29,6 +30,7 @@ use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use crate::input::{Derive, Input};
+pub use analyzer::outline;
 use blackboard::ForSerde;
 use checks::Checker;
 use headers::Headers;

@@ -146,8 +146,8 @@ impl Parser {
             let guard = guard.transpose()?;
             list.parse::<Token![=>]>()?;
             let (begin, node) = (list.cursor(), self.arm(&list)?);
-            let last = tokens::between(begin, list.cursor()).into_iter().last();
-            let end = last.as_ref().map_or(list.span(), TokenTree::span);
+            let closing = tokens::between(begin, list.cursor()).into_iter().last();
+            let end = closing.as_ref().map_or(list.span(), TokenTree::span);
             arms.push((
                 Arm {
                     pattern,
@@ -157,7 +157,7 @@ impl Parser {
                 node,
             ));
             let ends_in_braces =
-                matches!(last, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
+                matches!(closing, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
             if !ends_in_braces || tokens::at_separator(&list) {
                 self.comma(&list, "arms")?;
             }
@@ -222,7 +222,7 @@ impl Parser {
             let guard = guard.iter();
             quote!(#[allow(unused_variables)] #pattern #(if #guard)*)
         });
-        let test = match keyword {
+        let decision = match keyword {
             Keyword::ForRange => quote_spanned!(span=> __bt::Counted::bounds(#value)),
             Keyword::ForList => quote_spanned!(span=> __bt::has_item_at(#list)),
             Keyword::Match => {
@@ -233,11 +233,10 @@ impl Parser {
                 quote_spanned!(span=> match #matched { #(#arms => true,)* #[allow(unreachable_patterns)] _ => false })
             }
         };
-        let test = self.synthesized(test, None);
         Control {
             keyword,
             text,
-            test,
+            test: self.synthesized(decision, None),
             subject,
             patterns,
         }

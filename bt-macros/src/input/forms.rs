@@ -128,15 +128,15 @@ pub fn item_type(list: &Type) -> Option<&Type> {
         | Type::Paren(syn::TypeParen { elem, .. })
         | Type::Group(syn::TypeGroup { elem, .. }) => item_type(elem),
         Type::Path(path) => {
-            let last = path.path.segments.last()?;
-            let syn::PathArguments::AngleBracketed(generics) = &last.arguments else {
+            let segment = path.path.segments.last()?;
+            let syn::PathArguments::AngleBracketed(generics) = &segment.arguments else {
                 return None;
             };
             let first = generics.args.iter().find_map(|argument| match argument {
                 syn::GenericArgument::Type(ty) => Some(ty),
                 _ => None,
             })?;
-            match last.ident.to_string().as_str() {
+            match segment.ident.to_string().as_str() {
                 "Vec" => Some(first),
                 "Box" | "Rc" | "Arc" | "Cow" => item_type(first),
                 _ => None,

@@ -5,7 +5,41 @@ use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 /// The tokens of a `struct`, a `fn`, or whatever stands in their place.
 pub struct Item(Vec<TokenTree>);
 
+/// The parts of a `fn`, whether or not they can be parsed.
+pub struct Function<'a> {
+    pub docs: TokenStream,
+    pub name: &'a Ident,
+    /// What stands between the name and the body.
+    pub signature: TokenStream,
+    pub body: TokenStream,
+}
+
 impl Item {
+    pub fn function(&self) -> Option<Function<'_>> {
+        let (name, (last, head)) = (self.name("fn")?, self.0.split_last()?);
+        let at = head
+            .iter()
+            .position(|it| matches!(it, TokenTree::Ident(word) if word == "fn"))?;
+        let is_doc = |pair: &&[TokenTree]| {
+            pair.last()
+                .is_some_and(|it| it.to_string().starts_with("[doc"))
+        };
+        Some(Function {
+            docs: head[..at]
+                .chunks(2)
+                .filter(is_doc)
+                .flatten()
+                .cloned()
+                .collect(),
+            name,
+            signature: head.iter().skip(at + 2).cloned().collect(),
+            body: match last {
+                TokenTree::Group(body) => body.stream(),
+                _ => TokenStream::new(),
+            },
+        })
+    }
+
     pub fn tokens(&self) -> TokenStream {
         self.0.iter().cloned().collect()
     }

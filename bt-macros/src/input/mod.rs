@@ -33,12 +33,12 @@ pub use attributes::Condition;
 pub use attributes::{Derive, Derives};
 pub use blackboard::{Blackboard, Field};
 pub use fragments::{Fragment, Fragments};
+pub use items::Item;
 pub use local::LocalSignature;
 pub use parser::Macro;
 pub use tick::Tick;
 
 use crate::tokens;
-use items::Item;
 use parser::Parser;
 
 /// Room for the deepest tree, with as much again for the Rust in its leaves.
@@ -57,6 +57,7 @@ pub struct Input {
     /// What only Rust knows of each of `locals`.
     pub signatures: Vec<LocalSignature>,
     pub fragments: Fragments,
+    pub written: Vec<Item>,
     fields: Vec<syntax::Field>,
     generics: Vec<String>,
     tick_parameters: Vec<syntax::Field>,
@@ -198,6 +199,7 @@ impl Parser {
             blackboard,
             locals,
             signatures,
+            written,
             fragments: std::mem::take(&mut self.fragments),
         })
     }

@@ -11,11 +11,14 @@ behavior_tree! {
     }
 }
 
+#[derive(Clone, Default)]
+enum Pause { #[default] Endless, For(f32) }
+
 behavior_tree! {
-    struct Sentry { pause: Option<f32> }
+    struct Sentry { pause: Pause }
 
     fn tick(&mut self, cx: &mut (), dt: f32) {
-        @match self.pause { Some(pause) => wait(pause) }
+        @match self.pause { Pause::For(pause) => wait(pause) }
     }
 }
 

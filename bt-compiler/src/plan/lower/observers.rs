@@ -29,7 +29,9 @@ impl Lowering<'_> {
         let chain = child..=self.tree.guard(child).unwrap_or(child);
         let in_cells = chain.filter(|&id| !self.layout.cell_types(id).is_empty());
         if let in_cells @ [_, _, ..] = &in_cells.collect::<Vec<_>>()[..] {
-            in_cells.iter().for_each(|&id| self.empty_cell(id));
+            for &id in in_cells {
+                self.empty_cell(id);
+            }
         }
     }
 

@@ -1,0 +1,5 @@
+bt_core::include_tree!("Counter.tbt");
+
+pub fn laps(counter: &Counter) -> bt_core::Value {
+    counter.laps
+}
