@@ -137,21 +137,18 @@ impl Block {
     /// The sleepers that wake by a time. `next` is left to the others.
     #[inline(never)]
     fn take_due(&mut self, time: f32) -> Mask {
-        const LANES: usize = 4;
-        let (mut next, mut halves) = ([f32::INFINITY; LANES], [[0_u32; LANES]; 2]);
-        for (half, wakes) in halves.iter_mut().zip(self.wakes.as_chunks::<32>().0) {
-            for (row, wakes) in wakes.as_chunks::<LANES>().0.iter().enumerate() {
-                for lane in 0..LANES {
-                    let is_due = wakes[lane] <= time;
-                    half[lane] |= if is_due { 1 << (row * LANES + lane) } else { 0 };
-                    next[lane] =
-                        earlier(next[lane], if is_due { f32::INFINITY } else { wakes[lane] });
-                }
-            }
+        // As bits, times keep their order, and the compiler finds the least with vector instructions.
+        let bits = |time: f32| time.to_bits().cast_signed();
+        let (time, mut next, mut due) = (bits(time), bits(f32::INFINITY), [0_u8; WIDTH]);
+        for (due, &wakes) in due.iter_mut().zip(&self.wakes) {
+            let wakes = bits(wakes);
+            *due = u8::from(wakes <= time);
+            next = next.min(if wakes <= time { i32::MAX } else { wakes });
         }
-        self.next = earlier(earlier(next[0], next[1]), earlier(next[2], next[3]));
-        let [low, high] = halves.map(|[a, b, c, d]| Mask::from(a | b | c | d));
-        low | high << 32
+        self.next = f32::from_bits(next.cast_unsigned());
+        // The product has the low bit of each of eight bytes in its top byte.
+        let pack = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        due.as_chunks().0.iter().rfold(0, |mask, bytes| mask << 8 | pack(bytes))
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! The nodes that count their own time.
 //!
 //! They count in `f32`, as the engine does, which drifts once the sum is large beside a frame. So a
-//! timer that may last longer than a minute holds most of its time apart, and counts only a second
-//! or two at once. That takes room: `LONG` is 1 for such a timer, and 0 for any other.
+//! timer that may last longer than a minute holds most of its time apart, and counts only a few
+//! seconds at once. That takes room: `LONG` is 1 for such a timer, and 0 for any other.
 
 use super::clock::Moment;
 use crate::host::Random;
@@ -10,6 +10,9 @@ use crate::machine::{NodeState, Reading};
 
 /// The longest time that is counted exactly as in the engine. The planner knows it too.
 const MINUTE: f32 = 60.0;
+
+/// How much of a longer time is counted at once.
+const STRETCH: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Seconds<const LONG: usize> {
@@ -30,19 +33,20 @@ impl<const LONG: usize> Default for Seconds<LONG> {
 impl<const LONG: usize> Seconds<LONG> {
     #[inline(always)]
     fn new(counted: f32) -> Self {
-        if LONG > 0 && counted > MINUTE {
-            return Self::split(counted.into());
+        let mut seconds = Self { counted, apart: [0.0; LONG] };
+        if LONG > 0 {
+            // With no branch, which times that are drawn around a minute would defeat.
+            let apart = if counted > MINUTE { all_but_a_stretch(counted) } else { 0.0 };
+            (seconds.counted, seconds.apart) = (counted - apart, [apart; LONG]);
         }
-        Self {
-            counted,
-            apart: [0.0; LONG],
-        }
+        seconds
     }
 
-    #[cold]
+    #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the halves add up")]
     fn split(total: f64) -> Self {
-        let apart = ((total - 1.0) as f32).next_down().max(0.0);
+        let most = total as f32;
+        let apart = if most > 2.0 * STRETCH { all_but_a_stretch(most) } else { 0.0 };
         Self {
             counted: (total - f64::from(apart)) as f32,
             apart: [apart; LONG],
@@ -63,10 +67,10 @@ impl<const LONG: usize> Seconds<LONG> {
     #[expect(clippy::cast_possible_truncation, reason = "a short time is an `f32`")]
     fn add(&mut self, seconds: f64) {
         let total = self.total() + seconds;
-        if LONG > 0 && (self.apart() > 0.0 || total > MINUTE.into()) {
+        if LONG > 0 && total > (2.0 * STRETCH).into() && (self.apart() > 0.0 || total > MINUTE.into()) {
             *self = Self::split(total);
         } else {
-            self.counted = total as f32;
+            (self.counted, self.apart) = (total as f32, [0.0; LONG]);
         }
     }
 
@@ -89,6 +93,12 @@ impl<const LONG: usize> Seconds<LONG> {
         }
         self.counted > 0.0
     }
+}
+
+/// One step less, so that something is left of a time too large to notice the stretch.
+#[inline(always)]
+fn all_but_a_stretch(seconds: f32) -> f32 {
+    f32::from_bits((seconds - STRETCH).to_bits().wrapping_sub(1))
 }
 
 #[cfg(feature = "serde")]
@@ -187,7 +197,7 @@ impl<const LONG: usize> Timeout<LONG> {
         if LONG == 0 {
             return self.0.counted > seconds;
         }
-        if seconds > MINUTE && self.0.counted > 2.0 {
+        if seconds > MINUTE && self.0.counted > 3.0 * STRETCH {
             self.0 = Seconds::split(self.0.total());
         }
         self.0.counted > seconds - self.0.apart()
