@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
+use bevy_ecs::system::ScheduleSystem;
 use bevy_time::Time;
 use bt_core::{Task, Tree};
 
@@ -26,7 +27,8 @@ use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, eve
 pub struct BehaviorPlugin<T, C = DefaultContext> {
     schedule: InternedScheduleLabel,
     ticks: bool,
-    sleeps: bool,
+    /// Only a game that sleeps has this second loop, since a tree is inlined into one alone.
+    tick_unless_quiet: Option<fn() -> ScheduleConfigs<ScheduleSystem>>,
     types: PhantomData<fn(T, C)>,
 }
 
@@ -36,7 +38,7 @@ impl<T, C> Default for BehaviorPlugin<T, C> {
         Self {
             schedule: Update.intern(),
             ticks: true,
-            sleeps: false,
+            tick_unless_quiet: None,
             types: PhantomData,
         }
     }
@@ -64,8 +66,11 @@ impl<T, C: Context> BehaviorPlugin<T, C> {
     /// a frame builds no context and moves only their timers, which does not mark the [`Behavior`]
     /// as changed.
     #[must_use]
-    pub fn with_sleep(mut self, sleeps: bool) -> Self {
-        self.sleeps = sleeps;
+    pub fn with_sleep(mut self, sleeps: bool) -> Self
+    where
+        T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
+    {
+        self.tick_unless_quiet = sleeps.then_some(|| tick::<T, C, true>.into_configs());
         self
     }
 
@@ -98,11 +103,9 @@ where
         C::Host::install::<T>(app, self.schedule);
         if self.ticks {
             // The context's resources need not exist before the agents do.
-            let tick = if self.sleeps {
-                tick::<T, C, true>.run_if(any_with_component::<Behavior<T>>)
-            } else {
-                tick::<T, C, false>.run_if(any_with_component::<Behavior<T>>)
-            };
+            let tick = (self.tick_unless_quiet)
+                .map_or_else(|| tick::<T, C, false>.into_configs(), |system| system())
+                .run_if(any_with_component::<Behavior<T>>);
             let clocks =
                 move_clocks_of_disabled::<T>.run_if(|known: Res<Known<T>>| known.any_game_clock);
             app.add_systems(

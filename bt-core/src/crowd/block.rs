@@ -147,8 +147,12 @@ impl Block {
         }
         self.next = f32::from_bits(next.cast_unsigned());
         // The product has the low bit of each of eight bytes in its top byte.
-        let pack = |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        due.as_chunks().0.iter().rfold(0, |mask, bytes| mask << 8 | pack(bytes))
+        let pack =
+            |bytes: &[u8; 8]| u64::from_le_bytes(*bytes).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        due.as_chunks()
+            .0
+            .iter()
+            .rfold(0, |mask, bytes| mask << 8 | pack(bytes))
     }
 
     #[inline(always)]

@@ -33,10 +33,17 @@ impl<const LONG: usize> Default for Seconds<LONG> {
 impl<const LONG: usize> Seconds<LONG> {
     #[inline(always)]
     fn new(counted: f32) -> Self {
-        let mut seconds = Self { counted, apart: [0.0; LONG] };
+        let mut seconds = Self {
+            counted,
+            apart: [0.0; LONG],
+        };
         if LONG > 0 {
             // With no branch, which times that are drawn around a minute would defeat.
-            let apart = if counted > MINUTE { all_but_a_stretch(counted) } else { 0.0 };
+            let apart = if counted > MINUTE {
+                all_but_a_stretch(counted)
+            } else {
+                0.0
+            };
             (seconds.counted, seconds.apart) = (counted - apart, [apart; LONG]);
         }
         seconds
@@ -46,7 +53,11 @@ impl<const LONG: usize> Seconds<LONG> {
     #[expect(clippy::cast_possible_truncation, reason = "the halves add up")]
     fn split(total: f64) -> Self {
         let most = total as f32;
-        let apart = if most > 2.0 * STRETCH { all_but_a_stretch(most) } else { 0.0 };
+        let apart = if most > 2.0 * STRETCH {
+            all_but_a_stretch(most)
+        } else {
+            0.0
+        };
         Self {
             counted: (total - f64::from(apart)) as f32,
             apart: [apart; LONG],
@@ -67,7 +78,10 @@ impl<const LONG: usize> Seconds<LONG> {
     #[expect(clippy::cast_possible_truncation, reason = "a short time is an `f32`")]
     fn add(&mut self, seconds: f64) {
         let total = self.total() + seconds;
-        if LONG > 0 && total > (2.0 * STRETCH).into() && (self.apart() > 0.0 || total > MINUTE.into()) {
+        if LONG > 0
+            && total > (2.0 * STRETCH).into()
+            && (self.apart() > 0.0 || total > MINUTE.into())
+        {
             *self = Self::split(total);
         } else {
             (self.counted, self.apart) = (total as f32, [0.0; LONG]);
