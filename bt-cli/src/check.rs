@@ -1,14 +1,15 @@
 //! `bt check`
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::source::{Origin, Sources};
 use serde_json::{Value, json};
-use walkdir::{DirEntry, WalkDir};
 
-use crate::load::Options;
+use crate::disk::{self, canonical};
+use crate::load::{Options, load};
+use crate::output::count;
 use crate::{Failure, output};
 
 /// Raised when a field of the JSON report changes its meaning or goes away.
@@ -22,6 +23,9 @@ pub struct Check {
     /// Exit with 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Warn of all that the engine would read otherwise, or lacks
+    #[arg(long)]
+    engine: bool,
     /// How to report
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -37,12 +41,14 @@ enum Format {
 
 impl Check {
     pub fn run(&self) -> Result<(), Failure> {
-        let files = self.files()?;
+        let files = disk::trees(&self.paths)?;
         let (mut errors, mut warnings, mut entries) = (0, 0, Vec::new());
         // A subtree is checked alone and with each tree that runs it, but reported once.
         let mut reported = HashSet::new();
         for file in &files {
-            let loaded = self.options.load(file)?;
+            let mut project = self.options.project(file)?;
+            project.is_for_engine |= self.engine;
+            let loaded = load(&project, file, &[])?;
             let sources = loaded.files.sources();
             for diagnostic in &loaded.diagnostics {
                 if !reported.insert(identity(diagnostic, sources)) {
@@ -79,65 +85,6 @@ impl Check {
         }
         Ok(())
     }
-
-    fn files(&self) -> Result<Vec<PathBuf>, Failure> {
-        let mut files = Vec::new();
-        for path in &self.paths {
-            if path.is_dir() {
-                files.extend(trees_in(path)?);
-            } else if path.exists() {
-                files.push(path.clone());
-            } else {
-                let reason = format!("there is no file or folder `{}`", path.display());
-                return Err(Failure::Usage(reason));
-            }
-        }
-        let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(canonical(file)));
-        Ok(files)
-    }
-}
-
-fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
-    let is_tree = |path: &Path| {
-        path.extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("tbt"))
-    };
-    let mut files = Vec::new();
-    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(is_searched) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() && is_tree(entry.path()) => {
-                files.push(entry.into_path());
-            }
-            // A link that leads in a circle or nowhere hides no tree, unless it is named like one.
-            Err(error)
-                if error
-                    .path()
-                    .is_none_or(|it| is_tree(it) || !it.is_symlink()) =>
-            {
-                return Err(Failure::Usage(error.to_string()));
-            }
-            _ => {}
-        }
-    }
-    // A CI job that points at the wrong folder must not pass.
-    if files.is_empty() {
-        let reason = format!("there are no .tbt files in `{}`", folder.display());
-        return Err(Failure::Usage(reason));
-    }
-    Ok(files)
-}
-
-/// Leaves out hidden entries and caches such as cargo's `target`, unless they were asked for.
-fn is_searched(entry: &DirEntry) -> bool {
-    let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-    let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-    entry.depth() == 0 || !(is_hidden || is_cache)
-}
-
-fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
 fn identity(diagnostic: &Diagnostic, sources: &Sources) -> (Option<(PathBuf, usize)>, String) {
@@ -169,12 +116,4 @@ fn entry(diagnostic: &Diagnostic, sources: &Sources) -> Value {
     entry["chain"] = diagnostic.chain.iter().filter_map(place).collect();
     entry["rendered"] = json!(diagnostic.render(sources, false));
     entry
-}
-
-fn count(number: usize, noun: &str) -> String {
-    match number {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{number} {noun}s"),
-    }
 }

@@ -1,10 +1,14 @@
 //! `bt kinds`
 
 use std::fmt::Write;
+use std::path::PathBuf;
 
-use bt_compiler::catalog::{Arity, Availability, KINDS, Kind, Setting, SettingType};
+use bt_compiler::catalog::{Arity, Availability, Host, KINDS, Kind, SettingType};
+use bt_compiler::manifest::Manifest;
+use bt_compiler::palette::{Entry, Field, Palette};
 use clap::builder::styling::{AnsiColor, Style};
 
+use crate::project::Project;
 use crate::{Failure, output};
 
 const WIDTH: usize = 80;
@@ -15,6 +19,9 @@ const ASIDE: Style = Style::new().dimmed();
 
 #[derive(clap::Args)]
 pub struct Kinds {
+    /// A tree or a folder, whose project tells the game's own kinds
+    #[arg(default_value = ".", value_name = "PATH")]
+    path: PathBuf,
     /// How to print them
     #[arg(long, value_enum, default_value_t = Format::Text)]
     format: Format,
@@ -35,53 +42,124 @@ impl Kinds {
         ];
         let sections = groups.map(|(arity, heading)| {
             let kinds = KINDS.iter().filter(|kind| kind.arity() == arity);
-            match self.format {
-                Format::Text => {
-                    let entries: String = kinds.map(entry).collect();
-                    format!("{HEADING}{heading}{HEADING:#}\n{entries}")
-                }
-                Format::Markdown => {
-                    let rows: String = kinds.map(row).collect();
-                    let head = "| Key | Settings and defaults | What it does | Host traits |";
-                    format!("### {heading}\n\n{head}\n|---|---|---|---|\n{rows}")
-                }
-            }
+            self.section(heading, kinds.map(Row::built_in))
         });
-        output::styled_result(&sections.join("\n"))
+        if !self.path.exists() {
+            let reason = format!("there is no file or folder `{}`", self.path.display());
+            return Err(Failure::Usage(reason));
+        }
+        let game = Project::of(&self.path)?
+            .manifest
+            .map(|it| self.of_game(&it));
+        let sections = sections.into_iter().chain(game.into_iter().flatten());
+        output::styled_result(&sections.collect::<Vec<_>>().join("\n"))
+    }
+
+    fn of_game(&self, manifest: &Manifest) -> Vec<String> {
+        let Palette(entries) = Palette::new(&manifest.kinds);
+        let kinds = entries.iter().take(manifest.kinds.len()).map(Row::of_game);
+        let keys = manifest
+            .keys
+            .iter()
+            .map(|it| format!("`{}: {}`", it.field, it.ty));
+        let methods = manifest.methods.iter().map(|it| format!("`{it}`"));
+        let list = |heading, items: std::collections::BTreeSet<String>| {
+            let text = items.into_iter().reduce(|a, b| a + ", " + &b)?;
+            Some(self.heading(heading) + "\n" + &wrap(&text, WIDTH).join("\n") + "\n")
+        };
+        let sections = [
+            (!manifest.kinds.is_empty()).then(|| self.section("The game's kinds", kinds)),
+            list("The game's methods, for `call`", methods.collect()),
+            list("The game's keys", keys.collect()),
+        ];
+        sections.into_iter().flatten().collect()
+    }
+
+    fn heading(&self, heading: &str) -> String {
+        match self.format {
+            Format::Text => format!("{HEADING}{heading}{HEADING:#}\n"),
+            Format::Markdown => format!("### {heading}\n"),
+        }
+    }
+
+    fn section(&self, heading: &str, rows: impl Iterator<Item = Row>) -> String {
+        let head = "| Key | Settings and defaults | What it does | Host traits |";
+        let rows: String = match self.format {
+            Format::Text => rows.map(|it| it.text()).collect(),
+            Format::Markdown => {
+                let head = format!("\n{head}\n|---|---|---|---|\n");
+                [head]
+                    .into_iter()
+                    .chain(rows.map(|it| it.markdown()))
+                    .collect()
+            }
+        };
+        self.heading(heading) + &rows
     }
 }
 
-fn entry(kind: &Kind) -> String {
-    let mut text = format!("\n{KEY}{}{KEY:#}", kind.key);
-    if let Some(limit) = limit(kind) {
-        _ = write!(text, " {ASIDE}({limit}){ASIDE:#}");
-    }
-    text.push('\n');
-    for line in wrap(kind.summary, WIDTH - INDENT.len()) {
-        _ = writeln!(text, "{INDENT}{line}");
-    }
-    for setting in kind.settings {
-        let (given, takes) = (with_default(setting), takes(setting.ty));
-        _ = writeln!(text, "{INDENT}  {given:<25} {ASIDE}{takes}{ASIDE:#}");
-    }
-    text
+/// What is said of one kind.
+struct Row {
+    key: String,
+    aside: Option<String>,
+    summary: String,
+    settings: Vec<Field>,
+    needs: &'static [Host],
 }
 
-fn row(kind: &Kind) -> String {
-    let setting = |setting: &Setting| match (setting.ty.words(), setting.default) {
-        (None, Some(_)) => format!("`{}`", with_default(setting)),
-        _ => format!("`{}` ({})", with_default(setting), takes(setting.ty)),
-    };
-    let settings: Vec<_> = kind.settings.iter().map(setting).collect();
-    let needs: Vec<_> = kind.needs.iter().map(|it| format!("`{it:?}`")).collect();
-    format!(
-        "| `{}`{} | {} | {} | {} |\n",
-        kind.key,
-        limit(kind).map_or(String::new(), |limit| format!(" ({limit})")),
-        settings.join(", "),
-        kind.summary,
-        needs.join(", "),
-    )
+impl Row {
+    fn built_in(kind: &Kind) -> Self {
+        Self {
+            key: kind.key.into(),
+            aside: limit(kind),
+            summary: kind.summary.into(),
+            settings: kind.settings.iter().map(Field::from).collect(),
+            needs: kind.needs,
+        }
+    }
+
+    fn of_game(entry: &Entry) -> Self {
+        Self {
+            key: entry.key.clone(),
+            aside: (entry.most_children > 0).then(|| "one child".to_owned()),
+            summary: entry.summary.replace('\n', " "),
+            settings: entry.fields.clone(),
+            needs: &[],
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut text = format!("\n{KEY}{}{KEY:#}", self.key);
+        if let Some(aside) = &self.aside {
+            _ = write!(text, " {ASIDE}({aside}){ASIDE:#}");
+        }
+        text.push('\n');
+        for line in wrap(&self.summary, WIDTH - INDENT.len()) {
+            _ = writeln!(text, "{INDENT}{line}");
+        }
+        for setting in &self.settings {
+            let (given, takes) = (with_default(setting), takes(setting));
+            _ = writeln!(text, "{INDENT}  {given:<25} {ASIDE}{takes}{ASIDE:#}");
+        }
+        text
+    }
+
+    fn markdown(&self) -> String {
+        let setting = |setting: &Field| match setting.default {
+            Some(_) if setting.words.is_empty() => format!("`{}`", with_default(setting)),
+            _ => format!("`{}` ({})", with_default(setting), takes(setting)),
+        };
+        let settings: Vec<_> = self.settings.iter().map(setting).collect();
+        let needs: Vec<_> = self.needs.iter().map(|it| format!("`{it:?}`")).collect();
+        format!(
+            "| `{}`{} | {} | {} | {} |\n",
+            self.key,
+            (self.aside.as_ref()).map_or(String::new(), |aside| format!(" ({aside})")),
+            settings.join(", "),
+            self.summary.replace('|', r"\|"),
+            needs.join(", "),
+        )
+    }
 }
 
 fn limit(kind: &Kind) -> Option<String> {
@@ -95,17 +173,18 @@ fn limit(kind: &Kind) -> Option<String> {
     place.into_iter().chain(sigil).reduce(|a, b| a + "; " + &b)
 }
 
-fn with_default(setting: &Setting) -> String {
+fn with_default(setting: &Field) -> String {
     use SettingType::{Count, Flag, Number};
-    match (setting.default, setting.ty) {
-        (None, _) => setting.name.to_owned(),
+    match (&setting.default, setting.ty) {
+        (None, _) => setting.name.clone(),
         (Some(default), Number | Count | Flag) => format!("{} = {default}", setting.name),
         (Some(default), _) => format!("{} = {default:?}", setting.name),
     }
 }
 
-fn takes(ty: SettingType) -> String {
-    let what = match ty {
+fn takes(setting: &Field) -> String {
+    let what = match setting.ty {
+        _ if !setting.words.is_empty() => return format!("one of {}", setting.words.join(", ")),
         SettingType::Number => "number",
         SettingType::Count => "whole number",
         SettingType::Flag => "flag",
@@ -114,9 +193,7 @@ fn takes(ty: SettingType) -> String {
         SettingType::Method => "method of the context",
         SettingType::Path => "path",
         SettingType::Group => "text, or \"\" for none",
-        SettingType::Comparison | SettingType::Aborts | SettingType::Trigger => {
-            return format!("one of {}", ty.words().unwrap_or_default().join(", "));
-        }
+        SettingType::Comparison | SettingType::Aborts | SettingType::Trigger => "word",
         SettingType::KeyUse(_) => "key",
         SettingType::Finding(..) => "key, or \"\" to store nothing",
         SettingType::Expression(_) | SettingType::Constructor => "Rust",

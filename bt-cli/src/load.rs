@@ -1,24 +1,24 @@
 //! Reads and checks a file as `include_tree!` does.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use bt_compiler::catalog::Kind;
 use bt_compiler::diagnostic::{Diagnostic, Lint, excerpt};
 use bt_compiler::files::{Files, Search};
-use bt_compiler::limits::MAX_SETTINGS;
 use bt_compiler::model::Tree;
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
-use bt_compiler::syntax::{Local, Sort};
+use bt_compiler::syntax::Local;
 use clap::builder::PossibleValuesParser;
 
-use crate::{Failure, output};
+use crate::project::Project;
+use crate::{Failure, engine, output, vocabulary};
 
-/// What the game's Rust source would tell the macro.
-#[derive(clap::Args)]
+/// What adds to the project file, or takes its place.
+#[derive(Clone, clap::Args)]
 pub struct Options {
-    /// Accept a kind that the game defines, with any settings (repeatable)
+    /// Accept a kind that no manifest has, with any settings (repeatable)
     #[arg(long = "kind", value_name = "KEY")]
     kinds: Vec<String>,
     /// The game's asset folder, where subtrees are looked for first
@@ -35,97 +35,103 @@ pub struct Loaded {
     pub name: String,
     pub tree: Tree,
     pub diagnostics: Vec<Diagnostic>,
-    pub files: Files,
+    pub files: Files<'static>,
 }
 
 impl Options {
-    /// For a tree that has no game around it.
-    pub fn with_assets(assets: Option<PathBuf>) -> Self {
-        Self {
-            kinds: Vec::new(),
-            assets,
-            allow: Vec::new(),
-        }
-    }
-
-    pub fn load(&self, path: &Path) -> Result<Loaded, Failure> {
-        let search = match path.canonicalize() {
-            Ok(file) if file.is_file() => Search::around(&file, self.assets.clone()),
-            Ok(_) => {
-                return Err(Failure::Usage(format!(
-                    "`{}` is not a file",
-                    path.display()
-                )));
-            }
-            Err(cause) => {
-                let reason = format!("cannot read `{}`: {cause}", path.display());
-                return Err(Failure::Usage(reason));
-            }
-        };
-        let mut files = Files::new(search).named_from(Path::new("."));
-        let keys: BTreeSet<_> = self.kinds.iter().collect();
-        let locals: Vec<_> = keys.into_iter().map(|key| game_kind(key)).collect();
-        let game = Game {
-            locals: &locals,
-            ..Game::default()
-        };
-        let Resolved {
-            tree,
-            mut diagnostics,
-        } = resolve(Top::Exactly(path), game, &mut files);
-        diagnostics.retain(|it| !it.lint.is_some_and(|lint| self.allows(lint)));
-        self.offer_kind_option(&tree, &mut diagnostics);
-
-        Ok(Loaded {
-            name: files.tree_name(path),
-            tree,
-            diagnostics,
-            files,
-        })
+    /// The project that a path is in, with these options on top.
+    pub fn project(&self, path: &Path) -> Result<Project, Failure> {
+        let mut project = Project::of(path)?;
+        let is_allowed = |lint: &Lint| self.allow.iter().any(|it| it == lint.name());
+        project
+            .allowed
+            .extend(Lint::ALL.into_iter().filter(is_allowed));
+        project.assets = self.assets.clone().or(project.assets);
+        project.open_kinds.clone_from(&self.kinds);
+        Ok(project)
     }
 
     /// Loads a file and reports on it, for a command that needs a tree without errors.
-    pub fn load_valid(&self, path: &Path) -> Result<Loaded, Failure> {
-        let loaded = self.load(path)?;
-        for diagnostic in &loaded.diagnostics {
-            output::message(&(diagnostic.render(loaded.files.sources(), true) + "\n"));
-        }
-        if loaded.diagnostics.iter().any(Diagnostic::is_error) {
-            return Err(Failure::Mistakes);
-        }
-        Ok(loaded)
-    }
-
-    /// The compiler's hint for an unknown kind speaks of the macro, or guesses at a slip.
-    fn offer_kind_option(&self, tree: &Tree, diagnostics: &mut [Diagnostic]) {
-        let is_unknown = |key: &String| {
-            !key.is_empty() && Kind::by_key(key).is_none() && !self.kinds.contains(key)
-        };
-        let keys = tree.nodes().iter().map(|it| (it.origin, &it.head));
-        let unknown: HashMap<_, _> = keys.filter(|(_, key)| is_unknown(key)).collect();
-        for error in diagnostics.iter_mut().filter(|it| it.is_error()) {
-            if let (Some(key), Some(help)) = (unknown.get(&error.origin), &mut error.help) {
-                _ = write!(
-                    help,
-                    "\n`--kind {}` accepts it as the game's own",
-                    excerpt(key)
-                );
-            }
-        }
-    }
-
-    fn allows(&self, lint: Lint) -> bool {
-        self.allow.iter().any(|name| name == lint.name())
+    pub fn load_valid(&self, path: &Path) -> Result<(Loaded, Project), Failure> {
+        let project = self.project(path)?;
+        let loaded = load(&project, path, &[])?;
+        loaded.report().map(|()| (loaded, project))
     }
 }
 
-pub fn folder(text: &str) -> Result<PathBuf, &'static str> {
+/// `unsaved` is what an editor has in place of some files.
+pub fn load(
+    project: &Project,
+    path: &Path,
+    unsaved: &[(PathBuf, Vec<u8>)],
+) -> Result<Loaded, Failure> {
+    let name = path.display();
+    let file = match path.canonicalize() {
+        Ok(file) if file.is_file() => file,
+        Ok(_) => return Err(Failure::Usage(format!("`{name}` is not a file"))),
+        Err(_) if unsaved.iter().any(|(it, _)| it == path) => path.to_owned(),
+        Err(cause) => return Err(Failure::Usage(format!("cannot read `{name}`: {cause}"))),
+    };
+    let mut files =
+        Files::new(Search::around(&file, project.assets.clone())).named_from(Path::new("."));
+    for (path, bytes) in unsaved {
+        files = files.with_file(path, bytes.clone());
+    }
+    let locals = project.locals();
+    let game = Game {
+        locals: &locals,
+        ..Game::default()
+    };
+    let Resolved {
+        tree,
+        mut diagnostics,
+    } = resolve(Top::Exactly(path), game, &mut files);
+    offer_kind_option(&tree, &locals, &mut diagnostics);
+    diagnostics.extend(
+        project
+            .manifest
+            .iter()
+            .flat_map(|it| vocabulary::check(&tree, it)),
+    );
+    if project.is_for_engine {
+        diagnostics.extend(engine::check(&tree, &mut files, project, unsaved));
+    }
+    diagnostics.retain(|it| !it.lint.is_some_and(|lint| project.allowed.contains(&lint)));
+    Ok(Loaded {
+        name: files.tree_name(path),
+        tree,
+        diagnostics,
+        files,
+    })
+}
+
+impl Loaded {
+    /// Prints the errors and the warnings.
+    pub fn report(&self) -> Result<(), Failure> {
+        for diagnostic in &self.diagnostics {
+            output::message(&(diagnostic.render(self.files.sources(), true) + "\n"));
+        }
+        let is_valid = !self.diagnostics.iter().any(Diagnostic::is_error);
+        is_valid.then_some(()).ok_or(Failure::Mistakes)
+    }
+}
+
+/// The compiler's hint for an unknown kind speaks of the macro, or guesses at a slip.
+fn offer_kind_option(tree: &Tree, known: &[Local], diagnostics: &mut [Diagnostic]) {
+    let is_unknown = |key: &String| {
+        !key.is_empty() && Kind::by_key(key).is_none() && known.iter().all(|it| it.name != *key)
+    };
+    let keys = tree.nodes().iter().map(|it| (it.origin, &it.head));
+    let unknown: HashMap<_, _> = keys.filter(|(_, key)| is_unknown(key)).collect();
+    for error in diagnostics.iter_mut().filter(|it| it.is_error()) {
+        if let (Some(key), Some(help)) = (unknown.get(&error.origin), &mut error.help) {
+            let key = excerpt(key);
+            _ = write!(help, "\n`--kind {key}` accepts it as the game's own");
+        }
+    }
+}
+
+fn folder(text: &str) -> Result<PathBuf, &'static str> {
     let path = Some(PathBuf::from(text)).filter(|path| path.is_dir());
     path.ok_or("there is no such folder")
-}
-
-/// What `#[node("key")]` would offer, with room for any settings, since only the game knows them.
-fn game_kind(key: &str) -> Local {
-    let parameters = (0..MAX_SETTINGS).map(|index| (format!("setting {index}"), Sort::Text, true));
-    Local::compiled(key, &[key], parameters)
 }

@@ -1,13 +1,20 @@
 //! The `bt` command.
 
 mod check;
+mod disk;
+mod engine;
+mod fmt;
 mod graph;
 mod kinds;
 mod load;
 mod output;
+mod project;
+mod replay;
 mod run;
+mod serve;
 mod show;
 mod values;
+mod vocabulary;
 
 use std::process::ExitCode;
 
@@ -23,12 +30,16 @@ use clap::Parser;
 enum Command {
     /// Report the errors and warnings that a build would
     Check(check::Check),
+    /// Rewrite files in the engine's plain spelling
+    Fmt(fmt::Fmt),
     /// Print a tree as Rust, to paste into `behavior_tree!`
     Show(show::Show),
     /// Draw a tree
     Graph(graph::Graph),
     /// Run a tree in a small world and print what happens, or watch it in the browser
     Run(run::Run),
+    /// Show a recording in the browser
+    Replay(replay::Replay),
     /// List every kind of node, with its settings and their defaults
     Kinds(kinds::Kinds),
 }
@@ -50,9 +61,11 @@ impl From<bt_world::SceneError> for Failure {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(check) => check.run(),
+        Command::Fmt(fmt) => fmt.run(),
         Command::Show(show) => show.run(),
         Command::Graph(graph) => graph.run(),
         Command::Run(run) => run.run(),
+        Command::Replay(replay) => replay.run(),
         Command::Kinds(kinds) => kinds.run(),
     };
     match outcome {

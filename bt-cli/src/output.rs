@@ -37,3 +37,11 @@ fn finish(mut out: impl Write, text: &str) -> Result<(), Failure> {
         _ => Ok(()),
     }
 }
+
+pub fn count(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}s"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::PathBuf;
 
+use bt_compiler::manifest::GameKind;
 use bt_compiler::model::{Behavior, NodeId, Tree};
 use bt_compiler::names::snake_case;
 
@@ -20,19 +21,22 @@ pub struct Show {
 
 impl Show {
     pub fn run(&self) -> Result<(), Failure> {
-        let tree = self.options.load_valid(&self.file)?.tree;
+        let (loaded, project) = self.options.load_valid(&self.file)?;
         let mut text = String::new();
-        write_node(&mut text, &tree, 0, 0);
+        write_node(&mut text, &loaded.tree, project.kinds(), 0, 0);
         output::result(&(text + "\n"))
     }
 }
 
-fn write_node(text: &mut String, tree: &Tree, id: NodeId, depth: usize) {
+fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, depth: usize) {
     let node = &tree[id];
     let name = match node.behavior {
         // Expanded, the text compiles in any crate, and is the same however the files are split.
-        Behavior::Subtree { child, .. } => return write_node(text, tree, child, depth),
-        Behavior::Compiled { .. } => snake_case(&node.head),
+        Behavior::Subtree { child, .. } => return write_node(text, tree, kinds, child, depth),
+        Behavior::Compiled { local, .. } => {
+            let function = kinds.get(local).map(|it| it.function.clone());
+            function.or_else(|| snake_case(&node.head))
+        }
         _ => Some(node.kind.in_rust()),
     };
     *text += name.as_deref().unwrap_or("game_defined");
@@ -41,7 +45,7 @@ fn write_node(text: &mut String, tree: &Tree, id: NodeId, depth: usize) {
         Some(name) => format!("{name} = {literal}"),
         None => literal,
     };
-    let settings: Vec<_> = settings(tree, node).into_iter().map(spell).collect();
+    let settings: Vec<_> = settings(tree, node, kinds).into_iter().map(spell).collect();
     if !settings.is_empty() {
         _ = write!(text, "({})", settings.join(", "));
     }
@@ -51,7 +55,7 @@ fn write_node(text: &mut String, tree: &Tree, id: NodeId, depth: usize) {
         *text += " {\n";
         for &child in &node.children {
             _ = write!(text, "{indent}    ");
-            write_node(text, tree, child, depth + 1);
+            write_node(text, tree, kinds, child, depth + 1);
             *text += ",\n";
         }
         _ = write!(text, "{indent}}}");

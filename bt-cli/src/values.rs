@@ -1,41 +1,73 @@
 //! A node's settings as Rust literals, which read well in a picture too.
 
 use bt_compiler::catalog::SettingType;
-use bt_compiler::model::{Behavior, Node, Tree, Value};
-use bt_compiler::syntax::Written;
+use bt_compiler::manifest::GameKind;
+use bt_compiler::model::{Argument, Behavior, KeyUse, Node, Operand, Tree, Value};
+use bt_compiler::syntax::{Literal, Written};
 use bt_compiler::tbt::setting;
 
-/// A setting. Only the game knows the names of its own kinds' settings.
+/// A setting. Without a manifest, nobody knows the names of a game's settings.
 pub struct Setting {
-    pub name: Option<&'static str>,
+    pub name: Option<String>,
     pub literal: String,
 }
 
-/// Every setting of a node in a file, defaults included.
-pub fn settings(tree: &Tree, node: &Node) -> Vec<Setting> {
-    if let Behavior::Compiled { .. } = node.behavior {
-        let arguments = node.written.iter();
-        let unnamed = arguments.filter_map(|argument| match &argument.value {
+/// Every setting of a node in a file, with the defaults of a built-in kind.
+pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
+    let named = |name: &str, literal: Option<String>| {
+        let (name, literal) = (Some(name.to_owned()), literal?);
+        Some(Setting { name, literal })
+    };
+    let Behavior::Compiled {
+        local, settings, ..
+    } = &node.behavior
+    else {
+        let pairs = node.kind.settings.iter().zip(node.behavior.settings());
+        return pairs
+            .filter_map(|(it, value)| named(it.name, literal(tree, &value)))
+            .collect();
+    };
+    if let Some(kind) = kinds.get(*local) {
+        let pairs = kind.settings.iter().zip(settings);
+        return pairs
+            .filter_map(|(it, given)| named(&it.name, argument(tree, given)))
+            .collect();
+    }
+    let unnamed = node
+        .written
+        .iter()
+        .filter_map(|argument| match &argument.value {
             Written::Text { text, .. } => Some(Setting {
                 name: None,
                 literal: guess(text),
             }),
             Written::Rust(..) => None,
         });
-        return unnamed.collect();
-    }
-    let pairs = node.kind.settings.iter().zip(node.behavior.settings());
-    let named = pairs.filter_map(|(setting, value)| {
-        Some(Setting {
-            name: Some(setting.name),
-            literal: literal(tree, &value)?,
-        })
-    });
-    named.collect()
+    unnamed.collect()
+}
+
+fn argument(tree: &Tree, argument: &Argument) -> Option<String> {
+    Some(match argument {
+        Argument::Key(used) => read_key(tree, used),
+        Argument::Literal(Literal::Integer(integer), _) => integer.to_string(),
+        Argument::Literal(Literal::Float(float), _) => format!("{float:?}"),
+        Argument::Literal(Literal::Flag(flag), _) => flag.to_string(),
+        Argument::Literal(Literal::Text(text), _) => format!("{text:?}"),
+        Argument::Literal(Literal::Position(value), _) => position(*value),
+        _ => return None,
+    })
+}
+
+fn read_key(tree: &Tree, used: &KeyUse) -> String {
+    format!("{:?}", format!("${}", tree.keys()[used.key].name))
 }
 
 fn literal(tree: &Tree, value: &Value) -> Option<String> {
     let text: &str = match value {
+        Value::Number(Operand::Key(used))
+        | Value::Count(Operand::Key(used))
+        | Value::Flag(Operand::Key(used))
+        | Value::Position(Operand::Key(used)) => return Some(read_key(tree, used)),
         Value::Number(value) => return Some(number(*value.known()?)),
         Value::Count(count) => return Some(count.known()?.to_string()),
         Value::Flag(flag) => return Some(flag.known()?.to_string()),
@@ -54,12 +86,11 @@ fn literal(tree: &Tree, value: &Value) -> Option<String> {
         Value::Trigger(trigger) => SettingType::Trigger.words()?[*trigger as usize],
         Value::Group(Some(group)) => &tree.groups()[*group],
         Value::Finding(None) | Value::Group(None) => "",
+        Value::Aborts(aborts) => SettingType::Aborts.words()?[*aborts as usize],
         // Only Rust source gives these.
-        Value::Aborts(_)
-        | Value::Expression(_)
-        | Value::Optional(_)
-        | Value::Constructor(_)
-        | Value::Watch(_) => return None,
+        Value::Expression(_) | Value::Optional(_) | Value::Constructor(_) | Value::Watch(_) => {
+            return None;
+        }
     };
     Some(format!("{text:?}"))
 }

@@ -55,6 +55,12 @@ lints! {
     UnusedSubtree = "unused_subtree",
     /// A setting that nobody can mean.
     OddSetting = "odd_setting",
+    /// Something that the engine reads otherwise, or lacks.
+    Engine = "engine",
+    /// A manifest that no longer says what the Rust source does.
+    StaleManifest = "stale_manifest",
+    /// A `call` of a method that no manifest lists.
+    UnlistedMethod = "unlisted_method",
 }
 
 /// An error or a warning.

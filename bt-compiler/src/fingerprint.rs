@@ -3,8 +3,8 @@
 //! Saves store them, so nothing here may ever change. That is why this file spells a node for
 //! itself, though labels happen to read alike.
 
-use crate::model::{Aborts, Behavior, Control, Node, Spelled, Tree};
-use crate::source::Origin;
+use crate::model::{Aborts, Behavior, Control, Node, NodeId, Spelled, Tree};
+use crate::source::{Origin, Sources};
 use crate::syntax::{Local, Written};
 
 /// What tells an edited tree from one that has only been tuned.
@@ -54,6 +54,86 @@ pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
     }
 }
 
+/// What a node is known by after an edit.
+#[derive(Debug)]
+pub struct Identities {
+    /// A hash of all of them, in order.
+    pub whole: u64,
+    /// For each node, three hashes: of it and its ancestors, of its branch, and of the smallest
+    /// branch above it that forks. The last two tell twins apart. None depends on a number.
+    pub by_id: Vec<[u64; 3]>,
+}
+
+/// Takes the identities of a tree's nodes.
+#[must_use]
+pub fn identities(tree: &Tree, sources: &Sources) -> Identities {
+    let own: Vec<_> = (0..tree.nodes().len())
+        .map(|id| own_text(tree, id, sources))
+        .collect();
+    let mut branches = vec![0; own.len()];
+    for (id, node) in tree.nodes().iter().enumerate().rev() {
+        let children = node.children.iter();
+        branches[id] = children.fold(hash(&own[id]), |so_far, &it| {
+            hash(&format!("{so_far} {}", branches[it]))
+        });
+    }
+    let mut by_id: Vec<[u64; 3]> = Vec::new();
+    for (id, node) in tree.nodes().iter().enumerate() {
+        let path = hash(&format!(
+            "{} {}",
+            node.parent.map_or(0, |it| by_id[it][0]),
+            own[id]
+        ));
+        let fork = tree.ancestors(id).find(|&it| tree[it].children.len() > 1);
+        by_id.push(
+            [path, branches[id], branches[fork.unwrap_or(0)]].map(|it| it % (1 << HASH_BITS)),
+        );
+    }
+    let whole = branches[0] % (1 << HASH_BITS);
+    Identities { whole, by_id }
+}
+
+/// Its kind, its types and its words, what it is to its parent, and its id in a file.
+fn own_text(tree: &Tree, id: NodeId, sources: &Sources) -> String {
+    let node = &tree[id];
+    let part = node.parent.and_then(|parent| {
+        let parent = &tree[parent];
+        let index = parent.children.binary_search(&id).ok()?;
+        let pattern = parent.control().and_then(|it| it.patterns.get(index));
+        let is_by_place = parent.control().is_some()
+            || parent.branch().is_some()
+            || matches!(parent.behavior, Behavior::Branch);
+        pattern
+            .map(|it| squeezed(&it.rust.text))
+            .or(is_by_place.then(|| index.to_string()))
+    });
+    let in_file = match node.origin {
+        Origin::File(span) => {
+            let file = &sources[span.file];
+            let lead = &file.text[file.line_start(file.line(span.start))..span.start];
+            lead.split_whitespace().next_back()
+        }
+        Origin::Token(_) => None,
+    };
+    // Each arm answers for its own pattern.
+    let (mode, types) = mode_and_types(node);
+    let types = if node.control().is_some() {
+        types.split('|').next().unwrap_or("")
+    } else {
+        &types
+    };
+    let words = without_numbers(&squeezed(&wording(node)));
+    [
+        node.kind.key,
+        mode,
+        types,
+        &words,
+        &part.unwrap_or_default(),
+        in_file.unwrap_or(""),
+    ]
+    .join("\n")
+}
+
 /// The name of the subtree that a node calls. A game's kind goes by its function's.
 fn callee(node: &Node, locals: &[Local]) -> Option<String> {
     match &node.behavior {
@@ -67,6 +147,11 @@ fn callee(node: &Node, locals: &[Local]) -> Option<String> {
 
 /// What decides the meaning of a node's saved state.
 fn shape(node: &Node) -> String {
+    let (mode, types) = mode_and_types(node);
+    format!("{} {} {mode} {types}\n", node.kind.key, node.children.len())
+}
+
+fn mode_and_types(node: &Node) -> (&'static str, String) {
     let (mut mode, mut types) = ("", String::new());
     match &node.behavior {
         Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => {
@@ -90,7 +175,7 @@ fn shape(node: &Node) -> String {
                 types = node.head.to_lowercase();
             }
             for argument in evaluated {
-                let ty = squeezed(&argument.value.ty.text);
+                let ty = squeezed(&argument.ty.text);
                 types.extend([",", &argument.parameter.to_string(), ":", &ty]);
             }
         }
@@ -107,7 +192,7 @@ fn shape(node: &Node) -> String {
         types = squeezed(&subject.ty.text);
         types.extend(patterns.map(|it| squeezed(&format!("|{}", it.rust.text))));
     }
-    format!("{} {} {mode} {types}\n", node.kind.key, node.children.len())
+    (mode, types)
 }
 
 fn wording(node: &Node) -> String {

@@ -10,8 +10,11 @@ pub mod fingerprint;
 pub mod label;
 pub mod limits;
 pub mod lint;
+pub mod manifest;
 pub mod model;
 pub mod names;
+#[cfg(feature = "tools")]
+pub mod palette;
 pub mod plan;
 pub mod resolve;
 pub mod source;

@@ -24,3 +24,6 @@ pub const MAX_LINES: usize = 5 * MAX_NODES;
 
 /// The most characters in the name of a key or a method.
 pub const MAX_NAME_CHARS: usize = 256;
+
+/// The most bytes in all the files of a mod.
+pub const MAX_MOD_BYTES: usize = 1 << 20;

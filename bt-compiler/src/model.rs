@@ -5,7 +5,7 @@ use std::ops::Range;
 
 pub use crate::catalog::Behavior;
 pub use crate::catalog::values::*;
-use crate::catalog::{Host, Kind};
+use crate::catalog::{Family, Host, Kind};
 use crate::source::Origin;
 use crate::syntax::Written;
 
@@ -32,6 +32,8 @@ pub struct Node {
     pub children: Vec<NodeId>,
     /// One past its last descendant.
     pub end: NodeId,
+    /// Whether it is in the branch of a `when` or a `service`, which must finish within the tick.
+    pub is_at_once: bool,
     /// Its key or name, as written. An expression has none.
     pub head: String,
     /// The settings that were given, as written.
@@ -98,16 +100,84 @@ impl Node {
         }
     }
 
+    /// The first of a `when`'s or a `service`'s two children.
+    #[must_use]
+    pub fn branch(&self) -> Option<NodeId> {
+        (self.kind.takes_a_branch() && self.children.len() == 2).then(|| self.children[0])
+    }
+
+    /// Whether it can run on even if its children, and its Rust expressions, finish at once.
+    #[must_use]
+    pub fn may_last(&self) -> bool {
+        use Behavior as B;
+        match &self.behavior {
+            B::Compiled { lasts, .. } => *lasts,
+            B::When { aborts, .. } => *aborts != Aborts::None,
+            B::CooldownOn { trigger, .. } => *trigger == Trigger::End,
+            // After a reload, these two lead to nodes that are interpreted.
+            B::Subtree { .. } => matches!(self.origin, Origin::Token(_)),
+            B::Child
+            | B::Repeat { .. }
+            | B::Retry { .. }
+            | B::UntilFail { .. }
+            | B::UntilSuccess { .. }
+            | B::Timeout { .. }
+            | B::Service { .. }
+            | B::Decorate { .. }
+            | B::Task { .. }
+            | B::Slot { .. }
+            | B::Latent { .. }
+            | B::While(_)
+            | B::ForRange(_)
+            | B::ForList(_) => true,
+            _ => matches!(self.kind.family, Family::Lasting | Family::Parallel),
+        }
+    }
+
+    /// Whether an interpreter is to run what is beneath it.
+    #[must_use]
+    pub fn is_hole(&self) -> bool {
+        matches!(self.behavior, Behavior::Child | Behavior::Subtree { .. })
+            && self.children.is_empty()
+    }
+
     /// What it does with keys.
     #[must_use]
     pub fn key_uses(&self) -> Vec<KeyUse> {
         let mut uses = Vec::new();
         for value in self.behavior.settings() {
             match value {
-                Value::KeyUse(key) => uses.push(key),
+                Value::KeyUse(key)
+                | Value::Number(Operand::Key(key))
+                | Value::Count(Operand::Key(key))
+                | Value::Flag(Operand::Key(key))
+                | Value::Position(Operand::Key(key)) => uses.push(key),
                 Value::Finding(Some(keys)) => uses.extend(keys),
                 _ => {}
             }
+        }
+        match &self.behavior {
+            Behavior::Local { evaluated, .. } => {
+                uses.extend(evaluated.iter().filter_map(|it| match it.source {
+                    Source::Key(key) => Some(key),
+                    _ => None,
+                }));
+            }
+            Behavior::Compiled { settings, .. } => {
+                uses.extend(settings.iter().filter_map(|it| match it {
+                    Argument::Key(key) => Some(*key),
+                    _ => None,
+                }));
+            }
+            Behavior::WeightedSelector { scores }
+            | Behavior::UtilitySelector { scores }
+            | Behavior::ReactiveUtility { scores, .. } => {
+                uses.extend(scores.iter().filter_map(|it| match it {
+                    Operand::Key(key) => Some(*key),
+                    _ => None,
+                }));
+            }
+            _ => {}
         }
         uses
     }

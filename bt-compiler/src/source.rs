@@ -88,6 +88,11 @@ impl Sources {
         FileId(self.files.len() - 1)
     }
 
+    /// The ids of the files that have been read by now.
+    pub fn ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.files.len()).map(FileId)
+    }
+
     /// The files, in the order they were read.
     #[must_use]
     pub fn files(&self) -> &[SourceFile] {

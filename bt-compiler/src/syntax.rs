@@ -242,34 +242,31 @@ pub struct Local {
     pub parameters: Vec<Parameter>,
     /// Its one top node, unless that has been compiled into the game.
     pub body: Option<Node>,
+    /// Whether its body has a `@child`.
+    pub takes_child: bool,
+    /// Whether a body that has been compiled can run for more than a tick.
+    pub lasts: bool,
     /// Where the name is.
     pub origin: Origin,
 }
 
 impl Local {
-    /// A kind whose body is out of reach. Each parameter is a name, a sort, and whether a file may
-    /// leave it out.
+    /// A leaf that may last, whose body is out of reach.
     pub fn compiled(
         name: &str,
         keys: &[&str],
-        parameters: impl IntoIterator<Item = (String, Sort, bool)>,
+        parameters: impl IntoIterator<Item = Parameter>,
     ) -> Self {
-        let parameter = |(name, sort, is_optional)| Parameter {
-            name,
-            sort,
-            ty: None,
-            is_optional,
-            default: None,
-            origin: Origin::OUTSIDE,
-        };
         Self {
             name: name.to_owned(),
             keys: keys
                 .iter()
                 .map(|&key| (key.into(), Origin::OUTSIDE))
                 .collect(),
-            parameters: parameters.into_iter().map(parameter).collect(),
+            parameters: parameters.into_iter().collect(),
             body: None,
+            takes_child: false,
+            lasts: true,
             origin: Origin::OUTSIDE,
         }
     }
@@ -284,12 +281,30 @@ pub struct Parameter {
     pub sort: Sort,
     /// Its type, unless its subtree has been compiled.
     pub ty: Option<Type>,
+    /// The texts that it takes, if not any.
+    pub words: Vec<String>,
     /// Whether it has a default.
     pub is_optional: bool,
     /// That default, unless its subtree has been compiled.
     pub default: Option<Argument>,
     /// Where the name is.
     pub origin: Origin,
+}
+
+impl Parameter {
+    /// One of a kind whose body is out of reach.
+    #[must_use]
+    pub fn compiled(name: &str, sort: Sort, is_optional: bool, words: Vec<String>) -> Self {
+        Self {
+            name: name.to_owned(),
+            sort,
+            ty: None,
+            words,
+            is_optional,
+            default: None,
+            origin: Origin::OUTSIDE,
+        }
+    }
 }
 
 /// The types that a file's setting can be parsed into.
@@ -314,4 +329,30 @@ pub enum Sort {
     Position,
     /// Any other type, which only Rust source can give.
     Other,
+}
+
+impl Sort {
+    /// That of a type, by how it is written.
+    #[must_use]
+    pub fn of(ty: &str) -> Self {
+        let integer = |min, max| Self::Integer { min, max };
+        match ty.replace(' ', "").as_str() {
+            "f32" => Self::F32,
+            "f64" => Self::F64,
+            "bool" => Self::Flag,
+            "&'staticstr" => Self::Text,
+            "[f32;3]" => Self::Position,
+            "u8" => integer(0, u8::MAX.into()),
+            "u16" => integer(0, u16::MAX.into()),
+            "u32" => integer(0, u32::MAX.into()),
+            "u64" | "usize" => integer(0, u64::MAX.into()),
+            "u128" => integer(0, i128::MAX),
+            "i8" => integer(i8::MIN.into(), i8::MAX.into()),
+            "i16" => integer(i16::MIN.into(), i16::MAX.into()),
+            "i32" => integer(i32::MIN.into(), i32::MAX.into()),
+            "i64" | "isize" => integer(i64::MIN.into(), i64::MAX.into()),
+            "i128" => integer(i128::MIN, i128::MAX),
+            _ => Self::Other,
+        }
+    }
 }

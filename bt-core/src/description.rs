@@ -1,9 +1,9 @@
 //! What a tree is doing, as data. `explain` words it, and the live view draws and records it.
 
-use core::fmt::{self, Display, Formatter};
+use core::fmt::{self, Debug, Display, Formatter, Write};
 
 use crate::machine::{Reading, Reflect, Sealed, running_in};
-use crate::{NodeInfo, NodePath, Value};
+use crate::{NodeInfo, NodePath, ObjectId, Value};
 
 /// One thing that is true of a tree between two ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,31 +69,39 @@ pub fn is_doing(tree: &dyn Reflect, name: &str) -> Option<bool> {
     is_known.then_some(false)
 }
 
-pub(crate) struct Explanation<'a, T>(pub &'a T);
+/// Gives the game's name for an object, if it has one.
+pub type Names<'a, N> = &'a dyn Fn(ObjectId) -> Option<N>;
 
-impl<T: Sealed> Display for Explanation<'_, T> {
+pub(crate) struct Explanation<'a, T, F>(pub &'a T, pub F);
+
+impl<T: Sealed, F: Fn(ObjectId) -> Option<N>, N: Display> Display for Explanation<'_, T, F> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        explain(self.0.__reflect(), 0, f)
+        explain(self.0.__reflect(), 0, &self.1, f)
     }
 }
 
-fn explain(tree: &dyn Reflect, margin: usize, f: &mut Formatter<'_>) -> fmt::Result {
+fn explain(
+    tree: &dyn Reflect,
+    margin: usize,
+    names: Names<'_, impl Display>,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
     let not = if tree.runs(0) { "" } else { "not " };
     write!(f, "{:margin$}{} is {not}running", "", tree.name())?;
-    facts(tree).try_for_each(|fact| {
+    let mut line = |fact| {
         write!(f, "\n{:margin$}", "")?;
         match fact {
             Fact::Running(node, reading) => {
                 let indent = 2 + 2 * node.ancestors(tree.table()).count();
                 write!(f, "{:indent$}{node}", "")?;
-                bindings(tree, node, f)?;
+                bindings(tree, node, names, f)?;
                 if let Some(reading) = reading {
                     write!(f, ": {reading}")?;
                 }
                 source(f, node)?;
                 tree.nested(node.id()).map_or(Ok(()), |nested| {
                     writeln!(f)?;
-                    explain(nested, margin + indent + 2, f)
+                    explain(nested, margin + indent + 2, names, f)
                 })
             }
             Fact::Remembering(node, reading) => {
@@ -103,25 +111,104 @@ fn explain(tree: &dyn Reflect, margin: usize, f: &mut Formatter<'_>) -> fmt::Res
             Fact::Event(name, age, value) => {
                 write!(f, "event {name}")?;
                 if value != Value::Empty {
-                    write!(f, " with {value}")?;
+                    write!(f, " with {}", Named(value, names))?;
                 }
                 match age {
                     Some(age) => write!(f, " is {age:.2} s old"),
                     None => f.write_str(" was just sent"),
                 }
             }
-            Fact::Key(name, value) => write!(f, "key {name} = {value}"),
+            Fact::Key(name, value) => write!(f, "key {name} = {}", Named(value, names)),
         }
-    })
+    };
+    let mut result = facts(tree).try_for_each(&mut line);
+    tree.fields(&mut |name, value| {
+        result = result
+            .and_then(|()| write!(f, "\n{:margin$}field {name} = {}", "", Shown(value, names)));
+    });
+    result
 }
 
-fn bindings(tree: &dyn Reflect, node: &NodeInfo, f: &mut Formatter<'_>) -> fmt::Result {
+/// What a key holds.
+pub struct Named<'a, N>(pub Value, pub Names<'a, N>);
+
+impl<N: Display> Display for Named<'_, N> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let name = match self.0 {
+            Value::Object(object) => self.1(object),
+            _ => None,
+        };
+        match name {
+            Some(name) => write!(f, "{name} ({})", self.0),
+            None => write!(f, "{}", self.0),
+        }
+    }
+}
+
+/// A value of the game's, cut short if it is long, or a placeholder for one that is not `Debug`.
+pub struct Shown<'a, N>(pub Option<&'a dyn Debug>, pub Names<'a, N>);
+
+impl<N: Display> Display for Shown<'_, N> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Some(value) = self.0 else {
+            return f.write_char('_');
+        };
+        let mut filter = Filter {
+            out: f,
+            names: self.1,
+            room: 200,
+            matched: 0,
+            object: 0,
+        };
+        write!(filter, "{value:?}").or_else(|_| f.write_char('…'))
+    }
+}
+
+/// Passes `Debug` text on, with a name after each `ObjectId(7)`. It fails when it is full, which
+/// stops a value that would never end.
+struct Filter<'a, 'b, N> {
+    out: &'a mut Formatter<'b>,
+    names: Names<'a, N>,
+    room: usize,
+    /// How much of `ObjectId(` has just gone by, and the digits since.
+    matched: usize,
+    object: u64,
+}
+
+impl<N: Display> Write for Filter<'_, '_, N> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        for character in text.chars() {
+            self.room = self.room.checked_sub(1).ok_or(fmt::Error)?;
+            self.out.write_char(character)?;
+            let awaited = "ObjectId(".chars().nth(self.matched);
+            if let (None, Some(digit)) = (awaited, character.to_digit(10)) {
+                self.object = self.object.saturating_mul(10).saturating_add(digit.into());
+                continue;
+            } else if (awaited, character) == (None, ')')
+                && let Some(name) = (self.names)(ObjectId(self.object))
+            {
+                write!(self.out, " {name}")?;
+            }
+            self.matched = if awaited == Some(character) {
+                self.matched + 1
+            } else {
+                0
+            };
+            self.object = 0;
+        }
+        Ok(())
+    }
+}
+
+fn bindings(
+    tree: &dyn Reflect,
+    node: &NodeInfo,
+    names: Names<'_, impl Display>,
+    f: &mut Formatter<'_>,
+) -> fmt::Result {
     let (mut lead, mut result) = (" with", Ok(()));
     tree.bindings(node.id(), &mut |name, value| {
-        result = result.and_then(|()| match value {
-            Some(value) => write!(f, "{lead} {name} = {value:?}"),
-            None => write!(f, "{lead} {name} = _"),
-        });
+        result = result.and_then(|()| write!(f, "{lead} {name} = {}", Shown(value, names)));
         lead = ",";
     });
     result

@@ -5,11 +5,13 @@ use crate::{KeyError, ObjectId, Value};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a key",
-    note = "a key is a `Value`, or a `bool`, `f32`, `[f32; 3]` or `ObjectId`, or an `Option` of those four"
+    note = "a key is a `Value`, or a `bool`, `f32`, integer, `[f32; 3]` or `ObjectId`, or an `Option` of those"
 )]
-pub trait Key: Copy + Into<Value> {
+pub trait Key: Copy {
     /// Whether reading its place may ask the host.
     type Objects;
+
+    fn value(self) -> Value;
 
     fn from_value(value: Value) -> Result<Self, KeyError>;
 
@@ -45,30 +47,27 @@ impl<C: Locate + ?Sized> FoundBy<C> for MaybeObjects {
 impl Key for Value {
     type Objects = MaybeObjects;
 
+    #[inline(always)]
+    fn value(self) -> Value {
+        self
+    }
+
     #[inline]
     fn from_value(value: Value) -> Result<Self, KeyError> {
         Ok(value)
     }
 }
 
-macro_rules! typed_keys {
-    ($($ty:ty: $variant:ident, $objects:ty, $what:literal;)*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl Key for $ty {
-            type Objects = $objects;
-
-            #[inline]
-            fn from_value(value: Value) -> Result<Self, KeyError> {
-                match value {
-                    Value::$variant(value) => Ok(value),
-                    _ => Err(KeyError::WrongType { expected: $what }),
-                }
-            }
-        }
-
+macro_rules! optional_key {
+    ($ty:ty, $objects:ty) => {
         #[diagnostic::do_not_recommend]
         impl Key for Option<$ty> {
             type Objects = $objects;
+
+            #[inline(always)]
+            fn value(self) -> Value {
+                self.map_or(Value::Empty, Key::value)
+            }
 
             #[inline]
             fn from_value(value: Value) -> Result<Self, KeyError> {
@@ -83,6 +82,30 @@ macro_rules! typed_keys {
         impl Clear for Option<$ty> {}
         #[diagnostic::do_not_recommend]
         impl ReadPresence for Option<$ty> {}
+    };
+}
+
+macro_rules! typed_keys {
+    ($($ty:ty: $variant:ident, $objects:ty, $what:literal;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl Key for $ty {
+            type Objects = $objects;
+
+            #[inline(always)]
+            fn value(self) -> Value {
+                Value::$variant(self)
+            }
+
+            #[inline]
+            fn from_value(value: Value) -> Result<Self, KeyError> {
+                match value {
+                    Value::$variant(value) => Ok(value),
+                    _ => Err(KeyError::WrongType { expected: $what }),
+                }
+            }
+        }
+
+        optional_key!($ty, $objects);
     )*};
 }
 
@@ -93,6 +116,124 @@ typed_keys! {
     ObjectId: Object, MaybeObjects, "an object";
 }
 
+/// The types that a `$key` can be read as. What holds no such value reads as 0.
+pub trait FromKey {
+    fn from_key(value: Value) -> Self;
+    fn to_key(self) -> Value;
+}
+
+/// What has been read from a `$key`, as another type.
+#[inline(always)]
+pub fn recast<T: FromKey>(read: impl FromKey) -> T {
+    T::from_key(read.to_key())
+}
+
+#[inline(always)]
+#[must_use]
+pub fn from_key<T: FromKey>(value: Value) -> T {
+    T::from_key(value)
+}
+
+impl FromKey for f32 {
+    #[inline(always)]
+    fn to_key(self) -> Value {
+        self.value()
+    }
+
+    #[inline(always)]
+    fn from_key(value: Value) -> Self {
+        match value {
+            Value::Number(number) => number,
+            Value::Flag(flag) => flag.into(),
+            _ => 0.0,
+        }
+    }
+}
+
+impl FromKey for f64 {
+    #[expect(clippy::cast_possible_truncation, reason = "it came from an `f32`")]
+    fn to_key(self) -> Value {
+        Value::Number(self as f32)
+    }
+
+    fn from_key(value: Value) -> Self {
+        f32::from_key(value).into()
+    }
+}
+
+impl FromKey for bool {
+    #[inline(always)]
+    fn to_key(self) -> Value {
+        self.value()
+    }
+
+    #[inline(always)]
+    fn from_key(value: Value) -> Self {
+        f32::from_key(value) != 0.0
+    }
+}
+
+impl FromKey for [f32; 3] {
+    #[inline(always)]
+    fn to_key(self) -> Value {
+        self.value()
+    }
+
+    fn from_key(value: Value) -> Self {
+        Self::from_value(value).unwrap_or_default()
+    }
+}
+
+/// Nodes only read these, since what they write may have a fraction.
+macro_rules! integer_keys {
+    ($($ty:ty)*) => {$(
+        #[diagnostic::do_not_recommend]
+        #[allow(clippy::pedantic, reason = "a key's numbers are `f32`")]
+        impl Key for $ty {
+            type Objects = NeverObjects;
+
+            #[inline(always)]
+            fn value(self) -> Value {
+                Value::Number(self as f32)
+            }
+
+            fn from_value(value: Value) -> Result<Self, KeyError> {
+                let expected = concat!("a whole number that fits a `", stringify!($ty), "`");
+                let whole = Self::from_key(value);
+                (whole.value() == value).then_some(whole).ok_or(KeyError::WrongType { expected })
+            }
+        }
+
+        #[allow(clippy::pedantic, reason = "a fraction is cut off, and the range is kept to")]
+        impl FromKey for $ty {
+            #[inline(always)]
+            fn to_key(self) -> Value {
+                self.value()
+            }
+
+            #[inline(always)]
+            fn from_key(value: Value) -> Self {
+                f32::from_key(value) as Self
+            }
+        }
+
+        optional_key!($ty, NeverObjects);
+        suit!(ReadNumber: $ty);
+        suit!(WriteAny: $ty);
+    )*};
+}
+
+macro_rules! suit {
+    ($access:ident: $($ty:ty),*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl $access for $ty {}
+        #[diagnostic::do_not_recommend]
+        impl $access for Option<$ty> {}
+    )*};
+}
+
+integer_keys!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
 /// One trait for each thing that a node does with a key, and the types besides `Value` that suit it.
 macro_rules! accesses {
     ($($name:ident: $($ty:ty),* => $message:tt, $note:tt;)*) => {$(
@@ -101,12 +242,7 @@ macro_rules! accesses {
 
         #[diagnostic::do_not_recommend]
         impl $name for Value {}
-        $(
-            #[diagnostic::do_not_recommend]
-            impl $name for $ty {}
-            #[diagnostic::do_not_recommend]
-            impl $name for Option<$ty> {}
-        )*
+        suit!($name: $($ty),*);
     )*};
 }
 
@@ -123,6 +259,8 @@ accesses! {
         "declare it as `Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those";
     ReadNumber: f32, bool => "a key of type `{Self}` cannot be read as a number",
         "declare it as `f32` or `bool`, an `Option` of either, or `Value`";
+    ReadPosition: [f32; 3] => "a key of type `{Self}` cannot be read as a position",
+        "declare it as `[f32; 3]`, `Option<[f32; 3]>` or `Value`";
     ReadPlace: [f32; 3], ObjectId => "a key of type `{Self}` has no place",
         "declare it as `[f32; 3]` or `ObjectId`, an `Option` of either, or `Value`";
     Clear: => "a key of type `{Self}` cannot be emptied",

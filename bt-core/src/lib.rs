@@ -79,6 +79,7 @@ mod description;
 #[doc(hidden)]
 mod key;
 mod key_error;
+mod losses;
 #[doc(hidden)]
 mod machine;
 mod macros;
@@ -87,7 +88,7 @@ mod nested;
 mod node_info;
 mod node_path;
 mod quiet;
-#[cfg(feature = "reload")]
+#[cfg(feature = "mods")]
 #[doc(hidden)]
 mod reload;
 #[doc(hidden)]
@@ -112,6 +113,7 @@ mod value;
 pub use crowd::{AgentId, Batch, Crowd};
 pub use decorator::Decorator;
 pub use key_error::KeyError;
+pub use losses::Losses;
 pub use node_info::NodeInfo;
 pub use node_path::NodePath;
 pub use quiet::Quiet;
@@ -149,7 +151,7 @@ pub mod __private {
 
     pub use crate::Status::{Failure, Running, Success};
     pub use crate::builtin::*;
-    pub use crate::description::{Fact, facts, is_doing};
+    pub use crate::description::{Fact, Named, Names, Shown, facts, is_doing};
     pub use crate::host::*;
     pub use crate::key::*;
     pub use crate::machine::*;
@@ -157,7 +159,7 @@ pub mod __private {
     #[cfg(feature = "trace")]
     pub use crate::node_info::Spelling;
     pub use crate::node_info::node;
-    #[cfg(feature = "reload")]
+    #[cfg(feature = "mods")]
     pub use crate::reload::*;
     pub use crate::rules::*;
     #[cfg(feature = "serde")]
@@ -166,8 +168,10 @@ pub mod __private {
     pub use crate::task::{Outcome, Tick, begin, settle};
     pub use crate::ticket::Latent;
     #[cfg(feature = "trace")]
-    pub use crate::trace::{Trace, report, report_aborts, within_node};
+    pub use crate::trace::{Trace, report, report_aborts, report_start, within_node};
     pub use crate::trace_event::{Listener, TraceEvent};
     pub use crate::{__forward_tree as forward_tree, __nest as nest, NodePath};
-    pub use crate::{Decorator, IntoStatus, KeyError, NodeInfo, Status, Task, Ticket, Value};
+    pub use crate::{
+        Decorator, IntoStatus, KeyError, Losses, NodeInfo, Status, Task, Ticket, Value,
+    };
 }

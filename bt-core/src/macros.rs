@@ -137,10 +137,17 @@ macro_rules! __with_serde {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_trace {
-    ($name:ident [$($on:ident)*] $($input:tt)*) => { $crate::__private::$name! { $crate [$($on)* trace reload] $($input)* } };
+    ($name:ident [$($on:ident)*] $($input:tt)*) => { $crate::__private::$name! { $crate [$($on)* trace mods reload] $($input)* } };
 }
 
-#[cfg(all(feature = "trace", not(feature = "reload")))]
+#[cfg(all(feature = "mods", not(feature = "reload")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_trace {
+    ($name:ident [$($on:ident)*] $($input:tt)*) => { $crate::__private::$name! { $crate [$($on)* trace mods] $($input)* } };
+}
+
+#[cfg(all(feature = "trace", not(feature = "mods")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __with_trace {

@@ -104,15 +104,16 @@ impl NodeInfo {
         self.spelling
     }
 
-    /// The same node in a table that has its own from `offset` on.
-    #[cfg(feature = "reload")]
+    /// The same node at another place in a table.
+    #[cfg(feature = "mods")]
     #[doc(hidden)]
     #[must_use]
-    pub const fn __moved(self, offset: u16) -> Self {
+    pub fn __moved(self, row_of: impl Fn(u16) -> u16) -> Self {
+        let [id, parent, end] = [self.id, self.parent, self.end].map(row_of);
         Self {
-            id: self.id + offset,
-            parent: self.parent + offset,
-            end: self.end + offset,
+            id,
+            parent,
+            end,
             ..self
         }
     }

@@ -1,8 +1,9 @@
 //! A node of a tree, or of a tree in it.
 
+use core::cell::Cell;
 use core::fmt;
 
-use crate::NodeInfo;
+use crate::{NodeInfo, Status};
 
 /// A node at any depth of nested trees, with the `task` and `slot` nodes that lead to it. It displays as
 /// their labels, as in `task(Haul::new()) > wait(2)`.
@@ -10,6 +11,8 @@ use crate::NodeInfo;
 pub struct NodePath<'a> {
     outermost: &'static NodeInfo,
     inner: Option<&'a Self>,
+    /// Where a debugger can leave the result of a node that is starting.
+    verdict: Option<&'a Cell<Status>>,
 }
 
 impl<'a> NodePath<'a> {
@@ -17,7 +20,37 @@ impl<'a> NodePath<'a> {
     #[inline(always)]
     #[must_use]
     pub fn __new(outermost: &'static NodeInfo, inner: Option<&'a Self>) -> Self {
-        Self { outermost, inner }
+        Self {
+            outermost,
+            inner,
+            verdict: None,
+        }
+    }
+
+    #[cfg(feature = "trace")]
+    #[inline(always)]
+    pub(crate) fn starting(node: &'static NodeInfo, verdict: &'a Cell<Status>) -> Self {
+        Self {
+            verdict: Some(verdict),
+            ..Self::__new(node, None)
+        }
+    }
+
+    /// The same path, in a table that has its outermost node as this one.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __from(self, outermost: &'static NodeInfo) -> Self {
+        Self { outermost, ..self }
+    }
+
+    /// Makes a node that is starting answer this, without a tick.
+    #[doc(hidden)]
+    pub fn __force(&self, result: Status) {
+        match (self.inner, self.verdict) {
+            (Some(inner), _) => inner.__force(result),
+            (None, Some(verdict)) => verdict.set(result),
+            (None, None) => {}
+        }
     }
 
     #[doc(hidden)]

@@ -52,10 +52,17 @@ impl<'de> serde::Deserialize<'de> for Ticket {
 }
 
 /// A running `latent` node.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[doc(hidden)]
 pub struct Latent(Ticket, Status);
+
+/// Without the ticket's number, which would make equal runs read differently.
+impl core::fmt::Debug for Latent {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_tuple("Latent").field(&self.1).finish()
+    }
+}
 
 impl NodeState for Latent {}
 

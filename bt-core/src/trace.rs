@@ -106,6 +106,22 @@ pub fn report(
     listener(NodePath::__new(&nodes[node], None), event);
 }
 
+/// Answers Running, unless the listener has forced a result on the node.
+#[doc(hidden)]
+#[inline(always)]
+pub fn report_start(
+    nodes: &'static [NodeInfo],
+    node: usize,
+    listener: &mut (impl FnMut(NodePath<'_>, TraceEvent) + ?Sized),
+) -> Status {
+    let verdict = core::cell::Cell::new(Status::Running);
+    listener(
+        NodePath::starting(&nodes[node], &verdict),
+        TraceEvent::Started,
+    );
+    verdict.get()
+}
+
 /// Reports the node at `place` and its ancestors as aborted, up to the first that holds `cause`.
 #[doc(hidden)]
 pub fn report_aborts(

@@ -5,7 +5,8 @@ use core::fmt::Display;
 use crate::description::{self, Explanation};
 use crate::machine::{Message, Sealed, running_in};
 use crate::{
-    KeyError, NodeInfo, NodePath, StartValueError, Task, Ticket, UnknownName, Value, start_values,
+    KeyError, Losses, NodeInfo, NodePath, ObjectId, StartValueError, Task, Ticket, UnknownName,
+    Value, start_values,
 };
 
 /// Keys by name, events, tickets and inspection, for scripts and tools. The macros implement it,
@@ -141,13 +142,22 @@ pub trait Tree: Sealed {
         description::is_doing(self.__reflect(), name).ok_or(UnknownName)
     }
 
-    /// What the tree is doing, for people: the running branch with its timers, bound names and
-    /// nested trees, then the cooldowns, held events and keys. The wording may change.
+    /// What the tree is doing, for people: the running branch with its timers, arguments, tasks and
+    /// nested trees, then the cooldowns, held events, keys and fields. A value whose type is not
+    /// `Debug` shows as `_`. The wording may change.
     fn explain(&self) -> impl Display
     where
         Self: Sized,
     {
-        Explanation(self)
+        self.explain_with(|_| None::<&str>)
+    }
+
+    /// The same, with the names that the game gives to objects.
+    fn explain_with<N: Display>(&self, name_of: impl Fn(ObjectId) -> Option<N>) -> impl Display
+    where
+        Self: Sized,
+    {
+        Explanation(self, name_of)
     }
 
     /// Whether it was loaded from a save made before the tree was edited, and has not been ticked
@@ -159,6 +169,14 @@ pub trait Tree: Sealed {
     /// The same for it or any tree that it is running, at any depth.
     fn restarted_on_load_deep(&self) -> bool {
         description::has_restarted(self.__reflect())
+    }
+
+    /// What its save lost to an edit of the tree. Ask before the first tick.
+    fn lost_on_load(&self) -> Losses {
+        Losses {
+            run: self.restarted_on_load(),
+            ..self.__reflect().losses()
+        }
     }
 }
 

@@ -1,5 +1,6 @@
-//! Writes the random trees of the differential test, and copies of `trees/` for tests to edit.
+//! Writes the random trees of the tests, and copies of `trees/` for tests to edit.
 
+mod patches;
 mod random;
 
 use std::fmt::Write;
@@ -23,6 +24,7 @@ fn main() {
     let first =
         std::env::var("BT_SEED").map_or(0, |seed| seed.parse().expect("BT_SEED is a number"));
     write(&out.join("random.rs"), &random_trees(&out, first));
+    write(&out.join("patches.rs"), &patches::source(first));
     write(&out.join("copies.rs"), &copies(&out));
 }
 

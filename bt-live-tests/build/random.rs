@@ -3,7 +3,9 @@
 
 use std::fmt::Write;
 
-use bt_compiler::catalog::{Access, Arity, Availability, KINDS, Kind, Setting, SettingType};
+use bt_compiler::catalog::{
+    Access, Arity, Availability, Family, KINDS, Kind, Setting, SettingType,
+};
 use fastrand::Rng;
 
 /// The kinds that `tests/differential/kinds.rs` defines, and some settings for each. `call`
@@ -18,6 +20,33 @@ const GAME_KINDS: &[&[&str]] = &[
     &["game.roam", "game.roam 2 \"1 0 2\"", "game.roam -1"],
     &["game.juggle", "game.juggle 0.25 false"],
     &["game.mark", "game.mark alert false", "game.mark calm true"],
+    &[
+        "game.heat $count",
+        "game.roam $count $post",
+        "game.pause $heat $heat",
+    ],
+    &["game.say", "game.say Rude"],
+];
+
+/// Those that take a child.
+const GAME_DECORATORS: &[&str] = &[
+    "game.escort",
+    "game.escort $heat",
+    "game.hurry 0.5",
+    "game.hurry 2",
+];
+
+/// What a `when` watches the keys of.
+const WATCHED: &[&str] = &[
+    "bb.flag alert",
+    "bb.compare heat > 1",
+    "bb.compare count < $heat",
+];
+const AT_ONCE: &[&str] = &[
+    "chance 0.7",
+    "bb.has any",
+    "bb.number count 1",
+    "event.received Hit",
 ];
 
 /// It may stand only under a `selector`.
@@ -87,20 +116,35 @@ impl Writer {
             self.line(text, parent, node);
             return;
         }
-        let kind = self.deal(size);
+        if size > 1 && self.with_rust && self.rng.u8(..8) == 0 {
+            let node = self.pick(GAME_DECORATORS);
+            let id = self.line(text, parent, node);
+            return self.node(text, id, size - 1, false);
+        }
+        let is_observer = size > 1 && may_observe && self.rng.bool();
+        let kind = Kind::by_key("when")
+            .filter(|_| is_observer)
+            .unwrap_or_else(|| self.deal(size));
+        if kind.key == "when" {
+            let id = self.when(text, parent, may_observe);
+            return self.node(text, id, size - 1, false);
+        }
         if kind.key == "subtree" {
             let name = format!("Part{}.tbt", self.nodes);
             self.line(text, parent, &format!("subtree {name}"));
             return self.file(name, size - 1, false);
         }
         let given = if self.rng.u8(..8) == 0 { 1 } else { usize::MAX };
-        let settings = kind.settings.iter().take(given);
+        let settings = kind.settings_in_files().take(given);
         let settings: Vec<_> = settings.map(|it| format!("{:?}", self.value(it))).collect();
         let id = self.line(
             text,
             parent,
             &format!("{} {}", kind.key, settings.join(" ")),
         );
+        if kind.takes_a_branch() {
+            self.at_once(text, id, AT_ONCE);
+        }
         let mut left = size - 1;
         for child in 0.. {
             let share = match kind.arity() {
@@ -109,8 +153,41 @@ impl Writer {
                 Arity::Composite => self.rng.usize(1..=left.min(size / 2)),
                 _ => left,
             };
-            self.node(text, id, share, kind.key == "selector");
+            let parent = match kind.family {
+                Family::Scored(_) => {
+                    let score = self.pick(&[
+                        "score 1",
+                        "score 0",
+                        "score 2",
+                        "score $heat",
+                        "score $count",
+                    ]);
+                    self.line(text, id, score)
+                }
+                _ => id,
+            };
+            self.node(text, parent, share, kind.key == "selector");
             left -= share;
+        }
+    }
+
+    /// Writes a `when` and its condition.
+    fn when(&mut self, text: &mut String, parent: usize, may_observe: bool) -> usize {
+        let modes = ["none", "own_branch", "lower_priority", "both", "both"];
+        let aborts = self.pick(&modes[..if may_observe { 5 } else { 2 }]);
+        let is_watched = self.rng.bool();
+        let restarts = is_watched && matches!(aborts, "own_branch" | "both") && self.rng.bool();
+        let id = self.line(text, parent, &format!("when {aborts} {restarts}"));
+        self.at_once(text, id, if is_watched { WATCHED } else { AT_ONCE });
+        id
+    }
+
+    fn at_once(&mut self, text: &mut String, parent: usize, leaves: &[&str]) {
+        let top = self.pick(&["selector", "sequence"]);
+        let top = self.line(text, parent, top);
+        for _ in 0..self.rng.usize(1..3) {
+            let leaf = self.pick(leaves);
+            self.line(text, top, leaf);
         }
     }
 
@@ -129,7 +206,7 @@ impl Writer {
             }
             let in_files = KINDS.iter().filter(|kind| {
                 kind.availability != Availability::RustOnly
-                    && kind.key != "root"
+                    && !["root", "score"].contains(&kind.key)
                     && (self.with_rust || kind.key != "call")
             });
             self.deck.extend(in_files.filter(|kind| fits(kind)));
@@ -138,7 +215,11 @@ impl Writer {
     }
 
     fn value(&mut self, setting: &Setting) -> &'static str {
+        let reads_a_key = self.rng.u8(..5) == 0;
         self.pick(match (setting.ty, setting.name) {
+            (SettingType::Number | SettingType::Count, _) if reads_a_key => &["$heat", "$count"],
+            (SettingType::Flag, _) if reads_a_key => &["$alert", "$any"],
+            (SettingType::Position, _) if reads_a_key => &["$post", "$any"],
             (SettingType::Number, "field_of_view" | "turn_speed") => &["90", "200", "360"],
             (SettingType::Number, "range" | "distance" | "radius") => &["2", "5", "9"],
             (SettingType::Number, "probability") => &["0.3", "0.7"],

@@ -15,7 +15,11 @@ include!(concat!(env!("OUT_DIR"), "/copies.rs"));
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/reloading.md")]
-mod manual {}
+mod reloading {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/mods.md")]
+mod mods {}
 
 thread_local! {
     static DIARY: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };

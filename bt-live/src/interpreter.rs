@@ -1,11 +1,12 @@
 //! A tree that is only ever a file.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_compiler::files::Search;
 use bt_core::__private::{
-    Bindings, Compiled, Hosts, IDLE, NoBody, Reflect, Reloadable, Sealed, State, forward_tree, nest,
+    Bindings, Compiled, EveryHost, Hosts, IDLE, NoBody, Reflect, Reloadable, Sealed, State,
+    forward_tree,
 };
 use bt_core::host::{
     Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
@@ -13,10 +14,8 @@ use bt_core::host::{
 use bt_core::{NodeInfo, NodePath, Status, Task, Trace, TraceEvent, Tree};
 
 use crate::LoadError;
-use crate::agent::Agent;
-use crate::interpret::Host;
-use crate::version::{Loader, Rust};
-use crate::watch::Watched;
+use crate::version::{Rust, StandIns};
+use crate::watch::{Following, Loader, Watched};
 
 /// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
 ///
@@ -34,7 +33,7 @@ use crate::watch::Watched;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Interpreter(Agent<NoRust>);
+pub struct Interpreter(Following<NoRust>);
 
 impl Interpreter {
     /// Reads a file and its subtrees, which are looked for in its folder and each one above it, up
@@ -44,7 +43,7 @@ impl Interpreter {
     ///
     /// If a file cannot be read, has a mistake, or needs Rust.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        open(path.as_ref(), None, false)
+        open(path.as_ref(), Opening::default())
     }
 
     /// Like [`load`](Self::load), and goes over to the new version whenever one of the files is
@@ -54,7 +53,11 @@ impl Interpreter {
     ///
     /// If the first version cannot be loaded. Later mistakes show in [`error`](Self::error).
     pub fn watch(path: impl AsRef<Path>) -> Result<Self, LoadError> {
-        open(path.as_ref(), None, true)
+        let opening = Opening {
+            watches: true,
+            ..Opening::default()
+        };
+        open(path.as_ref(), opening)
     }
 
     /// Why the files as they are now cannot run, while the last good version does.
@@ -64,27 +67,50 @@ impl Interpreter {
     }
 }
 
-/// Loads a file, with an asset folder that wins over any other.
+/// How a tool opens a file.
+#[derive(Clone, Default)]
+pub struct Opening {
+    /// An asset folder that wins over any other.
+    pub assets: Option<PathBuf>,
+    /// Whether it reloads.
+    pub watches: bool,
+    /// Without them, a file cannot hold the game's kinds or call its methods.
+    pub stand_ins: Option<StandIns>,
+    /// What an editor has in place of some files.
+    pub unsaved: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// Loads a file.
 ///
 /// # Errors
 ///
 /// If a file cannot be read, has a mistake, or needs Rust.
-pub fn open(path: &Path, assets: Option<&Path>, watch: bool) -> Result<Interpreter, LoadError> {
+pub fn open(path: &Path, opening: Opening) -> Result<Interpreter, LoadError> {
     // The game may change its folder later.
     let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let path = absolute(path);
     let file = path.canonicalize().unwrap_or_else(|_| path.clone());
+    let is_tool = opening.stand_ins.is_some();
     let loader = Loader {
-        search: Search::around(&file, assets.map(absolute)),
-        path,
+        name: None,
+        search: Search::around(&file, opening.assets.as_deref().map(absolute)),
+        paths: vec![path],
         base: absolute(Path::new(".")),
-        rust: Rust::of::<NoRust, dyn Host>(),
+        unsaved: opening.unsaved,
+        rust: Rust {
+            stand_ins: opening.stand_ins,
+            ..Rust::of::<NoRust, dyn EveryHost>()
+        },
     };
     let watched = Watched::load(loader, &[])?;
-    if watch {
+    // A tool has told of them already.
+    if !is_tool {
+        watched.warn();
+    }
+    if opening.watches {
         watched.follow();
     }
-    Ok(Interpreter(Agent::new(NoRust, Some(watched))))
+    Ok(Interpreter(Following::new(NoRust, Some(watched))))
 }
 
 impl fmt::Debug for Interpreter {
@@ -98,55 +124,22 @@ impl Sealed for Interpreter {
     forward_tree!(|this| this.0);
 }
 
-/// Writes `impl`s for any context that has every host trait.
-macro_rules! with_every_host {
-    ($(impl $name:ident<C> for $ty:ty { $($items:tt)* })*) => {$(
-        impl<C> $name<C> for $ty
-        where
-            C: Random + Events + Body + Facing + Turn + Locate + Find + Sight + ?Sized,
-            C: Hearing + Navigate + Waypoints,
-        {
-            $($items)*
-        }
-    )*};
-}
+crate::wrapper::tick_through!(
+    Interpreter,
+    [],
+    [
+        C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+        C: Hearing + Navigate + Waypoints
+    ]
+);
 
-with_every_host! {
-    impl Task<C> for Interpreter {
-        fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-            self.0.tick(cx, dt, None)
-        }
-
-        fn end(&mut self, cx: &mut C, _: bool) {
-            self.0.abort(cx, None);
-        }
-
-        nest!(C);
-    }
-
-    impl Trace<C> for Interpreter {
-        fn tick_traced_deep(
-            &mut self,
-            cx: &mut C,
-            dt: f32,
-            mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-        ) -> Status {
-            self.0.tick(cx, dt, Some(&mut listener))
-        }
-
-        fn abort_traced_deep(
-            &mut self,
-            cx: &mut C,
-            mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-        ) {
-            self.0.abort(cx, Some(&mut listener));
-        }
-    }
-
-    impl Bindings<C> for NoRust {
-        fn hosts() -> Hosts<C> {
-            Hosts::all()
-        }
+impl<C: ?Sized> Bindings<C> for NoRust
+where
+    C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+    C: Hearing + Navigate + Waypoints,
+{
+    fn hosts() -> Hosts<C> {
+        Hosts::all()
     }
 }
 

@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::input::{Input, Macro};
-use crate::{expand, report};
+use crate::{expand, manifest, report};
 
 pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
     let (input, mut diagnostics) = match Input::parse(which, tokens) {
@@ -23,11 +23,12 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
         diagnostics: found,
     } = resolve(input.top(), input.game(), &mut files);
     diagnostics.extend(found);
-    let reloads = which == Macro::IncludeTree && !diagnostics.iter().any(Diagnostic::is_error);
+    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
+    let manifest = is_sound.then(|| manifest::upkeep(&input, &tree, files.sources(), &search));
     let messages = report::messages(&input, &diagnostics, files.sources());
-    let items = expand::items(&input, &tree, files.sources(), reloads.then_some(&search));
+    let items = expand::items(&input, &tree, files.sources(), is_sound.then_some(&search));
     let outline = expand::outline(&input);
-    quote!(#outline #messages #items)
+    quote!(#outline #messages #manifest #items)
 }
 
 pub fn search(input: &Input) -> Search {

@@ -8,6 +8,7 @@ mod expand;
 #[cfg(test)]
 mod hygiene;
 mod input;
+mod manifest;
 #[cfg(test)]
 mod plans;
 mod report;

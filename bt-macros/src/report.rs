@@ -45,7 +45,7 @@ fn error(text: &str, start: Span, end: Span) -> TokenStream {
 }
 
 /// A deprecation is the only warning that a macro can raise on stable Rust.
-fn warning(lint: Lint, text: &str, span: Span) -> TokenStream {
+pub fn warning(lint: Lint, text: &str, span: Span) -> TokenStream {
     let name = Ident::new(lint.name(), span);
     let note = format!("{text}\n  = note: `#[tree(allow({name}))]` on the struct silences this");
     quote! {

@@ -16,5 +16,6 @@ mod fixtures;
 mod flow;
 mod matrix;
 mod numbers;
+mod patches;
 mod resuming;
 mod runners;

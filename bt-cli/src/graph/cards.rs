@@ -1,6 +1,7 @@
 //! What a picture shows of each node, in any format.
 
 use bt_compiler::catalog;
+use bt_compiler::manifest::GameKind;
 use bt_compiler::model::{Behavior, Node, NodeId, Tree};
 
 use crate::values::settings;
@@ -12,7 +13,7 @@ const MAX_CHARS: usize = 40;
 pub struct Card {
     pub title: String,
     /// The name of each setting, which may be empty, and its value.
-    pub rows: Vec<(&'static str, String)>,
+    pub rows: Vec<(String, String)>,
     pub family: Family,
     pub children: Vec<usize>,
 }
@@ -91,7 +92,7 @@ impl Family {
 impl Card {
     /// The title and the rows, for formats that cannot align columns.
     pub fn lines(&self) -> impl Iterator<Item = String> {
-        let rows = self.rows.iter().map(|(name, value)| match *name {
+        let rows = self.rows.iter().map(|(name, value)| match name.as_str() {
             "" => value.clone(),
             _ => format!("{name} = {value}"),
         });
@@ -99,24 +100,24 @@ impl Card {
     }
 }
 
-pub fn of(name: &str, tree: &Tree) -> Vec<Card> {
+pub fn of(name: &str, tree: &Tree, kinds: &[GameKind]) -> Vec<Card> {
     let mut cards = vec![Card {
         title: label(name),
         rows: Vec::new(),
         family: Family::Root,
         children: Vec::new(),
     }];
-    add(&mut cards, 0, tree, 0);
+    add(&mut cards, 0, tree, kinds, 0);
     cards
 }
 
-fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, id: NodeId) {
+fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id: NodeId) {
     let node = &tree[id];
     let title = match node.behavior {
         Behavior::Compiled { .. } => &node.head,
         _ => node.kind.key,
     };
-    let rows = settings(tree, node).into_iter();
+    let rows = settings(tree, node, kinds).into_iter();
     let rows = rows.map(|it| (it.name.unwrap_or_default(), label(&it.literal)));
     let index = cards.len();
     cards[parent].children.push(index);
@@ -127,7 +128,7 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, id: NodeId) {
         children: Vec::new(),
     });
     for &child in &node.children {
-        add(cards, index, tree, child);
+        add(cards, index, tree, kinds, child);
     }
 }
 

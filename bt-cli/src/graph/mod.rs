@@ -34,8 +34,8 @@ enum Format {
 
 impl Graph {
     pub fn run(&self) -> Result<(), Failure> {
-        let loaded = self.options.load_valid(&self.file)?;
-        let cards = cards::of(&loaded.name, &loaded.tree);
+        let (loaded, project) = self.options.load_valid(&self.file)?;
+        let cards = cards::of(&loaded.name, &loaded.tree, project.kinds());
         output::result(&match self.format {
             Format::Svg => svg::Svg(&cards).to_string(),
             Format::Dot => dot::Dot(&cards).to_string(),

@@ -2,7 +2,7 @@
 
 use bt_core::host::Body;
 use bt_core::{NodeInfo, ObjectId, Status, Trace, TraceEvent, Tree};
-use bt_live::{Interpreter, LiveView};
+use bt_live::{Interpreter, LiveView, Recorded};
 use bt_world::{Object, World};
 
 use super::cause::{self, Cause};
@@ -14,10 +14,12 @@ pub struct Actor {
     pub id: ObjectId,
     /// Its object's name, with the id if several run the tree.
     pub name: String,
-    tree: Interpreter,
+    pub tree: Recorded<Interpreter>,
     /// The last of the running leaves, which pictures show.
     activity: Option<&'static NodeInfo>,
     status: Option<Status>,
+    /// How stand-ins ended in the last tick. A condition that is asked on every one is told once.
+    stand_ins: Vec<(&'static NodeInfo, TraceEvent)>,
 }
 
 /// Gives the tree to each of the objects.
@@ -28,14 +30,26 @@ pub fn cast(objects: &[&Object], tree: &Interpreter) -> Vec<Actor> {
             1 => object.name().to_owned(),
             _ => format!("{} {}", object.name(), object.id().0),
         },
-        tree: tree.clone(),
+        tree: Recorded::new(tree.clone()),
         activity: None,
         status: None,
+        stand_ins: Vec::new(),
     };
     objects.iter().map(actor).collect()
 }
 
 impl Actor {
+    /// Aborts its tree and goes on with another, as a reload would.
+    pub fn recast(&mut self, world: &mut World, mut tree: Interpreter) {
+        if world.object(self.id).is_some() {
+            self.tree.abort(&mut world.agent(self.id));
+        }
+        for key in self.tree.keys() {
+            _ = tree.set_key(key, self.tree.get_key(key).unwrap_or_default());
+        }
+        (*self.tree, self.activity) = (tree, None);
+    }
+
     pub fn tick(&mut self, world: &mut World, names: &mut Names, dt: f32, view: Option<&LiveView>) {
         if world.object(self.id).is_none() {
             return;
@@ -44,11 +58,16 @@ impl Actor {
             self.tree.send_event(&event);
         }
         let mut cx = world.agent(self.id);
-        let (mut started, mut failed) = (Vec::new(), Vec::new());
-        let listener = |node, event| match event {
-            TraceEvent::Started => started.push(node),
-            TraceEvent::Failed => failed.push(node),
-            _ => {}
+        let (mut started, mut failed, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new());
+        let listener = |node: &'static NodeInfo, event| {
+            match event {
+                TraceEvent::Started => started.push(node),
+                TraceEvent::Failed => failed.push(node),
+                _ => {}
+            }
+            if matches!(node.kind(), "call" | "local") && event != TraceEvent::Started {
+                stand_ins.push((node, event));
+            }
         };
         let status = match view {
             Some(view) => view.__tick_traced(&self.name, &mut self.tree, &mut cx, dt, listener),
@@ -58,6 +77,16 @@ impl Actor {
         for text in logger::take() {
             cx.narrate(format!("logs {text:?}"));
         }
+        for &(node, event) in stand_ins.iter().filter(|it| !self.stand_ins.contains(it)) {
+            match event {
+                TraceEvent::Succeeded => {
+                    cx.narrate(format!("does {node}, whose stand-in succeeds"));
+                }
+                TraceEvent::Failed => cx.narrate(format!("does {node}, whose stand-in fails")),
+                _ => {}
+            }
+        }
+        self.stand_ins = stand_ins;
         started.retain(|node| self.runs_as_leaf(node));
         for leaf in &started {
             // Adding 0 turns -0 into 0.

@@ -95,6 +95,7 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
             text("waypoints")
         ),
         "nav.position" | "nav.wander" => "there is no way there".to_owned(),
+        "call" | "local" => "its stand-in is set to fail".to_owned(),
         "timeout" => "the time ran out".to_owned(),
         "cooldown" => "it has not cooled down yet".to_owned(),
         "once" | "throttle" => "it repeats its child's last failure".to_owned(),

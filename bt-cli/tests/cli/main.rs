@@ -1,9 +1,11 @@
 //! Runs the `bt` command on files in a temporary folder.
 
 mod check;
+mod engine;
 mod graph;
 mod kinds;
 mod pasted;
+mod project;
 mod run;
 mod run_failures;
 mod run_files;

@@ -103,7 +103,7 @@ fn mistakes_are_named() {
     let game = Game::with(&[
         ("Good.tbt", &sequence(&["wait 1"])),
         ("Bad.tbt", &sequence(&["wait soon"])),
-        ("Rust.tbt", &sequence(&["call Shoot"])),
+        ("Rust.tbt", &sequence(&["game.shoot"])),
         ("yard.toml", SCENE),
         ("bad.toml", "version = 1\nwidth = \"wide\""),
     ]);

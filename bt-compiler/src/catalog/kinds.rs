@@ -17,7 +17,6 @@ use super::values::{
     Finding, Flag, Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text,
     Trigger, Value, Watch,
 };
-use crate::syntax::Literal;
 
 kinds! {
     /// Ticks its children in order while they succeed, and resumes at the one that is running.
@@ -42,18 +41,18 @@ kinds! {
     [Extension, Selector] "round.robin" => RoundRobin
     /// Takes three children. If the first succeeds it runs the second, and otherwise the third.
     [Extension, Selector] "branch" => Branch
-    /// A selector of `weight => node` pairs that draws its order by weight each time it starts. A
+    /// A selector that draws its order by its children's scores, as weights, each time it starts. A
     /// weight of 0 or less is never tried.
-    [RustOnly, Scored("weight"), Random] "weighted_selector" => WeightedSelector {
+    [Extension, Scored("weight"), Random] "weighted_selector" => WeightedSelector {
         ; scores: Vec<Number>
     }
-    /// A selector of `score => node` pairs that tries the highest score first, as scored when it
-    /// starts. Ties keep their order, and NaN is never tried.
-    [RustOnly, Scored("score")] "utility_selector" => UtilitySelector { ; scores: Vec<Number> }
-    /// Scores its `score => node` pairs on every tick, adds `inertia` for the running one, and tries
+    /// A selector that tries the child with the highest score first, as scored when it starts. Ties
+    /// keep their order, and NaN is never tried.
+    [Extension, Scored("score")] "utility_selector" => UtilitySelector { ; scores: Vec<Number> }
+    /// Reads its children's scores on every tick, adds `inertia` for the running one, and tries
     /// them from the highest down, as a reactive selector would. Ties keep their order, and NaN is
     /// never tried.
-    [RustOnly, Scored("score")] "reactive.utility" => ReactiveUtility {
+    [Extension, Scored("score")] "reactive.utility" => ReactiveUtility {
         inertia: Number in Signed = "0"; scores: Vec<Number>
     }
     /// Ticks every child that has not finished, then decides and aborts the rest. With
@@ -68,6 +67,11 @@ kinds! {
     [Extension, Parallel] "race" => Race
     /// Runs another file's tree in its place, on the same blackboard.
     [Engine, Subtree] "subtree" => Subtree { tree: Path = "AI/Subtree.tbt"; child: NodeId }
+    /// In a local subtree, runs the node that the call has in its braces.
+    [RustOnly, Subtree] "child" => Child
+    /// Gives its child a score, directly under a weighted or utility kind. Rust can write
+    /// `value => node` instead.
+    [Extension, Decorator] "score" => Score { value: Number in Signed = "1"; child: NodeId }
     /// Swaps its child's success and failure.
     [Engine, Decorator] "invert" => Invert { ; child: NodeId }
     /// Turns its child's failure into success.
@@ -101,19 +105,18 @@ kinds! {
     [Engine, Decorator] "timeout" => Timeout { seconds: Number = "5"; child: NodeId }
     /// Runs its child until it finishes for the first time, and gives that result from then on.
     [Engine, Decorator] "once" => Once { ; child: NodeId }
-    /// Evaluates `run` before its child: when it starts, and again after each `every` seconds, give
-    /// or take a uniform `deviation`.
-    [RustOnly, Decorator] "service" => Service {
-        run: Expression(Any), every: Number = "0.5", deviation: Number = "0"; child: NodeId
+    /// Does some work before its child: when it starts, and again after each `every` seconds, give or
+    /// take a uniform `deviation`. The work is `run`, or else the first of two children.
+    [Extension, Decorator] "service" => Service {
+        run: Optional(Any), every: Number = "0.5", deviation: Number = "0"
     }
-    /// Runs its child if `condition` holds. It can go on observing the condition, to abort its own
-    /// branch or to take over from a later child of its selector.
-    [RustOnly, Decorator] "when" => When {
-        condition: Expression(Any),
+    /// Runs its child if a condition holds: `condition`, or else the first of two children. It can go
+    /// on observing that, to abort its own branch or to take over from a later child of its selector.
+    [Extension, Decorator] "when" => When {
+        condition: Optional(Any),
         aborts: Aborts = "none",
         watch: Watch,
-        restart: Flag = "false";
-        child: NodeId
+        restart: Flag = "false"
     }
     /// Runs its child under a `Decorator` of the game's own.
     [RustOnly, Decorator] "decorate" => Decorate {
@@ -242,7 +245,7 @@ kinds! {
         /// A call of a local subtree or of a game's kind, whose body is its child.
         Local { local: usize, arguments: Vec<Argument>, evaluated: Vec<Evaluated>, child: NodeId },
         /// A game's kind whose body has been compiled, with what a file gives for each parameter.
-        Compiled { local: usize, settings: Vec<Option<Literal>> },
+        Compiled { local: usize, settings: Vec<Argument>, lasts: bool },
         /// An `@if`. With one child, it has an answer for a false condition: success, or else failure.
         If { control: Control, skips_to_success: Option<bool> },
         /// A `@match`, with a child for each arm.

@@ -24,6 +24,28 @@ impl Kind {
         self.key.replace('.', "_")
     }
 
+    /// Whether a first child can stand for its first setting, as it must in a file.
+    #[must_use]
+    pub fn takes_a_branch(&self) -> bool {
+        matches!(self.key, "when" | "service")
+    }
+
+    /// The settings that a file gives, in their order.
+    pub fn settings_in_files(&self) -> impl Iterator<Item = &'static Setting> + use<> {
+        self.settings.iter().filter(|it| it.default.is_some())
+    }
+
+    /// The most children that it has in a file.
+    #[must_use]
+    pub fn most_children(&self) -> usize {
+        match self.arity() {
+            _ if self.key == "branch" => 3,
+            Arity::Leaf => 0,
+            Arity::Decorator => 1 + usize::from(self.takes_a_branch()),
+            Arity::Composite => usize::MAX,
+        }
+    }
+
     /// Its summary and its settings, in Markdown.
     #[must_use]
     pub fn documentation(&self) -> String {
@@ -218,6 +240,8 @@ pub enum Access {
     Clear,
     /// Reads it as a number.
     ReadNumber,
+    /// Reads it as a position.
+    ReadPosition,
     /// Reads its position, or where its object is.
     ReadPlace,
     /// Asks whether it holds anything that still exists.
@@ -230,7 +254,7 @@ impl Access {
     pub fn writes(self) -> bool {
         !matches!(
             self,
-            Self::ReadNumber | Self::ReadPlace | Self::ReadPresence
+            Self::ReadNumber | Self::ReadPosition | Self::ReadPlace | Self::ReadPresence
         )
     }
 
@@ -240,7 +264,7 @@ impl Access {
         match self {
             Self::WriteFlag => "`bool`, `Option<bool>` or `Value`",
             Self::WriteNumber => "`f32`, `Option<f32>` or `Value`",
-            Self::WritePosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
+            Self::WritePosition | Self::ReadPosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
             Self::WriteObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
             Self::WriteAny => {
                 "`Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those"

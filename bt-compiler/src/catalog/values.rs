@@ -49,6 +49,8 @@ pub enum Operand<T> {
     Computed(Expression),
     /// It is this setting of the game's kind whose body the tree is.
     Setting(usize),
+    /// It is a `$key`, which is read when it is used.
+    Key(KeyUse),
 }
 
 impl<T> Operand<T> {
@@ -56,7 +58,7 @@ impl<T> Operand<T> {
     pub fn known(&self) -> Option<&T> {
         match self {
             Self::Known(value) => Some(value),
-            Self::Computed(_) | Self::Setting(_) => None,
+            Self::Computed(_) | Self::Setting(_) | Self::Key(_) => None,
         }
     }
 }
@@ -311,7 +313,9 @@ pub enum Argument {
     Setting(usize, Sort),
     /// A value that this call, or one above it, has evaluated.
     Stored(Stored),
-    /// It has an error.
+    /// A `$key` for a kind that has been compiled, which is read when that starts.
+    Key(KeyUse),
+    /// It has an error, or a file has left it to the default of a kind that has been compiled.
     Invalid,
 }
 
@@ -329,8 +333,19 @@ pub struct Stored {
 pub struct Evaluated {
     /// Its parameter's position.
     pub parameter: usize,
-    /// The Rust, and the parameter's type.
-    pub value: Constructor,
-    /// Whether that Rust is only the default, for a kind's setting that a file has left out.
-    pub is_default: bool,
+    /// The parameter's type.
+    pub ty: Type,
+    /// Where its value comes from.
+    pub source: Source,
+}
+
+/// Where an argument's value comes from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// The Rust that the call gives.
+    Rust(Expression),
+    /// The parameter's default, for a kind's setting that a file may leave out.
+    Default(Expression),
+    /// A `$key`.
+    Key(KeyUse),
 }

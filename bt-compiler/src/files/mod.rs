@@ -1,6 +1,7 @@
 //! Finds `.tbt` files, and reads each one once.
 
 mod find;
+mod given;
 mod search;
 
 use std::collections::HashMap;
@@ -14,6 +15,7 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::source::{FileId, Origin, Sources};
 use crate::tbt::{self, Document};
 use find::{Listings, Miss};
+pub use given::Reader;
 use search::absolute;
 pub use search::{Search, crate_root, shipped_name};
 
@@ -21,8 +23,7 @@ pub use search::{Search, crate_root, shipped_name};
 pub type Opened = Option<(FileId, Rc<Document>)>;
 
 /// The files of one tree.
-#[derive(Debug)]
-pub struct Files {
+pub struct Files<'a> {
     search: Search,
     /// The folder that messages name files from.
     base: PathBuf,
@@ -32,9 +33,11 @@ pub struct Files {
     /// By the file that a path is written in, and its spellings.
     found: HashMap<(Option<FileId>, Vec<String>), Result<PathBuf, Miss>>,
     listings: Listings,
+    /// The files that are not read from the disk.
+    given: given::Given<'a>,
 }
 
-impl Files {
+impl<'a> Files<'a> {
     /// Starts with no file read.
     #[must_use]
     pub fn new(mut search: Search) -> Self {
@@ -48,7 +51,28 @@ impl Files {
             read: HashMap::new(),
             found: HashMap::new(),
             listings: Listings::default(),
+            given: given::Given::default(),
         }
+    }
+
+    /// Has these bytes in place of what the disk has at a path.
+    #[must_use]
+    pub fn with_file(mut self, path: &Path, bytes: Vec<u8>) -> Self {
+        self.given.unsaved.insert(identity(path), bytes);
+        self
+    }
+
+    /// Reads every file through a function, by a relative path with no `..`, and never from the disk.
+    #[must_use]
+    pub fn through(reader: Reader<'a>) -> Self {
+        let nowhere = Search {
+            root: "/".into(),
+            caller: None,
+            assets: None,
+        };
+        let mut files = Self::new(nowhere);
+        files.given.reader = Some(reader);
+        files
     }
 
     /// Names files from this folder instead of from the root.
@@ -80,6 +104,9 @@ impl Files {
             Origin::File(span) => Some(span.file),
             Origin::Token(_) => None,
         };
+        if self.given.reader.is_some() {
+            return self.open_given(includer, spellings, origin, diagnostics);
+        }
         let query = (includer, spellings.iter().map(|&it| it.into()).collect());
         let found = self.found.entry(query).or_insert_with(|| {
             let includer = includer.map(|file| self.sources[file].path.as_path());
@@ -108,6 +135,34 @@ impl Files {
         loaded.ok()
     }
 
+    fn open_given(
+        &mut self,
+        includer: Option<FileId>,
+        spellings: &[&str],
+        origin: Origin,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Opened {
+        let includer = includer.map_or("", |file| &self.sources[file].name);
+        let (name, bytes) = match self.given.find(includer, spellings) {
+            Ok(found) => found,
+            Err(message) => {
+                diagnostics.push(Diagnostic::error(origin, message));
+                return None;
+            }
+        };
+        let known = self.read.entry(name.clone().into()).or_insert_with(|| {
+            let (file, document) = tbt::read(
+                bytes,
+                name.clone().into(),
+                &name,
+                &mut self.sources,
+                diagnostics,
+            );
+            (file, Rc::new(document))
+        });
+        Some(known.clone())
+    }
+
     /// What a file's `tree` line calls it, or else the file's own name.
     pub fn tree_name(&mut self, path: &Path) -> String {
         let opened = self.open_exactly(path, Origin::OUTSIDE, &mut Vec::new());
@@ -121,14 +176,15 @@ impl Files {
         path: &Path,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> io::Result<(FileId, Rc<Document>)> {
-        let identity = fs::canonicalize(path)?;
+        let identity = identity(path);
         if let Some(known) = self.read.get(&identity) {
             return Ok(known.clone());
         }
-        let mut bytes = Vec::new();
-        let enough_to_refuse = MAX_FILE_BYTES as u64 + 1;
-        let mut reader = File::open(path)?.take(enough_to_refuse);
-        reader.read_to_end(&mut bytes)?;
+        let bytes = self
+            .given
+            .unsaved
+            .remove(&identity)
+            .map_or_else(|| read(path), Ok)?;
         let path = absolute(path);
         let name = self.name(&path);
         let (file, document) = tbt::read(&bytes, path, &name, &mut self.sources, diagnostics);
@@ -180,4 +236,20 @@ impl Files {
             Err(_) => path.display().to_string(),
         }
     }
+}
+
+/// A file's bytes or, if it is too large, enough of them to tell.
+///
+/// # Errors
+/// If it cannot be read.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn identity(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| absolute(path))
 }

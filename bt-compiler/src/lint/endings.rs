@@ -37,7 +37,12 @@ pub fn of(tree: &Tree) -> Vec<Endings> {
 fn of_node(node: &Node, known: &[Endings]) -> Endings {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Behavior::*;
-    let each = || node.children.iter().map(|&child| known[child]);
+    // The branch of a `when` or a `service` is no part of its answer.
+    let each = || {
+        node.children[node.branch().iter().len()..]
+            .iter()
+            .map(|&child| known[child])
+    };
     let inverted = || each().map(Endings::inverted);
     let any_success = each().map(|child| child.success).fold(None, either);
     let any_failure = each().map(|child| child.failure).fold(None, either);
@@ -72,6 +77,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             skips_to_success: Some(true),
             ..
         } if node.children.len() == 1 => UNKNOWN,
+        Child | Subtree { .. } if node.is_hole() => UNKNOWN,
         WeightedSelector { .. }
         | UtilitySelector { .. }
         | ReactiveUtility { .. }
@@ -87,7 +93,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             Some(false) => Endings::new(any_success, all_succeed(inverted())),
             None => Endings::new(any_success, any_failure),
         },
-        Race | Quorum { .. } | Subtree { .. } | Local { .. } | Service { .. } => {
+        Race | Quorum { .. } | Subtree { .. } | Child | Score { .. } | Local { .. } | Service { .. } => {
             Endings::new(any_success, any_failure)
         }
         Invert { child } => known[*child].inverted(),

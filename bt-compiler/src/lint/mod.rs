@@ -96,7 +96,7 @@ fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
         | Subtree { .. }
         | Local { .. }
         | Sequence
-        | Selector => recurs(tree, id + 1, endings),
+        | Selector => !tree[id].is_hole() && recurs(tree, id + 1, endings),
         _ => false,
     }
 }

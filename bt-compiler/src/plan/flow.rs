@@ -29,8 +29,7 @@ pub(super) enum Flow<'a> {
     Gate(Gate<'a>),
     /// Aborts its child and fails on the tick that this is true.
     Limit(Term),
-    /// Does this on every tick, before its child.
-    Chore(Step),
+    Chore(Chore),
     When(Observer<'a>),
     Decorate(Built<'a>),
     /// Stores arguments, and answers as its child.
@@ -54,6 +53,15 @@ pub(super) enum Flow<'a> {
     Slot(Hooks<'a>),
     /// What begins its work, and what cancels that.
     Latent(&'a Expression, Option<&'a Expression>),
+    /// A leaf that hands its ticks and aborts to an interpreter.
+    Hole,
+}
+
+/// On each tick that it `is_due`, does its `work` or else its branch, and `rest`s. Then comes its child.
+pub(super) struct Chore {
+    pub is_due: Term,
+    pub work: Option<Term>,
+    pub rest: Term,
 }
 
 /// Goes from child to child while they answer `go_on`, in an order that it keeps.
@@ -101,7 +109,8 @@ pub(super) struct Move {
 }
 
 pub(super) struct Observer<'a> {
-    pub condition: &'a Expression,
+    /// Without one, it has a branch.
+    pub condition: Option<&'a Expression>,
     pub aborts: Aborts,
     pub watch: &'a [Watched],
     pub restart: &'a Flag,
@@ -211,7 +220,9 @@ impl Flow<'_> {
             }
             Self::Decorate(it) => (Role::Decorate, built(it)),
             Self::Test(_) => (Role::Instant, None),
-            Self::Answer(_) | Self::Expression(_) | Self::Slot(_) => (Role::Leaf, None),
+            Self::Answer(_) | Self::Expression(_) | Self::Slot(_) | Self::Hole => {
+                (Role::Leaf, None)
+            }
             Self::Wait(_, timer) => (Role::Task, Some(Type::Core(timer))),
             Self::Move(_) => (Role::Task, Some(Type::Core("Move"))),
             Self::Latent(..) => (Role::Task, Some(Type::Core("Latent"))),
@@ -229,7 +240,7 @@ impl Flow<'_> {
                 Operand::Computed(it) => vec![it],
                 _ => Vec::new(),
             }),
-            Self::Move(_) | Self::Parallel(_) | Self::Race => Some(Vec::new()),
+            Self::Move(_) | Self::Parallel(_) | Self::Race | Self::Hole => Some(Vec::new()),
             _ => None,
         }
     }

@@ -1,11 +1,11 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
-use super::flow::{Again, Built, Flow, Gate, Hooks, Keeps, Move, Observer, Turns, Verdict};
-use super::operands::{Operands, host};
+use super::flow::{Again, Built, Chore, Flow, Gate, Hooks, Keeps, Move, Observer, Turns, Verdict};
+use super::operands::{Operands, host, key};
 use super::steps::Status::{Failure, Success};
 use super::steps::{Member, Status, Step, Term, Type, Usage, core, var};
 use crate::model::{
-    Behavior, Constructor, Control, Count, Expression, NodeId, Number, Tree, Trigger,
+    Behavior, Constructor, Control, Count, Expression, NodeId, Number, Operand, Tree, Trigger,
 };
 
 /// All that the rest of the planner knows of a node's kind.
@@ -37,6 +37,14 @@ impl<'a> Recipe<'a> {
                 needs: &mut needs,
             },
         );
+        let succeeds = |status: Term| Flow::Test(status.is(Term::Status(Success)));
+        let flow = match flow {
+            Flow::Answer(status) if tree[id].is_at_once => succeeds(status),
+            Flow::Expression(leaf) if tree[id].is_at_once => {
+                succeeds(terms.rust(leaf, Usage::Answer(id)))
+            }
+            other => other,
+        };
         Self { flow, needs }
     }
 }
@@ -74,7 +82,8 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Quorum { successes } => Flow::Parallel(Verdict::AtLeast(successes)),
         Race => Flow::Race,
 
-        Subtree { .. } => Flow::Answers(Success, Failure),
+        Subtree { .. } | Child if node.is_hole() => Flow::Hole,
+        Subtree { .. } | Child | Score { .. } => Flow::Answers(Success, Failure),
         Invert { .. } => Flow::Answers(Failure, Success),
         Succeed { .. } => Flow::Answers(Success, Success),
         Fail { .. } => Flow::Answers(Failure, Failure),
@@ -174,10 +183,11 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             if node.draws_its_time() {
                 rest = terms.call("around", [rest, number(deviation), host()]);
             }
-            let is_due = terms.call("Service::is_due", [own.clone(), Term::Dt]);
-            let serve = Step::Let(Term::Any, terms.rust(run, Usage::Effect));
-            let rest = Step::Do(terms.call("Service::rest", [own, rest]));
-            Flow::Chore(Step::If(is_due, vec![serve, rest], Vec::new()))
+            Flow::Chore(Chore {
+                is_due: terms.call("Service::is_due", [own.clone(), Term::Dt]),
+                work: run.as_ref().map(|it| terms.rust(it, Usage::Effect)),
+                rest: terms.call("Service::rest", [own, rest]),
+            })
         }
         When {
             condition,
@@ -194,7 +204,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
                     Keeps::Cell([Type::Core("bool")].into_iter().chain(seen).collect());
             }
             Flow::When(Observer {
-                condition,
+                condition: condition.as_ref(),
                 aborts: *aborts,
                 watch,
                 restart,
@@ -203,7 +213,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref(), false)),
         Local { evaluated, .. } => {
             if !evaluated.is_empty() {
-                let types = evaluated.iter().map(|it| Type::Rust(it.value.ty.clone()));
+                let types = evaluated.iter().map(|it| Type::Rust(it.ty.clone()));
                 it.needs.keeps = Keeps::Cell(types.collect());
             }
             Flow::Call(evaluated)
@@ -304,7 +314,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             test: sign,
             value,
         } => {
-            if value.known().is_some() {
+            if matches!(value, Operand::Known(_) | Operand::Key(_)) {
                 let arguments = [terms.value_of(*key), Term::Comparison(*sign), number(value)];
                 it.foresee("Forecast::of", [core("bb_compare", arguments)]);
             }
@@ -315,6 +325,22 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Near { .. } => test("near", &[host()]),
         Within { .. } => test("within", &[host()]),
         Hear { .. } => test("hear", &[host(), it.memory("Ear").lent()]),
+        NavPosition {
+            position: Operand::Key(position),
+            speed,
+            stop_distance,
+        } => {
+            let arguments = [
+                key(terms.tree, *position),
+                number(speed),
+                number(stop_distance),
+            ];
+            Flow::Move(Move {
+                destination: terms.call("nav_stored_position", arguments),
+                follows: Term::flag(false),
+                on_finish: None,
+            })
+        }
         NavPosition { .. } => Flow::Move(walk("nav_position", &[], false)),
         NavObject { .. } => Flow::Move(walk("nav_object", &[host()], true)),
         NavTarget { follow, .. } => {

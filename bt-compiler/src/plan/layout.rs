@@ -101,7 +101,8 @@ pub enum Storage {
         index: usize,
         /// Which variant.
         variant: usize,
-        /// It is in use while the node's lane rests between the node and this one.
+        /// It is in use while the node's lane rests between the node and this one, and always
+        /// if that is `u16::MAX`.
         until: NodeId,
     },
 }
@@ -169,7 +170,7 @@ impl Layout {
         };
         let mut free = Extent(vec![1]);
         if is_kind {
-            dealer.deal_guard(0, recipes.len(), &mut free);
+            dealer.deal_guard(0, u16::MAX.into(), &mut free);
         }
         let lanes = dealer.deal(0, 0, free).get(LANES);
         dealer.contest(0, Rival::None, Extent::default());
@@ -417,6 +418,11 @@ impl Dealer<'_> {
             (self.layout.spares).extend(own.start.get(LANES)..reach.get(LANES));
         }
         for &child in children.iter().rev() {
+            if self.tree[id].branch() == Some(child) {
+                // It is evaluated while any other node may be running.
+                self.contest(child, Rival::None, self.claims[child].reach.clone());
+                continue;
+            }
             self.contest(child, rival, held.clone());
             let Claim {
                 as_rival, reach, ..

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use super::steps::{Blame, Member, Status, Step, Term, Type, Usage, core, var};
 use crate::model::{
-    Argument, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Stored, Tree, Value,
+    Argument, Behavior, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Source,
+    Stored, Tree, Value,
 };
 use crate::source::Origin;
-use crate::syntax::{Literal, Rust};
+use crate::syntax::{Form, Literal, Rust};
 
 /// Makes the terms of one node.
 #[derive(Clone, Copy)]
@@ -142,9 +143,24 @@ impl<'a> Operands<'a> {
     fn operand<T>(self, operand: &Operand<T>, ty: Type, known: fn(&T) -> Term) -> Term {
         match operand {
             Operand::Known(value) => known(value),
-            Operand::Computed(expression) => self.rust(expression, Usage::Typed(ty)),
+            Operand::Computed(expression) => {
+                match (&expression.rust.form, &expression.bindings[..]) {
+                    (Form::Name(_), [(_, it)])
+                        if self.is_key(it) && expression.bound.is_empty() =>
+                    {
+                        self.argument(it)
+                    }
+                    _ => self.rust(expression, Usage::Typed(ty)),
+                }
+            }
             Operand::Setting(index) => setting("setting", *index),
+            Operand::Key(used) => self.read_key(*used),
         }
+    }
+
+    /// A `$key`, as whichever type its place asks for. It is blamed so that `call` reads it first.
+    pub fn read_key(self, used: KeyUse) -> Term {
+        core("from_key", [self.value_of(used)]).blamed(self.at(used.origin))
     }
 
     pub fn rust(self, expression: &Expression, usage: Usage) -> Term {
@@ -178,9 +194,20 @@ impl<'a> Operands<'a> {
                 Term::Literal(literal.clone()).blamed(self.at(*origin))
             }
             Argument::Setting(index, _) => setting("setting", *index),
+            // As a literal does, it serves for a number of any type.
+            Argument::Stored(stored) if self.is_key(argument) => {
+                core("recast", [self.capture(*stored)])
+            }
             Argument::Stored(stored) => self.capture(*stored),
-            Argument::Invalid => core("invalid", []),
+            Argument::Key(_) | Argument::Invalid => core("invalid", []),
         }
+    }
+
+    /// Whether an argument was given as `$key`.
+    fn is_key(self, argument: &Argument) -> bool {
+        matches!(argument, Argument::Stored(Stored { call, index })
+            if matches!(&self.tree[*call].behavior, Behavior::Local { evaluated, .. }
+                if matches!(evaluated[*index].source, Source::Key(_))))
     }
 
     /// A copy of what a name is bound to, by matching its pattern again.

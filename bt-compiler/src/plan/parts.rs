@@ -71,7 +71,11 @@ impl Parts {
                 recipes[id].flow,
                 Flow::InOrder(_) | Flow::Reactive(_) | Flow::Parallel(_) | Flow::Race
             );
-            let mut items = children.collect();
+            let mut items: Vec<_> = children.collect();
+            // A branch is evaluated in several places, so it is a function.
+            if node.branch().is_some() {
+                items[0] = parts.add(tree, id, &items[..1]);
+            }
             if is_cut {
                 items = parts.lighten(tree, id, regroups, items);
             }
@@ -129,6 +133,10 @@ impl Parts {
         if total(run) < WORTH_A_CALL {
             return run.to_vec();
         }
+        vec![self.add(tree, owner, run)]
+    }
+
+    fn add(&mut self, tree: &Tree, owner: NodeId, run: &[(Item, usize)]) -> (Item, usize) {
         let items: Vec<_> = run.iter().map(|(item, _)| *item).collect();
         let span = self.span(tree, items[0]).start..self.span(tree, items[items.len() - 1]).end;
         self.list.push(Part {
@@ -136,7 +144,7 @@ impl Parts {
             items,
             span,
         });
-        vec![(Item::Part(self.list.len() - 1), 1)]
+        (Item::Part(self.list.len() - 1), 1)
     }
 }
 

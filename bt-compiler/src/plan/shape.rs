@@ -17,7 +17,10 @@ pub enum Purpose {
     Tree,
     /// The same, for a struct that loads saves. One may rest at a leaf whose type has changed since.
     Loadable,
-    /// To be the body of a game's kind, which an interpreter runs on its own clock.
+    /// The same, with `resume_after_edits`. Such a save may lack a node that has been added since.
+    Patchable,
+    /// To be the body of a game's kind, or the Rust around some files, which an interpreter runs on
+    /// its own clock. It may be loaded too.
     Kind,
 }
 

@@ -53,6 +53,8 @@ pub enum Term {
     Method(Box<Term>, String, Blame, Vec<Term>),
     /// A call of one of the plan's functions, which takes the context too.
     Run(Routine, Vec<Term>),
+    /// A tick, or else an abort, of what an interpreter has in this hole.
+    Hole(NodeId, bool),
     /// A status.
     Status(Status),
     /// A sign such as `>=`.

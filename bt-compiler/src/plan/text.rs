@@ -112,6 +112,7 @@ impl Plan<'_> {
                 format!("({}).{name}({})", self.term(on), all(terms))
             }
             Term::Run(routine, terms) => format!("{routine:?}({})", all(terms)),
+            Term::Hole(_, ticks) => (if *ticks { "tick hole" } else { "abort hole" }).into(),
             Term::Status(status) => format!("{status:?}"),
             Term::Comparison(sign) => format!("Comparison::{sign:?}"),
             Term::Number(number) => format!("{number:?}"),

@@ -1,25 +1,32 @@
 //! The arguments of local subtrees and of the game's kinds.
 
 use super::matching;
+use super::names::Names;
 use super::report::Report;
 use super::scope::Scope;
+use crate::catalog::Access;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Argument, Evaluated, NodeId, Stored};
+use crate::model::{Argument, Constructor, Evaluated, Expression, NodeId, Source, Stored};
 use crate::source::Origin;
-use crate::syntax::{self, Form, Literal, Local, Parameter, Sort, Written};
+use crate::syntax::{self, Form, Literal, Local, Parameter, Sort, Type, Written};
 use crate::tbt::setting;
 
+/// What each parameter stands for, and what the call evaluates for them.
+pub type Arguments = (Vec<Argument>, Vec<Evaluated>);
+
 /// The arguments of one call, as they are read.
-pub struct Call {
+pub struct Call<'a> {
     id: NodeId,
-    pub arguments: Vec<Argument>,
-    pub evaluated: Vec<Evaluated>,
+    names: &'a mut Names,
+    arguments: Vec<Argument>,
+    evaluated: Vec<Evaluated>,
 }
 
-impl Call {
-    fn new(id: NodeId) -> Self {
+impl<'a> Call<'a> {
+    pub fn new(id: NodeId, names: &'a mut Names) -> Self {
         Self {
             id,
+            names,
             arguments: Vec::new(),
             evaluated: Vec::new(),
         }
@@ -27,38 +34,38 @@ impl Call {
 
     /// A call as it is written.
     pub fn read(
-        id: NodeId,
+        mut self,
         local: &Local,
         node: &syntax::Node,
         scope: Scope<'_>,
         report: &mut Report,
-    ) -> Self {
+    ) -> Arguments {
         let names: Vec<_> = local.parameters.iter().map(|it| it.name.as_str()).collect();
         let given = matching::arguments(node, &names, report);
         let is_misnamed = given.iter().flatten().count() < node.arguments.len();
-        let (mut call, head) = (Self::new(id), matching::head(node));
+        let head = matching::head(node);
         for (parameter, given) in local.parameters.iter().zip(given) {
             let argument = match (given, &parameter.default) {
-                (Some(given), _) => report.ok(call.argument(head, parameter, given, scope)),
+                (Some(given), _) => report.ok(self.argument(head, parameter, given, scope)),
                 (None, Some(default)) => {
-                    report.ok(call.argument(head, parameter, default, scope.outermost()))
+                    report.ok(self.argument(head, parameter, default, scope.outermost()))
                 }
                 (None, None) if parameter.is_optional || is_misnamed => None,
                 (None, None) => report.ok(Err(missing(head, node.origin, local, parameter))),
             };
-            call.arguments.push(argument.unwrap_or(Argument::Invalid));
+            self.arguments.push(argument.unwrap_or(Argument::Invalid));
         }
-        call
+        (self.arguments, self.evaluated)
     }
 
     /// The call of a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
     pub fn of_kind(
+        mut self,
         local: &Local,
         fixed: &[(usize, Option<Literal>)],
         scope: Scope<'_>,
         report: &mut Report,
-    ) -> Self {
-        let mut call = Self::new(0);
+    ) -> Arguments {
         for (index, parameter) in local.parameters.iter().enumerate() {
             let fixed = fixed.iter().find(|(at, _)| *at == index).map(|(_, it)| it);
             let is_given = fixed.is_none() && parameter.sort != Sort::Other;
@@ -68,17 +75,17 @@ impl Call {
                 }
                 (_, None) if !is_given => Err(missing(&local.name, local.origin, local, parameter)),
                 (_, Some(default)) if !is_given => {
-                    call.argument(&local.name, parameter, default, scope)
+                    self.argument(&local.name, parameter, default, scope)
                 }
                 (_, Some(default)) if literal_default(parameter).is_none() => {
-                    call.evaluate(parameter, default, true, scope)
+                    self.evaluate(parameter, default, Source::Default, scope)
                 }
                 _ => Ok(Argument::Setting(index, parameter.sort)),
             };
-            call.arguments
+            self.arguments
                 .push(report.ok(argument).unwrap_or(Argument::Invalid));
         }
-        call
+        (self.arguments, self.evaluated)
     }
 
     fn argument(
@@ -89,6 +96,18 @@ impl Call {
         scope: Scope<'_>,
     ) -> Result<Argument, Diagnostic> {
         let (sort, origin) = (parameter.sort, given.origin);
+        let access = match sort {
+            Sort::Text | Sort::Other => None,
+            Sort::Position => Some(Access::ReadPosition),
+            _ => Some(Access::ReadNumber),
+        };
+        if let Some((name, access)) = key_in(&given.value).zip(access) {
+            let used = self.names.key_use(name, access, self.id, origin)?;
+            return Ok(match &parameter.ty {
+                Some(ty) => self.store(ty.clone(), Source::Key(used)),
+                None => Argument::Key(used),
+            });
+        }
         let literal = match &given.value {
             Written::Text { text, .. } => parse(sort, text),
             Written::Rust(rust) => match (&rust.form, scope.passed(rust)) {
@@ -99,10 +118,11 @@ impl Call {
                     fit(sort, literal).map(|it| it.unwrap_or_else(|| literal.clone()))
                 }
                 (_, Some(passed)) => return Ok(passed.clone()),
-                (_, None) => return self.evaluate(parameter, given, false, scope),
+                (_, None) => return self.evaluate(parameter, given, Source::Rust, scope),
             },
         };
         let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
+        let literal = literal.and_then(|it| among(&parameter.words, it));
         let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
         Ok(Argument::Literal(literal, origin))
     }
@@ -111,22 +131,48 @@ impl Call {
         &mut self,
         parameter: &Parameter,
         given: &syntax::Argument,
-        is_default: bool,
+        source: fn(Expression) -> Source,
         scope: Scope<'_>,
     ) -> Result<Argument, Diagnostic> {
         let (Written::Rust(rust), Some(ty)) = (&given.value, &parameter.ty) else {
             return Ok(Argument::Invalid);
         };
-        let index = self.evaluated.len();
+        let Constructor { expression, ty } = scope.constructor(rust, ty, given.origin)?;
+        Ok(self.store(ty, source(expression)))
+    }
+
+    fn store(&mut self, ty: Type, source: Source) -> Argument {
+        let (parameter, index) = (self.arguments.len(), self.evaluated.len());
         self.evaluated.push(Evaluated {
-            parameter: self.arguments.len(),
-            value: scope.constructor(rust, ty, given.origin)?,
-            is_default,
+            parameter,
+            ty,
+            source,
         });
-        Ok(Argument::Stored(Stored {
+        Argument::Stored(Stored {
             call: self.id,
             index,
-        }))
+        })
+    }
+}
+
+/// The `name` of `$name`.
+fn key_in(value: &Written) -> Option<&str> {
+    match value {
+        Written::Text { text, .. } => setting::key(text),
+        Written::Rust(rust) => match &rust.form {
+            Form::Literal(Literal::Text(text)) => setting::key(text),
+            _ => None,
+        },
+    }
+}
+
+/// A text as the list of words spells it, if there is a list.
+fn among(words: &[String], literal: Literal) -> Result<Literal, String> {
+    match &literal {
+        Literal::Text(text) if !words.is_empty() => {
+            Ok(Literal::Text(words[setting::choice(words, text)?].clone()))
+        }
+        _ => Ok(literal),
     }
 }
 

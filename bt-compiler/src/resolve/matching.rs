@@ -1,7 +1,7 @@
 //! Matches what was written in a node's parentheses and braces with what it takes.
 
 use super::report::Report;
-use crate::catalog::Arity;
+use crate::catalog::{Arity, Kind};
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::suggest::nearest;
 use crate::syntax::{Argument, Head, Node};
@@ -64,6 +64,35 @@ pub fn arguments<'n>(
         }
     }
     given
+}
+
+/// Whether a `when` or a `service` has a child in place of its Rust.
+pub fn has_a_branch(kind: &Kind, node: &Node) -> bool {
+    let is_setting = |it: &Argument| {
+        let name = it.name.as_ref().map(|(name, _)| name);
+        name.is_some_and(|name| kind.settings_in_files().any(|it| it.name == name))
+    };
+    let in_rust = || node.children.len() == 2 && node.arguments.iter().all(is_setting);
+    kind.takes_a_branch() && (matches!(node.head, Head::Key(_)) || in_rust())
+}
+
+pub fn two_children(node: &Node) -> Result<(), Diagnostic> {
+    let (name, count) = (head(node), node.children.len());
+    let first = if name.eq_ignore_ascii_case("when") {
+        "the condition"
+    } else {
+        "the work"
+    };
+    let error = || {
+        Diagnostic::error(
+            node.origin,
+            format!("`{name}` takes two children, but has {count}"),
+        )
+        .help(format!(
+            "the left one is {first}, and the right one is what it runs"
+        ))
+    };
+    (count == 2).then_some(()).ok_or_else(error)
 }
 
 pub fn children(node: &Node, arity: Arity) -> Result<(), Diagnostic> {

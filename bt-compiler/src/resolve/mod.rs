@@ -4,6 +4,7 @@
 //! reports every mistake and there is always a tree to generate.
 
 mod arguments;
+mod children;
 mod control;
 mod game;
 mod matching;
@@ -13,19 +14,19 @@ mod rules;
 mod scope;
 mod settings;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use arguments::literal_default;
 pub use game::Game;
 
-use crate::catalog::{EXPRESSION, Family, INVALID, Kind, LOCAL};
+use crate::catalog::{Arity, EXPRESSION, Family, INVALID, Kind, LOCAL, Setting};
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::files::{Files, Opened};
 use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_TEXT_BYTES};
-use crate::model::{Argument, Behavior, Given, Node, NodeId, Spelled, Tree};
+use crate::model::{Behavior, Given, Node, NodeId, Spelled, Tree};
 use crate::source::{FileId, Origin};
 use crate::syntax::{self, Head, Literal, Local, Written};
-use arguments::Call;
+use arguments::{Arguments, Call};
 use game::Meaning;
 use names::Names;
 use report::Report;
@@ -44,6 +45,10 @@ pub enum Top<'a> {
     /// It calls this kind of the game's, with settings that come when the tree runs. Those at the
     /// listed positions are fixed now: to a literal, or else to their default.
     Kind(usize, &'a [(usize, Option<Literal>)]),
+    /// In Rust source, whose `subtree` nodes are left as holes for an interpreter.
+    Shell(&'a syntax::Node),
+    /// It is this kind, a shell that has been compiled, with these files in its holes.
+    InShell(usize, &'a [PathBuf]),
 }
 
 /// A tree, and all that is wrong with it.
@@ -56,7 +61,7 @@ pub struct Resolved {
 }
 
 /// Expands and checks a tree.
-pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
+pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved {
     let mut walk = Walk {
         files,
         nodes: Vec::new(),
@@ -66,6 +71,7 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
         called: vec![false; game.locals.len()],
         // Whoever runs a kind sees to it that an observing one is under a selector.
         above_all: matches!(top, Top::Kind(..)).then_some(&Behavior::Selector),
+        is_shell: matches!(top, Top::Shell(_)),
         text_bytes: 0,
         too_large: false,
     };
@@ -73,6 +79,8 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
     let site = Site {
         parent: None,
         depth: 0,
+        is_at_once: false,
+        child: None,
         scope: Scope {
             game: &game,
             call: None,
@@ -80,7 +88,7 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
         },
     };
     let (origin, is_file) = match top {
-        Top::Node(node) => {
+        Top::Node(node) | Top::Shell(node) => {
             walk.node(node, site);
             (node.origin, false)
         }
@@ -100,17 +108,30 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files) -> Resolved {
         Top::Kind(index, fixed) => {
             let local = &game.locals[index];
             walk.nodes.push(unresolved(&local.name, local.origin, None));
-            let call = Call::of_kind(local, fixed, site.scope, &mut walk.report);
+            let call =
+                Call::new(0, &mut walk.names).of_kind(local, fixed, site.scope, &mut walk.report);
             walk.local(0, index, call, site);
             walk.nodes[0].end = walk.nodes.len();
             (local.origin, false)
+        }
+        Top::InShell(shell, paths) => {
+            let origin = Origin::OUTSIDE;
+            walk.nodes.push(unresolved("", origin, None));
+            walk.local(0, shell, Arguments::default(), site);
+            for path in paths {
+                walk.file(origin, site.under(0), |files, found| {
+                    files.open_exactly(path, origin, found)
+                });
+            }
+            walk.nodes[0].end = walk.nodes.len();
+            (origin, true)
         }
     };
     walk.finish(&game, origin, is_file)
 }
 
-struct Walk<'a> {
-    files: &'a mut Files,
+struct Walk<'a, 'f> {
+    files: &'a mut Files<'f>,
     nodes: Vec<Node>,
     names: Names,
     report: Report,
@@ -119,6 +140,7 @@ struct Walk<'a> {
     called: Vec<bool>,
     /// What the top node counts as being under.
     above_all: Option<&'a Behavior>,
+    is_shell: bool,
     text_bytes: usize,
     too_large: bool,
 }
@@ -134,7 +156,17 @@ enum Subtree {
 struct Site<'a> {
     parent: Option<NodeId>,
     depth: usize,
+    is_at_once: bool,
     scope: Scope<'a>,
+    /// What a `@child` here stands for.
+    child: Option<&'a Passed<'a>>,
+}
+
+/// The node in a call's braces, with all that it sees where it is written.
+struct Passed<'a> {
+    node: &'a syntax::Node,
+    site: Site<'a>,
+    calls: usize,
 }
 
 impl Site<'_> {
@@ -147,7 +179,7 @@ impl Site<'_> {
     }
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     fn node(&mut self, node: &syntax::Node, site: Site<'_>) {
         if self.exceeds_limits(node, site) {
             return;
@@ -155,6 +187,7 @@ impl Walk<'_> {
         let (id, game) = (self.nodes.len(), site.scope.game);
         self.nodes
             .push(unresolved(matching::head(node), node.origin, site.parent));
+        self.nodes[id].is_at_once = site.is_at_once;
         if let Some(parent) = site.parent {
             self.nodes[parent].children.push(id);
         }
@@ -181,43 +214,123 @@ impl Walk<'_> {
             }
             Head::Invalid => None,
         };
-        self.check_score(node, site);
+        self.check_score(node, meaning.as_ref(), site);
+        let mut children = &node.children[..];
         match meaning {
-            Some(Meaning::Kind(kind)) if self.has_children_for(kind, node) => {
-                self.builtin(id, kind, node, site);
-            }
-            Some(Meaning::Local(index)) if self.has_children_for(&LOCAL, node) => {
-                let local = &game.locals[index];
-                self.nodes[id].written = spelled(node, local.parameters.iter().map(|it| &*it.name));
-                let call = Call::read(id, local, node, site.scope, &mut self.report);
-                self.local(id, index, call, site);
-            }
-            _ => {}
+            Some(Meaning::Kind(kind)) => self.builtin(id, kind, node, site),
+            Some(Meaning::Local(index)) => children = self.call(id, index, node, site),
+            None => {}
         }
-        for (index, child) in node.children.iter().enumerate() {
+        if site.is_at_once && self.nodes[id].may_last() {
+            let message = format!("`{}` can take more than a tick", self.nodes[id].head);
+            let help = "the first child of a `when` or a `service` must finish at once; move this under the second";
+            self.report.error(node.origin, message, help);
+            self.define(id, &INVALID, Behavior::Invalid);
+        }
+        self.children(id, children, site);
+        self.nodes[id].end = self.nodes.len();
+        if !self.too_large {
+            children::take_scores(&mut self.nodes, id, node, &mut self.report);
+            children::watch_branch(
+                &mut self.nodes,
+                id,
+                &self.names.keys,
+                game,
+                &mut self.report,
+            );
+        }
+    }
+
+    fn children(&mut self, id: NodeId, children: &[syntax::Node], site: Site<'_>) {
+        let has_branch = self.nodes[id].kind.takes_a_branch() && children.len() == 2;
+        for (index, child) in children.iter().enumerate() {
             let control = self.nodes[id].control();
             let own = control.map(|it| [site.scope.bound, &it.bound(id, index)].concat());
             let mut site = site.under(id);
             site.scope.bound = own.as_deref().unwrap_or(site.scope.bound);
+            site.is_at_once |= has_branch && index == 0;
             self.node(child, site);
         }
-        self.nodes[id].end = self.nodes.len();
+    }
+
+    /// Returns the children that the subtree's body has not taken.
+    fn call<'n>(
+        &mut self,
+        id: NodeId,
+        index: usize,
+        node: &'n syntax::Node,
+        site: Site<'_>,
+    ) -> &'n [syntax::Node] {
+        let local = &site.scope.game.locals[index];
+        let arity = if local.takes_child {
+            Arity::Decorator
+        } else {
+            Arity::Leaf
+        };
+        if self.report.ok(matching::children(node, arity)).is_none() {
+            return &node.children;
+        }
+        self.nodes[id].written = spelled(node, local.parameters.iter().map(|it| &*it.name));
+        let call = Call::new(id, &mut self.names).read(local, node, site.scope, &mut self.report);
+        let passed = node.children.first().map(|node| Passed {
+            node,
+            site,
+            calls: self.calls.len(),
+        });
+        let child = passed.as_ref();
+        self.local(id, index, call, Site { child, ..site });
+        if local.body.is_some() {
+            &[]
+        } else {
+            &node.children
+        }
+    }
+
+    /// In a kind that is compiled on its own, nothing has been passed.
+    fn passed_child(&mut self, id: NodeId, site: Site<'_>) {
+        if let Some(Passed {
+            node,
+            site: written,
+            calls,
+        }) = site.child
+        {
+            let inner = self.calls.split_off(*calls);
+            let (scope, child) = (written.scope, written.child);
+            self.node(
+                node,
+                Site {
+                    scope,
+                    child,
+                    ..site.under(id)
+                },
+            );
+            self.calls.extend(inner);
+        } else if site.scope.call.is_none() {
+            let help = "it stands for the node in the braces of a subtree's call";
+            self.report.error(
+                self.nodes[id].origin,
+                "only a local subtree has a `@child`",
+                help,
+            );
+            self.define(id, &INVALID, Behavior::Invalid);
+        }
     }
 
     fn define(&mut self, id: NodeId, kind: &'static Kind, behavior: Behavior) {
         (self.nodes[id].kind, self.nodes[id].behavior) = (kind, behavior);
     }
 
-    fn has_children_for(&mut self, kind: &Kind, node: &syntax::Node) -> bool {
-        let checked = matching::children(node, kind.arity());
-        self.report.ok(checked).is_some()
-    }
-
-    fn check_score(&mut self, node: &syntax::Node, site: Site<'_>) {
+    fn check_score(&mut self, node: &syntax::Node, meaning: Option<&Meaning>, site: Site<'_>) {
         let may_take_one = site.parent.is_some_and(|parent| {
             let Node { kind, behavior, .. } = &self.nodes[parent];
             matches!(kind.family, Family::Scored(_)) || matches!(behavior, Behavior::Invalid)
         });
+        let is_score = matches!(meaning, Some(Meaning::Kind(kind)) if kind.key == "score");
+        if is_score && (!may_take_one || node.score.is_some()) {
+            let help = "put it directly under a `weighted_selector`, a `utility_selector` or a `reactive.utility`";
+            self.report
+                .error(node.origin, "nothing reads this `score`", help);
+        }
         if let Some(score) = node.score.as_ref().filter(|_| !may_take_one) {
             let help = "only `weighted_selector`, `utility_selector` and `@reactive_utility` take `number => node`";
             self.report
@@ -226,9 +339,29 @@ impl Walk<'_> {
     }
 
     fn builtin(&mut self, id: NodeId, kind: &'static Kind, node: &syntax::Node, site: Site<'_>) {
-        let names: Vec<_> = kind.settings.iter().map(|setting| setting.name).collect();
+        let has_branch = matching::has_a_branch(kind, node);
+        let checked = if has_branch {
+            matching::two_children(node)
+        } else {
+            matching::children(node, kind.arity())
+        };
+        if self.report.ok(checked).is_none() {
+            return;
+        }
+        let takes = |it: &&Setting| !has_branch || it.default.is_some();
+        let names: Vec<_> = kind
+            .settings
+            .iter()
+            .filter(takes)
+            .map(|it| it.name)
+            .collect();
         self.nodes[id].written = spelled(node, names.iter().copied());
-        let given = matching::arguments(node, &names, &mut self.report);
+        let mut given = matching::arguments(node, &names, &mut self.report).into_iter();
+        let given = kind
+            .settings
+            .iter()
+            .map(|it| takes(&it).then(|| given.next())??);
+        let given: Vec<_> = given.collect();
         let mut reader = Reader {
             id,
             scope: site.scope,
@@ -265,12 +398,16 @@ impl Walk<'_> {
             return;
         }
         self.define(id, kind, behavior.clone());
-        if let Behavior::Subtree { tree: path, .. } = behavior {
-            let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
-            self.file(path.origin, site.under(id), |files, found| {
-                files.open(&spellings, path.origin, found)
-            });
-            self.require_child(id);
+        match behavior {
+            Behavior::Subtree { tree: path, .. } if !self.is_shell => {
+                let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
+                self.file(path.origin, site.under(id), |files, found| {
+                    files.open(&spellings, path.origin, found)
+                });
+                self.require_child(id);
+            }
+            Behavior::Child => self.passed_child(id, site),
+            _ => {}
         }
     }
 
@@ -278,7 +415,7 @@ impl Walk<'_> {
         &mut self,
         origin: Origin,
         site: Site<'_>,
-        open: impl FnOnce(&mut Files, &mut Vec<Diagnostic>) -> Opened,
+        open: impl FnOnce(&mut Files<'_>, &mut Vec<Diagnostic>) -> Opened,
     ) {
         let mut found = Vec::new();
         let opened = open(self.files, &mut found);
@@ -299,21 +436,31 @@ impl Walk<'_> {
         }
     }
 
-    fn local(&mut self, id: NodeId, local: usize, call: Call, site: Site<'_>) {
-        let (game, arguments) = (site.scope.game, call.arguments);
+    fn local(
+        &mut self,
+        id: NodeId,
+        local: usize,
+        (arguments, evaluated): Arguments,
+        site: Site<'_>,
+    ) {
+        let game = site.scope.game;
         self.called[local] = true;
         let Some(body) = &game.locals[local].body else {
-            let settings = arguments.into_iter().map(|argument| match argument {
-                Argument::Literal(literal, _) => Some(literal),
-                _ => None,
-            });
-            let settings = settings.collect();
-            return self.define(id, &LOCAL, Behavior::Compiled { local, settings });
+            let (settings, lasts) = (arguments, game.locals[local].lasts);
+            return self.define(
+                id,
+                &LOCAL,
+                Behavior::Compiled {
+                    local,
+                    settings,
+                    lasts,
+                },
+            );
         };
         let behavior = Behavior::Local {
             local,
             arguments: arguments.clone(),
-            evaluated: call.evaluated,
+            evaluated,
             child: id + 1,
         };
         self.define(id, &LOCAL, behavior);
@@ -408,7 +555,7 @@ impl Walk<'_> {
             report.chain.clear();
             let locals = std::iter::zip(game.locals, self.called);
             for (Local { name, origin, .. }, _) in
-                locals.filter(|(it, called)| !called && it.keys.is_empty())
+                locals.filter(|(it, called)| !called && it.keys.is_empty() && it.body.is_some())
             {
                 let message = format!("nothing runs `{name}`, so its nodes are not checked");
                 let help = "run it, remove it, or offer it to files with `#[node(\"key\")]`";
@@ -430,6 +577,7 @@ fn unresolved(head: &str, origin: Origin, parent: Option<NodeId>) -> Node {
         parent,
         children: Vec::new(),
         end: 0,
+        is_at_once: false,
         head: head.to_owned(),
         written: Vec::new(),
         origin,

@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 
+use crate::catalog::Access;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Key, NodeId};
+use crate::limits::MAX_NAME_CHARS;
+use crate::model::{Key, KeyUse, NodeId};
 use crate::names::snake_case;
 use crate::source::Origin;
 
@@ -23,7 +25,26 @@ pub struct Numbered {
 }
 
 impl Names {
-    pub fn key(&mut self, name: &str, user: NodeId, origin: Origin) -> Result<usize, Diagnostic> {
+    pub fn key_use(
+        &mut self,
+        name: &str,
+        access: Access,
+        user: NodeId,
+        origin: Origin,
+    ) -> Result<KeyUse, Diagnostic> {
+        let key = self.key(name, user, origin)?;
+        Ok(KeyUse {
+            key,
+            access,
+            origin,
+        })
+    }
+
+    fn key(&mut self, name: &str, user: NodeId, origin: Origin) -> Result<usize, Diagnostic> {
+        if name.chars().count() > MAX_NAME_CHARS + ".position".len() {
+            let message = format!("a name has at most {MAX_NAME_CHARS} characters");
+            return Err(Diagnostic::error(origin, message));
+        }
         let Some(field) = snake_case(name) else {
             let error = Diagnostic::error(origin, format!("{name:?} cannot name a key"));
             return Err(error.help("a key's name needs a letter or a digit"));

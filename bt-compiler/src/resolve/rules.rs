@@ -1,6 +1,7 @@
 //! What a node's settings ask of each other, and of the tree around it.
 
 use super::game::Game;
+use super::matching::head;
 use super::report::Report;
 use super::scope::WATCH_HELP;
 use crate::diagnostic::Diagnostic;
@@ -21,7 +22,7 @@ pub fn check_when(
     else {
         return;
     };
-    let [mode, watch, restarts] = [given[1], given[2], given[3]];
+    let [condition, mode, watch, restarts] = [0, 1, 2, 3].map(|index| given[index]);
     let help = match above {
         Some(Behavior::Selector | Behavior::Invalid) => None,
         Some(Behavior::ReactiveSelector) => Some(
@@ -33,7 +34,8 @@ pub fn check_when(
         let message = "a `when` can abort lower priorities only directly under a `selector`";
         report.error(mode.origin, message, help);
     }
-    if let Some(restarts) = restarts.filter(|_| restart.known() != Some(&false) && watch.is_none())
+    if let Some(restarts) = restarts
+        .filter(|_| restart.known() != Some(&false) && watch.is_none() && condition.is_some())
     {
         let help =
             "name the fields whose change restarts the branch, as in `watch = [self.target]`";
@@ -50,6 +52,23 @@ pub fn check_when(
 pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagnostic> {
     let count = node.children.len();
     let (origin, message, help) = match *behavior {
+        Behavior::When {
+            condition: None, ..
+        }
+        | Behavior::Service { run: None, .. }
+            if count < 2 =>
+        {
+            let setting = if matches!(behavior, Behavior::When { .. }) {
+                "condition"
+            } else {
+                "run"
+            };
+            (
+                node.origin,
+                format!("`{}` needs its `{setting}`", head(node)),
+                "give it in parentheses".to_owned(),
+            )
+        }
         Behavior::Branch if count != 3 => (
             node.origin,
             format!("`branch` takes three children, but has {count}"),

@@ -6,15 +6,15 @@ use super::matching;
 use super::names::Names;
 use super::report::Report;
 use super::scope::Scope;
+use crate::catalog::Access::{ReadNumber, ReadPosition};
 use crate::catalog::{Demand, Kind, Setting, SettingType};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_NAME_CHARS;
 use crate::model::{
-    Aborts, Argument, Comparison, KeyUse, Method, NodeId, Number, Operand, Path, Trigger, Value,
+    Aborts, Argument, Comparison, Method, NodeId, Number, Operand, Path, Trigger, Value,
 };
 use crate::names::snake_case;
 use crate::source::Origin;
-use crate::suggest::nearest;
 use crate::syntax::{self, Form, Literal, Rust, Sort, Written};
 use crate::tbt::setting;
 
@@ -79,13 +79,9 @@ impl Reader<'_> {
         values.into_iter().collect()
     }
 
-    /// The `number` of a child's `number => node`, which its parent calls `what`.
+    /// The `number` of a child's `number => node`, if it has one, which its parent calls `what`.
     pub fn score(&mut self, kind: &Kind, what: &str, child: &syntax::Node) -> Number {
-        let score = child.score.as_ref().ok_or_else(|| {
-            Diagnostic::error(child.origin, format!("this child needs a {what}"))
-                .help(format!("write the {what} before it, as in `1.0 => node`"))
-        });
-        let value = self.report.ok(score).and_then(|score| {
+        let value = child.score.as_ref().and_then(|score| {
             let value = self.given(kind, SettingType::Number, score);
             self.accept(value, |cause| {
                 Diagnostic::error(score.origin, format!("bad {what}: {cause}"))
@@ -208,7 +204,10 @@ impl Reader<'_> {
             )),
             (Flag, &Literal::Flag(flag)) => Value::Flag(Known(flag)),
             (Position, &Literal::Position(position)) => Value::Position(Known(position)),
-            (_, Literal::Text(text)) if !matches!(ty, Number | Count | Flag | Position) => {
+            (_, Literal::Text(text))
+                if !matches!(ty, Number | Count | Flag | Position)
+                    || setting::key(text).is_some() =>
+            {
                 self.text(ty, text, origin)?
             }
             _ => return Err(expected(ty).into()),
@@ -217,15 +216,19 @@ impl Reader<'_> {
 
     /// Reads a setting as a file writes it.
     fn text(&mut self, ty: SettingType, text: &str, origin: Origin) -> Result<Value, Fault> {
-        use Operand::Known;
-        let mut key = |name: &str, access| {
-            let key = self.names.key(name, self.id, origin)?;
-            Ok::<_, Diagnostic>(KeyUse {
-                key,
-                access,
-                origin,
-            })
-        };
+        use Operand::{Key, Known};
+        let mut key = |name: &str, access| self.names.key_use(name, access, self.id, origin);
+        if let Some(name) = setting::key(text) {
+            let mut read = |access| key(name, access);
+            match ty {
+                SettingType::Number => return Ok(Value::Number(Key(read(ReadNumber)?))),
+                SettingType::Count => return Ok(Value::Count(Key(read(ReadNumber)?))),
+                SettingType::Flag => return Ok(Value::Flag(Key(read(ReadNumber)?))),
+                SettingType::Position => return Ok(Value::Position(Key(read(ReadPosition)?))),
+                _ => {}
+            }
+        }
+        let choice = |ty: SettingType, text| setting::choice(ty.words().unwrap_or_default(), text);
         Ok(match ty {
             SettingType::Number => Value::Number(Known(setting::number(text)?)),
             #[expect(
@@ -270,18 +273,6 @@ impl Reader<'_> {
             }
         })
     }
-}
-
-/// Which of a setting's words a text is.
-fn choice(ty: SettingType, text: &str) -> Result<usize, String> {
-    let words = ty.words().unwrap_or_default();
-    let index = words
-        .iter()
-        .position(|word| word.eq_ignore_ascii_case(text.trim()));
-    index.ok_or_else(|| match nearest(text, words).filter(|_| text.len() > 2) {
-        Some(word) => format!("did you mean `{word}`?"),
-        None => expected(ty),
-    })
 }
 
 fn with_hint(error: Diagnostic, setting: &Setting) -> Diagnostic {

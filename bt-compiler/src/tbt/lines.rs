@@ -10,14 +10,19 @@ use crate::limits::{MAX_LINES, MAX_NODES, MAX_SETTINGS};
 const NODE_FORM: &str = "a node is written `node ID KIND X Y SETTING...`";
 const LINK_FORM: &str = "a link is written `link PARENT CHILD`, with the ids of two nodes";
 
+/// How a link that is switched off begins.
+pub const OFF_LINK: &str = "# off link ";
+
 /// The tokens of a `node` line before its settings.
-const NODE_FIELDS: usize = 5;
+pub const NODE_FIELDS: usize = 5;
 
 #[derive(Default)]
 pub struct Lines<'a> {
     pub name: Option<String>,
     pub nodes: Vec<NodeLine<'a>>,
     pub links: Vec<LinkLine>,
+    /// The links that an editor has switched off, which are comments.
+    pub off_links: Vec<LinkLine>,
     /// Whether a node's id could not be read, which explains a link to a missing one.
     pub lost_a_node: bool,
 }
@@ -57,9 +62,11 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
     }
     let mut lines = Lines::default();
     let mut next_start = 0;
+    let mut off_links = Vec::new();
     let significant = text.split('\n').filter_map(|raw| {
         let start = next_start;
         next_start += raw.len() + 1;
+        off_links.extend(off_link(raw, start));
         Line::new(raw, start)
     });
     for (index, line) in significant.enumerate() {
@@ -80,7 +87,19 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
             }
         }
     }
-    Some(lines)
+    Some(Lines { off_links, ..lines })
+}
+
+fn off_link(raw: &str, start: usize) -> Option<LinkLine> {
+    let ids = Lexer::new(raw.strip_prefix(OFF_LINK)?, start + OFF_LINK.len());
+    match &ids.take(3).collect::<Result<Vec<_>, _>>().ok()?[..] {
+        [parent, child] => Some(LinkLine {
+            parent: id(parent)?,
+            child: Some(id(child)?),
+            span: start..start + raw.len(),
+        }),
+        _ => None,
+    }
 }
 
 /// A cause that would make any error about single lines misleading.

@@ -1,8 +1,8 @@
 //! `node` and `link` lines to a tree.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use super::lines::{Id, Lines, LinkLine, NodeLine};
 use super::report::{Report, Span};
@@ -20,7 +20,7 @@ pub fn link(lines: &Lines, report: &mut Report) -> Option<Node> {
     let root = graph.root(lines.lost_a_node, report);
     // After an error, a loose node is more likely its effect than a second mistake.
     if !report.has_errors() {
-        graph.warn_of_detached(report);
+        graph.warn_of_detached(lines, report);
     }
     let tops = graph.tops(root, report)?;
     let mut builder = Builder {
@@ -234,9 +234,13 @@ impl<'a> Graph<'a> {
         Some(self.ordered_children(root, report))
     }
 
-    /// Warns once for each loose branch.
-    fn warn_of_detached(&self, report: &mut Report) {
-        let loose = |vertex: &&Vertex| vertex.parent.is_none() && !vertex.is_root();
+    /// Warns once for each loose branch, unless it has been switched off.
+    fn warn_of_detached(&self, lines: &Lines, report: &mut Report) {
+        let off = lines.off_links.iter().filter_map(|it| it.child.as_ref());
+        let off: HashSet<_> = off.map(|it| it.value).collect();
+        let loose = |vertex: &&Vertex| {
+            vertex.parent.is_none() && !vertex.is_root() && !off.contains(&vertex.line.id.value)
+        };
         for vertex in self.vertices.iter().filter(loose) {
             let rest = if vertex.children.is_empty() {
                 ""

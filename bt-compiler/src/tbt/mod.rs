@@ -7,6 +7,8 @@ mod lines;
 mod link;
 mod report;
 pub mod setting;
+#[cfg(feature = "tools")]
+pub mod sheet;
 mod write;
 
 use std::path::PathBuf;
@@ -14,7 +16,9 @@ use std::path::PathBuf;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources};
 use crate::syntax::{Head, Node};
+pub(crate) use lex::Lexer;
 use report::Report;
+pub(crate) use write::quoted;
 pub use write::{Unwritable, write};
 
 /// The tree in a file.

@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::str::FromStr;
 
 use crate::diagnostic::excerpt;
+use crate::suggest::nearest;
 
 /// Reads an `f32`, with a point or a comma before its fraction.
 ///
@@ -51,6 +52,30 @@ pub fn flag(text: &str) -> Result<bool, String> {
         "false" | "0" => Ok(false),
         _ => Err("a flag is `true`, `false`, `1` or `0`".to_owned()),
     }
+}
+
+/// The `name` of `$name`.
+#[must_use]
+pub fn key(text: &str) -> Option<&str> {
+    text.trim().strip_prefix('$')
+}
+
+/// Which of some words a text is, in any letter case.
+///
+/// # Errors
+/// If it is none of them.
+pub fn choice(words: &[impl AsRef<str>], text: &str) -> Result<usize, String> {
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    let exact = words.iter().position(|word| *word == text);
+    let index = exact.or_else(|| {
+        words
+            .iter()
+            .position(|word| word.eq_ignore_ascii_case(text.trim()))
+    });
+    index.ok_or_else(|| match nearest(text, &words).filter(|_| text.len() > 2) {
+        Some(word) => format!("did you mean `{word}`?"),
+        None => format!("expected one of `{}`", words.join("`, `")),
+    })
 }
 
 /// Reads three numbers, such as `4 0 -2`, `4, 0, -2` or `(0,5; 0; -2)`.

@@ -60,12 +60,7 @@ impl Writer {
         }
         let x = (first_leaf + self.leaves - 1) * COLUMN / 2;
 
-        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
-        let key = if !key.is_empty() && key.chars().all(is_plain) {
-            key.clone()
-        } else {
-            quote(key, node.origin)?
-        };
+        let key = quote(key, node.origin).map(|_| key_token(key))?;
         let mut line = format!("node {id} {key} {x} {}", depth * ROW);
         for argument in &node.arguments {
             let (None, Written::Text { text, verbatim }) = (&argument.name, &argument.value) else {
@@ -92,6 +87,24 @@ fn quote(text: &str, origin: Origin) -> Result<String, Unwritable> {
     if text.contains(['\r', '\0']) {
         return Err(Unwritable(origin));
     }
-    let escaped = text.replace('\\', r"\\").replace('"', "\\\"");
-    Ok(format!("\"{}\"", escaped.replace('\n', r"\n")))
+    Ok(quoted(text))
+}
+
+/// A text as a token, without the characters that none can hold.
+pub fn quoted(text: &str) -> String {
+    let escaped = text
+        .replace(['\r', '\0'], "")
+        .replace('\\', r"\\")
+        .replace('"', "\\\"");
+    format!("\"{}\"", escaped.replace('\n', r"\n"))
+}
+
+/// The engine never quotes a key, but ours may be any text.
+pub fn key_token(key: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
+    if !key.is_empty() && key.chars().all(is_plain) {
+        key.to_owned()
+    } else {
+        quoted(key)
+    }
 }

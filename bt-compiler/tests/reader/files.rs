@@ -12,7 +12,7 @@ const RUST: Origin = Origin::Token(Token(0));
 /// A folder with a crate in `game`, whose macro is called from `game/src/npc`.
 struct Disk {
     folder: TempDir,
-    files: Files,
+    files: Files<'static>,
 }
 
 impl Disk {

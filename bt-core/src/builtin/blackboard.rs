@@ -4,6 +4,7 @@ use crate::Value;
 use crate::host::Body;
 use crate::key::{
     Clear, FoundBy, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WritePosition,
+    from_key,
 };
 use crate::rules::Forecast;
 
@@ -23,7 +24,7 @@ pub enum Comparison {
 
 #[inline]
 pub fn bb_has<C: ?Sized, K: ReadPresence<Objects: FoundBy<C>>>(cx: &mut C, key: K) -> bool {
-    match key.into() {
+    match key.value() {
         Value::Empty => false,
         Value::Object(object) => K::Objects::position_of(cx, object).is_some(),
         _ => true,
@@ -54,13 +55,13 @@ pub fn bb_set(key: &mut impl WriteFlag, value: bool) -> bool {
 
 #[inline]
 pub fn bb_flag(key: impl ReadNumber) -> bool {
-    as_number(key.into()) != 0.0
+    from_key(key.value())
 }
 
 #[inline]
 pub fn bb_number(key: &mut impl WriteNumber, value: f32, add: bool) -> bool {
     let number = if add {
-        as_number((*key).into()) + value
+        from_key::<f32>(key.value()) + value
     } else {
         value
     };
@@ -70,9 +71,9 @@ pub fn bb_number(key: &mut impl WriteNumber, value: f32, add: bool) -> bool {
 
 #[inline]
 pub fn bb_compare(key: impl ReadNumber, test: Comparison, value: f32) -> bool {
-    let number = match key.into() {
+    let number = match key.value() {
         Value::Empty => return false,
-        held => as_number(held),
+        held => from_key::<f32>(held),
     };
     match test {
         Comparison::Less => number < value,
@@ -90,22 +91,13 @@ pub fn bb_here<C: Body + ?Sized>(cx: &mut C, key: &mut impl WritePosition) -> bo
     true
 }
 
-#[inline]
-fn as_number(value: Value) -> f32 {
-    match value {
-        Value::Number(number) => number,
-        Value::Flag(flag) => f32::from(flag),
-        _ => 0.0,
-    }
-}
-
 /// A key's position, or where its object is now.
 #[inline]
 pub(super) fn place<C: ?Sized, K: ReadPlace<Objects: FoundBy<C>>>(
     cx: &mut C,
     key: K,
 ) -> Option<[f32; 3]> {
-    match key.into() {
+    match key.value() {
         Value::Position(position) => Some(position),
         Value::Object(object) => K::Objects::position_of(cx, object),
         _ => None,

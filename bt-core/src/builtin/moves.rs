@@ -7,7 +7,7 @@ use crate::host::{
     Body, Destination, Facing, Find, MoveToken, Navigate, ObjectSearch, Preference, Progress,
     Random, Turn, Waypoints,
 };
-use crate::key::{FoundBy, ReadPlace};
+use crate::key::{FoundBy, Key, ReadPlace, ReadPosition};
 use crate::machine::NodeState;
 use crate::{Status, space};
 
@@ -76,6 +76,11 @@ impl Patrol {
 
 /// Where the agent was on the tree's first tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
 pub struct Home(pub(crate) Option<[f32; 3]>);
 
 impl Home {
@@ -83,6 +88,16 @@ impl Home {
     pub fn settle<C: Body + ?Sized>(&mut self, cx: &mut C) -> [f32; 3] {
         *self.0.get_or_insert_with(|| cx.position())
     }
+}
+
+/// A `nav.position` whose position is a `$key`.
+#[inline]
+pub fn nav_stored_position(
+    key: impl ReadPosition,
+    speed: f32,
+    stop_distance: f32,
+) -> Option<Destination> {
+    nav_position(Key::from_value(key.value()).ok()?, speed, stop_distance)
 }
 
 #[inline]

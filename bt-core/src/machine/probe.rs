@@ -69,7 +69,7 @@ impl<K: Key<Objects = MaybeObjects>> Probe<K> {
 impl<K: Key> Probe<&K> {
     #[must_use]
     pub fn read_key(self) -> Option<Value> {
-        Some((*self.0).into())
+        Some(self.0.value())
     }
 }
 

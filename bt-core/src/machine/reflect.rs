@@ -6,7 +6,7 @@ use core::fmt::Debug;
 use super::node_state::Reading;
 use crate::builtin::Mailbox;
 use crate::rules::Moment;
-use crate::{KeyError, NodeInfo, Ticket, Value};
+use crate::{KeyError, Losses, NodeInfo, Ticket, Value};
 
 /// Since no game can name it, it seals `Tree`. A wrapper forwards these four methods.
 pub trait Sealed {
@@ -32,8 +32,13 @@ pub trait Reflect {
     fn table(&self) -> &'static [NodeInfo];
     fn runs(&self, node: usize) -> bool;
     fn has_restarted(&self) -> bool;
+    fn losses(&self) -> Losses {
+        Losses::default()
+    }
     fn reading(&self, node: usize) -> Option<Reading>;
-    /// Shows the names that its parent's pattern binds for a running node.
+    /// Shows the struct's fields that are not keys.
+    fn fields(&self, visit: ShowBinding<'_>);
+    /// Shows what a running node holds: the names that are bound for it, its arguments, and its task.
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     /// The tree of a running `task` or `slot`, or of a slot that is just a field.
     fn nested(&self, node: usize) -> Option<&dyn Reflect>;

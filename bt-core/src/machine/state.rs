@@ -1,11 +1,13 @@
 //! The two traits that every compiled tree has, and questions about what is running.
 
+use core::fmt::Debug;
+
 use super::node_state::{NodeState, Reading};
 use super::reflect::{Message, Reflect, Sealed, ShowBinding};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
 use crate::rules::{Group, Moment};
-use crate::{KeyError, NodeInfo, Value};
+use crate::{KeyError, Losses, NodeInfo, Value};
 
 /// The user's struct.
 pub trait Compiled: Sealed {
@@ -29,6 +31,9 @@ pub trait Compiled: Sealed {
     fn offer(&mut self, _message: Message<'_>) -> bool {
         false
     }
+
+    /// As [`Reflect::fields`].
+    fn show_fields(&self, _visit: ShowBinding<'_>) {}
 
     fn tree_in_slot(&self, _node: u16) -> Option<&dyn Reflect> {
         None
@@ -72,12 +77,20 @@ impl<T: Compiled> Reflect for T {
         self.state().place(0) == super::lane::RESTARTED
     }
 
+    fn losses(&self) -> Losses {
+        self.state().losses()
+    }
+
     fn reading(&self, node: usize) -> Option<Reading> {
         reading(self.state(), node, self.state().common().now())
     }
 
     fn bindings(&self, node: usize, visit: ShowBinding<'_>) {
-        self.state().bindings(self.table()[node].id, visit);
+        show(self.state(), &self.table()[node], visit);
+    }
+
+    fn fields(&self, visit: ShowBinding<'_>) {
+        self.show_fields(visit);
     }
 
     fn nested(&self, node: usize) -> Option<&dyn Reflect> {
@@ -123,7 +136,12 @@ pub trait State {
         None
     }
 
-    /// As [`Reflect::bindings`]. It is `false` if the stored value does not match the pattern.
+    /// The task or the decorator that a lane rests at, if it can be shown.
+    fn shown_in_lane(&self, _lane: u16) -> Option<&dyn Debug> {
+        None
+    }
+
+    /// Shows a node's arguments, and the names that are bound for it. It is `false` if the stored value does not match the pattern.
     fn bindings(&self, _node: u16, _visit: ShowBinding<'_>) -> bool {
         true
     }
@@ -139,6 +157,12 @@ pub trait State {
     fn groups(&mut self) -> Groups<'_> {
         (&[], &mut [])
     }
+
+    fn losses(&self) -> Losses {
+        Losses::default()
+    }
+
+    fn set_losses(&mut self, _: Losses) {}
 }
 
 /// The names of the deadlines that cooldowns share, and those deadlines.
@@ -191,11 +215,19 @@ pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option
     (state.place(node.lane) == node.id).then(|| state.tree_in_lane(node.lane))?
 }
 
+/// As [`Reflect::bindings`].
+pub(crate) fn show(state: &impl State, node: &NodeInfo, visit: ShowBinding<'_>) {
+    state.bindings(node.id, visit);
+    if matches!(node.kind(), "task" | "decorate") && tree_of_task(state, node).is_none() {
+        visit("state", state.shown_in_lane(node.lane));
+    }
+}
+
 /// Whether a node's storage holds its state, and not whatever the last node left there.
 pub(crate) fn is_in_use(state: &impl State, node: &NodeInfo) -> bool {
     match node.storage {
         Storage::None => false,
-        Storage::Memory(..) => true,
+        Storage::Memory(..) | Storage::Cell(_, u16::MAX) => true,
         Storage::Run(..) => runs(state, node),
         Storage::Cell(_, until) | Storage::Order(_, until) => {
             (node.id..until).contains(&state.place(node.lane))

@@ -1,6 +1,6 @@
 //! The host traits that a context has, as values.
 
-use super::TypeProbe;
+use super::probe::TypeProbe;
 use crate::ObjectId;
 use crate::host::{
     Body, Destination, Events, Facing, Find, Hearing, Locate, MoveToken, Navigate, NoiseSearch,
@@ -77,6 +77,10 @@ macro_rules! hosts {
                 [$(self.$field.as_ref().map(|_| stringify!($host))),*].into_iter().flatten()
             }
         }
+
+        pub trait EveryHost: $($host +)* {}
+
+        impl<C: ?Sized> EveryHost for Lent<'_, C> {}
 
         impl<C: $($host +)* ?Sized> Hosts<C> {
             #[must_use]

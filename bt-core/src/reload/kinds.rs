@@ -1,9 +1,10 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
-use crate::NodeInfo;
+use crate::key::{FromKey, from_key};
 use crate::machine::{self, CommonMut, Groups, Reading, Reflect, ShowBinding, State};
 use crate::rules::Moment;
 use crate::trace_event::Listener;
+use crate::{NodeInfo, Value};
 
 /// A `fn` with `#[node("key")]`.
 pub struct GameKind {
@@ -11,6 +12,7 @@ pub struct GameKind {
     pub keys: &'static [&'static str],
     pub parameters: &'static [KindParameter],
     pub builds: &'static [Build],
+    pub takes_child: bool,
     /// Why there is no build for every setting, if there is not.
     pub limit: &'static str,
 }
@@ -18,6 +20,7 @@ pub struct GameKind {
 pub struct KindParameter {
     pub name: &'static str,
     pub sort: ParameterSort,
+    pub words: &'static [&'static str],
     /// [`Setting::Default`] if it is not a literal.
     pub default: Option<Setting>,
 }
@@ -34,14 +37,29 @@ pub enum ParameterSort {
     Other,
 }
 
+impl ParameterSort {
+    /// What a parameter keeps of a `$key`.
+    #[must_use]
+    pub fn narrowed(self, value: Value) -> Value {
+        match self {
+            Self::Integer { min, max } => from_key::<i128>(value).clamp(min, max).to_key(),
+            _ => value,
+        }
+    }
+}
+
 /// A kind's compiled body.
 pub struct Build {
     /// What [`Reloadable::new_body`](super::Reloadable::new_body) calls it.
     pub number: usize,
     /// The arguments that had to be known at compile time, by position.
     pub fixed: &'static [(usize, Setting)],
-    /// The first is the call of the kind.
+    /// The first is the call of the kind, or the top node of a shell.
     pub nodes: &'static [NodeInfo],
+    /// The nodes that have interpreted ones beneath them.
+    pub holes: &'static [usize],
+    /// Whether it can run for more than a tick.
+    pub lasts: bool,
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
     pub events: &'static [&'static str],
@@ -63,6 +81,8 @@ pub enum Setting {
     Flag(bool),
     Text(&'static str),
     Position([f32; 3]),
+    /// What a `$key` held when the kind started.
+    Key(Value),
     /// Nothing, so the parameter's default holds.
     Default,
 }
@@ -89,15 +109,17 @@ macro_rules! from_setting {
 
 from_setting! {
     u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize => {
-        Setting::Integer(integer) => Self::try_from(integer).ok()
+        Setting::Integer(integer) => Self::try_from(integer).ok(),
+        Setting::Key(value) => Some(from_key(value))
     }
     f32, f64 => {
         Setting::Integer(integer) => Some(integer as Self),
-        Setting::Float(float) => Some(float as Self)
+        Setting::Float(float) => Some(float as Self),
+        Setting::Key(value) => Some(from_key(value))
     }
-    bool => { Setting::Flag(flag) => Some(flag) }
+    bool => { Setting::Flag(flag) => Some(flag), Setting::Key(value) => Some(from_key(value)) }
     &'static str => { Setting::Text(text) => Some(text) }
-    [f32; 3] => { Setting::Position(position) => Some(position) }
+    [f32; 3] => { Setting::Position(position) => Some(position), Setting::Key(value) => Some(from_key(value)) }
 }
 
 /// A use's setting, as the type that its place in the body asks for.
@@ -133,12 +155,6 @@ pub enum StepAction {
     Recheck,
 }
 
-/// What the functions of a kind's body take in place of the hidden field.
-pub struct KindUse<'a, S> {
-    pub state: &'a mut S,
-    pub settings: &'a [Setting],
-}
-
 /// The state of one use of a kind, whichever it is.
 pub trait BodyState {
     fn state(&self) -> &dyn Inspect;
@@ -162,6 +178,7 @@ impl BodyState for NoBody {
 /// [`State`] as a trait object.
 pub trait Inspect {
     fn runs(&self, node: usize) -> bool;
+    fn has_restarted(&self) -> bool;
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     fn nested(&self, node: usize) -> Option<&dyn Reflect>;
@@ -171,6 +188,10 @@ pub trait Inspect {
 }
 
 impl<S: State> Inspect for S {
+    fn has_restarted(&self) -> bool {
+        self.place(0) == machine::RESTARTED
+    }
+
     fn runs(&self, node: usize) -> bool {
         machine::runs(self, &S::NODES[node])
     }
@@ -180,7 +201,7 @@ impl<S: State> Inspect for S {
     }
 
     fn bindings(&self, node: usize, visit: ShowBinding<'_>) {
-        State::bindings(self, S::NODES[node].id, visit);
+        machine::show(self, &S::NODES[node], visit);
     }
 
     fn nested(&self, node: usize) -> Option<&dyn Reflect> {

@@ -20,6 +20,33 @@ pub fn shuffle<C: Random + ?Sized>(order: &mut [u16], cx: &mut C) {
     }
 }
 
+/// Each child draws an exponential delay with its weight for a rate, and the shortest goes first.
+/// That is the same as drawing by weight without replacement.
+#[inline]
+pub fn drawn_score<C: Random + ?Sized>(weight: f32, cx: &mut C) -> f32 {
+    if weight > 0.0 {
+        libm::logf(1.0 - cx.random()) / weight
+    } else {
+        f32::NAN
+    }
+}
+
+/// Lists the children that have a score, and returns how many they are.
+#[inline]
+pub fn rank_last_first(order: &mut [u16], scores: &[f32]) -> usize {
+    let numbered = (0..).zip(scores).filter(|(_, score)| !score.is_nan());
+    let mut len = 0;
+    for (child, _) in numbered {
+        order[len] = child;
+        len += 1;
+    }
+    order[..len].sort_unstable_by(|&a, &b| {
+        let by_score = scores[usize::from(a)].partial_cmp(&scores[usize::from(b)]);
+        by_score.unwrap_or(Ordering::Equal).then(b.cmp(&a))
+    });
+    len
+}
+
 /// The children still to try. They are kept last first, so that moving on is one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Order<const N: usize> {
@@ -42,33 +69,15 @@ impl<const N: usize> Order<N> {
         }
     }
 
-    /// Each child draws an exponential delay with its weight for a rate, and the shortest goes
-    /// first. That is the same as drawing by weight without replacement.
     pub fn weighted<C: Random + ?Sized>(weights: [f32; N], cx: &mut C) -> Self {
-        Self::by_score(weights.map(|weight| {
-            if weight > 0.0 {
-                libm::logf(1.0 - cx.random()) / weight
-            } else {
-                f32::NAN
-            }
-        }))
+        Self::by_score(weights.map(|weight| drawn_score(weight, cx)))
     }
 
     #[must_use]
     pub fn by_score(scores: [f32; N]) -> Self {
-        let mut order = Self {
-            reversed: [0; N],
-            len: 0,
-        };
-        for child in (0..N).filter(|&child| !scores[child].is_nan()) {
-            order.reversed[usize::from(order.len)] = child as u16;
-            order.len += 1;
-        }
-        order.reversed[..usize::from(order.len)].sort_unstable_by(|&a, &b| {
-            let by_score = scores[usize::from(a)].partial_cmp(&scores[usize::from(b)]);
-            by_score.unwrap_or(Ordering::Equal).then(b.cmp(&a))
-        });
-        order
+        let mut reversed = [0; N];
+        let len = rank_last_first(&mut reversed, &scores) as u16;
+        Self { reversed, len }
     }
 
     /// The child whose turn it is.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use serde::Deserializer;
-use serde::de::{DeserializeSeed, Error, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, Visitor};
 
 /// What `bt_compiler::fingerprint` makes of a tree.
 #[derive(Clone, Copy)]
@@ -29,31 +29,36 @@ impl Fingerprint {
 }
 
 /// Reads the saved marks of a tree of this shape, and tells whether a node has left its place for
-/// another's, or a call leads to another subtree.
-pub(super) struct HasMoved(pub(super) Fingerprint);
+/// another's, or a call leads to another subtree. Without such a tree, something has.
+pub(super) struct HasMoved(pub(super) Option<Fingerprint>);
 
 impl<'de> DeserializeSeed<'de> for HasMoved {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<bool, D::Error> {
-        if self.0.marks.len() > LONGEST_LENT && !deserializer.is_human_readable() {
-            deserializer.deserialize_string(self)
+        let Some(tree) = self.0 else {
+            return deserializer
+                .deserialize_ignored_any(IgnoredAny)
+                .map(|_| true);
+        };
+        if tree.marks.len() > LONGEST_LENT && !deserializer.is_human_readable() {
+            deserializer.deserialize_string(tree)
         } else {
-            deserializer.deserialize_str(self)
+            deserializer.deserialize_str(tree)
         }
     }
 }
 
-impl Visitor<'_> for HasMoved {
+impl Visitor<'_> for Fingerprint {
     type Value = bool;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} characters of marks", self.0.marks.len())
+        write!(f, "{} characters of marks", self.marks.len())
     }
 
     fn visit_str<E: Error>(self, saved: &str) -> Result<bool, E> {
         let [(nodes_before, calls_before), (nodes, calls)] =
-            [saved, self.0.marks].map(|marks| marks.split_once(':').unwrap_or((marks, "")));
+            [saved, self.marks].map(|marks| marks.split_once(':').unwrap_or((marks, "")));
         // Older saves have no marks for calls.
         if nodes_before.len() != nodes.len() || ![0, calls.len()].contains(&calls_before.len()) {
             return Err(E::invalid_length(saved.len(), &self));

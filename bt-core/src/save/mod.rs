@@ -1,34 +1,49 @@
 //! The running state as it is saved. `docs/saving.md` describes the format.
 
+mod edited;
+mod elements;
 mod fingerprint;
 pub(crate) mod float;
+mod identity;
 mod null;
+mod parts;
 mod read;
 mod validate;
 mod write;
 
-use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use self::fingerprint::Fingerprint;
+use self::identity::Identities;
 use crate::NodeInfo;
 use crate::machine::{self, NodeState, State, Storage};
 use crate::rules::{Moment, Order};
 
 pub(crate) mod exports {
     pub use super::fingerprint::Fingerprint;
+    pub use super::identity::Identities;
     pub use super::null::load_state;
-    pub use super::read::{load, load_order};
+    pub use super::parts::load;
+    pub use super::read::load_order;
     pub use super::write::save;
     pub use super::{Bits, Loadable, Savable, lacks_state};
 }
 
-/// The format's version. It reads only itself, having no older ones.
+/// The format's version.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Version;
 
 impl Version {
     const NUMBER: u32 = 1;
+    /// That of a tree's state whose entries have labels.
+    const LABELED: u32 = 3;
+
+    fn unknown<E: serde::de::Error>(number: u32) -> E {
+        E::custom(format_args!(
+            "the save has format version {number}, but this build of bt-core reads version {}",
+            Self::NUMBER
+        ))
+    }
 }
 
 impl Serialize for Version {
@@ -41,10 +56,7 @@ impl<'de> Deserialize<'de> for Version {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
             Self::NUMBER => Ok(Self),
-            other => Err(D::Error::custom(format_args!(
-                "the save has format version {other}, but this build of bt-core reads version {}",
-                Self::NUMBER
-            ))),
+            other => Err(Self::unknown(other)),
         }
     }
 }
@@ -52,6 +64,7 @@ impl<'de> Deserialize<'de> for Version {
 /// State whose types only generated code knows: that in lanes, cells and arrays.
 pub trait Savable: State {
     const FINGERPRINT: Fingerprint;
+    const IDENTITIES: Option<&'static Identities> = None;
 
     fn save_node<S: Serializer>(&self, node: u16, serializer: S) -> Result<S::Ok, S::Error>;
 
@@ -65,6 +78,7 @@ pub trait Savable: State {
 
 pub trait Loadable: State + Default {
     const FINGERPRINT: Fingerprint;
+    const IDENTITIES: Option<&'static Identities> = None;
 
     fn in_lane_mut(&mut self, lane: u16) -> Option<&mut dyn NodeState>;
     fn in_array_mut(&mut self, array: u8, index: usize) -> Option<&mut dyn NodeState>;

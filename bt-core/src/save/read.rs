@@ -1,26 +1,16 @@
-//! Reads a save straight into a state, with no heap.
+//! Reads the entries of a save's nodes.
 
-use core::fmt;
-use core::marker::PhantomData;
+use serde::Deserializer;
+use serde::de::{DeserializeSeed, Error, IgnoredAny, IntoDeserializer, SeqAccess};
 
-use serde::de::{DeserializeSeed, Error, IgnoredAny, IntoDeserializer, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-
-use super::fingerprint::HasMoved;
+use super::elements::{Elements, List, Pair, next, next_with};
+use super::identity::LabelOf;
 use super::null::load_state;
 use super::validate::{self, impossible};
-use super::{Bits, Loadable, Version, children, remembers};
-use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, NodeState, RESTARTED, Role, SUCCEEDED, State, Storage};
-use crate::rules::{Moment, Order};
+use super::{Bits, Loadable, children, remembers};
+use crate::machine::{self, FAILED, NodeState, Role, SUCCEEDED, State, Storage};
+use crate::rules::Order;
 use crate::{NodeInfo, Status};
-
-pub fn load<'de, T: Loadable, D: Deserializer<'de>>(deserializer: D) -> Result<T, D::Error> {
-    let mut state = T::default();
-    List(Parts(&mut state)).deserialize(deserializer)?;
-    validate::whole(&state)?;
-    Ok(state)
-}
 
 /// The order of a random, weighted or utility selector, once the running nodes are known.
 pub fn load_order<'de, T: State, D: Deserializer<'de>, const N: usize>(
@@ -42,155 +32,16 @@ pub fn load_order<'de, T: State, D: Deserializer<'de>, const N: usize>(
     }
 }
 
-/// Something that reads the elements of a list or a pair.
-trait Elements<'de> {
-    type Value;
-
-    fn read<A: SeqAccess<'de>>(self, elements: A) -> Result<Self::Value, A::Error>;
-}
-
-struct List<E>(E);
-struct Pair<E>(E);
-
-impl<'de, E: Elements<'de>> DeserializeSeed<'de> for List<E> {
-    type Value = E::Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<E::Value, D::Error> {
-        deserializer.deserialize_seq(self)
+fn next_id<'de, A: SeqAccess<'de>>(entry: &mut A, is_labeled: bool) -> Result<u16, A::Error> {
+    if is_labeled {
+        next_with(entry, LabelOf(&mut |_| {})).map(|label| label.id)
+    } else {
+        next(entry)
     }
 }
 
-impl<'de, E: Elements<'de>> DeserializeSeed<'de> for Pair<E> {
-    type Value = E::Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<E::Value, D::Error> {
-        deserializer.deserialize_tuple(2, List(self.0))
-    }
-}
-
-impl<'de, E: Elements<'de>> Visitor<'de> for List<E> {
-    type Value = E::Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list in a tree's running state")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, elements: A) -> Result<E::Value, A::Error> {
-        self.0.read(elements)
-    }
-}
-
-fn next_with<'de, A: SeqAccess<'de>, S: DeserializeSeed<'de>>(
-    elements: &mut A,
-    seed: S,
-) -> Result<S::Value, A::Error> {
-    elements
-        .next_element_seed(seed)?
-        .ok_or_else(|| Error::custom("the tree's running state ends too soon"))
-}
-
-fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(elements: &mut A) -> Result<T, A::Error> {
-    next_with(elements, PhantomData)
-}
-
-struct Parts<'a, T>(&'a mut T);
-
-impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
-    type Value = ();
-
-    fn read<A: SeqAccess<'de>>(self, mut parts: A) -> Result<(), A::Error> {
-        let state = self.0;
-        let Version = next(&mut parts)?;
-        let tree = T::FINGERPRINT;
-        if !tree.matches(next(&mut parts)?) || next_with(&mut parts, HasMoved(tree))? {
-            state.rest(0, RESTARTED);
-            while parts.next_element::<IgnoredAny>()?.is_some() {}
-            return Ok(());
-        }
-        let now: Moment = next(&mut parts)?;
-        if !(0.0..).contains(&now.0) {
-            return Err(Error::custom(
-                "the save is impossible: its clock is negative or not a number",
-            ));
-        }
-        let first_position: Option<SavedHome> = next(&mut parts)?;
-        let common = state.common_mut();
-        if let Some(clock) = common.clock {
-            *clock = now;
-        }
-        if let Some(home) = common.home {
-            home.0 = first_position.and_then(|position| position.0);
-        }
-        next_with(&mut parts, List(Events(&mut *state)))?;
-        next_with(&mut parts, List(RunningNodes(&mut *state)))?;
-        next_with(&mut parts, List(RememberingNodes(state)))
-    }
-}
-
-/// A position, or the empty list that stands for `None` in TOML.
-struct SavedHome(Option<[f32; 3]>);
-
-impl<'de> Deserialize<'de> for SavedHome {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_tuple(3, List(Self(None)))
-    }
-}
-
-impl<'de> Elements<'de> for SavedHome {
-    type Value = Self;
-
-    fn read<A: SeqAccess<'de>>(self, mut axes: A) -> Result<Self, A::Error> {
-        let Some(Bits(x)) = axes.next_element()? else {
-            return Ok(self);
-        };
-        let (Bits(y), Bits(z)) = (next(&mut axes)?, next(&mut axes)?);
-        Ok(Self(Some([x, y, z])))
-    }
-}
-
-struct Events<'a, T>(&'a mut T);
-
-impl<'de, T: Loadable> Elements<'de> for Events<'_, T> {
-    type Value = ();
-
-    fn read<A: SeqAccess<'de>>(self, mut events: A) -> Result<(), A::Error> {
-        while let Some((Listener(index, _), held)) =
-            events.next_element::<(Listener<T>, Mailbox)>()?
-        {
-            // Renaming an event is no edit, but nothing listens for the old name any more.
-            if let Some(index) = index {
-                self.0.common_mut().events[index] = held;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The mailbox that an event's name stands for.
-struct Listener<T>(Option<usize>, PhantomData<T>);
-
-impl<'de, T: State> Deserialize<'de> for Listener<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(Self(None, PhantomData))
-    }
-}
-
-impl<T: State> Visitor<'_> for Listener<T> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an event's name")
-    }
-
-    fn visit_str<E>(self, name: &str) -> Result<Self, E> {
-        Ok(Self(
-            T::EVENTS.iter().position(|event| *event == name),
-            PhantomData,
-        ))
-    }
-}
-
-struct RunningNodes<'a, T>(&'a mut T);
+/// With whether the entries have labels.
+pub struct RunningNodes<'a, T>(pub &'a mut T, pub bool);
 
 impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
     type Value = ();
@@ -198,7 +49,7 @@ impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
     fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut previous = None;
         while let Some(node) =
-            entries.next_element_seed(Pair(RunningNode(&mut *self.0, previous)))?
+            entries.next_element_seed(Pair(RunningNode(&mut *self.0, previous, self.1)))?
         {
             previous = Some(node);
         }
@@ -207,44 +58,74 @@ impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
 }
 
 /// An id and that node's state, after the node listed before it.
-struct RunningNode<'a, T>(&'a mut T, Option<&'static NodeInfo>);
+struct RunningNode<'a, T>(&'a mut T, Option<&'static NodeInfo>, bool);
 
 impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
     type Value = &'static NodeInfo;
 
     fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<Self::Value, A::Error> {
-        let Self(state, previous) = self;
-        let id: u16 = next(&mut entry)?;
+        let Self(state, previous, is_labeled) = self;
+        let id = next_id(&mut entry, is_labeled)?;
         let Some(node) = T::NODES.get(usize::from(id)) else {
             return Err(Error::custom(format_args!(
                 "the save is impossible: the tree has no node {id}"
             )));
         };
-        if previous.is_some_and(|it| it.id == id)
-            && let Some(timer) = timer(state, node)
-            && timer.add_remainder(next::<A, Bits>(&mut entry)?.0)
-        {
+        if previous.is_some_and(|it| it.id == id) && load_remainder(state, node, &mut entry)? {
             return Ok(node);
         }
         validate::may_follow(T::NODES, previous, node)?;
         validate::unfinished(state, node)?;
-        // A running child, which comes next, moves the lane on.
-        if matches!(node.role, Role::Leaf | Role::Loop | Role::Race) {
-            state.rest(node.lane, id);
-        }
-        match (node.role, node.storage) {
-            (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
-                What::Running(id).load(state, &mut entry)?;
-            }
-            (_, Storage::Run(array, index)) => {
-                What::Element(array, index).load(state, &mut entry)?;
-            }
-            (Role::Loop, _) => _ = next::<A, u32>(&mut entry)?,
-            (Role::Parallel, _) => next_with(&mut entry, List(Results(state, node)))?,
-            _ => What::Nothing.load(state, &mut entry)?,
+        if node.role == Role::Parallel {
+            next_with(&mut entry, List(Results(state, node)))?;
+        } else {
+            load_running(state, node, &mut entry)?;
         }
         Ok(node)
     }
+}
+
+/// Whether the node is a timer, whose second entry this is.
+pub fn load_remainder<'de, A: SeqAccess<'de>>(
+    state: &mut impl Loadable,
+    node: &NodeInfo,
+    entry: &mut A,
+) -> Result<bool, A::Error> {
+    timer(state, node).map_or(Ok(false), |it| {
+        Ok(it.add_remainder(next::<A, Bits>(entry)?.0))
+    })
+}
+
+/// The state of any running node but a parallel.
+pub fn load_running<'de, A: SeqAccess<'de>>(
+    state: &mut impl Loadable,
+    node: &NodeInfo,
+    entry: &mut A,
+) -> Result<(), A::Error> {
+    // A running child, which comes next, moves the lane on.
+    if matches!(node.role, Role::Leaf | Role::Loop | Role::Race) {
+        state.rest(node.lane, node.id);
+    }
+    match (node.role, node.storage) {
+        (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
+            What::Running(node.id).load(state, entry)
+        }
+        (_, Storage::Run(array, index)) => What::Element(array, index).load(state, entry),
+        (Role::Loop, _) => next::<A, u32>(entry).map(drop),
+        _ => What::Nothing.load(state, entry),
+    }
+}
+
+pub fn load_memory<'de, A: SeqAccess<'de>>(
+    state: &mut impl Loadable,
+    node: &NodeInfo,
+    entry: &mut A,
+) -> Result<(), A::Error> {
+    let what = match node.storage {
+        Storage::Memory(array, index) => What::Element(array, index),
+        _ => What::Remembering(node.id),
+    };
+    what.load(state, entry)
 }
 
 fn timer<'a>(state: &'a mut impl Loadable, node: &NodeInfo) -> Option<&'a mut dyn NodeState> {
@@ -278,7 +159,7 @@ impl<'de, T: Loadable> Elements<'de> for Results<'_, T> {
     }
 }
 
-struct RememberingNodes<'a, T>(&'a mut T);
+pub struct RememberingNodes<'a, T>(pub &'a mut T, pub bool);
 
 impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
     type Value = ();
@@ -286,7 +167,8 @@ impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
     fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         for node in T::NODES {
             if remembers(self.0, node) {
-                let entry = entries.next_element_seed(Pair(RememberingNode(&mut *self.0, node)))?;
+                let entry =
+                    entries.next_element_seed(Pair(RememberingNode(&mut *self.0, node, self.1)))?;
                 entry.ok_or_else(|| impossible(node, "lacks its memory"))?;
             }
         }
@@ -299,21 +181,17 @@ impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
     }
 }
 
-struct RememberingNode<'a, T>(&'a mut T, &'static NodeInfo);
+struct RememberingNode<'a, T>(&'a mut T, &'static NodeInfo, bool);
 
 impl<'de, T: Loadable> Elements<'de> for RememberingNode<'_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<(), A::Error> {
-        let Self(state, node) = self;
-        if next::<A, u16>(&mut entry)? != node.id {
+        let Self(state, node, is_labeled) = self;
+        if next_id(&mut entry, is_labeled)? != node.id {
             return Err(impossible(node, "lacks its memory"));
         }
-        let what = match node.storage {
-            Storage::Memory(array, index) => What::Element(array, index),
-            _ => What::Remembering(node.id),
-        };
-        what.load(state, &mut entry)
+        load_memory(state, node, &mut entry)
     }
 }
 

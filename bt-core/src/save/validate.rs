@@ -19,14 +19,23 @@ pub(super) fn may_follow<E: Error>(
     previous: Option<&NodeInfo>,
     node: &NodeInfo,
 ) -> Result<(), E> {
+    if previous.is_some_and(|it| it.id >= node.id) && node.role != Role::Instant {
+        return Err(impossible(node, "is out of order"));
+    }
+    may_run_after(nodes, previous, node)
+}
+
+/// The same, where an edit may have changed the order of a parallel's children.
+pub(super) fn may_run_after<E: Error>(
+    nodes: &[NodeInfo],
+    previous: Option<&NodeInfo>,
+    node: &NodeInfo,
+) -> Result<(), E> {
     if node.role == Role::Instant {
         return Err(impossible(node, "never runs for more than a tick"));
     }
     let (previous, parent) = match (previous, node.parent()) {
         (None, None) => return Ok(()),
-        (Some(previous), _) if previous.id >= node.id => {
-            return Err(impossible(node, "is out of order"));
-        }
         (Some(previous), Some(parent)) if nodes[parent].contains(previous.id) => {
             (previous, &nodes[parent])
         }
@@ -49,8 +58,8 @@ pub(super) fn may_be_deepest<E: Error>(node: &NodeInfo) -> Result<(), E> {
     }
 }
 
-/// Checks what only the whole state shows.
-pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
+/// Checks what only the whole state shows. After a patch, a parallel may have a child yet to start.
+pub(super) fn whole<S: State, E: Error>(state: &S, may_be_patched: bool) -> Result<(), E> {
     let common = state.common();
     let so_far = 0.0..=common.now().0;
     for (name, held) in S::EVENTS.iter().zip(common.events) {
@@ -62,7 +71,10 @@ pub(super) fn whole<S: State, E: Error>(state: &S) -> Result<(), E> {
     }
     for node in machine::running(state) {
         let mut places = children(S::NODES, node).map(|child| state.place(child.lane));
-        if matches!(node.role, Role::Parallel | Role::Race) && places.any(|place| place == IDLE) {
+        if matches!(node.role, Role::Parallel | Role::Race)
+            && !may_be_patched
+            && places.any(|place| place == IDLE)
+        {
             let why = "has a child that neither runs nor has finished";
             return Err(impossible(node, why));
         }

@@ -3,6 +3,8 @@
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
+use super::elements::Items;
+use super::identity::Labeled;
 use super::null::is_unwritable;
 use super::{Bits, Savable, Version, children, remembers};
 use crate::builtin::Mailbox;
@@ -12,7 +14,7 @@ use crate::{NodeInfo, Status};
 /// A sequence rather than a struct: tools that sort keys must not move the version from the front.
 pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok, S::Error> {
     // The run is that of another version of the file, which is what no fingerprint says.
-    #[cfg(feature = "reload")]
+    #[cfg(feature = "mods")]
     if state.place(0) == crate::reload::RETIRED {
         let mut parts = serializer.serialize_seq(Some(2))?;
         parts.serialize_element(&Version)?;
@@ -28,13 +30,16 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     let running = machine::running(state).flat_map(|node| {
         let remainder = machine::state_of(state, node).and_then(NodeState::remainder);
         let entries = [None].into_iter().chain(remainder.map(Some));
-        entries.map(move |remainder| Entry(node.id, Run(state, node, remainder)))
+        entries.map(move |remainder| Entry(Id(state, node), Run(state, node, remainder)))
     });
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
 
-    let mut parts = serializer.serialize_seq(Some(8))?;
-    parts.serialize_element(&Version)?;
+    let mut parts = serializer.serialize_seq(Some(8 + usize::from(T::IDENTITIES.is_some())))?;
+    parts.serialize_element(&T::IDENTITIES.map_or(Version::NUMBER, |_| Version::LABELED))?;
     parts.serialize_element(&T::FINGERPRINT.hashes)?;
+    if let Some(identities) = T::IDENTITIES {
+        parts.serialize_element(&identities.whole)?;
+    }
     parts.serialize_element(T::FINGERPRINT.marks)?;
     parts.serialize_element(&common.now())?;
     if is_unwritable::<S>(&home) {
@@ -42,36 +47,35 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     } else {
         parts.serialize_element(&home)?;
     }
-    parts.serialize_element(&List(events))?;
-    parts.serialize_element(&List(running))?;
-    parts.serialize_element(&List(
-        remembering.map(|node| Entry(node.id, Remembered(state, node))),
+    parts.serialize_element(&Items(events))?;
+    parts.serialize_element(&Items(running))?;
+    parts.serialize_element(&Items(
+        remembering.map(|node| Entry(Id(state, node), Remembered(state, node))),
     ))?;
     parts.end()
 }
 
-/// Counts its items first, since a positional format writes the length before them.
-struct List<I>(I);
+/// A node's id, or its label if the tree has identities.
+struct Id<'a, T>(&'a T, &'static NodeInfo);
 
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for List<I> {
+impl<T: Savable> Serialize for Id<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut list = serializer.serialize_seq(Some(self.0.clone().count()))?;
-        self.0
-            .clone()
-            .try_for_each(|item| list.serialize_element(&item))?;
-        list.end()
+        match T::IDENTITIES {
+            Some(identities) => Labeled(self.0, identities, self.1).serialize(serializer),
+            None => self.1.id.serialize(serializer),
+        }
     }
 }
 
-/// A node's id, and what it holds.
-struct Entry<V>(u16, V);
+/// A node, and what it holds.
+struct Entry<I, V>(I, V);
 
-impl<V: Serialize> Serialize for Entry<V> {
+impl<I: Serialize, V: Serialize> Serialize for Entry<I, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if is_unwritable::<S>(&self.1) {
-            (self.0,).serialize(serializer)
+            (&self.0,).serialize(serializer)
         } else {
-            (self.0, &self.1).serialize(serializer)
+            (&self.0, &self.1).serialize(serializer)
         }
     }
 }
@@ -98,7 +102,7 @@ impl<T: Savable> Serialize for Run<'_, T> {
                     FAILED => Status::Failure,
                     _ => Status::Running,
                 });
-                List(results).serialize(serializer)
+                Items(results).serialize(serializer)
             }
             _ => serializer.serialize_unit(),
         }

@@ -66,6 +66,17 @@ macro_rules! include_with_rust {
             #[node("game.mark")]
             fn mark(key: &'static str = "alert", value: bool = true) { bb_set(key, value) }
 
+            #[node("game.say")]
+            fn say(#[words("Kind", "Rude")] tone: &'static str = "Kind") { event_send(tone) }
+
+            #[node("game.escort")]
+            fn escort(rest: f32 = 0.25) {
+                race { sequence { wait(rest), @child, event_received("Alarm") }, work(6, "escort") }
+            }
+
+            #[node("game.hurry")]
+            fn hurry(seconds: f32) { @cooldown_on(end, 0.5, group = "voice") { timeout(seconds) { @child } } }
+
             #[node("game.alarm")]
             fn alarm(limit: f32) {
                 when(self.heat > limit, aborts = both, watch = [self.heat], restart = true) { work(2, "flee") }

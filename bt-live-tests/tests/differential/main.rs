@@ -74,14 +74,14 @@ fn the_interpreter_does_what_compiled_code_does() {
         .iter()
         .filter(|it| it.availability != Availability::RustOnly);
     let keys = in_files.filter(|it| it.key != "root").map(|it| it.key);
-    for key in keys.chain(["local", "when", "latent", "task", "service"]) {
+    for key in keys.chain(["local", "child", "latent", "task"]) {
         let had = |event: TraceEvent| seen.contains(&(key, format!("{event:?}")));
         assert!(
             had(TraceEvent::Succeeded) || had(TraceEvent::Failed) || key == "idle",
             "no `{key}` ever finished"
         );
-        let runs_on =
-            key.starts_with("nav.") && key != "nav.stop" || ["local", "idle"].contains(&key);
+        let runs_on = key.starts_with("nav.") && key != "nav.stop"
+            || ["local", "idle", "child", "when", "score"].contains(&key);
         assert!(
             had(TraceEvent::Aborted) || !runs_on,
             "no `{key}` was ever aborted"
@@ -175,7 +175,9 @@ impl Run {
 
     fn meddle(&self, tree: &mut impl Tree, npc: &Npc, rng: &mut Rng) {
         if rng.u8(..3) == 0 {
-            let listens = tree.send_event(["Hit", "Alarm"][rng.usize(..2)]);
+            let values = [Value::Empty, Value::Number(2.0), Value::Object(ObjectId(1))];
+            let (event, value) = (["Hit", "Alarm"][rng.usize(..2)], values[rng.usize(..3)]);
+            let listens = tree.send_event_with(event, value);
             note(format!("listens {listens}"));
         }
         if let Some(key) = rng.choice(self.keys) {
@@ -206,6 +208,13 @@ fn note_explanation(tree: &impl Tree, has_donor: bool) {
     for line in lines {
         // It counts even an endless loop's runs if `times` comes when it runs.
         let line = line.split_inclusive("repeat(times)").next().unwrap_or(line);
+        // Which of a kind's arguments are kept depends on what was known when it was compiled.
+        let is_call = line.trim_start().starts_with("game.");
+        let line = line
+            .split(" with ")
+            .next()
+            .filter(|_| is_call)
+            .unwrap_or(line);
         note(line.split_once("  (").map_or(line, |(line, _)| line));
     }
 }

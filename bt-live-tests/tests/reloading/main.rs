@@ -4,6 +4,7 @@ macro_rules! include_copy {
     ($($input:tt)*) => { bt_live_tests::with_copy! { include_tree $($input)* } };
 }
 
+mod mixed;
 mod refusals;
 mod state;
 mod switching;

@@ -1,24 +1,23 @@
-//! One agent's tree: compiled at first, and interpreted once its files have changed.
+//! One agent's tree: the compiled one, or a version that is interpreted with its fields.
 
 mod run;
+#[cfg(feature = "serde")]
+mod save;
 mod tree;
 
 use std::sync::Arc;
 
 use bt_core::__private::{Bindings, Listener, Reloadable};
-use bt_core::{Status, Task, Trace, Tree};
+use bt_core::{Status, Task, Trace};
 
-use crate::LoadError;
 use crate::interpret::Program;
-use crate::watch::Watched;
 use run::Run;
+#[cfg(feature = "serde")]
+pub(crate) use save::SavedRun;
 
 pub struct Agent<T: Reloadable> {
     /// The blackboard, whichever version runs.
     pub(crate) compiled: T,
-    watched: Option<Arc<Watched>>,
-    /// Which of the watched file's versions it runs. The compiled one is 0.
-    generation: usize,
     run: Option<Box<Run<T::Body>>>,
 }
 
@@ -29,68 +28,40 @@ where
     fn clone(&self) -> Self {
         Self {
             compiled: self.compiled.clone(),
-            watched: self.watched.clone(),
-            generation: self.generation,
             run: self.run.clone(),
         }
     }
 }
 
 impl<T: Reloadable> Agent<T> {
-    pub(crate) fn wrap(compiled: T) -> Self {
-        Self::new(compiled, T::source().and_then(Watched::find))
-    }
-
-    pub(crate) fn new(compiled: T, watched: Option<Arc<Watched>>) -> Self {
-        let mut agent = Self {
+    pub(crate) fn new(compiled: T) -> Self {
+        Self {
             compiled,
-            watched,
-            generation: 0,
             run: None,
-        };
-        // A newcomer can be given the latest version's keys and events before its first tick.
-        if !agent.compiled.is_running(0)
-            && !agent.compiled.restarted_on_load()
-            && let Some((generation, version)) = agent.newer()
-        {
-            agent.switch(generation, version);
         }
-        agent
     }
 
-    pub(crate) fn error(&self) -> Option<LoadError> {
-        self.watched.as_ref()?.error()
-    }
-
-    #[inline]
-    fn newer(&self) -> Option<(usize, Arc<Program>)> {
-        self.watched.as_ref()?.newer_than(self.generation)
+    /// What it interprets, if anything.
+    pub(crate) fn program(&self) -> Option<&Arc<Program>> {
+        Some(&self.run.as_ref()?.version)
     }
 
     /// Nothing may be running.
-    fn switch(&mut self, generation: usize, version: Arc<Program>) {
+    pub(crate) fn switch(&mut self, version: Arc<Program>) {
         let run = Run::new(version, self.run.take(), &mut self.compiled);
-        (self.generation, self.run) = (generation, Some(Box::new(run)));
+        self.run = Some(Box::new(run));
     }
 
-    /// Ticks the latest version.
     #[inline]
     pub(crate) fn tick<C: ?Sized>(
         &mut self,
         cx: &mut C,
         dt: f32,
-        mut listener: Option<Listener<'_>>,
+        listener: Option<Listener<'_>>,
     ) -> Status
     where
         T: Bindings<C> + Task<C> + Trace<C>,
     {
-        if self.watched.is_none() {
-            self.watched = T::source().map(Watched::find_or_follow::<T, C>);
-        }
-        if let Some((generation, version)) = self.newer() {
-            self.abort(cx, listener.as_mut().map(|it| &mut **it as Listener<'_>));
-            self.switch(generation, version);
-        }
         match (&mut self.run, listener) {
             (Some(run), listener) => run.tick(&mut self.compiled, cx, dt, listener),
             (None, Some(listener)) => self.compiled.tick_traced_deep(cx, dt, listener),

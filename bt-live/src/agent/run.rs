@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use bt_compiler::model::Behavior;
 use bt_core::__private::{
-    Bindings, BodyState, Inspect, Lent, Listener, Mailbox, NO_TIME, Reloadable, State as _, Step,
-    elapsed,
+    Bindings, BodyState, EveryHost, Inspect, Listener, Mailbox, NO_TIME, Reach, Reloadable,
+    State as _, Step, elapsed, reach,
 };
 use bt_core::{KeyError, Status, Value};
 
-use crate::interpret::{Game, Host, Node, Program, State, Walk};
+use crate::interpret::{Game, Holes, Node, Program, State, Walk};
 use crate::version::Key;
 
 #[derive(Clone)]
@@ -20,30 +20,34 @@ pub(super) struct Run<B> {
     /// The state of each use of one of the game's kinds.
     pub bodies: Vec<B>,
     pub new_keys: NewKeys,
+    /// Whether it was loaded without what was running, and has not been ticked since.
+    pub has_restarted: bool,
 }
 
 /// The keys that the compiled struct has no field for, by the name that the field would have.
 #[derive(Clone, Default)]
-pub(super) struct NewKeys(BTreeMap<&'static str, Value>);
+pub(super) struct NewKeys(pub BTreeMap<&'static str, Value>);
 
 impl NewKeys {
-    pub fn get(&self, compiled: &impl Reloadable, key: &Key) -> Value {
+    #[inline]
+    pub fn get(&self, key: &Key, read_field: impl FnOnce(&'static str) -> Option<Value>) -> Value {
         let value = if key.is_new {
             self.0.get(key.field).copied()
         } else {
-            compiled.read_field(key.field)
+            read_field(key.field)
         };
         value.unwrap_or_default()
     }
 
+    #[inline]
     pub fn set(
         &mut self,
-        compiled: &mut impl Reloadable,
         key: &Key,
         value: Value,
+        write_field: impl FnOnce(&'static str, Value) -> Result<(), KeyError>,
     ) -> Result<(), KeyError> {
         if !key.is_new {
-            return compiled.write_field(key.field, value);
+            return write_field(key.field, value);
         }
         self.0.insert(key.field, value);
         Ok(())
@@ -88,6 +92,7 @@ impl<B: BodyState> Run<B> {
             state,
             bodies,
             new_keys,
+            has_restarted: false,
         }
     }
 
@@ -132,63 +137,80 @@ impl<B: BodyState> Run<B> {
         listener: Option<Listener<'_>>,
         act: impl FnOnce(&mut Walk<'_>, &Node) -> R,
     ) -> R {
-        let hosts = T::hosts();
+        self.has_restarted = false;
         let mut walk = Walk {
             version: &self.version,
             state: &mut self.state,
             game: &mut Borrowed {
-                compiled,
-                context: Lent { cx, hosts },
+                reach: &mut reach(compiled, cx),
                 bodies: &mut self.bodies,
+                first: 0,
                 new_keys: &mut self.new_keys,
             },
             listener: listener.map(|it| it as Listener<'_>),
             dt,
+            admitted: None,
         };
-        act(&mut walk, &self.version.top)
+        let result = act(&mut walk, &self.version.top);
+        // For those who ask a body about its cooldowns.
+        for body in &mut self.bodies {
+            self.state.lend_groups(body.state_mut());
+        }
+        result
     }
 
     /// The use of a game's kind that a row of the table is or is in, and that node's id there.
     pub fn body_at(&self, row: usize) -> Option<(&dyn Inspect, usize)> {
-        let (id, within) = self.version.locate(row)?;
+        let &(id, within) = self.version.places.get(row)?;
         Some((self.bodies[self.version.kind_use(id)?.0].state(), within))
     }
 }
 
-struct Borrowed<'a, T: Reloadable, C: ?Sized> {
-    compiled: &'a mut T,
-    context: Lent<'a, C>,
-    bodies: &'a mut [T::Body],
+struct Borrowed<'a, R: ?Sized, B> {
+    reach: &'a mut R,
+    /// Those of the uses from `first` on. The ones before are busy, or out of this branch.
+    bodies: &'a mut [B],
+    first: usize,
     new_keys: &'a mut NewKeys,
 }
 
-impl<T: Bindings<C>, C: ?Sized> Game for Borrowed<'_, T, C> {
-    fn host(&mut self) -> &mut dyn Host {
-        &mut self.context
+impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
+    fn host(&mut self) -> &mut dyn EveryHost {
+        self.reach.host()
     }
 
     fn key(&self, key: &Key) -> Value {
-        self.new_keys.get(self.compiled, key)
+        self.new_keys.get(key, |field| self.reach.read_field(field))
     }
 
     fn set_key(&mut self, key: &Key, value: Value) -> bool {
-        self.new_keys.set(self.compiled, key, value).is_ok()
+        let write = |field, value| self.reach.write_field(field, value);
+        self.new_keys.set(key, value, write).is_ok()
     }
 
     fn call(&mut self, method: usize) -> Status {
-        T::call(self.context.cx, method)
+        self.reach.call(method)
     }
 
     fn body(&mut self, kind_use: usize) -> &mut dyn Inspect {
-        self.bodies[kind_use].state_mut()
+        self.bodies[kind_use - self.first].state_mut()
     }
 
-    fn step_body(&mut self, kind_use: usize, step: Step<'_>) -> Status {
-        let body = &mut self.bodies[kind_use];
-        self.compiled.step_body(self.context.cx, body, step)
+    fn step_body(&mut self, kind_use: usize, step: Step<'_>, holes: Holes<'_>) -> Status {
+        let (own, later) = self.bodies[kind_use - self.first..].split_at_mut(1);
+        let new_keys = &mut *self.new_keys;
+        (self.reach).step_body(&mut own[0], step, &mut |reach, body, hole, action| {
+            let mut game = Borrowed {
+                reach,
+                bodies: later,
+                first: kind_use + 1,
+                new_keys,
+            };
+            holes(&mut game, body, hole, action)
+        })
     }
 
     fn compiled(&mut self) -> &mut dyn Inspect {
-        self.compiled.state_mut()
+        self.reach.compiled()
     }
 }

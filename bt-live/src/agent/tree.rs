@@ -8,9 +8,6 @@ use bt_core::{KeyError, NodeInfo, Value};
 use super::Agent;
 use super::run::Run;
 
-/// Nothing tells a sleeping agent of a new version, so it looks this often, in seconds.
-const LONGEST_SLEEP: f64 = 0.25;
-
 impl<T: Reloadable> Sealed for Agent<T> {
     fn __reflect(&self) -> &dyn Reflect {
         if self.run.is_some() {
@@ -30,9 +27,8 @@ impl<T: Reloadable> Sealed for Agent<T> {
 
     #[inline]
     fn __quiet_for(&self, is_moving: bool) -> f64 {
-        match T::source() {
-            _ if self.run.is_some() || self.newer().is_some() => 0.0,
-            Some(_) => self.compiled.__quiet_for(is_moving).min(LONGEST_SLEEP),
+        match self.run {
+            Some(_) => 0.0,
             None => self.compiled.__quiet_for(is_moving),
         }
     }
@@ -70,13 +66,15 @@ impl<T: Reloadable> Reflect for Agent<T> {
 
     fn key(&self, name: &str) -> Option<Value> {
         let run = self.interpreted();
-        Some(run.new_keys.get(&self.compiled, &run.version.key(name)?))
+        let read = |field| self.compiled.read_field(field);
+        Some(run.new_keys.get(&run.version.key(name)?, read))
     }
 
     fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError> {
         let (run, compiled) = self.interpreted_mut();
         let key = run.version.key(name).ok_or(KeyError::Unknown)?;
-        run.new_keys.set(compiled, &key, value)
+        let write = |field, value| compiled.write_field(field, value);
+        run.new_keys.set(&key, value, write)
     }
 
     fn table(&self) -> &'static [NodeInfo] {
@@ -87,27 +85,41 @@ impl<T: Reloadable> Reflect for Agent<T> {
         let run = self.interpreted();
         match run.body_at(row) {
             Some((body, node)) => body.runs(node),
-            None => run
-                .version
-                .locate(row)
-                .is_some_and(|(id, _)| run.state.runs(id)),
+            None => (run.version.places.get(row)).is_some_and(|&(id, _)| run.state.runs(id)),
         }
     }
 
     fn has_restarted(&self) -> bool {
-        false
+        self.interpreted().has_restarted
     }
 
     fn reading(&self, row: usize) -> Option<Reading> {
         let run = self.interpreted();
         match run.body_at(row) {
             Some((body, node)) => body.reading(node, run.state.clock),
-            None => run.state.reading(&run.version, run.version.locate(row)?.0),
+            None => (run.state).reading(&run.version, run.version.places.get(row)?.0),
         }
     }
 
+    fn fields(&self, visit: ShowBinding<'_>) {
+        let keys = &self.interpreted().version.keys;
+        self.compiled.fields(&mut |name, value| {
+            if keys.iter().all(|key| key.field != name) {
+                visit(name, value);
+            }
+        });
+    }
+
     fn bindings(&self, row: usize, visit: ShowBinding<'_>) {
-        if let Some((body, node)) = self.interpreted().body_at(row) {
+        let run = self.interpreted();
+        if let Some(&(id, 0)) = run.version.places.get(row)
+            && let Some((_, kind)) = run.version.kind_use(id)
+        {
+            for ((.., parameter), value) in kind.keyed.iter().zip(run.state.arguments(id)) {
+                visit(parameter.name, Some(&format_args!("{value}")));
+            }
+        }
+        if let Some((body, node)) = run.body_at(row) {
             body.bindings(node, visit);
         }
     }

@@ -1,30 +1,26 @@
 //! The patterns of control flow that several kinds share.
 
-use bt_core::__private::{Count, Rota, StepAction, quorum, shuffle};
+use bt_compiler::model::{Number, Operand};
+use bt_core::__private::{Count, Rota, drawn_score, quorum, rank_last_first, shuffle};
 use bt_core::Status::{self, Failure, Running, Success};
 
-use super::state::{Kept, Shuffled};
+use super::state::Order;
 use super::walk::{Node, Run, Walk};
 
 impl Walk<'_> {
-    /// A selector first rechecks those of the game's kinds that observe, left of the running child.
     #[inline]
     pub(super) fn in_order(&mut self, run: Run<'_>, go_on: Status) -> Status {
         let children = &run.node.children;
-        let mut first = self.place_among(run, children);
-        if go_on == Failure
-            && !self.version.uses.is_empty()
-            && let Some(turned) = children[..first].iter().position(|it| self.has_turned(it))
-        {
-            self.abort(&children[first]);
-            first = turned;
-        }
-        self.each_while(&children[first..], go_on)
+        self.each_while(&children[self.place_among(run, children)..], go_on)
     }
 
     /// Where a node goes on among its children, in the order that it tries them.
     #[inline]
-    fn place_among<'a>(&self, run: Run<'_>, turns: impl IntoIterator<Item = &'a Node>) -> usize {
+    pub(super) fn place_among<'a>(
+        &self,
+        run: Run<'_>,
+        turns: impl IntoIterator<Item = &'a Node>,
+    ) -> usize {
         if run.starts {
             return 0;
         }
@@ -33,19 +29,13 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn each_while<'a>(
+    pub(super) fn each_while<'a>(
         &mut self,
         turns: impl IntoIterator<Item = &'a Node>,
         go_on: Status,
     ) -> Status {
         let mut answers = turns.into_iter().map(|child| self.tick(child));
         answers.find(|&status| status != go_on).unwrap_or(go_on)
-    }
-
-    fn has_turned(&mut self, node: &Node) -> bool {
-        let kind = self.version.kind_use(node.id);
-        kind.is_some_and(|(_, it)| it.build.observes)
-            && self.step_kind(node.id, StepAction::Recheck) == Success
     }
 
     #[inline]
@@ -59,18 +49,56 @@ impl Walk<'_> {
     }
 
     pub(super) fn shuffled(&mut self, run: Run<'_>, go_on: Status) -> Status {
+        self.ordered(run, go_on, |walk, order| shuffle(order, walk.game.host()))
+    }
+
+    pub(super) fn scored(&mut self, run: Run<'_>, scores: &[Number], draws: bool) -> Status {
+        self.ordered(run, Failure, |walk, order| {
+            let mut scores: Vec<_> = scores.iter().map(|it| walk.get(it)).collect();
+            for score in scores.iter_mut().filter(|_| draws) {
+                *score = drawn_score(*score, walk.game.host());
+            }
+            rank(order, &scores);
+        })
+    }
+
+    /// When it starts, `arrange` is given the children from left to right.
+    fn ordered(
+        &mut self,
+        run: Run<'_>,
+        go_on: Status,
+        arrange: impl FnOnce(&mut Self, &mut Vec<u16>),
+    ) -> Status {
         let Node { id, children, .. } = run.node;
-        let Shuffled(mut order) = std::mem::take(self.state.of(*id));
+        let Order(mut order) = std::mem::take(self.state.of(*id));
         if run.starts {
             order.clear();
             order.extend((0..).take(children.len()));
-            shuffle(&mut order, self.game.host());
+            arrange(self, &mut order);
         }
-        let turns = order.iter().map(|&index| &children[usize::from(index)]);
+        let turns = order.iter().filter_map(|&it| children.get(usize::from(it)));
         let first = self.place_among(run, turns.clone());
         let status = self.each_while(turns.skip(first), go_on);
-        *self.state.of(*id) = Shuffled(order);
+        *self.state.of(*id) = Order(order);
         status
+    }
+
+    pub(super) fn ranked(&mut self, run: Run<'_>, scores: &[Number], inertia: &Number) -> Status {
+        let children = &run.node.children;
+        let rival = children.iter().position(|it| self.state.runs(it.id));
+        let mut scores: Vec<_> = scores.iter().map(|it| self.get(it)).collect();
+        if let Some(rival) = rival {
+            scores[rival] += self.get(inertia);
+        }
+        let mut order = vec![0; children.len()];
+        rank(&mut order, &scores);
+        let mut answers = order.into_iter().map(usize::from);
+        let decided = answers
+            .find_map(|it| Some((it, self.tick(&children[it]))).filter(|it| it.1 != Failure));
+        if let Some(rival) = rival.filter(|&rival| decided.is_none_or(|(it, _)| it != rival)) {
+            self.abort(&children[rival]);
+        }
+        decided.map_or(Failure, |(_, status)| status)
     }
 
     /// A selector's rota moves past the child that decides it, and a sequence's stays there.
@@ -86,7 +114,7 @@ impl Walk<'_> {
             begin(self.state.of(*id), count);
         }
         while let Some(turn) = self.state.of::<Rota>(*id).current() {
-            let status = self.tick(&children[usize::from(turn)]);
+            let status = self.tick(&children[usize::from(turn % count)]);
             if status == go_on || status == Success {
                 self.state.of::<Rota>(*id).advance(count);
             }
@@ -110,16 +138,24 @@ impl Walk<'_> {
     }
 
     /// Without a number of `successes`, it needs all.
-    pub(super) fn quorum(&mut self, run: Run<'_>, successes: Option<u32>) -> Status {
+    pub(super) fn quorum(
+        &mut self,
+        run: Run<'_>,
+        successes: impl FnOnce(&Self) -> Option<u32>,
+    ) -> Status {
         let children = &run.node.children;
         let all = children.len().try_into().unwrap_or(u32::MAX);
-        let answers = children
-            .iter()
-            .map(|child| match *self.state.latest(child.id) {
-                Some(result @ (Success | Failure)) if !run.starts => result,
-                _ => self.tick(child),
-            });
-        let verdict = quorum(answers, successes.unwrap_or(all));
+        for child in children {
+            if run.starts || !matches!(self.state.latest(child.id), Some(Success | Failure)) {
+                self.tick(child);
+            }
+        }
+        let successes = successes(self).unwrap_or(all);
+        let answers = children.iter();
+        let verdict = quorum(
+            answers.filter_map(|it| *self.state.latest(it.id)),
+            successes,
+        );
         self.join(children, verdict)
     }
 
@@ -145,27 +181,34 @@ impl Walk<'_> {
     }
 
     #[inline]
-    pub(super) fn again(&mut self, run: Run<'_>, counted: Status, times: u32) -> Status {
-        if run.starts && times > 0 {
-            *self.state.of(run.node.id) = Count::default();
+    pub(super) fn again(&mut self, run: Run<'_>, counted: Status, times: &Operand<u32>) -> Status {
+        let (id, counts) = (run.node.id, times.known() != Some(&0));
+        if run.starts && counts {
+            *self.state.of(id) = Count::default();
         }
         let status = self.tick(run.child());
-        let goes_on =
-            status == counted && !(times > 0 && self.state.of::<Count>(run.node.id).reaches(times));
+        let times = self.get(times);
+        let goes_on = status == counted && !(counts && self.state.of::<Count>(id).reaches(times));
         if goes_on { Running } else { status }
     }
 
-    /// Ticks the child, and hands its result to the node's state if it has finished.
+    /// Ticks the child, and hands on its result if it has finished.
     #[inline]
-    pub(super) fn record<T: Kept>(
+    pub(super) fn record(
         &mut self,
         run: Run<'_>,
-        record: impl FnOnce(&mut T, Status),
+        record: impl FnOnce(&mut Self, Status),
     ) -> Status {
         let status = self.tick(run.child());
         if status != Running {
-            record(self.state.of(run.node.id), status);
+            record(self, status);
         }
         status
     }
+}
+
+fn rank(order: &mut Vec<u16>, scores: &[f32]) {
+    let ranked = rank_last_first(order, scores);
+    order.truncate(ranked);
+    order.reverse();
 }

@@ -1,31 +1,24 @@
 //! What the interpreter sees of the game.
 
-use bt_core::__private::{
-    Body, Events, Facing, Find, Hearing, Inspect, Lent, Locate, Navigate, Random, Sight, Step,
-    Turn, Waypoints,
-};
+use bt_core::__private::{EveryHost, Inspect, Step, StepAction};
 use bt_core::{Status, Value};
 
 use crate::version::Key;
 
-/// Every host trait.
-pub(crate) trait Host:
-    Random + Events + Body + Facing + Turn + Locate + Find + Sight + Hearing + Navigate + Waypoints
-{
-}
-
-impl<C: ?Sized> Host for Lent<'_, C> {}
+/// Ticks or aborts what is in a hole of a kind's body, given that body's state and the hole's id.
+pub(crate) type Holes<'a> =
+    &'a mut dyn FnMut(&mut dyn Game, &mut dyn Inspect, usize, StepAction) -> Status;
 
 /// The context, the blackboard and the compiled Rust, with their types hidden so that the
 /// interpreter is built only once.
 pub(crate) trait Game {
-    fn host(&mut self) -> &mut dyn Host;
+    fn host(&mut self) -> &mut dyn EveryHost;
     fn key(&self, key: &Key) -> Value;
     /// Whether the key's field can hold the value.
     fn set_key(&mut self, key: &Key, value: Value) -> bool;
     fn call(&mut self, method: usize) -> Status;
     fn body(&mut self, kind_use: usize) -> &mut dyn Inspect;
-    fn step_body(&mut self, kind_use: usize, step: Step<'_>) -> Status;
+    fn step_body(&mut self, kind_use: usize, step: Step<'_>, holes: Holes<'_>) -> Status;
     /// The compiled tree's state, where the game's own leaves send their events.
     fn compiled(&mut self) -> &mut dyn Inspect;
 }

@@ -2,15 +2,21 @@
 //!
 //! Only control flow is here. What a leaf does and how time is counted come from bt-core.
 
+mod bodies;
 mod flows;
 mod game;
 mod kinds;
+mod observers;
+#[cfg(feature = "serde")]
+mod save;
 mod state;
 mod walk;
 
 use std::ops::Deref;
 
-pub(crate) use game::{Game, Host};
+pub(crate) use game::{Game, Holes};
+#[cfg(feature = "serde")]
+pub(crate) use save::{SavedNodes, SavedShared};
 pub(crate) use state::State;
 pub(crate) use walk::{Node, Walk};
 
@@ -20,12 +26,20 @@ use crate::version::Version;
 pub(crate) struct Program {
     version: Version,
     pub top: Node,
+    /// What a save knows it by, once one has asked.
+    #[cfg(feature = "serde")]
+    pub shape: std::sync::OnceLock<String>,
 }
 
 impl Program {
     pub fn new(version: Version) -> Self {
         let top = kinds::prepare(&version, 0);
-        Self { version, top }
+        Self {
+            version,
+            top,
+            #[cfg(feature = "serde")]
+            shape: std::sync::OnceLock::new(),
+        }
     }
 }
 

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use bt_compiler::model::{Behavior, NodeId};
 use bt_core::__private::{
-    Cooldown, Count, Ear, Group, Home, Inspect, LongTimeout, LongWait, Mailbox, Moment, Move,
-    NodeState, Once, Patrol, Reading, Rota, Throttle,
+    Cooldown, Count, Ear, Group, Home, Inspect, LongService, LongTimeout, LongWait, Mailbox,
+    Moment, Move, NodeState, Once, Patrol, Reading, Rota, Throttle,
 };
-use bt_core::Status;
+use bt_core::{Status, Value};
 
 use crate::version::Version;
 
@@ -17,7 +17,7 @@ pub(crate) struct State {
     pub home: Home,
     pub wanders: bool,
     pub mailboxes: Vec<Mailbox>,
-    groups: BTreeMap<&'static str, Group>,
+    pub(super) groups: BTreeMap<&'static str, Group>,
     nodes: Vec<Entry>,
     kept: Vec<AnyKept>,
 }
@@ -30,14 +30,33 @@ struct Entry {
     kept: u16,
 }
 
-/// A random composite's children, in the order to try them.
+/// A composite's children, in the order to try them.
 #[derive(Clone, Default)]
-pub(super) struct Shuffled(pub Vec<u16>);
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Order(pub Vec<u16>);
 
-impl NodeState for Shuffled {}
+impl NodeState for Order {}
+
+/// What a `when` last found, and what its keys held then.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Seen {
+    pub held: bool,
+    pub values: Vec<Value>,
+}
+
+impl NodeState for Seen {}
+
+/// What the `$key` settings of a game's kind held when it started.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Arguments(pub Vec<Value>);
+
+impl NodeState for Arguments {}
 
 /// The state of any move.
 #[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Errand {
     pub asked: Option<Move>,
     pub patrol: Patrol,
@@ -51,18 +70,27 @@ pub(super) trait Kept: Default {
     fn within(any: &mut AnyKept) -> Option<&mut Self>;
 }
 
-/// An enum, since boxes would cost a large crowd a cache miss for each node.
+/// An enum, since boxes would cost a large crowd a cache miss for each node. Saves hold the names
+/// or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
     ($($name:ident),*) => {
         #[derive(Clone)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) enum AnyKept {
             $($name($name),)*
         }
 
         impl AnyKept {
-            fn reading(&self, now: Moment) -> Option<Reading> {
+            pub fn state(&self) -> &dyn NodeState {
                 match self {
-                    $(Self::$name(state) => state.reading(now),)*
+                    $(Self::$name(state) => state,)*
+                }
+            }
+
+            #[cfg(feature = "serde")]
+            pub fn state_mut(&mut self) -> &mut dyn NodeState {
+                match self {
+                    $(Self::$name(state) => state,)*
                 }
             }
         }
@@ -84,15 +112,18 @@ macro_rules! kept {
 }
 
 kept!(
+    Arguments,
     Cooldown,
     Count,
     Ear,
     Errand,
+    LongService,
     LongTimeout,
     LongWait,
     Once,
+    Order,
     Rota,
-    Shuffled,
+    Seen,
     Throttle
 );
 
@@ -119,24 +150,30 @@ impl State {
         &mut self.nodes[id].latest
     }
 
-    /// A node's state, which it must always ask for as one type.
+    /// A node's state. One of another type, which only a damaged save has, is dropped.
     #[inline]
     pub(super) fn of<T: Kept>(&mut self, id: NodeId) -> &mut T {
-        let index = usize::from(self.nodes[id].kept);
-        let kept = if index < self.kept.len() {
-            &mut self.kept[index]
-        } else {
-            self.keep::<T>(id)
-        };
-        T::within(kept).expect("a node's state has one type")
+        if self.existing::<T>(id).is_none() {
+            self.keep(id, T::default().wrapped());
+        }
+        self.existing(id).expect("it has just been put there")
     }
 
     #[cold]
-    fn keep<T: Kept>(&mut self, id: NodeId) -> &mut AnyKept {
-        let index = self.kept.len();
-        self.nodes[id].kept = index.try_into().expect("a tree has at most 10,000 nodes");
-        self.kept.push(T::default().wrapped());
-        &mut self.kept[index]
+    pub(super) fn keep(&mut self, id: NodeId, state: AnyKept) {
+        if let Some(kept) = self.kept.get_mut(usize::from(self.nodes[id].kept)) {
+            *kept = state;
+        } else {
+            let index = self.kept.len().try_into();
+            self.nodes[id].kept = index.expect("a tree has at most 10,000 nodes");
+            self.kept.push(state);
+        }
+    }
+
+    /// What a node answered last, and its state.
+    pub(super) fn entry(&self, id: NodeId) -> Option<(Option<Status>, Option<&AnyKept>)> {
+        let entry = self.nodes.get(id)?;
+        Some((entry.latest, self.kept.get(usize::from(entry.kept))))
     }
 
     /// The same for state that is blank whenever the node starts.
@@ -149,6 +186,7 @@ impl State {
         state
     }
 
+    #[inline]
     pub(super) fn existing<T: Kept>(&mut self, id: NodeId) -> Option<&mut T> {
         T::within(self.kept.get_mut(usize::from(self.nodes[id].kept))?)
     }
@@ -164,9 +202,47 @@ impl State {
         {
             return self.groups.get(version.groups[group])?.reading(self.clock);
         }
-        self.kept
-            .get(usize::from(self.nodes[id].kept))?
-            .reading(self.clock)
+        self.entry(id)?.1?.state().reading(self.clock)
+    }
+
+    /// What the `$key` settings of a game's kind held when it started.
+    pub fn arguments(&self, id: NodeId) -> &[Value] {
+        match self.entry(id) {
+            Some((_, Some(AnyKept::Arguments(Arguments(values))))) => values,
+            _ => &[],
+        }
+    }
+
+    /// Gives a kind's body what all nodes have in common.
+    pub(super) fn lend(&mut self, version: &Version, body: &mut dyn Inspect) {
+        let (common, names) = body.lend();
+        if let Some(clock) = common.clock {
+            *clock = self.clock;
+        }
+        if let Some(home) = common.home {
+            *home = self.home;
+        }
+        for (lent, name) in common.events.iter_mut().zip(names) {
+            if let Some(event) = version.event(name) {
+                *lent = std::mem::take(&mut self.mailboxes[event]);
+            }
+        }
+        self.lend_groups(body);
+    }
+
+    pub fn lend_groups(&mut self, body: &mut dyn Inspect) {
+        let (names, groups) = body.groups();
+        for (name, copy) in names.iter().zip(groups) {
+            *copy = *self.group(name);
+        }
+    }
+
+    pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn Inspect) {
+        let (names, groups) = body.groups();
+        for (name, copy) in names.iter().zip(groups) {
+            *self.group(name) = *copy;
+        }
+        self.collect_events(version, body);
     }
 
     /// Takes the events that a compiled state holds, where this version listens for them.

@@ -2,12 +2,12 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use bt_compiler::model::{Finding, KeyUse, NodeId};
-use bt_core::__private::{Destination, Listener, Move, Step, StepAction};
+use bt_compiler::model::{Finding, KeyUse, NodeId, Operand};
+use bt_core::__private::{Destination, EveryHost, FromKey, Listener, Move, report_start};
 use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{IntoStatus, NodePath, TraceEvent, Value};
 
-use super::game::{Game, Host};
+use super::game::Game;
 use super::state::{Errand, State};
 use crate::version::Version;
 
@@ -17,6 +17,8 @@ pub(crate) struct Walk<'a> {
     pub game: &'a mut dyn Game,
     pub listener: Option<Listener<'a>>,
     pub dt: f32,
+    /// The `when` that a selector has just let in, and that need not look again.
+    pub admitted: Option<NodeId>,
 }
 
 /// A node, ready to run.
@@ -24,7 +26,8 @@ pub(crate) struct Node {
     pub(super) id: NodeId,
     pub(super) children: Box<[Node]>,
     pub(super) code: Code,
-    pub(super) end: fn(&mut Walk<'_>, NodeId),
+    /// Aborts all that it has started.
+    pub(super) end: fn(&mut Walk<'_>, &Node),
 }
 
 pub(super) type Code = Box<dyn Tick>;
@@ -56,10 +59,8 @@ pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
         // At once, so that an abort finds what it has started even after a panic.
         let starts = walk.state.latest(node.id).replace(Running) != Some(Running);
-        if starts {
-            walk.report(node.id, TraceEvent::Started);
-        }
-        let status = tick(walk, Run { node, starts });
+        let forced = starts.then(|| walk.start(node.id)).flatten();
+        let status = forced.unwrap_or_else(|| tick(walk, Run { node, starts }));
         walk.finish(node.id, status)
     })
 }
@@ -67,8 +68,8 @@ pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -
 /// The code of a node that finishes in the tick that starts it.
 pub(super) fn leaf<T: IntoStatus>(tick: impl Fn(&mut Walk<'_>) -> T + Shared) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
-        walk.report(node.id, TraceEvent::Started);
-        let status = tick(walk).into_status();
+        let forced = walk.start(node.id);
+        let status = forced.unwrap_or_else(|| tick(walk).into_status());
         walk.finish(node.id, status)
     })
 }
@@ -77,6 +78,20 @@ impl Walk<'_> {
     #[inline]
     pub fn tick(&mut self, node: &Node) -> Status {
         (node.code)(self, node)
+    }
+
+    /// The result that a debugger has forced on the node, if any.
+    #[inline]
+    fn start(&mut self, id: NodeId) -> Option<Status> {
+        self.listener.as_ref()?;
+        self.tell_of_start(id)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn tell_of_start(&mut self, id: NodeId) -> Option<Status> {
+        let Version { nodes, rows, .. } = self.version;
+        Some(report_start(nodes, rows[id], self.listener.as_mut()?)).filter(|&it| it != Running)
     }
 
     #[inline]
@@ -101,8 +116,7 @@ impl Walk<'_> {
     }
 
     fn abort_running(&mut self, node: &Node) {
-        self.abort_each(&node.children);
-        (node.end)(self, node.id);
+        (node.end)(self, node);
         *self.state.latest(node.id) = None;
         self.report(node.id, TraceEvent::Aborted);
     }
@@ -125,13 +139,24 @@ impl Walk<'_> {
     #[inline(never)]
     fn tell_listener(&mut self, id: NodeId, event: TraceEvent) {
         if let Some(listener) = &mut self.listener {
-            listener(NodePath::__new(self.version.info(id), None), event);
+            let Version { nodes, rows, .. } = self.version;
+            listener(NodePath::__new(&nodes[rows[id]], None), event);
         }
     }
 
     #[inline]
     pub(super) fn read(&self, used: &KeyUse) -> Value {
         self.game.key(&self.version.keys[used.key])
+    }
+
+    /// What a setting says now.
+    #[inline]
+    pub(super) fn get<T: FromKey + Copy>(&self, setting: &Operand<T>) -> T {
+        match setting {
+            Operand::Known(value) => *value,
+            Operand::Key(used) => T::from_key(self.read(used)),
+            Operand::Computed(_) | Operand::Setting(_) => unreachable!("a file holds no Rust"),
+        }
     }
 
     /// Whether the key can hold the value.
@@ -143,7 +168,7 @@ impl Walk<'_> {
     pub(super) fn with<T>(
         &mut self,
         used: &KeyUse,
-        leaf: impl FnOnce(&mut dyn Host, &mut Value) -> T,
+        leaf: impl FnOnce(&mut dyn EveryHost, &mut Value) -> T,
     ) -> T {
         let mut value = self.read(used);
         let result = leaf(self.game.host(), &mut value);
@@ -156,7 +181,7 @@ impl Walk<'_> {
     pub(super) fn find(
         &mut self,
         keys: &Finding,
-        leaf: impl FnOnce(&mut dyn Host, &mut Value, &mut Value) -> bool,
+        leaf: impl FnOnce(&mut dyn EveryHost, &mut Value, &mut Value) -> bool,
     ) -> bool {
         let Some([key, detail]) = keys else {
             return leaf(self.game.host(), &mut Value::Empty, &mut Value::Empty);
@@ -184,64 +209,6 @@ impl Walk<'_> {
         if status != Running && errand.asked.take().is_some() {
             errand.patrol.finish_leg();
         }
-        status
-    }
-
-    /// Each use of a game's kind has a copy of the deadlines that it names.
-    pub(super) fn share_groups(&mut self) {
-        for index in 0..self.version.uses.len() {
-            let (names, groups) = self.game.body(index).groups();
-            for (name, copy) in names.iter().zip(groups) {
-                *copy = *self.state.group(name);
-            }
-        }
-    }
-
-    /// Runs a game's kind as it was compiled, on this tree's clock and with its events and groups.
-    pub(super) fn step_kind(&mut self, id: NodeId, action: StepAction) -> Status {
-        let version = self.version;
-        let Some((index, kind)) = version.kind_use(id) else {
-            return Failure;
-        };
-        let (common, names) = self.game.body(index).lend();
-        if let Some(clock) = common.clock {
-            *clock = self.state.clock;
-        }
-        if let Some(home) = common.home {
-            *home = self.state.home;
-        }
-        for (lent, name) in common.events.iter_mut().zip(names) {
-            if let Some(event) = version.event(name) {
-                *lent = std::mem::take(&mut self.state.mailboxes[event]);
-            }
-        }
-        // The call itself is reported like any other node.
-        let (outer, row) = (&mut self.listener, version.rows[id]);
-        let listener = &mut |path: NodePath<'_>, event| {
-            let (node, inner) = path.__parts();
-            if let Some(outer) = outer.as_mut().filter(|_| node.id() > 0) {
-                outer(
-                    NodePath::__new(&version.nodes[row + node.id()], inner),
-                    event,
-                );
-            }
-        };
-        let step = Step {
-            action,
-            dt: self.dt,
-            settings: &kind.settings,
-            listener,
-        };
-        let status = self.game.step_body(index, step);
-        let (names, groups) = self.game.body(index).groups();
-        for (name, lent) in names.iter().zip(groups) {
-            *self.state.group(name) = *lent;
-        }
-        if !names.is_empty() {
-            self.share_groups();
-        }
-        self.state.collect_events(version, self.game.body(index));
-        self.state.collect_events(version, self.game.compiled());
         status
     }
 }

@@ -1,50 +1,19 @@
 //! With the `reload` feature, the wrapper is an agent that follows its type's files.
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Sealed, forward_tree, nest};
-use bt_core::{NodePath, Status, Task, Trace, TraceEvent, Tree};
+use bt_core::__private::{Bindings, Sealed, forward_tree};
+use bt_core::{Task, Trace, Tree};
 
 use super::Reloading;
 use crate::LoadError;
-pub use crate::agent::Agent as Inner;
-use crate::version::Loader;
-use crate::watch::Watched;
+pub use crate::watch::Following as Inner;
+use crate::watch::{Loader, Watched};
 
 impl<T: Wrappable> Sealed for Reloading<T> {
     forward_tree!(|this| this.0);
 }
 
-impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
-    #[inline]
-    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-        self.0.tick(cx, dt, None)
-    }
-
-    fn end(&mut self, cx: &mut C, _: bool) {
-        self.0.abort(cx, None);
-    }
-
-    nest!(C);
-}
-
-impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
-    fn tick_traced_deep(
-        &mut self,
-        cx: &mut C,
-        dt: f32,
-        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-    ) -> Status {
-        self.0.tick(cx, dt, Some(&mut listener))
-    }
-
-    fn abort_traced_deep(
-        &mut self,
-        cx: &mut C,
-        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-    ) {
-        self.0.abort(cx, Some(&mut listener));
-    }
-}
+crate::wrapper::tick_through!(Reloading<T>, [T,], [T: Bindings<C> + Task<C> + Trace<C>]);
 
 impl<T: Wrappable> Reloading<T> {
     /// Interprets another file, once and for all, with this tree's Rust. Tests hold that to the
@@ -55,7 +24,7 @@ impl<T: Wrappable> Reloading<T> {
         T: Bindings<C>,
     {
         let loader = Loader {
-            path: path.into(),
+            paths: vec![path.into()],
             ..Loader::new::<T, C>(T::source().expect("the tree is an included one"))
         };
         let watched = Watched::load(loader, tree.nodes())?;

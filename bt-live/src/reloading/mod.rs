@@ -49,8 +49,8 @@ impl<T: Wrappable> Reloadable for T {}
 pub struct Reloading<T: Reloadable>(Inner<T>);
 
 impl<T: Reloadable> Reloading<T> {
-    /// Wraps a tree. Its files are watched from the first tick of any agent of its type. A tree
-    /// from `behavior_tree!` may be wrapped too, and never reloads.
+    /// Wraps a tree. Its files are watched from the first tick of any agent of its type. Of a
+    /// tree from `behavior_tree!`, those are the files of its `subtree` nodes.
     #[inline]
     pub fn new(tree: T) -> Self {
         Self(Inner::wrap(tree))

@@ -6,17 +6,19 @@ use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::Files;
 use bt_compiler::limits::MAX_NODES;
-use bt_compiler::model::{self, Behavior, KeyUse, NodeId, Tree};
+use bt_compiler::model::{self, Argument, Behavior, KeyUse, NodeId, Tree};
 use bt_compiler::names::snake_case;
 use bt_compiler::source::Origin;
 use bt_compiler::suggest::nearest;
 use bt_compiler::syntax::Literal;
-use bt_core::__private::{Build, Setting};
+use bt_core::__private::{Build, KindParameter, Setting};
 use bt_core::{ObjectId, Value};
 
 use super::intern::intern;
-use super::rust::Rust;
+use super::rust::{Rust, StandIn};
 
+/// It has a fraction, as what nodes write may.
+const FRACTION: Value = Value::Number(0.5);
 const NUMBER: Value = Value::Number(0.0);
 const FLAG: Value = Value::Flag(false);
 const POSITION: Value = Value::Position([0.0; 3]);
@@ -34,45 +36,67 @@ pub(crate) struct Key {
 pub(crate) struct KindUse {
     pub build: &'static Build,
     pub settings: Vec<Setting>,
+    /// The settings that are `$key`s, by position.
+    pub keyed: Vec<(usize, KeyUse, &'static KindParameter)>,
+    /// Where each of the build's nodes is in the version's table, and then where those end.
+    pub rows: Vec<u16>,
 }
 
-/// The compiled code that a tree's nodes stand for.
+/// The game's code that a node stands for.
+#[derive(Clone, Copy)]
+pub(crate) enum Bound {
+    Nothing,
+    Method(usize),
+    Use(usize),
+    StandIn(StandIn),
+}
+
 #[derive(Default)]
-pub(super) struct Bound {
+pub(super) struct Bindings {
     pub keys: Vec<Key>,
-    /// As `Version::bound`.
-    pub indices: Vec<usize>,
+    pub nodes: Vec<Bound>,
     pub uses: Vec<KindUse>,
 }
 
-pub(super) fn check(
+pub(super) fn bind(
     rust: &Rust,
     tree: &Tree,
-    files: &mut Files,
+    files: &mut Files<'_>,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Bound {
+) -> Bindings {
+    // A setting with a mistake would look like one that was not compiled in.
+    let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
     let mut binder = Binder {
         rust,
         tree,
-        // A setting with a mistake would look like one that was not compiled in.
-        sound: !diagnostics.iter().any(Diagnostic::is_error),
         diagnostics,
         reported: HashSet::new(),
-        bound: Bound {
-            indices: vec![0; tree.nodes().len()],
-            ..Bound::default()
+        bound: Bindings {
+            nodes: vec![Bound::Nothing; tree.nodes().len()],
+            ..Bindings::default()
         },
         size: tree.nodes().len(),
     };
     for (id, node) in tree.nodes().iter().enumerate() {
         binder.hosts_and_keys(id);
-        match &node.behavior {
-            Behavior::Call { method } => binder.method(id, &method.name),
-            Behavior::Compiled { local, settings } if binder.sound => {
-                binder.kind(id, *local, settings, files);
+        let stand_in = |name| {
+            let scripts = &rust.stand_ins.as_ref()?.scripts;
+            Some(Bound::StandIn(
+                scripts.get(name).copied().unwrap_or_default(),
+            ))
+        };
+        let bound = match &node.behavior {
+            Behavior::Call { method } => {
+                stand_in(&method.name).or_else(|| binder.method(id, &method.name))
             }
-            _ => {}
-        }
+            Behavior::Compiled {
+                local, settings, ..
+            } if is_sound => {
+                stand_in(&node.head).or_else(|| binder.kind(id, *local, settings, files))
+            }
+            _ => None,
+        };
+        binder.bound.nodes[id] = bound.unwrap_or(Bound::Nothing);
     }
     binder.list_keys();
     binder.bound
@@ -81,23 +105,29 @@ pub(super) fn check(
 struct Binder<'a> {
     rust: &'a Rust,
     tree: &'a Tree,
-    sound: bool,
     diagnostics: &'a mut Vec<Diagnostic>,
     /// Each lack is told once, at the first node that it stops.
     reported: HashSet<String>,
-    bound: Bound,
+    bound: Bindings,
     /// How many nodes there are with the bodies of the kinds bound so far.
     size: usize,
 }
 
 impl Binder<'_> {
-    fn refuse(&mut self, id: NodeId, message: String, help: impl Into<String>) {
+    fn refuse(&mut self, id: NodeId, message: String, help: Option<String>) {
         if self.reported.insert(message.clone()) {
-            self.diagnostics.push(Diagnostic {
+            let error = Diagnostic {
                 chain: self.tree.chain(id),
-                ..Diagnostic::error(self.tree[id].origin, message).help(help)
-            });
+                ..Diagnostic::error(self.tree[id].origin, message)
+            };
+            self.diagnostics
+                .push(help.into_iter().fold(error, Diagnostic::help));
         }
+    }
+
+    /// Refuses for a lack that only a new build of the game can mend.
+    fn lack(&mut self, id: NodeId, message: String, help: impl Into<String>) {
+        self.refuse(id, message, (!self.rust.is_shipped).then(|| help.into()));
     }
 
     fn hosts_and_keys(&mut self, id: NodeId) {
@@ -108,7 +138,7 @@ impl Binder<'_> {
             let accepts = |value| (rust.field_accepts)(field, value).unwrap_or(true);
             hosts.extend((access.locates() && accepts(OBJECT)).then_some(Host::Locate));
             if !samples(access).iter().copied().any(accepts) {
-                self.refuse(
+                self.lack(
                     id,
                     format!(
                         "the field `{field}` does not suit what `{kind}` does with the key {name:?}"
@@ -132,37 +162,45 @@ impl Binder<'_> {
                 lacking.join(" + ")
             );
             let help = "rebuild; a tree can reload with every host trait of the context that its `fn tick` names";
-            self.refuse(id, message, help);
+            self.lack(id, message, help);
         }
     }
 
-    fn method(&mut self, id: NodeId, method: &str) {
-        let Some((_, source)) = self.rust.compiled else {
+    fn method(&mut self, id: NodeId, method: &str) -> Option<Bound> {
+        let Some(source) = self.rust.source else {
             let message = format!("there is no Rust here for `call` to find `{method}` in");
             let help = "a file that calls methods runs in its game, through `include_tree!`";
-            return self.refuse(id, message, help);
+            self.lack(id, message, help);
+            return None;
         };
-        match source.methods.iter().position(|known| *known == method) {
-            Some(index) => self.bound.indices[id] = index,
-            None => self.refuse(
+        let index = source.methods.iter().position(|known| *known == method);
+        let similar = nearest(method, source.methods).map(|it| format!("did you mean `{it}`?"));
+        if index.is_none() && self.rust.is_shipped {
+            self.refuse(id, format!("the game offers no method `{method}`"), similar);
+        } else if index.is_none() {
+            let help = similar.map_or("rebuild the game to call it".to_owned(), |similar| {
+                similar + " If not, rebuild the game"
+            });
+            self.lack(
                 id,
                 format!("the method `{method}` was not compiled in"),
-                nearest(method, source.methods).map_or_else(
-                    || "rebuild the game to call it".to_owned(),
-                    |similar| format!("did you mean `{similar}`? If not, rebuild the game"),
-                ),
-            ),
+                help,
+            );
         }
+        index.map(Bound::Method)
     }
 
-    fn kind(&mut self, id: NodeId, kind: usize, given: &[Option<Literal>], files: &mut Files) {
+    fn kind(
+        &mut self,
+        id: NodeId,
+        kind: usize,
+        given: &[Argument],
+        files: &mut Files<'_>,
+    ) -> Option<Bound> {
         let (tree, kind) = (self.tree, &self.rust.kinds()[kind]);
         let key = &tree[id].head;
-        let given = given
-            .iter()
-            .map(|it| setting(it.as_ref()?))
-            .zip(kind.parameters);
-        let settings: Vec<_> = given
+        let settings = given.iter().map(setting).zip(kind.parameters);
+        let settings: Vec<_> = settings
             .map(|(given, parameter)| given.or(parameter.default).unwrap_or(Setting::Default))
             .collect();
         let fits = |(index, fixed): &(usize, Setting)| settings[*index] == *fixed;
@@ -171,7 +209,8 @@ impl Binder<'_> {
                 [] => format!("`{key}` was not compiled in"),
                 _ => format!("`{key}` was not compiled in with these settings"),
             };
-            return self.refuse(id, message, format!("rebuild the game: {}", kind.limit));
+            self.lack(id, message, format!("rebuild the game: {}", kind.limit));
+            return None;
         };
         let holds_objects = |field: &&str| (self.rust.field_accepts)(field, OBJECT) == Some(true);
         let locate = build.located.iter().any(holds_objects).then_some("Locate");
@@ -181,24 +220,33 @@ impl Binder<'_> {
             let message = format!(
                 "`{key}` aborts lower priorities, so it must be directly under a `selector`"
             );
-            self.refuse(id, message, "link it to a `selector`");
+            self.refuse(id, message, Some("link it to a `selector`".to_owned()));
         }
-        for (path, text) in build.files {
+        for (path, text) in build.files.iter().filter(|_| !self.rust.is_shipped) {
             let opened = files.open_exactly(path.as_ref(), Origin::OUTSIDE, &mut Vec::new());
             if opened.is_none_or(|(file, _)| files.sources()[file].text != *text) {
                 let message = format!("`{path}` has changed, but it is compiled into `{key}`");
                 let help = "rebuild the game, or run that file with a `subtree` node of this one";
-                self.refuse(id, message, help);
+                self.lack(id, message, help);
             }
         }
         self.size += build.nodes.len() - 1;
         if self.size > MAX_NODES {
             let message = format!("the tree has more than {MAX_NODES} nodes");
             let help = "the nodes inside the game's kinds count, once for each use";
-            self.refuse(id, message, help);
+            self.refuse(id, message, Some(help.to_owned()));
         }
-        self.bound.indices[id] = self.bound.uses.len();
-        self.bound.uses.push(KindUse { build, settings });
+        let keyed = given.iter().enumerate().filter_map(|(index, it)| match it {
+            Argument::Key(key) => Some((index, *key, &kind.parameters[index])),
+            _ => None,
+        });
+        self.bound.uses.push(KindUse {
+            build,
+            settings,
+            keyed: keyed.collect(),
+            rows: Vec::new(),
+        });
+        Some(Bound::Use(self.bound.uses.len() - 1))
     }
 
     /// The game may go on setting a key that the file no longer uses.
@@ -229,8 +277,8 @@ impl Binder<'_> {
 fn samples(access: Access) -> &'static [Value] {
     match access {
         Access::WriteFlag => &[FLAG],
-        Access::WriteNumber => &[NUMBER],
-        Access::WritePosition => &[POSITION],
+        Access::WriteNumber => &[FRACTION],
+        Access::WritePosition | Access::ReadPosition => &[POSITION],
         Access::WriteObject => &[OBJECT],
         Access::WriteAny => &[FLAG, NUMBER, POSITION, OBJECT],
         Access::ReadNumber => &[NUMBER, FLAG],
@@ -239,7 +287,12 @@ fn samples(access: Access) -> &'static [Value] {
     }
 }
 
-fn setting(literal: &Literal) -> Option<Setting> {
+fn setting(argument: &Argument) -> Option<Setting> {
+    let literal = match argument {
+        Argument::Literal(literal, _) => literal,
+        Argument::Key(_) => return Some(Setting::Key(Value::Empty)),
+        _ => return None,
+    };
     Some(match *literal {
         Literal::Integer(integer) => Setting::Integer(integer),
         Literal::Float(float) => Setting::Float(float),

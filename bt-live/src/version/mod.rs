@@ -1,12 +1,15 @@
 //! One version of a file and its subtrees, checked and ready to run. All agents share it.
 
 mod bind;
+mod check;
 mod intern;
-mod load;
 mod rust;
 mod table;
 
-pub(crate) use bind::Key;
-pub(crate) use load::{Loader, Outcome, Texts};
+pub(crate) use bind::{Bound, Key, KindUse};
+pub(crate) use check::check;
+pub(crate) use intern::{intern, kept_bytes};
 pub(crate) use rust::Rust;
+#[cfg(feature = "reload")]
+pub use rust::{StandIn, StandIns};
 pub(crate) use table::Version;

@@ -1,41 +1,79 @@
 //! The Rust that a file can use.
 
-use bt_compiler::syntax::{Local, Sort};
-use bt_core::__private::{Bindings, GameKind, ParameterSort, Source};
+use std::collections::BTreeMap;
+
+use bt_compiler::files::Files;
+use bt_compiler::resolve::{Game, Resolved, Top, resolve};
+use bt_compiler::syntax::{Local, Parameter, Sort};
+use bt_core::__private::{Bindings, GameKind, KindParameter, ParameterSort, Source};
 use bt_core::Value;
 
 pub(crate) struct Rust {
-    /// The compiled tree's name and source, if there is one.
-    pub compiled: Option<(&'static str, &'static Source)>,
+    /// The compiled tree's source, if there is one.
+    pub source: Option<&'static Source>,
     /// The keys that the game could reach by name in the compiled tree.
     pub keys: &'static [&'static str],
     pub hosts: Vec<&'static str>,
     pub field_accepts: fn(&str, Value) -> Option<bool>,
+    pub stand_ins: Option<StandIns>,
+    /// Whether its errors are for someone who cannot rebuild the game.
+    pub is_shipped: bool,
+}
+
+/// What takes the place of a game's kinds and methods where there is no game.
+#[derive(Clone, Default)]
+pub struct StandIns {
+    /// The kinds.
+    pub kinds: Vec<Local>,
+    /// By a kind's key or a method's name. Any other succeeds at once.
+    pub scripts: BTreeMap<String, StandIn>,
+}
+
+/// What one of them does.
+#[derive(Clone, Copy, Default)]
+pub struct StandIn {
+    /// Whether it fails. If not, it runs its child if it has one.
+    pub fails: bool,
+    /// How long it takes before that.
+    pub seconds: f32,
 }
 
 impl Rust {
     pub fn of<T: Bindings<C>, C: ?Sized>() -> Self {
         Self {
-            compiled: T::source().map(|source| (T::NAME, source)),
+            source: T::source(),
             keys: T::KEYS,
             hosts: T::hosts().names().collect(),
             field_accepts: T::field_accepts,
+            stand_ins: None,
+            is_shipped: false,
         }
     }
 
     pub fn kinds(&self) -> &'static [GameKind] {
-        self.compiled.map_or(&[], |(_, source)| source.kinds)
+        self.source.map_or(&[], |source| source.kinds)
     }
 
-    /// Its kinds, as the resolver must know them to read their settings.
-    pub fn locals(&self) -> Vec<Local> {
-        let local = |kind: &GameKind| {
-            let parameters = kind.parameters.iter();
-            let parameters =
-                parameters.map(|it| (it.name.to_owned(), sort(it.sort), it.default.is_some()));
-            Local::compiled(kind.name, kind.keys, parameters)
+    pub fn resolve(&self, top: Top<'_>, files: &mut Files<'_>) -> Resolved {
+        let compiled: Vec<_> = self.kinds().iter().map(local).collect();
+        let game = Game {
+            locals: self.stand_ins.as_ref().map_or(&compiled, |it| &it.kinds),
+            ..Game::default()
         };
-        self.kinds().iter().map(local).collect()
+        resolve(top, game, files)
+    }
+}
+
+/// A kind, as the resolver must know it to read its settings.
+fn local(kind: &GameKind) -> Local {
+    let parameter = |it: &KindParameter| {
+        let words = it.words.iter().map(|&word| word.into()).collect();
+        Parameter::compiled(it.name, sort(it.sort), it.default.is_some(), words)
+    };
+    Local {
+        takes_child: kind.takes_child,
+        lasts: kind.builds.iter().any(|it| it.lasts),
+        ..Local::compiled(kind.name, kind.keys, kind.parameters.iter().map(parameter))
     }
 }
 

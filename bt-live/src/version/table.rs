@@ -1,23 +1,24 @@
 //! Lays a checked tree out for running.
 
 use bt_compiler::label;
-use bt_compiler::model::{Behavior, Node, NodeId, Tree};
+use bt_compiler::model::{Node, NodeId, Tree};
 use bt_compiler::source::{Origin, Sources};
 use bt_core::__private::{self, Role, Spelling};
 use bt_core::NodeInfo;
 
-use super::bind::{Bound, Key, KindUse};
-use super::intern::intern;
+use super::bind::{Bindings, Bound, Key, KindUse};
+use super::intern::{Lists, intern};
 
 pub(crate) struct Version {
     pub name: &'static str,
     pub tree: Tree,
     /// The nodes as a compiled tree would list them, with the bodies of the game's kinds.
     pub nodes: &'static [NodeInfo],
-    /// Where each of the model's nodes is in `nodes`, and then where those end.
+    /// Where each of the model's nodes is in `nodes`.
     pub rows: Vec<usize>,
-    /// For each `call` the index of its method, and for each of the game's kinds that of its use.
-    pub bound: Vec<usize>,
+    /// For each row, the model's node that it is or is in the body of, and its id in that body.
+    pub places: Vec<(NodeId, usize)>,
+    pub bound: Vec<Bound>,
     /// The model's keys, and then those that only compiled code uses.
     pub keys: Vec<Key>,
     pub key_names: &'static [&'static str],
@@ -25,45 +26,44 @@ pub(crate) struct Version {
     pub events: Vec<&'static str>,
     pub groups: Vec<&'static str>,
     pub uses: Vec<KindUse>,
+    /// As the compiler would print them.
+    pub warnings: String,
 }
 
 impl Version {
-    pub(super) fn new(name: &'static str, tree: Tree, bound: Bound, sources: &Sources) -> Self {
-        let Bound {
-            keys,
-            indices,
-            uses,
-        } = bound;
+    pub(super) fn new(
+        name: &'static str,
+        tree: Tree,
+        Bindings { keys, nodes, uses }: Bindings,
+        warnings: String,
+        sources: &Sources,
+    ) -> Self {
+        static NAMES: Lists<&str> = Lists::new();
+        static TABLES: Lists<NodeInfo> = Lists::new();
         let mut events: Vec<_> = tree.events().iter().map(|event| intern(event)).collect();
         for event in uses.iter().flat_map(|it| it.build.events) {
             if !events.contains(event) {
                 events.push(event);
             }
         }
-        let key_names = keys.iter().map(|key| key.name).collect::<Vec<_>>().leak();
         let mut version = Self {
             name,
             groups: tree.groups().iter().map(|group| intern(group)).collect(),
+            rows: vec![0; tree.nodes().len()],
             tree,
             nodes: &[],
-            rows: vec![0],
-            bound: indices,
+            places: Vec::new(),
+            bound: nodes,
+            key_names: NAMES.intern(keys.iter().map(|key| key.name).collect()),
             keys,
-            key_names,
             events,
             uses,
+            warnings,
         };
-        for id in 0..version.tree.nodes().len() {
-            version
-                .rows
-                .push(version.rows[id] + 1 + version.body(id).len());
-        }
-        version.nodes = version.table(sources).leak();
+        let mut table = Vec::new();
+        version.lay_out(0, 0, &mut table, sources);
+        version.nodes = TABLES.intern(table);
         version
-    }
-
-    pub fn info(&self, id: NodeId) -> &'static NodeInfo {
-        &self.nodes[self.rows[id]]
     }
 
     pub fn key(&self, name: &str) -> Option<Key> {
@@ -76,51 +76,63 @@ impl Version {
 
     /// Which use of a game's kind a node is, if any.
     pub fn kind_use(&self, id: NodeId) -> Option<(usize, &KindUse)> {
-        matches!(self.tree[id].behavior, Behavior::Compiled { .. })
-            .then(|| (self.bound[id], &self.uses[self.bound[id]]))
+        match self.bound[id] {
+            Bound::Use(index) => Some((index, &self.uses[index])),
+            _ => None,
+        }
     }
 
-    /// The model's node that a row is, or is in the body of, and how many rows further on it is.
-    pub fn locate(&self, row: usize) -> Option<(NodeId, usize)> {
-        let id = self.rows.partition_point(|&first| first <= row) - 1;
-        (row < self.nodes.len()).then(|| (id, row - self.rows[id]))
-    }
-
-    fn body(&self, id: NodeId) -> &'static [NodeInfo] {
-        self.kind_use(id)
-            .map_or(&[], |(_, it)| &it.build.nodes[1..])
-    }
-
+    /// Adds the rows of a node and of all that is beneath it. The children of a game's kind go
+    /// under the holes of its body.
     #[expect(
         clippy::cast_possible_truncation,
         reason = "a tree has at most 10,000 nodes"
     )]
-    fn table(&self, sources: &Sources) -> Vec<NodeInfo> {
-        let mut table = Vec::new();
-        for (id, node) in self.tree.nodes().iter().enumerate() {
-            let [row, end, parent] =
-                [id, node.end, node.parent.unwrap_or(0)].map(|it| self.rows[it] as u16);
-            let Origin::File(span) = node.origin else {
-                unreachable!("all of its nodes are in files")
-            };
+    fn lay_out(&mut self, id: NodeId, parent: u16, table: &mut Vec<NodeInfo>, sources: &Sources) {
+        let (row, children) = (table.len(), self.tree[id].children.clone());
+        self.rows[id] = row;
+        if let Bound::Use(index) = self.bound[id] {
+            let (build, mut rows) = (self.uses[index].build, Vec::new());
+            for inner in build.nodes {
+                rows.push(table.len() as u16);
+                self.places.push((id, inner.id()));
+                table.push(*inner);
+                if let Ok(hole) = build.holes.binary_search(&inner.id()) {
+                    self.lay_out(children[hole], rows[inner.id()], table, sources);
+                }
+            }
+            rows.push(table.len() as u16);
+            for inner in build.nodes {
+                table[usize::from(rows[inner.id()])] = inner.__moved(|id| rows[usize::from(id)]);
+            }
+            self.uses[index].rows = rows;
+        } else {
+            self.places.push((id, 0));
+            table.push(__private::node(0, 0, 0, 0, Role::Branch, "", "", "", 0));
+            for child in children {
+                self.lay_out(child, row as u16, table, sources);
+            }
+        }
+        // A shell is in no file, and its body's top node stands for it.
+        let node = &self.tree[id];
+        if let Origin::File(span) = node.origin {
             let (source, label) = (&sources[span.file], intern(&label::of(node)));
             let (file, line) = (intern(&source.name), source.line(span.start) as u32);
             // A lane and a role say where compiled code keeps a node's state.
-            let (role, key) = (Role::Branch, node.kind.key);
-            let info = __private::node(row, end, parent, 0, role, key, label, file, line);
+            let (role, key, end) = (Role::Branch, node.kind.key, table.len() as u16);
+            let info = __private::node(row as u16, end, parent, 0, role, key, label, file, line);
             let name = intern(&label::part(node).unwrap_or_default());
-            table.push(info.__named(name).__spelled(spelling(node)));
-            table.extend(self.body(id).iter().map(|inner| inner.__moved(row)));
+            table[row] = info.__named(name).__spelled(spelling(node));
         }
-        table
     }
 }
 
 fn spelling(node: &Node) -> Spelling {
+    static SETTINGS: Lists<(&str, bool, &str)> = Lists::new();
     let settings = label::settings(node)
         .map(|(name, is_named, value)| (intern(name), is_named, intern(&value)));
     Spelling {
         head: intern(&node.head),
-        settings: settings.collect::<Vec<_>>().leak(),
+        settings: SETTINGS.intern(settings.collect()),
     }
 }

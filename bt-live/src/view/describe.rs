@@ -2,10 +2,11 @@
 
 use bt_compiler::catalog::{CONTROLS, EXPRESSION, Family, KINDS, LOCAL};
 use bt_core::__private::Spelling;
-use bt_core::NodeInfo;
-use serde_json::{Value, json};
 
-pub(super) fn node(node: &NodeInfo) -> Value {
+use super::frame::{Node, Setting};
+use crate::profile::outline::Row;
+
+pub(super) fn node(&Row { node, parent }: &Row) -> Node {
     let mut kinds = KINDS.iter().chain(&CONTROLS).chain([&LOCAL]);
     let kind = kinds
         .find(|it| it.key == node.kind())
@@ -26,19 +27,24 @@ pub(super) fn node(node: &NodeInfo) -> Value {
         .iter()
         .filter(|it| settings.iter().all(|(name, ..)| *name != it.name));
     let defaults = left_out.filter_map(|it| Some((it.name, it.default?, true)));
-    let settings = given.chain(defaults).map(|(name, value, is_default)| {
-        json!({ "name": name, "value": value, "isDefault": is_default })
-    });
-    json!({
-        "parent": node.parent(),
-        "family": family(kind.family),
-        "title": head,
-        "detail": detail.collect::<Vec<_>>().join(", "),
-        "label": node.label(),
-        "about": kind.summary,
-        "settings": settings.collect::<Vec<_>>(),
-        "source": format!("{}:{}", node.file(), node.line()),
-    })
+    let settings = given
+        .chain(defaults)
+        .map(|(name, value, is_default)| Setting {
+            name: name.to_owned(),
+            value: value.to_owned(),
+            is_default,
+        });
+    Node {
+        parent,
+        order: node.id(),
+        family: family(kind.family).to_owned(),
+        title: head.to_owned(),
+        detail: detail.collect::<Vec<_>>().join(", "),
+        label: node.label().to_owned(),
+        about: kind.summary.to_owned(),
+        settings: settings.collect(),
+        source: format!("{}:{}", node.file(), node.line()),
+    }
 }
 
 fn family(family: Family) -> &'static str {

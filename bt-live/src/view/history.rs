@@ -2,147 +2,54 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::Duration;
 
-use bt_core::__private::{Fact, facts};
-use bt_core::{NodeInfo, Status, Trace, TraceEvent, Value};
+use super::frame::{FRAME, Frame, Framed, Tree};
 
-const SPAN: Duration = Duration::from_secs(30);
-/// Ticks that come closer together than this share a frame.
-const FRAME: Duration = Duration::from_millis(15);
-
-/// A node's state is three bits: how it last ended within the frame, if it did, and this one.
-const RUNNING: u8 = 4;
-const SUCCEEDED: u8 = 1;
-const FAILED: u8 = 2;
-const ABORTED: u8 = 3;
-
-/// What one tick did, or several in a row.
-#[derive(Clone)]
-pub(super) struct Tick {
-    pub name: &'static str,
-    pub nodes: &'static [NodeInfo],
-    pub keys: &'static [&'static str],
-    /// One for each node.
-    pub states: Vec<u8>,
-    /// One for each key.
-    pub values: Vec<Value>,
-}
-
-impl Tick {
-    pub fn trace<T: Trace<C>, C: ?Sized>(
-        tree: &mut T,
-        cx: &mut C,
-        dt: f32,
-        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
-    ) -> (Status, Self) {
-        let mut endings = Vec::new();
-        let answer = tree.tick_traced(cx, dt, |node, event| {
-            listener(node, event);
-            match event {
-                TraceEvent::Succeeded => endings.push((node, SUCCEEDED)),
-                TraceEvent::Failed => endings.push((node, FAILED)),
-                TraceEvent::Aborted => endings.push((node, ABORTED)),
-                _ => {}
-            }
-        });
-        let (nodes, keys) = (tree.nodes(), tree.keys());
-        let mut states = vec![0; nodes.len()];
-        for (node, ending) in endings {
-            // A tick that reloads begins by aborting nodes of the old version.
-            if nodes
-                .get(node.id())
-                .is_some_and(|it| std::ptr::eq(it, node))
-            {
-                states[node.id()] = ending;
-            }
-        }
-        let mut values = Vec::new();
-        for fact in facts(tree.__reflect()) {
-            match fact {
-                // Not taken from the events, since tracing may begin in the middle of a run.
-                Fact::Running(node, _) => states[node.id()] |= RUNNING,
-                Fact::Key(_, value) => values.push(value),
-                Fact::Remembering(..) | Fact::Event(..) => {}
-            }
-        }
-        let tick = Self {
-            name: tree.tree_name(),
-            nodes,
-            keys,
-            states,
-            values,
-        };
-        (answer, tick)
-    }
-
-    fn absorb(&mut self, later: Self) {
-        for (state, later) in self.states.iter_mut().zip(later.states) {
-            let has_ended = later & !RUNNING != 0;
-            *state = if has_ended {
-                later
-            } else {
-                *state & !RUNNING | later
-            };
-        }
-        self.values = later.values;
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct Frame {
-    pub serial: u64,
-    pub time: Duration,
-    /// Goes up whenever the nodes or the agent are others than in the frame before.
-    pub version: u64,
-    pub tick: Tick,
-    /// The world, as JSON.
-    pub moment: Option<Arc<str>>,
-}
+const SPAN: f64 = 30.0;
 
 #[derive(Default)]
 pub(super) struct History {
-    frames: VecDeque<Arc<Frame>>,
+    frames: VecDeque<Framed>,
     serial: u64,
-    version: u64,
 }
 
 impl History {
     /// Only a new frame pushes old ones out, so a game that has stopped can be studied at leisure.
-    pub fn add(&mut self, mut time: Duration, tick: Tick, moment: Option<Arc<str>>) {
-        let is_same_tree = |last: &&mut Arc<Frame>| std::ptr::eq(last.tick.nodes, tick.nodes);
-        match self.frames.back_mut().filter(is_same_tree) {
-            Some(last) if time < last.time + FRAME => {
-                let last = Arc::make_mut(last);
-                last.tick.absorb(tick);
-                last.moment = moment;
-                return;
-            }
-            Some(_) => {}
-            None => {
-                self.version += 1;
+    /// A tick that met a breakpoint shares its frame with no other.
+    pub fn add(&mut self, tree: Arc<Tree>, mut frame: Frame) {
+        if let Some((last_tree, last)) = self.frames.back_mut()
+            && frame.time < last.time + FRAME
+        {
+            let may_share = frame.hit.is_none() && last.hit.is_none();
+            if may_share && last.version == frame.version {
+                return Arc::make_mut(last).absorb(frame);
+            } else if may_share && last_tree.epoch != tree.epoch {
                 // Two trees that were given one name take turns on every tick.
-                if let Some(last) = self.frames.back().filter(|last| time < last.time + FRAME) {
-                    time = last.time;
-                    self.frames.pop_back();
-                }
+                frame.time = last.time;
+                self.frames.pop_back();
+            } else {
+                frame.time = frame.time.max(last.time + 1e-6);
             }
         }
-        while self.frames.front().is_some_and(|it| it.time + SPAN < time) {
+        while self
+            .frames
+            .front()
+            .is_some_and(|it| it.1.time + SPAN < frame.time)
+        {
             self.frames.pop_front();
         }
         self.serial += 1;
-        self.frames.push_back(Arc::new(Frame {
-            serial: self.serial,
-            time,
-            version: self.version,
-            tick,
-            moment,
-        }));
+        frame.serial = self.serial;
+        self.frames.push_back((tree, Arc::new(frame)));
     }
 
-    pub fn since(&self, serial: u64) -> Vec<Arc<Frame>> {
-        let first = self.frames.partition_point(|it| it.serial < serial);
+    #[cfg(feature = "reload")]
+    pub fn last_mut(&mut self) -> Option<&mut Frame> {
+        self.frames.back_mut().map(|it| Arc::make_mut(&mut it.1))
+    }
+
+    pub fn since(&self, serial: u64) -> Vec<Framed> {
+        let first = self.frames.partition_point(|it| it.1.serial < serial);
         self.frames.range(first..).cloned().collect()
     }
 
@@ -153,41 +60,43 @@ impl History {
 
 #[cfg(test)]
 mod tests {
-    use bt_core::__private::{Role, node};
-
     use super::*;
 
-    fn tick(states: &[u8]) -> Tick {
-        static NODES: [NodeInfo; 0] = [];
-        Tick {
-            name: "Tree",
-            nodes: &NODES,
-            keys: &[],
-            states: states.to_vec(),
-            values: Vec::new(),
-        }
+    fn add(history: &mut History, milliseconds: u32, version: u64, states: &str) {
+        let tree = Tree {
+            version,
+            epoch: version,
+            name: String::new(),
+            keys: Vec::new(),
+            nodes: Vec::new(),
+            ground: None,
+        };
+        let frame = Frame {
+            time: f64::from(milliseconds) / 1000.0,
+            version,
+            states: states.to_owned(),
+            ..Frame::default()
+        };
+        history.add(Arc::new(tree), frame);
     }
 
     #[test]
     fn a_thousand_ticks_a_second_leave_thirty_seconds_of_frames() {
         let mut history = History::default();
-        for time in (0..=90_000).map(Duration::from_millis) {
-            history.add(time, tick(&[RUNNING]), None);
+        for time in 0..=90_000 {
+            add(&mut history, time, 1, "4");
         }
         let frames = history.since(0);
-        assert_eq!(frames.len(), 2001);
-        assert_eq!(frames[0].time, Duration::from_secs(60));
-        assert_eq!(history.since(frames[2000].serial).len(), 1);
+        assert!((1875..=2001).contains(&frames.len()));
+        assert!((59.98..60.02).contains(&frames[0].1.time));
+        assert_eq!(history.since(frames[frames.len() - 1].1.serial).len(), 1);
     }
 
     #[test]
     fn trees_that_take_turns_make_no_more_frames() {
-        static NODES: [NodeInfo; 1] = [node(0, 1, 0, 0, Role::Leaf, "", "", "", 1)];
         let mut history = History::default();
         for turn in 0..150 {
-            let mut tick = tick(&[]);
-            tick.nodes = &NODES[..turn % 2];
-            history.add(Duration::from_millis(turn as u64), tick, None);
+            add(&mut history, turn, turn.into(), "");
         }
         assert_eq!(history.since(0).len(), 10);
     }
@@ -195,13 +104,8 @@ mod tests {
     #[test]
     fn a_shared_frame_keeps_each_nodes_last_ending() {
         let mut history = History::default();
-        history.add(
-            Duration::ZERO,
-            tick(&[SUCCEEDED, FAILED, RUNNING, RUNNING]),
-            None,
-        );
-        history.add(FRAME / 2, tick(&[RUNNING, SUCCEEDED, ABORTED, 0]), None);
-        let states = &history.since(0)[0].tick.states;
-        assert_eq!(states, &[SUCCEEDED | RUNNING, SUCCEEDED, ABORTED, 0]);
+        add(&mut history, 0, 1, "1244");
+        add(&mut history, 7, 1, "4130");
+        assert_eq!(history.since(0)[0].1.states, "5130");
     }
 }

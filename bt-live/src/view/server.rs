@@ -15,6 +15,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio::{runtime, task};
 
+use super::http::{Call, Reply};
 use super::routes;
 use super::shared::Shared;
 
@@ -22,13 +23,20 @@ use super::shared::Shared;
 const MAX_CONNECTIONS: usize = 32;
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 
+/// Answers before the view's own routes do, if it will.
+pub(super) type Extension = Arc<dyn Fn(&Call) -> Option<Reply> + Send + Sync>;
+
 pub(super) struct Server {
     pub address: SocketAddr,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
 impl Server {
-    pub fn start(listener: net::TcpListener, shared: Arc<Shared>) -> io::Result<Self> {
+    pub fn start(
+        listener: net::TcpListener,
+        shared: Arc<Shared>,
+        extension: Extension,
+    ) -> io::Result<Self> {
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let (stop, stopped) = oneshot::channel();
@@ -38,7 +46,7 @@ impl Server {
             let begin = || {
                 let runtime = runtime::Builder::new_current_thread().enable_io().build()?;
                 let listener = runtime.block_on(async { TcpListener::from_std(listener) })?;
-                runtime.spawn(accept(listener, shared));
+                runtime.spawn(accept(listener, shared, extension));
                 Ok(runtime)
             };
             match begin() {
@@ -65,7 +73,7 @@ impl Drop for Server {
     }
 }
 
-async fn accept(listener: TcpListener, shared: Arc<Shared>) {
+async fn accept(listener: TcpListener, shared: Arc<Shared>, extension: Extension) {
     let mut connections = VecDeque::<task::JoinHandle<()>>::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
@@ -80,14 +88,17 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>) {
         {
             oldest.abort();
         }
-        connections.push_back(task::spawn(converse(stream, Arc::clone(&shared))));
+        let conversation = converse(stream, Arc::clone(&shared), Arc::clone(&extension));
+        connections.push_back(task::spawn(conversation));
     }
 }
 
-async fn converse(stream: TcpStream, shared: Arc<Shared>) {
+async fn converse(stream: TcpStream, shared: Arc<Shared>, extension: Extension) {
     _ = stream.set_nodelay(true);
-    let service = service_fn(|request| {
-        std::future::ready(Ok::<_, Infallible>(routes::answer(&request, &shared)))
+    let service = service_fn(|request| async {
+        let answer = |call| extension(&call).unwrap_or_else(|| routes::answer(&call, &shared));
+        let call = Call::read(request, shared.token.get().map(String::as_str)).await;
+        Ok::<_, Infallible>(call.map_or_else(|refusal| refusal, answer).0)
     });
     let mut http = http1::Builder::new();
     http.max_buf_size(MAX_REQUEST_BYTES);

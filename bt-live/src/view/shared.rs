@@ -2,41 +2,46 @@
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::time::{Instant, UNIX_EPOCH};
 
-use bt_core::NodeInfo;
+use bt_core::__private::Listener;
+use bt_core::{NodeInfo, Status, Trace};
 
-use super::history::{Frame, History, Tick};
+use super::controls::{Change, Controls};
+use super::frame::Summary;
+use super::history::History;
 use super::roster::{Agent, Key, Roll, Roster};
+use super::tracer::{NameOf, Tracer};
+use crate::lock;
 
 pub(super) struct Shared {
     /// Tells a page that stayed open that the game was started again.
     pub birth: u32,
     pub roll: Roll,
-    pub ground: OnceLock<serde_json::Value>,
+    /// What a request needs to change anything. Without one, none can.
+    pub token: OnceLock<String>,
     /// The key of `focus.agent`, or 0, so that no other agent's tick takes a lock.
     traced: AtomicU64,
     started: Instant,
     /// Locked before `focus`, and for as long as it takes to change `traced`.
     roster: Mutex<Roster>,
     focus: Mutex<Focus>,
+    /// With the agent that it has traced. It is held for a whole tick, so the server only tries it.
+    tracer: Mutex<(Option<Key>, Tracer)>,
 }
 
 /// The traced agent. All pages share it.
 #[derive(Default)]
-struct Focus {
-    agent: Option<Arc<Agent>>,
+pub(super) struct Focus {
+    pub agent: Option<Arc<Agent>>,
     /// One that somebody picked stays when it stops ticking, since its last moments are of interest.
     is_picked: bool,
-    history: History,
-    moment: Option<Arc<str>>,
-}
-
-/// What a page has yet to see.
-pub(super) struct News {
-    pub agent: Option<Arc<Agent>>,
-    pub frames: Vec<Arc<Frame>>,
+    pub history: History,
+    pub controls: Controls,
+    pub names: Option<NameOf>,
+    pub ground: Option<Arc<serde_json::Value>>,
+    summary: Arc<Summary>,
 }
 
 impl Shared {
@@ -44,17 +49,17 @@ impl Shared {
         Self {
             birth: UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos(),
             roll: Roll::new(),
-            ground: OnceLock::new(),
+            token: OnceLock::new(),
             traced: AtomicU64::new(0),
             started: Instant::now(),
-            roster: Mutex::new(Roster::default()),
+            roster: Mutex::default(),
             focus: Mutex::default(),
+            tracer: Mutex::default(),
         }
     }
 
-    /// The time since the view began.
-    pub fn now(&self) -> Duration {
-        self.started.elapsed()
+    pub fn focus(&self) -> MutexGuard<'_, Focus> {
+        lock(&self.focus)
     }
 
     #[inline]
@@ -79,33 +84,74 @@ impl Shared {
         }
     }
 
-    pub fn record(&self, key: Key, tick: Tick) {
-        let mut focus = lock(&self.focus);
+    #[cold]
+    pub fn tick_traced<T: Trace<C>, C: ?Sized>(
+        &self,
+        key: Key,
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+        listener: Listener<'_>,
+    ) -> Status {
+        let mut focus = self.focus();
+        let changes = std::mem::take(&mut focus.controls.changes);
+        let forced = focus.controls.forced.clone();
+        let (names, ground) = (focus.names.clone(), focus.ground.clone());
+        drop(focus);
+
+        let (last, tracer) = &mut *lock(&self.tracer);
+        if last.replace(key) != Some(key) {
+            *tracer = tracer.anew();
+        }
+        let notice = changes.iter().fold(None, |_, it| Some(it.apply(tree)));
+        if changes.iter().any(|it| matches!(it, Change::Restart)) {
+            (tracer.profile).trace(tree, cx, None, &[], Some(&mut *listener));
+        }
+        let status = (tracer.profile).trace(tree, cx, Some(dt), &forced, Some(listener));
+        let (tree, mut frame) = tracer.shoot(tree.__reflect(), names.as_ref(), ground.as_deref());
+
+        let mut focus = self.focus();
         // The page may have picked another agent during the tick.
         if self.is_traced(key) {
-            let moment = focus.moment.take();
-            focus.history.add(self.now(), tick, moment);
+            focus.controls.pass(&mut frame, tree.epoch);
+            focus.history.add(tree, frame);
+            if let Some(notice) = notice {
+                focus.controls.notice = notice;
+            }
         }
+        status
     }
 
+    /// The traced agent's profile, or during its tick the last that was asked for.
+    pub fn summary(&self) -> Arc<Summary> {
+        let fresh = self.tracer.try_lock().ok().map(|tracer| match *tracer {
+            (Some(key), ref tracer) if self.is_traced(key) => tracer.summary(),
+            _ => Summary::default(),
+        });
+        let mut focus = self.focus();
+        if let Some(fresh) = fresh {
+            focus.summary = Arc::new(fresh);
+        }
+        Arc::clone(&focus.summary)
+    }
+
+    /// Forgets all agents, and lets the game go on.
     #[cfg(feature = "reload")]
-    pub fn set_moment(&self, moment: Arc<str>) {
-        lock(&self.focus).moment = Some(moment);
-    }
-
-    /// The frames from this one on. The newest may have grown since it was last seen.
-    pub fn news(&self, from: u64) -> News {
-        let focus = lock(&self.focus);
-        News {
-            agent: focus.agent.clone(),
-            frames: focus.history.since(from),
-        }
+    pub fn clear(&self, ground: Arc<serde_json::Value>) {
+        let mut roster = lock(&self.roster);
+        *roster = Roster::default();
+        self.roll.begin_again();
+        lock(&self.tracer).0 = None;
+        let mut focus = self.focus();
+        (focus.is_picked, focus.ground) = (false, Some(ground));
+        focus.controls.set_pace("go");
+        self.trace(&mut focus, None);
     }
 
     /// The agents that have ticked lately, in order of arrival, and the tables of their trees.
     pub fn census(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
         let mut roster = lock(&self.roster);
-        if roster.next_round(self.now()) {
+        if roster.next_round(self.started.elapsed()) {
             self.roll.begin_again();
             let mut focus = lock(&self.focus);
             let is_present = |agent: &Arc<Agent>| roster.get(agent.key).is_some();
@@ -138,10 +184,6 @@ impl Shared {
         self.traced.store(key, Relaxed);
         focus.agent = agent;
         focus.history.clear();
+        focus.controls.forget();
     }
-}
-
-/// The worst that a panic in a game's `Display` can leave behind is a missing name.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

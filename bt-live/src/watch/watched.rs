@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use bt_core::NodeInfo;
 
-use crate::LoadError;
+use super::load::{Loader, Texts};
 use crate::interpret::Program;
-use crate::version::{Loader, Outcome, Texts};
+use crate::{LoadError, lock};
 
 pub(crate) struct Watched {
     loader: Loader,
@@ -22,7 +22,7 @@ pub(crate) struct Watched {
 struct Latest {
     version: Option<Arc<Program>>,
     /// What that version, or else the compiled one, was read from.
-    texts: Arc<Texts>,
+    texts: Texts,
     error: Option<LoadError>,
     /// The files that were last read, by the names that the tree knows them by.
     paths: BTreeSet<PathBuf>,
@@ -30,11 +30,17 @@ struct Latest {
     tables: Vec<&'static [NodeInfo]>,
 }
 
+impl Latest {
+    fn has_had(&self, nodes: &[NodeInfo]) -> bool {
+        self.tables.iter().any(|it| std::ptr::eq(*it, nodes))
+    }
+}
+
 impl Watched {
     pub(super) fn new(loader: Loader, texts: Texts, compiled: &'static [NodeInfo]) -> Arc<Self> {
         let latest = Mutex::new(Latest {
-            paths: [loader.path.clone()].into(),
-            texts: Arc::new(texts),
+            paths: loader.paths.iter().cloned().collect(),
+            texts,
             tables: vec![compiled],
             ..Latest::default()
         });
@@ -69,19 +75,36 @@ impl Watched {
     /// The error, if one of its versions has these nodes.
     pub(super) fn error_of(&self, nodes: &[NodeInfo]) -> Option<LoadError> {
         let latest = lock(&self.latest);
-        let is_its = latest.tables.iter().any(|it| std::ptr::eq(*it, nodes));
-        latest.error.clone().filter(|_| is_its)
+        latest.error.clone().filter(|_| latest.has_had(nodes))
+    }
+
+    #[cfg(feature = "view")]
+    pub(super) fn warnings_of(&self, nodes: &[NodeInfo]) -> Option<String> {
+        let latest = lock(&self.latest);
+        let version = latest.version.as_ref().filter(|_| latest.has_had(nodes));
+        version.map(|it| it.warnings.clone())
     }
 
     pub(super) fn paths(&self) -> BTreeSet<PathBuf> {
         lock(&self.latest).paths.clone()
     }
 
+    /// Logs the latest version's warnings.
+    pub fn warn(&self) {
+        let version = lock(&self.latest).version.clone();
+        if let Some(version) = version.filter(|it| !it.warnings.is_empty()) {
+            log::warn!(target: "bt", "{}", version.warnings);
+        }
+    }
+
     /// Reads the files again, and logs what is new.
     pub(super) fn reload(&self) {
-        let (path, known) = (self.loader.path.display(), self.error());
+        let (path, known) = (self.loader.paths[0].display(), self.error());
         match self.read() {
-            Ok(true) => log::info!(target: "bt", "reloaded {path}"),
+            Ok(true) => {
+                log::info!(target: "bt", "reloaded {path}");
+                self.warn();
+            }
             Err(new) if known.as_ref() != Some(&new) => {
                 log::error!(target: "bt", "cannot reload {path}\n{new}");
             }
@@ -91,28 +114,20 @@ impl Watched {
 
     /// Whether there is a new version. It holds no lock meanwhile, so no tick waits for the disk.
     fn read(&self) -> Result<bool, LoadError> {
-        let running = Arc::clone(&lock(&self.latest).texts);
-        let (outcome, texts) = self.loader.load(&running);
+        let (version, texts) = self.loader.load();
         let read = texts.iter().map(|(path, _)| path.clone());
-        let paths = read.chain([self.loader.path.clone()]).collect();
+        let paths = read.chain(self.loader.paths.iter().cloned()).collect();
+        let version = version.map(Program::new);
 
         let mut latest = lock(&self.latest);
-        (latest.paths, latest.error) = (paths, None);
-        match outcome {
-            Outcome::Unchanged => Ok(false),
-            Outcome::Refused(error) => Err(latest.error.insert(error).clone()),
-            Outcome::Changed(version) => {
-                latest.tables.push(version.nodes);
-                latest.version = Some(Arc::new(Program::new(*version)));
-                latest.texts = Arc::new(texts);
-                self.generation.fetch_add(1, Ordering::Relaxed);
-                Ok(true)
-            }
+        (latest.paths, latest.error) = (paths, version.as_ref().err().cloned());
+        let version = version?;
+        if texts.iter().all(|text| latest.texts.contains(text)) {
+            return Ok(false);
         }
+        latest.tables.push(version.nodes);
+        (latest.version, latest.texts) = (Some(Arc::new(version)), texts);
+        self.generation.fetch_add(1, Ordering::Relaxed);
+        Ok(true)
     }
-}
-
-/// Every change under these locks is whole by itself, so a panic elsewhere spoils nothing.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -87,7 +87,7 @@ fn signature(
 }
 
 fn kind_parameter(edition: Edition) -> Option<TokenStream> {
-    (edition.build).map(|_| quote!(__kind: &mut __bt::KindUse<'_, __State>,))
+    (edition.build).map(|_| quote!(__kind: &mut __bt::KindUse<'_, __State, __Body>,))
 }
 
 /// Unoptimized, each copy would take stack of its own.

@@ -1,17 +1,19 @@
-//! What `explain` and its like see of nested trees and of bound names.
+//! What `explain` and its like see of nested trees and of the game's values.
 
 use std::collections::BTreeMap;
 
 use bt_compiler::model::{Behavior, NodeId, Tree};
 use bt_compiler::plan::{Member, Type};
+use bt_compiler::syntax::Local;
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 
 use super::names::{Names, number};
-use crate::input::Input;
+use crate::input::{Field, Input};
 
 /// Methods of `State`.
-pub fn of_state(tree: &Tree, names: &Names<'_>) -> TokenStream {
+pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream {
     let is_task = |id: NodeId| matches!(tree[id].behavior, Behavior::Task { .. });
     let tasks = (0..tree.nodes().len()).any(is_task).then(|| {
         let lanes = names.in_lanes(
@@ -26,22 +28,66 @@ pub fn of_state(tree: &Tree, names: &Names<'_>) -> TokenStream {
             }
         }
     });
+    let is_built = |id| matches!(names.layout[id].state, Some(Type::Rust(_)));
+    let shown = (0..tree.nodes().len()).any(is_built).then(|| {
+        let lanes = names.in_lanes(
+            &quote!(&),
+            is_built,
+            &quote!(__bt::Probe(__state).shown_value()),
+        );
+        quote! {
+            fn shown_in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn ::core::fmt::Debug> {
+                use __bt::Otherwise as _;
+                #lanes
+            }
+        }
+    });
     let arms: TokenStream = (0..tree.nodes().len())
-        .map(|id| bindings(tree, id, names))
+        .flat_map(|id| {
+            [
+                bindings(tree, id, names),
+                arguments(tree, id, locals, names),
+            ]
+        })
         .collect();
     let bindings = (!arms.is_empty()).then(|| {
         quote! {
             fn bindings(&self, __node: __bt::u16, __visit: __bt::ShowBinding<'_>) -> __bt::bool {
                 use __bt::Otherwise as _;
-                match __node { #arms _ => {} }
+                #arms
                 true
             }
         }
     });
-    quote!(#tasks #bindings)
+    quote!(#tasks #shown #bindings)
 }
 
-/// An arm for each child of a node that has names bound for it.
+/// Shows the arguments that a call has stored.
+fn arguments(tree: &Tree, id: NodeId, locals: &[Local], names: &Names<'_>) -> TokenStream {
+    let (
+        Behavior::Local {
+            local, evaluated, ..
+        },
+        Some(cell),
+    ) = (&tree[id].behavior, names.layout[id].member())
+    else {
+        return TokenStream::new();
+    };
+    let texts = evaluated
+        .iter()
+        .map(|it| &locals[*local].parameters[it.parameter].name);
+    let values: Vec<_> = (0..evaluated.len())
+        .map(|it| quote::format_ident!("__value{it}"))
+        .collect();
+    let (node, cell, variant) = (number(id), names.field(cell), names.cell_variant(id));
+    quote! {
+        if let (#node, #variant(#(#values),*)) = (__node, &self.#cell) {
+            #(__visit(#texts, __bt::Probe(#values).shown_value());)*
+        }
+    }
+}
+
+/// Shows the names that a node binds for each of its children.
 fn bindings(tree: &Tree, id: NodeId, names: &Names<'_>) -> TokenStream {
     let patterns = tree[id].control().into_iter().flat_map(|it| &it.patterns);
     let binding = patterns
@@ -57,10 +103,12 @@ fn bindings(tree: &Tree, id: NodeId, names: &Names<'_>) -> TokenStream {
         let texts = pattern.names.iter().map(|it| &it.text);
         let values = pattern.names.iter().map(|it| names.rust(it));
         quote! {
-            #child => match &self.#cell {
-                #variant(#whole, ..) => { #(__visit(#texts, __bt::Probe(#values).shown_value());)* }
-                _ => return false,
-            },
+            if __node == #child {
+                match &self.#cell {
+                    #variant(#whole, ..) => { #(__visit(#texts, __bt::Probe(#values).shown_value());)* }
+                    _ => return false,
+                }
+            }
         }
     });
     arms.collect()
@@ -123,5 +171,39 @@ pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
             }
         }
     });
-    quote!(#slots #known)
+    let fields = fields(input, tree);
+    quote!(#slots #known #fields)
+}
+
+fn fields(input: &Input, tree: &Tree) -> Option<TokenStream> {
+    let is_key =
+        |it: &Field| it.is_key || tree.keys().iter().any(|key| it.name.unraw() == key.field);
+    let shown = input
+        .blackboard
+        .fields
+        .iter()
+        .filter(|it| !is_key(it))
+        .map(|field| {
+            let (cfg, name, text) = (field.cfg(), &field.name, field.name.unraw().to_string());
+            // Reading it would disappoint an `#[expect(dead_code)]`.
+            let mut attributes = field.attributes.iter().chain(&input.blackboard.attributes);
+            if attributes.any(|it| {
+                ["expect", "dead_code"]
+                    .iter()
+                    .all(|word| crate::tokens::mention(it, word))
+            }) {
+                return quote!(#cfg __visit(#text, __bt::None););
+            }
+            quote!(#cfg __visit(#text, __bt::Probe(&self.#name).shown_value());)
+        });
+    let shown: TokenStream = shown.collect();
+    (!shown.is_empty()).then(|| {
+        quote! {
+            #[allow(deprecated, unused_imports, clippy::used_underscore_binding)]
+            fn show_fields(&self, __visit: __bt::ShowBinding<'_>) {
+                use __bt::Otherwise as _;
+                #shown
+            }
+        }
+    })
 }

@@ -38,7 +38,7 @@ use names::Names;
 use spans::Spans;
 use steps::Speller;
 
-/// A tree with a `search` is a sound file, which can be reloaded.
+/// A tree with a `search` is sound, so an interpreter may take its place.
 #[cfg_attr(not(feature = "reload"), allow(unused_variables))]
 pub fn items(
     input: &Input,
@@ -47,7 +47,10 @@ pub fn items(
     search: Option<&Search>,
 ) -> TokenStream {
     let (blackboard, features, krate) = (&input.blackboard, input.features, &input.krate);
+    let is_interpreted = features.reload || features.mods && blackboard.options.mods.is_some();
+    let is_patchable = blackboard.options.resumes_after_edits;
     let plan = match blackboard.derives.when(&[Derive::Deserialize]) {
+        Some(_) if is_patchable => Plan::new(tree, Purpose::Patchable),
         Some(_) => Plan::new(tree, Purpose::Loadable),
         None => Plan::new(tree, Purpose::Tree),
     };
@@ -65,7 +68,16 @@ pub fn items(
     let within = inspection::of_struct(input, tree, &names);
 
     let mut items = vec![
-        state::items(&names, tree, &blackboard.derives, features.reload),
+        state::items(
+            &names,
+            tree,
+            &input.locals,
+            &blackboard.derives,
+            state::Extras {
+                retires: is_interpreted,
+                counts_losses: is_patchable,
+            },
+        ),
         blackboard::constructors(&blackboard.fields, &added, &headers),
         functions::methods(&plan, speller, &headers, &checks.statement),
         functions::task_impl(&headers),
@@ -76,7 +88,7 @@ pub fn items(
     ];
     #[cfg(any(feature = "serde", test))]
     if features.serde {
-        items.push(saves::items(input, tree, &names, &spans, &headers));
+        items.push(saves::items(input, tree, sources, &names, &spans, &headers));
     }
     if features.trace {
         let mut traced = speller;
@@ -90,7 +102,7 @@ pub fn items(
         items.push(functions::trace_impl(&headers, traced.edition));
     }
     #[cfg(any(feature = "reload", test))]
-    if features.reload {
+    if is_interpreted {
         items.push(reload::items(
             input, tree, sources, search, &headers, &spans,
         ));

@@ -2,6 +2,7 @@
 
 use bt_compiler::model::{NodeId, Tree};
 use bt_compiler::plan::{Member, Type};
+use bt_compiler::syntax::Local;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
 
@@ -10,15 +11,30 @@ use super::names::{
 };
 use crate::input::{Derive, Derives};
 
-/// `retires` if an interpreter can take its run over.
-pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -> TokenStream {
+/// What only some trees' states have.
+#[derive(Clone, Copy, Default)]
+pub struct Extras {
+    /// An interpreter can take its run over.
+    pub retires: bool,
+    /// It keeps what loading has lost.
+    pub counts_losses: bool,
+}
+
+pub fn items(
+    names: &Names<'_>,
+    tree: &Tree,
+    locals: &[Local],
+    derives: &Derives,
+    extras: Extras,
+) -> TokenStream {
     let state = State {
         names,
         events: tree.events(),
         groups: tree.groups(),
         derives,
+        extras,
     };
-    let lanes = (0..names.layout.lanes.len()).map(|lane| state.lane(lane, retires));
+    let lanes = (0..names.layout.lanes.len()).map(|lane| state.lane(lane, extras.retires));
     let cells = names
         .layout
         .cells
@@ -34,7 +50,7 @@ pub fn items(names: &Names<'_>, tree: &Tree, derives: &Derives, retires: bool) -
         });
     let (whole, inspection, partial_eq) = (
         state.whole(),
-        state.inspection(&super::inspection::of_state(tree, names)),
+        state.inspection(&super::inspection::of_state(tree, locals, names)),
         state.partial_eq(),
     );
     quote!(#whole #inspection #partial_eq #(#lanes)* #(#cells)*)
@@ -45,6 +61,7 @@ struct State<'a> {
     events: &'a [String],
     groups: &'a [String],
     derives: &'a Derives,
+    extras: Extras,
 }
 
 impl State<'_> {
@@ -85,14 +102,15 @@ impl State<'_> {
             .map(|(member, ty, blank)| (self.names.field(member), (ty, blank)));
         let (fields, (types, blanks)): (Vec<_>, (Vec<_>, Vec<_>)) = fields.unzip();
         let derives = self.derives.for_state(false);
+        let losses = Vec::from_iter(self.extras.counts_losses.then(|| quote!(losses)));
         quote! {
             #derives
-            pub struct __State { #(#fields: #types),* }
+            pub struct __State { #(#fields: #types,)* #(#losses: __bt::Losses)* }
 
             impl ::core::default::Default for __State {
                 #[inline]
                 fn default() -> Self {
-                    Self { #(#fields: #blanks),* }
+                    Self { #(#fields: #blanks,)* #(#losses: __bt::blank())* }
                 }
             }
         }
@@ -201,6 +219,12 @@ impl State<'_> {
                     fn groups(&mut self) -> __bt::Groups<'_> { (&[#(#names),*], &mut self.groups) }
                 }
             });
+        let losses = self.extras.counts_losses.then(|| {
+            quote! {
+                fn losses(&self) -> __bt::Losses { self.losses }
+                fn set_losses(&mut self, __losses: __bt::Losses) { self.losses = __losses; }
+            }
+        });
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
         quote! {
             #[allow(unused_imports, clippy::needless_update)]
@@ -224,6 +248,7 @@ impl State<'_> {
                 }
 
                 #groups
+                #losses
                 #within
             }
         }

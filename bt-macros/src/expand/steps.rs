@@ -248,15 +248,29 @@ impl<'a> Speller<'a> {
                 out.group(Parenthesis, |out| _ = out.word(&ty).sign(",").word(&ty));
             }
             Term::Blamed(Blame::Context, _) if self.edition.build.is_some() => {
-                let lent = tick.lent().map(|(name, ty)| {
-                    let mutability = ty.mutability;
-                    quote!(&#mutability *#name)
-                });
-                let tuple = (!tick.further.is_empty()).then(|| quote!(&mut));
-                out.add(quote!(&mut __bt::lend::<Self, _>(#tuple (#(#lent),*))));
+                let lent = self.lent();
+                out.add(quote!(&mut __bt::lend::<Self, _>(#lent)));
+            }
+            Term::Hole(id, ticks) => {
+                let (this, lent, id) = (tick.this, self.lent(), number(*id));
+                let action = if *ticks { quote!(Tick) } else { quote!(Abort) };
+                out.add(
+                    quote!(__bt::step_hole(#this, #lent, __kind, #id, __bt::StepAction::#action)),
+                );
             }
             Term::Blamed(blame, term) => self.term(&mut out.at(self.spans.of(*blame)), term),
         }
+    }
+
+    /// What the tree takes as a task.
+    fn lent(&self) -> TokenStream {
+        let tick = &self.input.tick;
+        let lent = tick.lent().map(|(name, ty)| {
+            let mutability = ty.mutability;
+            quote!(&#mutability *#name)
+        });
+        let tuple = (!tick.further.is_empty()).then(|| quote!(&mut));
+        quote!(#tuple (#(#lent),*))
     }
 
     fn run(&self, out: &mut Out<'_>, routine: Routine, arguments: &[Term]) {

@@ -2,7 +2,7 @@
 
 use bt_compiler::diagnostic::Lint;
 use bt_compiler::suggest::nearest;
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token, parse_quote};
@@ -31,6 +31,10 @@ pub struct Condition(Option<TokenStream>);
 pub struct Options {
     pub assets: Option<String>,
     pub allowed: Vec<Lint>,
+    /// The methods that files may call, besides those that the compiled ones do.
+    pub methods: Vec<Ident>,
+    pub mods: Option<Span>,
+    pub resumes_after_edits: bool,
 }
 
 impl Condition {
@@ -208,7 +212,7 @@ impl Parser {
     }
 
     pub(super) fn options(&mut self, attributes: &[Attribute]) -> Options {
-        let help = "`tree` takes `assets = \"dir\"` and `allow(lint)`";
+        let help = "`tree` takes `assets = \"dir\"`, `allow(lint)`, `methods(name)`, `mods` and `resume_after_edits`";
         let mut options = Options::default();
         for attribute in attributes {
             let Ok(list) =
@@ -232,6 +236,20 @@ impl Parser {
                     }
                     Meta::List(lints) if lints.path.is_ident("allow") => {
                         self.lints(lints, &mut options.allowed);
+                    }
+                    Meta::List(names) if names.path.is_ident("methods") => {
+                        match names
+                            .parse_args_with(Punctuated::<Ident, Token![,]>::parse_terminated)
+                        {
+                            Ok(names) => options.methods.extend(names),
+                            Err(error) => self.syntax_error(&error),
+                        }
+                    }
+                    Meta::Path(path) if path.is_ident("mods") => {
+                        options.mods = Some(crate::tokens::ends(path).0);
+                    }
+                    Meta::Path(path) if path.is_ident("resume_after_edits") => {
+                        options.resumes_after_edits = true;
                     }
                     _ => self.error(option, "unknown option", help),
                 }

@@ -32,7 +32,7 @@ pub fn form(expression: &Expr, code: Code) -> Form {
     }
 }
 
-fn literal(expression: &Expr, code: Code) -> Option<Literal> {
+pub fn literal(expression: &Expr, code: Code) -> Option<Literal> {
     let known = match peeled(expression) {
         Expr::Lit(ExprLit { lit, .. }) => match lit {
             Lit::Int(integer) if integer.suffix().starts_with('f') => {

@@ -3,8 +3,10 @@
 use bt_compiler::source::Origin;
 use bt_compiler::syntax::{Head, Local, Node, Parameter, Sort};
 use proc_macro2::Ident;
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
+use syn::punctuated::Punctuated;
 use syn::{Attribute, Generics, LitStr, ReturnType, Token, parenthesized};
 
 use super::attributes::lint_level;
@@ -14,6 +16,8 @@ pub struct LocalSignature {
     pub parameters: Vec<Ident>,
     /// Its `#[allow(..)]` and the like, which go on each piece of its Rust.
     pub lint_levels: Vec<Attribute>,
+    /// Its doc comment, on one line.
+    pub about: String,
 }
 
 impl Parser {
@@ -34,18 +38,26 @@ impl Parser {
             let help = "its body is a node, not a function's body; ordinary functions go outside the macro";
             self.error(&returned, "a subtree has no return type", help);
         }
-        let body = Some(self.body(stream, &name)?);
+        let body = self.body(stream, &name)?;
+        let holes = holes(&body);
+        if holes > 1 {
+            let help = "each node stands in one place; move `@child` to where the branches meet";
+            self.error(&name, &format!("`{name}` has more than one `@child`"), help);
+        }
         let origin = self.fragments.origin(&name);
         let mut local = Local {
             name: name.unraw().to_string(),
             keys: Vec::new(),
             parameters,
-            body,
+            body: Some(body),
+            takes_child: holes > 0,
+            lasts: true,
             origin,
         };
         let mut signature = LocalSignature {
             parameters: names,
             lint_levels: Vec::new(),
+            about: about(&attributes),
         };
         for attribute in attributes {
             if let Some(level) = lint_level(&attribute) {
@@ -90,11 +102,32 @@ impl Parser {
         Ok(parameters)
     }
 
+    /// The texts in a parameter's `#[words("a", "b")]`.
+    fn words(&mut self, list: ParseStream<'_>) -> syn::Result<Vec<String>> {
+        let mut words = Vec::new();
+        for attribute in Attribute::parse_outer(list)? {
+            let texts =
+                attribute.parse_args_with(Punctuated::<LitStr, Token![,]>::parse_terminated);
+            match texts {
+                Ok(texts) if attribute.path().is_ident("words") && !texts.is_empty() => {
+                    words.extend(texts.iter().map(LitStr::value));
+                }
+                _ => {
+                    let help =
+                        "it takes only a list of words, as in `#[words(\"head\", \"legs\")]`";
+                    self.error(&attribute, "a parameter cannot have this attribute", help);
+                }
+            }
+        }
+        Ok(words)
+    }
+
     fn parameter(
         &mut self,
         list: ParseStream<'_>,
         position: usize,
     ) -> syn::Result<(Parameter, Ident)> {
+        let words = self.words(list)?;
         if let Some(mutable) = list.parse::<Option<Token![mut]>>()? {
             let help = "keep what changes in a field of the struct";
             self.error(&mutable, "a subtree's argument cannot change", help);
@@ -105,6 +138,13 @@ impl Parser {
         };
         list.parse::<Token![:]>()?;
         let ty = self.fragments.stored_type(list.parse()?);
+        if !words.is_empty() && Sort::of(&ty.text) != Sort::Text {
+            self.error(
+                &name,
+                "a parameter with `words` is a `&str`",
+                "change its type",
+            );
+        }
         let default = match list.parse::<Option<Token![=]>>()? {
             Some(_) => {
                 let default = self.expression(list)?;
@@ -116,7 +156,8 @@ impl Parser {
         Ok((
             Parameter {
                 name: name.unraw().to_string(),
-                sort: sort(&ty.text),
+                sort: Sort::of(&ty.text),
+                words,
                 ty: Some(ty),
                 is_optional: default.is_some(),
                 default,
@@ -133,24 +174,28 @@ pub(super) fn emptied((local, signature): (Local, LocalSignature)) -> (Local, Lo
     (Local { body, ..local }, signature)
 }
 
-fn sort(ty: &str) -> Sort {
-    let integer = |min, max| Sort::Integer { min, max };
-    match ty.replace(' ', "").as_str() {
-        "f32" => Sort::F32,
-        "f64" => Sort::F64,
-        "bool" => Sort::Flag,
-        "&'staticstr" => Sort::Text,
-        "[f32;3]" => Sort::Position,
-        "u8" => integer(0, u8::MAX.into()),
-        "u16" => integer(0, u16::MAX.into()),
-        "u32" => integer(0, u32::MAX.into()),
-        "u64" | "usize" => integer(0, u64::MAX.into()),
-        "u128" => integer(0, i128::MAX),
-        "i8" => integer(i8::MIN.into(), i8::MAX.into()),
-        "i16" => integer(i16::MIN.into(), i16::MAX.into()),
-        "i32" => integer(i32::MIN.into(), i32::MAX.into()),
-        "i64" | "isize" => integer(i64::MIN.into(), i64::MAX.into()),
-        "i128" => integer(i128::MIN, i128::MAX),
-        _ => Sort::Other,
-    }
+fn holes(node: &Node) -> usize {
+    let is_one = matches!(&node.head, Head::Name(name) if name == "@child");
+    usize::from(is_one) + node.children.iter().map(holes).sum::<usize>()
+}
+
+fn about(attributes: &[Attribute]) -> String {
+    let line = |attribute: &Attribute| {
+        let doc = attribute
+            .meta
+            .require_name_value()
+            .ok()
+            .filter(|it| it.path.is_ident("doc"))?;
+        Some(
+            syn::parse2::<LitStr>(doc.value.to_token_stream())
+                .ok()?
+                .value(),
+        )
+    };
+    let text = attributes
+        .iter()
+        .filter_map(line)
+        .collect::<Vec<_>>()
+        .join(" ");
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -14,10 +14,12 @@ mod parser;
 mod precedence;
 mod tick;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::limits::MAX_DEPTH;
+use bt_compiler::model::{Behavior, Tree};
 use bt_compiler::names::upper_camel_case;
 use bt_compiler::resolve::{Game, Top};
 use bt_compiler::source::Origin;
@@ -32,6 +34,7 @@ use syn::{Attribute, GenericParam, LitStr, Token, Visibility};
 pub use attributes::Condition;
 pub use attributes::{Derive, Derives};
 pub use blackboard::{Blackboard, Field};
+pub use forms::literal;
 pub use fragments::{Fragment, Fragments};
 pub use items::Item;
 pub use local::LocalSignature;
@@ -65,7 +68,9 @@ pub struct Input {
 
 /// bt-core's features.
 #[derive(Clone, Copy)]
+#[expect(clippy::struct_excessive_bools, reason = "each is on or off")]
 pub struct Features {
+    pub mods: bool,
     pub reload: bool,
     pub serde: bool,
     pub trace: bool,
@@ -101,6 +106,19 @@ impl Input {
         }
     }
 
+    /// The methods that a new version of a file, or a mod, may call.
+    pub fn methods(&self, tree: &Tree) -> BTreeMap<String, Option<Span>> {
+        let called = tree.nodes().iter().filter_map(|node| match &node.behavior {
+            Behavior::Call { method } => Some((method.name.clone(), None)),
+            _ => None,
+        });
+        let listed = self.blackboard.options.methods.iter();
+        listed
+            .map(|it| (it.to_string(), Some(it.span())))
+            .chain(called)
+            .collect()
+    }
+
     /// The Rust around the tree, as the compiler sees it.
     pub fn game(&self) -> Game<'_> {
         Game {
@@ -124,6 +142,7 @@ impl Parser {
             ));
         };
         let features = Features {
+            mods: tokens::mention(&features, "mods"),
             reload: tokens::mention(&features, "reload"),
             serde: tokens::mention(&features, "serde"),
             trace: tokens::mention(&features, "trace"),
@@ -155,6 +174,7 @@ impl Parser {
             None if items.incomplete => {}
             None => self.check_that_tick_is_optional(which, &blackboard, &items.locals),
         }
+        self.check_options(&blackboard, features, items.tick.is_some());
         let source = match (path, items.top) {
             // Nodes would only miss the fields, parameters and subtrees that were lost.
             _ if items.incomplete => Source::Inline(Box::new(self.invalid(&blackboard.name))),
@@ -276,6 +296,26 @@ impl Parser {
                 Diagnostic::error(local.origin, "a subtree needs to know the context's type");
             self.diagnostics
                 .push(error.help(format!("add a signature such as `{};`", tick::EXAMPLE)));
+        }
+    }
+
+    fn check_options(
+        &mut self,
+        Blackboard { options, .. }: &Blackboard,
+        features: Features,
+        has_tick: bool,
+    ) {
+        if let Some(span) = options.mods.filter(|_| !features.mods) {
+            let help = "add bt-live to Cargo.toml, with `features = [\"mods\"]`";
+            self.error(
+                &Ident::new("mods", span),
+                "mods need bt-live's `mods` feature",
+                help,
+            );
+        }
+        if let Some(method) = options.methods.first().filter(|_| !has_tick) {
+            let help = format!("add a signature such as `{};`", tick::EXAMPLE);
+            self.error(method, "`methods` needs to know the context's type", &help);
         }
     }
 

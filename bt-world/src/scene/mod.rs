@@ -49,6 +49,27 @@ pub struct Scene {
     /// The script.
     #[serde(default, rename = "cue")]
     pub cues: Vec<Cue>,
+    /// They are for `bt run` alone, so a saved world has none.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub __stand_ins: Vec<StandInSpec>,
+}
+
+/// What `bt run` does in place of one of a game's kinds or methods.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct StandInSpec {
+    pub name: String,
+    #[serde(default)]
+    pub fails: bool,
+    #[serde(default, deserialize_with = "seconds")]
+    pub seconds: f32,
+}
+
+fn seconds<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    let seconds = Some(f32::deserialize(deserializer)?).filter(|it| *it >= 0.0);
+    seconds.ok_or_else(|| serde::de::Error::custom("`seconds` must be 0 or more"))
 }
 
 /// The version of the scene format that this crate reads.
@@ -76,6 +97,7 @@ impl Scene {
             obstacles: Vec::new(),
             objects: Vec::new(),
             cues: Vec::new(),
+            __stand_ins: Vec::new(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::Deserialize;
 use toml::Spanned;
-use toml::de::{DeTable, DeValue, Deserializer};
+use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
 use super::check::check_version;
 use super::error::Step;
@@ -62,7 +62,8 @@ impl FromStr for Scene {
     type Err = SceneError;
 
     fn from_str(text: &str) -> Result<Self, SceneError> {
-        let document = DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
+        let mut document =
+            DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
         // Parsed again on an error, since a copy would double the memory that every scene needs.
         let located = |error: SceneError| {
             let offset =
@@ -70,7 +71,14 @@ impl FromStr for Scene {
             error.at_offset(text, offset)
         };
         let version = read_version(document.get_ref());
-        let scene = Self::deserialize(Deserializer::from(document));
+        let stand_ins = document
+            .get_mut()
+            .remove("stand_in")
+            .map(ValueDeserializer::from);
+        let scene = Self::deserialize(Deserializer::from(document)).and_then(|mut scene| {
+            scene.__stand_ins = stand_ins.map_or(Ok(Vec::new()), Vec::deserialize)?;
+            Ok(scene)
+        });
         // First, since a later version's other keys would only give confusing errors.
         version.map_err(located)?;
         let scene = scene.map_err(|error| wording::of_content(&error, text))?;

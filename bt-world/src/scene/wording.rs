@@ -7,7 +7,7 @@ use super::SceneError;
 const CURLY_QUOTES: [char; 6] = ['“', '”', '„', '‘', '’', '‚'];
 
 /// The keys that hold a list of tables.
-const LISTS: [&str; 4] = ["obstacle", "object", "children", "cue"];
+const LISTS: [&str; 5] = ["obstacle", "object", "children", "cue", "stand_in"];
 
 const ACTIONS: &str = "write one of `do.walk = { route = [[0, 0, 0]], speed = 2 }`, \
     `do.noise = { radius = 12 }`, `do.event = \"Hit\"`, `do.teleport = [0, 0, 0]` \

@@ -96,6 +96,7 @@ impl Lowering<'_> {
             Flow::Decorate(it) => {
                 self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))));
             }
+            Flow::Hole => self.bind(Term::Any, Term::Hole(id, false)),
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),
             Flow::Gate(Gate {
                 on_abort: Some(seconds),

@@ -1,8 +1,8 @@
 //! The flows with one child, but for `when`.
 
 use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
-use crate::model::{Constructor, Evaluated, Expression, NodeId};
-use crate::plan::flow::{Again, Built, Gate};
+use crate::model::{Constructor, Evaluated, Expression, NodeId, Source};
+use crate::plan::flow::{Again, Built, Chore, Gate};
 use crate::plan::operands::setting;
 use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, var};
 
@@ -48,21 +48,47 @@ impl Lowering<'_> {
         self.resuming(|this| this.child(id, exits));
     }
 
+    pub(super) fn chore(&mut self, id: NodeId, chore: &Chore, exits: Exits) {
+        self.resume_here(id);
+        self.only_if(chore.is_due.clone(), |this| {
+            let work = chore
+                .work
+                .clone()
+                .unwrap_or_else(|| this.evaluate_branch(id));
+            this.bind(Term::Any, work);
+            this.run(chore.rest.clone());
+        });
+        self.resuming(|this| this.body(id, exits));
+    }
+
     /// The call of a local subtree, which fails if a `?` in one of its arguments does.
     pub(super) fn local(&mut self, id: NodeId, arguments: &[Evaluated], exits: Exits) {
         let mut stored = Vec::new();
         for (index, it) in arguments.iter().enumerate() {
             let variable = Term::Variable("argument", Some(index));
             self.push(Step::Declare(variable.clone()));
-            let evaluate = self.apart(|this| this.construct(id, &it.value, &variable, exits));
-            if it.is_default {
-                let given = setting("given", it.parameter).binds(var("given").some());
-                let take = Step::Set(variable.clone(), var("given"));
-                self.push(Step::If(given, vec![take], evaluate));
-            } else {
-                self.steps.extend(evaluate);
-            }
-            let blame = self.terms(id).at(it.value.expression.origin);
+            let evaluate = |this: &mut Self, rust| {
+                let value = this.evaluate(id, rust, Type::Rust(it.ty.clone()), exits);
+                this.set(variable.clone(), value);
+            };
+            let origin = match &it.source {
+                Source::Rust(rust) => {
+                    evaluate(self, rust);
+                    rust.origin
+                }
+                Source::Default(rust) => {
+                    let given = setting("given", it.parameter).binds(var("given").some());
+                    let take = Step::Set(variable.clone(), var("given"));
+                    let otherwise = self.apart(|this| evaluate(this, rust));
+                    self.push(Step::If(given, vec![take], otherwise));
+                    rust.origin
+                }
+                Source::Key(used) => {
+                    self.set(variable.clone(), self.terms(id).read_key(*used));
+                    used.origin
+                }
+            };
+            let blame = self.terms(id).at(origin);
             stored.push(core("argument", [variable]).blamed(blame));
         }
         if !stored.is_empty() {

@@ -19,8 +19,7 @@ impl Lowering<'_> {
     /// Jumps to them would crowd the dispatch and keep the optimizer from merging the leaves around
     /// them, so each jump asks the leaf's type, which folds to a constant.
     pub(super) fn expression(&mut self, id: NodeId, leaf: &Expression, exits: Exits) {
-        let may_run =
-            (self.purpose != Purpose::Loadable).then(|| Term::MayRun(id, leaf.rust.clone()));
+        let may_run = (self.purpose == Purpose::Tree).then(|| Term::MayRun(id, leaf.rust.clone()));
         let status = self.terms(id).rust(leaf, Usage::Answer(id));
         self.answer(id, status, may_run, exits);
     }

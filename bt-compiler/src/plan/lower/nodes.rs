@@ -42,6 +42,20 @@ impl Lowering<'_> {
         self.item(self.items(id)[0], exits);
     }
 
+    /// The last child, which may come after a branch.
+    pub(super) fn body(&mut self, id: NodeId, exits: Exits) {
+        let items = self.items(id);
+        self.item(items[items.len() - 1], exits);
+    }
+
+    /// The status of a node's branch.
+    pub(super) fn evaluate_branch(&self, id: NodeId) -> Term {
+        let Item::Part(part) = self.items(id)[0] else {
+            unreachable!("a branch is a part")
+        };
+        Term::Run(Routine::Tick(part), vec![Term::Dt])
+    }
+
     pub(super) fn call(&mut self, part: usize, exits: Exits) {
         self.push(Step::Keep);
         let status = Term::Run(Routine::Tick(part), vec![Term::Dt]);
@@ -55,8 +69,15 @@ impl Lowering<'_> {
         if share.is_guarded {
             self.entry(id..id + 1, id, "start_*", None);
         }
-        self.report(id, "TraceEvent::Started");
         self.set_aside(id);
+        if self.mode == Mode::Traced {
+            let arguments = [var("NODES").prefixed("&"), Term::index(id), var("listener")];
+            self.switch(
+                core("report_start", arguments),
+                exits.back_to(id, ENDS),
+                |_| {},
+            );
+        }
         if let Storage::Run(..) = share.storage {
             self.set(Term::Storage(id), core("blank", []));
         }
@@ -98,11 +119,7 @@ impl Lowering<'_> {
             Flow::Again(again) => self.again(id, again, exits),
             Flow::Gate(gate) => self.gate(id, gate, exits),
             Flow::Limit(is_over) => self.limit(id, is_over, exits),
-            Flow::Chore(step) => {
-                self.resume_here(id);
-                self.push(step.clone());
-                self.resuming(|this| this.child(id, exits));
-            }
+            Flow::Chore(chore) => self.chore(id, chore, exits),
             Flow::When(observer) => self.when(id, observer, exits),
             Flow::Decorate(it) => self.decorate(id, it, exits),
             Flow::Call(arguments) => self.local(id, arguments, exits),
@@ -125,6 +142,7 @@ impl Lowering<'_> {
             Flow::Task(it) => self.task(id, it, exits),
             Flow::Slot(hooks) => self.slot(id, hooks, exits),
             Flow::Latent(begin, _) => self.latent(id, begin, exits),
+            Flow::Hole => self.answer(id, Term::Hole(id, true), None, exits),
         }
     }
 

@@ -4,7 +4,8 @@ use super::lowering::{CHILD, Exits, Lowering, to};
 use crate::model::NodeId;
 use crate::plan::flow::{Flow, Observer};
 use crate::plan::layout::Storage;
-use crate::plan::steps::{Place, Step, Target, Term, Type, Usage, core, infix, var};
+use crate::plan::shape::Purpose;
+use crate::plan::steps::{Place, Status, Step, Target, Term, Type, Usage, core, infix, var};
 
 impl Lowering<'_> {
     /// Lowers a node's children, after the rechecks of those that are guarded.
@@ -63,7 +64,20 @@ impl Lowering<'_> {
         let is_new = infix("||", [var("held").negated(), restarts]);
         let turned = infix("&&", [self.holds(id, observer), is_new]);
         let seen = Term::Cell(id, vec![var("held"), Term::Etc]);
-        self.jump_if(if_seen(Term::Storage(id), seen, turned).negated(), skip);
+        let turned = if self.may_be_new(id) {
+            let held = Term::Storage(id).matched(seen, var("held"), Term::flag(false));
+            Term::After(vec![Step::Let(var("held"), held)], turned.into())
+        } else {
+            Term::Storage(id).matched(seen, turned, Term::flag(false))
+        };
+        self.jump_if(turned.negated(), skip);
+    }
+
+    /// Whether a guard that has yet to be evaluated may have come with a patch, and can look by
+    /// itself. Otherwise a `?` in an argument has failed it, and it stays out.
+    fn may_be_new(&self, id: NodeId) -> bool {
+        let mut calls = (self.tree.ancestors(id)).take_while(|&it| self.tree.guard(it) == Some(id));
+        self.purpose == Purpose::Patchable && calls.all(|it| self.layout.cell_types(it).is_empty())
     }
 
     pub(super) fn when(&mut self, id: NodeId, observer: &Observer<'_>, exits: Exits) {
@@ -76,7 +90,7 @@ impl Lowering<'_> {
         self.jump_if(self.holds(id, observer).negated(), exits.failure);
         if !observer.aborts.own_branch() {
             self.mark(id, CHILD);
-            return self.child(id, exits);
+            return self.body(id, exits);
         }
         self.jump(to(id, CHILD));
 
@@ -92,17 +106,19 @@ impl Lowering<'_> {
             });
         }
         self.mark(id, CHILD);
-        self.resuming(|this| this.child(id, exits));
+        self.resuming(|this| this.body(id, exits));
     }
 
     /// Evaluates the condition, and remembers it and the watched fields if it will recheck them.
     fn holds(&self, id: NodeId, observer: &Observer<'_>) -> Term {
-        let (terms, ty, condition) = (self.terms(id), Type::Core("bool"), observer.condition);
-        let holds = if condition.rust.escapes {
-            let option = terms.rust(condition, Usage::Fallible(ty));
-            core("Option::unwrap_or", [option, Term::flag(false)])
-        } else {
-            terms.rust(condition, Usage::Typed(ty))
+        let (terms, ty) = (self.terms(id), Type::Core("bool"));
+        let holds = match observer.condition {
+            None => self.evaluate_branch(id).is(Term::Status(Status::Success)),
+            Some(condition) if condition.rust.escapes => {
+                let option = terms.rust(condition, Usage::Fallible(ty));
+                core("Option::unwrap_or", [option, Term::flag(false)])
+            }
+            Some(condition) => terms.rust(condition, Usage::Typed(ty)),
         };
         if self.layout[id].storage == Storage::None {
             return holds;
@@ -135,11 +151,10 @@ impl Lowering<'_> {
         });
         let pattern = Term::Cell(id, [Term::Any].into_iter().chain(seen).collect());
         let cell = Term::Storage(id).prefixed("&");
-        Some(if_seen(cell, pattern, infix("||", differences)))
+        Some(cell.matched(
+            pattern,
+            infix("||", differences),
+            Term::flag(self.may_be_new(id)),
+        ))
     }
-}
-
-/// A test of what a `when` last saw, which is false if it has yet to be evaluated.
-fn if_seen(cell: Term, pattern: Term, test: Term) -> Term {
-    cell.matched(pattern, test, Term::flag(false))
 }

@@ -144,7 +144,12 @@ impl Lowering<'_> {
     fn survey(&self, id: NodeId, found: &mut Survey) -> bool {
         let (before, foresight) = (found.rests.len(), &self.recipes[id].needs.foresight);
         let mut limited = |limit: Option<Term>| {
-            let limit = limit.filter(|_| self.survey(id + 1, found));
+            let limit = limit.filter(|_| {
+                self.tree[id]
+                    .children
+                    .last()
+                    .is_some_and(|&body| self.survey(body, found))
+            });
             found.limits.extend(limit.map(|it| (self.beneath(id), it)));
         };
         match self.flow(id) {

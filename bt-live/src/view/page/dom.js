@@ -35,3 +35,60 @@ export function element(tag, className, ...children) {
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
+
+/**
+ * A click leaves the focus where it is, or else Space would press the button again.
+ * @param {HTMLElement} button
+ * @param {(button: HTMLElement) => unknown} act
+ * @returns {HTMLElement} The button.
+ */
+export function onClick(button, act) {
+  button.addEventListener("click", () => act(button));
+  button.addEventListener("mousedown", (event) => event.preventDefault());
+  return button;
+}
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function part(id) {
+  return byId(id, HTMLElement);
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const contents = new WeakMap();
+
+/**
+ * Makes an element's children anew, but only if what they are made from has changed.
+ * @param {HTMLElement} target
+ * @param {unknown} source
+ * @param {() => (Node | string)[]} make
+ * @returns {void}
+ */
+export function refill(target, source, make) {
+  const json = JSON.stringify(source) ?? "";
+  if (contents.get(target) === json) return;
+  contents.set(target, json);
+  const { scrollTop } = target;
+  target.replaceChildren(...make());
+  target.scrollTop = scrollTop;
+}
+
+/**
+ * The catalog sets code off with backticks.
+ * @param {string} text
+ * @returns {(Node | string)[]}
+ */
+export function prose(text) {
+  return text.split("`").map((piece, place) => (place % 2 ? element("i", "", piece) : piece));
+}
+
+/**
+ * @param {EventTarget | null} target
+ * @returns {boolean}
+ */
+export function takesText(target) {
+  const isText = target instanceof HTMLInputElement && ["search", "text"].includes(target.type);
+  return isText || target instanceof HTMLTextAreaElement;
+}

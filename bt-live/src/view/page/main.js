@@ -1,11 +1,13 @@
 // Joins the live state in live/ to the drawing in canvas/ and to the panels around it.
 
 import { TreeCanvas } from "./canvas/tree-canvas.js";
-import { byId, setText } from "./dom.js";
+import { byId, part, setText } from "./dom.js";
+import { glowsAt } from "./live/events.js";
 import { Feed } from "./live/feed.js";
 import { Agents, nameOf } from "./panels/agents.js";
-import { Blackboard } from "./panels/blackboard.js";
-import { Inspector } from "./panels/inspector.js";
+import { showBlackboard } from "./panels/blackboard.js";
+import { Debugger } from "./panels/debugger.js";
+import { showInspector } from "./panels/inspector.js";
 import { Timeline } from "./panels/timeline.js";
 import { Toolbar } from "./panels/toolbar.js";
 import { WorldPanel } from "./panels/world.js";
@@ -19,12 +21,11 @@ const feed = new Feed();
 const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
 const toolbar = new Toolbar(canvas);
 const timeline = new Timeline(feed);
-const agents = new Agents(feed);
-const blackboard = new Blackboard();
-const inspector = new Inspector();
+const agents = new Agents(feed, () => timeline.resume());
+const debugging = new Debugger(feed, timeline, canvas);
 const world = new WorldPanel();
 
-/** @type {import("./live/history.js").Tree | undefined} */
+/** A copy, since a tree grows in place. @type {import("./live/history.js").Tree | undefined} */
 let tree;
 
 /**
@@ -33,38 +34,43 @@ let tree;
  */
 function showTree(next) {
   if (next.name !== tree?.name) canvas.camera.fits = true;
-  tree = next;
-  world.setGround(next.ground);
+  tree = { ...next };
   canvas.setTree(next.nodes);
   toolbar.setTree(next.nodes);
-  blackboard.setKeys(next.keys);
 }
 
 /** @returns {[string, string]} The words, and their class. */
 function connection() {
+  const { controls, isReplay } = feed.state;
   if (feed.isConnected === undefined) return ["Connecting", ""];
   if (!feed.isConnected) return ["No answer from the game; trying again", "lost"];
+  if (isReplay) return ["Recording", ""];
+  if (controls?.isStopped && controls.canStop) return ["Stopped, and the game too", ""];
   if (timeline.isPaused) return ["Paused; the game goes on", ""];
-  const before = feed.history.at(feed.now - NOTICE)?.tree;
-  if (before && before !== tree) return ["Reloaded", "live"];
-  const silence = feed.now - (feed.history.frames.at(-1)?.time ?? feed.now);
-  return silence > SILENCE ? [`Last ticked ${Math.floor(silence)} s ago`, ""] : ["Live", "live"];
+  if (feed.history.frames.length === 0) return ["Not ticking", ""];
+  if (feed.silence > SILENCE) return [`Last ticked ${Math.floor(feed.silence)} s ago`, ""];
+  return [
+    feed.history.at(feed.now - NOTICE)?.tree.epoch === tree?.epoch ? "Live" : "Reloaded",
+    "live",
+  ];
 }
 
 /** @returns {void} */
 function showStatus() {
-  const name = feed.agent ? nameOf(feed.agent) : "bt";
-  setText(byId("title", HTMLElement), name);
+  const name = timeline.agent ? nameOf(timeline.agent) : "bt";
+  setText(part("title"), name);
   if (document.title !== name) document.title = name;
 
-  const status = byId("connection", HTMLElement);
   const [words, className] = connection();
-  setText(status, words);
-  status.className = className;
+  setText(part("connection"), words);
+  part("connection").className = className;
 
-  const { errors } = feed.census;
-  byId("errors", HTMLElement).hidden = errors.length === 0;
-  setText(byId("error-text", HTMLElement), errors.join("\n\n"));
+  const { errors, warnings, summary } = feed.census;
+  const complaints = { error: errors, warning: [...(summary?.warnings ?? []), ...warnings] };
+  for (const [kind, texts] of Object.entries(complaints)) {
+    part(`${kind}s`).hidden = texts.length === 0;
+    setText(part(`${kind}-text`), texts.join("\n\n"));
+  }
 }
 
 /**
@@ -73,25 +79,26 @@ function showStatus() {
  */
 function showFrame(milliseconds) {
   requestAnimationFrame(showFrame);
-  const { history, time } = timeline;
+  const { history, time, cursor } = timeline;
   const frame = history.at(time);
-  if (frame && frame.tree !== tree) showTree(frame.tree);
+  if (frame && frame.tree.nodes !== tree?.nodes) showTree(frame.tree);
   const selected = canvas.selected?.id;
 
   showStatus();
   agents.show();
   timeline.show(selected);
-  byId("waiting", HTMLElement).hidden = frame !== undefined;
-  byId("tree", HTMLElement).style.opacity = frame ? "1" : "0.2";
-  canvas.draw(history.glows(time), milliseconds / 1000);
-  inspector.show(
-    tree?.nodes[selected ?? -1],
-    selected === undefined ? undefined : history.latest(selected, time),
+  part("waiting").hidden = frame !== undefined;
+  part("tree").style.visibility = frame || !tree ? "" : "hidden";
+  const isWithin = frame && cursor !== undefined;
+  canvas.draw(
+    isWithin ? glowsAt(history, { frame, index: cursor }) : history.glows(time),
+    milliseconds / 1000,
   );
-  if (!frame) return;
+  showInspector(history, time, selected, feed.census.summary);
+  showBlackboard(history, time);
   toolbar.show(frame);
-  blackboard.show(frame.values, history.freshness(time));
-  world.show(frame.moment, feed.agent?.name);
+  debugging.show(frame);
+  world.show(frame);
 }
 
 requestAnimationFrame(showFrame);

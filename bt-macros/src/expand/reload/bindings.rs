@@ -1,6 +1,6 @@
 //! The traits through which an interpreter reaches the struct and its kinds.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use bt_compiler::plan::{Mode, Routine};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -45,6 +45,40 @@ pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
     }
 }
 
+/// Serde for that state, under each derive's `cfg`.
+#[cfg(any(feature = "serde", test))]
+pub fn body_saves(builds: usize, derives: &Derives) -> TokenStream {
+    use crate::input::Derive;
+    let numbers: Vec<_> = (0..builds).collect();
+    let variants: Vec<_> = (0..builds).map(variant).collect();
+    let [save, load] =
+        [Derive::Serialize, Derive::Deserialize].map(|it| derives.when(&[it]).map(|it| it.cfg()));
+    let save = save.map(|cfg| {
+        quote! {
+            #cfg
+            impl __bt::serde::Serialize for __Body {
+                fn serialize<__S: __bt::serde::Serializer>(&self, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
+                    match *self { #(Self::#variants(ref __state) => __bt::serde::Serialize::serialize(&(#numbers, __state), __to)),* }
+                }
+            }
+        }
+    });
+    let load = load.map(|cfg| {
+        quote! {
+            #cfg
+            impl __bt::LoadsBuilds for __Body {
+                fn load_build<'de, __D: __bt::serde::Deserializer<'de>>(__build: __bt::usize, __from: __D) -> __bt::Result<__bt::Option<Self>, __D::Error> {
+                    match __build {
+                        #(#numbers => __bt::Ok(__bt::Some(Self::#variants(__bt::load(__from)?))),)*
+                        _ => __bt::skip_build(__from),
+                    }
+                }
+            }
+        }
+    });
+    quote!(#save #load)
+}
+
 /// `completes` tells for each build whether it takes messages.
 pub fn reloadable(
     completes: &[bool],
@@ -59,7 +93,7 @@ pub fn reloadable(
         let (variant, complete) = (variant(build), edition(build).name(Routine::Offer));
         quote! {
             __Body::#variant(ref mut __state) => {
-                Self::#complete(self, __message, &mut __bt::KindUse { state: __state, settings: &[] })
+                Self::#complete(self, __message, &mut __bt::KindUse { state: __state, settings: &[], holes: &mut |_, _, _, _| __bt::Failure })
             }
         }
     });
@@ -109,7 +143,7 @@ pub fn reloadable(
 /// The methods are called at `span`, as they are in `tick`, so that rustc tells of a mistake once.
 pub fn bindings(
     builds: usize,
-    methods: &BTreeSet<&str>,
+    methods: &BTreeMap<String, Option<Span>>,
     span: Span,
     headers: &Headers<'_>,
 ) -> TokenStream {
@@ -117,8 +151,11 @@ pub fn bindings(
     let (lent, is_tuple) = (headers.lent(), headers.takes_a_tuple());
     let leader = is_tuple.then(|| quote!(let __cx = &mut *__cx.0;));
     let numbers = (0..methods.len()).map(number);
-    let calls = methods.iter().map(|method| {
-        let method = Ident::new(method, span);
+    let calls = methods.iter().map(|(method, listed)| {
+        let span = listed.map_or(span, crate::tokens::located_at);
+        let method = method
+            .strip_prefix("r#")
+            .map_or_else(|| Ident::new(method, span), |raw| Ident::new_raw(raw, span));
         quote_spanned!(span=> __bt::IntoStatus::into_status((*__cx).#method()))
     });
     let steps = (0..builds).map(|build| {
@@ -126,7 +163,7 @@ pub fn bindings(
         let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|it| edition(build).name(it)));
         quote! {
             __Body::#variant(ref mut __state) => {
-                let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings };
+                let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, holes: __holes };
                 let __listener = &mut __step.listener;
                 match __step.action {
                     __bt::StepAction::Tick => Self::#tick(self, #lent, __step.dt, __kind, __listener),
@@ -158,7 +195,7 @@ pub fn bindings(
                 match __method { #(#numbers => #calls,)* _ => __bt::Failure }
             }
 
-            fn step_body(&mut self, __cx: &mut #context, __body: &mut __Body, mut __step: __bt::Step<'_>) -> __bt::Status {
+            fn step_body(&mut self, __cx: &mut #context, __body: &mut __Body, mut __step: __bt::Step<'_>, __holes: __bt::Holes<'_, __Body>) -> __bt::Status {
                 match *__body { #(#steps)* }
             }
         }

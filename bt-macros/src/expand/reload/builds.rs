@@ -1,6 +1,7 @@
 //! Resolves each of the game's kinds as a small tree of its own, whose settings come at run time.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use bt_compiler::catalog::Host;
 use bt_compiler::diagnostic::Diagnostic;
@@ -8,11 +9,11 @@ use bt_compiler::files::{Files, Search};
 use bt_compiler::model::{Argument, Behavior, Key, Node, Tree};
 use bt_compiler::resolve::{Game, Resolved, Top, literal_default, resolve};
 use bt_compiler::source::Origin;
-use bt_compiler::syntax::{Literal, Sort};
+use bt_compiler::syntax::{self, Literal, Sort};
 
 pub struct Kind {
-    /// Its index among the local subtrees.
-    pub local: usize,
+    /// Its index among the local subtrees. A shell has none.
+    pub local: Option<usize>,
     pub builds: Vec<Build>,
     /// Why there is no build for every setting, if there is not.
     pub limit: &'static str,
@@ -20,7 +21,7 @@ pub struct Kind {
 
 pub struct Build {
     pub tree: Tree,
-    pub files: Files,
+    pub files: Files<'static>,
     pub fixed: Fixed,
 }
 
@@ -43,6 +44,43 @@ pub fn kinds(game: Game<'_>, compiled: &Tree, search: &Search) -> Vec<Kind> {
     offered
         .map(|local| kind(local, game, compiled, search))
         .collect()
+}
+
+/// The Rust around a tree's files as one more kind, and the file in each of its holes.
+pub fn shell(
+    top: &syntax::Node,
+    game: Game<'_>,
+    compiled: &Tree,
+    search: &Search,
+) -> (Kind, Vec<PathBuf>) {
+    let game = Game {
+        keys: compiled.keys(),
+        ..game
+    };
+    let (files, mut finder) = (Files::new(search.clone()), Files::new(search.clone()));
+    let tree = resolve(Top::Shell(top), game, &mut finder).tree;
+    let paths = tree.nodes().iter().filter_map(|node| {
+        let Behavior::Subtree { tree: path, .. } = &node.behavior else {
+            return None;
+        };
+        let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
+        let (file, _) = finder.open(&spellings, path.origin, &mut Vec::new())?;
+        Some(finder.sources()[file].path.clone())
+    });
+    let paths = paths.collect();
+    let builds = vec![Build {
+        tree,
+        files,
+        fixed: Vec::new(),
+    }];
+    (
+        Kind {
+            local: None,
+            builds,
+            limit: "",
+        },
+        paths,
+    )
 }
 
 /// Leaves as many arguments to run time as the body allows.
@@ -70,8 +108,8 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
         .map(|&(is_fixed, limit)| (builds_with(is_fixed), limit));
     let (mut builds, limit) = tried.find(|(builds, _)| !builds.is_empty()).unwrap_or((
         Vec::new(),
-        "the compiled file does not use it, and it needs a key that the struct lacks, \
-         needs a setting at compile time, or has a mistake",
+        "it has `@child` twice, or the compiled file does not use it and it needs a key that \
+         the struct lacks, needs a setting at compile time, or has a mistake",
     ));
     // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.
     if let Some(open) = builds
@@ -82,7 +120,7 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
         builds.splice(..0, fixed.into_iter().filter(|it| it.hosts() != hosts));
     }
     Kind {
-        local,
+        local: Some(local),
         builds,
         limit,
     }
@@ -101,6 +139,17 @@ fn choices(
         .clone()
         .map(|(index, it)| (index, literal_default(it)));
     let mut choices: Vec<Fixed> = vec![defaults.collect()];
+    // A list of words is short enough to have a build for each.
+    for (index, parameter) in fixed.clone() {
+        for word in &parameter.words {
+            let mut choice = choices[0].clone();
+            choice
+                .iter_mut()
+                .filter(|it| it.0 == index)
+                .for_each(|it| it.1 = Some(Literal::Text(word.clone())));
+            choices.extend((!choices.contains(&choice)).then_some(choice));
+        }
+    }
     for node in compiled.nodes() {
         if let Behavior::Local {
             local: called,
@@ -132,7 +181,9 @@ fn build(local: usize, fixed: Fixed, game: Game<'_>, search: &Search) -> Option<
         game.fields.iter().any(|it| it.name == key.field)
             || game.keys.iter().any(|it| it.field == key.field)
     };
-    let is_sound =
-        tree.keys().iter().all(is_field) && !diagnostics.iter().any(Diagnostic::is_error);
+    // An interpreter has one state for a kind's child.
+    let is_sound = tree.keys().iter().all(is_field)
+        && tree.nodes().iter().filter(|it| it.is_hole()).count() <= 1
+        && !diagnostics.iter().any(Diagnostic::is_error);
     is_sound.then_some(Build { tree, files, fixed })
 }

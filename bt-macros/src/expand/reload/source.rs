@@ -1,7 +1,6 @@
 //! What a tree was compiled from, as a static.
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bt_compiler::files::Search;
 use bt_compiler::model::{Key, Node};
@@ -14,36 +13,53 @@ use quote::{ToTokens, quote};
 use super::builds::{Build, Kind};
 use crate::expand::names::{mirrored, number};
 
-pub fn source(
+/// Where a tree's files are, for a build that reloads.
+pub struct Paths<'a> {
+    pub tops: Vec<PathBuf>,
+    pub sources: &'a Sources,
+    pub search: &'a Search,
+}
+
+pub fn source<'a>(
     kinds: &[Kind],
     locals: &[Local],
-    methods: &BTreeSet<&str>,
-    sources: &Sources,
-    search: &Search,
+    methods: impl Iterator<Item = &'a String>,
+    paths: Option<&Paths<'_>>,
 ) -> TokenStream {
-    let mut numbers = 0..;
+    let (mut numbers, shell) = (0.., Local::compiled("", &[], []));
+    let has_shell = kinds.iter().any(|it| it.local.is_none());
     let kinds = kinds.iter().map(|kind| {
-        let (local, limit) = (&locals[kind.local], kind.limit);
+        let (local, limit) = (kind.local.map_or(&shell, |it| &locals[it]), kind.limit);
         let (name, keys) = (&local.name, local.keys.iter().map(|(key, _)| key));
-        let parameters = local.parameters.iter().map(parameter);
-        let builds = kind.builds.iter().zip(&mut numbers).map(build);
+        let (parameters, takes_child) = (local.parameters.iter().map(parameter), local.takes_child);
+        let builds = kind
+            .builds
+            .iter()
+            .zip(&mut numbers)
+            .map(|it| build(it, paths.is_some()));
         quote! {
             __bt::GameKind {
                 name: #name,
                 keys: &[#(#keys),*],
                 parameters: &[#(#parameters),*],
                 builds: &[#(#builds),*],
+                takes_child: #takes_child,
                 limit: #limit,
             }
         }
     });
     let text = |path: &Path| path.to_string_lossy().into_owned();
-    let (path, root) = (text(&sources.files()[0].path), text(&search.root));
-    let assets = optional(search.assets.as_deref().map(text).map(|it| quote!(#it)));
-    let files = files(sources);
+    let tops = paths.iter().flat_map(|it| &it.tops).map(|it| text(it));
+    let root = paths.map(|it| text(&it.search.root)).unwrap_or_default();
+    let assets = paths.and_then(|it| it.search.assets.as_deref()).map(text);
+    let (assets, files) = (
+        optional(assets.map(|it| quote!(#it))),
+        files(paths.map(|it| it.sources)),
+    );
     quote! {
         static __SOURCE: __bt::Source = __bt::Source {
-            path: #path,
+            paths: &[#(#tops),*],
+            has_shell: #has_shell,
             root: #root,
             assets: #assets,
             files: #files,
@@ -53,8 +69,8 @@ pub fn source(
     }
 }
 
-fn build((build, index): (&Build, usize)) -> TokenStream {
-    let (tree, files) = (&build.tree, files(build.files.sources()));
+fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
+    let (tree, files) = (&build.tree, files(reloads.then(|| build.files.sources())));
     let fixed = build.fixed.iter().map(|(index, literal)| {
         let (index, setting) = (number(*index), setting(literal.as_ref()));
         quote!((#index, #setting))
@@ -68,12 +84,18 @@ fn build((build, index): (&Build, usize)) -> TokenStream {
     let uses = tree.nodes().iter().flat_map(Node::key_uses);
     let located = uses.filter(|it| it.access.locates());
     let located = located.map(|it| &tree.keys()[it.key].field);
-    let observes = tree.guard(0).is_some();
+    let (observes, lasts) = (
+        tree.guard(0).is_some(),
+        tree.nodes().iter().any(Node::may_last),
+    );
+    let holes = (0..tree.nodes().len()).filter(|&id| tree[id].is_hole());
     quote! {
         __bt::Build {
             number: #index,
             fixed: &[#(#fixed),*],
             nodes: <<__Builds as __bt::NthBuild<#index>>::State as __bt::State>::NODES,
+            holes: &[#(#holes),*],
+            lasts: #lasts,
             keys: &[#(#keys),*],
             events: &[#(#events),*],
             hosts: &[#(#hosts),*],
@@ -92,16 +114,18 @@ fn parameter(parameter: &Parameter) -> TokenStream {
         Sort::Integer { min, max } => quote!(Integer { min: #min, max: #max }),
         sort => mirrored(sort).into_token_stream(),
     };
-    quote!(__bt::KindParameter { name: #name, sort: __bt::ParameterSort::#sort, default: #default })
+    let words = &parameter.words;
+    quote!(__bt::KindParameter { name: #name, sort: __bt::ParameterSort::#sort, words: &[#(#words),*], default: #default })
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {
     value.map_or_else(|| quote!(__bt::None), |value| quote!(__bt::Some(#value)))
 }
 
-fn files(sources: &Sources) -> TokenStream {
-    let paths = sources.files().iter().map(|it| it.path.to_string_lossy());
-    let texts = sources.files().iter().map(|it| &it.text);
+fn files(sources: Option<&Sources>) -> TokenStream {
+    let files = sources.map_or(&[][..], Sources::files);
+    let paths = files.iter().map(|it| it.path.to_string_lossy());
+    let texts = files.iter().map(|it| &it.text);
     quote!(&[#((#paths, #texts)),*])
 }
 

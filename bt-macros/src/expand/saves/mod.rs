@@ -3,14 +3,15 @@
 mod fields;
 mod state;
 
-use bt_compiler::fingerprint::{Fingerprint, fingerprint};
+use bt_compiler::fingerprint::{Fingerprint, Identities, fingerprint, identities};
 use bt_compiler::model::Tree;
+use bt_compiler::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::blackboard::ForSerde;
 use super::headers::Headers;
-use super::names::Names;
+use super::names::{Names, number};
 use super::spans::Spans;
 use crate::input::{Blackboard, Derive, Input};
 
@@ -63,24 +64,59 @@ fn derived(name: &Ident, tree: &Tree) -> TokenStream {
 pub fn items(
     input: &Input,
     tree: &Tree,
+    sources: &Sources,
     names: &Names<'_>,
     spans: &Spans<'_>,
     headers: &Headers<'_>,
 ) -> TokenStream {
     let blackboard = &input.blackboard;
+    let [save, load] =
+        [Derive::Serialize, Derive::Deserialize].map(|it| blackboard.derives.when(&[it]));
+    let loaders = load.map(|when| headers.inherent_impl(&fields::loaders(blackboard, &when)));
+    let derived = (blackboard.implicit && save.is_some()).then(|| derived(&blackboard.name, tree));
+    let table = blackboard
+        .options
+        .resumes_after_edits
+        .then(|| identity_table(tree, sources));
+    let known = table.as_ref().map(|_| {
+        quote!(
+            const IDENTITIES: __bt::Option<&'static __bt::Identities> = __bt::Some(&__IDENTITIES);
+        )
+    });
+    let state = of_state(input, tree, names, spans, &quote!(#known));
+    quote!(#state #table #loaders #derived)
+}
+
+fn identity_table(tree: &Tree, sources: &Sources) -> TokenStream {
+    let Identities { whole, by_id } = identities(tree, sources);
+    let mut sorted: Vec<_> = (0..by_id.len()).collect();
+    sorted.sort_by_key(|&id| by_id[id]);
+    let (sorted, by_id) = (
+        sorted.into_iter().map(number),
+        by_id.iter().map(|it| quote!([#(#it),*])),
+    );
+    quote! {
+        #[allow(dead_code)]
+        static __IDENTITIES: __bt::Identities = __bt::Identities { whole: #whole, by_id: &[#(#by_id),*], sorted: &[#(#sorted),*] };
+    }
+}
+
+/// Serde for the running state, under each derive's `cfg`.
+pub fn of_state(
+    input: &Input,
+    tree: &Tree,
+    names: &Names<'_>,
+    spans: &Spans<'_>,
+    identities: &TokenStream,
+) -> TokenStream {
     let fingerprint = || {
         let Fingerprint { hashes, marks } = fingerprint(tree, &input.locals);
-        quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks };)
+        quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks }; #identities)
     };
     let saves = state::Saves { tree, names, spans };
     let [save, load] =
-        [Derive::Serialize, Derive::Deserialize].map(|it| blackboard.derives.when(&[it]));
+        [Derive::Serialize, Derive::Deserialize].map(|it| input.blackboard.derives.when(&[it]));
     let save = save.map(|when| saves.serialize(&when.cfg(), &fingerprint()));
-    let load = load.map(|when| {
-        let loaders = headers.inherent_impl(&fields::loaders(blackboard, &when));
-        let state = saves.deserialize(&when.cfg(), &fingerprint());
-        quote!(#loaders #state)
-    });
-    let derived = (blackboard.implicit && save.is_some()).then(|| derived(&blackboard.name, tree));
-    quote!(#save #load #derived)
+    let load = load.map(|when| saves.deserialize(&when.cfg(), &fingerprint()));
+    quote!(#save #load)
 }

@@ -55,15 +55,15 @@ export class Camera {
   }
 
   /**
-   * @param {Size} content
+   * @param {Size & { x?: number, y?: number }} content
    * @returns {void}
    */
   fit(content) {
     this.#goal = null;
     this.fits = true;
     this.scale = scaleToFit(content, this.screen);
-    this.x = content.width / 2;
-    this.y = content.height / 2;
+    this.x = (content.x ?? 0) + content.width / 2;
+    this.y = (content.y ?? 0) + content.height / 2;
   }
 
   /**

@@ -7,6 +7,7 @@ import { scaleToFit } from "./camera.js";
  * All that the canvas needs to know of a node. Parents come before their children.
  * @typedef {object} Outline
  * @property {number | null} parent
+ * @property {number} order Among its siblings.
  * @property {string} family
  * @property {string} title
  * @property {string} detail
@@ -15,7 +16,6 @@ import { scaleToFit } from "./camera.js";
 /**
  * @typedef {object} Card
  * @property {number} id
- * @property {string} path Its place in the tree, which an edit elsewhere leaves alone.
  * @property {string} family
  * @property {string} title
  * @property {string} detail
@@ -33,7 +33,7 @@ import { scaleToFit } from "./camera.js";
 /** @typedef {{ shown: Card[], width: number, height: number }} Layout */
 
 export const INDENT = 30;
-export const ROW_GAP = 52;
+const ROW_GAP = 52;
 const STACK_GAP = 12;
 const COLUMN_GAP = 18;
 /** A tree that fits at this scale is not made any more compact. */
@@ -49,10 +49,8 @@ export function makeCards(nodes, measure) {
   const cards = [];
   for (const [id, node] of nodes.entries()) {
     const parent = cards[node.parent ?? -1] ?? null;
-    const path = `${parent?.path ?? ""}/${parent?.children.length ?? 0}${node.title}`;
     const card = {
       id,
-      path,
       parent,
       family: node.family,
       children: [],
@@ -68,8 +66,48 @@ export function makeCards(nodes, measure) {
   }
   for (const card of cards.toReversed()) {
     if (card.parent) card.parent.size += card.size;
+    card.children.sort((a, b) => (nodes[a.id]?.order ?? 0) - (nodes[b.id]?.order ?? 0));
   }
   return cards;
+}
+
+/**
+ * Which card of an edited tree stands for which of the old one.
+ * @param {Card | undefined} old
+ * @param {Card | undefined} heir
+ * @param {Map<Card, Card>} heirs
+ * @returns {Map<Card, Card>}
+ */
+export function matchCards(old, heir, heirs = new Map()) {
+  if (!old || !heir) return heirs;
+  if (old.title !== heir.title) {
+    // A decorator may have come or gone.
+    if (heir.children.length === 1) return matchCards(old, heir.children[0], heirs);
+    if (old.children.length === 1) return matchCards(old.children[0], heir, heirs);
+  }
+  heirs.set(old, heir);
+  const [left, free] = [new Set(old.children), new Set(heir.children)];
+  /** From the strictest to the loosest. @type {((card: Card) => string)[]} */
+  const likenesses = [
+    (it) => [it, ...it.children].map(({ title, detail }) => `${title}(${detail})`).join(),
+    (it) => [it, ...it.children].map(({ title }) => title).join(),
+    (it) => it.title,
+    function beneathDecorators(it) {
+      return it.children.length === 1 && it.children[0]
+        ? beneathDecorators(it.children[0])
+        : it.title;
+    },
+  ];
+  for (const likeness of likenesses) {
+    /** @type {Map<string, Card[]>} */
+    const alike = new Map([...free].map((it) => [likeness(it), []]));
+    for (const card of free) alike.get(likeness(card))?.push(card);
+    for (const child of left) {
+      const found = alike.get(likeness(child))?.shift();
+      if (found && left.delete(child) && free.delete(found)) matchCards(child, found, heirs);
+    }
+  }
+  return heirs;
 }
 
 /**

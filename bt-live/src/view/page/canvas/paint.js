@@ -1,6 +1,6 @@
 // How cards and links look.
 
-import { INDENT, ROW_GAP } from "./layout.js";
+import { INDENT } from "./layout.js";
 import { theme } from "./surface.js";
 
 /** @typedef {import("./layout.js").Card} Card */
@@ -14,7 +14,7 @@ const TEXT_RIGHT = 14;
 const MAX_TEXT = 190;
 const KNOB = 8;
 /** Below this scale a card has only its title, in larger letters. */
-const DETAILED = 0.5;
+export const DETAILED = 0.5;
 /** Below this scale even that would be specks. */
 const LEGIBLE = 0.25;
 
@@ -44,26 +44,29 @@ const DETAIL_FONT = `11px ${theme.mono}`;
  * @param {Pen} pen
  * @param {string} text
  * @param {string} font
+ * @param {number} room
  * @returns {[string, number]} The text, cut short if need be, and its width.
  */
-function fitted(pen, text, font) {
+function fitted(pen, text, font, room) {
   pen.font = font;
   const { width } = pen.measureText(text);
-  if (width <= MAX_TEXT) return [text, width];
+  if (width <= room) return [text, width];
   const characters = [...text];
-  const kept = characters.slice(0, Math.floor((characters.length * MAX_TEXT) / width) - 1);
-  return [`${kept.join("")}…`, MAX_TEXT];
+  const kept = characters.slice(0, Math.floor((characters.length * room) / width) - 1);
+  return [`${kept.join("")}…`, room];
 }
 
 /**
  * @param {Pen} pen
- * @param {import("./layout.js").Outline} node
+ * @param {Pick<Card, "title" | "detail">} node
+ * @param {number} [fixed] Its width, if that is given.
  * @returns {Pick<Card, "title" | "detail" | "width" | "height">}
  */
-export function measure(pen, node) {
-  const [title, titleWidth] = fitted(pen, node.title, TITLE_FONT);
-  const [detail, detailWidth] = fitted(pen, node.detail, DETAIL_FONT);
-  const width = Math.ceil(TEXT_LEFT + Math.max(titleWidth, detailWidth) + TEXT_RIGHT);
+export function measure(pen, node, fixed) {
+  const room = fixed ? fixed - TEXT_LEFT - TEXT_RIGHT : MAX_TEXT;
+  const [title, titleWidth] = fitted(pen, node.title, TITLE_FONT, room);
+  const [detail, detailWidth] = fitted(pen, node.detail, DETAIL_FONT, room);
+  const width = fixed ?? Math.ceil(TEXT_LEFT + Math.max(titleWidth, detailWidth) + TEXT_RIGHT);
   return { title, detail, width, height: HEIGHT };
 }
 
@@ -101,8 +104,8 @@ export function traceLink(pen, card) {
     pen.lineTo(card.x, y);
     return;
   }
-  const [x, y] = [card.x + card.width / 2, card.y - ROW_GAP / 2];
-  const radius = Math.min(9, Math.abs(x - from.x) / 2);
+  const [x, y] = [card.x + card.width / 2, (from.y + card.y) / 2];
+  const radius = Math.min(9, Math.abs(x - from.x) / 2, Math.abs(y - from.y));
   pen.arcTo(from.x, y, x, y, radius);
   pen.arcTo(x, y, x, card.y, radius);
   pen.lineTo(x, card.y);
@@ -127,7 +130,7 @@ function stamp(pen, shape, x, y, color) {
 
 /**
  * @param {Pen} pen
- * @param {Card} card
+ * @param {import("./camera.js").Box} card
  * @param {number} margin
  * @param {number} scale
  * @returns {void}
@@ -148,6 +151,11 @@ function traceCard(pen, { x, y, width, height }, margin, scale) {
  * @returns {void}
  */
 export function paintCard(pen, card, glow, pulse, scale) {
+  if (scale < LEGIBLE && !glow) {
+    pen.fillStyle = theme.link;
+    pen.fillRect(card.x, card.y, card.width, card.height);
+    return;
+  }
   if (glow?.tone === "running") {
     pen.fillStyle = theme.running;
     pen.globalAlpha = 0.1 + 0.2 * pulse;
@@ -253,7 +261,7 @@ export function paintText(pen, cards, scale) {
 
 /**
  * @param {Pen} pen
- * @param {Card} card
+ * @param {import("./camera.js").Box} card
  * @param {number} thickness In pixels of the screen.
  * @param {number} scale
  * @returns {void}
@@ -263,4 +271,23 @@ export function paintRing(pen, card, thickness, scale) {
   pen.strokeStyle = theme.accent;
   pen.lineWidth = thickness / scale;
   pen.stroke();
+}
+
+/**
+ * A small disk, with a sign or a number on it.
+ * @param {Pen} pen
+ * @param {number} x
+ * @param {number} y
+ * @param {string} text
+ * @param {string} color
+ * @returns {void}
+ */
+export function paintBadge(pen, x, y, text, color) {
+  pen.beginPath();
+  pen.arc(x, y, text ? KNOB : 5, 0, 2 * Math.PI);
+  pen.fillStyle = color;
+  pen.fill();
+  if (!text) return;
+  Object.assign(pen, { fillStyle: theme.ground, font: `bold ${DETAIL_FONT}`, textAlign: "center" });
+  pen.fillText(text, x, y + 4);
 }

@@ -1,60 +1,65 @@
 // A tree to look around in: pan, zoom, fold and select. It knows nothing of games or of time; whoever
 // owns it gives it nodes, and on each frame a glow for each.
 
-import { Camera } from "./camera.js";
-import { arrange, bestStacking, makeCards } from "./layout.js";
-import {
-  hasKnob,
-  knobOf,
-  measure,
-  paintCard,
-  paintMark,
-  paintRing,
-  paintText,
-  traceLink,
-} from "./paint.js";
-import { Surface, theme } from "./surface.js";
+import { Board, holds } from "./board.js";
+import { Gestures } from "./gestures.js";
+import { arrange, bestStacking, makeCards, matchCards } from "./layout.js";
+import { hasKnob, knobOf, paintBadge } from "./paint.js";
+import { theme } from "./surface.js";
 
 /** @typedef {import("./layout.js").Card} Card */
-/** @typedef {import("./paint.js").Glow} Glow */
-
-/** How many pixels a click may slip before it is a drag. */
-const SLIP = 4;
-const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
 export class TreeCanvas {
   /** @type {Card | undefined} */
   selected;
   /** The ids of the nodes to single out, such as the matches of a search. @type {number[]} */
   marked = [];
+  /** Those that have a dot, as for a breakpoint. @type {number[]} */
+  flagged = [];
   /** @type {Card[]} */
   #cards = [];
   /** @type {import("./layout.js").Layout} */
   #layout = { shown: [], width: 1, height: 1 };
   #isCompact = true;
   #stackUpTo = 0;
-  #lastDrawn = 0;
-  #surface;
+  #board;
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    this.#surface = new Surface(canvas, () => {
-      if (this.camera.fits) this.fit();
+    this.#board = new Board(canvas, () => this.fit());
+    this.camera = this.#board.camera;
+    new Gestures(canvas, this.camera, {
+      click: (at) => {
+        const { card, isKnob } = this.#under(at);
+        if (card && isKnob) this.#toggle(card);
+        else this.selected = card;
+      },
+      doubleClick: (at) => {
+        const { card, isKnob } = this.#under(at);
+        if (card && !isKnob) this.#toggle(card);
+      },
+      hover: (at) => {
+        const { card } = this.#under(at);
+        return {
+          cursor: card ? "pointer" : "grab",
+          title: card ? `${card.title} ${card.detail}` : "",
+        };
+      },
     });
-    this.camera = new Camera(this.#surface);
-    this.#listen(canvas);
+    canvas.addEventListener("keydown", (event) => this.#key(event));
   }
 
   /**
-   * Shows another tree. Folds and the selection stay on the nodes that are still in their places.
+   * Shows another tree. Folds and the selection stay on the nodes that are still there.
    * @param {import("./layout.js").Outline[]} nodes
    * @returns {void}
    */
   setTree(nodes) {
-    const folded = new Set(this.#cards.filter((card) => card.isFolded).map((card) => card.path));
-    this.#cards = makeCards(nodes, (node) => measure(this.#surface.pen, node));
-    for (const card of this.#cards) card.isFolded = folded.has(card.path) && card.size > 1;
-    this.selected = this.#cards.find((card) => card.path === this.selected?.path);
+    const old = this.#cards;
+    this.#cards = makeCards(nodes, (node) => this.#board.measure(node));
+    const heirs = matchCards(old[0], this.#cards[0]);
+    for (const [card, heir] of heirs) heir.isFolded = card.isFolded && heir.size > 1;
+    this.selected = this.selected && heirs.get(this.selected);
     if (this.camera.fits) this.fit();
     else this.#arrange();
   }
@@ -71,7 +76,7 @@ export class TreeCanvas {
   /** @returns {void} */
   fit() {
     const top = this.#cards[0];
-    this.#stackUpTo = top && this.#isCompact ? bestStacking(top, this.#surface) : 0;
+    this.#stackUpTo = top && this.#isCompact ? bestStacking(top, this.#board.surface) : 0;
     this.#arrange();
     this.camera.fit(this.#layout);
   }
@@ -106,71 +111,24 @@ export class TreeCanvas {
   }
 
   /**
-   * @param {(Glow | undefined)[]} glows One for each node.
+   * @param {(import("./paint.js").Glow | undefined)[]} glows One for each node.
    * @param {number} seconds Any steady clock, for the pulse and the camera.
    * @returns {void}
    */
   draw(glows, seconds) {
-    this.camera.glide(STILL.matches ? 1 : 1 - Math.exp((this.#lastDrawn - seconds) * 14));
-    this.#lastDrawn = seconds;
-    const { sight, scale } = this.camera;
-    const pen = this.#surface.begin();
-    pen.scale(scale, scale);
-    pen.translate(-sight.x, -sight.y);
-    pen.lineCap = pen.lineJoin = "round";
-    this.#drawLinks(glows);
-
-    const pulse = STILL.matches ? 0.5 : 0.5 + 0.5 * Math.sin(seconds * 5);
-    const seen = this.#layout.shown.filter((card) => overlap(card, card, sight));
-    for (const card of this.marked.map((id) => this.#cards[id])) {
-      if (card) paintRing(pen, standIn(card), 1, scale);
-    }
-    if (this.selected) paintRing(pen, standIn(this.selected), 2, scale);
-    for (const card of seen) paintCard(pen, card, glows[card.id], pulse, scale);
-    paintText(pen, seen, scale);
-    for (const card of seen) {
-      const glow = glows[card.id];
-      if (glow) paintMark(pen, card, glow, scale);
-    }
-  }
-
-  /**
-   * Siblings share a stretch of their links, where the strongest glow must end up on top.
-   * @param {(Glow | undefined)[]} glows
-   * @returns {void}
-   */
-  #drawLinks(glows) {
-    const { pen } = this.#surface;
-    const { sight, scale } = this.camera;
-    /** @type {(card: Card) => number} */
-    const rank = ({ id }) => (glows[id]?.tone === "running" ? 2 : (glows[id]?.strength ?? 0));
-    const seen = this.#layout.shown.filter(
-      (card) => card.parent && overlap(card, card.parent, sight),
-    );
-    for (const card of seen) {
-      pen.beginPath();
-      traceLink(pen, card);
-      pen.strokeStyle = theme.link;
-      pen.lineWidth = Math.max(1.4, 0.8 / scale);
-      pen.stroke();
-    }
-    for (const card of seen.sort((a, b) => rank(a) - rank(b))) {
-      const glow = glows[card.id];
-      if (!glow) continue;
-      pen.beginPath();
-      traceLink(pen, card);
-      pen.strokeStyle = theme[glow.tone];
-      pen.globalAlpha = glow.strength;
-      pen.lineWidth = Math.max(1.8, 1 / scale) * (glow.tone === "running" ? 1.6 : 1);
-      pen.stroke();
-    }
-    pen.globalAlpha = 1;
+    /** @type {(ids: number[]) => Card[]} */
+    const shown = (ids) => ids.flatMap((id) => this.#cards[id] ?? []).map(standIn);
+    const pen = this.#board.begin(seconds);
+    this.#board.draw(glows, shown([this.selected?.id ?? -1]), shown(this.marked));
+    for (const card of shown(this.flagged))
+      paintBadge(pen, card.x + 4, card.y + 3, "", theme.failed);
   }
 
   /** @returns {void} */
   #arrange() {
     const top = this.#cards[0];
     this.#layout = top ? arrange(top, this.#stackUpTo) : { shown: [], width: 1, height: 1 };
+    this.#board.shown = this.#layout.shown;
   }
 
   /**
@@ -187,75 +145,16 @@ export class TreeCanvas {
   }
 
   /**
-   * @param {MouseEvent} event
+   * @param {import("./gestures.js").Point} at
    * @returns {{ card: Card | undefined, isKnob: boolean }}
    */
-  #under(event) {
-    const { x, y } = this.camera.locate(event.offsetX, event.offsetY);
+  #under(at) {
     const { shown } = this.#layout;
     const knob = shown.find(
-      (it) => hasKnob(it, this.camera.scale) && Math.hypot(knobOf(it).x - x, knobOf(it).y - y) < 12,
+      (it) =>
+        hasKnob(it, this.camera.scale) && Math.hypot(knobOf(it).x - at.x, knobOf(it).y - at.y) < 12,
     );
-    const card = shown.find(
-      (it) => x >= it.x && x <= it.x + it.width && y >= it.y && y <= it.y + it.height,
-    );
-    return { card: knob ?? card, isKnob: knob !== undefined };
-  }
-
-  /**
-   * @param {HTMLCanvasElement} canvas
-   * @returns {void}
-   */
-  #listen(canvas) {
-    /** @type {{ x: number, y: number, isDrag: boolean } | null} */
-    let press = null;
-    canvas.addEventListener("pointerdown", (event) => {
-      if (!event.isPrimary || event.button === 2) return;
-      press = { x: event.clientX, y: event.clientY, isDrag: false };
-      canvas.setPointerCapture(event.pointerId);
-    });
-    canvas.addEventListener("pointermove", (event) => {
-      if (press && event.isPrimary) {
-        const [x, y] = [event.clientX - press.x, event.clientY - press.y];
-        if (!press.isDrag && Math.hypot(x, y) < SLIP) return;
-        press = { x: event.clientX, y: event.clientY, isDrag: true };
-        this.camera.pan(x, y);
-      }
-      const card = press ? undefined : this.#under(event).card;
-      canvas.style.cursor = press ? "grabbing" : card ? "pointer" : "grab";
-      canvas.title = card ? `${card.title} ${card.detail}` : "";
-    });
-    canvas.addEventListener("pointerup", (event) => {
-      if (press?.isDrag !== false) return;
-      const { card, isKnob } = this.#under(event);
-      if (card && isKnob) this.#toggle(card);
-      else this.selected = card;
-    });
-    canvas.addEventListener("lostpointercapture", () => {
-      press = null;
-    });
-    canvas.addEventListener("dblclick", (event) => {
-      const { card, isKnob } = this.#under(event);
-      if (card && !isKnob) this.#toggle(card);
-    });
-    canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    canvas.addEventListener("keydown", (event) => this.#key(event));
-  }
-
-  /**
-   * @param {WheelEvent} event
-   * @returns {void}
-   */
-  #wheel(event) {
-    event.preventDefault();
-    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      this.camera.pan(-event.deltaX * unit, 0);
-      return;
-    }
-    // A pinch comes as small steps with the control key.
-    const steps = event.deltaY * unit * (event.ctrlKey ? 0.01 : 0.002);
-    this.camera.zoom(Math.exp(-Math.max(-0.4, Math.min(0.4, steps))), event.offsetX, event.offsetY);
+    return { card: knob ?? shown.find((it) => holds(it, at)), isKnob: knob !== undefined };
   }
 
   /**
@@ -303,21 +202,4 @@ function standIn(card) {
     if (above.isFolded) shown = above;
   }
   return shown;
-}
-
-/**
- * Whether anything between two cards, marks and all, can be in sight.
- * @param {Card} a
- * @param {Card} b
- * @param {import("./camera.js").Box} sight
- * @returns {boolean}
- */
-function overlap(a, b, sight) {
-  const margin = 12;
-  return (
-    Math.min(a.x, b.x) - margin < sight.x + sight.width &&
-    Math.min(a.y, b.y) - margin < sight.y + sight.height &&
-    Math.max(a.x + a.width, b.x + b.width) + margin > sight.x &&
-    Math.max(a.y + a.height, b.y + b.height) + margin > sight.y
-  );
 }

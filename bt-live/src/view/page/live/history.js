@@ -15,6 +15,7 @@
 /**
  * @typedef {object} Tree
  * @property {number} version
+ * @property {number} epoch
  * @property {string} name
  * @property {string[]} keys
  * @property {TreeNode[]} nodes
@@ -25,9 +26,14 @@
  * @typedef {object} Frame
  * @property {number} serial
  * @property {number} time In seconds, by the game's clock.
+ * @property {number} version
  * @property {Tree} tree
  * @property {string} states A digit for each node: 4 if it is running, plus how it ended.
  * @property {string[]} values One for each key.
+ * @property {number[]} events In order. Each is four times a node's id, plus how it ended.
+ * @property {number | null} hit Which of them met a breakpoint.
+ * @property {[string, string][]} fields
+ * @property {[number, string, string][]} notes What nodes hold.
  * @property {string | null} moment The world, as JSON.
  */
 
@@ -36,7 +42,7 @@ export const SPAN = 30;
 /** How many seconds a result, or a change of a key, takes to fade. */
 const FADE = 1.1;
 /** @type {(Tone | undefined)[]} */
-const ENDINGS = [undefined, "succeeded", "failed", "aborted"];
+export const ENDINGS = [undefined, "succeeded", "failed", "aborted"];
 
 /**
  * @param {Frame} frame
@@ -65,8 +71,24 @@ export function endingOf(frame, id) {
 export function runningIn(frame) {
   const { nodes } = frame.tree;
   const path = [...nodes.keys()].filter((id) => toneOf(frame, id) === "running");
-  const tips = path.filter((id, place) => nodes[path[place + 1] ?? -1]?.parent !== id);
-  return { path, tips };
+  /** @type {Map<number | null | undefined, number[]>} */
+  const below = new Map();
+  for (const id of path)
+    below.set(nodes[id]?.parent, [...(below.get(nodes[id]?.parent) ?? []), id]);
+  /** A nested tree's nodes have the last ids. @type {(id: number) => number[]} */
+  const branch = (id) => [id, ...(below.get(id) ?? []).flatMap(branch)];
+  const ordered = (below.get(null) ?? []).flatMap(branch);
+  return { path: ordered, tips: ordered.filter((id) => !below.has(id)) };
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {[string, string][]} The keys, the other fields and the held events, with their values.
+ */
+export function boardOf({ tree, values, fields }) {
+  /** @type {[string, string][]} */
+  const keys = tree.keys.map((key, place) => [key, values[place] ?? ""]);
+  return [...keys, ...fields];
 }
 
 export class History {
@@ -103,7 +125,7 @@ export class History {
     const glows = new Array(this.at(time)?.states.length ?? 0);
     /** @type {Frame | undefined} */
     let later;
-    for (const frame of this.#backFrom(time)) {
+    for (const frame of this.backFrom(time)) {
       const strength = fading(time - frame.time);
       if (later && strength === 0) break;
       if (frame.states === later?.states) continue;
@@ -119,16 +141,17 @@ export class History {
 
   /**
    * @param {number} time
-   * @returns {number[]} For each key, 1 if it has just changed, down to 0.
+   * @returns {Map<string, number>} For each key or field that has just changed, 1 down to 0.
    */
   freshness(time) {
+    const fresh = new Map();
     let later = this.at(time);
-    const fresh = later?.values.map(() => 0) ?? [];
-    for (const frame of this.#backFrom(time)) {
+    for (const frame of this.backFrom(time)) {
       const strength = later ? fading(time - later.time) : 0;
-      if (strength === 0) break;
-      for (const [key, value] of frame.values.entries()) {
-        if (value !== later?.values[key]) fresh[key] ||= strength;
+      if (!later || strength === 0) break;
+      const before = new Map(boardOf(frame));
+      for (const [name, value] of boardOf(later)) {
+        if (value !== before.get(name) && !fresh.has(name)) fresh.set(name, strength);
       }
       later = frame;
     }
@@ -145,7 +168,7 @@ export class History {
     const now = this.at(time);
     const isRunning = now !== undefined && toneOf(now, id) === "running";
     let age = 0;
-    for (const frame of this.#backFrom(time)) {
+    for (const frame of this.backFrom(time)) {
       const ending = endingOf(frame, id);
       if (isRunning && toneOf(frame, id) !== "running")
         return { tone: "running", age, isAtLeast: false };
@@ -175,7 +198,7 @@ export class History {
    * @param {number} time
    * @returns {Generator<Frame>}
    */
-  *#backFrom(time) {
+  *backFrom(time) {
     const start = this.#indexAt(time);
     for (let index = start; index >= 0; index--) {
       const frame = this.frames[index];

@@ -1,49 +1,58 @@
 // The list that picks the traced agent.
 
-import { byId, setText } from "../dom.js";
+import { byId, part, refill, setText } from "../dom.js";
 
 const MAX_ROWS = 7;
 
 export class Agents {
-  #panel = byId("agents-panel", HTMLElement);
   #list = byId("agents", HTMLSelectElement);
   #search = byId("agent-search", HTMLInputElement);
-  #count = byId("agent-count", HTMLElement);
+  /** The last choice, until the game has heard of it. @type {string | undefined} */
+  #wanted;
+  #picks = Promise.resolve();
   /** @type {import("../live/feed.js").Census | undefined} */
   #census;
-  #shown = "";
   #feed;
 
-  /** @param {import("../live/feed.js").Feed} feed */
-  constructor(feed) {
+  /**
+   * @param {import("../live/feed.js").Feed} feed
+   * @param {() => void} onPick
+   */
+  constructor(feed, onPick) {
     this.#feed = feed;
-    this.#list.addEventListener("change", () => feed.pick(this.#list.value));
+    this.#list.addEventListener("change", () => {
+      const key = this.#list.value;
+      this.#wanted = key;
+      // One after another, so that the last wins.
+      this.#picks = this.#picks.then(() => feed.pick(key));
+      onPick();
+    });
     this.#search.addEventListener("input", () => feed.search(this.#search.value));
   }
 
   /** @returns {void} */
   show() {
-    const { census, agent } = this.#feed;
+    const { census, agent, state } = this.#feed;
     if (census === this.#census) return;
     this.#census = census;
     const { total, found, agents } = census;
     const isPartial = agents.length < total;
-    setText(this.#count, `${isPartial ? `${agents.length} of ` : ""}${total.toLocaleString("en")}`);
-    this.#count.title = found > agents.length ? "Search to find the others" : "";
-    this.#search.hidden = total <= MAX_ROWS && this.#search.value === "";
-    this.#panel.hidden = total <= 1 && this.#search.hidden && agents[0]?.key === agent?.key;
-
-    // Rebuilding the same list would lose the reader's place in it.
-    const shown = JSON.stringify([agents, agent]);
-    if (shown === this.#shown) return;
-    this.#shown = shown;
-    const { scrollTop } = this.#list;
-    const options = agents.map(
-      (it) => new Option(nameOf(it), it.key, false, it.key === agent?.key),
+    setText(part("agents-title"), state.isReplay ? "Parts" : "Agents");
+    setText(
+      part("agent-count"),
+      `${isPartial ? `${agents.length} of ` : ""}${total.toLocaleString("en")}`,
     );
-    this.#list.replaceChildren(...options);
+    part("agent-count").title = found > agents.length ? "Search to find the others" : "";
+    this.#search.hidden = total <= MAX_ROWS && this.#search.value === "";
+    part("agents-panel").hidden =
+      total <= 1 && this.#search.hidden && agents[0]?.key === agent?.key;
+
+    refill(this.#list, agents, () => agents.map((it) => new Option(nameOf(it), it.key)));
     this.#list.size = Math.max(2, Math.min(MAX_ROWS, total));
-    this.#list.scrollTop = scrollTop;
+    if (this.#wanted === agent?.key || !agents.some((it) => it.key === this.#wanted))
+      this.#wanted = undefined;
+    const key = this.#wanted ?? agent?.key ?? "";
+    if (this.#list.value !== key) this.#list.value = key;
   }
 }
 

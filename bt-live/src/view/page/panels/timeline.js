@@ -2,11 +2,21 @@
 // leaves, and beneath them what the selected node did.
 
 import { Surface, theme } from "../canvas/surface.js";
-import { byId, setText } from "../dom.js";
+import { byId, onClick, part, setText } from "../dom.js";
 import { endingOf, History, runningIn, SPAN, toneOf } from "../live/history.js";
 
 /** @typedef {import("../live/history.js").Frame} Frame */
 /** @typedef {import("../canvas/surface.js").Pen} Pen */
+
+/**
+ * A pause keeps frames of its own, so that they neither run out nor leave with their agent.
+ * @typedef {object} Pause
+ * @property {History} history
+ * @property {import("../live/feed.js").Agent | null} agent
+ * @property {number} end
+ * @property {number} time
+ * @property {number | undefined} cursor
+ */
 
 /** Half the width of a slider's thumb, by which its travel falls short at each end. */
 const INSET = 8;
@@ -23,7 +33,7 @@ function activityOf(frame) {
   if (activity === undefined) {
     const { tips } = runningIn(frame);
     const titles = tips.map((id) => frame.tree.nodes[id]?.title).join(" + ");
-    activity = `${titles}\t${tips} ${frame.tree.version}`;
+    activity = `${titles}\t${tips} ${frame.tree.epoch}`;
     activities.set(frame, activity);
   }
   return activity;
@@ -34,58 +44,83 @@ export class Timeline {
   #slider = byId("scrub", HTMLInputElement);
   #clock = byId("clock", HTMLElement);
   #surface = new Surface(byId("strip", HTMLCanvasElement));
-  /**
-   * A pause keeps frames of its own, so that they do not run out while they are studied.
-   * @type {{ history: History, agent: string | undefined, end: number, time: number } | null}
-   */
+  /** @type {Pause | null} */
   #pause = null;
+  /** How far a recording that plays is ahead of the page's clock. @type {number | undefined} */
+  #lead;
   #feed;
 
   /** @param {import("../live/feed.js").Feed} feed */
   constructor(feed) {
     this.#feed = feed;
-    this.#button.addEventListener("click", () => {
-      if (this.#pause) this.#pause = null;
-      else this.#seek(this.time);
+    onClick(this.#button, () => {
+      if (!this.isPaused) return this.seek(this.time);
+      const { frames } = this.history;
+      const start = this.time < this.#end ? this.time : (frames[0]?.time ?? 0);
+      if (feed.state.isReplay) this.#lead = start - performance.now() / 1000;
+      this.resume();
+      return feed.state.controls?.isStopped && feed.order("pace", { to: "go" });
     });
-    this.#slider.addEventListener("input", () =>
-      this.#seek(this.#end + this.#slider.valueAsNumber),
-    );
-    byId("earlier", HTMLElement).addEventListener("click", () => this.#step(-1));
-    byId("later", HTMLElement).addEventListener("click", () => this.#step(1));
+    this.#slider.addEventListener("input", () => this.seek(this.#end + this.#slider.valueAsNumber));
+    onClick(part("earlier"), () => this.#step(-1));
+    onClick(part("later"), () => this.#step(1));
+    onClick(part("step"), () => {
+      this.resume();
+      return feed.order("pace", { to: "step" });
+    });
   }
 
-  /** @returns {boolean} */
+  /** @returns {boolean} Whether it shows one moment: by choice, or since the game has stopped or ended. */
   get isPaused() {
-    return this.#pause !== null;
+    const { controls, isReplay } = this.#feed.state;
+    if (this.#pause) return true;
+    return isReplay ? this.time >= this.#end : controls?.isStopped === true;
   }
 
   /** @returns {History} */
   get history() {
-    if (this.#pause?.agent !== this.#feed.agent?.key) this.#pause = null;
     return this.#pause?.history ?? this.#feed.history;
+  }
+
+  /** @returns {import("../live/feed.js").Agent | null} Whose history that is. */
+  get agent() {
+    return this.#pause?.agent ?? this.#feed.agent;
   }
 
   /** @returns {number} */
   get time() {
-    return this.#pause?.time ?? this.#feed.now;
+    const played = (this.#lead ?? Number.POSITIVE_INFINITY) + performance.now() / 1000;
+    return this.#pause?.time ?? Math.min(played, this.#feed.now);
+  }
+
+  /** @returns {number | undefined} The event of the frame that it has stepped to. */
+  get cursor() {
+    return this.#pause?.cursor;
   }
 
   /** @returns {number} The strip's right end, which stops when the agent does. */
   get #end() {
-    return this.#pause?.end ?? Math.min(this.#feed.now, this.history.frames.at(-1)?.time ?? 0);
+    return this.#pause?.end ?? this.#feed.now;
+  }
+
+  /** @returns {void} */
+  resume() {
+    this.#pause = null;
   }
 
   /**
    * @param {number} time
+   * @param {number} [cursor]
    * @returns {void}
    */
-  #seek(time) {
+  seek(time, cursor) {
     const { frames } = this.history;
-    const [first, end] = [frames[0], this.#end];
-    if (!first) return;
-    this.#pause ??= { history: new History([...frames]), agent: this.#feed.agent?.key, end, time };
-    this.#pause.time = Math.max(first.time, Math.min(end, time));
+    const end = cursor === undefined ? this.#end : Math.max(this.#end, time);
+    if (!frames[0]) return;
+    const history = this.#pause?.history ?? new History([...frames]);
+    const moment = Math.max(frames[0].time, Math.min(end, time));
+    this.#pause = { history, agent: this.agent, end, time: moment, cursor };
+    this.#lead = undefined;
   }
 
   /**
@@ -93,7 +128,7 @@ export class Timeline {
    * @returns {void}
    */
   #step(step) {
-    this.#seek(this.history.nextChange(this.time, step) ?? this.time);
+    this.seek(this.history.nextChange(this.time, step) ?? this.time);
   }
 
   /**
@@ -102,9 +137,12 @@ export class Timeline {
    */
   show(selected) {
     const end = this.#end;
-    const back = this.#pause ? end - this.time : 0;
-    setText(this.#button, this.#pause ? "Resume" : "Pause");
-    setText(this.#clock, this.#pause ? `${back > 0 ? "−" : ""}${back.toFixed(2)} s` : "now");
+    const back = end - this.time;
+    const { controls, isReplay } = this.#feed.state;
+    setText(this.#button, !this.isPaused ? "Pause" : isReplay ? "Play" : "Resume");
+    const lag = `${back > 0 ? "−" : ""}${back.toFixed(2)} s`;
+    setText(this.#clock, isReplay ? `${this.time.toFixed(2)} s` : this.#pause ? lag : "now");
+    part("step").hidden = !controls?.canStop;
     if (this.#slider.valueAsNumber !== -back) this.#slider.valueAsNumber = -back;
 
     const pen = this.#surface.begin();

@@ -1,6 +1,6 @@
 // The ways around a tree: the buttons and their keys, the search, and the running path.
 
-import { byId, element, setText } from "../dom.js";
+import { byId, element, onClick, part, setText, takesText } from "../dom.js";
 import { runningIn } from "../live/history.js";
 
 /** The button that each key presses. @type {Record<string, string>} */
@@ -11,7 +11,10 @@ const SHORTCUTS = {
   "+": "zoom-in",
   "=": "zoom-in",
   "-": "zoom-out",
+  "[": "event-before",
+  "]": "event-after",
   c: "compact",
+  s: "step",
   f: "fit",
   r: "follow",
   u: "unfold",
@@ -25,19 +28,22 @@ export class Toolbar {
   #nodes = [];
   /** @type {string | undefined} */
   #path;
+  /** @type {number[]} */
+  #tips = [];
   #follows = false;
   #canvas;
 
   /** @param {import("../canvas/tree-canvas.js").TreeCanvas} canvas */
   constructor(canvas) {
     this.#canvas = canvas;
-    onClick("fit", () => canvas.fit());
-    onClick("unfold", () => canvas.unfoldAll());
-    onClick("zoom-in", () => canvas.camera.zoom(1.3));
-    onClick("zoom-out", () => canvas.camera.zoom(1 / 1.3));
-    onClick("compact", (button) => canvas.setCompact(toggle(button)));
-    onClick("follow", (button) => {
+    onClick(part("fit"), () => canvas.fit());
+    onClick(part("unfold"), () => canvas.unfoldAll());
+    onClick(part("zoom-in"), () => canvas.camera.zoom(1.3));
+    onClick(part("zoom-out"), () => canvas.camera.zoom(1 / 1.3));
+    onClick(part("compact"), (button) => canvas.setCompact(toggle(button)));
+    onClick(part("follow"), (button) => {
       this.#follows = toggle(button);
+      this.#tips = [];
       this.#path = undefined;
     });
     this.#find.addEventListener("input", () => this.#search());
@@ -61,28 +67,31 @@ export class Toolbar {
   }
 
   /**
-   * @param {import("../live/history.js").Frame} frame
+   * @param {import("../live/history.js").Frame | undefined} frame
    * @returns {void}
    */
   show(frame) {
-    const { path, tips } = runningIn(frame);
+    const { path, tips } = frame ? runningIn(frame) : { path: [], tips: this.#tips };
     if (path.join() === this.#path) return;
     this.#path = path.join();
     const steps = path.map((id) => {
       const [node, isTip] = [this.#nodes[id], tips.includes(id)];
       const step = element("button", isTip ? "tip" : "", (isTip ? node?.label : node?.title) ?? "");
-      step.addEventListener("click", () => this.#canvas.select(id));
-      return step;
+      step.tabIndex = -1;
+      return onClick(step, () => this.#canvas.select(id));
     });
     this.#running.replaceChildren(...steps);
-    if (this.#follows && tips[0] !== undefined) this.#canvas.reveal(tips[0]);
+    // Of the branches of a parallel, the one that has just moved on.
+    const tip = tips.find((id) => !this.#tips.includes(id));
+    this.#tips = tips;
+    if (this.#follows && tip !== undefined) this.#canvas.reveal(tip);
   }
 
   /** @returns {void} */
   #search() {
     const text = this.#find.value.trim().toLowerCase();
     const found = this.#nodes.flatMap((node, id) =>
-      text && node.label.toLowerCase().includes(text) ? [id] : [],
+      text && textOf(node).includes(text) ? [id] : [],
     );
     this.#canvas.marked = found;
     setText(this.#matches, text ? `${found.length} found` : "");
@@ -93,11 +102,11 @@ export class Toolbar {
    * @returns {void}
    */
   #key(event) {
-    const isTyping = event.target instanceof HTMLInputElement && event.target.type === "search";
+    const isTyping = takesText(event.target);
     const isPressing = event.key === " " && event.target instanceof HTMLButtonElement;
     if (isTyping || isPressing || event.ctrlKey || event.metaKey || event.altKey) return;
     const button = SHORTCUTS[event.key.toLowerCase()];
-    if (button) byId(button, HTMLElement).click();
+    if (button && !part(button).hidden) part(button).click();
     else if (event.key === "/") this.#find.select();
     else return;
     event.preventDefault();
@@ -105,15 +114,13 @@ export class Toolbar {
 }
 
 /**
- * @param {string} id
- * @param {(button: HTMLElement) => void} act
- * @returns {void}
+ * All that was written of a node. A label is cut short, and has its quotes escaped.
+ * @param {import("../live/history.js").TreeNode} node
+ * @returns {string}
  */
-function onClick(id, act) {
-  const button = byId(id, HTMLElement);
-  button.addEventListener("click", () => act(button));
-  // With the focus on it, Space would press it again instead of pausing.
-  button.addEventListener("mousedown", (event) => event.preventDefault());
+function textOf({ label, title, detail }) {
+  const whole = `${title}(${detail})`;
+  return [label, whole, whole.replace(/\\(.)/g, "$1")].join("\n").toLowerCase();
 }
 
 /**

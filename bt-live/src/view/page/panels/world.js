@@ -21,7 +21,7 @@ import { byId, setText } from "../dom.js";
  * @property {Pair | null} cone Its range and its full angle.
  */
 
-/** @typedef {{ things: Thing[], noises: { at: Pair, radius: number, spread: number }[], story: string[] }} Moment */
+/** The first thing is the traced agent. @typedef {{ things: Thing[], noises: { at: Pair, radius: number, spread: number }[], story: string[] }} Moment */
 
 const AGENT = new Path2D("M0 10L-5 3.3A6 6 0 1 1 5 3.3Z");
 const PROP = new Path2D("M-4-4h8v8h-8z");
@@ -31,28 +31,19 @@ export class WorldPanel {
   #panel = byId("world-panel", HTMLElement);
   #story = byId("story", HTMLElement);
   #surface = new Surface(byId("world", HTMLCanvasElement));
-  /** @type {Ground | null} */
-  #ground = null;
 
   /**
-   * @param {Ground | null} ground
+   * @param {import("../live/history.js").Frame | undefined} frame
    * @returns {void}
    */
-  setGround(ground) {
-    this.#ground = ground;
+  show(frame) {
+    const [ground, json] = [frame?.tree.ground, frame?.moment];
     this.#panel.hidden = !ground;
-    this.#panel.parentElement?.classList.toggle("wide", ground !== null);
-    if (ground) this.#surface.canvas.style.aspectRatio = ground.size.join("/");
-  }
-
-  /**
-   * @param {string | null} json
-   * @param {string | undefined} traced The traced agent's name.
-   * @returns {void}
-   */
-  show(json, traced) {
-    const ground = this.#ground;
-    if (!ground || !json) return;
+    if (!ground) return;
+    this.#panel.parentElement?.classList.add("wide");
+    this.#surface.canvas.style.aspectRatio = ground.size.join("/");
+    // A moment comes just after its frame.
+    if (!json) return;
     /** @type {Moment} */
     const moment = JSON.parse(json);
     setText(this.#story, moment.story.join("\n"));
@@ -101,7 +92,11 @@ export class WorldPanel {
     pen.textAlign = "center";
     for (const { name, at, yaw } of moment.things.toReversed()) {
       const isAgent = yaw !== null;
-      pen.fillStyle = !isAgent ? theme.muted : name === traced ? theme.accent : theme.text;
+      pen.fillStyle = !isAgent
+        ? theme.muted
+        : name === moment.things[0]?.name
+          ? theme.accent
+          : theme.text;
       drawAt(at, yaw ?? 0, () => pen.fill(isAgent ? AGENT : name ? PROP : POINT));
       drawAt(at, 0, () => pen.fillText(name, 0, -11));
     }

@@ -1,4 +1,4 @@
-//! The file that `--svg` names.
+//! A file that `--svg` or `--record` names.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,24 +6,20 @@ use std::path::{Path, PathBuf};
 
 use crate::Failure;
 
-/// Makes sure that the picture can be written, and would replace no input. It changes nothing.
-pub fn check(file: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
+/// Makes sure that it can be written, and would replace no input. It changes nothing.
+pub fn check(option: &str, noun: &str, file: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     // Opening a pipe, even to look at it, would disturb its other end.
     let is_same = |input: &&PathBuf| {
         file.is_file() && input.is_file() && same_file::is_same_file(file, input).unwrap_or(false)
     };
     if let Some(input) = inputs.iter().find(is_same) {
         return Err(Failure::Usage(format!(
-            "`--svg {}` would overwrite `{}`, which the run reads; give the picture a name of its own",
+            "`{option} {}` would overwrite `{}`, which the run reads; give the {noun} a name of its own",
             file.display(),
             input.display()
         )));
     }
     try_writing(file).map_err(|cause| cannot_write(file, &cause))
-}
-
-pub fn write(file: &Path, svg: &str) -> Result<(), Failure> {
-    fs::write(file, svg).map_err(|cause| cannot_write(file, &cause))
 }
 
 fn try_writing(file: &Path) -> io::Result<()> {
@@ -38,6 +34,6 @@ fn try_writing(file: &Path) -> io::Result<()> {
     }
 }
 
-fn cannot_write(file: &Path, cause: &io::Error) -> Failure {
+pub fn cannot_write(file: &Path, cause: &io::Error) -> Failure {
     Failure::Usage(format!("cannot write `{}`: {cause}", file.display()))
 }

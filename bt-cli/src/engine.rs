@@ -1,0 +1,114 @@
+//! Where the engine would read a tree's files otherwise.
+
+use std::path::{Component, Path, PathBuf};
+
+use bt_compiler::diagnostic::{Diagnostic, Lint};
+use bt_compiler::files::{self, Files};
+use bt_compiler::model::{Behavior, Tree};
+use bt_compiler::source::{FileId, FileSpan, Origin};
+use bt_compiler::tbt::sheet::{Plain, Sheet};
+
+use crate::disk::canonical;
+use crate::project::Project;
+
+/// How many files deep the engine runs subtrees.
+const MOST_FILES: usize = 16;
+
+pub fn check(
+    tree: &Tree,
+    files: &mut Files<'_>,
+    project: &Project,
+    unsaved: &[(PathBuf, Vec<u8>)],
+) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for file in files.sources().ids() {
+        let path = &files.sources()[file].path;
+        let given = unsaved
+            .iter()
+            .find(|(it, _)| canonical(it) == canonical(path));
+        let bytes = given.map_or_else(|| files::read(path).unwrap_or_default(), |it| it.1.clone());
+        for it in plain(&bytes, file, files, project)
+            .into_iter()
+            .flat_map(|it| it.differences)
+        {
+            let line = files.sources()[file].line_start(it.line + 1);
+            let (start, end) = (line + it.span.start, line + it.span.end);
+            let warning = Diagnostic::warning(
+                Lint::Engine,
+                Origin::File(FileSpan { file, start, end }),
+                it.message,
+            );
+            found.push(if it.is_mended {
+                warning.help("`bt fmt` rewrites it")
+            } else {
+                warning
+            });
+        }
+    }
+    for (id, node) in tree.nodes().iter().enumerate() {
+        if matches!(node.behavior, Behavior::Subtree { .. })
+            && tree.chain(id).len() + 1 == MOST_FILES
+        {
+            let message = format!(
+                "the engine runs at most {MOST_FILES} files within each other, so this node fails there"
+            );
+            found.push(Diagnostic {
+                chain: tree.chain(id),
+                ..Diagnostic::warning(Lint::Engine, node.origin, message)
+            });
+        }
+    }
+    found
+}
+
+/// The engine's spelling of a file that has been read.
+pub fn plain(
+    bytes: &[u8],
+    file: FileId,
+    files: &mut Files<'_>,
+    project: &Project,
+) -> Option<Plain> {
+    let includer = files.sources()[file].path.clone();
+    Sheet::open(bytes)?.plain(&project.palette(), &mut |spellings| {
+        let origin = Origin::File(FileSpan {
+            file,
+            start: 0,
+            end: 0,
+        });
+        let (found, _) = files.open(spellings, origin, &mut Vec::new())?;
+        let written = spellings.last()?.replace('\\', "/");
+        engine_path(
+            &files.sources()[found].path,
+            written.trim().as_ref(),
+            &includer,
+            project,
+        )
+    })
+}
+
+/// Where no asset folder is named, it is taken to be the one in which the path was found. A file
+/// that is named with no folder at all, and lies beside its includer, is then named from here.
+fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project) -> Option<String> {
+    let names = written
+        .components()
+        .filter(|it| matches!(it, Component::Normal(_)));
+    let (depth, here) = (names.count(), canonical(Path::new(".")));
+    let base = match &project.assets {
+        Some(assets) => canonical(assets),
+        None if depth != written.components().count() => return None,
+        None if depth == 1
+            && found.parent() == includer.parent()
+            && canonical(found).starts_with(&here) =>
+        {
+            here
+        }
+        None => canonical(found.ancestors().nth(depth)?),
+    };
+    let found = canonical(found.parent()?).join(found.file_name()?);
+    let parts = found
+        .strip_prefix(base)
+        .ok()?
+        .iter()
+        .map(|it| it.to_string_lossy());
+    Some(parts.collect::<Vec<_>>().join("/"))
+}

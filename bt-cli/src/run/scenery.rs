@@ -1,0 +1,85 @@
+//! The world as the page draws it.
+
+use std::collections::VecDeque;
+
+use bt_world::{Object, World};
+use serde_json::{Value, json};
+
+use super::actor::Actor;
+
+/// Every frame of the last 30 seconds is kept, so a huge scene is shown only in part.
+const MAX_DRAWN: usize = 200;
+/// A noise's ring has spread after this many seconds.
+const RIPPLE: f32 = 1.2;
+/// Obstacles lower than the default eye height are drawn as cover.
+const EYE_HEIGHT: f32 = 1.6;
+
+/// The traced agent comes first, so that it is always among those that are drawn.
+pub fn moment(world: &World, actors: &[Actor], traced: &str, story: &VecDeque<String>) -> Value {
+    let first = actors.iter().filter(|it| it.name == traced);
+    let agents = first
+        .chain(actors.iter().filter(|it| it.name != traced))
+        .filter_map(|it| Some(thing(world.object(it.id)?, &it.name, true)));
+    let is_prop = |object: &&Object| {
+        let is_agent = actors
+            .binary_search_by_key(&object.id(), |it| it.id)
+            .is_ok();
+        !is_agent && object.children().is_empty()
+    };
+    let props = world
+        .objects()
+        .filter(is_prop)
+        .map(|it| thing(it, it.name(), false));
+    let noises = world.noises().take_while(|noise| noise.age < RIPPLE).map(|noise| {
+            json!({ "at": flat(noise.position), "radius": noise.radius, "spread": noise.age / RIPPLE })
+        });
+    json!({
+        "things": agents.chain(props).take(MAX_DRAWN).collect::<Value>(),
+        "noises": noises.take(MAX_DRAWN).collect::<Value>(),
+        "story": story,
+    })
+}
+
+pub fn ground(world: &World) -> Value {
+    let scene = world.scene();
+    let obstacles = scene.obstacles.iter().map(|it| {
+        json!({
+            "at": flat(it.position),
+            "size": flat(it.size),
+            "yaw": it.facing.to_radians(),
+            "isLow": it.position[1] + it.size[1] < EYE_HEIGHT,
+        })
+    });
+    let routes = world
+        .objects()
+        .filter(|it| !it.children().is_empty())
+        .map(|route| {
+            let points = route.children().iter().filter_map(|&id| world.object(id));
+            points
+                .map(|it| json!(flat(it.position())))
+                .collect::<Value>()
+        });
+    json!({
+        "size": [scene.width, scene.depth],
+        "obstacles": obstacles.collect::<Value>(),
+        "routes": routes.collect::<Value>(),
+    })
+}
+
+fn thing(object: &Object, name: &str, is_agent: bool) -> Value {
+    json!({
+        "name": name,
+        "at": flat(object.position()),
+        "yaw": is_agent.then(|| short(object.yaw())),
+        "cone": object.view().map(|view| [view.range, view.field_of_view.to_radians()].map(short)),
+    })
+}
+
+fn flat([x, _, z]: [f32; 3]) -> [f64; 2] {
+    [x, z].map(short)
+}
+
+/// With no more digits than a picture needs.
+fn short(number: f32) -> f64 {
+    (f64::from(number) * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,124 @@
+//! A world with the agents that run a tree in it, frame by frame.
+
+use std::collections::{HashMap, VecDeque};
+use std::fmt::Write;
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use bt_core::{ObjectId, Tree};
+use bt_live::__private::{Ground, record_world, show_moment, show_world};
+use bt_live::{Interpreter, LiveView};
+use bt_world::World;
+use serde_json::Value;
+
+use super::actor::Actor;
+use super::names::Names;
+use super::scenery;
+
+const FRAME: Duration = Duration::from_millis(20);
+const STORY_LINES: usize = 5;
+/// After a longer stall, as on waking from sleep, the world goes on instead of catching up.
+const MAX_LAG: Duration = Duration::from_millis(250);
+
+pub struct Stage {
+    pub world: World,
+    names: Names,
+    /// There is at least one.
+    actors: Vec<Actor>,
+    ground: Ground,
+    story: VecDeque<String>,
+    is_recording: bool,
+}
+
+impl Stage {
+    pub(super) fn new(world: World, names: Names, actors: Vec<Actor>) -> Self {
+        Self {
+            ground: scenery::ground(&world).into(),
+            world,
+            names,
+            actors,
+            story: VecDeque::new(),
+            is_recording: false,
+        }
+    }
+
+    /// Makes a view show this world, in place of any other.
+    pub fn show_in(&self, view: &LiveView) {
+        view.name_objects(self.names_of_objects());
+        show_world(view, &self.ground);
+    }
+
+    fn names_of_objects(&self) -> impl Fn(ObjectId) -> Option<String> + use<> {
+        let objects = self.world.objects().filter(|it| !it.name().is_empty());
+        let names: HashMap<_, _> = objects.map(|it| (it.id(), it.name().to_owned())).collect();
+        move |object| names.get(&object).cloned()
+    }
+
+    pub fn record_to(&mut self, file: &Path) -> io::Result<()> {
+        let names = self.names_of_objects();
+        let tree = &mut self.actors[0].tree;
+        tree.name_objects(names);
+        self.is_recording = true;
+        tree.record_to(file)?;
+        record_world(tree, &self.ground, &Value::Null);
+        Ok(())
+    }
+
+    pub fn stop_recording(&mut self) -> io::Result<()> {
+        self.actors[0].tree.stop_recording()
+    }
+
+    /// Has everyone go over to another tree, unless it has the same nodes.
+    pub fn recast(&mut self, tree: &Interpreter) {
+        if tree.nodes() != self.actors[0].tree.nodes() {
+            for actor in &mut self.actors {
+                actor.recast(&mut self.world, tree.clone());
+            }
+        }
+    }
+
+    pub fn tick(&mut self, view: Option<&LiveView>) {
+        let dt = FRAME.as_secs_f32();
+        self.world.step(dt);
+        for actor in &mut self.actors {
+            actor.tick(&mut self.world, &mut self.names, dt, view);
+        }
+    }
+
+    /// Shows and records the world as the ticks have left it, and returns their part of the story.
+    pub fn end_frame(&mut self, view: Option<&LiveView>) -> String {
+        let mut text = String::new();
+        for entry in self.world.take_story() {
+            _ = writeln!(text, "{entry}");
+        }
+        self.story.extend(text.lines().map(str::to_owned));
+        (self.story).drain(..self.story.len().saturating_sub(STORY_LINES));
+        let moment = |traced: &str| scenery::moment(&self.world, &self.actors, traced, &self.story);
+        if let Some(view) = view {
+            show_moment(view, moment);
+        }
+        if self.is_recording {
+            let moment = moment(&self.actors[0].name);
+            record_world(&mut self.actors[0].tree, &self.ground, &moment);
+        }
+        text
+    }
+}
+
+/// Keeps frames to real time.
+pub struct Pace(Instant);
+
+impl Pace {
+    pub fn new() -> Self {
+        Self(Instant::now())
+    }
+
+    pub fn wait(&mut self) {
+        self.0 += FRAME;
+        if self.0.elapsed() > MAX_LAG {
+            self.0 = Instant::now();
+        }
+        std::thread::sleep(self.0.saturating_duration_since(Instant::now()));
+    }
+}

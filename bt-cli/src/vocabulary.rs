@@ -1,0 +1,52 @@
+//! Holds a file to the methods and the declared keys of a manifest, as rustc would.
+
+use bt_compiler::diagnostic::{Diagnostic, Lint};
+use bt_compiler::manifest::{DeclaredKey, Manifest};
+use bt_compiler::model::{Behavior, KeyUse, Tree};
+use bt_compiler::suggest::nearest;
+
+pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
+    let mut found = Vec::new();
+    for (id, node) in tree.nodes().iter().enumerate() {
+        let unsuited = node
+            .key_uses()
+            .into_iter()
+            .filter_map(|it| unsuited(tree, it, manifest));
+        let unlisted = match &node.behavior {
+            Behavior::Call { method } if !manifest.methods.contains(&method.name) => {
+                let message = format!("the game lists no method `{}`", method.name);
+                let help = nearest(&method.name, &manifest.methods).map_or(
+                    "it takes a new build of the game, and a mod cannot call it".to_owned(),
+                    |similar| format!("did you mean `{similar}`?"),
+                );
+                Some(Diagnostic::warning(Lint::UnlistedMethod, method.origin, message).help(help))
+            }
+            _ => None,
+        };
+        found.extend(unsuited.chain(unlisted).map(|it| Diagnostic {
+            chain: tree.chain(id),
+            ..it
+        }));
+    }
+    found
+}
+
+/// A key that several trees declare is wrong only if it suits none.
+fn unsuited(tree: &Tree, used: KeyUse, manifest: &Manifest) -> Option<Diagnostic> {
+    let key = &tree.keys()[used.key];
+    let mut declared = manifest.keys.iter().filter(|it| it.field == key.field);
+    let ty = &declared.clone().next()?.ty;
+    declared
+        .all(|it| DeclaredKey::suits(&it.ty, used.access) == Some(false))
+        .then(|| {
+            let message = format!(
+                "the game declares the key {:?} as `{ty}`, which does not suit this use",
+                key.name
+            );
+            let help = format!(
+                "use another key, or have it declared as {}",
+                used.access.suitable_types()
+            );
+            Diagnostic::error(used.origin, message).help(help)
+        })
+}

@@ -1,0 +1,255 @@
+//! What one tree's Rust offers to files, as the macro writes it down for the tools.
+//! `docs/mods.md` describes the format.
+
+use std::fmt::{self, Display, Formatter};
+use std::str::FromStr;
+
+use crate::catalog::Access;
+use crate::syntax::{Literal, Local, Parameter, Sort};
+use crate::tbt::{Lexer, quoted};
+
+/// The file that marks a project's folder.
+pub const PROJECT_FILE: &str = "bt.toml";
+/// The folder beside it that holds the manifests.
+pub const FOLDER: &str = "bt-manifests";
+
+const VERSION: &str = "1";
+
+/// The vocabulary of one tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Manifest {
+    /// The file that it includes, from the project's folder.
+    pub file: Option<String>,
+    /// Its `#[node]` functions, once for each key.
+    pub kinds: Vec<GameKind>,
+    /// The methods that files may call.
+    pub methods: Vec<String>,
+    /// Its declared fields that can be keys.
+    pub keys: Vec<DeclaredKey>,
+}
+
+/// A `#[node]` function.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GameKind {
+    /// Its key in files.
+    pub key: String,
+    /// Its name in Rust.
+    pub function: String,
+    /// Whether it has a child.
+    pub takes_child: bool,
+    /// Whether it can run for more than a tick.
+    pub lasts: bool,
+    /// Its doc comment.
+    pub about: String,
+    /// Its parameters.
+    pub settings: Vec<GameSetting>,
+}
+
+/// A parameter of a `#[node]` function.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GameSetting {
+    /// Its name.
+    pub name: String,
+    /// Its Rust type.
+    pub ty: String,
+    /// Whether it has a default.
+    pub is_optional: bool,
+    /// That default as a file would write it, unless it is computed.
+    pub default: Option<String>,
+    /// The texts that it takes, if not any.
+    pub words: Vec<String>,
+}
+
+/// A field that can be a key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DeclaredKey {
+    /// Its name.
+    pub field: String,
+    /// Its Rust type.
+    pub ty: String,
+    /// Its start value as a file would write it, if that is known.
+    pub start: Option<String>,
+}
+
+impl GameKind {
+    /// What the resolver must know of it.
+    #[must_use]
+    pub fn local(&self) -> Local {
+        let parameter = |it: &GameSetting| {
+            Parameter::compiled(&it.name, Sort::of(&it.ty), it.is_optional, it.words.clone())
+        };
+        let parameters = self.settings.iter().map(parameter);
+        Local {
+            takes_child: self.takes_child,
+            lasts: self.lasts,
+            ..Local::compiled(&self.key, &[&self.key], parameters)
+        }
+    }
+}
+
+impl DeclaredKey {
+    /// Whether a field of some type suits a use, as far as the type's spelling tells.
+    #[must_use]
+    pub fn suits(ty: &str, access: Access) -> Option<bool> {
+        use Access as A;
+        let ty = ty.replace(' ', "");
+        let inner = ty
+            .strip_prefix("Option<")
+            .and_then(|it| it.strip_suffix('>'));
+        let plain = inner.unwrap_or(&ty).rsplit("::").next()?;
+        let suited: &[_] = match (plain, Sort::of(plain)) {
+            ("Value", _) if inner.is_none() => return Some(true),
+            ("ObjectId", _) => &[A::WriteObject, A::ReadPlace],
+            (_, Sort::Flag) => &[A::WriteFlag, A::ReadNumber],
+            (_, Sort::F32) => &[A::WriteNumber, A::ReadNumber],
+            (_, Sort::Position) => &[A::WritePosition, A::ReadPosition, A::ReadPlace],
+            (_, Sort::Integer { .. }) => &[A::ReadNumber],
+            _ => return None,
+        };
+        let can_be_empty = inner.is_some() && matches!(access, A::Clear | A::ReadPresence);
+        Some(suited.contains(&access) || access == A::WriteAny || can_be_empty)
+    }
+}
+
+/// A literal as a file would write it.
+#[must_use]
+pub fn spelled(literal: &Literal) -> Option<String> {
+    Some(match literal {
+        Literal::Integer(integer) => integer.to_string(),
+        Literal::Float(float) => float.to_string(),
+        Literal::Flag(flag) => flag.to_string(),
+        Literal::Text(text) => text.clone(),
+        Literal::Position([x, y, z]) => format!("{x} {y} {z}"),
+        Literal::Other(_) => return None,
+    })
+}
+
+impl Display for Manifest {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let value = |it: &Option<String>| it.as_ref().map(|it| format!(" = {}", quoted(it)));
+        writeln!(
+            f,
+            "# Written from the game's Rust by `BT_UPDATE_MANIFESTS=1 cargo check`."
+        )?;
+        writeln!(f, "manifest {VERSION}")?;
+        self.file
+            .iter()
+            .try_for_each(|it| writeln!(f, "file {}", quoted(it)))?;
+        for DeclaredKey { field, ty, start } in &self.keys {
+            writeln!(
+                f,
+                "key {field} {}{}",
+                quoted(ty),
+                value(start).unwrap_or_default()
+            )?;
+        }
+        self.methods
+            .iter()
+            .try_for_each(|it| writeln!(f, "method {it}"))?;
+        for kind in &self.kinds {
+            let shape = if kind.takes_child {
+                "decorator"
+            } else {
+                "leaf"
+            };
+            let time = if kind.lasts { "lasting" } else { "instant" };
+            writeln!(
+                f,
+                "\nkind {} {} {shape} {time}",
+                quoted(&kind.key),
+                kind.function
+            )?;
+            writeln!(f, "  about {}", quoted(&kind.about))?;
+            for it in &kind.settings {
+                let otherwise = if it.is_optional { " optional" } else { "" };
+                let default = value(&it.default).unwrap_or(otherwise.to_owned());
+                writeln!(f, "  setting {} {}{default}", it.name, quoted(&it.ty))?;
+                it.words
+                    .iter()
+                    .try_for_each(|it| writeln!(f, "    word {}", quoted(it)))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Manifest {
+    /// A line's number, and what is wrong with it.
+    type Err = (usize, String);
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (mut manifest, mut has_version) = (Self::default(), false);
+        for (line, number) in text.lines().zip(1..) {
+            let tokens: Result<Vec<_>, _> = Lexer::new(line, 0)
+                .map(|it| it.map(|it| it.text()))
+                .collect();
+            let tokens = tokens.map_err(|fault| (number, fault.message.to_owned()))?;
+            match &tokens.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                [] => {}
+                ["manifest", VERSION] => has_version = true,
+                ["manifest", other] => {
+                    return Err((
+                        number,
+                        format!("it has version {other}, but this `bt` reads version {VERSION}"),
+                    ));
+                }
+                words => {
+                    let understood = manifest.take(words).filter(|()| has_version);
+                    understood.ok_or((number, "this is not a line of a manifest".to_owned()))?;
+                }
+            }
+        }
+        has_version
+            .then_some(manifest)
+            .ok_or((1, "it has no `manifest` line".to_owned()))
+    }
+}
+
+impl Manifest {
+    fn take(&mut self, line: &[&str]) -> Option<()> {
+        let value = |rest: &[&str]| rest.get(1).map(|&it| it.to_owned());
+        match *line {
+            ["file", path] => self.file = Some(path.into()),
+            ["key", field, ty, ref rest @ ..] => self.keys.push(DeclaredKey {
+                field: field.into(),
+                ty: ty.into(),
+                start: value(rest),
+            }),
+            ["method", name] => self.methods.push(name.into()),
+            [
+                "kind",
+                key,
+                function,
+                shape @ ("leaf" | "decorator"),
+                time @ ("instant" | "lasting"),
+            ] => {
+                self.kinds.push(GameKind {
+                    key: key.into(),
+                    function: function.into(),
+                    takes_child: shape == "decorator",
+                    lasts: time == "lasting",
+                    ..GameKind::default()
+                });
+            }
+            ["about", text] => self.kinds.last_mut()?.about = text.into(),
+            ["setting", name, ty, ref rest @ ..] => {
+                self.kinds.last_mut()?.settings.push(GameSetting {
+                    name: name.into(),
+                    ty: ty.into(),
+                    is_optional: !rest.is_empty(),
+                    default: value(rest),
+                    words: Vec::new(),
+                });
+            }
+            ["word", word] => self
+                .kinds
+                .last_mut()?
+                .settings
+                .last_mut()?
+                .words
+                .push(word.into()),
+            _ => return None,
+        }
+        Some(())
+    }
+}

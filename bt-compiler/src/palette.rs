@@ -1,0 +1,131 @@
+//! The kinds that a file can hold, built in or the game's, as the tools offer them.
+
+use crate::catalog::{Availability, Family, KINDS, Kind, ROOT, Setting, SettingType};
+use crate::manifest::{GameKind, GameSetting};
+use crate::syntax::Sort;
+
+/// Every kind, the game's first, since those replace a built-in one of their key.
+#[derive(Debug)]
+pub struct Palette(pub Vec<Entry>);
+
+/// A kind.
+#[derive(Debug)]
+pub struct Entry {
+    /// Its key.
+    pub key: String,
+    /// The heading that it is listed under.
+    pub category: &'static str,
+    /// What it does.
+    pub summary: String,
+    /// How many children it can have.
+    pub most_children: usize,
+    /// Whether the engine has it.
+    pub is_in_engine: bool,
+    /// Its settings, in order.
+    pub fields: Vec<Field>,
+}
+
+/// A setting.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// What it takes.
+    pub ty: SettingType,
+    /// The texts that it takes, if not any.
+    pub words: Vec<String>,
+    /// Its default as a file would write it, if it has one that a file could.
+    pub default: Option<String>,
+}
+
+impl Palette {
+    /// The built-in kinds and these.
+    #[must_use]
+    pub fn new(game: &[GameKind]) -> Self {
+        let in_files = |it: &&Kind| it.availability != Availability::RustOnly && it.key != ROOT.key;
+        let is_replaced = |kind: &Kind| game.iter().any(|it| it.key == kind.key);
+        let built_in = KINDS.iter().filter(in_files).filter(|it| !is_replaced(it));
+        let built_in = built_in.chain([&ROOT]).map(Entry::built_in);
+        Self(game.iter().map(Entry::of_game).chain(built_in).collect())
+    }
+
+    /// What a file means by a key.
+    #[must_use]
+    pub fn get(&self, key: &str) -> Option<&Entry> {
+        let exactly = |key| self.0.iter().find(|it| it.key == key);
+        exactly(key).or_else(|| exactly(Kind::by_key(key)?.key))
+    }
+}
+
+impl Entry {
+    fn built_in(kind: &Kind) -> Self {
+        let category = match (kind.key.split('.').next(), kind.family) {
+            (Some("nav"), _) => "Navigation",
+            (Some("see" | "near" | "within" | "hear"), _) => "Detection",
+            (Some("event"), _) => "Events",
+            (Some("bb"), _) => "Blackboard",
+            (Some("root"), _) => "Flow",
+            (_, Family::Decorator) => "Decorators",
+            (_, Family::Instant | Family::Lasting | Family::Code) => "Actions",
+            _ => "Flow",
+        };
+        Self {
+            key: kind.key.into(),
+            category,
+            summary: kind.summary.into(),
+            most_children: kind.most_children(),
+            is_in_engine: kind.availability == Availability::Engine,
+            fields: kind.settings_in_files().map(Field::from).collect(),
+        }
+    }
+
+    fn of_game(kind: &GameKind) -> Self {
+        let field = |it: &GameSetting| Field {
+            name: it.name.clone(),
+            ty: match Sort::of(&it.ty) {
+                Sort::Integer { .. } => SettingType::Count,
+                Sort::F32 | Sort::F64 => SettingType::Number,
+                Sort::Flag => SettingType::Flag,
+                Sort::Position => SettingType::Position,
+                Sort::Text | Sort::Other => SettingType::Text,
+            },
+            words: it.words.clone(),
+            default: it.default.clone(),
+        };
+        Self {
+            key: kind.key.clone(),
+            category: "Game",
+            summary: kind.about.clone(),
+            most_children: kind.takes_child.into(),
+            is_in_engine: false,
+            fields: kind.settings.iter().map(field).collect(),
+        }
+    }
+}
+
+impl From<&Setting> for Field {
+    fn from(setting: &Setting) -> Self {
+        let words = setting.ty.words().unwrap_or_default();
+        Self {
+            name: setting.name.into(),
+            ty: setting.ty,
+            words: words.iter().map(|&it| it.into()).collect(),
+            default: setting.default.map(String::from),
+        }
+    }
+}
+
+impl Field {
+    /// Whether it may be a `$key`.
+    #[must_use]
+    pub fn reads_keys(&self) -> bool {
+        use SettingType::{Count, Flag, Number, Position};
+        matches!(self.ty, Number | Count | Flag | Position)
+    }
+
+    /// Whether it is the name of a key.
+    #[must_use]
+    pub fn names_a_key(&self) -> bool {
+        matches!(self.ty, SettingType::KeyUse(_) | SettingType::Finding(..))
+    }
+}

@@ -1,0 +1,118 @@
+//! Copies parts of a file, as text and back.
+
+use std::collections::{HashMap, HashSet};
+
+use super::draft::Draft;
+use super::drawing::{Card, Drawing, Id, Item};
+use super::text::{self, Line};
+use crate::tbt::lex::Token;
+use crate::tbt::lines::NODE_FIELDS;
+use crate::tbt::quoted;
+
+/// How far from its original a duplicate lands.
+const ASIDE: f32 = 40.0;
+
+pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
+    let items: HashSet<_> = items.iter().collect();
+    let has = |id| items.contains(&Item::Node(id));
+    let cards = drawing
+        .cards
+        .iter()
+        .filter(|it| has(it.id))
+        .map(|it| it.line);
+    let within = drawing
+        .links
+        .iter()
+        .filter(|it| has(it.parent) && has(it.child));
+    let notes = drawing.notes.iter().enumerate();
+    let notes = notes.filter(|&(index, _)| items.contains(&Item::Note(index)));
+    let all = cards
+        .chain(within.map(|it| it.line))
+        .chain(notes.map(|(_, it)| it.line));
+    all.flat_map(|line| [&*lines[line].text, "\n"]).collect()
+}
+
+pub fn as_file(lines: &[Line], drawing: &Drawing, top: Id, name: &str) -> String {
+    let cards = drawing.branches(&[top]);
+    let items: Vec<_> = cards.iter().map(|it| Item::Node(it.id)).collect();
+    let root = (1..Id::MAX)
+        .find(|&id| !items.contains(&Item::Node(id)))
+        .unwrap_or(1);
+    let [x, y] = cards.first().map_or([0.0; 2], |it| [it.x, it.y - 110.0]);
+    let (name, branch) = (quoted(name), copy(lines, drawing, &items));
+    format!("tree {name}\nnode {root} root {x} {y}\n{branch}link {root} {top}\n")
+}
+
+/// The line that gives the tree its name.
+pub fn name_line(lines: &[Line], drawing: &Drawing) -> Option<usize> {
+    let names_it = |line: &Line| {
+        let words: Vec<_> = line.tokens().iter().map(Token::text).collect();
+        (words.split_first()).is_some_and(|(first, rest)| {
+            first.eq_ignore_ascii_case("tree") && Some(rest.join(" ")) == drawing.name
+        })
+    };
+    lines.iter().rposition(names_it)
+}
+
+pub fn duplicate(draft: &mut Draft<'_>, tops: &[Id]) -> Result<(), String> {
+    let (drawing, lines) = (draft.drawing, draft.lines().to_vec());
+    let is_root = |&id: &Id| drawing.card(id).is_some_and(Card::is_root);
+    if tops.iter().any(is_root) {
+        return Err("The root cannot be duplicated.".into());
+    }
+    add_copies(draft, &lines, drawing, &drawing.branches(tops), [ASIDE; 2]);
+    Ok(())
+}
+
+pub fn paste(draft: &mut Draft<'_>, text: &str, [x, y]: [f32; 2]) -> Result<(), String> {
+    let lines = text::split(text.as_bytes())
+        .map(|it| it.1)
+        .unwrap_or_default();
+    let drawing = Drawing::of(&lines);
+    let has_root = draft.drawing.cards.iter().any(Card::is_root);
+    let cards = drawing
+        .cards
+        .iter()
+        .filter(|it| !(has_root && it.is_root()));
+    let cards: Vec<_> = cards.collect();
+    let notes = drawing.notes.iter().map(|it| [it.x, it.y]);
+    let places = cards.iter().map(|it| [it.x, it.y]).chain(notes);
+    let corner = places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
+    let Some([left, top]) = corner.filter(|_| !drawing.is_broken) else {
+        return Err("The clipboard holds no nodes that can be read.".into());
+    };
+    let [dx, dy] = [x - left, y - top];
+    add_copies(draft, &lines, &drawing, &cards, [dx, dy]);
+    for note in &drawing.notes {
+        draft.add_note([note.x + dx, note.y + dy], &note.text);
+    }
+    Ok(())
+}
+
+fn add_copies(
+    draft: &mut Draft<'_>,
+    lines: &[Line],
+    from: &Drawing,
+    cards: &[&Card],
+    [dx, dy]: [f32; 2],
+) {
+    let mut ids = HashMap::new();
+    for card in cards {
+        let line = &lines[card.line];
+        let known = draft
+            .palette
+            .get(&card.key)
+            .map_or(usize::MAX, |it| it.fields.len());
+        let settings = line.tokens().into_iter().skip(NODE_FIELDS).take(known);
+        let settings: Vec<_> = settings.map(|it| line.text[it.span].to_owned()).collect();
+        ids.insert(
+            card.id,
+            draft.add_node(&card.key, [card.x + dx, card.y + dy], &settings),
+        );
+    }
+    for link in &from.links {
+        if let (Some(&parent), Some(&child)) = (ids.get(&link.parent), ids.get(&link.child)) {
+            draft.add_link(parent, child, link.is_off);
+        }
+    }
+}

@@ -1,0 +1,218 @@
+//! The small changes that edits are made of. Lines keep their numbers until the draft is finished.
+
+use std::collections::HashSet;
+
+use super::drawing::{Card, Drawing, Id, Item, Link, NOTE};
+use super::text::Line;
+use crate::diagnostic::excerpt;
+use crate::palette::{Field, Palette};
+use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
+use crate::tbt::write::{key_token, quoted};
+
+pub struct Draft<'a> {
+    pub drawing: &'a Drawing,
+    pub palette: &'a Palette,
+    lines: Vec<Line>,
+    removed: HashSet<usize>,
+    /// What goes before all lines, after the last node, and after all lines.
+    pub new_lines: [Vec<String>; 3],
+    added: Vec<Item>,
+    last_id: Id,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(lines: &[Line], drawing: &'a Drawing, palette: &'a Palette) -> Self {
+        let linked = drawing.links.iter().flat_map(|it| [it.parent, it.child]);
+        let ids = drawing.cards.iter().map(|it| it.id).chain(linked);
+        Self {
+            drawing,
+            palette,
+            lines: lines.to_vec(),
+            removed: HashSet::new(),
+            new_lines: Default::default(),
+            added: Vec::new(),
+            // The engine's ids are `i32`s, and this leaves room for any paste.
+            last_id: ids
+                .filter(|id| (0..1 << 30).contains(id))
+                .max()
+                .unwrap_or(0),
+        }
+    }
+
+    pub fn finish(self) -> (Vec<Line>, Vec<Item>) {
+        let first_end = self.lines.first().map(|it| it.end);
+        let end = first_end.filter(|it| !it.is_empty()).unwrap_or("\n");
+        let [first, nodes, last] = self.new_lines.map(|texts| {
+            let lines = texts.into_iter().map(|it| Line {
+                text: it.into(),
+                end,
+            });
+            lines.collect::<Vec<_>>()
+        });
+        let after_nodes = self
+            .drawing
+            .cards
+            .last()
+            .map_or(self.lines.len(), |it| it.line + 1);
+        let kept = |range: std::ops::Range<usize>| {
+            let kept = range.filter(|line| !self.removed.contains(line));
+            kept.map(|line| self.lines[line].clone())
+                .collect::<Vec<_>>()
+        };
+        let rest = kept(after_nodes..self.lines.len());
+        let mut lines = [first, kept(0..after_nodes), nodes, rest, last].concat();
+        for line in lines
+            .iter_mut()
+            .rev()
+            .skip(1)
+            .filter(|it| it.end.is_empty())
+        {
+            line.end = end;
+        }
+        (lines, self.added)
+    }
+
+    pub fn card(&self, id: Id) -> Result<&'a Card, String> {
+        (self.drawing.card(id)).ok_or_else(|| format!("There is no node {id}."))
+    }
+
+    pub fn lines(&self) -> &[Line] {
+        &self.lines
+    }
+
+    pub fn line(&mut self, line: usize) -> &mut Line {
+        &mut self.lines[line]
+    }
+
+    pub fn remove(&mut self, line: usize) {
+        self.removed.insert(line);
+    }
+
+    pub fn cut(&mut self, is_cut: impl Fn(&Link) -> bool) {
+        let links = self.drawing.links.iter().filter(|it| is_cut(it));
+        self.removed.extend(links.map(|it| it.line));
+    }
+
+    /// Adds a node, whose settings are tokens already.
+    pub fn add_node(&mut self, key: &str, [x, y]: [f32; 2], settings: &[String]) -> Id {
+        let mut ids = self.last_id + 1..;
+        self.last_id = ids
+            .find(|&id| self.drawing.card(id).is_none())
+            .unwrap_or_default();
+        let head = format!(
+            "node {} {} {} {}",
+            self.last_id,
+            key_token(key),
+            x + 0.0,
+            y + 0.0
+        );
+        self.new_lines[1].push([&[head], settings].concat().join(" "));
+        self.added.push(Item::Node(self.last_id));
+        self.last_id
+    }
+
+    /// Adds a node with its defaults written out, as the engine does.
+    pub fn add_kind(&mut self, key: &str, at: [f32; 2]) -> Id {
+        let fields = self.palette.get(key).map_or(&[][..], |it| &it.fields);
+        let defaults = fields
+            .iter()
+            .map_while(|it| it.default.as_deref().map(quoted));
+        self.add_node(key, at, &defaults.collect::<Vec<_>>())
+    }
+
+    pub fn add_link(&mut self, parent: Id, child: Id, is_off: bool) {
+        let keyword = if is_off { OFF_LINK } else { "link " };
+        self.new_lines[2].push(format!("{keyword}{parent} {child}"));
+    }
+
+    pub fn add_note(&mut self, at: [f32; 2], text: &str) {
+        let earlier = self.added.iter().filter(|it| matches!(it, Item::Note(_)));
+        self.added
+            .push(Item::Note(self.drawing.notes.len() + earlier.count()));
+        self.new_lines[2].push(note_line(at, text));
+    }
+
+    pub fn place(&mut self, card: &Card, [x, y]: [f32; 2]) {
+        for (index, old, new) in [(3, card.x, x), (4, card.y, y)] {
+            if old.to_bits() != new.to_bits() {
+                self.lines[card.line].set_token(index, &(new + 0.0).to_string());
+            }
+        }
+    }
+
+    /// Writes the defaults of any settings that are missing before it.
+    pub fn set(&mut self, card: &Card, index: usize, value: &str) {
+        let fields = self.fields(card);
+        let written = self.lines[card.line].tokens().len() - NODE_FIELDS;
+        for missing in written..index {
+            let default = fields.get(missing).and_then(|it| it.default.as_deref());
+            self.lines[card.line].set_token(NODE_FIELDS + missing, &quoted(default.unwrap_or("")));
+        }
+        self.lines[card.line].set_token(NODE_FIELDS + index, &quoted(value));
+    }
+
+    pub fn fields(&self, card: &Card) -> &'a [Field] {
+        self.palette.get(&card.key).map_or(&[], |it| &it.fields)
+    }
+
+    /// A kind that nobody knows may have any number, as in the engine.
+    pub fn most_children(&self, key: &str) -> Result<usize, String> {
+        match self
+            .palette
+            .get(key)
+            .map_or(usize::MAX, |it| it.most_children)
+        {
+            0 => Err(format!("`{}` takes no children.", excerpt(key))),
+            most => Ok(most),
+        }
+    }
+
+    /// Frees a place under a parent: the child of a decorator is displaced, as in the engine.
+    pub fn make_room(&mut self, parent: &Card, newcomer: Option<Id>) -> Result<(), String> {
+        let is_other =
+            |it: &Link| it.parent == parent.id && !it.is_off && Some(it.child) != newcomer;
+        match self.most_children(&parent.key)? {
+            1 => self.cut(is_other),
+            most if self.drawing.links.iter().filter(|it| is_other(it)).count() >= most => {
+                let key = excerpt(&parent.key);
+                return Err(format!(
+                    "`{key}` takes {most} children. Cut one of its links first."
+                ));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Nudges each node that has come to share its x with a sibling, since the engine might run
+    /// those in either order. Answers whether there was any.
+    pub fn break_ties(&mut self, before: &Drawing) -> bool {
+        let (drawing, mut has_moved) = (self.drawing, false);
+        let parent =
+            |drawing: &Drawing, id| drawing.link_above(id).map(|it| (it.parent, it.is_off));
+        let bits = |x: f32| (x + 0.0).to_bits();
+        for family in &drawing.cards {
+            let children = drawing.children(family.id).iter();
+            let (settled, new): (Vec<_>, Vec<_>) =
+                children.filter_map(|&id| drawing.card(id)).partition(|it| {
+                    before
+                        .card(it.id)
+                        .is_some_and(|old| bits(old.x) == bits(it.x))
+                        && parent(before, it.id) == parent(drawing, it.id)
+                });
+            let mut taken: HashSet<_> = settled.iter().map(|it| bits(it.x)).collect();
+            for card in new {
+                let mut x = card.x;
+                while !taken.insert(bits(x)) && x < f32::MAX {
+                    (x, has_moved) = ((x + 1.0).max(x.next_up()), true);
+                }
+                self.place(card, [x, card.y]);
+            }
+        }
+        has_moved
+    }
+}
+
+pub fn note_line([x, y]: [f32; 2], text: &str) -> String {
+    format!("{NOTE}{} {} {}", x + 0.0, y + 0.0, quoted(text))
+}

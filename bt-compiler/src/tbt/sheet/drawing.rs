@@ -1,0 +1,197 @@
+//! What a file's lines draw.
+
+use std::collections::{HashMap, HashSet};
+
+use super::text::Line;
+use crate::source::Sources;
+use crate::tbt::lex::{Lexer, Token};
+use crate::tbt::lines::{self, LinkLine};
+use crate::tbt::report::Report;
+use crate::tbt::setting;
+
+/// How the comment that holds a note begins.
+pub(super) const NOTE: &str = "# note ";
+
+/// A node's id in its file.
+pub type Id = i128;
+
+/// Something that can be selected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Item {
+    /// A node.
+    Node(Id),
+    /// A note, by its place among them.
+    Note(usize),
+}
+
+/// A node. Lines are counted from 0 here.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "they are the parts of its line")]
+pub struct Card {
+    pub id: Id,
+    pub key: String,
+    pub x: f32,
+    pub y: f32,
+    pub settings: Vec<String>,
+    pub line: usize,
+}
+
+/// A link, whose nodes may be missing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(missing_docs, reason = "they are the parts of its line")]
+pub struct Link {
+    pub parent: Id,
+    pub child: Id,
+    pub is_off: bool,
+    pub line: usize,
+}
+
+/// A text on the canvas.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "they are the parts of its line")]
+pub struct Note {
+    pub x: f32,
+    pub y: f32,
+    pub text: String,
+    pub line: usize,
+}
+
+/// Nodes, links and notes, in the order of their lines. They need not make a tree.
+#[derive(Clone, Debug, Default)]
+pub struct Drawing {
+    /// What its `tree` line says.
+    pub name: Option<String>,
+    /// The nodes that could be read.
+    pub cards: Vec<Card>,
+    /// The links that could be.
+    pub links: Vec<Link>,
+    /// The notes.
+    pub notes: Vec<Note>,
+    /// Whether a line could not be read, or two nodes have one id. An edit would be a guess then.
+    pub is_broken: bool,
+    cards_by_id: HashMap<Id, usize>,
+    links_by_child: HashMap<Id, usize>,
+    children: HashMap<Id, Vec<Id>>,
+}
+
+impl Card {
+    pub(super) fn is_root(&self) -> bool {
+        self.key.eq_ignore_ascii_case("root")
+    }
+}
+
+impl Drawing {
+    pub(super) fn of(lines: &[Line]) -> Self {
+        let text: String = lines.iter().flat_map(|it| [&*it.text, "\n"]).collect();
+        let mut sources = Sources::default();
+        let file = sources.add("".into(), String::new(), text);
+        let (source, mut drawing) = (&sources[file], Self::default());
+        if source.text.trim().is_empty() {
+            return drawing;
+        }
+        let mut report = Report::new(file, source);
+        let parsed = lines::parse(&source.text, &mut report).unwrap_or_default();
+        drawing.is_broken = report.has_errors();
+        for node in &parsed.nodes {
+            let (id, line) = (node.id.value, source.line(node.id.span.start) - 1);
+            let (Some(key), Some((x, _)), Some(settings)) = (&node.key, &node.x, &node.settings)
+            else {
+                continue;
+            };
+            if drawing.cards_by_id.contains_key(&id) {
+                drawing.is_broken = true;
+                continue;
+            }
+            drawing.cards_by_id.insert(id, drawing.cards.len());
+            drawing.cards.push(Card {
+                id,
+                key: key.text(),
+                x: *x,
+                y: setting::number(lines[line].tokens()[4].verbatim).unwrap_or_default(),
+                settings: settings.iter().map(Token::text).collect(),
+                line,
+            });
+        }
+        let link = |it: &LinkLine, is_off| {
+            Some(Link {
+                parent: it.parent.value,
+                child: it.child.as_ref()?.value,
+                is_off,
+                line: source.line(it.span.start) - 1,
+            })
+        };
+        let on = parsed.links.iter().filter_map(|it| link(it, false));
+        let off = parsed.off_links.iter().filter_map(|it| link(it, true));
+        drawing.links = on.chain(off).collect();
+        drawing.notes = lines.iter().enumerate().filter_map(note).collect();
+        drawing.name = parsed.name;
+        drawing.index_links();
+        drawing
+    }
+
+    /// A node that is linked twice counts as the child of the first that runs it.
+    fn index_links(&mut self) {
+        let mut children: HashMap<_, Vec<_>> = HashMap::new();
+        for (index, link) in self.links.iter().enumerate() {
+            if let (Some(_), Some(child)) = (self.card(link.parent), self.card(link.child))
+                && !self.links_by_child.contains_key(&link.child)
+            {
+                children
+                    .entry(link.parent)
+                    .or_default()
+                    .push((child.x, child.id));
+                self.links_by_child.insert(link.child, index);
+            }
+        }
+        for (parent, mut children) in children {
+            children.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
+            self.children
+                .insert(parent, children.into_iter().map(|it| it.1).collect());
+        }
+    }
+
+    /// The node with this id.
+    #[must_use]
+    pub fn card(&self, id: Id) -> Option<&Card> {
+        Some(&self.cards[*self.cards_by_id.get(&id)?])
+    }
+
+    /// The link to a node's parent.
+    #[must_use]
+    pub fn link_above(&self, child: Id) -> Option<&Link> {
+        Some(&self.links[*self.links_by_child.get(&child)?])
+    }
+
+    /// A node's children from left to right, those that are switched off included.
+    #[must_use]
+    pub fn children(&self, parent: Id) -> &[Id] {
+        self.children.get(&parent).map_or(&[], Vec::as_slice)
+    }
+
+    /// Some nodes and all that is beneath them, each once, parents first.
+    #[must_use]
+    pub fn branches(&self, tops: &[Id]) -> Vec<&Card> {
+        let (mut seen, mut cards) = (HashSet::new(), Vec::new());
+        let mut stack: Vec<_> = tops.iter().rev().collect();
+        while let Some(&id) = stack.pop() {
+            if seen.insert(id) {
+                cards.extend(self.card(id));
+                stack.extend(self.children(id).iter().rev());
+            }
+        }
+        cards
+    }
+}
+
+fn note((line, it): (usize, &Line)) -> Option<Note> {
+    let tokens = Lexer::new(it.text.strip_prefix(NOTE)?, 0).take(4);
+    match &tokens.collect::<Result<Vec<_>, _>>().ok()?[..] {
+        [x, y, text] if text.quoted => Some(Note {
+            x: setting::number(x.verbatim).ok()?,
+            y: setting::number(y.verbatim).ok()?,
+            text: text.text(),
+            line,
+        }),
+        _ => None,
+    }
+}

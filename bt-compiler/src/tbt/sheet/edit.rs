@@ -1,0 +1,319 @@
+//! What can be done to a file.
+
+use std::collections::HashSet;
+
+use super::draft::{Draft, note_line};
+use super::drawing::{Card, Id, Item};
+use super::{branches, tidy};
+use crate::diagnostic::excerpt;
+use crate::limits::MAX_SETTINGS;
+use crate::tbt::lines::OFF_LINK;
+use crate::tbt::write::key_token;
+use crate::tbt::{quoted, setting};
+
+/// Where a link meets a node.
+#[derive(Clone, Copy, Debug)]
+pub enum Pin {
+    /// From its parent.
+    Top(Id),
+    /// To its children.
+    Bottom(Id),
+}
+
+/// One step, which one undo takes back.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    /// Adds a node of a kind at a place, and links it to a pin if there is one.
+    Add(String, [f32; 2], Option<Pin>),
+    /// Links a parent to a child, in place of the child's old link.
+    Link(Id, Id),
+    /// Cuts every link at a pin.
+    Cut(Pin),
+    /// Moves items by a distance.
+    Move(Vec<Item>, [f32; 2]),
+    /// Removes items and their links. Their children stay.
+    Delete(Vec<Item>),
+    /// Copies branches, a little to the side and with no link above.
+    Duplicate(Vec<Id>),
+    /// Adds what a text in the file format holds, with its top left corner at a place.
+    Paste(String, [f32; 2]),
+    /// Changes a node's setting.
+    Set(Id, usize, String),
+    /// Changes a node's kind, and keeps the settings that have the same name.
+    ChangeKind(Id, String),
+    /// Inserts a node of a kind above a node.
+    Wrap(Id, String),
+    /// Puts a `subtree` node with a path in place of a branch.
+    Extract(Id, String),
+    /// Switches a branch off, or on again.
+    Switch(Id),
+    /// Adds a note.
+    AddNote([f32; 2], String),
+    /// Changes a note's text.
+    SetNote(usize, String),
+    /// Lays these branches out afresh, or else all.
+    Tidy(Vec<Id>),
+    /// Renames a key wherever the file uses it.
+    RenameKey(String, String),
+    /// Renames the tree.
+    Name(String),
+}
+
+impl Edit {
+    pub(super) fn make(&self, draft: &mut Draft<'_>) -> Result<(), String> {
+        match self {
+            Self::Add(key, at, pin) => draft.add(key, *at, *pin)?,
+            Self::Link(parent, child) => draft.link(draft.card(*parent)?, draft.card(*child)?)?,
+            Self::Cut(Pin::Top(id)) => draft.cut(|it| it.child == *id),
+            Self::Cut(Pin::Bottom(id)) => draft.cut(|it| it.parent == *id),
+            Self::Move(items, by) => draft.shift(items, *by),
+            Self::Delete(items) => draft.delete(items),
+            Self::Duplicate(tops) => branches::duplicate(draft, tops)?,
+            Self::Paste(text, at) => branches::paste(draft, text, *at)?,
+            Self::Set(_, MAX_SETTINGS.., _) => return Err("No kind has that many settings.".into()),
+            Self::Set(id, index, value) => draft.set(draft.card(*id)?, *index, value),
+            Self::ChangeKind(id, key) => draft.change_kind(draft.card(*id)?, key)?,
+            Self::Wrap(id, key) => draft.wrap(draft.card(*id)?, key)?,
+            Self::Extract(id, path) => draft.extract(draft.card(*id)?, path)?,
+            Self::Switch(id) => draft.switch(draft.card(*id)?)?,
+            Self::AddNote(at, text) => draft.add_note(*at, text),
+            Self::SetNote(index, text) => {
+                let note = draft
+                    .drawing
+                    .notes
+                    .get(*index)
+                    .ok_or("There is no such note.")?;
+                draft.line(note.line).text = note_line([note.x, note.y], text).into();
+            }
+            Self::Tidy(tops) => tidy::tidy(draft, tops),
+            Self::RenameKey(old, new) => draft.rename_key(old, new)?,
+            Self::Name(name) => draft.name(name),
+        }
+        Ok(())
+    }
+}
+
+const ROOT_AS_CHILD: &str = "The root cannot be a child.";
+
+impl Draft<'_> {
+    fn add(&mut self, key: &str, at: [f32; 2], pin: Option<Pin>) -> Result<(), String> {
+        self.refuse_second_root(key)?;
+        let new = self.add_kind(key, at);
+        match pin {
+            Some(Pin::Top(child)) if self.card(child)?.is_root() => {
+                return Err(ROOT_AS_CHILD.into());
+            }
+            Some(Pin::Bottom(_)) if key == "root" => return Err(ROOT_AS_CHILD.into()),
+            Some(Pin::Top(child)) => {
+                self.most_children(key)?;
+                self.cut(|it| it.child == child);
+                self.add_link(new, child, false);
+            }
+            Some(Pin::Bottom(parent)) => {
+                self.make_room(self.card(parent)?, None)?;
+                self.add_link(parent, new, false);
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn refuse_second_root(&self, key: &str) -> Result<(), String> {
+        let is_second = key == "root" && self.drawing.cards.iter().any(Card::is_root);
+        (!is_second)
+            .then_some(())
+            .ok_or_else(|| "This tree has a root already.".into())
+    }
+
+    fn link(&mut self, parent: &Card, child: &Card) -> Result<(), String> {
+        if parent.id == child.id {
+            return Err("A node cannot be linked to itself.".into());
+        } else if child.is_root() {
+            return Err(ROOT_AS_CHILD.into());
+        }
+        self.make_room(parent, Some(child.id))?;
+        if self
+            .drawing
+            .branches(&[child.id])
+            .iter()
+            .any(|it| it.id == parent.id)
+        {
+            return Err("That would make a cycle: a node cannot be beneath itself.".into());
+        }
+        self.cut(|it| it.child == child.id);
+        self.add_link(parent.id, child.id, false);
+        Ok(())
+    }
+
+    fn shift(&mut self, items: &[Item], [dx, dy]: [f32; 2]) {
+        let drawing = self.drawing;
+        for item in items {
+            match *item {
+                Item::Node(id) => {
+                    if let Some(card) = drawing.card(id) {
+                        self.place(card, [card.x + dx, card.y + dy]);
+                    }
+                }
+                Item::Note(index) => {
+                    if let Some(note) = drawing.notes.get(index) {
+                        self.line(note.line).text =
+                            note_line([note.x + dx, note.y + dy], &note.text).into();
+                    }
+                }
+            }
+        }
+    }
+
+    fn delete(&mut self, items: &[Item]) {
+        let items: HashSet<_> = items.iter().collect();
+        self.cut(|it| {
+            [it.parent, it.child]
+                .iter()
+                .any(|&id| items.contains(&Item::Node(id)))
+        });
+        for item in items {
+            let line = match *item {
+                Item::Node(id) => self.drawing.card(id).map(|it| it.line),
+                Item::Note(index) => self.drawing.notes.get(index).map(|it| it.line),
+            };
+            if let Some(line) = line {
+                self.remove(line);
+            }
+        }
+    }
+
+    fn change_kind(&mut self, card: &Card, key: &str) -> Result<(), String> {
+        let entry = self
+            .palette
+            .get(key)
+            .ok_or_else(|| format!("There is no kind `{}`.", excerpt(key)))?;
+        let children = self.drawing.children(card.id).len();
+        self.refuse_second_root(key)?;
+        if key == "root" && self.drawing.link_above(card.id).is_some() {
+            return Err(ROOT_AS_CHILD.into());
+        } else if children > entry.most_children {
+            let most = self.most_children(key)?;
+            return Err(format!(
+                "This node has {children} children, and `{key}` takes {most}."
+            ));
+        }
+        let old = self.fields(card).iter().zip(&card.settings);
+        let settings = entry.fields.iter().map_while(|field| {
+            let kept = old.clone().find(|(it, _)| it.name == field.name);
+            Some(format!(
+                " {}",
+                quoted(kept.map(|it| it.1).or(field.default.as_ref())?)
+            ))
+        });
+        let line = self.line(card.line);
+        line.set_token(2, &key_token(key));
+        let (start, end) = (line.tokens()[4].span.end, line.end_of_tokens());
+        let settings: String = settings.collect();
+        line.text = [&line.text[..start], &settings, &line.text[end..]]
+            .concat()
+            .into();
+        Ok(())
+    }
+
+    /// Gives a new node the place of an old one under its parent.
+    fn take_place(&mut self, old: &Card, new: Id) -> Result<(), String> {
+        if let Some(link) = self.drawing.link_above(old.id) {
+            self.add_link(link.parent, new, link.is_off);
+        }
+        self.cut(|it| it.child == old.id);
+        (!old.is_root())
+            .then_some(())
+            .ok_or_else(|| ROOT_AS_CHILD.into())
+    }
+
+    fn wrap(&mut self, card: &Card, key: &str) -> Result<(), String> {
+        self.most_children(key)?;
+        self.refuse_second_root(key)?;
+        let new = self.add_kind(key, [card.x, card.y]);
+        self.take_place(card, new)?;
+        self.add_link(new, card.id, false);
+        let fields = self.palette.get(key).map_or(0, |it| it.fields.len());
+        self.shift(
+            &self.branch(card),
+            [0.0, tidy::height(fields) + tidy::GAP[1]],
+        );
+        Ok(())
+    }
+
+    fn branch(&self, top: &Card) -> Vec<Item> {
+        let cards = self.drawing.branches(&[top.id]).into_iter();
+        cards.map(|it| Item::Node(it.id)).collect()
+    }
+
+    fn extract(&mut self, card: &Card, path: &str) -> Result<(), String> {
+        if card.is_root() {
+            return Err("Choose a branch beneath the root.".into());
+        }
+        let new = self.add_node("subtree", [card.x, card.y], &[quoted(path)]);
+        self.delete(&self.branch(card));
+        self.take_place(card, new)
+    }
+
+    fn switch(&mut self, card: &Card) -> Result<(), String> {
+        let link = self
+            .drawing
+            .link_above(card.id)
+            .ok_or("This node has no parent to be switched off from.")?;
+        let (parent, child) = (link.parent, link.child);
+        if link.is_off {
+            self.make_room(self.card(parent)?, Some(child))?;
+        }
+        let keyword = if link.is_off { "link " } else { OFF_LINK };
+        let old = self.line(link.line);
+        let comment = if link.is_off {
+            let ids = super::text::Line {
+                text: old.text[OFF_LINK.len()..].into(),
+                end: "",
+            };
+            OFF_LINK.len() + ids.end_of_tokens()
+        } else {
+            old.end_of_tokens()
+        };
+        old.text = format!("{keyword}{parent} {child}{}", &old.text[comment..]).into();
+        Ok(())
+    }
+
+    /// The keys for what a node finds, such as `target.position`, go with it.
+    fn rename_key(&mut self, old: &str, new: &str) -> Result<(), String> {
+        crate::names::snake_case(new).ok_or("A key's name needs a letter or a digit.")?;
+        let rename = |key: &str| {
+            let detail = key
+                .strip_prefix(old)
+                .filter(|it| ["", ".position", ".source"].contains(it));
+            detail.map(|detail| format!("{new}{detail}"))
+        };
+        let mut is_used = false;
+        for card in &self.drawing.cards {
+            for (index, field) in self.fields(card).iter().enumerate() {
+                let value = card.settings.get(index).or(field.default.as_ref());
+                let renamed = value.and_then(|value| match setting::key(value) {
+                    Some(key) if field.reads_keys() => Some(format!("${}", rename(key)?)),
+                    _ => rename(value).filter(|_| field.names_a_key()),
+                });
+                if let Some(renamed) = renamed {
+                    self.set(card, index, &renamed);
+                    is_used = true;
+                }
+            }
+        }
+        is_used
+            .then_some(())
+            .ok_or_else(|| format!("No node uses the key `{}`.", excerpt(old)))
+    }
+
+    fn name(&mut self, name: &str) {
+        let text = format!("tree {}", quoted(name));
+        match branches::name_line(self.lines(), self.drawing) {
+            Some(line) => {
+                let line = self.line(line);
+                line.text = (text + &line.text[line.end_of_tokens()..]).into();
+            }
+            None => self.new_lines[0].push(text),
+        }
+    }
+}

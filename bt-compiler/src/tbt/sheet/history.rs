@@ -1,0 +1,147 @@
+//! A file's lines now, and the steps that lead back and forth.
+
+use super::branches;
+use super::draft::Draft;
+use super::drawing::{Drawing, Id, Item};
+use super::edit::Edit;
+use super::plain::{self, Locate, Plain};
+use super::text::{self, Encoding, Line};
+use crate::limits::MAX_FILE_BYTES;
+use crate::palette::Palette;
+
+/// A file that can be edited.
+#[derive(Clone, Debug)]
+pub struct Sheet {
+    encoding: Encoding,
+    lines: Vec<Line>,
+    drawing: Drawing,
+    done: Vec<Splice>,
+    undone: Vec<Splice>,
+}
+
+/// Puts other lines in place of a range.
+#[derive(Clone, Debug)]
+struct Splice {
+    at: std::ops::Range<usize>,
+    lines: Vec<Line>,
+}
+
+impl Sheet {
+    /// `None` if the bytes are no text that the reader takes.
+    #[must_use]
+    pub fn open(bytes: &[u8]) -> Option<Self> {
+        let (encoding, lines) = text::split(bytes)?;
+        Some(Self {
+            encoding,
+            drawing: Drawing::of(&lines),
+            lines,
+            done: Vec::new(),
+            undone: Vec::new(),
+        })
+    }
+
+    /// What to save.
+    #[must_use]
+    pub fn bytes(&self) -> Vec<u8> {
+        text::join(self.encoding, &self.lines)
+    }
+
+    /// What it draws.
+    #[must_use]
+    pub fn drawing(&self) -> &Drawing {
+        &self.drawing
+    }
+
+    /// Makes an edit, as one step, and answers what it has added.
+    ///
+    /// # Errors
+    /// With the reason, in a sentence, if it is not allowed. Nothing has changed then.
+    pub fn apply(&mut self, edit: &Edit, palette: &Palette) -> Result<Vec<Item>, String> {
+        if self.drawing.is_broken {
+            return Err("This file cannot be read in full. Mend it in a text editor first.".into());
+        }
+        let mut draft = Draft::new(&self.lines, &self.drawing, palette);
+        edit.make(&mut draft)?;
+        let (mut lines, added) = draft.finish();
+        let mut drawing = Drawing::of(&lines);
+        let mut draft = Draft::new(&lines, &drawing, palette);
+        if draft.break_ties(&self.drawing) {
+            lines = draft.finish().0;
+            drawing = Drawing::of(&lines);
+        }
+        if drawing.is_broken || text::join(self.encoding, &lines).len() > MAX_FILE_BYTES {
+            return Err("That would take the file past a limit of the format.".into());
+        }
+        self.replace_lines(&lines);
+        self.drawing = drawing;
+        Ok(added)
+    }
+
+    /// Takes the lines of another sheet, as one step.
+    pub fn replace(&mut self, other: Self) {
+        self.replace_lines(&other.lines);
+        (self.encoding, self.drawing) = (other.encoding, other.drawing);
+    }
+
+    fn replace_lines(&mut self, lines: &[Line]) {
+        let is_same = |(old, new): &(&Line, &Line)| old == new;
+        let start = self.lines.iter().zip(lines).take_while(is_same).count();
+        let (old, new) = (self.lines[start..].iter(), lines[start..].iter());
+        let kept = old.rev().zip(new.rev()).take_while(is_same).count();
+        let splice = Splice {
+            at: start..self.lines.len() - kept,
+            lines: lines[start..lines.len() - kept].to_vec(),
+        };
+        if !(splice.at.is_empty() && splice.lines.is_empty()) {
+            self.done.push(splice.apply(&mut self.lines));
+            self.undone.clear();
+        }
+    }
+
+    /// Whether there is a step to undo, and one to redo.
+    #[must_use]
+    pub fn has_steps(&self) -> [bool; 2] {
+        [!self.done.is_empty(), !self.undone.is_empty()]
+    }
+
+    /// Takes the last step back, if there is one.
+    pub fn undo(&mut self) {
+        self.undone
+            .extend(self.done.pop().map(|it| it.apply(&mut self.lines)));
+        self.drawing = Drawing::of(&self.lines);
+    }
+
+    /// Takes it again.
+    pub fn redo(&mut self) {
+        self.done
+            .extend(self.undone.pop().map(|it| it.apply(&mut self.lines)));
+        self.drawing = Drawing::of(&self.lines);
+    }
+
+    /// Some items and the links between them, as the lines of a file, for [`Edit::Paste`].
+    #[must_use]
+    pub fn copy(&self, items: &[Item]) -> String {
+        branches::copy(&self.lines, &self.drawing, items)
+    }
+
+    /// A file that holds a branch under a root of its own, for [`Edit::Extract`].
+    #[must_use]
+    pub fn branch_as_file(&self, top: Id, name: &str) -> String {
+        branches::as_file(&self.lines, &self.drawing, top, name)
+    }
+
+    /// The file in the engine's spelling, unless it cannot be read in full.
+    pub fn plain(&self, palette: &Palette, locate: Locate<'_>) -> Option<Plain> {
+        (!self.drawing.is_broken)
+            .then(|| plain::respell(self.encoding, &self.lines, &self.drawing, palette, locate))
+    }
+}
+
+impl Splice {
+    /// Answers what takes it back.
+    fn apply(self, lines: &mut Vec<Line>) -> Self {
+        let at = self.at.start..self.at.start + self.lines.len();
+        let lines = lines.splice(self.at, self.lines).collect();
+        Self { at, lines }
+    }
+}

@@ -1,0 +1,403 @@
+//! The engine's spelling of a file, and where the engine would read the file as it is otherwise.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::branches::name_line;
+use super::drawing::{Card, Drawing, Id, Link};
+use super::text::{Encoding, Line};
+use crate::catalog::SettingType;
+use crate::diagnostic::excerpt;
+use crate::palette::{Field, Palette};
+use crate::tbt::lex::{Token, is_space};
+use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
+use crate::tbt::write::key_token;
+use crate::tbt::{quoted, setting};
+
+/// Gives the path by which the engine finds the file that a `subtree` node's spellings mean.
+pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
+
+/// A file as the engine would write it.
+#[derive(Debug)]
+pub struct Plain {
+    /// Its text. It means the same, and its nodes are where they were.
+    pub text: String,
+    /// What the engine makes of the file as it is.
+    pub differences: Vec<Difference>,
+}
+
+/// Something that the engine reads otherwise.
+#[derive(Debug)]
+pub struct Difference {
+    /// Its line, counted from 0.
+    pub line: usize,
+    /// Its bytes in that line.
+    pub span: Range<usize>,
+    /// What the engine does.
+    pub message: String,
+    /// Whether the plain text is free of it.
+    pub is_mended: bool,
+}
+
+pub fn respell(
+    encoding: Encoding,
+    lines: &[Line],
+    drawing: &Drawing,
+    palette: &Palette,
+    locate: Locate<'_>,
+) -> Plain {
+    let mut engine = Speller {
+        lines,
+        drawing,
+        palette,
+        locate,
+        ids: new_ids(drawing),
+        differences: Vec::new(),
+    };
+    engine.encoding(encoding);
+    engine.ties();
+    let mut spelled: HashMap<_, _> = drawing
+        .cards
+        .iter()
+        .map(|it| (it.line, (1, engine.node(it))))
+        .collect();
+    spelled.extend(
+        drawing
+            .links
+            .iter()
+            .map(|it| (it.line, (2, engine.link(it)))),
+    );
+    let name = name_line(lines, drawing).zip(drawing.name.as_deref());
+    spelled.extend(name.map(|(line, name)| (line, (0, format!("tree {}", quoted(name))))));
+
+    // The name, the nodes and then the links, each with the comments above it.
+    let (mut parts, mut comments) = ([const { String::new() }; 3], String::new());
+    for (index, line) in lines.iter().enumerate() {
+        let whole = line.text.trim_matches(is_space);
+        if let Some((part, text)) = spelled.get(&index) {
+            let comment = line.text[line.end_of_tokens()..].trim_matches(is_space);
+            let is_comment = !comment.is_empty() && !line.text.starts_with(OFF_LINK);
+            comments.extend([comment, "\n"].into_iter().filter(|_| is_comment));
+            parts[*part].extend([&*std::mem::take(&mut comments), text, "\n"]);
+        } else {
+            let is_prose = !(whole.is_empty() || whole.starts_with('#') || whole.starts_with("//"));
+            comments.extend([if is_prose { "# " } else { "" }, whole, "\n"]);
+        }
+    }
+    engine
+        .differences
+        .sort_by_key(|it| (it.line, it.span.start));
+    Plain {
+        text: parts.concat() + &comments,
+        differences: engine.differences,
+    }
+}
+
+/// Ids for the nodes whose own are no positive `i32`.
+fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
+    let is_linked = |id| {
+        drawing
+            .links
+            .iter()
+            .any(|it| it.parent == id || it.child == id)
+    };
+    let free = (1..).filter(|&id| drawing.card(id).is_none() && !is_linked(id));
+    let ids = drawing.cards.iter().map(|it| it.id);
+    ids.filter(|id| !(1..=i32::MAX.into()).contains(id))
+        .zip(free)
+        .collect()
+}
+
+struct Speller<'a, 'b> {
+    lines: &'a [Line],
+    drawing: &'a Drawing,
+    palette: &'a Palette,
+    locate: Locate<'b>,
+    ids: HashMap<Id, Id>,
+    differences: Vec<Difference>,
+}
+
+impl Speller<'_, '_> {
+    fn mend(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+        self.differences.push(Difference {
+            line,
+            span: span.clone(),
+            message: message.into(),
+            is_mended: true,
+        });
+    }
+
+    fn leave(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+        self.mend(line, span, message);
+        self.differences
+            .last_mut()
+            .into_iter()
+            .for_each(|it| it.is_mended = false);
+    }
+
+    fn encoding(&mut self, encoding: Encoding) {
+        let (cards, links) = (&self.drawing.cards, &self.drawing.links);
+        let first_matters =
+            cards.iter().any(|it| it.line == 0) || links.iter().any(|it| it.line == 0);
+        match encoding {
+            Encoding::Utf16 { .. } => {
+                self.mend(
+                    0,
+                    &(0..0),
+                    "from an asset pack, the engine reads no line of a file in UTF-16",
+                );
+            }
+            Encoding::Utf8WithMark if first_matters => {
+                self.mend(0, &(0..0), "from an asset pack, the engine skips a line that begins with a byte order mark");
+            }
+            _ => {}
+        }
+        if let Some(line) = self
+            .lines
+            .iter()
+            .rev()
+            .skip(1)
+            .rposition(|it| it.end == "\r")
+        {
+            let message =
+                "the engine does not end a line at a carriage return alone, so it misses the next";
+            self.mend(self.lines.len() - 2 - line, &(0..0), message);
+        }
+    }
+
+    fn ties(&mut self) {
+        let drawing = self.drawing;
+        for parent in &drawing.cards {
+            let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|it| !it.is_off);
+            let children = drawing.children(parent.id).iter().filter(runs);
+            let children: Vec<_> = children.filter_map(|&id| drawing.card(id)).collect();
+            for pair in children.windows(2).filter(|it| {
+                it[0]
+                    .x
+                    .partial_cmp(&it[1].x)
+                    .is_some_and(std::cmp::Ordering::is_eq)
+            }) {
+                let (line, other) = (pair[1].line, pair[0].id);
+                let message =
+                    format!("the engine may run this before node {other}, which is at the same x");
+                self.leave(line, &self.lines[line].tokens()[3].span, message);
+            }
+        }
+    }
+
+    /// The keyword, and the spaces between the tokens.
+    fn frame(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
+        if tokens[0].verbatim != keyword {
+            let word = tokens[0].verbatim;
+            self.mend(
+                line,
+                &tokens[0].span,
+                format!("the engine skips a line that begins with `{word}`"),
+            );
+        }
+        let ends = [0].into_iter().chain(tokens.iter().map(|it| it.span.end));
+        let mut gaps = ends.zip(tokens).map(|(end, next)| end..next.span.start);
+        let text = &self.lines[line].text;
+        if let Some(gap) = gaps.find(|gap| text[gap.clone()].contains(|c| !matches!(c, ' ' | '\t')))
+        {
+            self.mend(
+                line,
+                &gap,
+                "the engine parts words only at spaces and tabs, so it misreads this line",
+            );
+        }
+    }
+
+    fn id(&self, id: Id) -> Id {
+        self.ids.get(&id).copied().unwrap_or(id)
+    }
+
+    fn link(&mut self, link: &Link) -> String {
+        let (parent, child) = (self.id(link.parent), self.id(link.child));
+        if link.is_off {
+            return format!("{OFF_LINK}{parent} {child}");
+        }
+        let (tokens, drawing) = (self.lines[link.line].tokens(), self.drawing);
+        self.frame(link.line, &tokens, "link");
+        for (token, id) in tokens[1..].iter().zip([link.parent, link.child]) {
+            if drawing.card(id).is_some_and(|it| it.line > link.line) {
+                self.mend(
+                    link.line,
+                    &token.span,
+                    format!("the engine drops this link, since node {id} comes after it"),
+                );
+            } else if token.verbatim.parse::<Id>().is_err() {
+                self.mend(
+                    link.line,
+                    &token.span,
+                    "the engine cannot read this id, and drops the link",
+                );
+            }
+        }
+        format!("link {parent} {child}")
+    }
+
+    fn node(&mut self, card: &Card) -> String {
+        let (line, source) = (card.line, &self.lines[card.line]);
+        let (tokens, entry) = (source.tokens(), self.palette.get(&card.key));
+        self.frame(line, &tokens, "node");
+        if !tokens[1].verbatim.parse::<i32>().is_ok_and(|id| id > 0) {
+            self.mend(
+                line,
+                &tokens[1].span,
+                "the engine gives this node another id, and so drops its links",
+            );
+        }
+        let (key, shown) = (entry.map_or(&card.key, |it| &it.key), excerpt(&card.key));
+        match entry {
+            Some(entry) if entry.is_in_engine && *key == card.key => {}
+            Some(entry) if entry.is_in_engine => {
+                self.mend(
+                    line,
+                    &tokens[2].span,
+                    format!("the engine knows only `{key}`, so this node fails there"),
+                );
+            }
+            _ => self.leave(
+                line,
+                &tokens[2].span,
+                format!("the engine has no kind `{shown}`, so this node fails there"),
+            ),
+        }
+        let [x, y] = [3, 4].map(|it| self.number(line, &tokens[it]));
+        let mut text = format!("node {} {} {x} {y}", self.id(card.id), key_token(key));
+        let fields = entry.map_or(&[][..], |it| &it.fields);
+        for (index, token) in tokens[NODE_FIELDS..].iter().enumerate() {
+            let known = self.differences.len();
+            let value = fields
+                .get(index)
+                .map_or_else(|| token.text(), |it| self.setting(line, token, it));
+            // It has been told that the engine lacks the whole node.
+            if entry.is_none_or(|it| !it.is_in_engine) {
+                self.differences.truncate(known);
+            }
+            text.extend([" ", &quoted(&value)]);
+        }
+        let comment = source.text[source.end_of_tokens()..].trim_start_matches(is_space);
+        if let Some(field) = fields
+            .get(card.settings.len())
+            .filter(|_| !comment.is_empty())
+        {
+            let message = format!(
+                "the engine has no comments, and reads this one as settings from `{}` on",
+                field.name
+            );
+            self.mend(
+                line,
+                &(source.text.len() - comment.len()..source.text.len()),
+                message,
+            );
+        }
+        text
+    }
+
+    fn number(&mut self, line: usize, token: &Token<'_>) -> String {
+        let text = token.text();
+        match setting::double(&text) {
+            Ok(number) if engine_number(&text).is_none() => {
+                if number != 0.0 {
+                    self.mend(
+                        line,
+                        &token.span,
+                        format!("the engine reads {:?} as 0", excerpt(&text)),
+                    );
+                }
+                (number + 0.0).to_string()
+            }
+            _ => text,
+        }
+    }
+
+    /// A setting with a mistake stays as it is.
+    fn setting(&mut self, line: usize, token: &Token<'_>, field: &Field) -> String {
+        let (text, span) = (token.text(), &token.span);
+        let shown = excerpt(&text);
+        match (field.ty, setting::flag(&text), setting::position(&text)) {
+            _ if field.reads_keys() && setting::key(&text).is_some() => {
+                let instead = if field.ty == SettingType::Flag {
+                    "false"
+                } else {
+                    "0"
+                };
+                self.leave(
+                    line,
+                    span,
+                    format!("the engine has no `$key`, and reads {shown:?} as {instead}"),
+                );
+                text.trim().to_owned()
+            }
+            (SettingType::Number | SettingType::Count, ..) => self.number(line, token),
+            (SettingType::Flag, Ok(flag), _) if !["true", "false", "1", "0"].contains(&&*text) => {
+                if flag {
+                    self.mend(line, span, format!("the engine reads {shown:?} as false"));
+                }
+                flag.to_string()
+            }
+            (SettingType::Position, _, Ok(ours)) => {
+                let mut parts = text
+                    .split(' ')
+                    .filter(|it| !it.is_empty())
+                    .map(engine_number);
+                let theirs = [(); 3].map(|()| parts.next().flatten().unwrap_or(0.0));
+                let [ours, theirs] =
+                    [ours, theirs].map(|it| it.map(|it| (it + 0.0).to_string()).join(" "));
+                if ours == theirs {
+                    return text;
+                }
+                self.mend(
+                    line,
+                    span,
+                    format!("the engine reads {shown:?} as {theirs}"),
+                );
+                ours
+            }
+            (SettingType::Path, ..) => self.path(line, token),
+            _ => match setting::choice(&field.words, &text).map(|it| &field.words[it]) {
+                Ok(word) if *word != text => {
+                    if word != "==" {
+                        self.mend(line, span, format!("the engine reads {shown:?} as `==`"));
+                    }
+                    word.clone()
+                }
+                _ => text,
+            },
+        }
+    }
+
+    fn path(&mut self, line: usize, token: &Token<'_>) -> String {
+        let text = token.text();
+        let Some(plain) = (self.locate)(&[&text, token.verbatim]).filter(|it| *it != text) else {
+            return if token.verbatim.contains('\\') {
+                token.verbatim.replace(r"\\", "/").replace('\\', "/")
+            } else {
+                text
+            };
+        };
+        let why = if token.verbatim.contains('\\') {
+            "a backslash is an escape there, and no separator"
+        } else if plain.to_lowercase() == text.to_lowercase() {
+            "its letter case differs, which matters on some systems"
+        } else {
+            "it looks for it exactly as written, in the asset folder alone"
+        };
+        self.mend(
+            line,
+            &token.span,
+            format!("the engine does not find this file, so the node fails: {why}"),
+        );
+        plain
+    }
+}
+
+/// A sign, digits, a point and an exponent, with nothing around them.
+fn engine_number(text: &str) -> Option<f32> {
+    let is_plain = text
+        .chars()
+        .all(|c| c.is_ascii_digit() || "+-.eE".contains(c));
+    text.parse().ok().filter(|_| is_plain)
+}

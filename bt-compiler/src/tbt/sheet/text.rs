@@ -1,0 +1,99 @@
+//! A file's lines, with all that it takes to give back its bytes.
+
+use std::sync::Arc;
+
+use crate::tbt::decode::decode;
+use crate::tbt::lex::{Lexer, Token};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    Utf8WithMark,
+    Utf16 { is_big_endian: bool },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub text: Arc<str>,
+    /// Only the last can lack one.
+    pub end: &'static str,
+}
+
+impl Line {
+    pub fn tokens(&self) -> Vec<Token<'_>> {
+        Lexer::new(&self.text, 0).map_while(Result::ok).collect()
+    }
+
+    /// Where its tokens end, and a comment may begin.
+    pub fn end_of_tokens(&self) -> usize {
+        self.tokens().last().map_or(0, |it| it.span.end)
+    }
+
+    /// Replaces a token, or adds one after the last.
+    pub fn set_token(&mut self, index: usize, token: &str) {
+        let (mut text, end) = (self.text.to_string(), self.end_of_tokens());
+        match self.tokens().get(index) {
+            Some(old) => text.replace_range(old.span.clone(), token),
+            None => text.insert_str(end, &format!(" {token}")),
+        }
+        self.text = text.into();
+    }
+}
+
+/// `None` if the reader would refuse the bytes as no text.
+pub fn split(bytes: &[u8]) -> Option<(Encoding, Vec<Line>)> {
+    decode(bytes).1.is_none().then_some(())?;
+    let utf16 = |bytes: &[u8], is_big_endian| {
+        let unit = if is_big_endian {
+            u16::from_be_bytes
+        } else {
+            u16::from_le_bytes
+        };
+        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+        (
+            Encoding::Utf16 { is_big_endian },
+            String::from_utf16_lossy(&units),
+        )
+    };
+    let (encoding, text) = match bytes {
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, false),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, true),
+        [0xEF, 0xBB, 0xBF, rest @ ..] => {
+            (Encoding::Utf8WithMark, str::from_utf8(rest).ok()?.into())
+        }
+        _ => (Encoding::Utf8, str::from_utf8(bytes).ok()?.into()),
+    };
+    let (mut lines, mut rest) = (Vec::new(), text.as_str());
+    while !rest.is_empty() {
+        let (line, after) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
+        let mut ends = ["\r\n", "\n", "\r"].into_iter();
+        let end = ends.find(|end| after.starts_with(end)).unwrap_or("");
+        lines.push(Line {
+            text: line.into(),
+            end,
+        });
+        rest = &after[end.len()..];
+    }
+    Some((encoding, lines))
+}
+
+pub fn join(encoding: Encoding, lines: &[Line]) -> Vec<u8> {
+    let mark = if encoding == Encoding::Utf8 {
+        ""
+    } else {
+        "\u{FEFF}"
+    };
+    let parts = lines.iter().flat_map(|line| [&*line.text, line.end]);
+    let text: String = [mark].into_iter().chain(parts).collect();
+    match encoding {
+        Encoding::Utf16 { is_big_endian } => {
+            let bytes = if is_big_endian {
+                u16::to_be_bytes
+            } else {
+                u16::to_le_bytes
+            };
+            text.encode_utf16().flat_map(bytes).collect()
+        }
+        _ => text.into_bytes(),
+    }
+}

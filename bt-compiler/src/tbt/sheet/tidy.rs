@@ -1,0 +1,60 @@
+//! Lays branches out: a column for each leaf, and each parent over the middle of its children.
+
+use std::collections::HashMap;
+
+use super::draft::Draft;
+use super::drawing::{Card, Id};
+
+const WIDTH: f32 = 200.0;
+/// The room between two nodes, side by side and one above the other.
+pub const GAP: [f32; 2] = [20.0, 54.0];
+
+/// As the engine draws a node with this many settings.
+pub fn height(settings: usize) -> f32 {
+    36.0 + 20.0 * f32::from(u8::try_from(settings.max(1)).unwrap_or(u8::MAX))
+}
+
+/// The first branch's top stays where it is, and any others follow on its right.
+pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
+    let drawing = draft.drawing;
+    let is_top = |id: Id| match drawing.link_above(id) {
+        Some(link) => tops.contains(&id) && !tops.contains(&link.parent),
+        None => tops.is_empty() || tops.contains(&id),
+    };
+    let mut cards: Vec<_> = drawing.cards.iter().filter(|it| is_top(it.id)).collect();
+    cards.sort_by_key(|it| !it.is_root());
+    let ids: Vec<_> = cards.iter().map(|it| it.id).collect();
+    // Chosen branches each keep their place, and so their order.
+    for group in ids.chunks(if tops.is_empty() { ids.len().max(1) } else { 1 }) {
+        lay_out(draft, &drawing.branches(group));
+    }
+}
+
+/// `cards` has parents before children, and left before right.
+fn lay_out(draft: &mut Draft<'_>, cards: &[&Card]) {
+    let (drawing, mut places) = (draft.drawing, HashMap::<Id, [f32; 2]>::new());
+    let mut column = 0.0;
+    for card in cards {
+        let parent = drawing
+            .link_above(card.id)
+            .and_then(|it| drawing.card(it.parent));
+        let below =
+            |it: &Card| Some(places.get(&it.id)?[1] + height(draft.fields(it).len()) + GAP[1]);
+        let y = parent.and_then(below).unwrap_or(cards[0].y);
+        places.insert(card.id, [column, y]);
+        if drawing.children(card.id).is_empty() {
+            column += WIDTH + GAP[0];
+        }
+    }
+    for card in cards.iter().rev() {
+        let children = drawing.children(card.id);
+        if let (Some(first), Some(last)) = (children.first(), children.last()) {
+            let x = f32::midpoint(places[first][0], places[last][0]).round();
+            places.entry(card.id).and_modify(|it| it[0] = x);
+        }
+    }
+    for card in cards {
+        let [x, y] = places[&card.id];
+        draft.place(card, [x - places[&cards[0].id][0] + cards[0].x, y]);
+    }
+}

@@ -1,0 +1,175 @@
+//! The traits that generated code implements for an interpreter.
+
+use super::hosts::{EveryHost, Hosts, Lent};
+use super::kinds::{BodyState, GameKind, Inspect, Setting, Step, StepAction};
+use crate::machine::{Compiled, Message, State};
+use crate::{KeyError, Status, Value};
+
+/// The place of a tree whose run an interpreter has taken over.
+pub const RETIRED: u16 = u16::MAX - 4;
+
+/// What a tree was compiled from.
+pub struct Source {
+    /// The top file or, with a shell, the file in each of its holes. A build that cannot reload has
+    /// no path at all.
+    pub paths: &'static [&'static str],
+    /// Whether the last of `kinds` is the Rust around those files.
+    pub has_shell: bool,
+    /// The crate's root.
+    pub root: &'static str,
+    pub assets: Option<&'static str>,
+    /// The path and the text of each file that was read.
+    pub files: &'static [(&'static str, &'static str)],
+    /// The methods that [`Bindings::call`] can call.
+    pub methods: &'static [&'static str],
+    pub kinds: &'static [GameKind],
+}
+
+/// The part of a tree's bindings that does not depend on the context.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a compiled tree",
+    note = "`Reloading` wraps a tree from `include_tree!`"
+)]
+pub trait Reloadable: Compiled {
+    /// The state of one use of any of its game-defined kinds.
+    type Body: BodyState;
+
+    /// A tree that has neither files nor mods has none.
+    #[must_use]
+    fn source() -> Option<&'static Source> {
+        None
+    }
+
+    /// The start state of the [`Build`] with this number.
+    #[must_use]
+    fn new_body(_build: usize) -> Option<Self::Body> {
+        None
+    }
+
+    fn offer_to_body(&mut self, _body: &mut Self::Body, _message: Message<'_>) -> bool {
+        false
+    }
+
+    /// Whether a field can hold a value, or `None` if the struct has no such field.
+    #[must_use]
+    fn field_accepts(_field: &str, _value: Value) -> Option<bool> {
+        None
+    }
+
+    fn read_field(&self, _field: &str) -> Option<Value> {
+        None
+    }
+
+    fn write_field(&mut self, _field: &str, _value: Value) -> Result<(), KeyError> {
+        Err(KeyError::Unknown)
+    }
+
+    /// Moves the first lane, which is idle, to [`RETIRED`].
+    fn retire(&mut self) {}
+}
+
+/// The game's Rust, as an interpreter reaches it.
+pub trait Bindings<C: ?Sized>: Reloadable {
+    #[must_use]
+    fn hosts() -> Hosts<C> {
+        Hosts::NONE
+    }
+
+    /// Calls one of [`Source::methods`].
+    fn call(_cx: &mut C, _method: usize) -> Status {
+        Status::Failure
+    }
+
+    fn step_body(
+        &mut self,
+        _cx: &mut C,
+        _body: &mut Self::Body,
+        _step: Step<'_>,
+        _holes: Holes<'_, Self::Body>,
+    ) -> Status {
+        Status::Failure
+    }
+}
+
+/// The context for a built-in node in a kind's body. Such a body compiles whatever the context
+/// lacks, and bt-live holds [`Build::hosts`] against that.
+pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C> {
+    let hosts = T::hosts();
+    Lent { cx, hosts }
+}
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` takes no mods",
+    note = "add `#[tree(mods)]` to its struct"
+)]
+pub trait TakesMods: Reloadable {}
+
+/// A tree's [`Bindings`] and its context, with their types hidden.
+pub trait Reach<B> {
+    fn host(&mut self) -> &mut dyn EveryHost;
+    fn read_field(&self, field: &str) -> Option<Value>;
+    fn write_field(&mut self, field: &str, value: Value) -> Result<(), KeyError>;
+    fn call(&mut self, method: usize) -> Status;
+    fn step_body(&mut self, body: &mut B, step: Step<'_>, holes: Holes<'_, B>) -> Status;
+    /// The compiled tree's state, where the game's own leaves send their events.
+    fn compiled(&mut self) -> &mut dyn Inspect;
+}
+
+pub struct Reached<'a, T, C: ?Sized>(&'a mut T, Lent<'a, C>);
+
+#[inline]
+pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> Reached<'a, T, C> {
+    Reached(tree, lend::<T, C>(cx))
+}
+
+impl<T: Bindings<C>, C: ?Sized> Reach<T::Body> for Reached<'_, T, C> {
+    fn host(&mut self) -> &mut dyn EveryHost {
+        &mut self.1
+    }
+
+    fn read_field(&self, field: &str) -> Option<Value> {
+        self.0.read_field(field)
+    }
+
+    fn write_field(&mut self, field: &str, value: Value) -> Result<(), KeyError> {
+        self.0.write_field(field, value)
+    }
+
+    fn call(&mut self, method: usize) -> Status {
+        T::call(self.1.cx, method)
+    }
+
+    fn step_body(
+        &mut self,
+        body: &mut T::Body,
+        step: Step<'_>,
+        holes: Holes<'_, T::Body>,
+    ) -> Status {
+        self.0.step_body(self.1.cx, body, step, holes)
+    }
+
+    fn compiled(&mut self) -> &mut dyn Inspect {
+        self.0.state_mut()
+    }
+}
+
+/// Ticks or aborts what is interpreted in the hole of this id, given the body's own state.
+pub type Holes<'a, B> =
+    &'a mut dyn FnMut(&mut dyn Reach<B>, &mut dyn Inspect, usize, StepAction) -> Status;
+
+/// What the functions of a kind's body take in place of the hidden field.
+pub struct KindUse<'a, S, B> {
+    pub state: &'a mut S,
+    pub settings: &'a [Setting],
+    pub holes: Holes<'a, B>,
+}
+
+pub fn step_hole<T: Bindings<C>, C: ?Sized>(
+    tree: &mut T,
+    cx: &mut C,
+    kind: &mut KindUse<'_, impl State, T::Body>,
+    hole: usize,
+    action: StepAction,
+) -> Status {
+    (kind.holes)(&mut reach(tree, cx), kind.state, hole, action)
+}

@@ -1,0 +1,24 @@
+//! Asks about a type that the macro knows only by name, as [`Probe`](crate::machine::Probe) does
+//! about a value.
+
+use crate::Value;
+use crate::key::Key;
+
+pub struct TypeProbe<T: ?Sized>(core::marker::PhantomData<T>);
+
+impl<K: Key> TypeProbe<K> {
+    #[must_use]
+    pub fn accepts(value: Value) -> bool {
+        K::from_value(value).is_ok()
+    }
+}
+
+/// For a field that is no key.
+pub trait TypeOtherwise {
+    #[must_use]
+    fn accepts(_: Value) -> bool {
+        false
+    }
+}
+
+impl<T: ?Sized> TypeOtherwise for TypeProbe<T> {}

@@ -1,0 +1,145 @@
+//! What a node is known by after an edit, and the label that says so in a save.
+
+use serde::de::{DeserializeSeed, SeqAccess};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::children;
+use super::elements::{Elements, Items, List, next, next_with};
+use crate::NodeInfo;
+use crate::machine::{self, Reading, Role, State, Storage};
+
+/// What `bt_compiler::fingerprint::identities` makes of a tree.
+pub struct Identities {
+    pub whole: u64,
+    pub by_id: &'static [[u64; 3]],
+    /// The ids, in the order of their hashes.
+    pub sorted: &'static [u16],
+}
+
+/// A node's hashes, and how many of them it took to tell it from every other. Four means too many.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Known([u64; 3], u8);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Found {
+    At(u16),
+    Gone,
+    /// It or a twin is still there.
+    Unclear,
+}
+
+impl Identities {
+    fn alike(&self, hashes: &[u64]) -> &[u16] {
+        let of = |&id: &u16| &self.by_id[usize::from(id)][..hashes.len()];
+        let rest = &self.sorted[self.sorted.partition_point(|id| of(id) < hashes)..];
+        &rest[..rest.partition_point(|id| of(id) == hashes)]
+    }
+
+    fn known(&self, node: &NodeInfo) -> Known {
+        let hashes = self.by_id[node.id()];
+        let tells_it = |&count: &u8| self.alike(&hashes[..count.into()]).len() == 1;
+        Known(hashes, (1..=3).find(tells_it).unwrap_or(4))
+    }
+
+    pub(super) fn find(&self, Known(hashes, least): Known) -> Found {
+        let mut candidates = (least.max(1)..=3).map(|count| self.alike(&hashes[..count.into()]));
+        match candidates.find(|ids| ids.len() == 1) {
+            Some(ids) => Found::At(ids[0]),
+            None if self.alike(&hashes[..1]).is_empty() => Found::Gone,
+            None => Found::Unclear,
+        }
+    }
+}
+
+/// Which count of [`Losses`](crate::Losses) a node's memory is for. Saves hold these numbers.
+pub const COOLDOWN: u8 = 1;
+pub const RESULT: u8 = 2;
+pub const PLACE: u8 = 3;
+
+/// What stands for a node's id in an entry. The children that its state refers to come with it.
+pub struct Label {
+    pub id: u16,
+    pub worth: u8,
+    pub own: Known,
+    /// Its first running descendant that has none, and how many levels down that is. A `sequence`
+    /// has no words of its own, but that node does.
+    pub tip: Known,
+    pub depth: u8,
+}
+
+pub struct Labeled<'a, T>(pub &'a T, pub &'static Identities, pub &'static NodeInfo);
+
+impl<T: State> Serialize for Labeled<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let &Self(state, identities, node) = self;
+        let below =
+            |it: &&'static NodeInfo| children(T::NODES, it).find(|it| machine::runs(state, it));
+        let (depth, tip) = (0_u8..)
+            .zip(core::iter::successors(Some(node), below))
+            .last()
+            .unwrap_or((0, node));
+        let worth = match machine::reading(state, node.id(), state.common().now()) {
+            Some(Reading::ReadyIn(_) | Reading::Remembers(_, Some(_))) => COOLDOWN,
+            Some(Reading::Remembers(_, None)) => RESULT,
+            Some(Reading::At(_)) => PLACE,
+            _ if node.kind() == "nav.patrol" => PLACE,
+            _ => 0,
+        };
+        let listed = children(T::NODES, node).filter(|_| refers_to_children(node));
+        let [own, tip] = [node, tip].map(|it| identities.known(it));
+        (
+            (node.id, worth, own, tip, depth),
+            Items(listed.map(|it| identities.known(it))),
+        )
+            .serialize(serializer)
+    }
+}
+
+pub fn keeps_a_rota(node: &NodeInfo) -> bool {
+    matches!(node.kind(), "round.robin" | "resuming.sequence")
+}
+
+fn refers_to_children(node: &NodeInfo) -> bool {
+    node.role == Role::Parallel || matches!(node.storage, Storage::Order(..)) || keeps_a_rota(node)
+}
+
+/// Reads a label, and hands each of its children on.
+pub struct LabelOf<'a>(pub &'a mut dyn FnMut(Known));
+
+impl<'de> DeserializeSeed<'de> for LabelOf<'_> {
+    type Value = Label;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Label, D::Error> {
+        deserializer.deserialize_tuple(2, List(self))
+    }
+}
+
+impl<'de> Elements<'de> for LabelOf<'_> {
+    type Value = Label;
+
+    fn read<A: SeqAccess<'de>>(self, mut pair: A) -> Result<Label, A::Error> {
+        let (id, worth, own, tip, depth) = next(&mut pair)?;
+        next_with(&mut pair, List(Each(self.0)))?;
+        Ok(Label {
+            id,
+            worth,
+            own,
+            tip,
+            depth,
+        })
+    }
+}
+
+/// Hands each element of a list on.
+pub struct Each<'a, T>(pub &'a mut dyn FnMut(T));
+
+impl<'de, T: Deserialize<'de>> Elements<'de> for Each<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
+        while let Some(element) = elements.next_element()? {
+            self.0(element);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,197 @@
+//! Counts what each node does, from the events of traced ticks.
+
+use std::collections::HashMap;
+use std::ptr;
+use std::time::{Duration, Instant};
+
+use bt_core::__private::{Listener, Reflect};
+use bt_core::{NodeInfo, NodePath, Status, Trace, TraceEvent};
+
+use super::observed::pass;
+use super::oscillation::{Oscillation, Switches};
+use super::outline::Outline;
+
+/// What one node has done.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct NodeProfile {
+    /// The node. It may be one of a nested tree.
+    pub node: &'static NodeInfo,
+    /// How often it started.
+    pub runs: u64,
+    /// How often it succeeded.
+    pub successes: u64,
+    /// How often it failed.
+    pub failures: u64,
+    /// How often it was aborted.
+    pub aborts: u64,
+    /// For how many of the game's seconds it was running.
+    pub seconds: f64,
+    /// The processor's time in it, without its children. It is an estimate that includes the cost
+    /// of tracing: nodes that go on running side by side share their time.
+    pub busy: Duration,
+}
+
+/// What a tree has done since it was wrapped in [`Profiled`](crate::Profiled), or last reloaded.
+#[derive(Clone, Debug, Default)]
+pub struct Profile {
+    pub(crate) outline: Outline,
+    /// What happened in the last tick, and what has run since, by row.
+    pub(crate) events: Vec<(usize, TraceEvent)>,
+    pub(crate) running: Vec<usize>,
+    nodes: Vec<NodeProfile>,
+    switches: Switches,
+    clock: f64,
+    slowest_tick: Duration,
+}
+
+/// A node with its event, or else with none, as a host on the way to the next.
+type Step = (&'static NodeInfo, Option<(TraceEvent, Instant)>);
+
+impl Profile {
+    /// Those of [`Tree::nodes`](bt_core::Tree::nodes) in their order, and then those of the nested
+    /// trees that have run.
+    #[must_use]
+    pub fn nodes(&self) -> &[NodeProfile] {
+        &self.nodes
+    }
+
+    /// The branches that have kept aborting each other.
+    #[must_use]
+    pub fn oscillations(&self) -> Vec<Oscillation> {
+        self.switches.oscillations(&self.outline.rows)
+    }
+
+    /// The longest that a tick has taken, tracing included.
+    #[must_use]
+    pub fn slowest_tick(&self) -> Duration {
+        self.slowest_tick
+    }
+
+    /// Ticks the tree, or with no `dt` aborts it. `forced` has the results to force, by row.
+    pub(crate) fn trace<T: Trace<C>, C: ?Sized>(
+        &mut self,
+        tree: &mut T,
+        cx: &mut C,
+        dt: Option<f32>,
+        forced: &[(usize, Status)],
+        mut listener: Option<Listener<'_>>,
+    ) -> Status {
+        self.survey(tree.__reflect());
+        let seconds = f64::from(dt.unwrap_or(0.0).max(0.0));
+        self.clock += seconds;
+        for &row in &self.running {
+            self.nodes[row].seconds += seconds;
+        }
+        // Rows are found afterward, since the tick may bring another version of the tree.
+        let mut steps = Vec::<Step>::new();
+        let listen = |path: NodePath<'_>, event| {
+            if let Some(listener) = &mut listener {
+                listener(path, event);
+            }
+            let is_it = |&&(row, _): &&(usize, Status)| self.row_of(path) == Some(row);
+            if let Some(&(_, result)) = forced.iter().find(is_it) {
+                path.__force(result);
+            }
+            steps.extend(path.hosts().map(|host| (host, None)));
+            steps.push((path.node(), Some((event, Instant::now()))));
+        };
+        let began = Instant::now();
+        let status = pass(tree, cx, dt, listen);
+        let ended = Instant::now();
+        self.survey(tree.__reflect());
+        self.count(&steps, began, ended);
+        self.note_switches();
+        status
+    }
+
+    fn row_of(&self, path: NodePath<'_>) -> Option<usize> {
+        let mut nodes = path.hosts().chain([path.node()]);
+        nodes.try_fold(None, |host, node| self.outline.find(host, node).map(Some))?
+    }
+
+    fn survey(&mut self, tree: &dyn Reflect) {
+        if !ptr::eq(self.outline.top, tree.table()) {
+            *self = Self::default();
+            self.outline = Outline::new(tree.table());
+        }
+        self.running.clear();
+        self.outline.list_running(tree, None, &mut self.running);
+        self.add_new_rows();
+    }
+
+    fn add_new_rows(&mut self) {
+        let new = &self.outline.rows[self.nodes.len()..];
+        self.nodes.extend(new.iter().map(|row| NodeProfile {
+            node: row.node,
+            runs: 0,
+            successes: 0,
+            failures: 0,
+            aborts: 0,
+            seconds: 0.0,
+            busy: Duration::ZERO,
+        }));
+    }
+
+    fn count(&mut self, steps: &[Step], began: Instant, ended: Instant) {
+        self.events.clear();
+        let mut since = began;
+        for path in steps.split_inclusive(|(_, event)| event.is_some()) {
+            let within = |host, &(node, _): &Step| self.outline.find_or_add(host, node).map(Some);
+            let row = path.iter().try_fold(None, within).flatten();
+            let (Some(row), Some(&(_, Some((event, time))))) = (row, path.last()) else {
+                continue;
+            };
+            self.add_new_rows();
+            let worker = match (event, self.events.last()) {
+                (TraceEvent::Started, Some(&(last, TraceEvent::Started))) => last,
+                (TraceEvent::Started, _) => self.outline.rows[row].parent.unwrap_or(row),
+                _ => row,
+            };
+            self.nodes[worker].busy += time - std::mem::replace(&mut since, time);
+            let node = &mut self.nodes[row];
+            *match event {
+                TraceEvent::Started => &mut node.runs,
+                TraceEvent::Succeeded => &mut node.successes,
+                TraceEvent::Failed => &mut node.failures,
+                _ => &mut node.aborts,
+            } += 1;
+            self.events.push((row, event));
+        }
+        let has_child = |pair: &[usize]| self.outline.rows[pair[1]].parent == Some(pair[0]);
+        let tips = self.running.windows(2).filter(|pair| !has_child(pair));
+        let tips: Vec<_> = tips
+            .map(|pair| &pair[0])
+            .chain(self.running.last())
+            .collect();
+        for &&tip in &tips {
+            self.nodes[tip].busy += (ended - since) / u32::try_from(tips.len()).unwrap_or(1);
+        }
+        self.slowest_tick = self.slowest_tick.max(ended - began);
+    }
+
+    /// A branch has lost if something in it was aborted, and a sibling has started and runs.
+    fn note_switches(&mut self) {
+        let rows = &self.outline.rows;
+        let having = |wanted| {
+            self.events
+                .iter()
+                .filter(move |it| it.1 == wanted)
+                .map(|it| it.0)
+        };
+        if having(TraceEvent::Aborted).next().is_none() {
+            return;
+        }
+        let runners = self.running.iter().map(|&row| (rows[row].parent, row));
+        let mut runners: HashMap<_, _> = runners.collect();
+        let started: Vec<_> = having(TraceEvent::Started).collect();
+        for aborted in having(TraceEvent::Aborted) {
+            let mut branch = std::iter::successors(Some(aborted), |&row| rows[row].parent);
+            let fork = branch.find_map(|row| Some((row, runners.remove(&rows[row].parent)?)));
+            if let Some((loser, winner)) = fork.filter(|it| it.0 != it.1 && started.contains(&it.1))
+            {
+                self.switches.note(loser, winner, self.clock);
+            }
+        }
+    }
+}

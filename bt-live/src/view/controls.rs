@@ -1,0 +1,174 @@
+//! What a page has asked for: breakpoints, a stop, and changes to the traced agent.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use bt_core::{Status, Tree, Value};
+use serde_json::{Value as Json, json};
+
+use super::frame::{FRAME, Frame};
+
+/// A game that does not tick cannot pile up more.
+const MAX_CHANGES: usize = 64;
+const MAX_MARKS: usize = 1000;
+
+pub(super) enum Change {
+    Key(String, String),
+    Event(String),
+    Restart,
+}
+
+impl Change {
+    /// Returns what to tell the user. A restart is left to whoever has the context.
+    pub fn apply(&self, tree: &mut impl Tree) -> String {
+        match self {
+            Self::Key(key, text) => {
+                let outcome = match text.trim().to_lowercase().as_str() {
+                    "" | "empty" => tree.set_key(key, Value::Empty).map_err(|it| it.to_string()),
+                    text => {
+                        let entry = format!("{key} {}", text.replace(',', " "));
+                        tree.set_keys(&entry).map_err(|it| it.to_string())
+                    }
+                };
+                outcome.map_or_else(
+                    |error| format!("Cannot set {key}: {error}"),
+                    |()| format!("Set {key}"),
+                )
+            }
+            Self::Event(name) if tree.send_event(name) => format!("Sent {name}"),
+            Self::Event(name) => format!("No node listens for {name}"),
+            Self::Restart => "Restarted".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pace {
+    Going,
+    /// Stops after the traced agent's next tick.
+    Stepping,
+    Stopped,
+}
+
+pub(super) struct Controls {
+    /// Events, as a frame has them.
+    breakpoints: BTreeSet<usize>,
+    pub forced: Vec<(usize, Status)>,
+    pub changes: Vec<Change>,
+    pub notice: String,
+    /// The tree that the breakpoints and the forced results are of.
+    epoch: u64,
+    pace: Pace,
+    /// Whether the game asks if it should pause.
+    can_stop: bool,
+    /// The clock, which stands while the game does, or else a long look would cost the history.
+    counted: f64,
+    since: Option<Instant>,
+}
+
+impl Default for Controls {
+    fn default() -> Self {
+        Self {
+            breakpoints: BTreeSet::new(),
+            forced: Vec::new(),
+            changes: Vec::new(),
+            notice: String::new(),
+            epoch: 0,
+            pace: Pace::Going,
+            can_stop: false,
+            counted: 0.0,
+            since: Some(Instant::now()),
+        }
+    }
+}
+
+impl Controls {
+    pub fn now(&self) -> f64 {
+        self.counted + self.since.map_or(0.0, |it| it.elapsed().as_secs_f64())
+    }
+
+    pub fn should_pause(&mut self) -> bool {
+        self.can_stop = true;
+        let is_stopped = self.pace == Pace::Stopped;
+        if is_stopped {
+            (self.counted, self.since) = (self.now(), None);
+        }
+        is_stopped
+    }
+
+    /// Returns false for a word that is none of `stop`, `step` and `go`.
+    pub fn set_pace(&mut self, word: &str) -> bool {
+        self.pace = match word {
+            "stop" => Pace::Stopped,
+            "step" => Pace::Stepping,
+            "go" => Pace::Going,
+            _ => return false,
+        };
+        if self.pace != Pace::Stopped && self.since.is_none() {
+            (self.counted, self.since) = (self.counted + FRAME, Some(Instant::now()));
+        }
+        true
+    }
+
+    pub fn set_breakpoint(&mut self, event: usize, is_on: bool) {
+        self.breakpoints.remove(&event);
+        if is_on && self.breakpoints.len() < MAX_MARKS {
+            self.breakpoints.insert(event);
+        }
+    }
+
+    pub fn force(&mut self, row: usize, result: Option<Status>) {
+        self.forced.retain(|it| it.0 != row);
+        if let Some(result) = result.filter(|_| self.forced.len() < MAX_MARKS) {
+            self.forced.push((row, result));
+        }
+    }
+
+    pub fn request(&mut self, change: Change) {
+        "Waiting for the next tick".clone_into(&mut self.notice);
+        if self.changes.len() < MAX_CHANGES {
+            self.changes.push(change);
+        }
+    }
+
+    /// What was asked of one agent or version is not for another.
+    pub fn forget(&mut self) {
+        self.breakpoints.clear();
+        self.forced.clear();
+        self.changes.clear();
+    }
+
+    /// Dates a frame, and stops at a breakpoint. No other is met until the page lets the game go on.
+    pub fn pass(&mut self, frame: &mut Frame, epoch: u64) {
+        if std::mem::replace(&mut self.epoch, epoch) != epoch {
+            self.forget();
+        }
+        frame.time = self.now();
+        // A game that stops does so at the end of its own frame.
+        self.since.get_or_insert_with(Instant::now);
+        if self.pace != Pace::Stopped {
+            frame.hit = frame
+                .events
+                .iter()
+                .position(|it| self.breakpoints.contains(it));
+        }
+        if frame.hit.is_some() || self.pace == Pace::Stepping {
+            self.pace = Pace::Stopped;
+        }
+    }
+
+    pub fn to_json(&self) -> Json {
+        let forced = self
+            .forced
+            .iter()
+            .map(|&(row, it)| (row, it == Status::Success));
+        json!({
+            "epoch": self.epoch,
+            "breakpoints": self.breakpoints,
+            "forced": forced.collect::<Vec<_>>(),
+            "notice": self.notice,
+            "isStopped": self.pace != Pace::Going,
+            "canStop": self.can_stop,
+        })
+    }
+}

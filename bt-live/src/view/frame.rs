@@ -1,0 +1,115 @@
+//! What the page draws and a recording holds. Recordings are stored, so fields may only be added.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+/// Ticks that come closer together than this many seconds share a frame.
+pub(super) const FRAME: f64 = 0.015;
+/// A frame tells no more events than these, though its states show them all.
+pub(super) const MAX_EVENTS: usize = 2000;
+
+/// How a node ended, or with 0 that it started.
+pub(super) const SUCCEEDED: u8 = 1;
+pub(super) const FAILED: u8 = 2;
+pub(super) const ABORTED: u8 = 3;
+pub(super) const RUNNING: u8 = 4;
+
+/// A tree with those in it. Nodes are known by their index here.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Tree {
+    /// Goes up whenever anything here changes.
+    pub version: u64,
+    /// The first version that had these nodes. Later ones have only added to them.
+    pub epoch: u64,
+    pub name: String,
+    pub keys: Vec<String>,
+    pub nodes: Vec<Node>,
+    /// The world of `bt run`, as `page/panels/world.js` gives its shape.
+    pub ground: Option<Json>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Node {
+    pub parent: Option<usize>,
+    /// Siblings stand in this order.
+    pub order: usize,
+    pub family: String,
+    pub title: String,
+    pub detail: String,
+    pub label: String,
+    pub about: String,
+    pub settings: Vec<Setting>,
+    pub source: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Setting {
+    pub name: String,
+    pub value: String,
+    pub is_default: bool,
+}
+
+/// What one tick did, or several in a row.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Frame {
+    pub serial: u64,
+    pub time: f64,
+    /// That of its tree.
+    pub version: u64,
+    /// A digit for each node: how it last ended within the frame, if it did, plus 4 if it runs.
+    pub states: String,
+    /// Each is four times a node's index, plus what happened to it.
+    pub events: Vec<usize>,
+    /// The index of the event that met a breakpoint.
+    pub hit: Option<usize>,
+    /// One for each key.
+    pub values: Vec<String>,
+    /// The other fields and the held events, each with its name.
+    pub fields: Vec<(String, String)>,
+    /// What nodes hold: the node, a name and a value.
+    pub notes: Vec<(usize, String, String)>,
+    /// The world, as JSON text.
+    pub moment: Option<String>,
+}
+
+impl Frame {
+    pub fn absorb(&mut self, mut later: Self) {
+        let state = |(earlier, later): (u8, u8)| {
+            let has_ended = later & ABORTED != 0;
+            char::from(if has_ended {
+                later
+            } else {
+                earlier & !RUNNING | later
+            })
+        };
+        later.states = self
+            .states
+            .bytes()
+            .zip(later.states.bytes())
+            .map(state)
+            .collect();
+        self.events.append(&mut later.events);
+        self.events.truncate(MAX_EVENTS);
+        *self = Self {
+            serial: self.serial,
+            time: self.time,
+            events: std::mem::take(&mut self.events),
+            moment: self.moment.take(),
+            ..later
+        };
+    }
+}
+
+pub(super) type Framed = (Arc<Tree>, Arc<Frame>);
+
+/// A profile, as the page shows it.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Summary {
+    pub epoch: u64,
+    /// For each node: runs, successes, failures, aborts, seconds running, and seconds busy.
+    pub counts: Vec<(u64, u64, u64, u64, f64, f64)>,
+    pub warnings: Vec<String>,
+}

@@ -1,0 +1,194 @@
+//! The view as a game uses it.
+
+use std::fmt::{self, Display};
+use std::hash::Hash;
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs};
+use std::sync::Arc;
+
+use bt_core::{NodeInfo, NodePath, ObjectId, Status, Trace, TraceEvent};
+
+use super::roster::Key;
+use super::server::{Extension, Server};
+use super::shared::Shared;
+
+/// A fixed port lets an open page find the game again after a restart.
+const DEFAULT_PORT: u16 = 7437;
+
+/// Serves a page that draws a tree as it runs, with its blackboard and its last 30 seconds.
+///
+/// Tick your agents through [`tick`](Self::tick). The page lists them all, and only the one that it
+/// has picked, at first the first, is traced. Clones share the server, which stops with the last.
+///
+/// ```
+/// use bt_core::prelude::*;
+/// use bt_live::LiveView;
+///
+/// behavior_tree! {
+///     struct Sleeper;
+///
+///     fn tick(&mut self, cx: &mut (), dt: f32) {
+///         wait(2.0)
+///     }
+/// }
+///
+/// let view = LiveView::serve()?;
+/// println!("Watch at {}", view.url());
+///
+/// let mut sleepers = [Sleeper::new(), Sleeper::new()];
+/// for (number, sleeper) in sleepers.iter_mut().enumerate() {
+///     assert_eq!(view.tick(number, sleeper, &mut (), 0.5), Status::Running);
+/// }
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct LiveView {
+    pub(super) shared: Arc<Shared>,
+    server: Arc<Server>,
+}
+
+impl LiveView {
+    /// Serves on 127.0.0.1, at port 7437 or, if that is taken, at a free one.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses a socket or a thread.
+    pub fn serve() -> io::Result<Self> {
+        Self::on_loopback(None, Arc::new(|_| None))
+    }
+
+    pub(super) fn on_loopback(port: Option<u16>, extension: Extension) -> io::Result<Self> {
+        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+        // Windows answers the latter for a port that it has reserved.
+        let taken = [ErrorKind::AddrInUse, ErrorKind::PermissionDenied];
+        let listener = match bind(port.unwrap_or(DEFAULT_PORT)) {
+            Err(error) if port.is_none() && taken.contains(&error.kind()) => bind(0),
+            outcome => outcome,
+        };
+        Self::start(listener?, extension)
+    }
+
+    /// Serves on this address. Port 0 picks a free one.
+    ///
+    /// There is no password: whoever reaches the address sees the trees and their blackboards. The
+    /// page must be opened by IP address or as `localhost`.
+    ///
+    /// # Errors
+    ///
+    /// If the address cannot be listened on, or the system refuses a thread.
+    pub fn serve_on(address: impl ToSocketAddrs) -> io::Result<Self> {
+        Self::start(TcpListener::bind(address)?, Arc::new(|_| None))
+    }
+
+    fn start(listener: TcpListener, extension: Extension) -> io::Result<Self> {
+        let shared = Arc::new(Shared::new());
+        let server = Server::start(listener, Arc::clone(&shared), extension)?;
+        Ok(Self {
+            shared,
+            server: Arc::new(server),
+        })
+    }
+
+    /// Lets the page change the traced agent: set a key, send an event, force a node's result, or
+    /// restart it. [`url`](Self::url) then has a token, without which a page still only watches.
+    ///
+    /// # Errors
+    ///
+    /// If the system has no random numbers to give.
+    pub fn allow_changes(self) -> io::Result<Self> {
+        let mut token = [0; 16];
+        getrandom::fill(&mut token).map_err(|error| io::Error::other(error.to_string()))?;
+        (self.shared.token).get_or_init(|| format!("{:032x}", u128::from_le_bytes(token)));
+        Ok(self)
+    }
+
+    /// Shows objects by the names that this gives them. It is called during the traced agent's tick.
+    pub fn name_objects(
+        &self,
+        name_of: impl Fn(ObjectId) -> Option<String> + Send + Sync + 'static,
+    ) {
+        self.shared.focus().names = Some(Arc::new(name_of));
+    }
+
+    /// Whether the page has met a breakpoint or asked for a stop. Ask once a frame, and if so skip
+    /// the game's update. A game that never asks is never held up.
+    #[must_use]
+    pub fn should_pause(&self) -> bool {
+        self.shared.focus().controls.should_pause()
+    }
+
+    /// Where to open the page on this machine, such as `http://127.0.0.1:7437/`.
+    #[must_use]
+    pub fn url(&self) -> String {
+        let mut address = self.server.address;
+        if address.ip().is_unspecified() {
+            address.set_ip(match address {
+                SocketAddr::V4(_) => Ipv4Addr::LOCALHOST.into(),
+                SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
+            });
+        }
+        match self.shared.token.get() {
+            Some(token) => format!("http://{address}/?token={token}"),
+            None => format!("http://{address}/"),
+        }
+    }
+
+    /// Ticks a tree exactly as its own `tick` would, and traces it if the page has picked it.
+    ///
+    /// `agent` tells it from the other trees of its type, and is its name in the list: an index, an
+    /// entity or a string will do. Any number of threads may call this at once.
+    ///
+    /// Under a [`Runner`](bt_core::Runner):
+    ///
+    /// ```
+    /// # use bt_core::{Runner, prelude::*};
+    /// # behavior_tree! { struct Sleeper; fn tick(&mut self, cx: &mut (), dt: f32) { wait(2.0) } }
+    /// # let view = bt_live::LiveView::serve()?;
+    /// let mut runner = Runner::new(Sleeper::new()).with_interval(0.2);
+    /// let status = runner.tick_with(0.25, |tree, dt| view.tick("Night watch", tree, &mut (), dt));
+    /// assert_eq!(status, Some(Status::Running));
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn tick<T: Trace<C>, C: ?Sized>(
+        &self,
+        agent: impl Hash + Display,
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+    ) -> Status {
+        self.__tick_traced(agent, tree, cx, dt, |_, _| {})
+    }
+
+    #[doc(hidden)]
+    pub fn __tick_traced<T: Trace<C>, C: ?Sized>(
+        &self,
+        agent: impl Hash + Display,
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
+    ) -> Status {
+        let key = Key::new::<T>(&agent);
+        if self.shared.roll.is_first_call(key) {
+            self.shared
+                .sign_in(key, &agent, tree.tree_name(), tree.nodes());
+        }
+        if !self.shared.is_traced(key) {
+            return tree.tick_traced(cx, dt, listener);
+        }
+        let mut outermost = |path: NodePath<'_>, event| {
+            if let (node, None) = path.__parts() {
+                listener(node, event);
+            }
+        };
+        self.shared.tick_traced(key, tree, cx, dt, &mut outermost)
+    }
+}
+
+impl fmt::Debug for LiveView {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LiveView")
+            .field(&self.server.address)
+            .finish()
+    }
+}

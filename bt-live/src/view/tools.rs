@@ -1,0 +1,48 @@
+//! What `bt run`, `bt replay` and `bt edit` add to the view.
+
+use std::io;
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::http::{Call, Reply};
+use super::live_view::LiveView;
+use super::recording::Recorded;
+
+/// What never changes in a world. `page/panels/world.js` gives its shape, and that of a moment.
+pub type Ground = Arc<Json>;
+
+/// Serves on loopback, by default as `LiveView::serve` does, and lets `extension` answer first.
+///
+/// # Errors
+///
+/// As `LiveView::serve_on`.
+pub fn serve_with(
+    port: Option<u16>,
+    extension: impl Fn(&Call) -> Option<Reply> + Send + Sync + 'static,
+) -> io::Result<LiveView> {
+    LiveView::on_loopback(port, Arc::new(extension))
+}
+
+/// Forgets the agents so far, and draws a world beside the next ones' tree.
+pub fn show_world(view: &LiveView, ground: &Ground) {
+    view.shared.clear(Arc::clone(ground));
+}
+
+/// The moment is made for the traced agent, by its name, and goes with its last tick.
+pub fn show_moment(view: &LiveView, moment: impl FnOnce(&str) -> Json) {
+    let traced = view.shared.focus().agent.clone();
+    let moment = traced.map(|agent| moment(&agent.name).to_string());
+    if let Some(frame) = view.shared.focus().history.last_mut() {
+        frame.moment = moment;
+    }
+}
+
+/// Both of those for a recording.
+pub fn record_world<T>(tree: &mut Recorded<T>, ground: &Ground, moment: &Json) {
+    let recorder = tree.recorder();
+    recorder.ground = Some(Arc::clone(ground));
+    if let Some(frame) = recorder.last_mut() {
+        frame.moment = Some(moment.to_string());
+    }
+}

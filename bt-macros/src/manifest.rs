@@ -1,0 +1,133 @@
+//! Keeps a tree's manifest in step with its Rust, in a project that has a `bt.toml`.
+
+use std::path::Path;
+use std::{env, fs};
+
+use bt_compiler::catalog::Access;
+use bt_compiler::diagnostic::Lint;
+use bt_compiler::files::{Files, Search};
+use bt_compiler::manifest::{
+    DeclaredKey, FOLDER, GameKind, GameSetting, Manifest, PROJECT_FILE, spelled,
+};
+use bt_compiler::model::{Node, Tree};
+use bt_compiler::resolve::{Top, literal_default, resolve};
+use bt_compiler::source::Sources;
+use bt_compiler::syntax::{Code, Parameter, Sort};
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+
+use crate::input::{Field, Input, Source, literal};
+use crate::{report, tokens};
+
+const UPDATE: &str = "BT_UPDATE_MANIFESTS";
+
+/// Writes the manifest if that is asked for, and otherwise warns if it is stale.
+pub fn upkeep(input: &Input, tree: &Tree, sources: &Sources, search: &Search) -> TokenStream {
+    let (blackboard, has_kinds) = (
+        &input.blackboard,
+        input.locals.iter().any(|it| !it.keys.is_empty()),
+    );
+    let meets_files = has_kinds || blackboard.options.mods.is_some() || !sources.files().is_empty();
+    let mut folders = search.caller.as_ref().unwrap_or(&search.root).ancestors();
+    let Some(project) = folders.find(|it| meets_files && it.join(PROJECT_FILE).is_file()) else {
+        return TokenStream::new();
+    };
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let name = format!("{FOLDER}/{package}.{}.txt", blackboard.name.unraw());
+    let (path, manifest) = (
+        project.join(&name),
+        of(input, tree, sources, search, project),
+    );
+    let problem = match fs::read_to_string(&path).map(|it| it.parse()) {
+        Ok(Ok(known)) if manifest == known => None,
+        _ if env::var_os(UPDATE).is_some() => {
+            let written = fs::create_dir_all(project.join(FOLDER))
+                .and_then(|()| fs::write(&path, manifest.to_string()));
+            written
+                .err()
+                .map(|cause| format!("cannot write `{name}`: {cause}"))
+        }
+        _ => Some(format!(
+            "`{name}` does not say what this tree offers to files\n  = help: run `{UPDATE}=1 cargo check`, and commit it"
+        )),
+    };
+    let problem = problem.filter(|_| !blackboard.options.allowed.contains(&Lint::StaleManifest));
+    let warning =
+        problem.map(|text| report::warning(Lint::StaleManifest, &text, blackboard.name.span()));
+    // Cargo runs the macro again when the file or the variable changes.
+    let (cfg, file) = (
+        blackboard.cfg(),
+        path.to_str().filter(|_| path.is_file()).into_iter(),
+    );
+    quote! {
+        #cfg
+        const _: () = {
+            let _ = ::core::option_env!(#UPDATE);
+            #(let _ = ::core::include_bytes!(#file);)*
+            #warning
+        };
+    }
+}
+
+fn of(input: &Input, tree: &Tree, sources: &Sources, search: &Search, project: &Path) -> Manifest {
+    let top = sources
+        .files()
+        .first()
+        .filter(|_| matches!(input.source, Source::File(..)));
+    let file = top.and_then(|it| it.path.strip_prefix(project).ok());
+    let kinds = input.locals.iter().enumerate().flat_map(|(index, local)| {
+        local.keys.iter().map(move |(key, _)| {
+            let body = resolve(
+                Top::Kind(index, &[]),
+                input.game(),
+                &mut Files::new(search.clone()),
+            );
+            GameKind {
+                key: key.clone(),
+                function: local.name.clone(),
+                takes_child: local.takes_child,
+                lasts: body.tree.nodes().iter().any(Node::may_last),
+                about: input.signatures[index].about.clone(),
+                settings: local.parameters.iter().map(setting).collect(),
+            }
+        })
+    });
+    Manifest {
+        file: file.map(|it| it.to_string_lossy().replace('\\', "/")),
+        kinds: kinds.collect(),
+        methods: input.methods(tree).into_keys().collect(),
+        keys: input.blackboard.fields.iter().filter_map(key).collect(),
+    }
+}
+
+fn setting(parameter: &Parameter) -> GameSetting {
+    let ty = parameter
+        .ty
+        .as_ref()
+        .filter(|_| parameter.sort != Sort::Text);
+    GameSetting {
+        name: parameter.name.clone(),
+        ty: ty.map_or("&'static str".to_owned(), |it| it.text.replace(' ', "")),
+        is_optional: parameter.is_optional,
+        default: literal_default(parameter).as_ref().and_then(spelled),
+        words: parameter.words.clone(),
+    }
+}
+
+fn key(field: &Field) -> Option<DeclaredKey> {
+    let ty = tokens::squeezed(&field.ty);
+    let start = match (&field.start, Sort::of(&ty)) {
+        (Some(start), _) => literal(start, Code(0)).as_ref().and_then(spelled),
+        (None, Sort::Other) => None,
+        (None, Sort::Flag) => Some("false".to_owned()),
+        (None, Sort::Position) => Some("0 0 0".to_owned()),
+        (None, _) => Some("0".to_owned()),
+    };
+    let is_key = field.is_key || DeclaredKey::suits(&ty, Access::WriteAny).is_some();
+    is_key.then(|| DeclaredKey {
+        field: field.name.unraw().to_string(),
+        ty,
+        start,
+    })
+}
