@@ -61,7 +61,7 @@ pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
 }
 
 /// Leaves out hidden entries and caches such as cargo's `target`, unless they were asked for.
-fn is_searched(entry: &DirEntry) -> bool {
+pub fn is_searched(entry: &DirEntry) -> bool {
     let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
     let is_cache = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
     entry.depth() == 0 || !(is_hidden || is_cache)

@@ -2,6 +2,7 @@
 
 mod check;
 mod disk;
+mod edit;
 mod engine;
 mod fmt;
 mod graph;
@@ -20,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks, prints, draws and runs .tbt behavior trees, with no Rust build.
+/// Edits, checks, prints, draws and runs .tbt behavior trees, with no Rust build.
 #[derive(Parser)]
 #[command(
     name = "bt",
@@ -30,6 +31,8 @@ use clap::Parser;
 enum Command {
     /// Report the errors and warnings that a build would
     Check(check::Check),
+    /// Draw and change trees in the browser
+    Edit(edit::Edit),
     /// Rewrite files in the engine's plain spelling
     Fmt(fmt::Fmt),
     /// Print a tree as Rust, to paste into `behavior_tree!`
@@ -61,6 +64,7 @@ impl From<bt_world::SceneError> for Failure {
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Check(check) => check.run(),
+        Command::Edit(edit) => edit.run(),
         Command::Fmt(fmt) => fmt.run(),
         Command::Show(show) => show.run(),
         Command::Graph(graph) => graph.run(),

@@ -3,6 +3,7 @@
 use crate::catalog::{Availability, Family, KINDS, Kind, ROOT, Setting, SettingType};
 use crate::manifest::{GameKind, GameSetting};
 use crate::syntax::Sort;
+use crate::tbt::setting;
 
 /// Every kind, the game's first, since those replace a built-in one of their key.
 #[derive(Debug)]
@@ -15,6 +16,8 @@ pub struct Entry {
     pub key: String,
     /// The heading that it is listed under.
     pub category: &'static str,
+    /// What sort of node it is.
+    pub family: Family,
     /// What it does.
     pub summary: String,
     /// How many children it can have.
@@ -72,6 +75,7 @@ impl Entry {
         Self {
             key: kind.key.into(),
             category,
+            family: kind.family,
             summary: kind.summary.into(),
             most_children: kind.most_children(),
             is_in_engine: kind.availability == Availability::Engine,
@@ -95,6 +99,7 @@ impl Entry {
         Self {
             key: kind.key.clone(),
             category: "Game",
+            family: Family::Code,
             summary: kind.about.clone(),
             most_children: kind.takes_child.into(),
             is_in_engine: false,
@@ -116,6 +121,20 @@ impl From<&Setting> for Field {
 }
 
 impl Field {
+    /// Why a text is no value of its type. The checks of a tree pass over loose nodes, and this does not.
+    #[must_use]
+    pub fn fault(&self, text: &str) -> Option<String> {
+        match self.ty {
+            _ if self.reads_keys() && setting::key(text).is_some() => None,
+            _ if !self.words.is_empty() => setting::choice(&self.words, text).err(),
+            SettingType::Number => setting::number(text).err(),
+            SettingType::Count => setting::integer(text).err(),
+            SettingType::Flag => setting::flag(text).err(),
+            SettingType::Position => setting::position(text).err(),
+            _ => None,
+        }
+    }
+
     /// Whether it may be a `$key`.
     #[must_use]
     pub fn reads_keys(&self) -> bool {

@@ -37,7 +37,7 @@ impl Maker {
         let number = self.number + 100;
         let (head, count) = match self.rng.u32(..5) {
             _ if depth == 0 => (self.leaf(number), 0),
-            0 if depth < 3 => (self.leaf(number), 0),
+            0 | 2 if depth == 1 => (self.leaf(number), 0),
             1 if depth < 3 => (self.decorator(number), 1),
             _ => (self.pick(&COMPOSITES).to_owned(), self.rng.u32(2..4)),
         };

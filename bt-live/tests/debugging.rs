@@ -1,1 +1,289 @@
-//! Tests.
+//! Profiles, and the view in a game with several trees, threads and despawns.
+
+use std::io::{Read, Write};
+use std::net::TcpStream;
+use std::time::Duration;
+
+use bt_core::ObjectId;
+use bt_core::prelude::*;
+use bt_live::{LiveView, Profiled};
+use serde_json::{Value as Json, json};
+
+#[derive(Debug)]
+#[expect(dead_code, reason = "it is only shown")]
+enum Job {
+    Haul(ObjectId),
+}
+
+struct Secret;
+
+behavior_tree! {
+    struct Haul { trips: u32 }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        sequence { self.trips += 1, wait(1.0) }
+    }
+}
+
+behavior_tree! {
+    struct Worker {
+        #[key]
+        hunger: u8,
+        job: Option<Job> = Some(Job::Haul(ObjectId(7))),
+        _secret: Secret = Secret,
+    }
+
+    fn tick(&mut self, cx: &mut (), dt: f32) {
+        reactive_selector {
+            reactive_sequence { self.hunger > 5, rest(2.0 * f32::from(self.hunger)) },
+            sequence { event_received("Bell"), wait(9.0) },
+            task(Haul::new()),
+        }
+    }
+
+    fn rest(seconds: f32) { wait(seconds) }
+}
+
+fn profile(period: usize) -> Profiled<Worker> {
+    let mut worker = Profiled::new(Worker::new());
+    for tick in 0..100 {
+        worker.hunger = if (tick / period).is_multiple_of(2) {
+            0
+        } else {
+            9
+        };
+        worker.tick(&mut (), 0.25);
+    }
+    worker
+}
+
+#[test]
+fn a_profile_counts_nested_nodes_too() {
+    let worker = profile(10);
+    let nodes = worker.profile().nodes();
+    let wait = nodes
+        .iter()
+        .find(|it| it.node.label() == "wait(1.0)")
+        .unwrap();
+    assert_eq!(
+        (wait.runs, wait.successes, wait.failures, wait.aborts),
+        (15, 10, 0, 5)
+    );
+    assert!((wait.seconds - 10.0).abs() < 1e-6, "{wait:?}");
+    assert_eq!(nodes[2].failures, 50);
+}
+
+#[test]
+fn a_profile_blames_the_slow_leaf() {
+    const NAP: Duration = Duration::from_millis(20);
+    behavior_tree! {
+        struct Slow;
+        fn tick(&mut self, cx: &mut (), dt: f32) { sequence { std::thread::sleep(NAP), wait(1.0) } }
+    }
+    let mut slow = Profiled::new(Slow::new());
+    slow.tick(&mut (), 0.1);
+    assert!(slow.profile().nodes()[1].busy >= NAP && slow.profile().slowest_tick() >= NAP);
+}
+
+#[test]
+fn branches_that_keep_aborting_each_other_are_named() {
+    assert_eq!(profile(10).profile().oscillations(), []);
+    let [found] = profile(2).profile().oscillations()[..] else {
+        panic!()
+    };
+    assert_eq!(
+        found.branches.map(bt_core::NodeInfo::kind),
+        ["reactive.sequence", "task"]
+    );
+    assert_eq!(found.switches, 49);
+    assert!(found.to_string().contains("task(Haul::new())"));
+}
+
+fn ask(view: &LiveView, request: &str) -> (u16, Json) {
+    let url = view.url();
+    let mut stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
+    write!(stream, "{request} HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    let (head, body) = response.split_once("\r\n\r\n").unwrap();
+    (
+        head[9..12].parse().unwrap(),
+        body.parse().unwrap_or_default(),
+    )
+}
+
+fn news(view: &LiveView) -> Json {
+    ask(view, "GET /private/news").1
+}
+
+fn last(list: &Json) -> Json {
+    list.as_array().unwrap().last().unwrap().clone()
+}
+
+fn serve() -> LiveView {
+    LiveView::serve_on("127.0.0.1:0").unwrap()
+}
+
+#[test]
+fn fields_arguments_and_nested_trees_are_shown() {
+    let (view, mut worker) = (serve(), Worker::new());
+    view.name_objects(|object| (object.0 == 7).then(|| "Crate".to_owned()));
+    view.tick(0, &mut worker, &mut (), 0.25);
+    let (frame, tree) = (last(&news(&view)["frames"]), last(&news(&view)["trees"]));
+    assert_eq!(frame["values"], json!(["0"]));
+    assert_eq!(
+        frame["fields"],
+        json!([["job", "Some(Haul(ObjectId(7) Crate))"], ["_secret", "_"]])
+    );
+    assert_eq!(frame["states"], "422002204414");
+    assert_eq!(
+        (&tree["nodes"][9]["parent"], &tree["nodes"][11]["label"]),
+        (&json!(8), &json!("wait(1.0)"))
+    );
+    let notes = frame["notes"].as_array().unwrap();
+    assert!(
+        notes.contains(&json!([8, "trips", "1"]))
+            && notes.contains(&json!([11, "now", "0.75 s left"])),
+        "{notes:?}"
+    );
+
+    worker.hunger = 6;
+    view.tick(0, &mut worker, &mut (), 0.25);
+    assert_eq!(
+        last(&news(&view)["frames"])["notes"][0],
+        json!([3, "seconds", "12.0"])
+    );
+}
+
+#[test]
+fn changes_need_the_game_s_leave_and_the_token() {
+    let hunger = "POST /private/change?what=key&name=hunger&value=9";
+    let (view, mut worker) = (serve(), Worker::new());
+    view.tick(0, &mut worker, &mut (), 0.25);
+    assert_eq!(ask(&view, &format!("{hunger}&token=")).0, 403);
+    let view = view.allow_changes().unwrap();
+    let token = view.url().split_once('?').unwrap().1.to_owned();
+    for wrong in ["", "&token=", &format!("&{token}0")] {
+        assert_eq!(ask(&view, &format!("{hunger}{wrong}")).0, 403);
+    }
+    assert_eq!(ask(&view, &format!("POST /private/edit?{token}")).0, 405);
+
+    let mut change = |query: &str| {
+        assert_eq!(
+            ask(&view, &format!("POST /private/change?{query}&{token}")).0,
+            200
+        );
+        view.tick(0, &mut worker, &mut (), 0.25);
+        let tip = worker.active_path().last().map(bt_core::NodeInfo::label);
+        (
+            tip.unwrap_or_default(),
+            news(&view)["controls"]["notice"].to_string(),
+        )
+    };
+    assert!(
+        change("what=key&name=hunger&value=1+2+3")
+            .1
+            .contains("Cannot set hunger")
+    );
+    assert!(
+        change("what=event&name=Gong")
+            .1
+            .contains("No node listens for Gong")
+    );
+    assert_eq!(change("what=event&name=Bell").0, "wait(9.0)");
+    assert_eq!(change("what=restart").0, "task(Haul::new())");
+    assert_eq!(change("what=key&name=hunger&value=9").0, "wait(seconds)");
+    assert_eq!(
+        change("what=force&name=2&value=failure").0,
+        "task(Haul::new())"
+    );
+    assert_eq!(change("what=force&name=2&value=").0, "wait(seconds)");
+}
+
+#[test]
+fn a_game_that_asks_stops_at_a_breakpoint_and_steps() {
+    let (view, mut worker) = (serve(), Worker::new());
+    let mut play = || {
+        (0..20)
+            .filter(|_| {
+                !view.should_pause() && view.tick(0, &mut worker, &mut (), 0.25) != Status::Failure
+            })
+            .count()
+    };
+    assert_eq!(play(), 20);
+    // The nested wait's success.
+    ask(&view, "POST /private/break?event=45&on=true");
+    assert_eq!(play(), 4);
+    let frame = last(&news(&view)["frames"]);
+    assert_eq!(
+        frame["events"][usize::try_from(frame["hit"].as_u64().unwrap()).unwrap()],
+        45
+    );
+    ask(&view, "POST /private/pace?to=step");
+    assert_eq!(play(), 1);
+    ask(&view, "POST /private/pace?to=go");
+    assert_eq!(play(), 3);
+}
+
+fn tick_all(view: &LiveView, agents: &mut [(u32, impl bt_core::Trace<()>)]) {
+    for (id, tree) in agents {
+        view.tick(id, tree, &mut (), 0.1);
+    }
+}
+
+#[test]
+fn the_list_follows_a_game_with_several_trees_threads_and_despawns() {
+    let view = serve();
+    let mut workers: Vec<_> = (0..8).map(|id| (id, Worker::new())).collect();
+    let mut haulers: Vec<_> = (0..8).map(|id| (id, Haul::new())).collect();
+    let mut play_until = |alive: usize| {
+        workers.truncate(alive.saturating_sub(8));
+        for _ in 0..3000 {
+            std::thread::scope(|scope| {
+                scope.spawn(|| tick_all(&view, &mut workers));
+                scope.spawn(|| tick_all(&view, &mut haulers));
+            });
+            let census = ask(&view, "GET /private/agents").1;
+            if census["total"] == alive {
+                return census;
+            }
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        panic!("the list never came to {alive}");
+    };
+    let census = play_until(16);
+    let worker = census["agents"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["tree"] == "Worker")
+        .unwrap();
+    ask(
+        &view,
+        &format!(
+            "POST /private/pick?agent={}",
+            worker["key"].as_str().unwrap()
+        ),
+    );
+    play_until(16);
+
+    // One that was picked stays, for its last moments.
+    let census = play_until(8);
+    assert!(
+        census["agents"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .all(|it| it["tree"] == "Haul")
+    );
+    assert_eq!(last(&news(&view)["trees"])["name"], "Worker");
+    ask(
+        &view,
+        &format!(
+            "POST /private/pick?agent={}",
+            census["agents"][0]["key"].as_str().unwrap()
+        ),
+    );
+    play_until(8);
+    assert_eq!(news(&view)["trees"][0]["name"], "Haul");
+}

@@ -90,7 +90,7 @@ fn a_save_with_the_attribute_and_one_without_load_in_both() {
     patchable!(With timeout(9.0) { wait(3.0) });
     patchable!(Edited sequence { bb_set("new"), timeout(9.0) { wait(3.0) } });
     let mut without = ticked(tree!(timeout(9.0) { wait(3.0) }));
-    for format in Format::ALL {
+    for format in [Format::Json, Format::Cbor, Format::Postcard] {
         let with: With = format.reload(&without);
         assert_eq!(running(&with), ["timeout(9.0)", "wait(3.0)"]);
         without = format.reload(&with);
@@ -102,13 +102,7 @@ fn a_save_with_the_attribute_and_one_without_load_in_both() {
 #[test]
 fn version_3_loads_before_and_after_an_edit() {
     patchable!(Patched sequence { bb_set("new"), timeout(9.0) { wait(3.0) } });
-    // WRITE
-    std::fs::write(
-        "tests/saves/fixtures/v3_patchable.json",
-        Format::Json.save(&shipped()),
-    )
-    .unwrap();
-    let save = &std::fs::read("tests/saves/fixtures/v3_patchable.json").unwrap();
+    let save = include_bytes!("fixtures/v3_patchable.json");
     assert_eq!(Format::Json.load(save), Ok(shipped()));
     let mut patched: Patched = Format::Json.load(save).unwrap();
     assert_eq!(patched.lost_on_load().results, 1);

@@ -119,6 +119,8 @@ impl Pace {
         if self.0.elapsed() > MAX_LAG {
             self.0 = Instant::now();
         }
-        std::thread::sleep(self.0.saturating_duration_since(Instant::now()));
+        // However late it is, a page gets its turn at the locks.
+        let left = self.0.saturating_duration_since(Instant::now());
+        std::thread::sleep(left.max(Duration::from_micros(200)));
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(20);
 const NAMES: [&str; 4] = [
     "chromium",
     "chromium-browser",
@@ -29,6 +29,20 @@ pub fn find() -> Option<PathBuf> {
     let mut candidates = env::split_paths(&path).flat_map(|folder| NAMES.map(|it| folder.join(it)));
     let chosen = env::var_os("BT_CHROMIUM").map(PathBuf::from);
     chosen.or_else(|| candidates.find(|it| it.is_file()))
+}
+
+/// The browser to test with. Only CI must have one.
+pub fn wanted() -> Option<PathBuf> {
+    let program = find();
+    if program.is_none() {
+        assert!(env::var_os("CI").is_none(), "CI must have Chromium");
+        // Unlike `eprintln!`, this gets past the test harness.
+        _ = writeln!(
+            std::io::stderr(),
+            "skipped a browser test: no chromium on PATH, and no BT_CHROMIUM"
+        );
+    }
+    program
 }
 
 pub struct Page {
@@ -76,11 +90,15 @@ impl Page {
         let attach = json!({ "targetId": target["targetId"], "flatten": true });
         page.session = Some(page.call("Target.attachToTarget", attach)["sessionId"].take());
         page.call("Runtime.enable", json!({}));
+        page.call(
+            "Emulation.setFocusEmulationEnabled",
+            json!({ "enabled": true }),
+        );
         page.call("Page.navigate", json!({ "url": url }));
         page
     }
 
-    fn call(&mut self, method: &str, parameters: Value) -> Value {
+    pub fn call(&mut self, method: &str, parameters: Value) -> Value {
         self.calls += 1;
         let mut call = json!({ "id": self.calls, "method": method });
         call["params"] = parameters;
@@ -105,7 +123,8 @@ impl Page {
     /// The value of a script, or null if it throws.
     pub fn evaluate(&mut self, script: &str) -> Value {
         let script = format!("try {{ {script} }} catch {{ null }}");
-        let parameters = json!({ "expression": script, "returnByValue": true });
+        let parameters =
+            json!({ "expression": script, "returnByValue": true, "awaitPromise": true });
         self.call("Runtime.evaluate", parameters)["result"]["value"].take()
     }
 
@@ -176,10 +195,12 @@ impl Page {
 
 impl Drop for Page {
     fn drop(&mut self) {
+        let thrown = std::mem::take(&mut self.exceptions);
         // It quits when its pipe closes, and takes its other processes with it.
         drop(self.browser.stdin.take());
         while self.messages.recv_timeout(Duration::from_secs(10)).is_ok() {}
         _ = self.browser.kill();
         _ = self.browser.wait();
+        assert!(thrown.is_empty() || thread::panicking(), "{thrown:?}");
     }
 }

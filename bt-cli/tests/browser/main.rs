@@ -1,21 +1,16 @@
-//! `bt run --live`, as seen in a real browser.
+//! `bt run --live`, `bt replay` and `bt edit`, as seen in a real browser.
 #![cfg(unix)]
 
 mod chromium;
-
-use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::{env, fs, thread};
+mod debugging;
+mod editing;
+mod faults;
+mod files;
+mod game;
+mod hands;
 
 use chromium::Page;
-use tempfile::TempDir;
-
-const SCENE: &str = r#"
-version = 1
-width = 20
-depth = 20
-object = [{ name = "Agent", position = [0, 0, 0] }, { name = "Agent", position = [5, 0, 0] }]
-"#;
+use game::Game;
 
 /// Counts its laps, in each of which it waits twice. Its first node fails on every tick.
 fn tree(name: &str, first: &str, second: &str) -> String {
@@ -38,43 +33,6 @@ link 4 7
     )
 }
 
-struct Game {
-    process: Child,
-    folder: TempDir,
-}
-
-impl Game {
-    /// Returns it with the page's URL.
-    fn start(tree: &str) -> (Self, String) {
-        let folder = TempDir::new().unwrap();
-        fs::write(folder.path().join("Laps.tbt"), tree).unwrap();
-        fs::write(folder.path().join("scene.toml"), SCENE).unwrap();
-        let mut process = Command::new(env!("CARGO_BIN_EXE_bt"))
-            .args("run Laps.tbt --scene scene.toml --live --port 0".split(' '))
-            .current_dir(&folder)
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
-        let mut lines = BufReader::new(process.stdout.take().unwrap()).lines();
-        let game = Self { process, folder };
-        let first = lines.next().unwrap().unwrap();
-        thread::spawn(|| lines.map_while(Result::ok).count());
-        (game, first.strip_prefix("Watch at ").unwrap().to_owned())
-    }
-
-    fn save(&self, tree: &str) {
-        fs::write(self.folder.path().join("Laps.tbt"), tree).unwrap();
-    }
-}
-
-impl Drop for Game {
-    fn drop(&mut self) {
-        _ = self.process.kill();
-        _ = self.process.wait();
-    }
-}
-
 fn laps(page: &mut Page) -> f32 {
     let board = page.text("blackboard");
     let mut words = board.split_whitespace().skip_while(|&word| word != "laps");
@@ -83,13 +41,7 @@ fn laps(page: &mut Page) -> f32 {
 
 #[test]
 fn the_page_follows_a_game_through_edits() {
-    let Some(program) = chromium::find() else {
-        assert!(env::var_os("CI").is_none(), "CI must have Chromium");
-        // Unlike `eprintln!`, this gets past the test harness.
-        _ = writeln!(
-            io::stderr(),
-            "skipped the browser test: no chromium on PATH, and no BT_CHROMIUM"
-        );
+    let Some(program) = chromium::wanted() else {
         return;
     };
     let (game, url) = Game::start(&tree("<i>Laps</i>", "0.7", "0.8"));

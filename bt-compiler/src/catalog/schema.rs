@@ -93,6 +93,22 @@ pub enum Family {
     Code,
 }
 
+impl Family {
+    /// The name of its sign on a canvas.
+    #[must_use]
+    pub fn icon(self) -> &'static str {
+        match self {
+            Self::Sequence => "sequence",
+            Self::Selector | Self::Scored(_) => "selector",
+            Self::Parallel => "parallel",
+            Self::Decorator => "decorator",
+            Self::Subtree => "subtree",
+            Self::Instant | Self::Lasting => "leaf",
+            Self::Code => "code",
+        }
+    }
+}
+
 /// How many children a kind takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arity {

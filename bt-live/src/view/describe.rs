@@ -1,6 +1,6 @@
 //! A tree as the page draws it: what its table says, and what the catalog adds.
 
-use bt_compiler::catalog::{CONTROLS, EXPRESSION, Family, KINDS, LOCAL};
+use bt_compiler::catalog::{CONTROLS, EXPRESSION, KINDS, LOCAL};
 use bt_core::__private::Spelling;
 
 use super::frame::{Node, Setting};
@@ -37,24 +37,12 @@ pub(super) fn node(&Row { node, parent }: &Row) -> Node {
     Node {
         parent,
         order: node.id(),
-        family: family(kind.family).to_owned(),
+        family: kind.family.icon().to_owned(),
         title: head.to_owned(),
         detail: detail.collect::<Vec<_>>().join(", "),
         label: node.label().to_owned(),
         about: kind.summary.to_owned(),
         settings: settings.collect(),
         source: format!("{}:{}", node.file(), node.line()),
-    }
-}
-
-fn family(family: Family) -> &'static str {
-    match family {
-        Family::Sequence => "sequence",
-        Family::Selector | Family::Scored(_) => "selector",
-        Family::Parallel => "parallel",
-        Family::Decorator => "decorator",
-        Family::Subtree => "subtree",
-        Family::Instant | Family::Lasting => "leaf",
-        Family::Code => "code",
     }
 }

@@ -54,7 +54,7 @@ impl<A: Brain, B: Brain> Bout<A, B> {
             story.extend(own.has_taunted.then(|| format!("the {name} taunts")));
             if let Some((style, force)) = own.blow {
                 let damage = if other.stance == Stance::Blocking {
-                    0.0
+                    force / 4.0
                 } else {
                     force
                 };

@@ -76,7 +76,7 @@ behavior_tree! {
         }
     }
 
-    /// Takes no damage for a while.
+    /// Takes a quarter of the damage for a while.
     #[node("arena.block")]
     fn block(seconds: f32 = 0.5) {
         race { wait(seconds), corner.guard() }

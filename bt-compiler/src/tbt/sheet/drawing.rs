@@ -16,7 +16,7 @@ pub(super) const NOTE: &str = "# note ";
 pub type Id = i128;
 
 /// Something that can be selected.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 pub enum Item {
     /// A node.
     Node(Id),

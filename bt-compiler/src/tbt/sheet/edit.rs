@@ -12,7 +12,7 @@ use crate::tbt::write::key_token;
 use crate::tbt::{quoted, setting};
 
 /// Where a link meets a node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Deserialize)]
 pub enum Pin {
     /// From its parent.
     Top(Id),
@@ -21,7 +21,7 @@ pub enum Pin {
 }
 
 /// One step, which one undo takes back.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Deserialize)]
 pub enum Edit {
     /// Adds a node of a kind at a place, and links it to a pin if there is one.
     Add(String, [f32; 2], Option<Pin>),

@@ -8,6 +8,7 @@ use super::plain::{self, Locate, Plain};
 use super::text::{self, Encoding, Line};
 use crate::limits::MAX_FILE_BYTES;
 use crate::palette::Palette;
+use crate::tbt::lines::NODE_FIELDS;
 
 /// A file that can be edited.
 #[derive(Clone, Debug)]
@@ -50,6 +51,13 @@ impl Sheet {
     #[must_use]
     pub fn drawing(&self) -> &Drawing {
         &self.drawing
+    }
+
+    /// Which of a node's settings is at a byte of its line.
+    #[must_use]
+    pub fn setting_at(&self, line: usize, byte: usize) -> Option<usize> {
+        let mut settings = self.lines.get(line)?.tokens().into_iter().skip(NODE_FIELDS);
+        settings.position(|it| it.span.contains(&byte))
     }
 
     /// Makes an edit, as one step, and answers what it has added.

@@ -32,7 +32,9 @@ export class Gestures {
    * @param {Tool} tool
    */
   constructor(canvas, camera, tool) {
-    [this.#canvas, this.#camera, this.#tool] = [canvas, camera, tool];
+    this.#canvas = canvas;
+    this.#camera = camera;
+    this.#tool = tool;
     canvas.addEventListener("pointerdown", (event) => this.#down(event));
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#up(event));

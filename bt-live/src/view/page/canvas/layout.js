@@ -92,11 +92,7 @@ export function matchCards(old, heir, heirs = new Map()) {
     (it) => [it, ...it.children].map(({ title, detail }) => `${title}(${detail})`).join(),
     (it) => [it, ...it.children].map(({ title }) => title).join(),
     (it) => it.title,
-    function beneathDecorators(it) {
-      return it.children.length === 1 && it.children[0]
-        ? beneathDecorators(it.children[0])
-        : it.title;
-    },
+    titleBeneathDecorators,
   ];
   for (const likeness of likenesses) {
     /** @type {Map<string, Card[]>} */
@@ -108,6 +104,14 @@ export function matchCards(old, heir, heirs = new Map()) {
     }
   }
   return heirs;
+}
+
+/**
+ * @param {Card} card
+ * @returns {string}
+ */
+function titleBeneathDecorators({ title, children: [first, second] }) {
+  return first && !second ? titleBeneathDecorators(first) : title;
 }
 
 /**

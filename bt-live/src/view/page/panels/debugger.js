@@ -22,7 +22,9 @@ export class Debugger {
    * @param {import("../canvas/tree-canvas.js").TreeCanvas} canvas
    */
   constructor(feed, timeline, canvas) {
-    [this.#feed, this.#timeline, this.#canvas] = [feed, timeline, canvas];
+    this.#feed = feed;
+    this.#timeline = timeline;
+    this.#canvas = canvas;
     feed.onHit = (frame) => {
       timeline.resume();
       this.#go({ frame, index: frame.hit ?? 0 });

@@ -39,8 +39,8 @@ export class WorldPanel {
   show(frame) {
     const [ground, json] = [frame?.tree.ground, frame?.moment];
     this.#panel.hidden = !ground;
+    this.#panel.parentElement?.classList.toggle("wide", !this.#panel.hidden);
     if (!ground) return;
-    this.#panel.parentElement?.classList.add("wide");
     this.#surface.canvas.style.aspectRatio = ground.size.join("/");
     // A moment comes just after its frame.
     if (!json) return;

@@ -1,0 +1,153 @@
+//! An open file, and what keeps it in step with the disk.
+
+use bt_compiler::limits::MAX_FILE_BYTES;
+use bt_compiler::tbt::sheet::Sheet;
+
+use super::folder::Folder;
+
+/// Where unsaved edits are kept, and the files as they were when those began.
+pub const EDITED: &str = ".bt-drafts/edited";
+const BASE: &str = ".bt-drafts/base";
+/// The page's numbers cannot tell larger ids apart.
+const MAX_ID: u128 = 1 << 53;
+
+pub struct Document {
+    name: String,
+    /// `None` if the file is no text.
+    sheet: Option<Sheet>,
+    /// The file as it was last read or written.
+    base: Option<Vec<u8>>,
+    /// Whether it has changed on disk since, beneath unsaved edits.
+    pub has_conflict: bool,
+}
+
+impl Document {
+    pub fn open(folder: &Folder, name: &str) -> Result<Self, String> {
+        let kept = |kind| folder.read(&format!("{kind}/{name}")).ok().flatten();
+        let draft = kept(EDITED).as_deref().and_then(sheet_of);
+        let base = if draft.is_some() {
+            kept(BASE)
+        } else {
+            folder.read(name)?
+        };
+        if draft.is_none() && base.is_none() {
+            return Err(format!("There is no file `{name}`."));
+        }
+        // An undo leads back from a draft to the file.
+        let sheet = match (base.as_deref().and_then(sheet_of), draft) {
+            (Some(mut sheet), Some(draft)) => {
+                sheet.replace(draft);
+                Some(sheet)
+            }
+            (sheet, draft) => draft.or(sheet),
+        };
+        let mut document = Self {
+            name: name.to_owned(),
+            sheet,
+            base,
+            has_conflict: false,
+        };
+        document.follow_disk(folder);
+        Ok(document)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn sheet(&self) -> Option<&Sheet> {
+        self.sheet.as_ref()
+    }
+
+    /// Why it cannot be edited.
+    pub fn lock(&self) -> Option<&'static str> {
+        match self.sheet.as_ref().map(Sheet::drawing) {
+            Some(it) if it.cards.iter().any(|it| it.id.unsigned_abs() >= MAX_ID) => {
+                Some("This file has an id that is too large to edit. `bt fmt` renumbers it.")
+            }
+            Some(it) if !it.is_broken => None,
+            _ => Some("This file cannot be read in full. Mend it in a text editor first."),
+        }
+    }
+
+    pub fn editable(&mut self) -> Result<&mut Sheet, String> {
+        let lock = self.lock();
+        let sheet = self.sheet.as_mut().filter(|_| lock.is_none());
+        sheet.ok_or_else(|| lock.unwrap_or_default().to_owned())
+    }
+
+    /// What it holds, if that is not what was last read or written.
+    pub fn unsaved(&self) -> Option<Vec<u8>> {
+        Some(self.sheet.as_ref()?.bytes()).filter(|it| Some(it) != self.base.as_ref())
+    }
+
+    pub fn keep_draft(&self, folder: &Folder) -> Result<(), String> {
+        let [edited, base] = [EDITED, BASE].map(|kind| format!("{kind}/{}", self.name));
+        let Some(bytes) = self.unsaved() else {
+            self.drop_draft(folder);
+            return Ok(());
+        };
+        match &self.base {
+            Some(bytes) if folder.read(&base)? != self.base => folder.write(&base, bytes)?,
+            Some(_) => {}
+            None => folder.remove(&base),
+        }
+        folder.write(&edited, &bytes)
+    }
+
+    pub fn drop_draft(&self, folder: &Folder) {
+        for kind in [EDITED, BASE] {
+            folder.remove(&format!("{kind}/{}", self.name));
+        }
+    }
+
+    /// Takes a change on disk, unless edits would be lost. Returns whether anything is new.
+    pub fn follow_disk(&mut self, folder: &Folder) -> bool {
+        let disk = folder
+            .read(&self.name)
+            .unwrap_or_else(|_| self.base.clone());
+        let is_changed = disk != self.base;
+        let has_conflict =
+            is_changed && disk.is_some() && self.unsaved().is_some_and(|it| Some(it) != disk);
+        if is_changed && !has_conflict {
+            self.take(disk, true);
+            _ = self.keep_draft(folder);
+        }
+        std::mem::replace(&mut self.has_conflict, has_conflict) != has_conflict
+            || is_changed && !has_conflict
+    }
+
+    /// Ends a conflict. Whichever loses, an undo or a save is still needed to be rid of it.
+    pub fn settle(&mut self, folder: &Folder, takes_disk: bool) -> Result<(), String> {
+        self.take(folder.read(&self.name)?, takes_disk);
+        self.has_conflict = false;
+        Ok(())
+    }
+
+    /// What a deleted file held stays, as unsaved.
+    fn take(&mut self, disk: Option<Vec<u8>>, shows_it: bool) {
+        if let Some(new) = disk.as_deref().filter(|_| shows_it).map(sheet_of) {
+            match (&mut self.sheet, new) {
+                (Some(sheet), Some(new)) => sheet.replace(new),
+                (sheet, new) => *sheet = new,
+            }
+        }
+        self.base = disk;
+    }
+
+    pub fn save(&mut self, folder: &Folder) -> Result<(), String> {
+        self.follow_disk(folder);
+        if self.has_conflict {
+            return Err("The file has changed on disk. Choose which to keep first.".to_owned());
+        }
+        if let Some(bytes) = self.unsaved() {
+            folder.write(&self.name, &bytes)?;
+            self.base = Some(bytes);
+        }
+        Ok(())
+    }
+}
+
+fn sheet_of(bytes: &[u8]) -> Option<Sheet> {
+    Sheet::open(bytes).filter(|_| bytes.len() <= MAX_FILE_BYTES)
+}

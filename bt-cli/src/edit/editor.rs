@@ -1,0 +1,331 @@
+//! The open files, and what the page can ask of them.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use bt_compiler::tbt::sheet::{self, Edit, Id, Item};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::document::{Document, EDITED};
+use super::folder::Folder;
+use super::play::Play;
+use super::{picture, subtrees};
+use crate::Failure;
+use crate::load::{Loaded, load};
+use crate::project::Project;
+use crate::run::{Script, Setup};
+
+#[derive(Deserialize)]
+pub struct Request {
+    /// The page's tab.
+    file: Option<String>,
+    /// What the page has. Nothing is sent again while it is current.
+    revision: u64,
+    action: Action,
+}
+
+#[derive(Deserialize)]
+enum Action {
+    Look,
+    Open(String),
+    Create(String),
+    /// Drops what is unsaved.
+    Close,
+    Edit(Edit),
+    /// An edit that takes the place of the last, if that had the same number. So typing is one step.
+    Type(u64, Edit),
+    Undo,
+    Redo,
+    Save,
+    Settle {
+        takes_disk: bool,
+    },
+    Copy(Vec<Item>),
+    Extract(Id, String),
+    Enter {
+        path: String,
+        creates: bool,
+    },
+    Play,
+    Stop,
+}
+
+pub struct Editor {
+    folder: Folder,
+    setup: Setup,
+    documents: Vec<Document>,
+    listing: Vec<(String, Option<SystemTime>)>,
+    revision: u64,
+    /// The number of the last `Type`, if it was the last step.
+    typing: Option<u64>,
+    pub play: Option<Play>,
+}
+
+impl Editor {
+    /// Opens a file, and any that have unsaved edits.
+    pub fn new(folder: Folder, first: Option<&str>, setup: Setup) -> Result<Self, String> {
+        let drafts = folder.list(EDITED);
+        let mut editor = Self {
+            listing: folder.list(""),
+            folder,
+            setup,
+            documents: Vec::new(),
+            // A page that has stayed open must not take this run for the last.
+            revision: SystemTime::UNIX_EPOCH
+                .elapsed()
+                .map_or(1, |it| it.as_secs() << 16),
+            typing: None,
+            play: None,
+        };
+        first.map(|name| editor.open(name)).transpose()?;
+        for (draft, _) in drafts {
+            _ = editor.open(draft.trim_start_matches(EDITED).trim_start_matches('/'));
+        }
+        Ok(editor)
+    }
+
+    /// What has come of a request, and all that the page shows if anything has changed.
+    pub fn answer(&mut self, request: Request) -> Value {
+        let (mut file, before) = (request.file.clone(), self.revision);
+        let mut answer = match request.action {
+            Action::Look => self.look(),
+            action => {
+                self.revision += 1;
+                self.act(action, &mut file)
+                    .unwrap_or_else(|reason| json!({ "refusal": reason }))
+            }
+        };
+        if self.revision != before {
+            self.follow_edits();
+        }
+        if self.revision != request.revision {
+            let shown = self
+                .documents
+                .iter()
+                .find(|it| Some(it.name()) == file.as_deref());
+            answer["state"] = self.state(shown.or(self.documents.first()));
+        }
+        answer
+    }
+
+    fn look(&mut self) -> Value {
+        let listing = self.folder.list("");
+        let mut is_new = std::mem::replace(&mut self.listing, listing) != self.listing;
+        for document in &mut self.documents {
+            is_new |= document.follow_disk(&self.folder);
+        }
+        if is_new {
+            (self.revision, self.typing) = (self.revision + 1, None);
+        }
+        json!({})
+    }
+
+    fn act(&mut self, action: Action, file: &mut Option<String>) -> Result<Value, String> {
+        let typing = self.typing.take();
+        match action {
+            Action::Open(name) => *file = Some(self.open(&name)?),
+            Action::Create(name) => {
+                let has_ending = crate::disk::is_tree(Path::new(name.trim()));
+                let name = format!("{}{}", name.trim(), if has_ending { "" } else { ".tbt" });
+                *file = Some(self.create(Path::new(&name), sheet::example)?);
+            }
+            Action::Stop => self.play = None,
+            action => {
+                let name = self.open(file.as_deref().ok_or("Open a file first.")?)?;
+                return self.act_on(&name, action, typing, file);
+            }
+        }
+        Ok(json!({}))
+    }
+
+    fn act_on(
+        &mut self,
+        name: &str,
+        action: Action,
+        typing: Option<u64>,
+        file: &mut Option<String>,
+    ) -> Result<Value, String> {
+        let path = self.folder.locate(name)?;
+        let index = self
+            .documents
+            .iter()
+            .position(|it| it.name() == name)
+            .unwrap_or_default();
+        // A mistake in the project file must not keep anyone from saving.
+        let project = self.project(&path);
+        let (document, mut answer) = (&mut self.documents[index], json!({}));
+        match action {
+            Action::Close => {
+                self.documents.remove(index).drop_draft(&self.folder);
+                return Ok(answer);
+            }
+            Action::Edit(edit) => {
+                answer["added"] = json!(document.editable()?.apply(&edit, &project?.palette())?);
+            }
+            Action::Type(number, edit) => {
+                let (sheet, palette) = (document.editable()?, project?.palette());
+                if typing == Some(number) {
+                    sheet.undo();
+                }
+                let before = sheet.bytes();
+                sheet.apply(&edit, &palette)?;
+                self.typing = (sheet.bytes() != before).then_some(number);
+            }
+            Action::Undo => document.editable()?.undo(),
+            Action::Redo => document.editable()?.redo(),
+            Action::Save => document.save(&self.folder)?,
+            Action::Settle { takes_disk } => document.settle(&self.folder, takes_disk)?,
+            Action::Copy(items) => answer["text"] = json!(document.editable()?.copy(&items)),
+            Action::Extract(id, written) => {
+                let (project, mut rest) = (project?, document.editable()?.clone());
+                let whole = rest.clone();
+                answer["added"] =
+                    json!(rest.apply(&Edit::Extract(id, written.clone()), &project.palette())?);
+                let target = subtrees::locate(&written, &path, project.assets.as_deref());
+                self.create(&target, |name| whole.branch_as_file(id, name))?;
+                *self.documents[index].editable()? = rest;
+            }
+            Action::Enter {
+                path: written,
+                creates,
+            } => {
+                let target = subtrees::locate(&written, &path, project?.assets.as_deref());
+                let name = self.folder.name(&target)?;
+                match (target.exists(), creates) {
+                    (true, _) => *file = Some(self.open(&name)?),
+                    (false, true) => *file = Some(self.create(&target, sheet::stub)?),
+                    (false, false) => answer["missing"] = json!(name),
+                }
+            }
+            Action::Play => {
+                self.play = Some(self.with_script(name, |script| {
+                    Play::start(name, script, &self.setup, &self.folder)
+                })?);
+            }
+            Action::Look | Action::Open(_) | Action::Create(_) | Action::Stop => {}
+        }
+        if let Err(reason) = self.documents[index].keep_draft(&self.folder) {
+            answer["warning"] = json!(format!(
+                "{reason} Unsaved edits will not outlive `bt edit`."
+            ));
+        }
+        Ok(answer)
+    }
+
+    /// Returns the name of its tab.
+    fn open(&mut self, name: &str) -> Result<String, String> {
+        let name = self.folder.name(name)?;
+        if self.documents.iter().all(|it| it.name() != name) {
+            self.documents.push(Document::open(&self.folder, &name)?);
+        }
+        Ok(name)
+    }
+
+    fn create(&mut self, path: &Path, text: impl FnOnce(&str) -> String) -> Result<String, String> {
+        let name = self.folder.name(path)?;
+        if self.folder.read(&name)?.is_some() {
+            return Err(format!("There is a file `{name}` already."));
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        self.folder.write(&name, text(&stem).as_bytes())?;
+        self.listing = self.folder.list("");
+        self.open(&name)
+    }
+
+    fn project(&self, path: &Path) -> Result<Project, String> {
+        self.setup.options.project(path).map_err(reason)
+    }
+
+    fn unsaved(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        let unsaved = |it: &Document| Some((self.folder.locate(it.name()).ok()?, it.unsaved()?));
+        self.documents.iter().filter_map(unsaved).collect()
+    }
+
+    fn check(&self, name: &str) -> Result<(PathBuf, Project, Loaded), String> {
+        let path = self.folder.locate(name)?;
+        let project = self.project(&path)?;
+        let loaded = load(&project, &path, &self.unsaved()).map_err(reason)?;
+        Ok((path, project, loaded))
+    }
+
+    fn with_script<T>(
+        &self,
+        name: &str,
+        run: impl FnOnce(&Script<'_>) -> Result<T, Failure>,
+    ) -> Result<T, String> {
+        let (file, project, loaded) = &self.check(name)?;
+        if let Some(error) = loaded.diagnostics.iter().find(|it| it.is_error()) {
+            return Err(format!("It cannot run: {}.", error.message));
+        }
+        let (watches, unsaved) = (false, &self.unsaved());
+        run(&Script {
+            file,
+            loaded,
+            project,
+            watches,
+            unsaved,
+        })
+        .map_err(reason)
+    }
+
+    fn follow_edits(&mut self) {
+        if let Some(mut play) = self.play.take() {
+            let file = play.file.clone();
+            play.is_behind = self
+                .with_script(&file, |script| {
+                    play.follow(script, &self.setup, &self.folder)
+                })
+                .is_err();
+            self.play = Some(play);
+        }
+    }
+
+    fn state(&self, shown: Option<&Document>) -> Value {
+        let tabs = self
+            .documents
+            .iter()
+            .map(|it| json!({ "file": it.name(), "isUnsaved": it.unsaved().is_some() }));
+        let play = self
+            .play
+            .as_ref()
+            .map(|it| json!({ "file": it.file, "cards": it.cards, "isBehind": it.is_behind }));
+        let mut state = json!({
+            "revision": self.revision,
+            "files": self.listing.iter().map(|it| &it.0).collect::<Vec<_>>(),
+            "tabs": tabs.collect::<Value>(),
+            "file": shown.map(Document::name),
+            "hasConflict": shown.is_some_and(|it| it.has_conflict),
+            "trouble": shown.and_then(Document::lock),
+            "play": play,
+        });
+        match shown.map(|it| (it, self.check(it.name()))) {
+            Some((document, Ok((path, project, loaded)))) => {
+                let (palette, blank) = (project.palette(), sheet::Sheet::open(b""));
+                let spell = |file: &Path| {
+                    subtrees::spell(file, self.folder.path(), project.assets.as_deref())
+                };
+                if let Some(sheet) = document.sheet().or(blank.as_ref()) {
+                    state["sheet"] = picture::sheet(sheet, &path, &loaded, &project, &palette);
+                }
+                let files = self
+                    .listing
+                    .iter()
+                    .filter_map(|it| spell(&self.folder.path().join(&it.0)));
+                state["sheet"]["offers"]["file"] = files.collect();
+                state["sheet"]["newFile"] = json!(spell(&path.with_file_name("Branch.tbt")));
+                state["kinds"] = picture::kinds(&palette);
+            }
+            Some((_, Err(reason))) => state["trouble"] = json!(reason),
+            None => {}
+        }
+        state
+    }
+}
+
+fn reason(failure: Failure) -> String {
+    match failure {
+        Failure::Usage(reason) => reason,
+        Failure::Mistakes => "The tree has mistakes, which `bt edit` has printed.".to_owned(),
+    }
+}

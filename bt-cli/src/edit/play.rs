@@ -1,0 +1,78 @@
+//! The tree, with its unsaved edits, running in a world.
+
+use std::collections::HashMap;
+
+use bt_compiler::tbt::sheet::Sheet;
+use bt_core::Tree;
+use bt_live::LiveView;
+use serde_json::{Value, json};
+
+use super::folder::Folder;
+use super::picture::number;
+use crate::Failure;
+use crate::run::{Script, Setup, Stage};
+
+pub struct Play {
+    /// The name of the file that it runs.
+    pub file: String,
+    /// For each node of the tree, the name of its file and its id there.
+    pub cards: Value,
+    /// Whether an edit has errors, so that an older version runs.
+    pub is_behind: bool,
+    stage: Stage,
+    is_shown: bool,
+}
+
+impl Play {
+    pub fn start(
+        file: &str,
+        script: &Script<'_>,
+        setup: &Setup,
+        folder: &Folder,
+    ) -> Result<Self, Failure> {
+        let mut play = Self {
+            file: file.to_owned(),
+            cards: Value::Null,
+            is_behind: false,
+            stage: setup.stage(script)?,
+            is_shown: false,
+        };
+        play.follow(script, setup, folder).map(|()| play)
+    }
+
+    /// Goes over to the tree as it is now.
+    pub fn follow(
+        &mut self,
+        script: &Script<'_>,
+        setup: &Setup,
+        folder: &Folder,
+    ) -> Result<(), Failure> {
+        let tree = setup.tree(script, self.stage.world.scene())?;
+        self.stage.recast(&tree);
+        let mut files = HashMap::new();
+        for file in script.loaded.files.sources().files() {
+            if let (Ok(name), Some(sheet)) =
+                (folder.name(&file.path), Sheet::open(file.text.as_bytes()))
+            {
+                let ids = sheet.drawing().cards.iter().map(|it| (it.line + 1, it.id));
+                files.insert(file.name.as_str(), (name, ids.collect::<HashMap<_, _>>()));
+            }
+        }
+        let cards = tree.nodes().iter().map(|node| {
+            let (name, ids) = files.get(node.file())?;
+            Some((name, number(*ids.get(&(node.line() as usize))?)))
+        });
+        self.cards = json!(cards.collect::<Vec<_>>());
+        Ok(())
+    }
+
+    pub fn frame(&mut self, view: &LiveView) {
+        if !std::mem::replace(&mut self.is_shown, true) {
+            self.stage.show_in(view);
+        }
+        if !view.should_pause() {
+            self.stage.tick(Some(view));
+            self.stage.end_frame(Some(view));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! Random edits of files, as an editor makes them. Seeded, so that a failure is the same everywhere.
+
+use bt_compiler::palette::Palette;
+use bt_compiler::tbt::sheet::{Edit, Id, Item, Pin, Sheet, example};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+/// With all that an editor could lose.
+const ODD: &str = "# A comment\r\nTREE  \"Odd\" // named\r\n\r\n\
+    node 1 root 0 0\r\n\tnode 2 Sequence 0,5 110.50 # why\r\n\
+    node 7 wait -100 220 1 \"0\" \"surplus\"\r\nnode 3 game.unknown 100 220 \"a \\\"b\\\"\"\r\n\
+    node 5 bb.set 400 400\r\nlink 1 2\r\nlink 2 3 # second\r\nlink 2 7";
+
+fn files() -> impl Strategy<Value = Vec<u8>> {
+    let utf16 = "\u{FEFF}".encode_utf16().chain(ODD.encode_utf16());
+    select(vec![
+        example("Example").into_bytes(),
+        ODD.into(),
+        format!("\u{FEFF}{}", ODD.replace("\r\n", "\n")).into(),
+        utf16.flat_map(u16::to_le_bytes).collect(),
+        Vec::new(),
+    ])
+}
+
+fn edits() -> impl Strategy<Value = Edit> {
+    let id = || 1..12 as Id;
+    let item =
+        move || prop_oneof![4 => id().prop_map(Item::Node), 1 => (0..2_usize).prop_map(Item::Note)];
+    let pin = move || prop_oneof![id().prop_map(Pin::Top), id().prop_map(Pin::Bottom)];
+    let place = || proptest::array::uniform2((-3..3_i8).prop_map(|it| f32::from(it) * 130.0));
+    let kind = || {
+        select(&[
+            "root", "sequence", "invert", "wait", "see", "subtree", "odd kind",
+        ])
+        .prop_map(String::from)
+    };
+    let text = || r#"[a-c\\"/#$ \n\r\t見]{0,5}"#;
+    prop_oneof![
+        (kind(), place(), proptest::option::of(pin()))
+            .prop_map(|(key, at, pin)| Edit::Add(key, at, pin)),
+        (id(), id()).prop_map(|(parent, child)| Edit::Link(parent, child)),
+        pin().prop_map(Edit::Cut),
+        (vec(item(), 1..3), place()).prop_map(|(items, by)| Edit::Move(items, by)),
+        vec(item(), 1..3).prop_map(Edit::Delete),
+        vec(id(), 1..3).prop_map(Edit::Duplicate),
+        (select(&[ODD, "nonsense", ""]), place())
+            .prop_map(|(text, at)| Edit::Paste(text.into(), at)),
+        (id(), 0..7_usize, text()).prop_map(|(id, index, value)| Edit::Set(id, index, value)),
+        (id(), kind()).prop_map(|(id, key)| Edit::ChangeKind(id, key)),
+        (id(), kind()).prop_map(|(id, key)| Edit::Wrap(id, key)),
+        (id(), text()).prop_map(|(id, path)| Edit::Extract(id, path)),
+        id().prop_map(Edit::Switch),
+        (place(), text()).prop_map(|(at, text)| Edit::AddNote(at, text)),
+        (0..2_usize, text()).prop_map(|(index, text)| Edit::SetNote(index, text)),
+        vec(id(), 0..3).prop_map(Edit::Tidy),
+        text().prop_map(|new| Edit::RenameKey("target".into(), new)),
+        text().prop_map(Edit::Name),
+    ]
+}
+
+fn orders(sheet: &Sheet) -> Vec<Vec<Id>> {
+    let drawing = sheet.drawing();
+    drawing
+        .cards
+        .iter()
+        .map(|it| drawing.children(it.id).to_vec())
+        .collect()
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn undo_and_redo_give_the_same_bytes(file in files(), edits in vec(edits(), 0..20)) {
+        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        let mut versions = vec![file];
+        for edit in &edits {
+            let is_refused = sheet.apply(edit, &palette).is_err();
+            prop_assert!(!is_refused || sheet.bytes() == *versions.last().unwrap());
+            versions.push(sheet.bytes());
+        }
+        versions.dedup();
+        for version in versions.iter().rev() {
+            prop_assert_eq!(&sheet.bytes(), version);
+            sheet.undo();
+        }
+        for version in &versions {
+            prop_assert_eq!(&sheet.bytes(), version);
+            sheet.redo();
+        }
+    }
+
+    #[test]
+    fn what_is_saved_is_a_forest_that_opens_as_it_was_drawn(file in files(), edits in vec(edits(), 0..20)) {
+        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        for edit in &edits {
+            _ = sheet.apply(edit, &palette);
+            let again = Sheet::open(&sheet.bytes()).unwrap();
+            let (drawn, read) = (sheet.drawing(), again.drawing());
+            prop_assert_eq!((&drawn.cards, &drawn.links, &drawn.notes), (&read.cards, &read.links, &read.notes));
+            for link in &drawn.links {
+                prop_assert_eq!(drawn.link_above(link.child), Some(link), "one parent, after {:?}", edit);
+                prop_assert!(drawn.branches(&[link.child]).iter().all(|it| it.id != link.parent));
+                // The engine loses a link that stands above one of its nodes.
+                prop_assert!([link.parent, link.child].iter().all(|&id| drawn.card(id).unwrap().line < link.line));
+            }
+            for children in orders(&sheet) {
+                let x = |id| drawn.card(id).unwrap().x;
+                prop_assert!(children.windows(2).all(|pair| x(pair[0]) < x(pair[1])), "a tie after {edit:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn tidying_keeps_the_order(file in files(), edits in vec(edits(), 0..10)) {
+        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        for edit in &edits {
+            _ = sheet.apply(edit, &palette);
+        }
+        let before = orders(&sheet);
+        sheet.apply(&Edit::Tidy(Vec::new()), &palette).unwrap();
+        prop_assert_eq!(orders(&sheet), before);
+    }
+}
+
+fn edited(edit: &Edit) -> String {
+    let mut sheet = Sheet::open(ODD.as_bytes()).unwrap();
+    sheet.apply(edit, &Palette::new(&[])).unwrap();
+    String::from_utf8(sheet.bytes()).unwrap()
+}
+
+#[test]
+fn an_edit_changes_only_its_own_words() {
+    for (edit, old, new) in [
+        (
+            Edit::Move(vec![Item::Node(2)], [0.0, 10.0]),
+            "0,5 110.50 #",
+            "0,5 120.5 #",
+        ),
+        (
+            Edit::Set(7, 0, "2".into()),
+            "220 1 \"0\"",
+            "220 \"2\" \"0\"",
+        ),
+        (Edit::Name("Even".into()), "TREE  \"Odd\"", "tree \"Even\""),
+        (Edit::Cut(Pin::Top(3)), "link 2 3 # second\r\n", ""),
+    ] {
+        assert_eq!(edited(&edit), ODD.replace(old, new));
+    }
+}
+
+#[test]
+fn the_engine_skips_notes_and_links_that_are_switched_off() {
+    let off = edited(&Edit::Switch(3));
+    assert!(!off.contains("\nlink 2 3") && off.contains("2 3 # second"));
+    let noted = edited(&Edit::AddNote([0.0; 2], "one\nlink 5 7".into()));
+    assert_eq!(noted, format!("{ODD}\r\n# note 0 0 \"one\\nlink 5 7\"\r\n"));
+}
