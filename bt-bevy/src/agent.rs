@@ -9,7 +9,7 @@ use bt_core::host::{Events, Random, Ray};
 use crate::events::Outbox;
 use crate::random::Dice;
 use crate::spatial::TreeName;
-use crate::{Host, Parallel, Sharing, Spatial};
+use crate::{Host, Parallel, Sharing, Spatial, Spatial2d};
 
 /// Says what an [`Agent`] holds. Implement it on a unit struct, and name that in the tree's `tick`
 /// and in its plugin.
@@ -51,7 +51,7 @@ pub trait Context: Sized + 'static {
     /// read them, or [`Serial`](crate::Serial) to write them.
     type Shared: Sharing;
 
-    /// [`Spatial`] for a tree whose built-in nodes look, listen or walk, and otherwise `()`.
+    /// [`Spatial`] or [`Spatial2d`] for a tree whose built-in nodes look, listen or walk, and otherwise `()`.
     type Host: Host;
 
     /// Whether nothing blocks a line of sight, for `see`. By default nothing does.
@@ -82,11 +82,21 @@ impl Context for DefaultContext {
     type Host = Spatial;
 }
 
+/// The same in a 2D game.
+#[derive(Debug)]
+pub struct DefaultContext2d;
+
+impl Context for DefaultContext2d {
+    type Own = ();
+    type Shared = Parallel;
+    type Host = Spatial2d;
+}
+
 /// What one tree is lent for one tick: write `cx: &mut Agent<'_, '_, '_, MyContext>`.
 ///
 /// `'a` is the tick, and `'w` and `'s` are Bevy's world and system state. It implements the traits
 /// of [`bt_core::host`]: `Random` and `Events` always, and the rest if `C`'s host is
-/// [`Spatial`].
+/// [`Spatial`] or [`Spatial2d`].
 pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     /// The entity that has the tree.
     pub entity: Entity,

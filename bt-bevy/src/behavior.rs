@@ -3,14 +3,17 @@
 use std::any::type_name;
 use std::marker::PhantomData;
 
+use bevy_ecs::component::ComponentCloneBehavior;
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bt_core::{Runner, StartValueError, Status, Tree, Value};
 
 use crate::random::Dice;
-use crate::{BehaviorSeed, entity_of, object_of};
+use crate::{BehaviorSeed, Mover, entity_of, object_of};
 
 /// A tree, the settings that it runs with, and its random numbers.
 ///
@@ -30,6 +33,12 @@ use crate::{BehaviorSeed, entity_of, object_of};
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(on_insert = Self::on_insert, map_entities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(Reflect),
+    reflect(opaque, Component, Clone, Serialize, Deserialize),
+    reflect(where T: Clone + serde::Serialize + serde::de::DeserializeOwned)
+)]
 pub struct Behavior<T: Tree + Send + Sync + 'static> {
     #[cfg(feature = "serde")]
     version: crate::save::Version,
@@ -152,6 +161,26 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
             self.stopping |= self.is_enabled();
             self.runner.__switch_off();
         }
+    }
+
+    /// For `EntityClonerBuilder::override_clone_behavior`. The clone is a fresh agent with these
+    /// settings, a new tree and a seed of its own, and its `Mover` stands still.
+    #[must_use]
+    pub fn clone_as_new() -> ComponentCloneBehavior
+    where
+        T: Default,
+    {
+        ComponentCloneBehavior::Custom(|source, cloning| {
+            if let Some(original) = source.read::<Self>() {
+                cloning.write_target_component(Self::from(original.runner.__anew(T::default())));
+            }
+            let clone = cloning.target();
+            cloning.queue_deferred(move |world, _| {
+                if let Some(mut mover) = world.get_mut::<Mover>(clone) {
+                    mover.stop();
+                }
+            });
+        })
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use bt_core::Tree;
 
 pub trait Sealed {}
 
-/// [`Spatial`](crate::Spatial) or `()`. With either, a tree can draw random numbers and send events.
+/// [`Spatial`](crate::Spatial), [`Spatial2d`](crate::Spatial2d) or `()`. With any, a tree can draw random numbers and send events.
 pub trait Host: Sealed + 'static {
     #[doc(hidden)]
     type Own: IterQueryData + 'static;

@@ -28,11 +28,12 @@
 //! | To | See |
 //! |---|---|
 //! | Reach your components and resources from leaves, or cast your own rays | [`Context`] |
-//! | Let the built-in nodes find, hear and walk | [`Spatial`], [`Tags`], [`Noise`], [`Mover`] |
+//! | Let the built-in nodes find, hear and walk | [`Spatial`], [`Spatial2d`], [`Tags`], [`Noise`], [`Mover`] |
 //! | Send and receive events | [`ToTree`], [`FromTree`] |
 //! | Decide when trees tick | [`BehaviorPlugin`], [`BehaviorSystems`], [`Agents`] |
 //!
-//! The `serde` feature makes [`Behavior`], [`Mover`] and [`Tags`] serializable.
+//! The features are `serde` and `reflect` for the components, `boxed` for `BrainPlugin`,
+//! `view` for `LiveViewPlugin`, and `gizmos` for `BehaviorGizmosPlugin`.
 
 #![expect(clippy::inline_always, reason = "a call costs as much as a small tree")]
 #![expect(
@@ -43,6 +44,8 @@
 mod agent;
 mod agents;
 mod behavior;
+#[cfg(feature = "boxed")]
+mod brains;
 mod discard;
 mod events;
 mod host;
@@ -55,10 +58,14 @@ mod sets;
 mod sharing;
 mod spatial;
 mod unfiltered;
+#[cfg(feature = "view")]
+mod view;
 
-pub use agent::{Agent, Context, DefaultContext};
+pub use agent::{Agent, Context, DefaultContext, DefaultContext2d};
 pub use agents::Agents;
 pub use behavior::Behavior;
+#[cfg(feature = "boxed")]
+pub use brains::{AnyBrain, BoxedTree, Brain, BrainPlugin, Brains};
 pub use bt_core;
 pub use events::{FromTree, ToTree};
 pub use host::Host;
@@ -67,7 +74,11 @@ pub use plugin::BehaviorPlugin;
 pub use random::BehaviorSeed;
 pub use sets::{BehaviorSystems, BehaviorTickSystems};
 pub use sharing::{Parallel, Serial, Sharing};
-pub use spatial::{Mover, Noise, Spatial, Tags};
+#[cfg(feature = "gizmos")]
+pub use spatial::BehaviorGizmosPlugin;
+pub use spatial::{Mover, Noise, Space, Spatial, Spatial2d, Tags};
+#[cfg(feature = "view")]
+pub use view::LiveViewPlugin;
 
 /// What a game needs, bt-core's prelude included.
 pub mod prelude {
@@ -75,8 +86,8 @@ pub mod prelude {
 
     pub use crate::{
         Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorSystems,
-        BehaviorTickSystems, Context, DefaultContext, FromTree, Mover, Noise, Parallel, Serial,
-        Spatial, Tags, ToTree,
+        BehaviorTickSystems, Context, DefaultContext, DefaultContext2d, FromTree, Mover, Noise,
+        Parallel, Serial, Spatial, Spatial2d, Tags, ToTree,
     };
 }
 

@@ -126,10 +126,21 @@ fn tick<T, C, const SLEEPS: bool>(
     time: Res<Time>,
     all: Query<Entity, With<Behavior<T>>>,
     mut warned: Local<bool>,
+    #[cfg(feature = "view")] watching: Option<Res<crate::view::Watching>>,
 ) where
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
+    #[cfg(feature = "view")]
+    if let Some(watching) = watching {
+        // Nobody sleeps, or the page would take them for gone.
+        if !watching.is_paused {
+            agents.tick_all_with(time.delta_secs(), |tree, cx, dt| {
+                watching.tick(cx.entity, tree, cx, dt)
+            });
+        }
+        return;
+    }
     agents.tick_each::<SLEEPS>(
         time.delta_secs(),
         #[inline(always)]

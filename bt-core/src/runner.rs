@@ -312,6 +312,17 @@ impl<T: Tree> Runner<T> {
         &mut self.tree
     }
 
+    /// A runner with these settings for another tree.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn __anew(&self, tree: T) -> Self {
+        let runner = Self::new(tree)
+            .with_interval(self.interval)
+            .with_phase(self.phase);
+        let runner = runner.with_restart(self.restart).with_enabled(self.enabled);
+        runner.with_game_clock(self.__has_game_clock())
+    }
+
     /// The time since the last tick, if the next is due.
     #[inline]
     fn time_if_due(&mut self, dt: f32) -> Option<f32> {

@@ -75,6 +75,18 @@ fn memory_is_kept_when_the_run_must_restart() {
 }
 
 #[test]
+fn a_newcomer_in_the_place_of_a_branch_that_has_moved_gets_none_of_its_memory() {
+    patchable!(Patched sequence {
+        once { bb_set("new") },
+        succeed { once { bb_number("greetings", add = true) } },
+    });
+    let mut patched: Patched = Format::Json.reload(&shipped());
+    assert_eq!(patched.lost_on_load().results, 1);
+    patched.tick(&mut Game::default(), 0.1);
+    assert_ne!(patched.get_key("new"), Some(Value::Empty));
+}
+
+#[test]
 fn a_twin_restarts_an_edited_tree_but_no_other() {
     patchable!(Twins sequence { wait(0.5), wait(3.0) });
     patchable!(Triplets sequence { wait(0.5), wait(2.0), wait(3.0) });

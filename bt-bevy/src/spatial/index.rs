@@ -7,6 +7,8 @@ use std::ops::Bound;
 
 use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
 use bevy_ecs::prelude::*;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 
 use crate::unfiltered::Unfiltered;
 
@@ -22,6 +24,11 @@ use crate::unfiltered::Unfiltered;
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
+)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Component, Clone, Debug, Default, Serialize, Deserialize)
 )]
 pub struct Tags(BTreeSet<Cow<'static, str>>);
 

@@ -1,12 +1,18 @@
 //! The host traits that need a scene.
 
+#[cfg(feature = "gizmos")]
+mod gizmos;
 mod grids;
+mod ground;
 mod index;
+mod misfit;
 mod mover;
 pub(crate) mod noises;
 mod places;
 mod scene;
 mod searches;
+#[cfg(feature = "gizmos")]
+mod senses;
 mod traits;
 mod walk;
 
@@ -17,6 +23,9 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_transform::components::Transform;
 use bt_core::Tree;
 
+#[cfg(feature = "gizmos")]
+pub use gizmos::BehaviorGizmosPlugin;
+pub use ground::Spatial2d;
 pub use index::Tags;
 pub use mover::Mover;
 pub(crate) use mover::TreeName;
@@ -30,65 +39,104 @@ use crate::{Behavior, Host};
 /// [`Mover`]. It gives an agent a `Transform` and a `Mover` if it has none.
 ///
 /// Positions are in world space, with y up, and an agent faces along its `Transform`'s forward, -z.
+/// A 2D game takes [`Spatial2d`] instead.
 ///
 /// It reads every `Transform` and writes the agent's `Mover`. A context that writes a `Transform`
 /// or names a `Mover` as well conflicts with it, and Bevy panics when the plugin is added.
 #[derive(Debug)]
 pub struct Spatial;
 
-impl Sealed for Spatial {}
+type Body = (
+    &'static Transform,
+    Option<&'static ChildOf>,
+    &'static mut Mover,
+    Has<Children>,
+);
 
-impl Host for Spatial {
-    type Own = (
-        &'static Transform,
-        Option<&'static ChildOf>,
-        &'static mut Mover,
-        Has<Children>,
+/// [`Spatial`] or [`Spatial2d`], for code that serves both.
+pub trait Space:
+    Host<Own = Body, Param = scene::Scene<'static, 'static>, Cache = searches::Searches>
+{
+}
+
+macro_rules! space {
+    ($host:ty, $is_2d:literal) => {
+        impl Sealed for $host {}
+        impl Space for $host {}
+
+        impl Host for $host {
+            type Own = Body;
+            type Param = scene::Scene<'static, 'static>;
+            type Cache = searches::Searches;
+
+            fn prepare(scene: &mut scene::Scene<'_, '_>) {
+                scene.grids.prepare();
+            }
+
+            #[inline]
+            fn is_moving(scene: &scene::Scene<'_, '_>, body: &QueryItem<'_, '_, Body>) -> bool {
+                let (places, (transform, parent, mover, _)) = (&scene.places, body);
+                mover.is_under_way(|| places.position(transform, *parent), places.ground())
+            }
+
+            fn install<T: Tree + Send + Sync + 'static>(
+                app: &mut App,
+                schedule: InternedScheduleLabel,
+            ) {
+                install::<T>(app, schedule, $is_2d);
+            }
+        }
+    };
+}
+
+space!(Spatial, false);
+space!(Spatial2d, true);
+
+fn install<T: Tree + Send + Sync + 'static>(
+    app: &mut App,
+    schedule: InternedScheduleLabel,
+    is_2d: bool,
+) {
+    let has_2d = app.world().contains_resource::<Spatial2d>();
+    let has_3d = !has_2d && app.world().contains_resource::<Sensing>();
+    assert!(
+        if is_2d { !has_3d } else { !has_2d },
+        "`{}` cannot be added: an app has one ground, so all of its contexts must have the host `Spatial`, or all `Spatial2d`",
+        std::any::type_name::<T>()
     );
-    type Param = scene::Scene<'static, 'static>;
-    type Cache = searches::Searches;
-
-    fn prepare(scene: &mut scene::Scene<'_, '_>) {
-        scene.grids.prepare();
+    if is_2d {
+        app.init_resource::<Spatial2d>();
     }
-
-    #[inline]
-    fn is_moving(
-        scene: &scene::Scene<'_, '_>,
-        (transform, parent, mover, _): &QueryItem<'_, '_, Self::Own>,
-    ) -> bool {
-        mover.is_under_way(|| scene.places.position(transform, *parent))
+    if let Err(error) = app.try_register_required_components::<Behavior<T>, Mover>() {
+        let behavior = std::any::type_name::<Behavior<T>>();
+        log::warn!("`{behavior}` will not bring a `Mover` with it: {error}");
     }
-
-    fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel) {
-        if let Err(error) = app.try_register_required_components::<Behavior<T>, Mover>() {
-            let behavior = std::any::type_name::<Behavior<T>>();
-            log::warn!("`{behavior}` will not bring a `Mover` with it: {error}");
-        }
-        if !app.world().contains_resource::<Sensing>() {
-            app.init_resource::<Sensing>()
-                .init_resource::<index::Index<Name>>()
-                .init_resource::<index::Index<Tags>>()
-                .init_resource::<grids::Groups>()
-                .init_resource::<noises::Noises>()
-                .add_message::<Noise>()
-                .add_observer(index::forget::<Name>)
-                .add_observer(index::forget::<Tags>);
-        }
-        let schedules = &mut app.world_mut().resource_mut::<Sensing>().into_inner().0;
-        if !schedules.contains(&schedule) {
-            schedules.push(schedule);
-            let sense = (
-                index::update::<Name>,
-                index::update::<Tags>,
-                grids::forget_unused,
-                noises::listen,
-            );
-            app.add_systems(schedule, sense.in_set(Step::Sense));
-        }
-        let walk = walk::walk::<T>.in_set(Step::Move);
-        app.add_systems(schedule, walk.ambiguous_with(Step::Move));
+    if !app.world().contains_resource::<Sensing>() {
+        #[cfg(feature = "reflect")]
+        app.register_type::<Mover>().register_type::<Tags>();
+        app.init_resource::<Sensing>()
+            .init_resource::<index::Index<Name>>()
+            .init_resource::<index::Index<Tags>>()
+            .init_resource::<grids::Groups>()
+            .init_resource::<noises::Noises>()
+            .add_message::<Noise>()
+            .add_observer(index::forget::<Name>)
+            .add_observer(index::forget::<Tags>);
     }
+    let schedules = &mut app.world_mut().resource_mut::<Sensing>().into_inner().0;
+    if !schedules.contains(&schedule) {
+        schedules.push(schedule);
+        let sense = (
+            index::update::<Name>,
+            index::update::<Tags>,
+            grids::forget_unused,
+            noises::listen,
+            misfit::warn_of_2d.run_if(not(resource_exists::<Spatial2d>)),
+        );
+        app.add_systems(schedule, sense.in_set(Step::Sense));
+    }
+    let walk = walk::walk::<T>.in_set(Step::Move);
+    app.add_systems(schedule, walk.ambiguous_with(Step::Move));
 }
 
 /// The schedules that take in names, tags and noises already.

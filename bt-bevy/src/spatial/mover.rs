@@ -3,9 +3,13 @@
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use bevy_math::{Vec3, Vec3Swizzles};
+use bevy_math::Vec3;
+#[cfg(feature = "reflect")]
+use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use bt_core::host::{Destination, MoveToken, Progress};
+
+use super::ground::Ground;
 
 /// An agent's legs: the `nav` nodes set its destination.
 ///
@@ -28,6 +32,11 @@ use bt_core::host::{Destination, MoveToken, Progress};
 #[derive(Component, Clone, Debug, Default)]
 #[require(Transform)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Component, Clone, Debug, Default, Serialize, Deserialize)
+)]
 pub struct Mover {
     #[cfg(feature = "serde")]
     version: crate::save::Version,
@@ -69,8 +78,10 @@ enum End {
 impl Trip {
     /// How it has ended for an agent at `position`, if it has.
     #[inline]
-    fn end_at(&self, position: Vec3) -> Option<End> {
-        let distance = position.xz().distance(Vec3::from(self.to.position).xz());
+    fn end_at(&self, position: Vec3, ground: Ground) -> Option<End> {
+        let distance = ground
+            .flat(position - Vec3::from(self.to.position))
+            .length();
         match self.end {
             None if distance <= self.to.stop_distance => Some(End::Arrived),
             None if !distance.is_finite() => Some(End::Failed),
@@ -96,8 +107,8 @@ impl Mover {
     }
 
     #[inline]
-    pub(super) fn is_under_way(&self, position: impl FnOnce() -> Vec3) -> bool {
-        (self.trip.as_ref()).is_some_and(|trip| trip.end_at(position()).is_none())
+    pub(super) fn is_under_way(&self, position: impl FnOnce() -> Vec3, ground: Ground) -> bool {
+        (self.trip.as_ref()).is_some_and(|trip| trip.end_at(position(), ground).is_none())
     }
 
     /// Whether walking it is left to the game.
@@ -153,7 +164,7 @@ impl Mover {
         self.token
     }
 
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.trip = None;
     }
 
@@ -165,11 +176,11 @@ impl Mover {
 }
 
 /// How the trip stands for an agent at `position`. The mover counts as changed only if it ends.
-pub(super) fn progress(mover: &mut Mut<'_, Mover>, position: Vec3) -> Progress {
+pub(super) fn progress(mover: &mut Mut<'_, Mover>, position: Vec3, ground: Ground) -> Progress {
     let Some(trip) = mover.trip else {
         return Progress::Failed;
     };
-    let Some(end) = trip.end_at(position) else {
+    let Some(end) = trip.end_at(position, ground) else {
         return Progress::Moving;
     };
     mover.trip = Some(Trip {

@@ -10,6 +10,7 @@ use bevy_time::Time;
 use bt_core::host::NoiseSearch;
 use bt_spatial::{Made, NoiseMap};
 
+use super::ground::{Ground, Spatial2d};
 use crate::object_of;
 
 const REMEMBERED_FOR: Duration = Duration::from_mins(1);
@@ -71,7 +72,13 @@ impl Noises {
     }
 }
 
-pub(super) fn listen(noises: ResMut<Noises>, messages: Res<Messages<Noise>>, time: Res<Time>) {
+pub(super) fn listen(
+    noises: ResMut<Noises>,
+    messages: Res<Messages<Noise>>,
+    time: Res<Time>,
+    flat: Option<Res<Spatial2d>>,
+) {
+    let ground = Ground(flat.as_deref().copied());
     let Noises {
         cursor,
         recent,
@@ -83,8 +90,8 @@ pub(super) fn listen(noises: ResMut<Noises>, messages: Res<Messages<Noise>>, tim
         recent.add(Made {
             serial: COUNT.fetch_add(1, Ordering::Relaxed),
             time: *now,
-            position: noise.position.into(),
-            radius: noise.radius,
+            position: ground.to_tree(noise.position),
+            radius: noise.radius / ground.meter(),
             source: noise.source.map(object_of),
         });
     }

@@ -3,13 +3,12 @@
 //! `GlobalTransform` is a frame behind, and at the origin on an entity just spawned, so this
 //! follows the parents itself.
 
-use std::f32::consts::PI;
-
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Quat, Vec3, ops};
+use bevy_math::Vec3;
 use bevy_transform::components::{GlobalTransform, Transform};
 
+use super::ground::{Ground, Spatial2d};
 use crate::unfiltered::Unfiltered;
 
 /// Ends the climb if parents form a loop, which Bevy allows.
@@ -20,9 +19,15 @@ pub struct Places<'w, 's> {
     transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
     /// Disabling an entity leaves its children as they are, and where they are.
     ancestors: Unfiltered<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>)>,
+    flat: Option<Res<'w, Spatial2d>>,
 }
 
 impl Places<'_, '_> {
+    #[inline]
+    pub(super) fn ground(&self) -> Ground {
+        Ground(self.flat.as_deref().copied())
+    }
+
     #[inline]
     pub(super) fn position_of(&self, entity: Entity) -> Option<Vec3> {
         let (transform, parent) = self.transforms.get(entity).ok()?;
@@ -40,10 +45,9 @@ impl Places<'_, '_> {
             .fold(local, |point, ancestor| *ancestor * point)
     }
 
-    /// The angle of its forward as bt-core counts: 0 faces +z, and π/2 faces +x.
     pub(super) fn yaw(&self, transform: &Transform, parent: Option<&ChildOf>) -> f32 {
-        let own = transform.rotation * Vec3::NEG_Z;
-        yaw_along(
+        let own = transform.rotation * self.ground().forward();
+        self.ground().yaw_along(
             self.ancestors(parent)
                 .fold(own, |forward, up| up.rotation * (up.scale * forward)),
         )
@@ -72,13 +76,4 @@ impl Places<'_, '_> {
         };
         std::iter::from_fn(climb).take(MAX_DEPTH)
     }
-}
-
-pub(super) fn yaw_along(direction: Vec3) -> f32 {
-    ops::atan2(direction.x, direction.z)
-}
-
-/// The upright rotation whose forward, -z, has this yaw.
-pub(super) fn facing(yaw: f32) -> Quat {
-    Quat::from_rotation_y(yaw - PI)
 }

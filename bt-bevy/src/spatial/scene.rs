@@ -24,6 +24,8 @@ pub struct Scene<'w, 's> {
     pub(super) places: Places<'w, 's>,
     pub(super) noises: Res<'w, Noises>,
     pub(super) grids: Grids<'w, 's>,
+    #[cfg(feature = "gizmos")]
+    pub(super) senses: Option<Res<'w, super::senses::Senses>>,
     names: Res<'w, Index<Name>>,
     tags: Res<'w, Index<Tags>>,
     labeled: Query<'w, 's, Placed, Labeled>,
@@ -51,9 +53,10 @@ impl Scene<'_, '_> {
             Pattern::Tag(tag) => entities.extend(self.tags.exactly(tag)),
             _ => {}
         }
+        let ground = self.places.ground();
         let mut add = |entity, position: Vec3| {
             if position.is_finite() {
-                let (id, position) = (object_of(entity), position.into());
+                let (id, position) = (object_of(entity), ground.to_tree(position));
                 points.push(Point { id, position });
             }
         };

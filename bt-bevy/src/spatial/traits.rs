@@ -6,10 +6,11 @@ use bt_core::host::{
     ObjectSearch, Progress, Ray, Sight, Turn, Waypoints,
 };
 
+use super::Space;
 use super::searches::Seeker;
-use crate::{Agent, Context, Spatial, entity_of, object_of};
+use crate::{Agent, Context, entity_of, object_of};
 
-impl<C: Context<Host = Spatial>> Body for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Body for Agent<'_, '_, '_, C> {
     fn id(&self) -> ObjectId {
         object_of(self.entity)
     }
@@ -17,11 +18,12 @@ impl<C: Context<Host = Spatial>> Body for Agent<'_, '_, '_, C> {
     #[inline]
     fn position(&self) -> [f32; 3] {
         let (transform, parent, ..) = self.body;
-        self.scene.places.position(transform, parent).into()
+        let places = &self.scene.places;
+        places.ground().to_tree(places.position(transform, parent))
     }
 }
 
-impl<C: Context<Host = Spatial>> Facing for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Facing for Agent<'_, '_, '_, C> {
     fn yaw(&self) -> f32 {
         let (transform, parent, mover, _) = &self.body;
         let current = || self.scene.places.yaw(transform, *parent);
@@ -29,7 +31,7 @@ impl<C: Context<Host = Spatial>> Facing for Agent<'_, '_, '_, C> {
     }
 }
 
-impl<C: Context<Host = Spatial>> Turn for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Turn for Agent<'_, '_, '_, C> {
     fn set_yaw(&mut self, yaw: f32) {
         let (_, _, mover, _) = &mut self.body;
         if yaw.is_finite() {
@@ -38,15 +40,24 @@ impl<C: Context<Host = Spatial>> Turn for Agent<'_, '_, '_, C> {
     }
 }
 
-impl<C: Context<Host = Spatial>> Locate for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Locate for Agent<'_, '_, '_, C> {
     fn position_of(&mut self, object: ObjectId) -> Option<[f32; 3]> {
-        Some(self.scene.places.position_of(entity_of(object)?)?.into())
+        let places = &self.scene.places;
+        Some(
+            places
+                .ground()
+                .to_tree(places.position_of(entity_of(object)?)?),
+        )
     }
 }
 
-impl<C: Context<Host = Spatial>> Find for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Find for Agent<'_, '_, '_, C> {
     #[inline]
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
+        #[cfg(feature = "gizmos")]
+        if let Some((senses, angle)) = self.scene.senses.as_ref().zip(search.field_of_view()) {
+            senses.note(self.entity, |it| it.cone = Some((search.range(), angle)));
+        }
         let (.., has_children) = self.body;
         let seeker = Seeker {
             entity: self.entity,
@@ -57,26 +68,41 @@ impl<C: Context<Host = Spatial>> Find for Agent<'_, '_, '_, C> {
     }
 }
 
-impl<C: Context<Host = Spatial>> Sight for Agent<'_, '_, '_, C> {
-    fn is_clear(&mut self, ray: Ray) -> bool {
+impl<C: Context<Host: Space>> Sight for Agent<'_, '_, '_, C> {
+    fn is_clear(&mut self, mut ray: Ray) -> bool {
+        let ground = self.scene.places.ground();
+        [ray.from, ray.to] = [ray.from, ray.to].map(|end| ground.to_world(end).into());
         C::is_clear(self, ray)
     }
 }
 
-impl<C: Context<Host = Spatial>> Hearing for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Hearing for Agent<'_, '_, '_, C> {
     fn noises(&mut self, search: &mut NoiseSearch) {
+        #[cfg(feature = "gizmos")]
+        if let Some(senses) = &self.scene.senses {
+            senses.note(self.entity, |it| it.hearing = Some(search.__hearing()));
+        }
         self.scene.noises.offer(search, self.position());
     }
 }
 
-impl<C: Context<Host = Spatial>> Waypoints for Agent<'_, '_, '_, C> {
+impl<C: Context<Host: Space>> Waypoints for Agent<'_, '_, '_, C> {
     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
-        self.scene.waypoint(route, index).map(Into::into)
+        Some(
+            self.scene
+                .places
+                .ground()
+                .to_tree(self.scene.waypoint(route, index)?),
+        )
     }
 }
 
-impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
-    fn set_destination(&mut self, destination: Destination) -> MoveToken {
+impl<C: Context<Host: Space>> Navigate for Agent<'_, '_, '_, C> {
+    fn set_destination(&mut self, to: Destination) -> MoveToken {
+        let ground = self.scene.places.ground();
+        let [speed, stop_distance] = [to.speed, to.stop_distance].map(|it| it * ground.meter());
+        let destination =
+            Destination::new(ground.to_world(to.position).into(), speed, stop_distance);
         let (_, _, mover, _) = &mut self.body;
         mover.take_over(self.tree);
         mover.go(destination)
@@ -88,9 +114,8 @@ impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
     }
 
     fn progress(&mut self) -> Progress {
-        let position = self.position().into();
-        let (_, _, mover, _) = &mut self.body;
-        super::mover::progress(mover, position)
+        let (places, (transform, parent, mover, _)) = (&self.scene.places, &mut self.body);
+        super::mover::progress(mover, places.position(transform, *parent), places.ground())
     }
 
     fn stop(&mut self) {
@@ -100,6 +125,8 @@ impl<C: Context<Host = Spatial>> Navigate for Agent<'_, '_, '_, C> {
     }
 
     fn reachable_point(&mut self, center: [f32; 3], radius: f32) -> Option<[f32; 3]> {
-        C::reachable_point(self, center.into(), radius).map(Into::into)
+        let ground = self.scene.places.ground();
+        let point = C::reachable_point(self, ground.to_world(center), radius * ground.meter())?;
+        Some(ground.to_tree(point))
     }
 }

@@ -10,7 +10,8 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use bt_core::Tree;
 
 use super::Mover;
-use super::places::{Places, facing, yaw_along};
+use super::ground::Ground;
+use super::places::Places;
 use crate::Behavior;
 
 /// A walker stops a hair inside its stop distance, so that `within` agrees despite rounding.
@@ -38,6 +39,7 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
 ) {
     spaces.clear();
     let places = access.p0();
+    let ground = places.ground();
     for parent in &parents {
         let space = spaces.entry(parent.parent());
         space.or_insert_with(|| places.space_of(parent));
@@ -63,16 +65,16 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
 
         let local = transform.translation;
         let here = space.map_or(local, |space| *space * local);
-        if let Some(step) = step(&mut mover, here, &time) {
+        if let Some(step) = step(&mut mover, here, ground, &time) {
             let local = inverse().map_or(step, |inverse| inverse.transform_vector3(step));
             // A parent scaled to nothing has no inverse.
             if local.is_finite() {
                 transform.translation += local;
             }
-            yaw = yaw.or(Some(yaw_along(step)));
+            yaw = yaw.or(Some(ground.yaw_along(step)));
         }
         if let Some(yaw) = yaw {
-            let world = facing(yaw);
+            let world = ground.facing(yaw);
             let local = space.map_or(world, |space| space.rotation().inverse() * world);
             if local.is_finite() {
                 transform.rotation = local;
@@ -82,7 +84,7 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
 }
 
 /// This frame's step in world space, if it takes one.
-fn step(mover: &mut Mut<'_, Mover>, here: Vec3, time: &Time) -> Option<Vec3> {
+fn step(mover: &mut Mut<'_, Mover>, here: Vec3, ground: Ground, time: &Time) -> Option<Vec3> {
     let to = mover.destination().filter(|_| !mover.is_manual())?;
     // An entity with two trees comes here twice, and must not walk twice as fast.
     let walked_until = &mut mover.bypass_change_detection().walked_until;
@@ -91,7 +93,7 @@ fn step(mover: &mut Mut<'_, Mover>, here: Vec3, time: &Time) -> Option<Vec3> {
         .min(time.elapsed().saturating_sub(*walked_until));
     *walked_until = time.elapsed().max(*walked_until);
 
-    let ahead = (Vec3::from(to.position) - here).with_y(0.0);
+    let ahead = ground.flat(Vec3::from(to.position) - here);
     let left = ahead.length() - to.stop_distance * STOP_MARGIN;
     let stride = to.speed * dt.as_secs_f32();
     if stride >= left {

@@ -3,10 +3,13 @@
 mod aborts;
 mod disabling;
 mod events;
+mod flat;
 mod moves;
+mod prefabs;
 mod reload;
 mod saves;
 mod senses;
 mod sleep;
 mod support;
 mod ticking;
+mod view;

@@ -41,9 +41,15 @@ impl Identities {
         Known(hashes, (1..=3).find(tells_it).unwrap_or(4))
     }
 
+    /// Whether the node in its place has other children, while its own branch stands elsewhere.
+    fn may_have_moved(&self, id: u16, branch: u64) -> bool {
+        self.by_id[usize::from(id)][1] != branch && self.by_id.iter().any(|it| it[1] == branch)
+    }
+
     pub(super) fn find(&self, Known(hashes, least): Known) -> Found {
         let mut candidates = (least.max(1)..=3).map(|count| self.alike(&hashes[..count.into()]));
         match candidates.find(|ids| ids.len() == 1) {
+            Some(ids) if self.may_have_moved(ids[0], hashes[1]) => Found::Unclear,
             Some(ids) => Found::At(ids[0]),
             None if self.alike(&hashes[..1]).is_empty() => Found::Gone,
             None => Found::Unclear,

@@ -38,7 +38,7 @@ export function showPanels(commands) {
         "row",
         level,
         ...prose(message),
-        element("span", "muted", " ", ...prose(help ?? ""), ` (${place})`),
+        element("span", "muted", ...prose(help ? ` · ${help}` : ""), ` (${place})`),
       );
       return onClick(row, () => canvas.select(canvas.pieces.find((it) => it.node?.id === node)));
     }),

@@ -1,7 +1,7 @@
 // A file on the board: its nodes where the file puts them, their pins and order, notes, and the selection.
 
 import { Board, holds } from "../canvas/board.js";
-import { DETAILED, paintBadge, paintRing } from "../canvas/paint.js";
+import { LEGIBLE, paintBadge, paintRing } from "../canvas/paint.js";
 import { theme } from "../canvas/surface.js";
 
 /** @typedef {import("../canvas/gestures.js").Point} Point */
@@ -141,7 +141,7 @@ export class SheetCanvas {
    * @returns {{ piece?: Piece, pin?: "Top" | "Bottom" }}
    */
   under(at) {
-    const reach = Math.min(14, 10 / this.camera.scale);
+    const reach = this.camera.scale < LEGIBLE ? 0 : Math.min(14, 10 / this.camera.scale);
     for (const piece of this.pieces.toReversed()) {
       const pin = pinsOf(piece).find((it) => Math.hypot(it.x - at.x, it.y - at.y) < reach);
       if (pin || holds(piece, at)) return { piece, pin: pin?.side };
@@ -156,8 +156,8 @@ export class SheetCanvas {
    */
   draw(glows, seconds) {
     const pen = this.board.begin(seconds);
-    const isDetailed = this.camera.scale >= DETAILED;
-    if (isDetailed) this.#drawGrid(pen);
+    const isLegible = this.camera.scale >= LEGIBLE;
+    if (isLegible) this.#drawGrid(pen);
     const off = this.pieces.filter((it) => it.node?.isOff);
     for (const { above, x, y } of off) {
       if (above)
@@ -170,7 +170,7 @@ export class SheetCanvas {
     }
     for (const note of this.pieces.filter((it) => !it.node)) drawNote(pen, note);
     const seen = /** @type {Piece[]} */ (this.board.draw(glows, this.selected, this.marked));
-    for (const piece of isDetailed ? seen : []) drawPins(pen, piece);
+    for (const piece of isLegible ? seen : []) drawPins(pen, piece);
     Object.assign(pen, { fillStyle: theme.ground, globalAlpha: 0.6 });
     for (const { x, y, height } of branchesOf(off))
       pen.fillRect(x - 1, y - 1, WIDTH + 2, height + 2);

@@ -14,9 +14,9 @@ const TEXT_RIGHT = 14;
 const MAX_TEXT = 190;
 const KNOB = 8;
 /** Below this scale a card has only its title, in larger letters. */
-export const DETAILED = 0.5;
+const DETAILED = 0.5;
 /** Below this scale even that would be specks. */
-const LEGIBLE = 0.25;
+export const LEGIBLE = 0.25;
 
 /** @type {Record<string, Path2D>} */
 const ICONS = {

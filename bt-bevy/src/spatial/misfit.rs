@@ -1,0 +1,42 @@
+//! Notices a 2D game that has the host for 3D, where agents would walk out of the screen.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec3;
+use bevy_transform::components::Transform;
+
+use super::{Mover, Tags};
+
+const FRAMES_BETWEEN_LOOKS: u32 = 64;
+const SAMPLE: usize = 256;
+/// Things that lie further apart in height than this, and this many times further than in depth.
+const TELLTALE: f32 = 5.0;
+
+type OfInterest = (Or<(With<Mover>, With<Name>, With<Tags>)>, Without<ChildOf>);
+
+pub(super) fn warn_of_2d(
+    things: Query<&Transform, OfInterest>,
+    agents: Query<(), With<Mover>>,
+    mut frames: Local<u32>,
+    mut warned: Local<bool>,
+) {
+    if *warned || agents.is_empty() {
+        return;
+    }
+    *frames = (*frames + 1) % FRAMES_BETWEEN_LOOKS;
+    if *frames != 1 {
+        return;
+    }
+    let places = things.iter().take(SAMPLE).map(|it| it.translation);
+    let (least, most) = places.fold((Vec3::MAX, Vec3::MIN), |(least, most), it| {
+        (least.min(it), most.max(it))
+    });
+    let spread = most - least;
+    if spread.y > TELLTALE * spread.z.max(1.0) {
+        *warned = true;
+        log::warn!(
+            "this world looks 2D, {:.0} high and {:.0} deep, but with the host `Spatial` agents walk and look in the xz plane: use `Spatial2d` or `DefaultContext2d`",
+            spread.y,
+            spread.z
+        );
+    }
+}

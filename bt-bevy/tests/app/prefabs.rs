@@ -1,0 +1,113 @@
+//! Agents that come from data: brains by name, reflection and clones.
+
+use bevy_ecs::reflect::{AppTypeRegistry, ReflectComponent};
+use bevy_reflect::TypePath;
+use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
+use bt_bevy::prelude::*;
+use bt_bevy::{BoxedTree, Brain, BrainPlugin, Brains};
+use bt_live::Mod;
+use serde::de::DeserializeSeed;
+
+use crate::support::*;
+
+behavior_tree! {
+    #[derive(Clone, serde::Serialize, serde::Deserialize, TypePath)]
+    #[tree(mods)]
+    struct Roamer { walks: u32 }
+
+    fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+        sequence { self.walks += 1, event_send("Roam"), nav_wander(20.0) }
+    }
+}
+
+#[test]
+fn a_name_chooses_a_compiled_tree_or_a_mod() {
+    let text = "node 1 root 0 0\nnode 2 event.send 0 0 Modded\nlink 1 2";
+    let modded = Mod::<Roamer>::load("Main.tbt", |_| Ok(text.into())).unwrap();
+    let mut game = Game::new(BrainPlugin::<DefaultContext>::default());
+    warnings("");
+    (game.world().resource_mut::<Brains>())
+        .add("roamer", Roamer::new)
+        .add("modded", move || modded.spawn(Roamer::new()));
+    let agent = game.spawn(serde_json::from_str::<Brain>(r#""roamer""#).unwrap());
+    game.spawn(Brain("roamre".into()));
+    game.run(2);
+    assert_eq!(game.said(), ["Roam"]);
+    assert_eq!(
+        game.get::<Behavior<BoxedTree>>(agent).tree().tree_name(),
+        "Roamer"
+    );
+    assert!(warnings("roamre")[0].ends_with(r#"none of ["modded", "roamer"]"#));
+
+    game.world()
+        .entity_mut(agent)
+        .insert(Brain("modded".into()));
+    game.run(1);
+    assert_eq!(game.said(), ["Modded"]);
+    assert!(game.get::<Mover>(agent).destination().is_none());
+}
+
+#[test]
+fn an_agent_goes_through_reflection_in_mid_walk() {
+    let mut game = Game::new(BehaviorPlugin::<Roamer>::new());
+    game.0.register_type::<Behavior<Roamer>>();
+    let original = game.spawn((Behavior::new(Roamer::new()), Tags::new(["Deer"])));
+    game.run(2);
+    let registry = game.world().resource::<AppTypeRegistry>().clone();
+    let registry = registry.read();
+    let copy = game.spawn(*game.get::<bevy_transform::prelude::Transform>(original));
+    for name in ["Behavior<Roamer>", "Mover", "Tags"] {
+        let component = registry
+            .get_with_short_type_path(name)
+            .unwrap()
+            .data::<ReflectComponent>()
+            .unwrap();
+        let value = component.reflect(game.0.world().entity(original)).unwrap();
+        let text = serde_json::to_string(&ReflectSerializer::new(
+            value.as_partial_reflect(),
+            &registry,
+        ))
+        .unwrap();
+        let value = ReflectDeserializer::new(&registry)
+            .deserialize(&mut serde_json::Deserializer::from_str(&text));
+        component.insert(
+            &mut game.world().entity_mut(copy),
+            &*value.unwrap(),
+            &registry,
+        );
+    }
+    game.run(200);
+    assert!(
+        game.get::<Tags>(copy).contains("Deer")
+            && game.get::<Behavior<Roamer>>(copy).tree().walks > 1
+    );
+    assert_near(game.position(copy), game.position(original));
+}
+
+#[test]
+fn a_clone_can_be_a_fresh_agent() {
+    let mut game = Game::new(BehaviorPlugin::<Roamer>::new());
+    let original = game.spawn(Behavior::new(Roamer::new()).with_interval(0.25));
+    game.run(3);
+    let clones = [(); 2].map(|()| {
+        game.world().entity_mut(original).clone_and_spawn_with_opt_out(|cloner| {
+            cloner.override_clone_behavior::<Behavior<Roamer>>(Behavior::<Roamer>::clone_as_new());
+        })
+    });
+    let behavior = game.get::<Behavior<Roamer>>(clones[0]);
+    assert_eq!(
+        (
+            behavior.tree().walks,
+            behavior.interval(),
+            behavior.status()
+        ),
+        (0, 0.25, None)
+    );
+    let goal = |game: &Game, agent| game.get::<Mover>(agent).destination();
+    assert!(goal(&game, original).is_some() && goal(&game, clones[0]).is_none());
+    game.run(2);
+    assert_ne!(
+        goal(&game, clones[0]).unwrap(),
+        goal(&game, clones[1]).unwrap()
+    );
+}
