@@ -27,3 +27,6 @@ mod running {}
 
 #[doc = include_str!("../docs/saving.md")]
 mod saving {}
+
+#[doc = include_str!("../docs/recipes.md")]
+mod recipes {}

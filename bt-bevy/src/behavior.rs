@@ -175,11 +175,13 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
                 cloning.write_target_component(Self::from(original.runner.__anew(T::default())));
             }
             let clone = cloning.target();
-            cloning.queue_deferred(move |world, _| {
+            let stop = move |world: &mut World| {
                 if let Some(mut mover) = world.get_mut::<Mover>(clone) {
                     mover.stop();
                 }
-            });
+            };
+            // What is deferred still comes before the clone gets its components.
+            cloning.queue_deferred(move |world, _| world.commands().queue(stop));
         })
     }
 

@@ -21,6 +21,18 @@ mod reloading {}
 #[doc = include_str!("../../docs/mods.md")]
 mod mods {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/live-view.md")]
+mod live_view {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/testing.md")]
+mod testing {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/world.md")]
+mod world {}
+
 thread_local! {
     static DIARY: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) };
 }

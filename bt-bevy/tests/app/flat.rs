@@ -100,6 +100,9 @@ fn every_world_kind_does_in_2d_what_it_does_in_3d() {
             |world: &mut World| world.insert_resource(Spatial2d::new(METER).with_forward(forward));
         let mut three = populate::<_, Walled<false>>(Upright::new(), |_| {}, upright, 1.0);
         let mut two = populate::<_, Walled<true>>(Flat::new(), settle, flat, METER);
+        two.0
+            .get_mut::<Transform>(two.2)
+            .rotate_z(forward.angle_to(*Dir2::Y));
         let mut story = Vec::new();
         for _ in 0..400 {
             let [(upright, said), (flat, also_said)] =

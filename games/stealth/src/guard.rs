@@ -28,10 +28,18 @@ impl Context for Watch {
         };
         let ends = [ray.viewer, ray.target].into_iter().filter_map(entity_of);
         let others = SpatialQueryFilter::from_excluded_entities(ends);
-        agent.shared.0.cast_ray(from, direction, distance, true, &others).is_none()
+        agent
+            .shared
+            .0
+            .cast_ray(from, direction, distance, true, &others)
+            .is_none()
     }
 
-    fn reachable_point(agent: &mut Agent<'_, '_, '_, Self>, center: Vec3, radius: f32) -> Option<Vec3> {
+    fn reachable_point(
+        agent: &mut Agent<'_, '_, '_, Self>,
+        center: Vec3,
+        radius: f32,
+    ) -> Option<Vec3> {
         let direction = Vec2::from_angle(agent.random() * std::f32::consts::TAU);
         let point = center.xy() + direction * radius * agent.random().sqrt();
         Some(agent.shared.1.nearest(point)?.extend(0.0))

@@ -38,15 +38,37 @@ fn at([x, y]: [f32; 2], layer: f32) -> Transform {
 
 pub fn spawn(mut commands: Commands) {
     for wall in walls() {
-        let (collider, place) = (Collider::rectangle(wall.width(), wall.height()), wall.center().extend(1.0));
-        commands.spawn((Wall(wall.size()), RigidBody::Static, collider, Transform::from_translation(place)));
+        let (collider, place) = (
+            Collider::rectangle(wall.width(), wall.height()),
+            wall.center().extend(1.0),
+        );
+        commands.spawn((
+            Wall(wall.size()),
+            RigidBody::Static,
+            collider,
+            Transform::from_translation(place),
+        ));
     }
     let points = ROUTE.map(|point| at(point, 0.0));
-    commands.spawn((Name::new("Route"), Transform::default(), Children::spawn(SpawnIter(points.into_iter()))));
+    commands.spawn((
+        Name::new("Route"),
+        Transform::default(),
+        Children::spawn(SpawnIter(points.into_iter())),
+    ));
     commands.spawn((Gem, at([10.0, 5.0], 1.0)));
-    commands.spawn((Name::new("Player"), Player::default(), at([-10.0, -5.0], 3.0)));
+    commands.spawn((
+        Name::new("Player"),
+        Player::default(),
+        at([-10.0, -5.0], 3.0),
+    ));
     for (name, post) in GUARDS {
         let behavior = Behavior::<GuardTree>::default();
-        commands.spawn((Name::new(name), behavior, Mover::manual(), Mood::default(), at(post, 2.0)));
+        commands.spawn((
+            Name::new(name),
+            behavior,
+            Mover::manual(),
+            Mood::default(),
+            at(post, 2.0),
+        ));
     }
 }

@@ -23,7 +23,11 @@ pub enum Outcome {
 }
 
 pub fn rules(app: &mut App) {
-    let play = (player::walk, paths::follow.after(BehaviorSystems), player::take_the_gem);
+    let play = (
+        player::walk,
+        paths::follow.after(BehaviorSystems),
+        player::take_the_gem,
+    );
     app.add_plugins(PhysicsPlugins::default().with_length_unit(METER))
         .insert_resource(Spatial2d::new(METER).with_forward(Dir2::X))
         .add_plugins(BehaviorPlugin::<GuardTree, Watch>::new())
@@ -32,6 +36,9 @@ pub fn rules(app: &mut App) {
         .init_resource::<player::Input>()
         .add_observer(guard::announce)
         .add_systems(Startup, level::spawn)
-        .configure_sets(Update, BehaviorSystems.run_if(resource_equals(Outcome::Sneaking)))
+        .configure_sets(
+            Update,
+            BehaviorSystems.run_if(resource_equals(Outcome::Sneaking)),
+        )
         .add_systems(Update, play.run_if(resource_equals(Outcome::Sneaking)));
 }

@@ -23,7 +23,10 @@ fn main() -> AppExit {
         .add_plugins((LiveViewPlugin::default(), BehaviorGizmosPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.05, 0.06, 0.08)))
         .add_systems(Startup, set_the_stage)
-        .add_systems(Update, (read_keys, restart, dress, label_guards, tell_the_outcome))
+        .add_systems(
+            Update,
+            (read_keys, restart, dress, label_guards, tell_the_outcome),
+        )
         .run()
 }
 
@@ -36,9 +39,17 @@ struct Label(Entity);
 
 fn set_the_stage(mut commands: Commands) {
     commands.spawn(Camera2d);
-    commands.spawn(Sprite::from_color(Color::srgb(0.1, 0.12, 0.15), level::SIZE));
+    commands.spawn(Sprite::from_color(
+        Color::srgb(0.1, 0.12, 0.15),
+        level::SIZE,
+    ));
     let above = Transform::from_xyz(0.0, level::SIZE.y / 2.0 + 25.0, 9.0);
-    commands.spawn((Banner, Text2d::default(), TextFont::from_font_size(16.0), above));
+    commands.spawn((
+        Banner,
+        Text2d::default(),
+        TextFont::from_font_size(16.0),
+        above,
+    ));
 }
 
 fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut input: ResMut<Input>) {
@@ -52,7 +63,11 @@ fn read_keys(keys: Res<ButtonInput<KeyCode>>, mut input: ResMut<Input>) {
 
 type OfTheLevel = Or<(With<Name>, With<Wall>, With<Gem>, With<Label>)>;
 
-fn restart(keys: Res<ButtonInput<KeyCode>>, level: Query<Entity, (With<Transform>, OfTheLevel)>, mut commands: Commands) {
+fn restart(
+    keys: Res<ButtonInput<KeyCode>>,
+    level: Query<Entity, (With<Transform>, OfTheLevel)>,
+    mut commands: Commands,
+) {
     if keys.just_pressed(KeyCode::KeyR) {
         for entity in &level {
             commands.entity(entity).despawn();
@@ -64,7 +79,10 @@ fn restart(keys: Res<ButtonInput<KeyCode>>, level: Query<Entity, (With<Transform
 
 type Newcomer = Or<(Added<Wall>, Added<Gem>, Added<Player>, Added<Mood>)>;
 
-fn dress(newcomers: Query<(Entity, Option<&Wall>, Has<Gem>, Has<Mood>), Newcomer>, mut commands: Commands) {
+fn dress(
+    newcomers: Query<(Entity, Option<&Wall>, Has<Gem>, Has<Mood>), Newcomer>,
+    mut commands: Commands,
+) {
     for (entity, wall, is_gem, is_guard) in &newcomers {
         let color = match wall {
             Some(_) => Color::srgb(0.27, 0.31, 0.38),
@@ -73,14 +91,23 @@ fn dress(newcomers: Query<(Entity, Option<&Wall>, Has<Gem>, Has<Mood>), Newcomer
             None => Color::srgb(0.42, 0.69, 1.0),
         };
         let size = wall.map_or(Vec2::splat(2.0 * RADIUS), |it| it.0);
-        commands.entity(entity).insert(Sprite::from_color(color, size));
+        commands
+            .entity(entity)
+            .insert(Sprite::from_color(color, size));
         if is_guard {
-            commands.spawn((Label(entity), Text2d::default(), TextFont::from_font_size(13.0)));
+            commands.spawn((
+                Label(entity),
+                Text2d::default(),
+                TextFont::from_font_size(13.0),
+            ));
         }
     }
 }
 
-fn label_guards(mut labels: Query<(&Label, &mut Text2d, &mut Transform)>, guards: Query<(&Mood, &Transform), Without<Label>>) {
+fn label_guards(
+    mut labels: Query<(&Label, &mut Text2d, &mut Transform)>,
+    guards: Query<(&Mood, &Transform), Without<Label>>,
+) {
     for (label, mut text, mut transform) in &mut labels {
         if let Ok((mood, guard)) = guards.get(label.0) {
             text.0.clone_from(&mood.0);

@@ -18,7 +18,10 @@ impl Paths {
     pub fn around(size: Vec2, walls: impl Iterator<Item = Rect>) -> Self {
         let corners = |Rect { min, max }| vec![min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
         let edge = corners(Rect::from_center_size(Vec2::ZERO, size).inflate(-BERTH));
-        let mut mesh = NavMesh::from_edge_and_obstacles(edge, walls.map(|it| corners(it.inflate(BERTH))).collect());
+        let mut mesh = NavMesh::from_edge_and_obstacles(
+            edge,
+            walls.map(|it| corners(it.inflate(BERTH))).collect(),
+        );
         // A noise or the player may be closer to a wall than the mesh is.
         mesh.set_search_delta(METER / 4.0);
         mesh.set_search_steps(8);
@@ -31,7 +34,12 @@ impl Paths {
 
     fn next_corner(&self, from: Vec2, to: Vec2) -> Option<Vec2> {
         let corners = self.0.path(from, to)?.path;
-        Some(corners.into_iter().find(|it| it.distance(from) > 0.5).unwrap_or(from))
+        Some(
+            corners
+                .into_iter()
+                .find(|it| it.distance(from) > 0.5)
+                .unwrap_or(from),
+        )
     }
 }
 
@@ -48,7 +56,9 @@ pub fn follow(mut guards: Query<(&mut Mover, &mut Transform)>, paths: Res<Paths>
                 let step = here.move_towards(corner, to.speed * time.delta_secs());
                 let ahead = Quat::from_rotation_z((corner - here).to_angle());
                 transform.translation = step.extend(transform.translation.z);
-                transform.rotation = transform.rotation.rotate_towards(ahead, TURNING * time.delta_secs());
+                transform.rotation = transform
+                    .rotation
+                    .rotate_towards(ahead, TURNING * time.delta_secs());
             }
         }
     }

@@ -24,7 +24,12 @@ pub struct Input {
     pub runs: bool,
 }
 
-pub fn walk(player: Single<(Entity, &mut Player, &mut Transform)>, input: Res<Input>, time: Res<Time>, mut noises: MessageWriter<Noise>) {
+pub fn walk(
+    player: Single<(Entity, &mut Player, &mut Transform)>,
+    input: Res<Input>,
+    time: Res<Time>,
+    mut noises: MessageWriter<Noise>,
+) {
     let (entity, mut player, mut transform) = player.into_inner();
     let speed = if input.runs { RUNNING } else { SNEAKING };
     let step = input.direction.normalize_or_zero() * speed * time.delta_secs();
@@ -42,7 +47,11 @@ pub fn walk(player: Single<(Entity, &mut Player, &mut Transform)>, input: Res<In
     }
 }
 
-pub fn take_the_gem(player: Single<&Transform, With<Player>>, gem: Single<&Transform, With<Gem>>, mut outcome: ResMut<Outcome>) {
+pub fn take_the_gem(
+    player: Single<&Transform, With<Player>>,
+    gem: Single<&Transform, With<Gem>>,
+    mut outcome: ResMut<Outcome>,
+) {
     if player.translation.xy().distance(gem.translation.xy()) < 2.0 * RADIUS {
         *outcome = Outcome::Escaped;
     }

@@ -20,21 +20,37 @@ struct Game {
 impl Game {
     fn new(guard: Vec2, player: Vec2) -> Self {
         let mut app = App::new();
-        app.add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin::default(), GizmoPlugin, stealth::rules))
-            .add_plugins(bt_bevy::BehaviorGizmosPlugin::default())
-            .insert_resource(Outcome::Escaped)
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+        app.add_plugins((
+            MinimalPlugins,
+            TransformPlugin,
+            AssetPlugin::default(),
+            GizmoPlugin,
+            stealth::rules,
+        ))
+        .add_plugins(bt_bevy::BehaviorGizmosPlugin::default())
+        .insert_resource(Outcome::Escaped)
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(
+            20,
+        )));
         app.finish();
         // Until the physics knows of the walls, nothing moves.
         for _ in 0..3 {
             app.update();
         }
         let world = app.world_mut();
-        let guards: Vec<_> = world.query_filtered::<Entity, With<Mood>>().iter(world).collect();
+        let guards: Vec<_> = world
+            .query_filtered::<Entity, With<Mood>>()
+            .iter(world)
+            .collect();
         world.despawn(guards[1]);
         world.insert_resource(Outcome::Sneaking);
-        world.entity_mut(guards[0]).insert(Transform::from_translation(guard.extend(0.0) * METER));
-        let mut game = Self { app, guard: guards[0] };
+        world
+            .entity_mut(guards[0])
+            .insert(Transform::from_translation(guard.extend(0.0) * METER));
+        let mut game = Self {
+            app,
+            guard: guards[0],
+        };
         game.put_player(player);
         game
     }
@@ -47,7 +63,10 @@ impl Game {
 
     /// What the guard is up to, in turn. It never sets foot in a wall.
     fn play(&mut self, seconds: f32) -> Vec<String> {
-        let (mut moods, end) = (Vec::new(), self.app.world().resource::<Time>().elapsed_secs() + seconds);
+        let (mut moods, end) = (
+            Vec::new(),
+            self.app.world().resource::<Time>().elapsed_secs() + seconds,
+        );
         while self.app.world().resource::<Time>().elapsed_secs() < end {
             self.app.update();
             let guard = self.app.world().entity(self.guard);
@@ -88,19 +107,35 @@ fn a_guard_that_loses_the_player_searches_and_gives_up() {
 #[test]
 fn running_is_heard_through_a_wall_and_the_guard_walks_around_it() {
     let mut game = Game::new(vec2(6.0, 2.8), vec2(9.0, 2.8));
-    game.app.insert_resource(Input { direction: Vec2::Y, runs: false });
+    game.app.insert_resource(Input {
+        direction: Vec2::Y,
+        runs: false,
+    });
     assert_eq!(game.play(0.1), ["Patrolling"]);
-    game.app.insert_resource(Input { direction: Vec2::NEG_Y, runs: true });
+    game.app.insert_resource(Input {
+        direction: Vec2::NEG_Y,
+        runs: true,
+    });
     game.play(0.1);
     game.app.insert_resource(Input::default());
-    assert!(game.app.world().get::<Mover>(game.guard).unwrap().destination().is_some());
+    assert!(
+        game.app
+            .world()
+            .get::<Mover>(game.guard)
+            .unwrap()
+            .destination()
+            .is_some()
+    );
     assert_eq!(game.play(8.0), ["Listening", "Chasing", "Caught"]);
 }
 
 #[test]
 fn the_gem_wins() {
     let mut game = Game::new(vec2(-5.0, -2.8), vec2(10.0, 4.0));
-    game.app.insert_resource(Input { direction: Vec2::Y, runs: false });
+    game.app.insert_resource(Input {
+        direction: Vec2::Y,
+        runs: false,
+    });
     game.play(1.0);
     assert_eq!(game.outcome(), Outcome::Escaped);
 }
