@@ -87,14 +87,51 @@ behavior_tree! {
     }
 }
 
+behavior_tree! {
+    #[allow(dead_code, reason = "the tree is only compiled")]
+    struct Observing;
+
+    fn tick(&mut self, cx: &mut impl Npc, dt: f32) {
+        selector {
+            when(aborts = "both", restart = false) {
+                bb_compare(key = "health", test = "<", value = "$fear"),
+                nav_position(position = "$home", speed = "$speed", stop_distance = 0.3),
+            },
+            service(every = 0.5, deviation = 0.0) {
+                see(object = "Player", range = 12.0, field_of_view = 110.0, eye_height = 1.6, store_as = "target", sight_points = 1),
+                @reactive_utility(inertia = 0.0) {
+                    @score(value = "$hunger") {
+                        repeat(times = "$bites") {
+                            @event_take(event = "Fed", store_as = "food", within_seconds = 1.0),
+                        },
+                    },
+                    @score(value = 1.0) {
+                        bb_set(key = "alert", value = "$is_night"),
+                    },
+                },
+            },
+        }
+    }
+}
+
 #[test]
-fn the_tree_above_is_what_show_prints() {
-    let game = Game::with(&[("A.tbt", include_str!("Everything.tbt"))]);
-    let shown = game.bt("show A.tbt --kind Game.Shoot").out;
-    let source = include_str!("pasted.rs").lines();
-    let body = source.skip_while(|line| !line.contains("fn tick")).skip(1);
-    let pasted: Vec<_> = body
-        .map_while(|line| line.strip_prefix("        "))
-        .collect();
-    assert_eq!(shown.lines().collect::<Vec<_>>(), pasted);
+fn the_trees_above_are_what_show_prints() {
+    let files = [
+        include_str!("Everything.tbt"),
+        include_str!("Observing.tbt"),
+    ];
+    let bodies = include_str!("pasted.rs").split("dt: f32) {").skip(1);
+    for (file, body) in files.into_iter().zip(bodies) {
+        let shown = Game::with(&[("A.tbt", file)])
+            .bt("show A.tbt --kind Game.Shoot")
+            .out;
+        let pasted = body
+            .lines()
+            .skip(1)
+            .map_while(|line| line.strip_prefix("        "));
+        assert_eq!(
+            shown.lines().collect::<Vec<_>>(),
+            pasted.collect::<Vec<_>>()
+        );
+    }
 }

@@ -81,6 +81,10 @@ fn starved_siblings() {
             "2:12 starved_siblings",
         );
     }
+    assert_warns(
+        "reactive.sequence { succeed { cooldown 1 { wait 0.5 } }, nav.target }",
+        "2:12 starved_siblings",
+    );
     for quick in [
         "wait 0",
         "once { wait }",

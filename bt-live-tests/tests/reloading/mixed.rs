@@ -48,3 +48,28 @@ fn its_files_reload_and_its_rust_goes_on_around_them() {
     assert_eq!(diary(), ["start heal", "tick heal 1", "abort new"]);
     assert_eq!(sentry.is_doing("Mixed"), Ok(false));
 }
+
+macro_rules! counter {
+    ($path:tt) => {
+        behavior_tree! {
+            struct Counter;
+
+            fn tick(&mut self, npc: &mut Npc, total: &mut u32, dt: f32) { subtree($path) }
+
+            #[node("game.tally")]
+            fn tally(amount: u32) { *total += amount }
+        }
+    };
+}
+
+bt_live_tests::with_copy!(counter "Further.tbt");
+
+#[test]
+fn a_tree_with_further_parameters_reloads() {
+    let (file, npc, mut total) = (Edited::new("Further.tbt"), &mut Npc::new(0), 0);
+    let mut counter = Reloading::new(Counter::new());
+    counter.tick(&mut (&mut *npc, &mut total), 1.0);
+    reload::<Reloading<Counter>>(&file, &["game.tally 20"]);
+    counter.tick(&mut (npc, &mut total), 1.0);
+    assert_eq!(total, 21);
+}

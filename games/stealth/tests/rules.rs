@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::gizmos::GizmoPlugin;
+use bevy::mesh::MeshPlugin;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bt_bevy::prelude::*;
@@ -24,6 +25,7 @@ impl Game {
             MinimalPlugins,
             TransformPlugin,
             AssetPlugin::default(),
+            MeshPlugin,
             GizmoPlugin,
             stealth::rules,
         ))
