@@ -104,8 +104,10 @@ where
         if self.ticks {
             // The context's resources need not exist before the agents do.
             let tick = (self.tick_unless_quiet)
-                .map_or_else(|| tick::<T, C, false>.into_configs(), |system| system())
-                .run_if(any_with_component::<Behavior<T>>);
+                .map_or_else(|| tick::<T, C, false>.into_configs(), |system| system());
+            #[cfg(feature = "view")]
+            let tick = crate::view::or_watched::<T, C>(tick);
+            let tick = tick.run_if(any_with_component::<Behavior<T>>);
             let clocks =
                 move_clocks_of_disabled::<T>.run_if(|known: Res<Known<T>>| known.any_game_clock);
             app.add_systems(
@@ -126,21 +128,10 @@ fn tick<T, C, const SLEEPS: bool>(
     time: Res<Time>,
     all: Query<Entity, With<Behavior<T>>>,
     mut warned: Local<bool>,
-    #[cfg(feature = "view")] watching: Option<Res<crate::view::Watching>>,
 ) where
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
-    #[cfg(feature = "view")]
-    if let Some(watching) = watching {
-        // Nobody sleeps, or the page would take them for gone.
-        if !watching.is_paused {
-            agents.tick_all_with(time.delta_secs(), |tree, cx, dt| {
-                watching.tick(cx.entity, tree, cx, dt)
-            });
-        }
-        return;
-    }
     agents.tick_each::<SLEEPS>(
         time.delta_secs(),
         #[inline(always)]

@@ -7,12 +7,14 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use bevy_app::{App, First, Plugin, PreUpdate};
 use bevy_ecs::prelude::*;
+use bevy_ecs::schedule::ScheduleConfigs;
+use bevy_ecs::system::ScheduleSystem;
 use bevy_time::{Time, TimeSystems, Virtual};
 use bt_core::__private::{Sealed, forward_tree};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent, Tree};
 use bt_live::LiveView;
 
-use crate::entity_of;
+use crate::{Agent, Agents, Context, entity_of};
 
 /// Serves the [live view](bt_live::LiveView), and ticks the trees of every
 /// [`BehaviorPlugin`](crate::BehaviorPlugin) through it. Agents and objects show by their `Name`, and
@@ -59,23 +61,33 @@ impl Plugin for LiveViewPlugin {
 }
 
 #[derive(Resource)]
-pub(crate) struct Watching {
+struct Watching {
     view: LiveView,
     names: Names,
-    pub is_paused: bool,
+    is_paused: bool,
 }
 
-impl Watching {
-    pub fn tick<T: Tree + Task<C>, C>(
-        &self,
-        agent: Entity,
-        tree: &mut T,
-        cx: &mut C,
-        dt: f32,
-    ) -> Status {
-        self.view
-            .tick(Named(agent, &self.names), &mut Traced(tree), cx, dt)
-    }
+/// The plugin's system, and one that takes its place while there is a view.
+pub(crate) fn or_watched<T, C>(
+    unwatched: ScheduleConfigs<ScheduleSystem>,
+) -> ScheduleConfigs<ScheduleSystem>
+where
+    T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
+    C: Context,
+{
+    // Nobody sleeps, or the page would take them for gone.
+    let watched = |mut agents: Agents<T, C>, watching: Res<Watching>, time: Res<Time>| {
+        let Watching { view, names, .. } = &*watching;
+        agents.tick_all_with(time.delta_secs(), |tree, cx, dt| {
+            view.tick(Named(cx.entity, names), &mut Traced(tree), cx, dt)
+        });
+    };
+    let goes_on = |watching: Option<Res<Watching>>| watching.is_some_and(|it| !it.is_paused);
+    (
+        unwatched.run_if(not(resource_exists::<Watching>)),
+        watched.run_if(goes_on),
+    )
+        .chain()
 }
 
 /// Leaves alone a pause that is the game's own.

@@ -25,7 +25,7 @@ fn main() {
     let text = fs::read_to_string(path).unwrap();
     let modified = fs::metadata(path).unwrap().modified().unwrap();
     let mut delays: Vec<_> = (1..=SAVES)
-        .map(|save| delay(path, &(text.clone() + &"\n".repeat(save))))
+        .map(|save| delay(path, &("\n".repeat(save) + &text)))
         .collect();
     let interpreted = tick_time::<Reloading<Bench>>();
     fs::write(path, text).unwrap();

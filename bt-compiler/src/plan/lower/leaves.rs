@@ -7,6 +7,7 @@ use crate::plan::operands::host;
 use crate::plan::shape::Purpose;
 use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, infix, var};
 use crate::syntax::Literal;
+use crate::syntax::mentions;
 
 impl Lowering<'_> {
     /// A leaf without state, which is resumed only if `may_run`.
@@ -67,20 +68,43 @@ impl Lowering<'_> {
         self.push(Step::Match(core("settle", [task(), lane]), arms));
     }
 
-    /// `with` may borrow all of `self`, so the task leaves its lane while it is ticked. A traced one
-    /// goes this way too, since it takes the listener.
+    /// A task with a `with`. A traced one goes this way too, since it takes the listener.
     pub(super) fn lent_task(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
         let (task, terms) = (|| var("task"), self.terms(id));
-        let tick = [Term::Dt, self.nested_listener(id)];
-        let tick = it.hooks.call(terms, "Task::__tick_nested", task(), tick);
+        let arguments = [Term::Dt, self.nested_listener(id)];
+        let tick = |own| {
+            it.hooks
+                .call(terms, "Task::__tick_nested", own, arguments.clone())
+        };
+        let end = |own| it.hooks.call(terms, "Task::end", own, [Term::flag(false)]);
         self.resume_here(id);
         self.push(Step::Declare(task()));
-        self.acquire(id, it, &task(), "Task::start", exits);
-        self.rest_if_running(id, tick, Some(task()), exits);
-        self.run(
-            it.hooks
-                .call(terms, "Task::end", task(), [Term::flag(false)]),
-        );
+        // If `with` may borrow all of `self`, the task must leave its lane while it is ticked.
+        let spares_self =
+            |with: &Expression| !with.rust.has_macro && !mentions(&with.rust.text, "self");
+        if it.hooks.with.is_some_and(spares_self) && self.layout[id].captured.is_empty() {
+            let held = || var("held").prefixed("*");
+            let is_there = self
+                .lane_of(id)
+                .lent()
+                .binds(self.pattern(id, Some(var("held"))));
+            self.only_if(is_there, |this| {
+                this.bind(var("status"), tick(held()));
+                this.jump_if(
+                    var("status").is(Term::Status(Status::Running)),
+                    exits.running,
+                );
+                this.run(end(held()));
+                this.move_lane(this.layout[id].lane, Place::Idle);
+                this.finish(var("status"), exits);
+            });
+            self.construct(id, it.value, &task(), exits);
+            self.run(it.hooks.call(terms, "Task::start", task(), None));
+        } else {
+            self.acquire(id, it, &task(), "Task::start", exits);
+        }
+        self.rest_if_running(id, tick(task()), Some(task()), exits);
+        self.run(end(task()));
         self.run(core("discard", [task()]));
         self.finish(var("status"), exits);
     }
