@@ -14,12 +14,13 @@ with_copy!(include_tree "Bench.tbt");
 
 const AGENTS: usize = 1000;
 const FRAMES: usize = 20;
-const SAMPLES: usize = 50;
+const SAMPLES: usize = 1000;
+/// In samples, for each agent.
+const HIT_EVERY: usize = 50;
 const SAVES: usize = 20;
 
 fn main() {
-    let compiled = tick_time::<Bench>();
-    let wrapped = tick_time::<Reloading<Bench>>();
+    compare("before a save");
 
     let path = concat!(env!("OUT_DIR"), "/trees/Bench.tbt");
     let text = fs::read_to_string(path).unwrap();
@@ -27,29 +28,30 @@ fn main() {
     let mut delays: Vec<_> = (1..=SAVES)
         .map(|save| delay(path, &("\n".repeat(save) + &text)))
         .collect();
-    let interpreted = tick_time::<Reloading<Bench>>();
+    compare("after a save");
     fs::write(path, text).unwrap();
     let file = File::options().write(true).open(path).unwrap();
     file.set_modified(modified).unwrap();
 
-    for (name, time) in [
-        ("compiled", compiled),
-        ("before a save", wrapped),
-        ("after a save", interpreted),
-    ] {
-        let ratio = time.div_duration_f64(compiled);
-        println!("{name:14} {time:>9.1?} for {AGENTS} agents, {ratio:.1}x");
-    }
     delays.sort();
     let (median, most) = (delays[SAVES / 2], delays[SAVES - 1]);
     println!("from a save to the new version: {median:.0?} median, {most:.0?} at most");
 }
 
-/// The least time that one frame of the crowd took.
-fn tick_time<T: Tree + Task<()> + Default>() -> Duration {
+/// The bare tree and the wrapped one take turns, and each keeps its best frame.
+fn compare(name: &str) {
+    let (mut bare, mut wrapped) = (sampler::<Bench>(), sampler::<Reloading<Bench>>());
+    let (bare, wrapped): (Vec<_>, Vec<_>) = (0..SAMPLES).map(|it| (bare(it), wrapped(it))).unzip();
+    let [bare, wrapped] = [bare, wrapped].map(|times| times.into_iter().min().unwrap());
+    let ratio = wrapped.div_duration_f64(bare);
+    println!("{name:14} {wrapped:>9.1?} for {AGENTS} agents, and {bare:.1?} bare: {ratio:.1}x");
+}
+
+/// Makes a crowd, and what times a frame of it.
+fn sampler<T: Tree + Task<()> + Default>() -> impl FnMut(usize) -> Duration {
     let mut crowd: Vec<_> = (0..AGENTS).map(|_| T::default()).collect();
-    let samples = (0..SAMPLES).map(|sample| {
-        for agent in crowd.iter_mut().skip(sample).step_by(SAMPLES) {
+    move |sample| {
+        for agent in crowd.iter_mut().skip(sample % HIT_EVERY).step_by(HIT_EVERY) {
             agent.send_event("Hit");
         }
         let start = Instant::now();
@@ -59,8 +61,7 @@ fn tick_time<T: Tree + Task<()> + Default>() -> Duration {
             }
         }
         start.elapsed() / u32::try_from(FRAMES).unwrap()
-    });
-    samples.min().unwrap()
+    }
 }
 
 fn delay(path: &str, text: &str) -> Duration {

@@ -119,7 +119,13 @@ pub struct Reached<'a, T, C: ?Sized>(&'a mut T, Lent<'a, C>);
 
 #[inline]
 pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> Reached<'a, T, C> {
-    Reached(tree, lend::<T, C>(cx))
+    Reached(
+        tree,
+        Lent {
+            cx,
+            hosts: T::hosts(),
+        },
+    )
 }
 
 impl<T: Bindings<C>, C: ?Sized> Reach<T::Body> for Reached<'_, T, C> {

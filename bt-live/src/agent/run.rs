@@ -30,13 +30,16 @@ pub(super) struct NewKeys(pub BTreeMap<&'static str, Value>);
 
 impl NewKeys {
     #[inline]
-    pub fn get(&self, key: &Key, read_field: impl FnOnce(&'static str) -> Option<Value>) -> Value {
-        let value = if key.is_new {
+    pub fn get(
+        &self,
+        key: &Key,
+        read_field: impl FnOnce(&'static str) -> Option<Value>,
+    ) -> Option<Value> {
+        if key.is_new {
             self.0.get(key.field).copied()
         } else {
             read_field(key.field)
-        };
-        value.unwrap_or_default()
+        }
     }
 
     #[inline]
@@ -179,7 +182,7 @@ impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
         self.reach.host()
     }
 
-    fn key(&self, key: &Key) -> Value {
+    fn key(&self, key: &Key) -> Option<Value> {
         self.new_keys.get(key, |field| self.reach.read_field(field))
     }
 

@@ -67,7 +67,11 @@ impl<T: Reloadable> Reflect for Agent<T> {
     fn key(&self, name: &str) -> Option<Value> {
         let run = self.interpreted();
         let read = |field| self.compiled.read_field(field);
-        Some(run.new_keys.get(&run.version.key(name)?, read))
+        Some(
+            run.new_keys
+                .get(&run.version.key(name)?, read)
+                .unwrap_or_default(),
+        )
     }
 
     fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError> {

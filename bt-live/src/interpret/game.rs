@@ -13,7 +13,8 @@ pub(crate) type Holes<'a> =
 /// interpreter is built only once.
 pub(crate) trait Game {
     fn host(&mut self) -> &mut dyn EveryHost;
-    fn key(&self, key: &Key) -> Value;
+    /// `None` is empty. It is left to the caller to say so, which spares a slow copy of the value.
+    fn key(&self, key: &Key) -> Option<Value>;
     /// Whether the key's field can hold the value.
     fn set_key(&mut self, key: &Key, value: Value) -> bool;
     fn call(&mut self, method: usize) -> Status;

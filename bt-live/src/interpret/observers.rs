@@ -83,6 +83,6 @@ impl Walk<'_> {
 
     fn watched(&self, watch: &Watch) -> impl Iterator<Item = Value> {
         let keys = watch.iter().filter_map(|it| self.version.key(&it.text));
-        keys.map(|key| self.game.key(&key))
+        keys.map(|key| self.game.key(&key).unwrap_or_default())
     }
 }

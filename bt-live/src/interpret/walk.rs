@@ -146,7 +146,9 @@ impl Walk<'_> {
 
     #[inline]
     pub(super) fn read(&self, used: &KeyUse) -> Value {
-        self.game.key(&self.version.keys[used.key])
+        self.game
+            .key(&self.version.keys[used.key])
+            .unwrap_or_default()
     }
 
     /// What a setting says now.
