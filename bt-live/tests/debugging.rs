@@ -287,3 +287,31 @@ fn the_list_follows_a_game_with_several_trees_threads_and_despawns() {
     play_until(8);
     assert_eq!(news(&view)["trees"][0]["name"], "Haul");
 }
+
+#[test]
+fn an_agent_may_be_picked_while_another_ticks_it() {
+    behavior_tree! {
+        struct Foreman { hauler: Haul }
+
+        fn tick(&mut self, view: &mut LiveView, dt: f32) {
+            sequence {
+                view.tick("hauler", &mut self.hauler, &mut (), 1.0),
+                { ask(view, &format!("POST /private/pick?agent={}", key_of_hauler(view))); },
+                view.tick("hauler", &mut self.hauler, &mut (), 1.0),
+            }
+        }
+    }
+    fn key_of_hauler(view: &LiveView) -> String {
+        let found = ask(view, "GET /private/agents?search=hauler").1;
+        found["agents"][0]["key"].as_str().unwrap().to_owned()
+    }
+    let (view, mut foreman) = (serve(), Foreman::new());
+    assert_eq!(
+        view.tick(0, &mut foreman, &mut view.clone(), 1.0),
+        Status::Success
+    );
+    assert_eq!(
+        (foreman.hauler.trips, &news(&view)["agent"]["name"]),
+        (2, &json!("hauler"))
+    );
+}

@@ -3,6 +3,9 @@
 use std::fs;
 use std::sync::Arc;
 
+use bt_core::prelude::*;
+use bt_live::LiveView;
+
 use crate::chromium::{self, Page};
 use crate::game::{Game, bt};
 use crate::{laps, tree};
@@ -62,6 +65,9 @@ fn a_breakpoint_stops_the_world_and_the_page_changes_the_agent() {
     page.expect("inspector", "asleep");
     page.enter("force", "'success'");
     page.wait_until("nothing to run", |page| page.text("running").is_empty());
+    page.enter("find", "'0.3'");
+    page.press("find", "Enter");
+    page.expect("why", "Not reached: bb.flag(\"<b>asleep</b>\") succeeded");
 }
 
 #[test]
@@ -120,4 +126,31 @@ fn version_1_of_a_recording_opens() {
     page.click("#running .tip");
     page.expect("counts", "runs");
     page.expect("story", "Guard starts");
+}
+
+#[test]
+fn a_nested_tree_appears_with_what_it_holds() {
+    behavior_tree! {
+        struct Haul { #[arg] sacks: u8 }
+        fn tick(&mut self, cx: &mut (), dt: f32) { sequence { self.sacks += 1, wait(7.0) } }
+    }
+    behavior_tree! {
+        struct Worker;
+        fn tick(&mut self, cx: &mut (), dt: f32) { sequence { wait(1.0), task(Haul::new(2)), wait(3.0) } }
+    }
+    let Some(program) = chromium::wanted() else {
+        return;
+    };
+    let (view, mut worker) = (LiveView::serve_on("127.0.0.1:0").unwrap(), Worker::new());
+    view.tick(0, &mut worker, &mut (), 0.5);
+    let page = &mut Page::open(&program, &view.url());
+    select(page, "Haul");
+    page.expect("inspector", "Haul::new(2)");
+    view.tick(0, &mut worker, &mut (), 0.5);
+    page.expect("running", "task\nsequence\nwait(7.0)");
+    page.expect("notes", "sacks\n3");
+    page.keys("ArrowDown ArrowDown");
+    page.expect("inspector", "self.sacks += 1");
+    page.click("#earlier");
+    page.expect("running", "wait(1.0)");
 }

@@ -6,6 +6,7 @@ mod graph;
 mod kinds;
 mod pasted;
 mod project;
+mod replay;
 mod run;
 mod run_failures;
 mod run_files;

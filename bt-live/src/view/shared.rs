@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::{Instant, UNIX_EPOCH};
 
 use bt_core::__private::Listener;
@@ -29,6 +29,8 @@ pub(super) struct Shared {
     focus: Mutex<Focus>,
     /// With the agent that it has traced. It is held for a whole tick, so the server only tries it.
     tracer: Mutex<(Option<Key>, Tracer)>,
+    /// Held by the tick that has the tracer.
+    turn: Mutex<()>,
 }
 
 /// The traced agent. All pages share it.
@@ -55,6 +57,7 @@ impl Shared {
             roster: Mutex::default(),
             focus: Mutex::default(),
             tracer: Mutex::default(),
+            turn: Mutex::default(),
         }
     }
 
@@ -93,6 +96,12 @@ impl Shared {
         dt: f32,
         listener: Listener<'_>,
     ) -> Status {
+        // A leaf of the last traced agent may be what ticks this one, so waiting could be for good.
+        let turn = self.turn.try_lock();
+        if matches!(turn, Err(TryLockError::WouldBlock)) {
+            return tree.tick_traced_deep(cx, dt, listener);
+        }
+        self.tracer.clear_poison();
         let mut focus = self.focus();
         let changes = std::mem::take(&mut focus.controls.changes);
         let forced = focus.controls.forced.clone();
