@@ -1,5 +1,13 @@
 //! A tree as the task of another.
 
+#![cfg_attr(
+    not(feature = "trace"),
+    expect(
+        clippy::needless_pass_by_value,
+        reason = "tracing consumes the listener"
+    )
+)]
+
 #[cfg(feature = "trace")]
 use crate::Trace;
 use crate::trace_event::Listener;

@@ -54,13 +54,13 @@ fn draw(
         let here = places.position(transform, parent);
         let around =
             |radius, middle, degrees| arc(ground, radius, middle, degrees).map(move |it| here + it);
-        let sensed = senses.get(&agent).copied().unwrap_or_default();
-        if let Some((range, degrees)) = sensed.cone {
+        let last = senses.get(&agent).copied().unwrap_or_default();
+        if let Some((range, degrees)) = last.cone {
             let edge = around(range, places.yaw(transform, parent), degrees);
             let apex = (degrees < 360.0).then_some(here);
             gizmos.linestrip(apex.into_iter().chain(edge).chain(apex), SIGHT);
         }
-        if let Some(hearing) = sensed.hearing {
+        if let Some(hearing) = last.hearing {
             gizmos.linestrip(
                 around(hearing * *loudness / ground.meter(), 0.0, 360.0),
                 HEARING,

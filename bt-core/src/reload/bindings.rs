@@ -40,7 +40,7 @@ pub trait Reloadable: Compiled {
         None
     }
 
-    /// The start state of the [`Build`] with this number.
+    /// The start state of the `Build` with this number.
     #[must_use]
     fn new_body(_build: usize) -> Option<Self::Body> {
         None
@@ -92,7 +92,7 @@ pub trait Bindings<C: ?Sized>: Reloadable {
 }
 
 /// The context for a built-in node in a kind's body. Such a body compiles whatever the context
-/// lacks, and bt-live holds [`Build::hosts`] against that.
+/// lacks, and bt-live holds `Build::hosts` against that.
 pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C> {
     let hosts = T::hosts();
     Lent { cx, hosts }

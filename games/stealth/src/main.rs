@@ -77,12 +77,10 @@ fn restart(
     }
 }
 
+type Role = (Entity, Option<&'static Wall>, Has<Gem>, Has<Mood>);
 type Newcomer = Or<(Added<Wall>, Added<Gem>, Added<Player>, Added<Mood>)>;
 
-fn dress(
-    newcomers: Query<(Entity, Option<&Wall>, Has<Gem>, Has<Mood>), Newcomer>,
-    mut commands: Commands,
-) {
+fn dress(newcomers: Query<Role, Newcomer>, mut commands: Commands) {
     for (entity, wall, is_gem, is_guard) in &newcomers {
         let color = match wall {
             Some(_) => Color::srgb(0.27, 0.31, 0.38),
