@@ -64,12 +64,12 @@ impl<'de, T: Loadable> Elements<'de> for Entry<'_, '_, T> {
         let Self(loader, is_running) = self;
         let mut found = [Found::Unclear; MOST_CHILDREN];
         let mut places = found.iter_mut();
-        let label = LabelOf(&mut |child| {
+        let mut note = |child| {
             if let Some(place) = places.next() {
                 *place = loader.identities.find(child);
             }
-        });
-        let label = next_with(&mut entry, label)?;
+        };
+        let label = next_with(&mut entry, LabelOf(&mut note))?;
         let has_read = if is_running {
             loader.running(&label, &found, &mut entry)?
         } else {
@@ -140,7 +140,7 @@ impl<T: Loadable> Loader<'_, T> {
         }
         self.state.rest(node.lane, node.id);
         let mut found = found.iter().copied();
-        let each = Each(&mut |result: Status| {
+        let mut each = |result: Status| {
             let child = found.next().unwrap_or(Found::Unclear);
             match Self::node(child).filter(|it| it.parent() == Some(node.id())) {
                 _ if result == Status::Running || child == Found::Gone => {}
@@ -148,8 +148,8 @@ impl<T: Loadable> Loader<'_, T> {
                 Some(child) => self.state.rest(child.lane, FAILED),
                 None => self.is_lost = true,
             }
-        });
-        next_with(entry, List(each)).map(|()| true)
+        };
+        next_with(entry, List(Each(&mut each))).map(|()| true)
     }
 
     fn memory<'de, A: SeqAccess<'de>>(
@@ -197,17 +197,15 @@ impl<T: Loadable> Loader<'_, T> {
         entry: &mut A,
     ) -> Result<(), A::Error> {
         let (mut order, mut len) = ([running; MOST_CHILDREN], 0);
-        let each = Each(
-            &mut |index: u16| match Self::child(node, found, index.into()) {
-                _ if len == 0 => len = 1,
-                Found::At(child) if len < MOST_CHILDREN && !order[..len].contains(&child) => {
-                    (order[len], len) = (child, len + 1);
-                }
-                Found::Gone => {}
-                _ => self.is_lost = true,
-            },
-        );
-        next_with(entry, List(each))?;
+        let mut each = |index: u16| match Self::child(node, found, index.into()) {
+            _ if len == 0 => len = 1,
+            Found::At(child) if len < MOST_CHILDREN && !order[..len].contains(&child) => {
+                (order[len], len) = (child, len + 1);
+            }
+            Found::Gone => {}
+            _ => self.is_lost = true,
+        };
+        next_with(entry, List(Each(&mut each)))?;
         let order = order[..len.max(1)].iter().copied();
         self.state
             .load_node(node.id, true, listed::<A::Error>(order))
