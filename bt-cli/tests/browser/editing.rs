@@ -28,6 +28,7 @@ impl Editor {
     pub fn small() -> Option<Self> {
         let mut editor = Self::open(&[("Small.tbt", SMALL)], "Small.tbt")?;
         editor.shows("root(sequence(wait bb.set))");
+        editor.page.until("canvas.camera.scale > 1");
         editor.page.keys("- - -");
         editor.page.until("canvas.camera.scale < 0.6");
         Some(editor)
@@ -208,7 +209,9 @@ fn settings_are_checked_as_they_are_typed() {
     editor.page.keys("Escape Ctrl+z");
     editor.page.until("problems.hidden");
 
-    editor.page.keys("/");
+    // With a slow server too, what follows the slash is a search.
+    editor.page.evaluate("const quick = fetch; window.fetch = (...it) => new Promise((done) => setTimeout(done, 300)).then(() => quick(...it)); 0");
+    editor.page.keys("Ctrl+s /");
     editor.page.write("<i>al");
     editor.page.keys("Enter Escape r");
     editor.answer("alert");

@@ -17,6 +17,7 @@ import { branchesOf } from "./sheet-canvas.js";
 /** @type {Record<string, number[]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const NUDGE = 20;
+const FIND = "/, Ctrl+F";
 
 /**
  * @param {import("./commands.js").Commands} commands
@@ -121,7 +122,7 @@ export function listCommands(commands, pointer, play) {
     it("Escape", "Select nothing, or leave a field", () =>
       pointer.isDragging ? pointer.gestures.cancel() : Object.assign(canvas, { selected: [] }),
     ),
-    it("/, Ctrl+F", "Find", () => byId("find", HTMLInputElement).select()),
+    it(FIND, "Find", () => byId("find", HTMLInputElement).select()),
     it("Enter", "Go to the settings", () => commands.goToSettings()),
     it(
       "A",
@@ -270,7 +271,8 @@ function spell({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
  * @returns {void}
  */
 export function listenToKeys(all, store) {
-  document.addEventListener("keydown", async (event) => {
+  let turn = Promise.resolve();
+  document.addEventListener("keydown", (event) => {
     const [keys, { target }] = [spell(event), event];
     const isInField = takesText(target) || target instanceof HTMLSelectElement;
     const isPressing =
@@ -283,8 +285,13 @@ export function listenToKeys(all, store) {
     const command = all.find((it) => it.run && it.keys.split(", ").includes(keys));
     if (!command) return;
     event.preventDefault();
+    const run = () => void ((!command.needs || command.needs()) && command.run?.(event));
+    // What is typed next must reach the search box, and not be taken for commands.
+    if (command.keys === FIND) return run();
     // A quick hand is ahead of the server, and means what the last key has made.
-    await store.settled();
-    if (!command.needs || command.needs()) command.run?.(event);
+    turn = turn
+      .then(() => store.settled())
+      .then(run)
+      .catch(reportError);
   });
 }

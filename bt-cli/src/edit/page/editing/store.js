@@ -95,6 +95,7 @@ export class Store {
   /** @type {(added: Item[] | undefined) => void} */
   onChange = () => {};
   #queue = Promise.resolve();
+  #lastAction = this.#queue;
   #isLost = false;
 
   /**
@@ -104,6 +105,7 @@ export class Store {
   send(action) {
     const answer = this.#queue.then(() => this.#exchange(action));
     this.#queue = answer.then(() => {});
+    if (action !== "Look") this.#lastAction = this.#queue;
     return answer;
   }
 
@@ -115,9 +117,9 @@ export class Store {
     return this.send({ Edit: edit });
   }
 
-  /** @returns {Promise<void>} Once all that was sent has been answered. */
+  /** @returns {Promise<void>} Once all that the user has asked for has been answered. */
   settled() {
-    return this.#queue;
+    return this.#lastAction;
   }
 
   /**
