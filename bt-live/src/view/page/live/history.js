@@ -103,8 +103,11 @@ export class History {
    */
   add(frames) {
     if (frames.length === 0) return;
-    if (frames[0]?.serial === this.frames.at(-1)?.serial) this.frames.pop();
-    this.frames.push(...frames);
+    const last = this.frames.at(-1);
+    const isFuller = last !== undefined && last.serial === frames[0]?.serial;
+    // In place, since a pause may hold it too: a breakpoint's frame gets its world afterward.
+    if (isFuller) Object.assign(last, frames[0]);
+    this.frames.push(...frames.slice(isFuller ? 1 : 0));
     this.frames.splice(0, this.#indexAt((frames.at(-1)?.time ?? 0) - SPAN));
   }
 
