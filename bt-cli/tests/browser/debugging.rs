@@ -56,6 +56,9 @@ fn a_breakpoint_stops_the_world_and_the_page_changes_the_agent() {
     page.keys("Enter");
     page.click("#pause");
     page.wait_until("the new count", |page| laps(page) >= 500.0);
+    // The node's notes come and go, and would move the field from under the pointer.
+    page.press("tree", "Escape");
+    page.expect("inspector", "Select a node");
     page.click("#event-name");
     page.write("Bell");
     page.keys("Enter");
