@@ -168,6 +168,16 @@ impl NodeInfo {
         core::iter::successors(parent(self), move |node| parent(node))
     }
 
+    #[cfg(feature = "serde")]
+    pub(crate) fn children<'a>(
+        &self,
+        nodes: &'a [Self],
+    ) -> impl Iterator<Item = &'a Self> + Clone + use<'a> {
+        let end = self.end;
+        let child = move |id: u16| (id < end).then(|| &nodes[usize::from(id)]);
+        core::iter::successors(child(self.id + 1), move |previous| child(previous.end))
+    }
+
     #[cfg(any(feature = "serde", feature = "trace"))]
     pub(crate) fn contains(&self, id: u16) -> bool {
         (self.id..self.end).contains(&id)

@@ -6,7 +6,7 @@ use serde::de::{Error, SeqAccess};
 use super::elements::{Elements, List, Pair, next, next_with, skip_rest};
 use super::identity::{self, Each, Found, Identities, Label, LabelOf, keeps_a_rota};
 use super::read::{load_memory, load_remainder, load_running};
-use super::{Loadable, children, remembers, validate};
+use super::{Loadable, remembers, validate};
 use crate::machine::{self, FAILED, IDLE, RESTARTED, Role, SUCCEEDED, Storage};
 use crate::{NodeInfo, Status};
 
@@ -107,7 +107,7 @@ impl<T: Loadable> Loader<'_, T> {
     fn child(node: &NodeInfo, found: &[Found], index: usize) -> Found {
         match found.get(index).copied().unwrap_or(Found::Unclear) {
             Found::At(id) => {
-                let mut children = (0..).zip(children(T::NODES, node));
+                let mut children = (0..).zip(node.children(T::NODES));
                 (children.find(|(_, it)| it.id == id))
                     .map_or(Found::Unclear, |(index, _)| Found::At(index))
             }
@@ -166,13 +166,13 @@ impl<T: Loadable> Loader<'_, T> {
             return Ok(false);
         };
         let running = (0..)
-            .zip(children(T::NODES, node))
+            .zip(node.children(T::NODES))
             .find(|(_, it)| machine::runs(self.state, it));
         match (node.storage, running.map(|(index, _)| index)) {
             (Storage::Order(..), Some(running)) => self.order(node, running, found, entry)?,
             (Storage::Memory(array, index), running) if keeps_a_rota(node) => {
                 let (turn, left): (u16, u16) = next(entry)?;
-                let count = children(T::NODES, node).fold(0, |count, _| count + 1);
+                let count = node.children(T::NODES).fold(0, |count, _| count + 1);
                 let rota = match (running, Self::child(node, found, turn.into())) {
                     (Some(turn), _) if node.kind() == "round.robin" => [turn, left.clamp(1, count)],
                     (Some(turn), _) | (None, Found::At(turn)) => [turn, count - turn],

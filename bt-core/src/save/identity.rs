@@ -3,7 +3,6 @@
 use serde::de::{DeserializeSeed, SeqAccess};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::children;
 use super::elements::{Elements, Items, List, next, next_with};
 use crate::NodeInfo;
 use crate::machine::{self, Reading, Role, State, Storage};
@@ -79,7 +78,7 @@ impl<T: State> Serialize for Labeled<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let &Self(state, identities, node) = self;
         let below =
-            |it: &&'static NodeInfo| children(T::NODES, it).find(|it| machine::runs(state, it));
+            |it: &&'static NodeInfo| it.children(T::NODES).find(|it| machine::runs(state, it));
         let (depth, tip) = (0_u8..)
             .zip(core::iter::successors(Some(node), below))
             .last()
@@ -91,7 +90,7 @@ impl<T: State> Serialize for Labeled<'_, T> {
             _ if node.kind() == "nav.patrol" => PLACE,
             _ => 0,
         };
-        let listed = children(T::NODES, node).filter(|_| refers_to_children(node));
+        let listed = node.children(T::NODES).filter(|_| refers_to_children(node));
         let [own, tip] = [node, tip].map(|it| identities.known(it));
         (
             (node.id, worth, own, tip, depth),

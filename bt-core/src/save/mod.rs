@@ -118,15 +118,6 @@ fn remembers(state: &impl State, node: &NodeInfo) -> bool {
     }
 }
 
-fn children(
-    nodes: &'static [NodeInfo],
-    parent: &NodeInfo,
-) -> impl Iterator<Item = &'static NodeInfo> + Clone + use<> {
-    let end = parent.end;
-    let child = move |id: u16| (id < end).then(|| &nodes[usize::from(id)]);
-    core::iter::successors(child(parent.id + 1), move |previous| child(previous.end))
-}
-
 /// An `f32` that is saved as its bits: JSON has no infinity.
 pub struct Bits(pub f32);
 

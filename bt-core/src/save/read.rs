@@ -7,7 +7,7 @@ use super::elements::{Elements, List, Pair, next, next_with};
 use super::identity::LabelOf;
 use super::null::load_state;
 use super::validate::{self, impossible};
-use super::{Bits, Loadable, children, remembers};
+use super::{Bits, Loadable, remembers};
 use crate::machine::{self, FAILED, NodeState, Role, SUCCEEDED, State, Storage};
 use crate::rules::Order;
 use crate::{NodeInfo, Status};
@@ -24,7 +24,9 @@ pub fn load_order<'de, T: State, D: Deserializer<'de>, const N: usize>(
         len: 0,
     };
     List(Children(node, &mut order)).deserialize(deserializer)?;
-    let running = children(T::NODES, node).position(|child| machine::runs(state, child));
+    let running = node
+        .children(T::NODES)
+        .position(|child| machine::runs(state, child));
     if running == order.current().map(usize::from) {
         Ok(order)
     } else {
@@ -145,7 +147,7 @@ impl<'de, T: Loadable> Elements<'de> for Results<'_, T> {
     fn read<A: SeqAccess<'de>>(self, mut results: A) -> Result<(), A::Error> {
         let Self(state, node) = self;
         state.rest(node.lane, node.id);
-        for child in children(T::NODES, node) {
+        for child in node.children(T::NODES) {
             match next(&mut results)? {
                 Status::Success => state.rest(child.lane, SUCCEEDED),
                 Status::Failure => state.rest(child.lane, FAILED),

@@ -2,7 +2,6 @@
 
 use serde::de::Error;
 
-use super::children;
 use crate::NodeInfo;
 use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
 
@@ -70,7 +69,7 @@ pub(super) fn whole<S: State, E: Error>(state: &S, may_be_patched: bool) -> Resu
         }
     }
     for node in machine::running(state) {
-        let mut places = children(S::NODES, node).map(|child| state.place(child.lane));
+        let mut places = node.children(S::NODES).map(|child| state.place(child.lane));
         if matches!(node.role, Role::Parallel | Role::Race)
             && !may_be_patched
             && places.any(|place| place == IDLE)
@@ -90,7 +89,7 @@ pub(super) fn whole<S: State, E: Error>(state: &S, may_be_patched: bool) -> Resu
         if let Some(flaw) = own.flaw() {
             return Err(impossible(node, flaw));
         }
-        let all = children(S::NODES, node);
+        let all = node.children(S::NODES);
         let running = all.clone().position(|child| machine::runs(state, child));
         if running.is_some_and(|running| !own.allows(running, all.count())) {
             return Err(impossible(node, "runs a child whose turn it is not"));

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use super::elements::Items;
 use super::identity::Labeled;
 use super::null::is_unwritable;
-use super::{Bits, Savable, Version, children, remembers};
+use super::{Bits, Savable, Version, remembers};
 use crate::builtin::Mailbox;
 use crate::machine::{self, FAILED, NodeState, Role, SUCCEEDED, Storage};
 use crate::{NodeInfo, Status};
@@ -97,11 +97,13 @@ impl<T: Savable> Serialize for Run<'_, T> {
             // One without a limit counts nothing, but a patch may give it one.
             (Role::Loop, _) => serializer.serialize_u32(0),
             (Role::Parallel, _) => {
-                let results = children(T::NODES, node).map(|child| match state.place(child.lane) {
-                    SUCCEEDED => Status::Success,
-                    FAILED => Status::Failure,
-                    _ => Status::Running,
-                });
+                let results = node
+                    .children(T::NODES)
+                    .map(|child| match state.place(child.lane) {
+                        SUCCEEDED => Status::Success,
+                        FAILED => Status::Failure,
+                        _ => Status::Running,
+                    });
                 Items(results).serialize(serializer)
             }
             _ => serializer.serialize_unit(),
