@@ -93,8 +93,8 @@ pub trait Bindings<C: ?Sized>: Reloadable {
 
 /// The context for a built-in node in a kind's body. Such a body compiles whatever the context
 /// lacks, and bt-live holds `Build::hosts` against that.
-pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C> {
-    let hosts = T::hosts();
+pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C, fn() -> Hosts<C>> {
+    let hosts = T::hosts;
     Lent { cx, hosts }
 }
 
@@ -115,20 +115,15 @@ pub trait Reach<B> {
     fn compiled(&mut self) -> &mut dyn Inspect;
 }
 
-pub struct Reached<'a, T, C: ?Sized>(&'a mut T, Lent<'a, C>);
+struct Reached<'a, T, C: ?Sized, F>(&'a mut T, Lent<'a, C, F>);
 
 #[inline]
-pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> Reached<'a, T, C> {
-    Reached(
-        tree,
-        Lent {
-            cx,
-            hosts: T::hosts(),
-        },
-    )
+pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> impl Reach<T::Body> {
+    let hosts = T::hosts;
+    Reached(tree, Lent { cx, hosts })
 }
 
-impl<T: Bindings<C>, C: ?Sized> Reach<T::Body> for Reached<'_, T, C> {
+impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<'_, T, C, F> {
     fn host(&mut self) -> &mut dyn EveryHost {
         &mut self.1
     }

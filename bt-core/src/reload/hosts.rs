@@ -9,9 +9,10 @@ use crate::host::{
 
 /// A context that has every host trait, as far as the type system knows. bt-live refuses a file
 /// that needs one which its [`Hosts`] lack.
-pub struct Lent<'a, C: ?Sized> {
+pub struct Lent<'a, C: ?Sized, F> {
     pub cx: &'a mut C,
-    pub hosts: Hosts<C>,
+    /// A function, so that no tick copies the table and each call of a host is a direct one.
+    pub hosts: F,
 }
 
 /// What a tree takes as a task, and the context in that. With further parameters it leads a tuple.
@@ -80,7 +81,7 @@ macro_rules! hosts {
 
         pub trait EveryHost: $($host +)* {}
 
-        impl<C: ?Sized> EveryHost for Lent<'_, C> {}
+        impl<C: ?Sized, F: Fn() -> Hosts<C>> EveryHost for Lent<'_, C, F> {}
 
         impl<C: $($host +)* ?Sized> Hosts<C> {
             #[must_use]
@@ -108,9 +109,9 @@ macro_rules! hosts {
                 }
             }
 
-            impl<C: ?Sized> $host for Lent<'_, C> {
+            impl<C: ?Sized, F: Fn() -> Hosts<C>> $host for Lent<'_, C, F> {
                 $(fn $method(&$($unique)? self $(, $name: $ty)*) $(-> $answer)? {
-                    let table = self.hosts.$field.as_ref();
+                    let table = (self.hosts)().$field;
                     let table = table.expect("a file is checked for the traits that it needs");
                     (table.$method)(self.cx $(, $name)*)
                 })*

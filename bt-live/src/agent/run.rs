@@ -36,10 +36,16 @@ impl NewKeys {
         read_field: impl FnOnce(&'static str) -> Option<Value>,
     ) -> Option<Value> {
         if key.is_new {
-            self.0.get(key.field).copied()
+            self.get_new(key)
         } else {
             read_field(key.field)
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn get_new(&self, key: &Key) -> Option<Value> {
+        self.0.get(key.field).copied()
     }
 
     #[inline]
@@ -99,6 +105,7 @@ impl<B: BodyState> Run<B> {
         }
     }
 
+    #[inline]
     pub fn tick<T: Bindings<C, Body = B>, C: ?Sized>(
         &mut self,
         compiled: &mut T,
@@ -109,7 +116,10 @@ impl<B: BodyState> Run<B> {
         let (state, dt) = (&mut self.state, elapsed(dt));
         state.collect_events(&self.version, compiled.state_mut());
         state.clock = state.clock.after_tick(dt);
-        Mailbox::deliver(&mut state.mailboxes, state.clock);
+        // Most ticks have none, and looking is cheaper than the unrolled loop.
+        if Mailbox::any_new(&state.mailboxes) {
+            Mailbox::deliver(&mut state.mailboxes, state.clock);
+        }
         self.walk(compiled, cx, dt, listener, |walk, top| {
             if walk.state.wanders {
                 walk.state.home.settle(walk.game.host());

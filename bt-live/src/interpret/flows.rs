@@ -180,7 +180,8 @@ impl Walk<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a hint left it a second call")]
     pub(super) fn again(&mut self, run: Run<'_>, counted: Status, times: &Operand<u32>) -> Status {
         let (id, counts) = (run.node.id, times.known() != Some(&0));
         if run.starts && counts {

@@ -154,8 +154,15 @@ impl State {
     #[inline]
     pub(super) fn of<T: Kept>(&mut self, id: NodeId) -> &mut T {
         if self.existing::<T>(id).is_none() {
-            self.keep(id, T::default().wrapped());
+            return self.blank(id);
         }
+        self.existing(id).expect("it has just been found")
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn blank<T: Kept>(&mut self, id: NodeId) -> &mut T {
+        self.keep(id, T::default().wrapped());
         self.existing(id).expect("it has just been put there")
     }
 

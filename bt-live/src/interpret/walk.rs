@@ -58,9 +58,12 @@ impl<'a> Run<'a> {
 pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
         // At once, so that an abort finds what it has started even after a panic.
-        let starts = walk.state.latest(node.id).replace(Running) != Some(Running);
-        let forced = starts.then(|| walk.start(node.id)).flatten();
-        let status = forced.unwrap_or_else(|| tick(walk, Run { node, starts }));
+        let latest = walk.state.latest(node.id);
+        let starts = *latest != Some(Running);
+        if starts {
+            *latest = Some(Running);
+        }
+        let status = tick(walk, Run { node, starts });
         walk.finish(node.id, status)
     })
 }
@@ -68,8 +71,7 @@ pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -
 /// The code of a node that finishes in the tick that starts it.
 pub(super) fn leaf<T: IntoStatus>(tick: impl Fn(&mut Walk<'_>) -> T + Shared) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
-        let forced = walk.start(node.id);
-        let status = forced.unwrap_or_else(|| tick(walk).into_status());
+        let status = tick(walk).into_status();
         walk.finish(node.id, status)
     })
 }
@@ -77,19 +79,31 @@ pub(super) fn leaf<T: IntoStatus>(tick: impl Fn(&mut Walk<'_>) -> T + Shared) ->
 impl Walk<'_> {
     #[inline]
     pub fn tick(&mut self, node: &Node) -> Status {
+        if self.listener.is_some() {
+            return self.tick_traced(node);
+        }
         (node.code)(self, node)
     }
 
-    /// The result that a debugger has forced on the node, if any.
-    #[inline]
-    fn start(&mut self, id: NodeId) -> Option<Status> {
-        self.listener.as_ref()?;
-        self.tell_of_start(id)
-    }
-
+    /// Around a node's code and not in it, which would cost every node registers and stack.
     #[cold]
     #[inline(never)]
-    fn tell_of_start(&mut self, id: NodeId) -> Option<Status> {
+    fn tick_traced(&mut self, node: &Node) -> Status {
+        let starts = !self.state.runs(node.id);
+        let status = match starts.then(|| self.report_start(node.id)).flatten() {
+            Some(forced) => self.finish(node.id, forced),
+            None => (node.code)(self, node),
+        };
+        match status {
+            Success => self.report(node.id, TraceEvent::Succeeded),
+            Failure => self.report(node.id, TraceEvent::Failed),
+            Running => {}
+        }
+        status
+    }
+
+    /// The result that a debugger has forced on the node, if any.
+    fn report_start(&mut self, id: NodeId) -> Option<Status> {
         let Version { nodes, rows, .. } = self.version;
         Some(report_start(nodes, rows[id], self.listener.as_mut()?)).filter(|&it| it != Running)
     }
@@ -98,12 +112,6 @@ impl Walk<'_> {
     fn finish(&mut self, id: NodeId, status: Status) -> Status {
         if status != Running {
             *self.state.latest(id) = Some(status);
-            let event = if status == Success {
-                TraceEvent::Succeeded
-            } else {
-                TraceEvent::Failed
-            };
-            self.report(id, event);
         }
         status
     }
@@ -128,16 +136,7 @@ impl Walk<'_> {
         }
     }
 
-    #[inline]
     fn report(&mut self, id: NodeId, event: TraceEvent) {
-        if self.listener.is_some() {
-            self.tell_listener(id, event);
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn tell_listener(&mut self, id: NodeId, event: TraceEvent) {
         if let Some(listener) = &mut self.listener {
             let Version { nodes, rows, .. } = self.version;
             listener(NodePath::__new(&nodes[rows[id]], None), event);
@@ -156,9 +155,17 @@ impl Walk<'_> {
     pub(super) fn get<T: FromKey + Copy>(&self, setting: &Operand<T>) -> T {
         match setting {
             Operand::Known(value) => *value,
-            Operand::Key(used) => T::from_key(self.read(used)),
-            Operand::Computed(_) | Operand::Setting(_) => unreachable!("a file holds no Rust"),
+            _ => self.get_from_key(setting),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn get_from_key<T: FromKey>(&self, setting: &Operand<T>) -> T {
+        let Operand::Key(used) = setting else {
+            unreachable!("a file holds no Rust");
+        };
+        T::from_key(self.read(used))
     }
 
     /// Whether the key can hold the value.
