@@ -179,7 +179,8 @@ impl FromStr for Manifest {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (mut manifest, mut has_version) = (Self::default(), false);
-        for (line, number) in text.lines().zip(1..) {
+        let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
+        for (line, number) in text.split(['\r', '\n']).zip(1..) {
             let tokens: Result<Vec<_>, _> = Lexer::new(line, 0)
                 .map(|it| it.map(|it| it.text()))
                 .collect();

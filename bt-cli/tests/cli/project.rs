@@ -81,6 +81,17 @@ fn the_project_file_holds_the_assets_and_the_allowed_lints() {
 }
 
 #[test]
+fn a_manifest_means_the_same_however_it_was_saved() {
+    let kinds = |text: &str| game(&[("bt-manifests/a.txt", text)]).bt("kinds").out;
+    let clean = kinds(MANIFEST);
+    assert!(clean.contains("arena.while_fit"), "{clean}");
+    for (mark, line_end) in [("", "\r\n"), ("", "\r"), ("\u{FEFF}", "\n")] {
+        let saved = format!("{mark}{}", MANIFEST.replace('\n', line_end));
+        assert_eq!(kinds(&saved), clean, "{mark:?} {line_end:?}");
+    }
+}
+
+#[test]
 fn a_mistake_in_either_is_named_with_its_line() {
     for (file, text, words) in [
         (
