@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::catalog::Access;
 use crate::syntax::{Literal, Local, Parameter, Sort};
-use crate::tbt::{Lexer, quoted};
+use crate::tbt::{Lexer, quoted, with_line_feeds};
 
 /// The file that marks a project's folder.
 pub const PROJECT_FILE: &str = "bt.toml";
@@ -179,8 +179,7 @@ impl FromStr for Manifest {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (mut manifest, mut has_version) = (Self::default(), false);
-        let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n");
-        for (line, number) in text.split(['\r', '\n']).zip(1..) {
+        for (line, number) in with_line_feeds(text).lines().zip(1..) {
             let tokens: Result<Vec<_>, _> = Lexer::new(line, 0)
                 .map(|it| it.map(|it| it.text()))
                 .collect();

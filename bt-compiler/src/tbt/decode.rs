@@ -34,7 +34,7 @@ pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
             "a `.tbt` file is plain text, encoded as UTF-8",
         );
     }
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_line_feeds(&text);
     let fault = (!valid).then(|| Fault {
         span: text
             .find(char::REPLACEMENT_CHARACTER)
@@ -43,6 +43,11 @@ pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
         help: SAVE_AS_UTF8,
     });
     (text, fault)
+}
+
+/// The text with `\n` for every line end.
+pub fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 fn refuse(message: &'static str, help: &'static str) -> (String, Option<Fault>) {

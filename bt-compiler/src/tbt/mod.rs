@@ -16,6 +16,7 @@ use std::path::PathBuf;
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources};
 use crate::syntax::{Head, Node};
+pub(crate) use decode::with_line_feeds;
 pub(crate) use lex::Lexer;
 use report::Report;
 pub(crate) use write::quoted;
