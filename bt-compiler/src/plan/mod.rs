@@ -1,6 +1,6 @@
 //! From a checked tree to a flat state machine. `docs/internals.md` explains the design.
 //!
-//! `kinds` reduces each node to a flow and the state that it declares, `layout` gives that state
+//! `kinds` reduces each node to a flow and its `needs` of the state, `layout` gives that state
 //! room, `parts` cuts a large tree into functions, and `lower` writes each as steps.
 
 mod blocks;
@@ -8,6 +8,7 @@ mod flow;
 mod kinds;
 mod layout;
 mod lower;
+mod needs;
 mod operands;
 mod parts;
 mod shape;
