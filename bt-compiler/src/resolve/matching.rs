@@ -3,6 +3,7 @@
 use super::report::Report;
 use crate::catalog::{Arity, Kind};
 use crate::diagnostic::{Diagnostic, Lint};
+use crate::model::Spelled;
 use crate::suggest::nearest;
 use crate::syntax::{Argument, Head, Node};
 
@@ -115,4 +116,19 @@ pub fn children(node: &Node, arity: Arity) -> Result<(), Diagnostic> {
         (Arity::Composite, 0) => (format!("`{name}` needs at least one child"), add),
     };
     Err(Diagnostic::error(node.origin, message).help(help))
+}
+
+/// The arguments as they were written, each with the name of its setting.
+pub fn spelled<'a>(node: &Node, mut names: impl Iterator<Item = &'a str>) -> Vec<Spelled> {
+    let spell = |argument: &Argument| {
+        let by_position = names.next().unwrap_or_default();
+        let by_name = argument.name.as_ref().map(|(name, _)| name.as_str());
+        Spelled {
+            name: by_name.unwrap_or(by_position).to_owned(),
+            is_named: by_name.is_some(),
+            value: argument.value.clone(),
+            origin: argument.origin,
+        }
+    };
+    node.arguments.iter().map(spell).collect()
 }

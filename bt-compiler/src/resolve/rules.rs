@@ -1,9 +1,10 @@
 //! What a node's settings ask of each other, and of the tree around it.
 
-use super::game::Game;
+use super::game::{Game, Meaning};
 use super::matching::head;
 use super::report::Report;
 use super::scope::WATCH_HELP;
+use crate::catalog::Family;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Aborts, Behavior, Key, Node, Operand, Watched};
 use crate::source::Origin;
@@ -45,6 +46,27 @@ pub fn check_when(
         let message = "`watch` has no effect, since this `when` never rechecks its condition";
         let help = "add `aborts = own_branch`, `lower_priority` or `both`";
         report.error(watch.origin, message, help);
+    }
+}
+
+/// A score belongs directly under a node that reads it.
+pub fn check_score(
+    node: &syntax::Node,
+    meaning: Option<&Meaning>,
+    parent: Option<&Node>,
+    report: &mut Report,
+) {
+    let may_take_one = parent.is_some_and(|Node { kind, behavior, .. }| {
+        matches!(kind.family, Family::Scored(_)) || matches!(behavior, Behavior::Invalid)
+    });
+    let is_score = matches!(meaning, Some(Meaning::Kind(kind)) if kind.key == "score");
+    if is_score && (!may_take_one || node.score.is_some()) {
+        let help = "put it directly under a `weighted_selector`, a `utility_selector` or a `reactive.utility`";
+        report.error(node.origin, "nothing reads this `score`", help);
+    }
+    if let Some(score) = node.score.as_ref().filter(|_| !may_take_one) {
+        let help = "only `weighted_selector`, `utility_selector` and `@reactive_utility` take `number => node`";
+        report.error(score.origin, "this node's parent takes no score", help);
     }
 }
 
