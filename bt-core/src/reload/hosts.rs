@@ -11,7 +11,7 @@ use crate::host::{
 /// that needs one which its [`Hosts`] lack.
 pub struct Lent<'a, C: ?Sized, F> {
     pub cx: &'a mut C,
-    /// A function, so that no tick copies the table and each call of a host is a direct one.
+    /// A function, so that no tick copies the table.
     pub hosts: F,
 }
 
