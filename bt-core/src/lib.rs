@@ -54,6 +54,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `alloc` | `Crowd`. A boxed task is a task, and a boxed tree a tree. |
+//! | `reflect` | A tree can derive Bevy's `Reflect`. `bt-bevy` turns it on. |
 //! | `reload` | The macros emit what `bt-live` needs to reload a tree. That crate turns it on. |
 //! | `serde` | `Serialize` and `Deserialize` on a tree cover its running state. |
 //! | `trace` | Every tree implements `Trace`, a second way to tick that reports each node. |

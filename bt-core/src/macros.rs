@@ -55,7 +55,7 @@
 /// The repository's `docs/language.md` has the whole language, and `docs/nodes.md` every kind.
 #[macro_export]
 macro_rules! behavior_tree {
-    ($($input:tt)*) => { $crate::__with_serde! { behavior_tree [] $($input)* } };
+    ($($input:tt)*) => { $crate::__with_reflect! { behavior_tree [] $($input)* } };
 }
 
 /// Compiles a `.tbt` file into a struct with `new`, `tick` and `abort`.
@@ -116,7 +116,21 @@ macro_rules! behavior_tree {
 /// ```
 #[macro_export]
 macro_rules! include_tree {
-    ($($input:tt)*) => { $crate::__with_serde! { include_tree [] $($input)* } };
+    ($($input:tt)*) => { $crate::__with_reflect! { include_tree [] $($input)* } };
+}
+
+#[cfg(feature = "reflect")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_reflect {
+    ($name:ident [$($on:ident)*] $($input:tt)*) => { $crate::__with_serde! { $name [$($on)* reflect] $($input)* } };
+}
+
+#[cfg(not(feature = "reflect"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_reflect {
+    ($($input:tt)*) => { $crate::__with_serde! { $($input)* } };
 }
 
 #[cfg(feature = "serde")]

@@ -203,7 +203,7 @@ impl<T: Tree> Runner<T> {
 
     /// The seconds between ticks. 0 is on every call.
     pub fn interval(&self) -> f32 {
-        self.interval
+        self.interval.max(0.0)
     }
 
     /// Changes the interval, say for an agent far from the player. The agent keeps its share of the
@@ -310,6 +310,24 @@ impl<T: Tree> Runner<T> {
     /// The tree, to write its fields or send it events.
     pub fn tree_mut(&mut self) -> &mut T {
         &mut self.tree
+    }
+
+    /// What bt-bevy shows an inspector.
+    #[doc(hidden)]
+    pub fn __fields(&self) -> (&bool, &f32, &Option<Status>, &T) {
+        (&self.enabled, &self.interval, &self.status, &self.tree)
+    }
+
+    /// The same, for the inspector to change.
+    #[doc(hidden)]
+    pub fn __fields_mut(&mut self) -> (&mut bool, &mut f32, &mut Option<Status>, &mut T) {
+        self.clock.forget_shortcut();
+        (
+            &mut self.enabled,
+            &mut self.interval,
+            &mut self.status,
+            &mut self.tree,
+        )
     }
 
     /// A runner with these settings for another tree.

@@ -3,6 +3,11 @@
 /// What a node answers when it is ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Clone, Debug, PartialEq)
+)]
 pub enum Status {
     /// It is done, and it worked.
     Success,

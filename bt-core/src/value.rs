@@ -2,12 +2,20 @@
 
 use core::fmt;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::std_traits::ReflectDefault;
+
 /// An object in the game's scene. What the number means is up to the game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
+)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Clone, Debug, Default, PartialEq)
 )]
 pub struct ObjectId(pub u64);
 
@@ -22,6 +30,11 @@ pub struct ObjectId(pub u64);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Clone, Debug, Default, PartialEq)
+)]
 #[non_exhaustive]
 pub enum Value {
     /// Nothing.

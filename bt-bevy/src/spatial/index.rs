@@ -1,64 +1,14 @@
 //! Which entities have which names and tags.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::Bound;
 
 use bevy_ecs::entity::{EntityHashMap, EntityIndexSet};
 use bevy_ecs::prelude::*;
-#[cfg(feature = "reflect")]
-use bevy_reflect::prelude::*;
 
+use super::Tags;
 use crate::unfiltered::Unfiltered;
-
-/// The tags by which `#Tag` finds an entity.
-///
-/// ```
-/// let mut tags = bt_bevy::Tags::new(["Enemy", "Flying"]);
-/// tags.remove("Flying");
-/// assert!(tags.contains("Enemy") && !tags.contains("Flying"));
-/// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
-#[cfg_attr(
-    feature = "reflect",
-    derive(bevy_reflect::Reflect),
-    reflect(opaque, Component, Clone, Debug, Default, Serialize, Deserialize)
-)]
-pub struct Tags(BTreeSet<Cow<'static, str>>);
-
-impl Tags {
-    /// These tags, written without the `#`.
-    pub fn new(tags: impl IntoIterator<Item: Into<Cow<'static, str>>>) -> Self {
-        Self(tags.into_iter().map(Into::into).collect())
-    }
-
-    /// Whether it has this tag.
-    #[must_use]
-    pub fn contains(&self, tag: &str) -> bool {
-        self.0.contains(tag)
-    }
-
-    /// Adds a tag, and returns whether it is new.
-    pub fn insert(&mut self, tag: impl Into<Cow<'static, str>>) -> bool {
-        self.0.insert(tag.into())
-    }
-
-    /// Takes a tag away, and returns whether it was there.
-    pub fn remove(&mut self, tag: &str) -> bool {
-        self.0.remove(tag)
-    }
-
-    /// The tags, sorted.
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(AsRef::as_ref)
-    }
-}
 
 /// A component that entities are looked up by.
 pub trait Labels: Component {

@@ -13,6 +13,7 @@ mod scene;
 mod searches;
 #[cfg(feature = "gizmos")]
 mod senses;
+mod tags;
 mod traits;
 mod walk;
 
@@ -26,10 +27,10 @@ use bt_core::Tree;
 #[cfg(feature = "gizmos")]
 pub use gizmos::BehaviorGizmosPlugin;
 pub use ground::Spatial2d;
-pub use index::Tags;
 pub use mover::Mover;
 pub(crate) use mover::TreeName;
 pub use noises::Noise;
+pub use tags::Tags;
 
 use crate::host::Sealed;
 use crate::sets::Step;

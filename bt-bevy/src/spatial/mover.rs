@@ -34,11 +34,12 @@ use super::ground::Ground;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
     feature = "reflect",
-    derive(bevy_reflect::Reflect),
-    reflect(opaque, Component, Clone, Debug, Default, Serialize, Deserialize)
+    derive(Reflect),
+    reflect(Component, Clone, Debug, Default, Serialize, Deserialize)
 )]
 pub struct Mover {
     #[cfg(feature = "serde")]
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     version: crate::save::Version,
     manual: bool,
     pub(super) token: MoveToken,
@@ -47,12 +48,15 @@ pub struct Mover {
     pub(super) turn: Option<f32>,
     /// The time that it has walked up to.
     #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(super) walked_until: Duration,
     /// The tree that last told it to go or stop.
     #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     driver: Option<TreeName>,
     /// A tree whose trip another has cut short, until that has been looked into.
     #[cfg_attr(feature = "serde", serde(skip))]
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     ousted: Option<TreeName>,
 }
 
@@ -61,6 +65,7 @@ pub(crate) type TreeName = fn() -> &'static str;
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "reflect", derive(Reflect))]
 struct Trip {
     to: Destination,
     end: Option<End>,
@@ -70,6 +75,7 @@ struct Trip {
 
 #[derive(Clone, Copy, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "reflect", derive(Reflect))]
 enum End {
     Arrived,
     Failed,

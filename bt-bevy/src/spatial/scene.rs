@@ -7,8 +7,9 @@ use bevy_transform::components::Transform;
 use bt_core::host::Pattern;
 use bt_spatial::Point;
 
+use super::Tags;
 use super::grids::Grids;
-use super::index::{Index, Tags};
+use super::index::Index;
 use super::noises::Noises;
 use super::places::Places;
 use crate::object_of;

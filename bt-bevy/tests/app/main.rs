@@ -6,6 +6,7 @@ mod events;
 mod flat;
 mod moves;
 mod prefabs;
+mod reflection;
 mod reload;
 mod saves;
 mod senses;

@@ -1,17 +1,12 @@
-//! Agents that come from data: brains by name, reflection and clones.
+//! Agents that come from data: brains by name, and clones.
 
-use bevy_ecs::reflect::{AppTypeRegistry, ReflectComponent};
-use bevy_reflect::TypePath;
-use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bt_bevy::prelude::*;
 use bt_bevy::{BoxedTree, Brain, BrainPlugin, Brains};
 use bt_live::Mod;
-use serde::de::DeserializeSeed;
 
 use crate::support::*;
 
 behavior_tree! {
-    #[derive(Clone, serde::Serialize, serde::Deserialize, TypePath)]
     #[tree(mods)]
     struct Roamer { walks: u32 }
 
@@ -45,43 +40,6 @@ fn a_name_chooses_a_compiled_tree_or_a_mod() {
     game.run(1);
     assert_eq!(game.said(), ["Modded"]);
     assert!(game.get::<Mover>(agent).destination().is_none());
-}
-
-#[test]
-fn an_agent_goes_through_reflection_in_mid_walk() {
-    let mut game = Game::new(BehaviorPlugin::<Roamer>::new());
-    game.0.register_type::<Behavior<Roamer>>();
-    let original = game.spawn((Behavior::new(Roamer::new()), Tags::new(["Deer"])));
-    game.run(2);
-    let registry = game.world().resource::<AppTypeRegistry>().clone();
-    let registry = registry.read();
-    let copy = game.spawn(*game.get::<bevy_transform::prelude::Transform>(original));
-    for name in ["Behavior<Roamer>", "Mover", "Tags"] {
-        let component = registry
-            .get_with_short_type_path(name)
-            .unwrap()
-            .data::<ReflectComponent>()
-            .unwrap();
-        let value = component.reflect(game.0.world().entity(original)).unwrap();
-        let text = serde_json::to_string(&ReflectSerializer::new(
-            value.as_partial_reflect(),
-            &registry,
-        ))
-        .unwrap();
-        let value = ReflectDeserializer::new(&registry)
-            .deserialize(&mut serde_json::Deserializer::from_str(&text));
-        component.insert(
-            &mut game.world().entity_mut(copy),
-            &*value.unwrap(),
-            &registry,
-        );
-    }
-    game.run(200);
-    assert!(
-        game.get::<Tags>(copy).contains("Deer")
-            && game.get::<Behavior<Roamer>>(copy).tree().walks > 1
-    );
-    assert_near(game.position(copy), game.position(original));
 }
 
 #[test]

@@ -77,9 +77,15 @@ pub trait Navigate {
 /// Where to go, and how.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Clone, Debug, PartialEq)
+)]
 #[non_exhaustive]
 pub struct Destination {
     #[cfg(feature = "serde")]
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
     version: crate::save::Version,
     /// The point to go to.
     #[cfg_attr(feature = "serde", serde(with = "crate::save::float::position"))]
@@ -112,6 +118,11 @@ impl Destination {
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
+)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(Clone, Debug, PartialEq)
 )]
 pub struct MoveToken(pub u32);
 

@@ -105,8 +105,19 @@ pub(crate) mod position {
 
 /// A number that cannot be negative or NaN.
 pub(crate) mod duration {
-    pub(crate) use super::serialize;
-    use super::{Deserializer, Error, Unexpected};
+    use super::{Deserializer, Error, Serializer, Unexpected};
+
+    /// An inspector can write any number, and what is saved must load.
+    #[expect(
+        clippy::trivially_copy_pass_by_ref,
+        reason = "serde passes a reference"
+    )]
+    pub(crate) fn serialize<S: Serializer>(
+        seconds: &f32,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        super::serialize(&seconds.max(0.0), serializer)
+    }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
         match super::deserialize(deserializer)? {

@@ -30,7 +30,7 @@ pub(crate) mod exports {
 }
 
 /// The format's version.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Version;
 
 impl Version {

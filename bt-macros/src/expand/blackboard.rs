@@ -1,13 +1,13 @@
 //! The user's struct, its constructors, and its keys by name.
 
 use bt_compiler::model::Key;
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::headers::Headers;
 use super::spans::Spans;
-use crate::input::{Blackboard, Field};
+use crate::input::{Blackboard, Derive, Field, Input};
 use crate::tokens::{self, located_at};
 
 /// A field for a key that the struct does not declare, or declares only under a `cfg`.
@@ -38,12 +38,11 @@ pub struct ForSerde {
     pub on_added_keys: Option<TokenStream>,
 }
 
-pub fn declaration(
-    blackboard: &Blackboard,
-    added: &[AddedKey],
-    serde: &ForSerde,
-    krate: &TokenTree,
-) -> TokenStream {
+pub fn declaration(input: &Input, added: &[AddedKey], serde: &ForSerde) -> TokenStream {
+    let (blackboard, krate) = (&input.blackboard, &input.krate);
+    // Without the feature, a `Reflect` is not known to be Bevy's.
+    let reflects = (blackboard.derives.when(&[Derive::Reflect])).filter(|_| input.features.reflect);
+    let unreflected = reflects.map(|when| when.attribute(&quote!(reflect(ignore))));
     let (attributes, visibility) = (&blackboard.attributes, &blackboard.visibility);
     let (name, generics) = (&blackboard.name, &blackboard.generics);
     let (before, on_state) = (&serde.before, &serde.on_state);
@@ -67,6 +66,7 @@ pub fn declaration(
         #visibility struct #name #generics #bounds {
             // First, so that a positional save is checked before any field is read.
             #on_state
+            #unreflected
             __bt: <#name #arguments as #krate::__private::Compiled>::State,
             #(#fields,)*
             #(#added,)*

@@ -109,7 +109,7 @@ pub fn items(
     }
     items.push(checks.items);
 
-    let declaration = blackboard::declaration(blackboard, &added, &for_serde(input), krate);
+    let declaration = blackboard::declaration(input, &added, &for_serde(input));
     let cfg = blackboard.cfg();
     quote! {
         #declaration

@@ -9,7 +9,7 @@ use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, To
 
 use super::parser::Parser;
 
-/// A derive that covers the running state too.
+/// A derive that bears on the running state.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Derive {
     Clone,
@@ -18,6 +18,7 @@ pub enum Derive {
     PartialEq,
     Serialize,
     Deserialize,
+    Reflect,
 }
 
 /// Each derive on the struct, with the predicates of the `cfg_attr`s around it.
@@ -106,6 +107,7 @@ fn derive_named(name: &str) -> Option<Derive> {
         "PartialEq" => Derive::PartialEq,
         "Serialize" => Derive::Serialize,
         "Deserialize" => Derive::Deserialize,
+        "Reflect" => Derive::Reflect,
         _ => return None,
     })
 }

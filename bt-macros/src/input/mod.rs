@@ -71,6 +71,7 @@ pub struct Input {
 #[expect(clippy::struct_excessive_bools, reason = "each is on or off")]
 pub struct Features {
     pub mods: bool,
+    pub reflect: bool,
     pub reload: bool,
     pub serde: bool,
     pub trace: bool,
@@ -143,6 +144,7 @@ impl Parser {
         };
         let features = Features {
             mods: tokens::mention(&features, "mods"),
+            reflect: tokens::mention(&features, "reflect"),
             reload: tokens::mention(&features, "reload"),
             serde: tokens::mention(&features, "serde"),
             trace: tokens::mention(&features, "trace"),

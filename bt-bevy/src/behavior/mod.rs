@@ -1,5 +1,8 @@
 //! The component that holds a tree.
 
+#[cfg(feature = "reflect")]
+mod reflect;
+
 use std::any::type_name;
 use std::marker::PhantomData;
 
@@ -8,8 +11,6 @@ use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-#[cfg(feature = "reflect")]
-use bevy_reflect::prelude::*;
 use bt_core::{Runner, StartValueError, Status, Tree, Value};
 
 use crate::random::Dice;
@@ -33,19 +34,14 @@ use crate::{BehaviorSeed, Mover, entity_of, object_of};
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(on_insert = Self::on_insert, map_entities)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(
-    feature = "reflect",
-    derive(Reflect),
-    reflect(opaque, Component, Clone, Serialize, Deserialize),
-    reflect(where T: Clone + serde::Serialize + serde::de::DeserializeOwned)
-)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::TypePath))]
 pub struct Behavior<T: Tree + Send + Sync + 'static> {
     #[cfg(feature = "serde")]
     version: crate::save::Version,
     #[cfg(feature = "serde")]
     noises: crate::save::NoiseCount,
     dice: Dice,
-    /// Switched off, and yet to abort: that takes a context.
+    /// If it is off, it has yet to abort: that takes a context.
     stopping: bool,
     runner: Runner<T>,
 }
@@ -187,11 +183,11 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
     #[inline(always)]
     pub(crate) fn is_stopping(&self) -> bool {
-        self.stopping
+        self.stopping && !self.is_enabled()
     }
 
     pub(crate) fn take_stopping(&mut self) -> bool {
-        std::mem::take(&mut self.stopping)
+        std::mem::take(&mut self.stopping) && !self.is_enabled()
     }
 
     pub(crate) fn dice_if_running(&self) -> Option<&Dice> {

@@ -1,0 +1,159 @@
+//! What scenes and inspectors do to the components.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::reflect::{AppTypeRegistry, ReflectComponent};
+use bevy_reflect::ReflectRef;
+use bevy_reflect::prelude::*;
+use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
+use bevy_transform::prelude::Transform;
+use bt_bevy::prelude::*;
+use serde::de::DeserializeSeed;
+
+use crate::support::*;
+
+behavior_tree! {
+    #[derive(Clone, Reflect, serde::Serialize, serde::Deserialize)]
+    struct Deer {
+        walks: u32,
+        #[reflect(ignore)]
+        born: Option<std::time::SystemTime>,
+    }
+
+    fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+        sequence { self.walks += 1, bb_set("calm", true), nav_wander(20.0) }
+    }
+}
+
+fn deer_in_mid_walk() -> (Game, Entity) {
+    let mut game = Game::new(BehaviorPlugin::<Deer>::new());
+    game.0.register_type::<Behavior<Deer>>();
+    let deer = game.spawn((Behavior::new(Deer::new()), Tags::new(["Deer"])));
+    game.run(2);
+    (game, deer)
+}
+
+fn load_as_a_scene_does(game: &mut Game, from: Entity, onto: Entity) {
+    let registry = game.world().resource::<AppTypeRegistry>().clone();
+    let registry = registry.read();
+    for name in ["Behavior<Deer>", "Mover", "Tags"] {
+        let registration = registry.get_with_short_type_path(name).unwrap();
+        let component = registration.data::<ReflectComponent>().unwrap();
+        let value = component.reflect(game.0.world().entity(from)).unwrap();
+        let value = value.reflect_clone().unwrap();
+        let text = serde_json::to_string(&ReflectSerializer::new(&*value, &registry)).unwrap();
+        let value = ReflectDeserializer::new(&registry)
+            .deserialize(&mut serde_json::Deserializer::from_str(&text));
+        component.apply_or_insert_mapped(
+            &mut game.world().entity_mut(onto),
+            &*value.unwrap(),
+            &registry,
+            &mut (),
+            bevy_ecs::relationship::RelationshipHookMode::Run,
+        );
+    }
+    let transform = *game.get::<Transform>(from);
+    game.world().entity_mut(onto).insert(transform);
+}
+
+#[test]
+fn a_scene_holds_an_agent_in_mid_walk() {
+    let (mut game, original) = deer_in_mid_walk();
+    let other = game.spawn(Behavior::new(Deer::new()));
+    game.run(1);
+    let copies = [game.spawn(()), other];
+    for copy in copies {
+        load_as_a_scene_does(&mut game, original, copy);
+    }
+    game.run(200);
+    let walks = |agent| game.get::<Behavior<Deer>>(agent).tree().walks;
+    for copy in copies {
+        assert!(game.get::<Tags>(copy).contains("Deer"));
+        assert!(walks(copy) > 1 && walks(copy) == walks(original));
+        assert_near(game.position(copy), game.position(original));
+    }
+}
+
+#[test]
+fn an_inspector_sees_the_fields() {
+    let (game, deer) = deer_in_mid_walk();
+    let behavior = game.get::<Behavior<Deer>>(deer);
+    let names = |value: &dyn PartialReflect| match value.reflect_ref() {
+        ReflectRef::Struct(it) => it
+            .iter_fields()
+            .map(|it| it.0.to_owned())
+            .collect::<Vec<_>>(),
+        _ => panic!("{value:?} has no fields"),
+    };
+    assert_eq!(names(behavior), ["enabled", "interval", "status", "tree"]);
+    assert_eq!(names(behavior.tree()), ["walks", "calm"]);
+    assert_eq!(behavior.path("status"), Ok(&Some(Status::Running)));
+    assert_eq!(behavior.path("tree.walks"), Ok(&1_u32));
+    assert_eq!(behavior.path("tree.calm.0"), Ok(&true));
+
+    let mover = game.get::<Mover>(deer);
+    let goal = mover.destination().unwrap().position;
+    assert_eq!(mover.path("trip.0.to.position"), Ok(&goal));
+    let tag = game
+        .get::<Tags>(deer)
+        .path::<std::borrow::Cow<str>>(".0[0]");
+    assert_eq!(tag.unwrap(), "Deer");
+}
+
+fn edit<V: Reflect>(game: &mut Game, deer: Entity, path: &str, value: V) {
+    let mut behavior = game.get_mut::<Behavior<Deer>>(deer);
+    *behavior.path_mut(path).unwrap() = value;
+}
+
+#[test]
+fn an_edit_of_a_field_leaves_the_agent_running() {
+    let (mut game, deer) = deer_in_mid_walk();
+    let goal = game.get::<Mover>(deer).destination();
+    edit(&mut game, deer, "tree.walks", 7_u32);
+    edit(&mut game, deer, "interval", 1000.0_f32);
+    game.run(1);
+    assert_eq!(game.get::<Mover>(deer).destination(), goal);
+    // It has long arrived, but is not due to hear of it.
+    game.run(200);
+    assert_eq!(game.get::<Behavior<Deer>>(deer).tree().walks, 7);
+
+    edit(&mut game, deer, "interval", -1.0_f32);
+    let saved = serde_json::to_string(game.get::<Behavior<Deer>>(deer)).unwrap();
+    let loaded: Behavior<Deer> = serde_json::from_str(&saved).unwrap();
+    assert_eq!(loaded.path("interval"), Ok(&0.0_f32));
+    game.run(2);
+    assert_eq!(game.get::<Behavior<Deer>>(deer).tree().walks, 8);
+}
+
+#[test]
+fn switching_it_off_aborts_as_the_method_does() {
+    let (mut game, deer) = deer_in_mid_walk();
+    edit(&mut game, deer, "enabled", false);
+    game.run(1);
+    assert!(game.get::<Mover>(deer).destination().is_none());
+    edit(&mut game, deer, "enabled", true);
+    game.run(1);
+    assert_eq!(game.get::<Behavior<Deer>>(deer).tree().walks, 2);
+}
+
+#[test]
+fn fields_alone_make_an_agent_that_starts_at_the_top() {
+    let (mut game, deer) = deer_in_mid_walk();
+    let fields = game
+        .get::<Behavior<Deer>>(deer)
+        .to_dynamic_struct()
+        .unwrap();
+    let copy = game.spawn(Behavior::<Deer>::from_reflect(&fields).unwrap());
+    game.run(1);
+    assert_eq!(game.get::<Behavior<Deer>>(copy).tree().walks, 2);
+}
+
+#[test]
+fn tags_stay_a_sorted_set() {
+    let mut tags: Tags = serde_json::from_str(r#"["c", "a", "c"]"#).unwrap();
+    assert!(tags.insert("b") && !tags.insert("a"));
+    assert_eq!(serde_json::to_string(&tags).unwrap(), r#"["a","b","c"]"#);
+
+    *tags.path_mut(".0[0]").unwrap() = std::borrow::Cow::from("c");
+    assert!(tags.remove("c") && !tags.remove("c"));
+    assert_eq!(tags, Tags::new(["b"]));
+}
