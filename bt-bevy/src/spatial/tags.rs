@@ -23,7 +23,7 @@ type Tag = Cow<'static, str>;
     derive(Reflect),
     reflect(Component, Clone, Debug, Default, Serialize, Deserialize)
 )]
-// A list, since Bevy's reflection cannot see into a `BTreeSet`. An inspector may leave it in any order.
+// A list, since Bevy's reflection cannot see into a `BTreeSet`.
 pub struct Tags(Vec<Tag>);
 
 impl Tags {
@@ -56,7 +56,7 @@ impl Tags {
         self.0.len() < before
     }
 
-    /// The tags, sorted.
+    /// The tags, sorted unless they were edited through reflection.
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(AsRef::as_ref)
     }
