@@ -1,6 +1,6 @@
 //! A `Crowd`'s ids, turns and batches. `sleep` has what it leaves out.
 
-use bt_core::{AgentId, Crowd};
+use bt_core::{AgentId, Crowd, Quiet};
 
 use crate::run::*;
 
@@ -88,6 +88,32 @@ fn a_sleeper_wakes_on_time_however_long_the_crowd_has_run() {
     frame(&mut crowd, 0.25);
     assert_eq!(frame(&mut crowd, f32::NAN), []);
     assert_eq!(frame(&mut crowd, f32::INFINITY).len(), 2);
+}
+
+#[test]
+fn exactly_those_who_are_due_are_ticked_whatever_the_frames_and_the_naps() {
+    let mut dice = fastrand::Rng::with_seed(1);
+    // Those who never sleep make the first blocks dense, and the rest reach a second page.
+    let nap = |index| f32::from(dice.u16(..if index < 100 { 1 } else { 3800 })) / 64.0;
+    let naps: Vec<_> = (0..4300).map(nap).collect();
+    let (mut crowd, ids) = crowd(naps.iter().copied());
+    let mut plain: Vec<_> = naps.into_iter().map(Clerk::new).collect();
+    let paces = [(3, 0.0), (700, 1.0), (60, 640.0), (2, 1e8), (500, 2.0)];
+    for (frames, sixty_fourths) in paces {
+        for _ in 0..frames {
+            let dt = sixty_fourths * f32::from(dice.u8(..4)) / 64.0;
+            let roused = dice.usize(..ids.len());
+            crowd.get_mut(ids[roused]).unwrap();
+            let mut due = Vec::new();
+            for (index, clerk) in plain.iter_mut().enumerate() {
+                if index == roused || clerk.quiet_for() <= dt.into() {
+                    due.push((index, dt));
+                }
+                clerk.tick(&mut (), dt);
+            }
+            assert_eq!(frame(&mut crowd, dt), due);
+        }
+    }
 }
 
 #[test]

@@ -3,14 +3,17 @@
 use alloc::collections::BinaryHeap;
 use alloc::vec::Vec;
 use core::cmp::Reverse;
+use core::mem::take;
 
 use super::batch::Batch;
-use super::block::{Block, Frame, Mask, Trees, WIDTH, bits};
+use super::calendar::Calendar;
 use super::id::AgentId;
+use super::member::{Frame, Lag, Member};
+use super::roll::{self, Mask, WIDTH};
 use crate::{Quiet, Status};
 
-/// The clock is set back after this many seconds, so that an `f32` tells its times apart.
-const EPOCH: f64 = 1024.0;
+/// The clock is set back once it has come this far, so that it goes on adding frames exactly.
+const EPOCH: f64 = 1_048_576.0;
 
 /// Trees of one type, of which only those that are not [quiet](Quiet) are ticked.
 ///
@@ -46,8 +49,12 @@ const EPOCH: f64 = 1024.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Crowd<T> {
-    pub(super) blocks: Vec<Block>,
-    pub(super) trees: Vec<Trees<T>>,
+    /// Those who have a turn.
+    pub(super) awake: Vec<Mask>,
+    /// Those who would have one, but for the budget.
+    held: Vec<Mask>,
+    pub(super) members: Vec<Member<T>>,
+    calendar: Calendar,
     pub(super) vacant: BinaryHeap<Reverse<usize>>,
     pub(super) now: f64,
     pub(super) budget: Option<usize>,
@@ -66,8 +73,10 @@ impl<T> Crowd<T> {
     #[must_use]
     pub const fn new() -> Self {
         Self {
-            blocks: Vec::new(),
-            trees: Vec::new(),
+            awake: Vec::new(),
+            held: Vec::new(),
+            members: Vec::new(),
+            calendar: Calendar::BLANK,
             vacant: BinaryHeap::new(),
             now: 0.0,
             budget: None,
@@ -78,7 +87,7 @@ impl<T> Crowd<T> {
     /// How many agents it has.
     #[must_use]
     pub fn len(&self) -> usize {
-        self.blocks.len() * WIDTH - self.vacant.len()
+        self.members.len() - self.vacant.len()
     }
 
     /// Whether it has none.
@@ -90,9 +99,9 @@ impl<T> Crowd<T> {
     /// How many of them are not asleep.
     #[must_use]
     pub fn awake(&self) -> usize {
-        self.blocks
-            .iter()
-            .map(|it| it.awake.count_ones() as usize)
+        let blocks = self.awake.iter().zip(&self.held);
+        blocks
+            .map(|(awake, held)| (awake | held).count_ones() as usize)
             .sum()
     }
 
@@ -100,6 +109,7 @@ impl<T> Crowd<T> {
     /// to wait is all the time since it was due.
     pub fn set_budget(&mut self, agents_per_frame: Option<usize>) {
         self.budget = agents_per_frame;
+        roll::merge(&mut self.held, &mut self.awake);
     }
 
     /// Adds an agent, which is awake.
@@ -109,38 +119,37 @@ impl<T> Crowd<T> {
             self.vacant.extend((first + 1..first + WIDTH).map(Reverse));
             Reverse(first)
         });
-        let (block, at) = (&mut self.blocks[index / WIDTH], index % WIDTH);
-        self.trees[index / WIDTH][at] = Some(tree);
-        block.awake |= 1 << at;
-        AgentId::new(index, block.generations[at])
+        roll::add(&mut self.awake, index);
+        self.members[index].tree = Some(tree);
+        AgentId::new(index, self.members[index].generation)
     }
 
     /// An agent's tree, for its fields and for what it is doing. A sleeper's timers stand where
     /// they did when it fell asleep, so explain or save the tree through [`get`](Self::get).
     #[must_use]
     pub fn peek(&self, id: AgentId) -> Option<&T> {
-        let (block, at) = self.find(id)?;
-        self.trees[block][at].as_ref()
+        self.members[self.find(id)?].tree.as_ref()
     }
 
     /// Each agent in order of index, as [`peek`](Self::peek) gives it.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &T)> {
-        let all = self.trees.as_flattened().iter().enumerate();
-        all.filter_map(|(index, tree)| Some((id_at(&self.blocks, index), tree.as_ref()?)))
+        let all = self.members.iter().enumerate();
+        all.filter_map(|(index, it)| Some((AgentId::new(index, it.generation), it.tree.as_ref()?)))
     }
 
     /// Adds a block, and returns its first index.
     pub(super) fn grow(&mut self) -> usize {
-        self.blocks.push(Block::EMPTY);
-        self.trees.push([const { None }; WIDTH]);
-        (self.blocks.len() - 1) * WIDTH
+        let first = self.members.len();
+        self.awake.push(0);
+        self.held.push(0);
+        self.members.resize_with(first + WIDTH, || Member::VACANT);
+        first
     }
 
     #[inline]
-    fn find(&self, id: AgentId) -> Option<(usize, usize)> {
-        let (block, at) = (id.index() / WIDTH, id.index() % WIDTH);
-        let is_current = self.blocks.get(block)?.generations[at] == id.generation;
-        (is_current && self.trees[block][at].is_some()).then_some((block, at))
+    fn find(&self, id: AgentId) -> Option<usize> {
+        let member = self.members.get(id.index())?;
+        (member.generation == id.generation && member.tree.is_some()).then_some(id.index())
     }
 }
 
@@ -150,11 +159,11 @@ impl<T: Quiet> Crowd<T> {
     #[inline]
     pub fn tick(&mut self, dt: f32, tick: impl FnMut(AgentId, &mut T, f32) -> Status) {
         let frame = self.begin_frame(dt);
-        let (blocks, trees) = (&mut self.blocks[..], &mut self.trees[..]);
         Batch {
             first: 0,
-            blocks,
-            trees,
+            awake: &mut self.awake,
+            members: &mut self.members,
+            inbox: &mut self.calendar.inboxes(1)[0],
             frame,
         }
         .tick(tick);
@@ -171,64 +180,72 @@ impl<T: Quiet> Crowd<T> {
             size > 0 && size.is_multiple_of(WIDTH),
             "a batch's size is a multiple of {WIDTH}, and {size} is not"
         );
-        let (frame, blocks) = (self.begin_frame(dt), size / WIDTH);
-        let chunks = self
-            .blocks
-            .chunks_mut(blocks)
-            .zip(self.trees.chunks_mut(blocks));
-        let batch = |(index, (blocks, trees))| Batch {
-            first: index * size,
-            blocks,
-            trees,
+        let frame = self.begin_frame(dt);
+        let chunks = (self.awake.chunks_mut(size / WIDTH)).zip(self.members.chunks_mut(size));
+        let inboxes = self.calendar.inboxes(chunks.len());
+        let chunks = chunks.zip(inboxes);
+        let batch = |(first, ((awake, members), inbox))| Batch {
+            first,
+            awake,
+            members,
+            inbox,
             frame,
         };
-        chunks.enumerate().map(batch).collect()
+        (0..).step_by(size).zip(chunks).map(batch).collect()
     }
 
     /// An agent's tree, with the time that it has slept counted in. It sleeps on.
     pub fn get(&mut self, id: AgentId) -> Option<&T> {
-        let (block, at) = self.find(id)?;
-        self.blocks[block].catch_up(at, &mut self.trees[block][at], self.now);
-        self.trees[block][at].as_ref()
+        let index = self.find(id)?;
+        self.members[index].catch_up(self.now);
+        self.members[index].tree.as_ref()
     }
 
     /// An agent's tree, to write a field, send an event, hand in a ticket or abort it. That wakes it.
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Option<&mut T> {
-        let (block, at) = self.find(id)?;
-        self.blocks[block].wake(at, &mut self.trees[block][at], self.now);
-        self.trees[block][at].as_mut()
+        let index = self.find(id)?;
+        roll::add(&mut self.awake, index);
+        self.members[index].wake(self.now);
+        self.members[index].tree.as_mut()
     }
 
-    /// Each agent in order of index. That wakes them all.
+    /// Each agent in order of index. That wakes them.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut T)> {
-        for (block, trees) in self.blocks.iter_mut().zip(&mut self.trees) {
-            bits(block.asleep).for_each(|at| block.wake(at, &mut trees[at], self.now));
-        }
-        let all = self.trees.as_flattened_mut().iter_mut().enumerate();
-        all.filter_map(|(index, tree)| Some((id_at(&self.blocks, index), tree.as_mut()?)))
+        let all = self.members.iter_mut().enumerate();
+        let (awake, now) = (&mut self.awake, self.now);
+        all.filter_map(move |(index, member)| {
+            member.wake(now);
+            let tree = member.tree.as_mut()?;
+            roll::add(awake, index);
+            Some((AgentId::new(index, member.generation), tree))
+        })
     }
 
     /// Takes an agent out. Its tree may be running: abort it, so that its tasks end.
     pub fn remove(&mut self, id: AgentId) -> Option<T> {
-        let (index, at) = self.find(id)?;
-        let (block, tree) = (&mut self.blocks[index], &mut self.trees[index][at]);
-        block.wake(at, tree, self.now);
-        block.awake &= !(1 << at);
-        block.late &= !(1 << at);
-        block.generations[at] = id.generation.wrapping_add(1);
-        self.vacant.push(Reverse(id.index()));
-        tree.take()
+        self.get_mut(id)?;
+        let index = id.index();
+        roll::remove(&mut self.awake, index);
+        roll::remove(&mut self.held, index);
+        self.members[index].lag = Lag::None;
+        self.members[index].generation = id.generation.wrapping_add(1);
+        self.vacant.push(Reverse(index));
+        self.members[index].tree.take()
     }
 
     fn begin_frame(&mut self, dt: f32) -> Frame {
         if self.now >= EPOCH {
-            let seconds = core::mem::take(&mut self.now);
-            self.blocks.iter_mut().for_each(|it| it.set_back(seconds));
+            let seconds = take(&mut self.now);
+            for it in &mut self.members {
+                (it.since, it.until) = (it.since - seconds, it.until - seconds);
+            }
+            self.calendar = Calendar::BLANK;
         }
         let frame = Frame::after(self.now, dt);
         self.now = frame.now;
-        if let Some(budget) = self.budget.filter(|_| !self.blocks.is_empty()) {
+        self.calendar.rouse(&mut self.awake, &self.members, frame);
+        if let Some(budget) = self.budget.filter(|_| !self.held.is_empty()) {
             self.ration(budget, frame);
         }
         frame
@@ -236,26 +253,21 @@ impl<T: Quiet> Crowd<T> {
 
     /// Holds back all who are due but the next few, going round.
     fn ration(&mut self, mut budget: usize, frame: Frame) {
-        for (block, trees) in self.blocks.iter_mut().zip(&mut self.trees) {
-            block.rouse(trees, frame);
-            block.held = block.awake;
-        }
-        let (first, count) = (self.turn / WIDTH, self.blocks.len());
+        roll::merge(&mut self.awake, &mut self.held);
+        let (first, count) = (self.turn / WIDTH, self.held.len());
         // The first block comes twice: from the turn on, and in the end for those before it.
         let windows = [Mask::MAX << (self.turn % WIDTH)]
             .into_iter()
             .chain(core::iter::repeat(Mask::MAX));
-        for (index, window) in (first..=first + count).map(|it| it % count).zip(windows) {
-            let block = &mut self.blocks[index];
-            for at in bits(block.held & window).take(budget) {
-                block.held &= !(1 << at);
-                (budget, self.turn) = (budget - 1, index * WIDTH + at + 1);
+        for (block, window) in (first..=first + count).map(|it| it % count).zip(windows) {
+            for index in roll::indices(block, self.held[block] & window).take(budget) {
+                roll::remove(&mut self.held, index);
+                roll::add(&mut self.awake, index);
+                (budget, self.turn) = (budget - 1, index + 1);
             }
         }
-        self.blocks.iter_mut().for_each(|it| it.owe(frame));
+        roll::call(&mut self.held, &mut self.members, |_, member, _| {
+            member.pass_over(frame);
+        });
     }
-}
-
-fn id_at(blocks: &[Block], index: usize) -> AgentId {
-    AgentId::new(index, blocks[index / WIDTH].generations[index % WIDTH])
 }

@@ -3,8 +3,10 @@
 use core::mem::take;
 use core::ops::Range;
 
-use super::block::{Block, Frame, Trees, WIDTH};
+use super::calendar::Inbox;
 use super::id::AgentId;
+use super::member::{Frame, Member};
+use super::roll::{self, Mask};
 use crate::{Quiet, Status};
 
 /// Some of a crowd's agents for one frame, to tick on any thread. If it is dropped instead, they
@@ -13,8 +15,9 @@ use crate::{Quiet, Status};
 #[must_use = "its agents miss this frame unless it is ticked"]
 pub struct Batch<'a, T: Quiet> {
     pub(super) first: usize,
-    pub(super) blocks: &'a mut [Block],
-    pub(super) trees: &'a mut [Trees<T>],
+    pub(super) awake: &'a mut [Mask],
+    pub(super) members: &'a mut [Member<T>],
+    pub(super) inbox: &'a mut Inbox,
     pub(super) frame: Frame,
 }
 
@@ -22,29 +25,33 @@ impl<T: Quiet> Batch<'_, T> {
     /// The [indices](AgentId::index) that it covers. The last few may have no agent.
     #[must_use]
     pub fn indices(&self) -> Range<usize> {
-        self.first..self.first + self.blocks.len() * WIDTH
+        self.first..self.first + self.members.len()
     }
 
     /// Does for its agents what [`Crowd::tick`](crate::Crowd::tick) does for all.
     #[inline]
     pub fn tick(mut self, mut tick: impl FnMut(AgentId, &mut T, f32) -> Status) {
-        let blocks = take(&mut self.blocks).iter_mut().zip(take(&mut self.trees));
-        for (index, (block, trees)) in blocks.enumerate() {
-            let first = self.first + index * WIDTH;
-            block.tick(trees, self.frame, |at, generation, tree, dt| {
-                tick(AgentId::new(first + at, generation), tree, dt)
-            });
-        }
+        let (awake, members) = (take(&mut self.awake), take(&mut self.members));
+        let (first, frame, inbox) = (self.first, self.frame, &mut *self.inbox);
+        roll::call(
+            awake,
+            members,
+            #[inline(always)]
+            |index, member, awake| {
+                let id = AgentId::new(first + index, member.generation);
+                if member.tick(frame, |tree, dt| tick(id, tree, dt)) {
+                    roll::remove(awake, index);
+                    inbox.add(id.index, member.until);
+                }
+            },
+        );
     }
 }
 
 impl<T: Quiet> Drop for Batch<'_, T> {
     fn drop(&mut self) {
-        for (block, trees) in self.blocks.iter_mut().zip(&mut *self.trees) {
-            block.rouse(trees, self.frame);
-            block.held = block.awake;
-            block.owe(self.frame);
-            block.held = 0;
-        }
+        roll::call(self.awake, self.members, |_, member, _| {
+            member.pass_over(self.frame);
+        });
     }
 }

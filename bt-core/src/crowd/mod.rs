@@ -2,8 +2,10 @@
 
 mod agents;
 mod batch;
-mod block;
+mod calendar;
 mod id;
+mod member;
+mod roll;
 #[cfg(feature = "serde")]
 mod save;
 

@@ -7,7 +7,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::agents::Crowd;
-use super::block::WIDTH;
+use super::member::{Lag, Member};
+use super::roll::{self, WIDTH};
 use crate::Quiet;
 use crate::rules::Moment;
 use crate::save::Version;
@@ -33,26 +34,15 @@ enum Place<T> {
 
 impl<T: Serialize> Serialize for Crowd<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let places = self
-            .trees
-            .as_flattened()
-            .iter()
-            .enumerate()
-            .map(|(index, tree)| {
-                let (block, at) = (&self.blocks[index / WIDTH], index % WIDTH);
-                let (generation, behind) =
-                    (block.generations[at], Moment(self.now - block.since[at]));
-                match tree {
-                    None => Place::Vacant(generation),
-                    Some(tree) if block.asleep & 1 << at != 0 => {
-                        Place::Asleep(generation, behind, tree)
-                    }
-                    Some(tree) if block.late & 1 << at != 0 => {
-                        Place::Late(generation, behind, tree)
-                    }
-                    Some(tree) => Place::Awake(generation, tree),
-                }
-            });
+        let places = self.members.iter().map(|member| {
+            let (generation, behind) = (member.generation, Moment(self.now - member.since));
+            match (&member.tree, member.lag) {
+                (None, _) => Place::Vacant(generation),
+                (Some(tree), Lag::None) => Place::Awake(generation, tree),
+                (Some(tree), Lag::Asleep) => Place::Asleep(generation, behind, tree),
+                (Some(tree), Lag::Late) => Place::Late(generation, behind, tree),
+            }
+        });
         let mut agents: Vec<_> = places.collect();
         while let Some(Place::Vacant(0)) = agents.last() {
             agents.pop();
@@ -83,32 +73,36 @@ impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
         let mut crowd = Self::new();
         (crowd.now, crowd.budget, crowd.turn) =
             (checked(saved.now)?, saved.budget, saved.turn as usize);
-        for (index, place) in saved.agents.into_iter().enumerate() {
+        for (index, saved) in saved.agents.into_iter().enumerate() {
             if index % WIDTH == 0 {
                 crowd.grow();
             }
-            let (block, at) = (&mut crowd.blocks[index / WIDTH], index % WIDTH);
-            block.awake |= 1 << at;
-            (block.generations[at], crowd.trees[index / WIDTH][at]) = match place {
-                Place::Vacant(generation) => {
-                    block.awake &= !(1 << at);
-                    (generation, None)
-                }
-                Place::Awake(generation, tree) => (generation, Some(tree)),
+            let (generation, lag, behind, tree) = match saved {
+                Place::Vacant(generation) => (generation, Lag::None, 0.0, None),
+                Place::Awake(generation, tree) => (generation, Lag::None, 0.0, Some(tree)),
                 Place::Asleep(generation, behind, tree) => {
-                    block.lull(at, crowd.now - checked(behind)?, tree.quiet_for().max(0.0));
-                    (generation, Some(tree))
+                    (generation, Lag::Asleep, checked(behind)?, Some(tree))
                 }
                 Place::Late(generation, behind, tree) => {
-                    block.late |= 1 << at;
-                    block.since[at] = crowd.now - checked(behind)?;
-                    (generation, Some(tree))
+                    (generation, Lag::Late, checked(behind)?, Some(tree))
                 }
             };
+            if tree.is_some() && lag != Lag::Asleep {
+                roll::add(&mut crowd.awake, index);
+            }
+            let since = crowd.now - behind;
+            let until = since + tree.as_ref().map_or(0.0, |it| it.quiet_for().max(0.0));
+            crowd.members[index] = Member {
+                tree,
+                generation,
+                lag,
+                since,
+                until,
+            };
         }
-        let places = crowd.trees.as_flattened().iter().enumerate();
+        let places = crowd.members.iter().enumerate();
         crowd.vacant = places
-            .filter(|(_, it)| it.is_none())
+            .filter(|(_, it)| it.tree.is_none())
             .map(|(index, _)| Reverse(index))
             .collect();
         Ok(crowd)

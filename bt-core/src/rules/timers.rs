@@ -39,11 +39,8 @@ impl<const LONG: usize> Seconds<LONG> {
         };
         if LONG > 0 {
             // With no branch, which times that are drawn around a minute would defeat.
-            let apart = if counted > MINUTE {
-                all_but_a_stretch(counted)
-            } else {
-                0.0
-            };
+            let most = all_but_a_stretch(counted).to_bits();
+            let apart = f32::from_bits(core::hint::select_unpredictable(counted > MINUTE, most, 0));
             (seconds.counted, seconds.apart) = (counted - apart, [apart; LONG]);
         }
         seconds

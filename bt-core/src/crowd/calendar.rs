@@ -1,0 +1,126 @@
+//! Finds the sleepers that are due, without a look at the others.
+//!
+//! It is a ring of slots, each about a frame long. An agent that wakes early is left in its slot, and
+//! frames may come to have another length. So the calendar counts its steps, and is made anew once
+//! that costs little beside them.
+
+use alloc::vec::Vec;
+
+use super::member::{Frame, Lag, Member};
+use super::roll::{self, Mask};
+
+const SLOTS: usize = 512;
+
+/// How many steps it takes for each agent and slot before it is made anew.
+const PATIENCE: usize = 16;
+
+/// In seconds.
+const SHORTEST_SLOT: f64 = 1e-4;
+
+/// Adding 2^52 rounds a number into the low bits, faster than `as` does.
+const ROUNDER: f64 = 4_503_599_627_370_496.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Calendar {
+    /// The indices of those who wake in each, in this round or a later one.
+    slots: Vec<Vec<u32>>,
+    slots_per_second: f64,
+    inboxes: Vec<Inbox>,
+    steps_left: usize,
+}
+
+/// Who has fallen asleep in one batch.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Inbox {
+    slots_per_second: f64,
+    /// Each is an index and its slot.
+    sleepers: Vec<(u32, u32)>,
+}
+
+impl Inbox {
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
+    pub fn add(&mut self, index: u32, until: f64) {
+        self.sleepers
+            .push((index, slot(until, self.slots_per_second) as u32));
+    }
+}
+
+impl Calendar {
+    /// The next frame enters every sleeper.
+    pub const BLANK: Self = Self {
+        slots: Vec::new(),
+        slots_per_second: 60.0,
+        inboxes: Vec::new(),
+        steps_left: 0,
+    };
+
+    /// One for each batch of this frame.
+    pub fn inboxes(&mut self, batches: usize) -> &mut [Inbox] {
+        let (slots_per_second, sleepers) = (self.slots_per_second, Vec::new());
+        self.inboxes.resize(
+            batches,
+            Inbox {
+                slots_per_second,
+                sleepers,
+            },
+        );
+        &mut self.inboxes
+    }
+
+    /// Adds those who are due in this frame to the awake.
+    #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
+    pub fn rouse<T>(&mut self, awake: &mut [Mask], members: &[Member<T>], frame: Frame) {
+        if self.steps_left == 0 {
+            self.make_anew(members, frame);
+        }
+        let (slots, mut steps) = (&mut self.slots[..SLOTS], 0);
+        for inbox in &mut self.inboxes {
+            steps += inbox.sleepers.len();
+            for (index, slot) in inbox.sleepers.drain(..) {
+                slots[slot as usize % SLOTS].push(index);
+            }
+        }
+
+        let due = frame.due();
+        let [first, last] = [frame.before, due].map(|time| slot(time, self.slots_per_second));
+        for slot in (first..=last).take(SLOTS) {
+            let agents = &mut slots[slot as usize % SLOTS];
+            agents.retain(|&index| {
+                let member = &members[index as usize];
+                let is_due = member.until <= due;
+                if is_due && member.lag == Lag::Asleep {
+                    roll::add(awake, index as usize);
+                }
+                !is_due
+            });
+            steps += 1 + agents.len();
+        }
+        self.steps_left = self.steps_left.saturating_sub(steps);
+    }
+
+    #[cold]
+    fn make_anew<T>(&mut self, members: &[Member<T>], frame: Frame) {
+        self.steps_left = PATIENCE * (members.len() + SLOTS);
+        if frame.now > frame.before {
+            self.slots_per_second = (frame.now - frame.before).max(SHORTEST_SLOT).recip();
+        }
+        self.slots.resize_with(SLOTS, Vec::new);
+        for slot in &mut self.slots {
+            slot.clear();
+            // Agents in step would have every slot grow to hold them all.
+            slot.shrink_to(members.len() / PATIENCE);
+        }
+        self.inboxes.clear();
+        let inbox = &mut self.inboxes(1)[0];
+        for (index, member) in (0..).zip(members).filter(|(_, it)| it.lag == Lag::Asleep) {
+            inbox.add(index, member.until.max(frame.before));
+        }
+    }
+}
+
+/// A later time never has an earlier slot.
+#[inline(always)]
+fn slot(time: f64, slots_per_second: f64) -> u64 {
+    (time * slots_per_second + ROUNDER).to_bits()
+}
