@@ -156,7 +156,11 @@ impl Layout {
         let columns = (along + ROUNDER).to_array();
         let [first, last] = [columns[0], columns[count - 1]];
         let off_center = (first - ROUNDER - along).max(along - (last - ROUNDER));
-        let off_center = off_center.max((across - row as u32 as f32).abs());
+        // There is nothing beyond the outermost rows, which on a narrow map are most of them.
+        let across = across - row as u32 as f32;
+        let toward = |has_rows: bool, offset: Vec4| if has_rows { offset } else { Vec4::MIN };
+        let across = toward(row > 1, -across).max(toward(row + 2 < self.rows, across));
+        let off_center = off_center.max(across);
         Block {
             corner: self.number([whole(first), row]) - self.stride() - 1,
             width: whole(last).saturating_sub(whole(first)) + 3,

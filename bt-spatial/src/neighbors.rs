@@ -12,38 +12,48 @@ use crate::grid::{Grid, Point};
 const LABEL: u32 = 0xff;
 const LABELS_PER_ROW: usize = 64;
 
-const NOBODY: ObjectId = ObjectId(u64::MAX);
-
 /// The nearest other point to most of a grid's points.
 ///
 /// When a crowd searches itself, this is about three times as fast as a search for each member: it
 /// takes four at a time and goes cell by cell, so what it reads is in the cache.
 #[derive(Clone, Debug, Default)]
 pub struct Neighbors {
-    /// A point's id and its neighbor, at the low bits of that id, which hosts hand out in order.
-    slots: Vec<(ObjectId, Point)>,
+    /// Each is at the low bits of its owner's id, which hosts hand out in order.
+    slots: Vec<Slot>,
+    /// Counts the times that it was cleared, which spares wiping the slots.
+    round: u32,
+    is_built: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Slot {
+    round: u32,
+    owner: ObjectId,
+    id: ObjectId,
+    position: [f32; 3],
 }
 
 impl Neighbors {
     /// Forgets every neighbor, and keeps the memory.
     pub fn clear(&mut self) {
-        self.slots.clear();
+        self.is_built = false;
+        self.round = self.round.checked_add(1).unwrap_or_else(|| {
+            self.slots.clear();
+            1
+        });
     }
 
     /// Whether it has been cleared since it was last built.
     #[must_use]
     pub fn is_clear(&self) -> bool {
-        self.slots.is_empty()
+        !self.is_built
     }
 
     /// Replaces all the neighbors with those in `grid`.
     pub fn rebuild(&mut self, grid: &Grid) {
-        let nowhere = Point {
-            id: NOBODY,
-            position: [f32::NAN; 3],
-        };
         self.clear();
-        (self.slots).resize(grid.ids.len().next_power_of_two(), (NOBODY, nowhere));
+        self.is_built = true;
+        (self.slots).resize(grid.ids.len().next_power_of_two(), Slot::default());
         let size = grid.bounds.max - grid.bounds.min;
         // A square that overflows has no room for a label.
         if size.length_squared().is_finite() {
@@ -58,13 +68,17 @@ impl Neighbors {
     /// The one point that is nearer to this one than any other. `None` if it takes a search to tell.
     #[inline]
     #[must_use]
-    pub fn of(&self, id: ObjectId) -> Option<Point> {
-        let &(owner, neighbor) = self.slots.get(self.slot(id))?;
-        (owner == id).then_some(neighbor)
+    pub fn of(&self, owner: ObjectId) -> Option<Point> {
+        let slot @ &Slot { id, position, .. } = self.slots.get(slot(owner, &self.slots))?;
+        (slot.owner == owner && slot.round == self.round).then_some(Point { id, position })
     }
 
     #[inline(never)]
     fn add_all<const FLAT: bool>(&mut self, grid: &Grid) {
+        // All of one length, so that one check of an index does for them all.
+        let (ids, count) = (&grid.ids[..], grid.ids.len());
+        let [xs, ys, zs] = grid.coordinates.each_ref().map(|it| &it[..count]);
+        let (slots, round) = (&mut self.slots[..], self.round);
         for row in 0..grid.layout.rows {
             let span = grid.span(row, 0, grid.layout.columns - 1);
             for first in span.clone().step_by(4) {
@@ -72,31 +86,37 @@ impl Neighbors {
                 let Some(neighbors) = neighbors_of::<FLAT>(grid, row, entries.clone()) else {
                     continue;
                 };
-                for (&id, neighbor) in grid.ids[entries].iter().zip(neighbors) {
-                    if let Some(neighbor) = neighbor {
-                        let slot = self.slot(id);
-                        self.slots[slot] = (id, grid.entry(neighbor));
+                for (&owner, index) in ids[entries].iter().zip(neighbors) {
+                    if let Some(&id) = ids.get(index) {
+                        let position = [xs[index], ys[index], zs[index]];
+                        slots[slot(owner, slots)] = Slot {
+                            round,
+                            owner,
+                            id,
+                            position,
+                        };
                     }
                 }
             }
         }
     }
+}
 
-    #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
-    fn slot(&self, id: ObjectId) -> usize {
-        id.0 as usize & self.slots.len().wrapping_sub(1)
-    }
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
+fn slot(id: ObjectId, slots: &[Slot]) -> usize {
+    id.0 as usize & slots.len().wrapping_sub(1)
 }
 
 /// The neighbors of up to four entries of a row, one in each lane, unless the cells are too full.
+/// One that is not sure is `usize::MAX`.
 #[inline]
 #[expect(clippy::cast_possible_truncation, reason = "labels fit in a byte")]
 fn neighbors_of<const FLAT: bool>(
     grid: &Grid,
     row: usize,
     entries: Range<usize>,
-) -> Option<[Option<usize>; 4]> {
+) -> Option<[usize; 4]> {
     let (layout, [xs, ys, zs]) = (&grid.layout, &grid.coordinates);
     let four = |values: &[f32]| Vec4::from_slice(&values[entries.start..]);
     let here = [four(xs), four(ys), four(zs)];
@@ -137,6 +157,11 @@ fn neighbors_of<const FLAT: bool>(
     let is_sure = (best * 1.000_2 + 1e-30).cmplt(rival).bitmask();
     Some(std::array::from_fn(|lane| {
         let label = (best[lane].to_bits() & LABEL) as usize;
-        (is_sure >> lane & 1 == 1).then(|| starts[label / LABELS_PER_ROW] + label % LABELS_PER_ROW)
+        let index = starts[label / LABELS_PER_ROW] + label % LABELS_PER_ROW;
+        if is_sure >> lane & 1 == 1 {
+            index
+        } else {
+            usize::MAX
+        }
     }))
 }
