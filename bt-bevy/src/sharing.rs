@@ -84,9 +84,11 @@ where
         // An app need not have a `TaskPoolPlugin`.
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
-        rows.par_iter_mut().for_each_init(B::default, |batch, row| {
-            visit.visit(D::shrink(row), param, batch);
-        });
+        // Boxed, since Bevy moves it from each row to the next.
+        rows.par_iter_mut()
+            .for_each_init(Box::<B>::default, |batch, row| {
+                visit.visit(D::shrink(row), param, batch);
+            });
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::{SystemChangeTick, SystemParam};
-use bt_core::host::{ObjectSearch, Pattern};
+use bt_core::host::Pattern;
 use bt_spatial::{Grid, Neighbors, Point};
 
 /// How many runs of the schedules a grid is kept for after its last search.
@@ -22,9 +22,9 @@ pub(super) struct Quarry {
 }
 
 impl Quarry {
-    pub(super) fn of(search: &ObjectSearch<'_>) -> Self {
-        let (kind, text) = split(search.pattern());
-        let (text, nearest) = (text.to_owned(), search.wants_nearest());
+    pub(super) fn of(pattern: Pattern<'_>, nearest: bool) -> Self {
+        let (kind, text) = split(pattern);
+        let text = text.to_owned();
         Self {
             kind,
             text,
@@ -33,9 +33,9 @@ impl Quarry {
     }
 
     #[inline]
-    pub(super) fn is_of(&self, search: &ObjectSearch<'_>) -> bool {
-        let (kind, text) = split(search.pattern());
-        self.kind == kind && self.nearest == search.wants_nearest() && self.text == text
+    pub(super) fn is_of(&self, pattern: Pattern<'_>, nearest: bool) -> bool {
+        let (kind, text) = split(pattern);
+        self.kind == kind && self.nearest == nearest && self.text == text
     }
 }
 

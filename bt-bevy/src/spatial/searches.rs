@@ -1,9 +1,11 @@
 //! Answers the searches of a batch of agents.
 
+use std::mem::take;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use bt_core::host::ObjectSearch;
+use bt_core::host::{ObjectSearch, Pattern};
+use bt_spatial::Point;
 
 use super::grids::{Matches, Quarry};
 use super::scene::Scene;
@@ -11,14 +13,6 @@ use crate::{entity_of, object_of};
 
 /// Bounds the look-up when each agent has a pattern of its own.
 const KEPT: usize = 16;
-
-/// The agent that searches.
-#[derive(Clone, Copy)]
-pub(super) struct Seeker {
-    pub(super) entity: Entity,
-    pub(super) position: [f32; 3],
-    pub(super) has_children: bool,
-}
 
 /// What a batch has searched for lately, so that its agents need no lock.
 #[derive(Default)]
@@ -29,6 +23,8 @@ struct Recent {
     matches: Arc<Matches>,
     /// How many of the matches have looked for their own nearest neighbor.
     askers: usize,
+    /// Whether the next search is for want of that. It tells whether the seeker is a match.
+    unanswered: bool,
 }
 
 impl Drop for Recent {
@@ -38,63 +34,65 @@ impl Drop for Recent {
 }
 
 impl Searches {
+    /// The match that is nearest to an entity, if that is one too and all have been worked out at once.
     #[inline]
+    pub(super) fn neighbor(
+        &mut self,
+        scene: &Scene<'_, '_>,
+        entity: Entity,
+        pattern: Pattern<'_>,
+    ) -> Option<Point> {
+        let recent = self.recent(scene, pattern, true);
+        let neighbor = recent.matches.neighbors.of(object_of(entity));
+        recent.askers += usize::from(neighbor.is_some());
+        recent.unanswered = neighbor.is_none();
+        neighbor
+    }
+
     pub(super) fn offer(
         &mut self,
         scene: &Scene<'_, '_>,
-        seeker: Seeker,
+        seeker: Entity,
+        has_children: bool,
         search: &mut ObjectSearch<'_>,
     ) {
-        let known = self.0.iter().position(|it| it.quarry.is_of(search));
-        let place = known.unwrap_or_else(|| self.fetch(scene, search));
-        let recent = &mut self.0[place];
-        let id = object_of(seeker.entity);
-        if seeker.wants_neighbor(search)
-            && let Some(neighbor) = recent.matches.neighbors.of(id)
-        {
-            recent.askers += 1;
-            search.offer(id, seeker.position);
-            search.offer(neighbor.id, neighbor.position);
-        } else {
-            recent.search(scene, seeker, search);
-        }
+        let recent = self.recent(scene, search.pattern(), search.wants_nearest());
+        let asker = take(&mut recent.unanswered).then(|| object_of(seeker));
+        let may_carry = has_children && search.wants_nearest();
+        let is_carried =
+            |id| entity_of(id).is_some_and(|it| scene.places.descends_from(it, seeker));
+        recent.matches.grid.offer(search, |id| {
+            recent.askers += usize::from(Some(id) == asker);
+            !(may_carry && is_carried(id))
+        });
+    }
+
+    #[inline]
+    fn recent(
+        &mut self,
+        scene: &Scene<'_, '_>,
+        pattern: Pattern<'_>,
+        nearest: bool,
+    ) -> &mut Recent {
+        let known = self
+            .0
+            .iter()
+            .position(|it| it.quarry.is_of(pattern, nearest));
+        let place = known.unwrap_or_else(|| self.fetch(scene, pattern, nearest));
+        &mut self.0[place]
     }
 
     #[cold]
-    fn fetch(&mut self, scene: &Scene<'_, '_>, search: &ObjectSearch<'_>) -> usize {
-        let quarry = Quarry::of(search);
-        let matches = (scene.grids).get(&quarry, |points| scene.matches(search.pattern(), points));
+    fn fetch(&mut self, scene: &Scene<'_, '_>, pattern: Pattern<'_>, nearest: bool) -> usize {
+        let quarry = Quarry::of(pattern, nearest);
+        let matches = (scene.grids).get(&quarry, |points| scene.matches(pattern, points));
         self.0.truncate(KEPT - 1);
         self.0.push(Recent {
             quarry,
             matches,
             askers: 0,
+            unanswered: false,
         });
         self.0.len() - 1
-    }
-}
-
-impl Recent {
-    #[inline(never)]
-    fn search(&mut self, scene: &Scene<'_, '_>, seeker: Seeker, search: &mut ObjectSearch<'_>) {
-        let (own_id, wants_neighbor) = (object_of(seeker.entity), seeker.wants_neighbor(search));
-        let may_carry = seeker.has_children && search.wants_nearest();
-        let is_carried =
-            |id| entity_of(id).is_some_and(|it| scene.places.descends_from(it, seeker.entity));
-        self.matches.grid.offer(search, |id| {
-            self.askers += usize::from(wants_neighbor && id == own_id);
-            !(may_carry && is_carried(id))
-        });
-    }
-}
-
-impl Seeker {
-    /// Whether the nearest match to it is the answer, if any is. A context that wraps the agent's
-    /// may search from elsewhere.
-    #[inline]
-    #[expect(clippy::float_cmp, reason = "it is the same number or another place")]
-    fn wants_neighbor(self, search: &ObjectSearch<'_>) -> bool {
-        let is_near = search.wants_nearest() && search.field_of_view().is_none();
-        is_near && !self.has_children && search.center() == self.position
     }
 }

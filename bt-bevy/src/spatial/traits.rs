@@ -3,11 +3,10 @@
 use bt_core::ObjectId;
 use bt_core::host::{
     Body, Destination, Facing, Find, Hearing, Locate, MoveToken, Navigate, NoiseSearch,
-    ObjectSearch, Progress, Ray, Sight, Turn, Waypoints,
+    ObjectSearch, Pattern, Progress, Ray, Sight, Turn, Waypoints,
 };
 
 use super::Space;
-use super::searches::Seeker;
 use crate::{Agent, Context, entity_of, object_of};
 
 impl<C: Context<Host: Space>> Body for Agent<'_, '_, '_, C> {
@@ -52,19 +51,22 @@ impl<C: Context<Host: Space>> Locate for Agent<'_, '_, '_, C> {
 }
 
 impl<C: Context<Host: Space>> Find for Agent<'_, '_, '_, C> {
-    #[inline]
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
         #[cfg(feature = "gizmos")]
         if let Some((senses, angle)) = self.scene.senses.as_ref().zip(search.field_of_view()) {
             senses.note(self.entity, |it| it.cone = Some((search.range(), angle)));
         }
         let (.., has_children) = self.body;
-        let seeker = Seeker {
-            entity: self.entity,
-            position: self.position(),
-            has_children,
-        };
-        self.cache.offer(self.scene, seeker, search);
+        self.cache
+            .offer(self.scene, self.entity, has_children, search);
+    }
+
+    #[inline]
+    fn __neighbor(&mut self, pattern: Pattern<'_>) -> Option<(ObjectId, [f32; 3])> {
+        // The nearest may be one that it carries.
+        let (.., false) = self.body else { return None };
+        let neighbor = self.cache.neighbor(self.scene, self.entity, pattern)?;
+        Some((neighbor.id, neighbor.position))
     }
 }
 

@@ -119,7 +119,8 @@ pub fn nav_object<C: Body + Find + ?Sized>(
         f32::INFINITY,
         Preference::Id,
     );
-    nav_position(search.best(cx, |_, _| true)?.position, speed, stop_distance)
+    let (_, position) = search.best(cx, |_, _| true)?;
+    nav_position(position, speed, stop_distance)
 }
 
 pub fn nav_target<C: ?Sized>(

@@ -2,11 +2,11 @@
 
 use super::blackboard::place;
 use crate::host::{
-    Body, Candidate, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Preference, Ray, Sight,
+    Body, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Pattern, Preference, Ray, Sight,
 };
 use crate::key::{FoundBy, ReadPlace, WriteObject, WritePosition};
 use crate::machine::NodeState;
-use crate::{Value, space};
+use crate::{ObjectId, Value, space};
 
 /// The least serial of a noise that one `hear` node has yet to hear.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,17 +42,11 @@ pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
         (eye_height * 0.1).max(0.1),
     ];
     let heights = &chest_head_feet[..sight_points.clamp(1, 3) as usize];
-    let found = ObjectSearch::new(object, viewer, feet, range, order).best(cx, |cx, target| {
-        let ray = |height| {
-            Ray::new(
-                viewer,
-                eye,
-                target.id,
-                space::raised(target.position, height),
-            )
-        };
-        heights.iter().any(|&height| cx.is_clear(ray(height)))
-    });
+    let found =
+        ObjectSearch::new(object, viewer, feet, range, order).best(cx, |cx, (target, position)| {
+            let ray = |height| Ray::new(viewer, eye, target, space::raised(position, height));
+            heights.iter().any(|&height| cx.is_clear(ray(height)))
+        });
     remember(found, key, key_position)
 }
 
@@ -64,25 +58,26 @@ pub fn near<C: Body + Find + ?Sized>(
     key: &mut impl WriteObject,
     key_position: &mut impl WritePosition,
 ) -> bool {
-    let search = ObjectSearch::new(
-        object,
-        cx.id(),
-        cx.position(),
-        distance,
-        Preference::Nearest,
-    );
-    remember(search.best(cx, |_, _| true), key, key_position)
+    let center = cx.position();
+    let found = match cx.__neighbor(Pattern::new(object)) {
+        Some(neighbor) => (space::distance(center, neighbor.1) <= distance).then_some(neighbor),
+        None => ObjectSearch::new(object, cx.id(), center, distance, Preference::Nearest)
+            .best(cx, |_, _| true),
+    };
+    remember(found, key, key_position)
 }
 
 #[inline]
 fn remember(
-    found: Option<Candidate>,
+    found: Option<(ObjectId, [f32; 3])>,
     key: &mut impl WriteObject,
     key_position: &mut impl WritePosition,
 ) -> bool {
-    let Some(found) = found else { return false };
-    key.store(Value::Object(found.id));
-    key_position.store(Value::Position(found.position));
+    let Some((id, position)) = found else {
+        return false;
+    };
+    key.store(Value::Object(id));
+    key_position.store(Value::Position(position));
     true
 }
 

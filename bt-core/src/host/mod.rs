@@ -29,7 +29,7 @@ mod scene;
 pub use body::{Body, Facing, Turn};
 pub use hearing::{Hearing, Noise, NoiseSearch};
 pub use navigation::{Destination, MoveToken, Navigate, Progress, Waypoints};
-pub(crate) use scene::{Candidate, Preference};
+pub(crate) use scene::Preference;
 pub use scene::{Find, Locate, ObjectSearch, Pattern, Ray, Sight};
 
 /// A source of random numbers. Trees use no other, so a seeded one makes a run repeatable.

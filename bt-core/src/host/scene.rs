@@ -46,6 +46,13 @@ pub trait Find {
     /// may be left out, which is where a spatial index pays off. Leave out the agent's descendants
     /// if it [wants the nearest](ObjectSearch::wants_nearest).
     fn find(&mut self, search: &mut ObjectSearch<'_>);
+
+    /// The one match that is nearest to the agent, and where it is, if that is known with no search.
+    #[doc(hidden)]
+    #[inline]
+    fn __neighbor(&mut self, _: Pattern<'_>) -> Option<(ObjectId, [f32; 3])> {
+        None
+    }
 }
 
 /// Casts rays for `see`.
@@ -158,9 +165,9 @@ pub(crate) enum Preference {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Candidate {
-    pub(crate) id: ObjectId,
-    pub(crate) position: [f32; 3],
+struct Candidate {
+    id: ObjectId,
+    position: [f32; 3],
     rank: f32,
 }
 
@@ -268,16 +275,14 @@ impl<'a> ObjectSearch<'a> {
     pub(crate) fn best<C: Find + ?Sized>(
         mut self,
         cx: &mut C,
-        mut accept: impl FnMut(&mut C, &Candidate) -> bool,
-    ) -> Option<Candidate> {
+        mut accept: impl FnMut(&mut C, (ObjectId, [f32; 3])) -> bool,
+    ) -> Option<(ObjectId, [f32; 3])> {
         loop {
             cx.find(&mut self);
-            let accepted = self
-                .shortlist()
-                .iter()
-                .find(|candidate| accept(cx, candidate));
+            let mut found = self.shortlist().iter().map(|it| (it.id, it.position));
+            let accepted = found.find(|&it| accept(cx, it));
             if accepted.is_some() || self.count < SHORTLIST {
-                return accepted.copied();
+                return accepted;
             }
             (self.after, self.count) = (Some(self.best[SHORTLIST - 1]), 0);
         }
