@@ -169,7 +169,10 @@ impl FromKey for bool {
 
     #[inline(always)]
     fn from_key(value: Value) -> Self {
-        f32::from_key(value) != 0.0
+        match value {
+            Value::Flag(flag) => flag,
+            _ => f32::from_key(value) != 0.0,
+        }
     }
 }
 
