@@ -151,6 +151,7 @@ impl<B: BodyState> Run<B> {
         act: impl FnOnce(&mut Walk<'_>, &Node) -> R,
     ) -> R {
         self.has_restarted = false;
+        let top = self.version.top(listener.is_some());
         let mut walk = Walk {
             version: &self.version,
             state: &mut self.state,
@@ -164,7 +165,7 @@ impl<B: BodyState> Run<B> {
             dt,
             admitted: None,
         };
-        let result = act(&mut walk, &self.version.top);
+        let result = act(&mut walk, top);
         // For those who ask a body about its cooldowns.
         for body in &mut self.bodies {
             self.state.lend_groups(body.state_mut());

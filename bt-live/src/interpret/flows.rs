@@ -34,8 +34,13 @@ impl Walk<'_> {
         turns: impl IntoIterator<Item = &'a Node>,
         go_on: Status,
     ) -> Status {
-        let mut answers = turns.into_iter().map(|child| self.tick(child));
-        answers.find(|&status| status != go_on).unwrap_or(go_on)
+        for child in turns {
+            let status = self.tick(child);
+            if status != go_on {
+                return status;
+            }
+        }
+        go_on
     }
 
     #[inline]
@@ -147,7 +152,7 @@ impl Walk<'_> {
         let all = children.len().try_into().unwrap_or(u32::MAX);
         for child in children {
             if run.starts || !matches!(self.state.latest(child.id), Some(Success | Failure)) {
-                self.tick(child);
+                *self.state.latest(child.id) = Some(self.tick(child));
             }
         }
         let successes = successes(self).unwrap_or(all);
@@ -183,14 +188,17 @@ impl Walk<'_> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a hint left it a second call")]
     pub(super) fn again(&mut self, run: Run<'_>, counted: Status, times: &Operand<u32>) -> Status {
-        let (id, counts) = (run.node.id, times.known() != Some(&0));
-        if run.starts && counts {
+        let (id, counts) = (run.node.id, || times.known() != Some(&0));
+        if run.starts && counts() {
             *self.state.of(id) = Count::default();
         }
         let status = self.tick(run.child());
+        if status != counted {
+            return status;
+        }
         let times = self.get(times);
-        let goes_on = status == counted && !(counts && self.state.of::<Count>(id).reaches(times));
-        if goes_on { Running } else { status }
+        let is_done = counts() && self.state.of::<Count>(id).reaches(times);
+        if is_done { status } else { Running }
     }
 
     /// Ticks the child, and hands on its result if it has finished.

@@ -11,12 +11,14 @@ use super::state::Errand;
 use super::walk::{Code, Node, Walk, branch, leaf};
 use crate::version::Version;
 
-pub(super) fn prepare(version: &Version, id: NodeId) -> Node {
+pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> Node {
     let children = version.tree[id].children.iter();
     Node {
         id,
-        children: children.map(|&child| prepare(version, child)).collect(),
-        code: code(version, id),
+        children: children
+            .map(|&child| prepare(version, child, wrap))
+            .collect(),
+        code: wrap(code(version, id)),
         end,
     }
 }
@@ -65,12 +67,14 @@ fn code(version: &Version, id: NodeId) -> Code {
         UntilSuccess { .. } => branch(|walk, run| walk.translate(run, Success, Running)),
         Cooldown { seconds, .. } => branch(move |walk, run| {
             let now = walk.state.clock;
-            if walk.state.of::<bt::Cooldown>(id).is_closed(now) {
+            if walk.state.of::<bt::Cooldown>(run.node.id).is_closed(now) {
                 return Failure;
             }
             walk.record(run, |walk, _| {
                 let seconds = walk.get(&seconds);
-                walk.state.of::<bt::Cooldown>(id).close(now, seconds);
+                walk.state
+                    .of::<bt::Cooldown>(run.node.id)
+                    .close(now, seconds);
             })
         }),
         CooldownOn { trigger, .. } => branch(move |walk, run| {
@@ -95,7 +99,9 @@ fn code(version: &Version, id: NodeId) -> Code {
         }),
         Timeout { seconds, .. } => branch(move |walk, run| {
             let seconds = walk.get(&seconds);
-            let timeout = walk.state.of_run::<bt::LongTimeout>(id, run.starts);
+            let timeout = walk
+                .state
+                .of_run::<bt::LongTimeout>(run.node.id, run.starts);
             if timeout.expires(seconds, walk.dt) {
                 walk.abort(run.child());
                 return Failure;
@@ -133,12 +139,12 @@ fn code(version: &Version, id: NodeId) -> Code {
         Compiled { .. } | Call { .. } => branch(|walk, run| walk.run_rust(run)),
         Wait { seconds, up_to } => branch(move |walk, run| {
             if !run.starts {
-                let is_over = walk.state.of::<bt::LongWait>(id).is_over(walk.dt);
+                let is_over = walk.state.of::<bt::LongWait>(run.node.id).is_over(walk.dt);
                 return if is_over { Success } else { Running };
             }
             let seconds = bt::between(walk.get(&seconds), walk.get(&up_to), walk.game.host());
             bt::wait(seconds, walk.dt).map_or(Success, |started: bt::LongWait| {
-                *walk.state.of(id) = started;
+                *walk.state.of(run.node.id) = started;
                 Running
             })
         }),

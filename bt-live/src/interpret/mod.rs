@@ -13,6 +13,7 @@ mod state;
 mod walk;
 
 use std::ops::Deref;
+use std::sync::OnceLock;
 
 pub(crate) use game::{Game, Holes};
 #[cfg(feature = "serde")]
@@ -25,20 +26,33 @@ use crate::version::Version;
 /// A version with the code that runs it.
 pub(crate) struct Program {
     version: Version,
-    pub top: Node,
+    top: Node,
+    /// The same for a tick that is listened to, so that no other has to ask.
+    traced_top: OnceLock<Node>,
     /// What a save knows it by, once one has asked.
     #[cfg(feature = "serde")]
-    pub shape: std::sync::OnceLock<String>,
+    pub shape: OnceLock<String>,
 }
 
 impl Program {
     pub fn new(version: Version) -> Self {
-        let top = kinds::prepare(&version, 0);
+        let top = kinds::prepare(&version, 0, |code| code);
         Self {
             version,
             top,
+            traced_top: OnceLock::new(),
             #[cfg(feature = "serde")]
-            shape: std::sync::OnceLock::new(),
+            shape: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub fn top(&self, is_traced: bool) -> &Node {
+        let prepare = || kinds::prepare(&self.version, 0, walk::traced);
+        if is_traced {
+            self.traced_top.get_or_init(prepare)
+        } else {
+            &self.top
         }
     }
 }

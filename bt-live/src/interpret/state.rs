@@ -24,7 +24,7 @@ pub(crate) struct State {
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// What the node answered last, unless it has been aborted since.
+    /// Running while it runs. A `parallel` keeps the results of its children here.
     latest: Option<Status>,
     /// Where in `kept` its state is. Until it has asked for any, that is past the end.
     kept: u16,

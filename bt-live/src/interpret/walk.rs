@@ -58,62 +58,45 @@ impl<'a> Run<'a> {
 pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
         // At once, so that an abort finds what it has started even after a panic.
-        let latest = walk.state.latest(node.id);
-        let starts = *latest != Some(Running);
-        if starts {
-            *latest = Some(Running);
-        }
+        let starts = walk.state.latest(node.id).replace(Running) != Some(Running);
         let status = tick(walk, Run { node, starts });
-        walk.finish(node.id, status)
+        if status != Running {
+            *walk.state.latest(node.id) = None;
+        }
+        status
     })
 }
 
 /// The code of a node that finishes in the tick that starts it.
 pub(super) fn leaf<T: IntoStatus>(tick: impl Fn(&mut Walk<'_>) -> T + Shared) -> Code {
+    Box::new(move |walk: &mut Walk<'_>, _: &Node| tick(walk).into_status())
+}
+
+/// A node's code, with its start and its result reported.
+pub(super) fn traced(code: Code) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
-        let status = tick(walk).into_status();
-        walk.finish(node.id, status)
+        let starts = !walk.state.runs(node.id);
+        let forced = starts.then(|| walk.report_start(node.id)).flatten();
+        let status = forced.unwrap_or_else(|| code(walk, node));
+        match status {
+            Success => walk.report(node.id, TraceEvent::Succeeded),
+            Failure => walk.report(node.id, TraceEvent::Failed),
+            Running => {}
+        }
+        status
     })
 }
 
 impl Walk<'_> {
     #[inline]
     pub fn tick(&mut self, node: &Node) -> Status {
-        if self.listener.is_some() {
-            return self.tick_traced(node);
-        }
         (node.code)(self, node)
-    }
-
-    /// Around a node's code and not in it, which would cost every node registers and stack.
-    #[cold]
-    #[inline(never)]
-    fn tick_traced(&mut self, node: &Node) -> Status {
-        let starts = !self.state.runs(node.id);
-        let status = match starts.then(|| self.report_start(node.id)).flatten() {
-            Some(forced) => self.finish(node.id, forced),
-            None => (node.code)(self, node),
-        };
-        match status {
-            Success => self.report(node.id, TraceEvent::Succeeded),
-            Failure => self.report(node.id, TraceEvent::Failed),
-            Running => {}
-        }
-        status
     }
 
     /// The result that a debugger has forced on the node, if any.
     fn report_start(&mut self, id: NodeId) -> Option<Status> {
         let Version { nodes, rows, .. } = self.version;
         Some(report_start(nodes, rows[id], self.listener.as_mut()?)).filter(|&it| it != Running)
-    }
-
-    #[inline]
-    fn finish(&mut self, id: NodeId, status: Status) -> Status {
-        if status != Running {
-            *self.state.latest(id) = Some(status);
-        }
-        status
     }
 
     #[inline]
