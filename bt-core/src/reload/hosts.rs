@@ -4,7 +4,7 @@ use super::probe::TypeProbe;
 use crate::ObjectId;
 use crate::host::{
     Body, Destination, Events, Facing, Find, Hearing, Locate, MoveToken, Navigate, NoiseSearch,
-    ObjectSearch, Progress, Random, Ray, Sight, Turn, Waypoints,
+    ObjectSearch, Pattern, Progress, Random, Ray, Sight, Turn, Waypoints,
 };
 
 /// A context that has every host trait, as far as the type system knows. bt-live refuses a file
@@ -142,6 +142,7 @@ hosts! {
     }
     Find find FindMethods {
         fn find(&mut *, search: &mut ObjectSearch<'_>);
+        fn __neighbor(&mut *, pattern: Pattern<'_>) -> Option<(ObjectId, [f32; 3])>;
     }
     Sight sight SightMethods {
         fn is_clear(&mut *, ray: Ray) -> bool;
