@@ -187,6 +187,51 @@ fn a_crowd_finds_what_a_full_scan_finds() {
     assert!(lonely < crowd.len() / 2, "{lonely} found nobody");
 }
 
+/// From its second frame on, such a crowd has its neighbors worked out all at once.
+#[test]
+fn a_crowd_that_searches_itself_keeps_to_the_range_as_it_moves_and_thins_out() {
+    struct InOneBatch;
+
+    impl Context for InOneBatch {
+        type Own = ();
+        type Shared = Serial;
+        type Host = Spatial;
+    }
+
+    behavior_tree! {
+        struct Orc { friend: Option<ObjectId> }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_, InOneBatch>, dt: f32) {
+            selector { near("#Orc", 2.5, "friend"), bb_clear("friend") }
+        }
+    }
+    let mut game = Game::new(BehaviorPlugin::<Orc, InOneBatch>::new());
+    let orc = || (Behavior::new(Orc::new()), Tags::new(["Orc"]));
+    let mut crowd: Vec<_> = (0..400).map(|_| game.spawn(orc())).collect();
+    let mut dice = fastrand::Rng::with_seed(1);
+    for _ in 0..5 {
+        game.world().despawn(crowd.swap_remove(0));
+        for &orc in &crowd {
+            let place = at(dice.f32() * 100.0, dice.f32() * 100.0);
+            game.world().entity_mut(orc).insert(place);
+        }
+        game.run(1);
+        let place = |orc| game.get::<Transform>(orc).translation;
+        for &orc in &crowd {
+            let gap = |other: &Entity| place(orc).distance(place(*other));
+            let others = crowd
+                .iter()
+                .copied()
+                .filter(|it| *it != orc && gap(it) <= 2.5);
+            let friend = game.get::<Behavior<Orc>>(orc).tree().friend;
+            assert_eq!(
+                friend.and_then(entity_of),
+                others.min_by(|a, b| gap(a).total_cmp(&gap(b)))
+            );
+        }
+    }
+}
+
 #[test]
 fn a_noise_is_heard_once_by_those_in_earshot_but_not_by_its_maker() {
     let mut game = Game::new((
