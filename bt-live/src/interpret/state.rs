@@ -1,5 +1,8 @@
 //! One agent's running state.
 
+use std::borrow::Borrow;
+#[cfg(feature = "serde")]
+use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 
 use bt_compiler::model::{Behavior, NodeId};
@@ -16,9 +19,9 @@ pub(crate) struct State {
     pub clock: Moment,
     pub home: Home,
     pub wanders: bool,
-    pub mailboxes: Vec<Mailbox>,
+    pub mailboxes: Box<[Mailbox]>,
     pub(super) groups: BTreeMap<&'static str, Group>,
-    nodes: Vec<Entry>,
+    nodes: Box<[Entry]>,
     kept: Vec<AnyKept>,
 }
 
@@ -73,31 +76,31 @@ pub(super) trait Kept: Default {
 /// An enum, since boxes would cost a large crowd a cache miss for each node. Saves hold the names
 /// or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
-    ($($name:ident),*) => {
+    ($($name:ident($stored:ty)),*) => {
         #[derive(Clone)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) enum AnyKept {
-            $($name($name),)*
+            $($name($stored),)*
         }
 
         impl AnyKept {
             pub fn state(&self) -> &dyn NodeState {
                 match self {
-                    $(Self::$name(state) => state,)*
+                    $(Self::$name(state) => Borrow::<$name>::borrow(state),)*
                 }
             }
 
             #[cfg(feature = "serde")]
             pub fn state_mut(&mut self) -> &mut dyn NodeState {
                 match self {
-                    $(Self::$name(state) => state,)*
+                    $(Self::$name(state) => BorrowMut::<$name>::borrow_mut(state),)*
                 }
             }
         }
 
         $(impl Kept for $name {
             fn wrapped(self) -> AnyKept {
-                AnyKept::$name(self)
+                AnyKept::$name(self.into())
             }
 
             #[inline]
@@ -111,20 +114,21 @@ macro_rules! kept {
     };
 }
 
+// The large ones are boxed, since the cache limits how fast a crowd's timers are read.
 kept!(
-    Arguments,
-    Cooldown,
-    Count,
-    Ear,
-    Errand,
-    LongService,
-    LongTimeout,
-    LongWait,
-    Once,
-    Order,
-    Rota,
-    Seen,
-    Throttle
+    Arguments(Box<Arguments>),
+    Cooldown(Cooldown),
+    Count(Count),
+    Ear(Ear),
+    Errand(Box<Errand>),
+    LongService(LongService),
+    LongTimeout(LongTimeout),
+    LongWait(LongWait),
+    Once(Once),
+    Order(Box<Order>),
+    Rota(Rota),
+    Seen(Box<Seen>),
+    Throttle(Box<Throttle>)
 );
 
 impl State {
@@ -134,8 +138,8 @@ impl State {
             kept: u16::MAX,
         };
         Self {
-            mailboxes: vec![Mailbox::Empty; version.events.len()],
-            nodes: vec![blank; version.tree.nodes().len()],
+            mailboxes: vec![Mailbox::Empty; version.events.len()].into(),
+            nodes: vec![blank; version.tree.nodes().len()].into(),
             ..Self::default()
         }
     }
@@ -215,7 +219,7 @@ impl State {
     /// What the `$key` settings of a game's kind held when it started.
     pub fn arguments(&self, id: NodeId) -> &[Value] {
         match self.entry(id) {
-            Some((_, Some(AnyKept::Arguments(Arguments(values))))) => values,
+            Some((_, Some(AnyKept::Arguments(arguments)))) => &arguments.0,
             _ => &[],
         }
     }
