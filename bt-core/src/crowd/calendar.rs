@@ -1,9 +1,10 @@
 //! Finds the sleepers that are due, without a look at the others.
 //!
-//! It is a ring of slots, each about a frame long. An agent that wakes early is left in its slot, and
-//! frames may come to have another length. So the calendar counts its steps, and is made anew once
-//! that costs little beside them.
+//! It is a ring of slots, each about a frame long. Making it anew reads every agent, so that waits
+//! until it has cost several times as much: in entries left by agents that woke early, or in steps
+//! that woke nobody, because frames have come to have another length.
 
+use alloc::vec;
 use alloc::vec::Vec;
 
 use super::member::{Frame, Lag, Member};
@@ -11,8 +12,8 @@ use super::roll::{self, Mask};
 
 const SLOTS: usize = 512;
 
-/// How many steps it takes for each agent and slot before it is made anew.
-const PATIENCE: usize = 16;
+/// How many entries, and how many wasted steps, it bears for each agent.
+const PATIENCE: usize = 4;
 
 /// In seconds.
 const SHORTEST_SLOT: f64 = 1e-4;
@@ -26,7 +27,9 @@ pub(super) struct Calendar {
     slots: Vec<Vec<u32>>,
     slots_per_second: f64,
     inboxes: Vec<Inbox>,
-    steps_left: usize,
+    entries: usize,
+    /// The steps beyond those that slots of the right length would have taken.
+    wasted: usize,
 }
 
 /// Who has fallen asleep in one batch.
@@ -52,7 +55,8 @@ impl Calendar {
         slots: Vec::new(),
         slots_per_second: 60.0,
         inboxes: Vec::new(),
-        steps_left: 0,
+        entries: 0,
+        wasted: usize::MAX,
     };
 
     /// One for each batch of this frame.
@@ -71,12 +75,12 @@ impl Calendar {
     /// Adds those who are due in this frame to the awake.
     #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
     pub fn rouse<T>(&mut self, awake: &mut [Mask], members: &[Member<T>], frame: Frame) {
-        if self.steps_left == 0 {
+        if self.entries.max(self.wasted) > PATIENCE * (members.len() + SLOTS) {
             self.make_anew(members, frame);
         }
-        let (slots, mut steps) = (&mut self.slots[..SLOTS], 0);
+        let slots = &mut self.slots[..SLOTS];
         for inbox in &mut self.inboxes {
-            steps += inbox.sleepers.len();
+            self.entries += inbox.sleepers.len();
             for (index, slot) in inbox.sleepers.drain(..) {
                 slots[slot as usize % SLOTS].push(index);
             }
@@ -84,8 +88,10 @@ impl Calendar {
 
         let due = frame.due();
         let [first, last] = [frame.before, due].map(|time| slot(time, self.slots_per_second));
+        let (entries, mut steps) = (self.entries, 0);
         for slot in (first..=last).take(SLOTS) {
             let agents = &mut slots[slot as usize % SLOTS];
+            self.entries -= agents.len();
             agents.retain(|&index| {
                 let member = &members[index as usize];
                 let is_due = member.until <= due;
@@ -94,23 +100,25 @@ impl Calendar {
                 }
                 !is_due
             });
+            self.entries += agents.len();
             steps += 1 + agents.len();
+            // Agents in step would have every slot grow to hold them all.
+            if agents.capacity() > (members.len() / 16).max(4 * agents.len()).max(16) {
+                *agents = agents.clone();
+            }
         }
-        self.steps_left = self.steps_left.saturating_sub(steps);
+        // A frame takes in parts of a few slots, and meets long sleepers once in each round.
+        let expected = 4 * (1 + entries - self.entries + members.len() / SLOTS);
+        self.wasted = (self.wasted + steps).saturating_sub(expected);
     }
 
     #[cold]
     fn make_anew<T>(&mut self, members: &[Member<T>], frame: Frame) {
-        self.steps_left = PATIENCE * (members.len() + SLOTS);
+        (self.entries, self.wasted) = (0, 0);
         if frame.now > frame.before {
             self.slots_per_second = (frame.now - frame.before).max(SHORTEST_SLOT).recip();
         }
-        self.slots.resize_with(SLOTS, Vec::new);
-        for slot in &mut self.slots {
-            slot.clear();
-            // Agents in step would have every slot grow to hold them all.
-            slot.shrink_to(members.len() / PATIENCE);
-        }
+        self.slots = vec![Vec::new(); SLOTS];
         self.inboxes.clear();
         let inbox = &mut self.inboxes(1)[0];
         for (index, member) in (0..).zip(members).filter(|(_, it)| it.lag == Lag::Asleep) {

@@ -50,6 +50,7 @@ pub(super) fn call<M>(
         let mut agents = Page::of(&roll[page * WIDTH..]);
         let mut next = agents.next();
         while let Some(member) = members.get_mut(next) {
+            // Before the visit, whose mispredicted branches would hold it up.
             let index = replace(&mut next, agents.next());
             visit(page * WIDTH * WIDTH + index, member, roll);
         }
