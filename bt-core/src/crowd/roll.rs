@@ -65,7 +65,7 @@ struct Page {
     ahead: Mask,
     block: usize,
     left: Mask,
-    /// All ones if the first block is dense, so that a branch at the end of each is likely to pay.
+    /// 0 unless the first block is dense, so that a branch at the end of each is likely to pay.
     dense: Mask,
 }
 
@@ -76,11 +76,8 @@ impl Page {
         for (block, &agents) in blocks[..WIDTH].iter_mut().zip(roll).rev() {
             (*block, ahead) = (agents, ahead << 1 | Mask::from(agents != 0));
         }
-        let dense = if blocks[0].count_ones() > DENSE {
-            Mask::MAX
-        } else {
-            0
-        };
+        // The borrow fills it with ones. An `if` would be compiled to a flag, which is slower to test.
+        let dense = Mask::from(DENSE).wrapping_sub(blocks[0].count_ones().into()) >> 8;
         Self {
             blocks,
             ahead,
