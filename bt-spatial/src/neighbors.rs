@@ -69,15 +69,13 @@ impl Neighbors {
     #[inline]
     #[must_use]
     pub fn of(&self, owner: ObjectId) -> Option<Point> {
-        let slot @ &Slot { id, position, .. } = self.slots.get(slot(owner, &self.slots))?;
-        (slot.owner == owner && slot.round == self.round).then_some(Point { id, position })
+        let found = self.slots.get(slot(owner, &self.slots))?;
+        let Slot { id, position, .. } = *found;
+        (found.owner == owner && found.round == self.round).then_some(Point { id, position })
     }
 
     #[inline(never)]
     fn add_all<const FLAT: bool>(&mut self, grid: &Grid) {
-        // All of one length, so that one check of an index does for them all.
-        let (ids, count) = (&grid.ids[..], grid.ids.len());
-        let [xs, ys, zs] = grid.coordinates.each_ref().map(|it| &it[..count]);
         let (slots, round) = (&mut self.slots[..], self.round);
         for row in 0..grid.layout.rows {
             let span = grid.span(row, 0, grid.layout.columns - 1);
@@ -86,9 +84,9 @@ impl Neighbors {
                 let Some(neighbors) = neighbors_of::<FLAT>(grid, row, entries.clone()) else {
                     continue;
                 };
-                for (&owner, index) in ids[entries].iter().zip(neighbors) {
-                    if let Some(&id) = ids.get(index) {
-                        let position = [xs[index], ys[index], zs[index]];
+                for (&owner, neighbor) in grid.ids[entries].iter().zip(neighbors) {
+                    if let Some(neighbor) = neighbor {
+                        let Point { id, position } = grid.entry(neighbor);
                         slots[slot(owner, slots)] = Slot {
                             round,
                             owner,
@@ -109,14 +107,13 @@ fn slot(id: ObjectId, slots: &[Slot]) -> usize {
 }
 
 /// The neighbors of up to four entries of a row, one in each lane, unless the cells are too full.
-/// One that is not sure is `usize::MAX`.
 #[inline]
 #[expect(clippy::cast_possible_truncation, reason = "labels fit in a byte")]
 fn neighbors_of<const FLAT: bool>(
     grid: &Grid,
     row: usize,
     entries: Range<usize>,
-) -> Option<[usize; 4]> {
+) -> Option<[Option<usize>; 4]> {
     let (layout, [xs, ys, zs]) = (&grid.layout, &grid.coordinates);
     let four = |values: &[f32]| Vec4::from_slice(&values[entries.start..]);
     let here = [four(xs), four(ys), four(zs)];
@@ -157,11 +154,6 @@ fn neighbors_of<const FLAT: bool>(
     let is_sure = (best * 1.000_2 + 1e-30).cmplt(rival).bitmask();
     Some(std::array::from_fn(|lane| {
         let label = (best[lane].to_bits() & LABEL) as usize;
-        let index = starts[label / LABELS_PER_ROW] + label % LABELS_PER_ROW;
-        if is_sure >> lane & 1 == 1 {
-            index
-        } else {
-            usize::MAX
-        }
+        (is_sure >> lane & 1 == 1).then(|| starts[label / LABELS_PER_ROW] + label % LABELS_PER_ROW)
     }))
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::{Vec3, Vec3A};
+use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use bt_core::host::Pattern;
 use bt_spatial::Point;
@@ -56,7 +56,7 @@ impl Scene<'_, '_> {
         }
         let ground = self.places.ground();
         let mut add = |entity, position: Vec3| {
-            if Vec3A::from(position).is_finite() {
+            if position.is_finite() {
                 let (id, position) = (object_of(entity), ground.to_tree(position));
                 points.push(Point { id, position });
             }
