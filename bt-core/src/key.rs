@@ -170,6 +170,7 @@ impl FromKey for bool {
     #[inline(always)]
     fn from_key(value: Value) -> Self {
         match value {
+            // The same answer, without the way through a number.
             Value::Flag(flag) => flag,
             _ => f32::from_key(value) != 0.0,
         }

@@ -23,7 +23,7 @@ struct Recent {
     matches: Arc<Matches>,
     /// How many of the matches have looked for their own nearest neighbor.
     askers: usize,
-    /// Whether the next search is for want of that. It tells whether the seeker is a match.
+    /// Whether the agent has just asked in vain. Its search then counts it, if it is a match.
     unanswered: bool,
 }
 

@@ -33,7 +33,7 @@ pub(super) struct Calendar {
 }
 
 /// Who has fallen asleep in one batch.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Inbox {
     slots_per_second: f64,
     /// Each is an index and its slot.

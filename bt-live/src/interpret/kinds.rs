@@ -31,6 +31,7 @@ pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> 
 fn code(version: &Version, id: NodeId) -> Code {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Behavior::*;
+    // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
     match version.tree[id].behavior.clone() {
         Sequence => branch(|walk, run| walk.in_order(run, Success)),
         Selector if (version.tree[id].children.iter()).any(|&it| observes(version, it)) => {

@@ -73,8 +73,8 @@ pub(super) trait Kept: Default {
     fn within(any: &mut AnyKept) -> Option<&mut Self>;
 }
 
-/// An enum, since boxes would cost a large crowd a cache miss for each node. Saves hold the names
-/// or the numbers of its variants, so add new ones at the end.
+/// An enum, since a box for every node would cost a large crowd a cache miss each. Saves hold the
+/// names or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
     ($($name:ident($stored:ty)),*) => {
         #[derive(Clone)]
@@ -114,7 +114,7 @@ macro_rules! kept {
     };
 }
 
-// The large ones are boxed, since the cache limits how fast a crowd's timers are read.
+// Only the large ones are boxed, so that the timers, which most ticks read, lie close together.
 kept!(
     Arguments(Box<Arguments>),
     Cooldown(Cooldown),
