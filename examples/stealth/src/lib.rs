@@ -35,7 +35,7 @@ pub fn rules(app: &mut App) {
         .init_resource::<Outcome>()
         .init_resource::<player::Input>()
         .add_observer(guard::announce)
-        .add_systems(Startup, level::spawn)
+        .add_systems(Startup, (level::spawn, player::spawn).chain())
         .configure_sets(
             Update,
             BehaviorSystems.run_if(resource_equals(Outcome::Sneaking)),

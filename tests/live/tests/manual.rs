@@ -2,7 +2,7 @@
 
 #[test]
 fn the_scene_of_the_worlds_page_opens() {
-    let (_, rest) = include_str!("../../docs/world.md")
+    let (_, rest) = include_str!("../../../docs/world.md")
         .split_once("```toml")
         .unwrap();
     let scene = rest.split_once("```").unwrap().0.parse().unwrap();

@@ -24,6 +24,11 @@ pub struct Input {
     pub runs: bool,
 }
 
+pub fn spawn(mut commands: Commands) {
+    let start = level::at([-10.0, -5.0], 3.0);
+    commands.spawn((Name::new("Player"), Player::default(), start));
+}
+
 pub fn walk(
     player: Single<(Entity, &mut Player, &mut Transform)>,
     input: Res<Input>,

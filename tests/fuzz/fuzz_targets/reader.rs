@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../bt-compiler/tests/reader/invariants.rs"]
+#[path = "../../../bt-compiler/tests/reader/invariants.rs"]
 mod invariants;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| invariants::check(bytes));

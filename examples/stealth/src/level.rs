@@ -6,7 +6,6 @@ use bt_bevy::prelude::*;
 
 use crate::METER;
 use crate::guard::{GuardTree, Mood};
-use crate::player::Player;
 
 pub const SIZE: Vec2 = vec2(24.0 * METER, 14.0 * METER);
 /// Each is two opposite corners.
@@ -32,7 +31,8 @@ pub fn walls() -> impl Iterator<Item = Rect> {
     corners.map(|[left, bottom, right, top]| Rect::new(left, bottom, right, top))
 }
 
-fn at([x, y]: [f32; 2], layer: f32) -> Transform {
+#[must_use]
+pub fn at([x, y]: [f32; 2], layer: f32) -> Transform {
     Transform::from_xyz(x * METER, y * METER, layer)
 }
 
@@ -56,11 +56,6 @@ pub fn spawn(mut commands: Commands) {
         Children::spawn(SpawnIter(points.into_iter())),
     ));
     commands.spawn((Gem, at([10.0, 5.0], 1.0)));
-    commands.spawn((
-        Name::new("Player"),
-        Player::default(),
-        at([-10.0, -5.0], 3.0),
-    ));
     for (name, post) in GUARDS {
         let behavior = Behavior::<GuardTree>::default();
         commands.spawn((

@@ -14,23 +14,23 @@ use fastrand::Rng;
 include!(concat!(env!("OUT_DIR"), "/copies.rs"));
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/reloading.md")]
+#[doc = include_str!("../../../docs/reloading.md")]
 mod reloading {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/mods.md")]
+#[doc = include_str!("../../../docs/mods.md")]
 mod mods {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/live-view.md")]
+#[doc = include_str!("../../../docs/live-view.md")]
 mod live_view {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../../docs/testing.md")]
 mod testing {}
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/world.md")]
+#[doc = include_str!("../../../docs/world.md")]
 mod world {}
 
 thread_local! {
