@@ -14,53 +14,34 @@
 //! | `trace` | `Reloading` implements `Trace`, and `Profiled` counts what each node does. |
 //! | `view` | `LiveView` shows a running tree in the browser, and `Recorded` writes its run to a file. It includes `trace`. |
 
-#[cfg(feature = "mods")]
-mod agent;
-mod error;
-#[cfg(feature = "mods")]
-mod interpret;
-#[cfg(feature = "reload")]
-mod interpreter;
-#[cfg(feature = "mods")]
-mod mods;
+mod run;
+#[cfg(any(feature = "mods", feature = "view"))]
+mod sync;
 #[cfg(feature = "trace")]
-mod profile;
-mod reloading;
-#[cfg(feature = "mods")]
-mod version;
-#[cfg(feature = "view")]
-mod view;
-#[cfg(feature = "reload")]
 mod watch;
 #[cfg(feature = "trace")]
 mod wrapper;
 
-pub use error::LoadError;
+pub use run::error::LoadError;
 #[cfg(feature = "reload")]
-pub use interpreter::Interpreter;
+pub use run::interpreter::Interpreter;
 #[cfg(feature = "mods")]
-pub use mods::{Mod, Modded};
+pub use run::mods::{Mod, Modded};
+pub use run::reloading::{Reloadable, Reloading};
 #[cfg(feature = "trace")]
-pub use profile::{NodeProfile, Oscillation, Profile, Profiled};
-pub use reloading::{Reloadable, Reloading};
+pub use watch::profile::{NodeProfile, Oscillation, Profile, Profiled};
 #[cfg(feature = "view")]
-pub use view::{LiveView, Recorded};
-
-/// Every change under this crate's locks is whole by itself, so a panic elsewhere spoils nothing.
-#[cfg(any(feature = "mods", feature = "view"))]
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    (mutex.lock()).unwrap_or_else(std::sync::PoisonError::into_inner)
-}
+pub use watch::view::{LiveView, Recorded};
 
 /// What the workspace's own tools call. None of it is public API.
 #[cfg(feature = "reload")]
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::interpreter::{Opening, open};
-    pub use crate::version::{StandIn, StandIns};
+    pub use crate::run::files::error_of;
+    pub use crate::run::interpreter::{Opening, open};
+    pub use crate::run::version::{StandIn, StandIns};
     #[cfg(feature = "view")]
-    pub use crate::view::{
+    pub use crate::watch::view::{
         Call, Ground, Replay, Reply, record_world, serve_with, show_moment, show_world,
     };
-    pub use crate::watch::error_of;
 }

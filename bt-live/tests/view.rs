@@ -182,7 +182,7 @@ fn other_sites_are_refused() {
 #[test]
 fn every_file_of_the_page_is_served_and_no_other() {
     let view = serve();
-    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/view/page");
+    let page = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/watch/view/page");
     let mut paths = vec![String::new()];
     while let Some(path) = paths.pop() {
         let file = page.join(path.trim_start_matches('/'));

@@ -1,14 +1,5 @@
-//! Follows the files of trees, and hands each new version to their agents.
+//! Watches trees as they tick: profiles, recordings and the live view.
 
-mod following;
-mod load;
-mod registry;
-mod thread;
-mod watched;
-
-pub use following::Following;
-pub(crate) use load::Loader;
-pub use registry::error_of;
+pub(crate) mod profile;
 #[cfg(feature = "view")]
-pub use registry::warnings_of;
-pub(crate) use watched::Watched;
+pub(crate) mod view;

@@ -74,6 +74,7 @@ fn restart(
         }
         commands.insert_resource(Outcome::Sneaking);
         commands.run_system_cached(level::spawn);
+        commands.run_system_cached(player::spawn);
     }
 }
 

@@ -1,0 +1,114 @@
+//! Runs a game's kind as it was compiled, and what is interpreted beneath it.
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+
+use bt_core::__private::{Listener, LongWait, Setting, Step, StepAction, wait};
+use bt_core::NodePath;
+use bt_core::Status::{self, Failure, Running, Success};
+
+use super::state::Arguments;
+use super::walk::{Node, Run, Walk};
+use crate::run::version::{Bound, KindUse};
+
+impl Walk<'_> {
+    /// A `call`, or one of the game's kinds.
+    pub(super) fn run_rust(&mut self, run: Run<'_>) -> Status {
+        let Node { id, children, .. } = run.node;
+        match self.version.bound[*id] {
+            Bound::Method(method) => self.game.call(method),
+            Bound::Use(index) => {
+                let keyed = &self.version.uses[index].keyed;
+                if run.starts && !keyed.is_empty() {
+                    let values = keyed
+                        .iter()
+                        .map(|(_, key, parameter)| parameter.sort.narrowed(self.read(key)));
+                    *self.state.of(*id) = Arguments(values.collect());
+                }
+                self.step_kind(run.node, StepAction::Tick)
+            }
+            Bound::StandIn(script) => {
+                let is_waiting = if run.starts {
+                    let timer = wait(script.seconds, self.dt);
+                    (timer.map(|it: LongWait| *self.state.of(*id) = it)).is_some()
+                } else {
+                    children.iter().all(|it| !self.state.runs(it.id))
+                        && !self.state.of::<LongWait>(*id).is_over(self.dt)
+                };
+                match children.first() {
+                    _ if is_waiting => Running,
+                    _ if script.fails => Failure,
+                    child => child.map_or(Success, |child| self.tick(child)),
+                }
+            }
+            Bound::Nothing => Failure,
+        }
+    }
+
+    /// The body gets this tree's clock, events and groups.
+    pub(super) fn step_kind(&mut self, node: &Node, action: StepAction) -> Status {
+        let (version, dt) = (self.version, self.dt);
+        let Some((index, kind)) = version.kind_use(node.id) else {
+            return Failure;
+        };
+        let settings = self.settings(node, kind);
+        let is_heard = self.listener.is_some();
+        let outer = RefCell::new(self.listener.as_mut());
+        let relay = |path: NodePath<'_>, event| {
+            if let Some(outer) = &mut *outer.borrow_mut() {
+                outer(path, event);
+            }
+        };
+        let step = Step {
+            action,
+            dt,
+            settings: &settings,
+            listener: &mut |path, event| match path.__parts() {
+                // The call itself is reported like any other node.
+                (inner, None) if inner.id() == 0 => {}
+                (inner, _) => relay(
+                    path.__from(&version.nodes[usize::from(kind.rows[inner.id()])]),
+                    event,
+                ),
+            },
+        };
+        let state = &mut *self.state;
+        state.lend(version, self.game.body(index));
+        let status = (self.game).step_body(index, step, &mut |game, body, hole, action| {
+            state.take_back(version, body);
+            state.collect_events(version, game.compiled());
+            let mut relay = relay;
+            let listener = is_heard.then_some(&mut relay as Listener<'_>);
+            let mut walk = Walk {
+                version,
+                state,
+                game,
+                listener,
+                dt,
+                admitted: None,
+            };
+            let child = &node.children[kind.build.holes.partition_point(|&it| it < hole)];
+            let status = if action == StepAction::Tick {
+                walk.tick(child)
+            } else {
+                walk.abort(child);
+                Failure
+            };
+            state.lend(version, body);
+            status
+        });
+        state.take_back(version, self.game.body(index));
+        state.collect_events(version, self.game.compiled());
+        status
+    }
+
+    fn settings<'k>(&mut self, node: &Node, kind: &'k KindUse) -> Cow<'k, [Setting]> {
+        let mut settings = Cow::from(&kind.settings);
+        if let Some(Arguments(values)) = self.state.existing(node.id) {
+            for (&(index, ..), &value) in kind.keyed.iter().zip(&*values) {
+                settings.to_mut()[index] = Setting::Key(value);
+            }
+        }
+        settings
+    }
+}

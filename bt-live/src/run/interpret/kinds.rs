@@ -1,0 +1,362 @@
+//! The interpreter's one match on the kinds. It runs once for each node of a version, and leaves a
+//! closure that holds the node's settings.
+
+use bt_compiler::model::{Behavior, Comparison, NodeId, Operand, Trigger};
+use bt_core::__private::{self as bt, StepAction};
+use bt_core::Status::{Failure, Running, Success};
+use bt_core::{IntoStatus, Value};
+
+use super::observers::observes;
+use super::state::Errand;
+use super::walk::{Code, Node, Walk, branch, leaf};
+use crate::run::version::Version;
+
+pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> Node {
+    let children = version.tree[id].children.iter();
+    Node {
+        id,
+        children: children
+            .map(|&child| prepare(version, child, wrap))
+            .collect(),
+        code: wrap(code(version, id)),
+        end,
+    }
+}
+
+#[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
+#[expect(
+    clippy::redundant_closure_for_method_calls,
+    reason = "a method's path fixes a lifetime"
+)]
+fn code(version: &Version, id: NodeId) -> Code {
+    #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+    use Behavior::*;
+    // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
+    match version.tree[id].behavior.clone() {
+        Sequence => branch(|walk, run| walk.in_order(run, Success)),
+        Selector if (version.tree[id].children.iter()).any(|&it| observes(version, it)) => {
+            branch(|walk, run| walk.observing(run))
+        }
+        Selector => branch(|walk, run| walk.in_order(run, Failure)),
+        ReactiveSequence => branch(|walk, run| walk.reactive(run, Success)),
+        ReactiveSelector => branch(|walk, run| walk.reactive(run, Failure)),
+        RandomSelector => branch(|walk, run| walk.shuffled(run, Failure)),
+        RandomSequence => branch(|walk, run| walk.shuffled(run, Success)),
+        ResumingSequence => branch(|walk, run| walk.rota(run, bt::Rota::resume, Success)),
+        RoundRobin => branch(|walk, run| walk.rota(run, bt::Rota::go_round, Failure)),
+        Branch => branch(|walk, run| walk.branch(run)),
+        Parallel { require_all } => {
+            branch(move |walk, run| walk.quorum(run, |walk| (!walk.get(&require_all)).then_some(1)))
+        }
+        Quorum { successes } => {
+            branch(move |walk, run| walk.quorum(run, |walk| Some(walk.get(&successes))))
+        }
+        Race => branch(|walk, run| walk.race(run)),
+        WeightedSelector { scores } => branch(move |walk, run| walk.scored(run, &scores, true)),
+        UtilitySelector { scores } => branch(move |walk, run| walk.scored(run, &scores, false)),
+        ReactiveUtility { inertia, scores } => {
+            branch(move |walk, run| walk.ranked(run, &scores, &inertia))
+        }
+
+        Subtree { .. } | Score { .. } => branch(|walk, run| walk.tick(run.child())),
+        Invert { .. } => branch(|walk, run| walk.translate(run, Failure, Success)),
+        Succeed { .. } => branch(|walk, run| walk.translate(run, Success, Success)),
+        Fail { .. } => branch(|walk, run| walk.translate(run, Failure, Failure)),
+        Repeat { times, .. } => branch(move |walk, run| walk.again(run, Success, &times)),
+        Retry { times, .. } => branch(move |walk, run| walk.again(run, Failure, &times)),
+        UntilFail { .. } => branch(|walk, run| walk.translate(run, Running, Success)),
+        UntilSuccess { .. } => branch(|walk, run| walk.translate(run, Success, Running)),
+        Cooldown { seconds, .. } => branch(move |walk, run| {
+            let now = walk.state.clock;
+            if walk.state.of::<bt::Cooldown>(run.node.id).is_closed(now) {
+                return Failure;
+            }
+            walk.record(run, |walk, _| {
+                let seconds = walk.get(&seconds);
+                walk.state
+                    .of::<bt::Cooldown>(run.node.id)
+                    .close(now, seconds);
+            })
+        }),
+        CooldownOn { trigger, .. } => branch(move |walk, run| {
+            let now = walk.state.clock;
+            if run.starts && cooldown(walk, id).is_some_and(|(it, _)| it.is_closed(now)) {
+                return Failure;
+            }
+            extend_cooldown(walk, id, run.starts && trigger == Trigger::Start);
+            walk.record(run, |walk, result| {
+                extend_cooldown(walk, id, trigger.follows(result == Success));
+            })
+        }),
+        Throttle { seconds, .. } => branch(move |walk, run| {
+            let (now, last) = (walk.state.clock, *walk.state.of::<bt::Throttle>(id));
+            if last.is_closed(now) {
+                return last.has_succeeded().into_status();
+            }
+            walk.record(run, |walk, result| {
+                let seconds = walk.get(&seconds);
+                (walk.state.of::<bt::Throttle>(id)).close(result, now, seconds);
+            })
+        }),
+        Timeout { seconds, .. } => branch(move |walk, run| {
+            let seconds = walk.get(&seconds);
+            let timeout = walk
+                .state
+                .of_run::<bt::LongTimeout>(run.node.id, run.starts);
+            if timeout.expires(seconds, walk.dt) {
+                walk.abort(run.child());
+                return Failure;
+            }
+            walk.tick(run.child())
+        }),
+        Once { .. } => branch(move |walk, run| match *walk.state.of::<bt::Once>(id) {
+            once if once.is_closed() => once.has_succeeded().into_status(),
+            _ => walk.record(run, |walk, it| walk.state.of::<bt::Once>(id).close(it)),
+        }),
+        Service {
+            every, deviation, ..
+        } => branch(move |walk, run| {
+            if (walk.state.of_run::<bt::LongService>(id, run.starts)).is_due(walk.dt) {
+                walk.tick(run.child());
+                let rest = bt::around(walk.get(&every), walk.get(&deviation), walk.game.host());
+                walk.state.of::<bt::LongService>(id).rest(rest);
+            }
+            walk.tick(&run.node.children[1])
+        }),
+        When {
+            aborts,
+            watch,
+            restart,
+            ..
+        } => branch(move |walk, run| walk.when(run, aborts, &watch, &restart)),
+
+        Compiled { .. } | Call { .. } if version.tree[id].is_at_once => branch(|walk, run| {
+            let status = walk.run_rust(run);
+            if status == Running {
+                end(walk, run.node);
+            }
+            (status == Success).into_status()
+        }),
+        Compiled { .. } | Call { .. } => branch(|walk, run| walk.run_rust(run)),
+        Wait { seconds, up_to } => branch(move |walk, run| {
+            if !run.starts {
+                let is_over = walk.state.of::<bt::LongWait>(run.node.id).is_over(walk.dt);
+                return if is_over { Success } else { Running };
+            }
+            let seconds = bt::between(walk.get(&seconds), walk.get(&up_to), walk.game.host());
+            bt::wait(seconds, walk.dt).map_or(Success, |started: bt::LongWait| {
+                *walk.state.of(run.node.id) = started;
+                Running
+            })
+        }),
+        Idle => branch(|_, _| Running),
+        Log { text } => leaf(move |_| bt::log(word(&text))),
+        Chance { probability } => leaf(move |walk| {
+            let probability = walk.get(&probability);
+            bt::chance(walk.game.host(), probability)
+        }),
+        EventReceived {
+            event,
+            within_seconds,
+            consume,
+        } => leaf(move |walk| {
+            let (within, consume) = (walk.get(&within_seconds), walk.get(&consume));
+            let (now, mailbox) = (walk.state.clock, &mut walk.state.mailboxes[event]);
+            bt::event_received(now, mailbox, within, consume)
+        }),
+        EventTake {
+            event,
+            store_as,
+            within_seconds,
+        } => leaf(move |walk| {
+            let (within, mut value) = (walk.get(&within_seconds), Value::Empty);
+            let (now, mailbox) = (walk.state.clock, &mut walk.state.mailboxes[event]);
+            bt::event_take(now, mailbox, &mut value, within) && walk.write(&store_as, value)
+        }),
+        EventSend { event } => leaf(move |walk| bt::event_send(walk.game.host(), word(&event))),
+        BbHas { key } => leaf(move |walk| walk.with(&key, |cx, key| bt::bb_has(cx, *key))),
+        BbClear { key } => leaf(move |walk| walk.with(&key, |_, key| bt::bb_clear(key))),
+        BbSet { key, value } => leaf(move |walk| {
+            let value = walk.get(&value);
+            walk.with(&key, |_, key| bt::bb_set(key, value))
+        }),
+        BbFlag { key } => leaf(move |walk| bt::bb_flag(walk.read(&key))),
+        BbNumber { key, value, add } => leaf(move |walk| {
+            let (value, add) = (walk.get(&value), walk.get(&add));
+            walk.with(&key, |_, key| bt::bb_number(key, value, add))
+        }),
+        BbCompare { key, test, value } => {
+            let test = comparison(test);
+            leaf(move |walk| bt::bb_compare(walk.read(&key), test, walk.get(&value)))
+        }
+        BbHere { key } => leaf(move |walk| walk.with(&key, |cx, key| bt::bb_here(cx, key))),
+        See {
+            object,
+            range,
+            field_of_view,
+            eye_height,
+            store_as,
+            sight_points,
+        } => leaf(move |walk| {
+            let [range, cone, eye] = [&range, &field_of_view, &eye_height].map(|it| walk.get(it));
+            let (object, points) = (word(&object), walk.get(&sight_points));
+            walk.find(&store_as, |cx, key, at| {
+                bt::see(cx, object, range, cone, eye, key, at, points)
+            })
+        }),
+        Near {
+            object,
+            distance,
+            store_as,
+        } => leaf(move |walk| {
+            let distance = walk.get(&distance);
+            walk.find(&store_as, |cx, key, at| {
+                bt::near(cx, word(&object), distance, key, at)
+            })
+        }),
+        Within { key, distance } => leaf(move |walk| {
+            let distance = walk.get(&distance);
+            walk.with(&key, |cx, key| bt::within(cx, *key, distance))
+        }),
+        Hear {
+            within_seconds,
+            hearing,
+            store_as,
+        } => leaf(move |walk| {
+            let mut ear: bt::Ear = *walk.state.of(id);
+            let (within, hearing) = (walk.get(&within_seconds), walk.get(&hearing));
+            let heard = walk.find(&store_as, |cx, key, source| {
+                bt::hear(cx, &mut ear, within, hearing, key, source)
+            });
+            *walk.state.of(id) = ear;
+            heard
+        }),
+        NavPosition {
+            position,
+            speed,
+            stop_distance,
+        } => branch(move |walk, _| {
+            walk.go(id, false, |walk| {
+                let (speed, short) = (walk.get(&speed), walk.get(&stop_distance));
+                match &position {
+                    Operand::Key(key) => bt::nav_stored_position(walk.read(key), speed, short),
+                    _ => bt::nav_position(walk.get(&position), speed, short),
+                }
+            })
+        }),
+        NavObject {
+            object,
+            speed,
+            stop_distance,
+        } => branch(move |walk, _| {
+            walk.go(id, true, |walk| {
+                let (speed, short) = (walk.get(&speed), walk.get(&stop_distance));
+                bt::nav_object(walk.game.host(), word(&object), speed, short)
+            })
+        }),
+        NavTarget {
+            key,
+            speed,
+            stop_distance,
+            follow,
+        } => branch(move |walk, _| {
+            walk.go(id, walk.get(&follow), |walk| {
+                let (speed, short) = (walk.get(&speed), walk.get(&stop_distance));
+                let key = walk.read(&key);
+                bt::nav_target(walk.game.host(), key, speed, short)
+            })
+        }),
+        NavPatrol {
+            waypoints,
+            speed,
+            stop_distance,
+        } => branch(move |walk, _| {
+            walk.go(id, false, |walk| {
+                let (speed, short) = (walk.get(&speed), walk.get(&stop_distance));
+                let patrol = &mut walk.state.of::<Errand>(id).patrol;
+                bt::nav_patrol(walk.game.host(), patrol, word(&waypoints), speed, short)
+            })
+        }),
+        NavWander { radius, speed } => branch(move |walk, _| {
+            walk.go(id, false, |walk| {
+                let (radius, speed) = (walk.get(&radius), walk.get(&speed));
+                bt::nav_wander(walk.game.host(), &mut walk.state.home, radius, speed)
+            })
+        }),
+        NavStop => leaf(|walk| bt::nav_stop(walk.game.host())),
+        NavFace { key, turn_speed } => branch(move |walk, _| {
+            let (dt, speed) = (walk.dt, walk.get(&turn_speed));
+            walk.with(&key, |cx, key| bt::nav_face(cx, dt, *key, speed))
+        }),
+
+        Child
+        | Decorate { .. }
+        | Task { .. }
+        | Slot { .. }
+        | Latent { .. }
+        | Expression(_)
+        | Local { .. }
+        | If { .. }
+        | Match(_)
+        | While(_)
+        | ForRange(_)
+        | ForList(_)
+        | Invalid => {
+            unreachable!("a sound file holds no Rust")
+        }
+    }
+}
+
+fn end(walk: &mut Walk<'_>, node: &Node) {
+    let id = node.id;
+    // A kind's body knows when to abort what is in its holes.
+    if walk.version.kind_use(id).is_some() {
+        walk.step_kind(node, StepAction::Abort);
+        return;
+    }
+    walk.abort_each(&node.children);
+    match walk.version.tree[id].behavior {
+        Behavior::CooldownOn { trigger, .. } => extend_cooldown(walk, id, trigger == Trigger::End),
+        _ => {
+            let errand = walk.state.existing::<Errand>(id);
+            if let Some(asked) = errand.and_then(|it| it.asked.take()) {
+                asked.abort(walk.game.host());
+            }
+        }
+    }
+}
+
+/// The deadline and the length of a `cooldown.on`.
+fn cooldown<'a>(walk: &'a mut Walk<'_>, id: NodeId) -> Option<(&'a mut bt::Cooldown, f32)> {
+    let Behavior::CooldownOn { seconds, group, .. } = &walk.version.tree[id].behavior else {
+        return None;
+    };
+    let seconds = walk.get(seconds);
+    let cooldown = match *group {
+        Some(group) => walk.state.group(walk.version.groups[group]),
+        None => walk.state.of(id),
+    };
+    Some((cooldown, seconds))
+}
+
+fn extend_cooldown(walk: &mut Walk<'_>, id: NodeId, is_triggered: bool) {
+    let now = walk.state.clock;
+    if let Some((cooldown, seconds)) = cooldown(walk, id).filter(|_| is_triggered) {
+        cooldown.extend(now, seconds);
+    }
+}
+
+fn word(setting: &Operand<String>) -> &str {
+    setting.known().expect("a file's texts are literals")
+}
+
+fn comparison(sign: Comparison) -> bt::Comparison {
+    match sign {
+        Comparison::Less => bt::Comparison::Less,
+        Comparison::LessOrEqual => bt::Comparison::LessOrEqual,
+        Comparison::Greater => bt::Comparison::Greater,
+        Comparison::GreaterOrEqual => bt::Comparison::GreaterOrEqual,
+        Comparison::Equal => bt::Comparison::Equal,
+        Comparison::NotEqual => bt::Comparison::NotEqual,
+    }
+}

@@ -1,0 +1,67 @@
+//! The interpreter: a closure for each node of the checked model, and one agent's running state.
+//!
+//! Only control flow is here. What a leaf does and how time is counted come from bt-core.
+
+mod bodies;
+mod flows;
+mod game;
+mod kinds;
+mod observers;
+#[cfg(feature = "serde")]
+mod save;
+mod state;
+mod walk;
+
+use std::ops::Deref;
+use std::sync::OnceLock;
+
+pub(crate) use game::{Game, Holes};
+#[cfg(feature = "serde")]
+pub(crate) use save::{SavedNodes, SavedShared};
+pub(crate) use state::State;
+pub(crate) use walk::{Node, Walk};
+
+use crate::run::version::Version;
+
+/// A version with the code that runs it.
+pub(crate) struct Program {
+    version: Version,
+    top: Node,
+    /// The same for a tick that is listened to, so that no other has to ask.
+    traced_top: OnceLock<Node>,
+    /// What a save knows it by, once one has asked.
+    #[cfg(feature = "serde")]
+    pub shape: OnceLock<String>,
+}
+
+impl Program {
+    pub fn new(version: Version) -> Self {
+        let top = kinds::prepare(&version, 0, |code| code);
+        Self {
+            version,
+            top,
+            traced_top: OnceLock::new(),
+            #[cfg(feature = "serde")]
+            shape: OnceLock::new(),
+        }
+    }
+
+    #[inline]
+    pub fn top(&self, is_traced: bool) -> &Node {
+        let prepare = || kinds::prepare(&self.version, 0, walk::traced);
+        if is_traced {
+            self.traced_top.get_or_init(prepare)
+        } else {
+            &self.top
+        }
+    }
+}
+
+impl Deref for Program {
+    type Target = Version;
+
+    #[inline]
+    fn deref(&self) -> &Version {
+        &self.version
+    }
+}

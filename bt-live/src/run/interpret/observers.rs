@@ -1,0 +1,88 @@
+//! `when`, and the selector that rechecks it.
+
+use bt_compiler::model::{Aborts, Behavior, Flag, NodeId, Watch};
+use bt_core::__private::StepAction;
+use bt_core::Status::{self, Failure, Success};
+use bt_core::Value;
+
+use super::state::Seen;
+use super::walk::{Node, Run, Walk};
+use crate::run::version::Version;
+
+/// Whether a node takes over from later children of its selector.
+pub(super) fn observes(version: &Version, id: NodeId) -> bool {
+    version.tree.guard(id).is_some()
+        || (version.kind_use(id)).is_some_and(|(_, it)| it.build.observes)
+}
+
+impl Walk<'_> {
+    /// A selector that first rechecks its observers left of the running child.
+    pub(super) fn observing(&mut self, run: Run<'_>) -> Status {
+        let children = &run.node.children;
+        let mut first = self.place_among(run, children);
+        if let Some(turned) = children[..first].iter().position(|it| self.has_turned(it)) {
+            self.abort(&children[first]);
+            (first, self.admitted) = (turned, Some(children[turned].id));
+        }
+        self.each_while(&children[first..], Failure)
+    }
+
+    fn has_turned(&mut self, node: &Node) -> bool {
+        let version = self.version;
+        match &version.tree[node.id].behavior {
+            _ if !observes(version, node.id) => false,
+            Behavior::When { watch, restart, .. } => {
+                let held = self.state.of::<Seen>(node.id).held;
+                self.has_changed(node, watch)
+                    && self.holds(node, watch)
+                    && (!held || self.get(restart))
+            }
+            _ => self.step_kind(node, StepAction::Recheck) == Success,
+        }
+    }
+
+    pub(super) fn when(
+        &mut self,
+        run: Run<'_>,
+        aborts: Aborts,
+        watch: &Watch,
+        restart: &Flag,
+    ) -> Status {
+        let (node, body) = (run.node, &run.node.children[1]);
+        if run.starts {
+            if self.admitted.take() != Some(node.id) && !self.holds(node, watch) {
+                return Failure;
+            }
+        } else if aborts.own_branch() && self.has_changed(node, watch) {
+            if !self.holds(node, watch) {
+                self.abort(body);
+                return Failure;
+            } else if self.get(restart) {
+                self.abort(body);
+            }
+        }
+        self.tick(body)
+    }
+
+    fn holds(&mut self, node: &Node, watch: &Watch) -> bool {
+        let held = self.tick(&node.children[0]) == Success;
+        let Seen { mut values, .. } = std::mem::take(self.state.of(node.id));
+        values.clear();
+        values.extend(self.watched(watch));
+        *self.state.of(node.id) = Seen { held, values };
+        held
+    }
+
+    /// One that watches nothing must always look again.
+    fn has_changed(&mut self, node: &Node, watch: &Watch) -> bool {
+        let seen: Seen = std::mem::take(self.state.of(node.id));
+        let is_same = seen.values.iter().copied().eq(self.watched(watch));
+        *self.state.of(node.id) = seen;
+        watch.is_empty() || !is_same
+    }
+
+    fn watched(&self, watch: &Watch) -> impl Iterator<Item = Value> {
+        let keys = watch.iter().filter_map(|it| self.version.key(&it.text));
+        keys.map(|key| self.game.key(&key).unwrap_or_default())
+    }
+}

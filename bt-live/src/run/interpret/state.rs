@@ -1,0 +1,272 @@
+//! One agent's running state.
+
+use std::borrow::Borrow;
+#[cfg(feature = "serde")]
+use std::borrow::BorrowMut;
+use std::collections::BTreeMap;
+
+use bt_compiler::model::{Behavior, NodeId};
+use bt_core::__private::{
+    Cooldown, Count, Ear, Group, Home, Inspect, LongService, LongTimeout, LongWait, Mailbox,
+    Moment, Move, NodeState, Once, Patrol, Reading, Rota, Throttle,
+};
+use bt_core::{Status, Value};
+
+use crate::run::version::Version;
+
+#[derive(Clone, Default)]
+pub(crate) struct State {
+    pub clock: Moment,
+    pub home: Home,
+    pub wanders: bool,
+    pub mailboxes: Box<[Mailbox]>,
+    pub(super) groups: BTreeMap<&'static str, Group>,
+    nodes: Box<[Entry]>,
+    kept: Vec<AnyKept>,
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Running while it runs. A `parallel` keeps the results of its children here.
+    latest: Option<Status>,
+    /// Where in `kept` its state is. Until it has asked for any, that is past the end.
+    kept: u16,
+}
+
+/// A composite's children, in the order to try them.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Order(pub Vec<u16>);
+
+impl NodeState for Order {}
+
+/// What a `when` last found, and what its keys held then.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Seen {
+    pub held: bool,
+    pub values: Vec<Value>,
+}
+
+impl NodeState for Seen {}
+
+/// What the `$key` settings of a game's kind held when it started.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Arguments(pub Vec<Value>);
+
+impl NodeState for Arguments {}
+
+/// The state of any move.
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Errand {
+    pub asked: Option<Move>,
+    pub patrol: Patrol,
+}
+
+impl NodeState for Errand {}
+
+/// The state of a node of some kind.
+pub(super) trait Kept: Default {
+    fn wrapped(self) -> AnyKept;
+    fn within(any: &mut AnyKept) -> Option<&mut Self>;
+}
+
+/// An enum, since a box for every node would cost a large crowd a cache miss each. Saves hold the
+/// names or the numbers of its variants, so add new ones at the end.
+macro_rules! kept {
+    ($($name:ident($stored:ty)),*) => {
+        #[derive(Clone)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        pub(super) enum AnyKept {
+            $($name($stored),)*
+        }
+
+        impl AnyKept {
+            pub fn state(&self) -> &dyn NodeState {
+                match self {
+                    $(Self::$name(state) => Borrow::<$name>::borrow(state),)*
+                }
+            }
+
+            #[cfg(feature = "serde")]
+            pub fn state_mut(&mut self) -> &mut dyn NodeState {
+                match self {
+                    $(Self::$name(state) => BorrowMut::<$name>::borrow_mut(state),)*
+                }
+            }
+        }
+
+        $(impl Kept for $name {
+            fn wrapped(self) -> AnyKept {
+                AnyKept::$name(self.into())
+            }
+
+            #[inline]
+            fn within(any: &mut AnyKept) -> Option<&mut Self> {
+                match any {
+                    AnyKept::$name(state) => Some(state),
+                    _ => None,
+                }
+            }
+        })*
+    };
+}
+
+// Only the large ones are boxed, so that the timers, which most ticks read, lie close together.
+kept!(
+    Arguments(Box<Arguments>),
+    Cooldown(Cooldown),
+    Count(Count),
+    Ear(Ear),
+    Errand(Box<Errand>),
+    LongService(LongService),
+    LongTimeout(LongTimeout),
+    LongWait(LongWait),
+    Once(Once),
+    Order(Box<Order>),
+    Rota(Rota),
+    Seen(Box<Seen>),
+    Throttle(Box<Throttle>)
+);
+
+impl State {
+    pub fn new(version: &Version) -> Self {
+        let blank = Entry {
+            latest: None,
+            kept: u16::MAX,
+        };
+        Self {
+            mailboxes: vec![Mailbox::Empty; version.events.len()].into(),
+            nodes: vec![blank; version.tree.nodes().len()].into(),
+            ..Self::default()
+        }
+    }
+
+    #[inline]
+    pub fn runs(&self, id: NodeId) -> bool {
+        self.nodes[id].latest == Some(Status::Running)
+    }
+
+    #[inline]
+    pub(super) fn latest(&mut self, id: NodeId) -> &mut Option<Status> {
+        &mut self.nodes[id].latest
+    }
+
+    /// A node's state. One of another type, which only a damaged save has, is dropped.
+    #[inline]
+    pub(super) fn of<T: Kept>(&mut self, id: NodeId) -> &mut T {
+        if self.existing::<T>(id).is_none() {
+            return self.blank(id);
+        }
+        self.existing(id).expect("it has just been found")
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn blank<T: Kept>(&mut self, id: NodeId) -> &mut T {
+        self.keep(id, T::default().wrapped());
+        self.existing(id).expect("it has just been put there")
+    }
+
+    #[cold]
+    pub(super) fn keep(&mut self, id: NodeId, state: AnyKept) {
+        if let Some(kept) = self.kept.get_mut(usize::from(self.nodes[id].kept)) {
+            *kept = state;
+        } else {
+            let index = self.kept.len().try_into();
+            self.nodes[id].kept = index.expect("a tree has at most 10,000 nodes");
+            self.kept.push(state);
+        }
+    }
+
+    /// What a node answered last, and its state.
+    pub(super) fn entry(&self, id: NodeId) -> Option<(Option<Status>, Option<&AnyKept>)> {
+        let entry = self.nodes.get(id)?;
+        Some((entry.latest, self.kept.get(usize::from(entry.kept))))
+    }
+
+    /// The same for state that is blank whenever the node starts.
+    #[inline]
+    pub(super) fn of_run<T: Kept>(&mut self, id: NodeId, starts: bool) -> &mut T {
+        let state = self.of(id);
+        if starts {
+            *state = T::default();
+        }
+        state
+    }
+
+    #[inline]
+    pub(super) fn existing<T: Kept>(&mut self, id: NodeId) -> Option<&mut T> {
+        T::within(self.kept.get_mut(usize::from(self.nodes[id].kept))?)
+    }
+
+    pub(super) fn group(&mut self, name: &'static str) -> &mut Group {
+        self.groups.entry(name).or_default()
+    }
+
+    pub fn reading(&self, version: &Version, id: NodeId) -> Option<Reading> {
+        if let Behavior::CooldownOn {
+            group: Some(group), ..
+        } = version.tree[id].behavior
+        {
+            return self.groups.get(version.groups[group])?.reading(self.clock);
+        }
+        self.entry(id)?.1?.state().reading(self.clock)
+    }
+
+    /// What the `$key` settings of a game's kind held when it started.
+    pub fn arguments(&self, id: NodeId) -> &[Value] {
+        match self.entry(id) {
+            Some((_, Some(AnyKept::Arguments(arguments)))) => &arguments.0,
+            _ => &[],
+        }
+    }
+
+    /// Gives a kind's body what all nodes have in common.
+    pub(super) fn lend(&mut self, version: &Version, body: &mut dyn Inspect) {
+        let (common, names) = body.lend();
+        if let Some(clock) = common.clock {
+            *clock = self.clock;
+        }
+        if let Some(home) = common.home {
+            *home = self.home;
+        }
+        for (lent, name) in common.events.iter_mut().zip(names) {
+            if let Some(event) = version.event(name) {
+                *lent = std::mem::take(&mut self.mailboxes[event]);
+            }
+        }
+        self.lend_groups(body);
+    }
+
+    pub fn lend_groups(&mut self, body: &mut dyn Inspect) {
+        let (names, groups) = body.groups();
+        for (name, copy) in names.iter().zip(groups) {
+            *copy = *self.group(name);
+        }
+    }
+
+    pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn Inspect) {
+        let (names, groups) = body.groups();
+        for (name, copy) in names.iter().zip(groups) {
+            *self.group(name) = *copy;
+        }
+        self.collect_events(version, body);
+    }
+
+    /// Takes the events that a compiled state holds, where this version listens for them.
+    #[inline]
+    pub fn collect_events(&mut self, version: &Version, from: &mut (impl Inspect + ?Sized)) {
+        let (common, names) = from.lend();
+        for (held, name) in common.events.iter_mut().zip(names) {
+            if !matches!(held, Mailbox::Empty) {
+                let held = std::mem::take(held);
+                if let Some(event) = version.event(name) {
+                    self.mailboxes[event] = held;
+                }
+            }
+        }
+    }
+}

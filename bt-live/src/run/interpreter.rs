@@ -1,0 +1,203 @@
+//! A tree that is only ever a file.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use bt_compiler::files::Search;
+use bt_core::__private::{
+    Bindings, Compiled, EveryHost, Hosts, IDLE, NoBody, Reflect, Reloadable, Sealed, State,
+    forward_tree,
+};
+use bt_core::host::{
+    Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
+};
+use bt_core::{NodeInfo, NodePath, Status, Task, Trace, TraceEvent, Tree};
+
+use crate::run::error::LoadError;
+use crate::run::files::{Following, Loader, Watched};
+use crate::run::version::{Rust, StandIns};
+
+/// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
+///
+/// It ticks, as a [`Task`], with any context that has the eleven [host traits](bt_core::host). The
+/// file cannot hold `call` nodes or game-defined kinds, since those are Rust. Clone it for more
+/// agents: they share one copy of the file.
+///
+/// ```no_run
+/// use bt_core::prelude::*;
+/// use bt_live::Interpreter;
+///
+/// let mut guard = Interpreter::watch("assets/AI/Guard.tbt")?;
+/// guard.set_keys("alert true")?;
+/// println!("{}", guard.explain());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct Interpreter(Following<NoRust>);
+
+impl Interpreter {
+    /// Reads a file and its subtrees, which are looked for in its folder and each one above it, up
+    /// to the root of the crate that it is in.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read, has a mistake, or needs Rust.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        open(path.as_ref(), Opening::default())
+    }
+
+    /// Like [`load`](Self::load), and goes over to the new version whenever one of the files is
+    /// saved. Whatever is running is aborted then, and the keys are kept.
+    ///
+    /// # Errors
+    ///
+    /// If the first version cannot be loaded. Later mistakes show in [`error`](Self::error).
+    pub fn watch(path: impl AsRef<Path>) -> Result<Self, LoadError> {
+        let opening = Opening {
+            watches: true,
+            ..Opening::default()
+        };
+        open(path.as_ref(), opening)
+    }
+
+    /// Why the files as they are now cannot run, while the last good version does.
+    #[must_use]
+    pub fn error(&self) -> Option<LoadError> {
+        self.0.error()
+    }
+}
+
+/// How a tool opens a file.
+#[derive(Clone, Default)]
+pub struct Opening {
+    /// An asset folder that wins over any other.
+    pub assets: Option<PathBuf>,
+    /// Whether it reloads.
+    pub watches: bool,
+    /// Without them, a file cannot hold the game's kinds or call its methods.
+    pub stand_ins: Option<StandIns>,
+    /// What an editor has in place of some files.
+    pub unsaved: Vec<(PathBuf, Vec<u8>)>,
+}
+
+/// Loads a file.
+///
+/// # Errors
+///
+/// If a file cannot be read, has a mistake, or needs Rust.
+pub fn open(path: &Path, opening: Opening) -> Result<Interpreter, LoadError> {
+    // The game may change its folder later.
+    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let path = absolute(path);
+    let file = path.canonicalize().unwrap_or_else(|_| path.clone());
+    let is_tool = opening.stand_ins.is_some();
+    let loader = Loader {
+        name: None,
+        search: Search::around(&file, opening.assets.as_deref().map(absolute)),
+        paths: vec![path],
+        base: absolute(Path::new(".")),
+        unsaved: opening.unsaved,
+        rust: Rust {
+            stand_ins: opening.stand_ins,
+            ..Rust::of::<NoRust, dyn EveryHost>()
+        },
+    };
+    let watched = Watched::load(loader, &[])?;
+    // A tool has told of them already.
+    if !is_tool {
+        watched.warn();
+    }
+    if opening.watches {
+        watched.follow();
+    }
+    Ok(Interpreter(Following::new(NoRust, Some(watched))))
+}
+
+impl fmt::Debug for Interpreter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = self.tree_name();
+        f.debug_tuple("Interpreter").field(&name).finish()
+    }
+}
+
+impl Sealed for Interpreter {
+    forward_tree!(|this| this.0);
+}
+
+crate::wrapper::tick_through!(
+    Interpreter,
+    [],
+    [
+        C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+        C: Hearing + Navigate + Waypoints
+    ]
+);
+
+impl<C: ?Sized> Bindings<C> for NoRust
+where
+    C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+    C: Hearing + Navigate + Waypoints,
+{
+    fn hosts() -> Hosts<C> {
+        Hosts::all()
+    }
+}
+
+/// A compiled tree with no nodes and no fields, for the first version to take over from.
+#[derive(Clone)]
+struct NoRust;
+
+impl Reloadable for NoRust {
+    type Body = NoBody;
+}
+
+impl Sealed for NoRust {
+    fn __reflect(&self) -> &dyn Reflect {
+        self
+    }
+
+    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
+        self
+    }
+}
+
+impl Compiled for NoRust {
+    type State = Self;
+
+    const NAME: &'static str = "";
+
+    fn state(&self) -> &Self {
+        self
+    }
+
+    fn state_mut(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl State for NoRust {
+    const NODES: &'static [NodeInfo] = &[];
+
+    fn place(&self, _: u16) -> u16 {
+        IDLE
+    }
+}
+
+impl<C: ?Sized> Task<C> for NoRust {
+    fn tick(&mut self, _: &mut C, _: f32) -> Status {
+        Status::Failure
+    }
+}
+
+impl<C: ?Sized> Trace<C> for NoRust {
+    fn tick_traced_deep(
+        &mut self,
+        _: &mut C,
+        _: f32,
+        _: impl FnMut(NodePath<'_>, TraceEvent),
+    ) -> Status {
+        Status::Failure
+    }
+
+    fn abort_traced_deep(&mut self, _: &mut C, _: impl FnMut(NodePath<'_>, TraceEvent)) {}
+}

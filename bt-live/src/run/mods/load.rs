@@ -1,0 +1,149 @@
+//! Reads and checks a mod.
+
+use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::marker::PhantomData;
+use std::sync::{Arc, Mutex, Weak};
+use std::{fmt, io};
+
+use bt_compiler::files::Files;
+use bt_compiler::resolve::Top;
+use bt_compiler::source::Origin;
+use bt_core::__private::{Bindings, Source, TakesMods};
+
+use super::modded::Modded;
+use crate::run::agent::Agent;
+use crate::run::error::LoadError;
+use crate::run::interpret::Program;
+use crate::run::version::{Rust, check, intern, kept_bytes};
+use crate::sync::lock;
+
+/// How much the names and node tables of all mods together may take. They are never freed.
+const MAX_KEPT_BYTES: usize = 64 << 20;
+
+/// The mods that someone holds, oldest first, and the tree that each is for.
+pub(super) static LOADED: Mutex<Vec<(Option<&Source>, Weak<Program>)>> = Mutex::new(Vec::new());
+
+/// A tree made from text while the game runs, for agents with the fields and the kinds of `T`.
+///
+/// `T` must have `#[tree(mods)]`. A mod can use its `#[node]` kinds, the methods that it offers, its
+/// fields that can be keys, and the host traits of its context, and nothing else of the game. The
+/// repository's `docs/mods.md` has the details.
+///
+/// ```
+/// use bt_core::prelude::*;
+/// use bt_live::Mod;
+///
+/// behavior_tree! {
+///     #[tree(mods)]
+///     struct Fighter { rage: f32 }
+///
+///     fn tick(&mut self, damage: &mut u32, dt: f32) { strike(1) }
+///
+///     #[node("strike")]
+///     fn strike(force: u32) { *damage += force }
+/// }
+///
+/// let text = "node 1 root 0 0 \n node 2 strike 0 110 $rage \n link 1 2";
+/// let berserker = Mod::<Fighter>::load("Berserker.tbt", |_path| Ok(text.into()))?;
+///
+/// let (mut fighter, mut damage) = (berserker.spawn(Fighter::new()), 0);
+/// fighter.rage = 7.0;
+/// fighter.tick(&mut damage, 0.1);
+/// assert_eq!(damage, 7);
+/// # Ok::<(), bt_live::LoadError>(())
+/// ```
+pub struct Mod<T>(Arc<Program>, PhantomData<fn() -> T>);
+
+impl<T: TakesMods> Mod<T> {
+    /// Reads the file at `path` and its subtrees through `read`, and checks them.
+    ///
+    /// `read` is given relative paths with `/` and no `..`. A subtree is asked for in the folder of
+    /// the file that runs it and then, while the answer is [`io::ErrorKind::NotFound`], in each one
+    /// above. Saves know the mod by `path`.
+    ///
+    /// # Errors
+    ///
+    /// If a file cannot be read or has a mistake, the mod uses what the game does not offer, or it
+    /// is past a limit.
+    pub fn load<C: ?Sized>(
+        path: &str,
+        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, LoadError>
+    where
+        T: Bindings<C>,
+    {
+        let rust = Rust {
+            is_shipped: true,
+            ..Rust::of::<T, C>()
+        };
+        load(path, &mut Files::through(&mut read), &rust).map(|it| Self(it, PhantomData))
+    }
+
+    /// An agent that runs this mod, with the fields of `tree`. Abort a tree that is running first.
+    pub fn spawn(&self, tree: T) -> Modded<T> {
+        let mut agent = Agent::new(tree);
+        agent.switch(Arc::clone(&self.0));
+        Modded(agent)
+    }
+}
+
+impl<T> Mod<T> {
+    /// The path that it was loaded by.
+    #[must_use]
+    pub fn path(&self) -> &'static str {
+        self.0.name
+    }
+
+    /// What the lints found, as the compiler would print it. It is empty if they found nothing.
+    #[must_use]
+    pub fn warnings(&self) -> &str {
+        &self.0.warnings
+    }
+}
+
+fn load(path: &str, files: &mut Files<'_>, rust: &Rust) -> Result<Arc<Program>, LoadError> {
+    let resolved = rust.resolve(Top::File(path, Origin::OUTSIDE), files);
+    if !admits(path, files) {
+        let most = MAX_KEPT_BYTES >> 20;
+        return Err(LoadError(format!(
+            "error: there is no room for `{}`: the mods loaded so far keep more than {most} MiB for good",
+            bt_compiler::diagnostic::excerpt(path)
+        )));
+    }
+    let version = check(intern(path), resolved, rust, files)?;
+    let program = Arc::new(Program::new(version));
+    let mut loaded = lock(&LOADED);
+    loaded.retain(|(_, it)| it.strong_count() > 0);
+    loaded.push((rust.source, Arc::downgrade(&program)));
+    Ok(program)
+}
+
+/// A mod that has been here before needs no more room.
+fn admits(path: &str, files: &Files<'_>) -> bool {
+    static KNOWN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+    let mut hasher = DefaultHasher::new();
+    let texts = files
+        .sources()
+        .files()
+        .iter()
+        .map(|it| (&it.name, &it.text));
+    (path, texts.collect::<Vec<_>>()).hash(&mut hasher);
+    let mut known = lock(&KNOWN);
+    if kept_bytes() + known.len() * size_of::<[u64; 2]>() <= MAX_KEPT_BYTES {
+        known.insert(hasher.finish());
+    }
+    known.contains(&hasher.finish())
+}
+
+impl<T> Clone for Mod<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0), PhantomData)
+    }
+}
+
+impl<T> fmt::Debug for Mod<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Mod").field(&self.path()).finish()
+    }
+}

@@ -1,0 +1,41 @@
+//! Checks a resolved tree against the game's Rust, as rustc would for `include_tree!`.
+
+use bt_compiler::diagnostic::{Diagnostic, Lint};
+use bt_compiler::files::Files;
+use bt_compiler::resolve::Resolved;
+
+use super::bind;
+use super::rust::Rust;
+use super::table::Version;
+use crate::run::error::LoadError;
+
+pub(crate) fn check(
+    name: &'static str,
+    resolved: Resolved,
+    rust: &Rust,
+    files: &mut Files<'_>,
+) -> Result<Version, LoadError> {
+    let (tree, mut diagnostics) = (resolved.tree, resolved.diagnostics);
+    let bindings = bind::bind(rust, &tree, files, &mut diagnostics);
+    let (errors, mut warnings): (Vec<_>, _) =
+        diagnostics.into_iter().partition(Diagnostic::is_error);
+    let render = |diagnostics: &[Diagnostic]| {
+        let texts = diagnostics.iter();
+        let texts = texts.map(|it| it.render(files.sources(), false));
+        texts.collect::<Vec<_>>().join("\n\n")
+    };
+    if !errors.is_empty() {
+        return Err(LoadError(render(&errors)));
+    }
+    // The lints cannot see the keys that the game's kinds store.
+    let is_blind = |it: &Diagnostic| it.lint == Some(Lint::SimilarKey);
+    warnings.retain(|it| bindings.uses.is_empty() || !is_blind(it));
+    let warnings = render(&warnings);
+    Ok(Version::new(
+        name,
+        tree,
+        bindings,
+        warnings,
+        files.sources(),
+    ))
+}

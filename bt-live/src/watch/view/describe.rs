@@ -1,0 +1,48 @@
+//! A tree as the page draws it: what its table says, and what the catalog adds.
+
+use bt_compiler::catalog::{CONTROLS, EXPRESSION, KINDS, LOCAL};
+use bt_core::__private::Spelling;
+
+use super::frame::{Node, Setting};
+use crate::watch::profile::outline::Row;
+
+pub(super) fn node(&Row { node, parent }: &Row) -> Node {
+    let mut kinds = KINDS.iter().chain(&CONTROLS).chain([&LOCAL]);
+    let kind = kinds
+        .find(|it| it.key == node.kind())
+        .unwrap_or(&EXPRESSION);
+    let Spelling { head, settings } = node.__spelling();
+    let detail = settings.iter().map(|&(name, is_named, value)| {
+        if is_named {
+            format!("{name} = {value}")
+        } else {
+            value.to_owned()
+        }
+    });
+    let given = settings
+        .iter()
+        .map(|&(name, _, value)| (name, value, false));
+    let left_out = kind
+        .settings
+        .iter()
+        .filter(|it| settings.iter().all(|(name, ..)| *name != it.name));
+    let defaults = left_out.filter_map(|it| Some((it.name, it.default?, true)));
+    let settings = given
+        .chain(defaults)
+        .map(|(name, value, is_default)| Setting {
+            name: name.to_owned(),
+            value: value.to_owned(),
+            is_default,
+        });
+    Node {
+        parent,
+        order: node.id(),
+        family: kind.family.icon().to_owned(),
+        title: head.to_owned(),
+        detail: detail.collect::<Vec<_>>().join(", "),
+        label: node.label().to_owned(),
+        about: kind.summary.to_owned(),
+        settings: settings.collect(),
+        source: format!("{}:{}", node.file(), node.line()),
+    }
+}

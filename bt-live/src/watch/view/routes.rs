@@ -1,0 +1,159 @@
+//! What the server answers. The page and the server ship together, so only `/` is for others to rely on.
+
+use std::sync::Arc;
+
+use bt_core::{NodeInfo, Status};
+use serde_json::{Value as Json, json};
+
+use super::controls::Change;
+use super::frame::Framed;
+use super::http::{Call, Reply};
+use super::roster::{Agent, Key};
+use super::shared::Shared;
+
+/// The page searches on the server, and gets no more agents than a list can usefully show.
+const MAX_LISTED: usize = 200;
+
+const FILES: &[(&str, &str)] = crate::__page![
+    "index.html",
+    "icon.svg",
+    "style.css",
+    "main.js",
+    "dom.js",
+    "server.js",
+    "canvas/board.js",
+    "canvas/camera.js",
+    "canvas/gestures.js",
+    "canvas/layout.js",
+    "canvas/paint.js",
+    "canvas/surface.js",
+    "canvas/tree-canvas.js",
+    "live/events.js",
+    "live/feed.js",
+    "live/history.js",
+    "panels/agents.js",
+    "panels/blackboard.js",
+    "panels/debugger.js",
+    "panels/inspector.js",
+    "panels/timeline.js",
+    "panels/toolbar.js",
+    "panels/world.js",
+];
+
+pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
+    let number = |name| call.parameter(name).parse().unwrap_or(0);
+    let done = |is_done: bool, otherwise| {
+        if is_done {
+            Reply::data(&true)
+        } else {
+            Reply::refusal(404, otherwise)
+        }
+    };
+    match call.route() {
+        ("GET", "/private/news") => {
+            let focus = shared.focus();
+            let frames = focus.history.since(number("from"));
+            let mut news = json!({
+                "game": shared.birth,
+                "now": focus.controls.now(),
+                "agent": focus.agent.as_ref().map(agent),
+                "controls": focus.controls.to_json(),
+                "mayChange": call.has_token,
+            });
+            drop(focus);
+            add_frames(&mut news, &frames, number("version"));
+            Reply::data(&news)
+        }
+        ("GET", "/private/agents") => Reply::data(&agents(shared, &call.parameter("search"))),
+        ("POST", "/private/pick") => {
+            let key = call.parameter("agent").parse();
+            done(
+                key.is_ok_and(|key| shared.pick(Key(key))),
+                "There is no such agent.",
+            )
+        }
+        ("POST", "/private/pace") => done(
+            shared.focus().controls.set_pace(&call.parameter("to")),
+            "There is no such pace.",
+        ),
+        ("POST", "/private/break") => {
+            let event = call.parameter("event").parse();
+            let is_on = call.parameter("on") == "true";
+            let set = event.map(|event| shared.focus().controls.set_breakpoint(event, is_on));
+            done(set.is_ok(), "There is no such event.")
+        }
+        ("POST", "/private/change") if call.has_token => {
+            done(change(call, shared), "There is no such change.")
+        }
+        ("POST", "/private/change") => Reply::refusal(403, "This page may only watch."),
+        ("GET", path) => Reply::file(FILES, path)
+            .unwrap_or_else(|| Reply::refusal(404, "There is no such page.")),
+        _ => Reply::refusal(405, "That method is not for this path."),
+    }
+}
+
+fn change(call: &Call, shared: &Shared) -> bool {
+    let [what, name, value] = ["what", "name", "value"].map(|it| call.parameter(it).into_owned());
+    let controls = &mut shared.focus().controls;
+    match (what.as_str(), name.parse(), value.as_str()) {
+        ("key", ..) => controls.request(Change::Key(name, value)),
+        ("event", ..) => controls.request(Change::Event(name)),
+        ("restart", ..) => controls.request(Change::Restart),
+        ("force", Ok(row), "success") => controls.force(row, Some(Status::Success)),
+        ("force", Ok(row), "failure") => controls.force(row, Some(Status::Failure)),
+        ("force", Ok(row), "") => controls.force(row, None),
+        _ => return false,
+    }
+    true
+}
+
+/// Adds frames, and the trees that they need beyond a known version.
+pub(super) fn add_frames(news: &mut Json, frames: &[Framed], known: u64) {
+    let versions = frames.chunk_by(|a, b| a.0.version == b.0.version);
+    let trees = versions.map(|it| &*it[0].0).filter(|it| it.version > known);
+    news["trees"] = json!(trees.collect::<Vec<_>>());
+    news["frames"] = json!(frames.iter().map(|it| &*it.1).collect::<Vec<_>>());
+}
+
+fn agents(shared: &Shared, search: &str) -> Json {
+    let (agents, tables) = shared.census();
+    let search = search.to_lowercase();
+    let matches = |agent: &&Arc<Agent>| {
+        let text = || format!("{} {}", agent.name, agent.tree).to_lowercase();
+        search.split_whitespace().all(|word| text().contains(word))
+    };
+    let found: Vec<_> = agents.iter().filter(matches).collect();
+    let (errors, warnings): (Vec<_>, Vec<_>) = tables.into_iter().map(complaints).unzip();
+    let [errors, warnings] = [errors, warnings].map(|texts| {
+        let texts = texts.into_iter().filter(|it| !it.is_empty());
+        texts.collect::<std::collections::BTreeSet<_>>()
+    });
+    json!({
+        "total": agents.len(),
+        "found": found.len(),
+        "agents": found.into_iter().take(MAX_LISTED).map(agent).collect::<Json>(),
+        "errors": errors,
+        "warnings": warnings,
+        "summary": *shared.summary(),
+    })
+}
+
+fn agent(agent: &Arc<Agent>) -> Json {
+    // JavaScript's numbers have too few bits for a key.
+    json!({ "key": agent.key.0.to_string(), "name": agent.name, "tree": agent.tree })
+}
+
+/// The error and the warnings of a tree's files.
+#[cfg(feature = "reload")]
+fn complaints(nodes: &'static [NodeInfo]) -> (String, String) {
+    let error = crate::run::files::error_of(nodes).map(|error| error.to_string());
+    (
+        error.unwrap_or_default(),
+        crate::run::files::warnings_of(nodes),
+    )
+}
+
+#[cfg(not(feature = "reload"))]
+fn complaints(_: &'static [NodeInfo]) -> (String, String) {
+    Default::default()
+}

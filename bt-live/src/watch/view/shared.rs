@@ -1,0 +1,198 @@
+//! What the game and the server both reach.
+
+use std::fmt::Display;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
+use std::time::{Instant, UNIX_EPOCH};
+
+use bt_core::__private::Listener;
+use bt_core::{NodeInfo, Status, Trace};
+
+use super::controls::{Change, Controls};
+use super::frame::Summary;
+use super::history::History;
+use super::roster::{Agent, Key, Roll, Roster};
+use super::tracer::{NameOf, Tracer};
+use crate::sync::lock;
+
+pub(super) struct Shared {
+    /// Tells a page that stayed open that the game was started again.
+    pub birth: u32,
+    pub roll: Roll,
+    /// What a request needs to change anything. Without one, none can.
+    pub token: OnceLock<String>,
+    /// The key of `focus.agent`, or 0, so that no other agent's tick takes a lock.
+    traced: AtomicU64,
+    started: Instant,
+    /// Locked before `focus`, and for as long as it takes to change `traced`.
+    roster: Mutex<Roster>,
+    focus: Mutex<Focus>,
+    /// With the agent that it has traced. It is held for a whole tick, so the server only tries it.
+    tracer: Mutex<(Option<Key>, Tracer)>,
+    /// Held by the tick that has the tracer.
+    turn: Mutex<()>,
+}
+
+/// The traced agent. All pages share it.
+#[derive(Default)]
+pub(super) struct Focus {
+    pub agent: Option<Arc<Agent>>,
+    /// One that somebody picked stays when it stops ticking, since its last moments are of interest.
+    is_picked: bool,
+    pub history: History,
+    pub controls: Controls,
+    pub names: Option<NameOf>,
+    pub ground: Option<Arc<serde_json::Value>>,
+    summary: Arc<Summary>,
+}
+
+impl Shared {
+    pub fn new() -> Self {
+        Self {
+            birth: UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos(),
+            roll: Roll::new(),
+            token: OnceLock::new(),
+            traced: AtomicU64::new(0),
+            started: Instant::now(),
+            roster: Mutex::default(),
+            focus: Mutex::default(),
+            tracer: Mutex::default(),
+            turn: Mutex::default(),
+        }
+    }
+
+    pub fn focus(&self) -> MutexGuard<'_, Focus> {
+        lock(&self.focus)
+    }
+
+    #[inline]
+    pub fn is_traced(&self, key: Key) -> bool {
+        self.traced.load(Relaxed) == key.0.get()
+    }
+
+    #[cold]
+    pub fn sign_in(
+        &self,
+        key: Key,
+        name: &dyn Display,
+        tree: &'static str,
+        nodes: &'static [NodeInfo],
+    ) {
+        let mut roster = lock(&self.roster);
+        let agent = roster.sign_in(key, name, tree, nodes);
+        if self.traced.load(Relaxed) == 0 {
+            self.trace(&mut lock(&self.focus), agent.cloned());
+        } else if self.is_traced(key) && agent.is_some() {
+            lock(&self.focus).agent = agent.cloned();
+        }
+    }
+
+    #[cold]
+    pub fn tick_traced<T: Trace<C>, C: ?Sized>(
+        &self,
+        key: Key,
+        tree: &mut T,
+        cx: &mut C,
+        dt: f32,
+        listener: Listener<'_>,
+    ) -> Status {
+        // A leaf of the last traced agent may be what ticks this one, so waiting could be for good.
+        let turn = self.turn.try_lock();
+        if matches!(turn, Err(TryLockError::WouldBlock)) {
+            return tree.tick_traced_deep(cx, dt, listener);
+        }
+        self.tracer.clear_poison();
+        let mut focus = self.focus();
+        let changes = std::mem::take(&mut focus.controls.changes);
+        let forced = focus.controls.forced.clone();
+        let (names, ground) = (focus.names.clone(), focus.ground.clone());
+        drop(focus);
+
+        let (last, tracer) = &mut *lock(&self.tracer);
+        if last.replace(key) != Some(key) {
+            *tracer = tracer.anew();
+        }
+        let notice = changes.iter().fold(None, |_, it| Some(it.apply(tree)));
+        if changes.iter().any(|it| matches!(it, Change::Restart)) {
+            (tracer.profile).trace(tree, cx, None, &[], Some(&mut *listener));
+        }
+        let status = (tracer.profile).trace(tree, cx, Some(dt), &forced, Some(listener));
+        let (tree, mut frame) = tracer.shoot(tree.__reflect(), names.as_ref(), ground.as_deref());
+
+        let mut focus = self.focus();
+        // The page may have picked another agent during the tick.
+        if self.is_traced(key) {
+            focus.controls.pass(&mut frame, tree.epoch);
+            focus.history.add(tree, frame);
+            if let Some(notice) = notice {
+                focus.controls.notice = notice;
+            }
+        }
+        status
+    }
+
+    /// The traced agent's profile, or during its tick the last that was asked for.
+    pub fn summary(&self) -> Arc<Summary> {
+        let fresh = self.tracer.try_lock().ok().map(|tracer| match *tracer {
+            (Some(key), ref tracer) if self.is_traced(key) => tracer.summary(),
+            _ => Summary::default(),
+        });
+        let mut focus = self.focus();
+        if let Some(fresh) = fresh {
+            focus.summary = Arc::new(fresh);
+        }
+        Arc::clone(&focus.summary)
+    }
+
+    /// Forgets all agents, and lets the game go on.
+    #[cfg(feature = "reload")]
+    pub fn clear(&self, ground: Arc<serde_json::Value>) {
+        let mut roster = lock(&self.roster);
+        *roster = Roster::default();
+        self.roll.begin_again();
+        lock(&self.tracer).0 = None;
+        let mut focus = self.focus();
+        (focus.is_picked, focus.ground) = (false, Some(ground));
+        focus.controls.set_pace("go");
+        self.trace(&mut focus, None);
+    }
+
+    /// The agents that have ticked lately, in order of arrival, and the tables of their trees.
+    pub fn census(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
+        let mut roster = lock(&self.roster);
+        if roster.next_round(self.started.elapsed()) {
+            self.roll.begin_again();
+            let mut focus = lock(&self.focus);
+            let is_present = |agent: &Arc<Agent>| roster.get(agent.key).is_some();
+            if !focus.is_picked && !focus.agent.as_ref().is_some_and(is_present) {
+                self.trace(&mut focus, roster.first().cloned());
+            }
+        }
+        let (mut agents, tables) = roster.list();
+        drop(roster);
+        agents.sort_unstable_by_key(|agent| agent.number);
+        (agents, tables)
+    }
+
+    /// Traces this agent from now on. Returns false if there is none such.
+    pub fn pick(&self, key: Key) -> bool {
+        let roster = lock(&self.roster);
+        let Some(agent) = roster.get(key).cloned() else {
+            return false;
+        };
+        let mut focus = lock(&self.focus);
+        focus.is_picked = true;
+        if !self.is_traced(key) {
+            self.trace(&mut focus, Some(agent));
+        }
+        true
+    }
+
+    fn trace(&self, focus: &mut Focus, agent: Option<Arc<Agent>>) {
+        let key = agent.as_ref().map_or(0, |agent| agent.key.0.get());
+        self.traced.store(key, Relaxed);
+        focus.agent = agent;
+        focus.history.clear();
+        focus.controls.forget();
+    }
+}
