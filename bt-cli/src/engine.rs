@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::{self, Files};
-use bt_compiler::model::{Behavior, Tree};
+use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::{FileId, FileSpan, Origin};
 use bt_compiler::tbt::sheet::{Plain, Sheet};
 
@@ -46,7 +46,7 @@ pub fn check(
         }
     }
     for (id, node) in tree.nodes().iter().enumerate() {
-        if matches!(node.behavior, Behavior::Subtree { .. })
+        if matches!(node.operation, Operation::Subtree { .. })
             && tree.chain(id).len() + 1 == MOST_FILES
         {
             let message = format!(

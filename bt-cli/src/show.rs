@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{Behavior, NodeId, Tree};
+use bt_compiler::model::{NodeId, Operation, Tree};
 use bt_compiler::names::snake_case;
 
 use crate::load::Options;
@@ -30,10 +30,10 @@ impl Show {
 
 fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, depth: usize) {
     let node = &tree[id];
-    let name = match node.behavior {
+    let name = match node.operation {
         // Expanded, the text compiles in any crate, and is the same however the files are split.
-        Behavior::Subtree { child, .. } => return write_node(text, tree, kinds, child, depth),
-        Behavior::Compiled { local, .. } => {
+        Operation::Subtree { child, .. } => return write_node(text, tree, kinds, child, depth),
+        Operation::Compiled { local, .. } => {
             let function = kinds.get(local).map(|it| it.function.clone());
             function.or_else(|| snake_case(&node.head))
         }

@@ -2,7 +2,7 @@
 
 use bt_compiler::catalog::SettingType;
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{Argument, Behavior, KeyUse, Node, Operand, Tree, Value};
+use bt_compiler::model::{Argument, KeyUse, Node, Operand, Operation, Tree, Value};
 use bt_compiler::syntax::{Literal, Written};
 use bt_compiler::tbt::setting;
 
@@ -18,11 +18,11 @@ pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
         let (name, literal) = (Some(name.to_owned()), literal?);
         Some(Setting { name, literal })
     };
-    let Behavior::Compiled {
+    let Operation::Compiled {
         local, settings, ..
-    } = &node.behavior
+    } = &node.operation
     else {
-        let pairs = node.kind.settings.iter().zip(node.behavior.settings());
+        let pairs = node.kind.settings.iter().zip(node.operation.settings());
         return pairs
             .filter_map(|(it, value)| named(it.name, literal(tree, &value)))
             .collect();

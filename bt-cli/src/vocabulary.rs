@@ -2,7 +2,7 @@
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::manifest::{DeclaredKey, Manifest};
-use bt_compiler::model::{Behavior, KeyUse, Tree};
+use bt_compiler::model::{KeyUse, Operation, Tree};
 use bt_compiler::suggest::nearest;
 
 pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
@@ -12,8 +12,8 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
             .key_uses()
             .into_iter()
             .filter_map(|it| unsuited(tree, it, manifest));
-        let unlisted = match &node.behavior {
-            Behavior::Call { method } if !manifest.methods.contains(&method.name) => {
+        let unlisted = match &node.operation {
+            Operation::Call { method } if !manifest.methods.contains(&method.name) => {
                 let message = format!("the game lists no method `{}`", method.name);
                 let help = nearest(&method.name, &manifest.methods).map_or(
                     "it takes a new build of the game, and a mod cannot call it".to_owned(),

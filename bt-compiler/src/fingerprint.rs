@@ -3,7 +3,7 @@
 //! Saves store them, so nothing here may ever change. That is why this file spells a node for
 //! itself, though labels happen to read alike.
 
-use crate::model::{Aborts, Behavior, Control, Node, NodeId, Spelled, Tree};
+use crate::model::{Aborts, Control, Node, NodeId, Operation, Spelled, Tree};
 use crate::source::{Origin, Sources};
 use crate::syntax::{Local, Written};
 
@@ -37,9 +37,9 @@ pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
         }
         calls.extend(callee(node, locals).map(|name| (name, tree.span(id))));
         // Renaming a subtree does not change the body of its caller.
-        nameless.push(match node.behavior {
-            Behavior::Subtree { .. } => String::new(),
-            Behavior::Local { .. } => wording.replacen(&node.head, "", 1),
+        nameless.push(match node.operation {
+            Operation::Subtree { .. } => String::new(),
+            Operation::Local { .. } => wording.replacen(&node.head, "", 1),
             _ => wording,
         });
     }
@@ -102,7 +102,7 @@ fn own_text(tree: &Tree, id: NodeId, sources: &Sources) -> String {
         let pattern = parent.control().and_then(|it| it.patterns.get(index));
         let is_by_place = parent.control().is_some()
             || parent.branch().is_some()
-            || matches!(parent.behavior, Behavior::Branch);
+            || matches!(parent.operation, Operation::Branch);
         pattern
             .map(|it| squeezed(&it.rust.text))
             .or(is_by_place.then(|| index.to_string()))
@@ -136,9 +136,9 @@ fn own_text(tree: &Tree, id: NodeId, sources: &Sources) -> String {
 
 /// The name of the subtree that a node calls. A game's kind goes by its function's.
 fn callee(node: &Node, locals: &[Local]) -> Option<String> {
-    match &node.behavior {
-        Behavior::Local { local, .. } => Some(locals[*local].name.clone()),
-        Behavior::Subtree { tree, .. } => {
+    match &node.operation {
+        Operation::Local { local, .. } => Some(locals[*local].name.clone()),
+        Operation::Subtree { tree, .. } => {
             Some(tree.spellings.last()?.to_lowercase().replace('\\', "/"))
         }
         _ => None,
@@ -153,12 +153,12 @@ fn shape(node: &Node) -> String {
 
 fn mode_and_types(node: &Node) -> (&'static str, String) {
     let (mut mode, mut types) = ("", String::new());
-    match &node.behavior {
-        Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => {
+    match &node.operation {
+        Operation::Task { value, .. } | Operation::Decorate { value, .. } => {
             types = squeezed(&value.ty.text);
         }
-        Behavior::Slot { field, .. } => types = squeezed(&field.rust.text),
-        Behavior::When { aborts, watch, .. } => {
+        Operation::Slot { field, .. } => types = squeezed(&field.rust.text),
+        Operation::When { aborts, watch, .. } => {
             mode = match aborts {
                 Aborts::None => "none",
                 Aborts::OwnBranch => "own_branch",
@@ -170,7 +170,7 @@ fn mode_and_types(node: &Node) -> (&'static str, String) {
                 types += &squeezed(&format!("{}:{ty},", watched.field));
             }
         }
-        Behavior::Local { evaluated, .. } => {
+        Operation::Local { evaluated, .. } => {
             if let Origin::File(_) = node.origin {
                 types = node.head.to_lowercase();
             }
@@ -179,7 +179,7 @@ fn mode_and_types(node: &Node) -> (&'static str, String) {
                 types.extend([",", &argument.parameter.to_string(), ":", &ty]);
             }
         }
-        Behavior::ForRange(_) => mode = "range",
+        Operation::ForRange(_) => mode = "range",
         _ => {}
     }
     if let Some(Control {
@@ -213,8 +213,8 @@ fn wording(node: &Node) -> String {
         }
     };
     let settings: Vec<_> = node.written.iter().map(spell).collect();
-    match &node.behavior {
-        Behavior::Expression(expression) => expression.rust.text.clone(),
+    match &node.operation {
+        Operation::Expression(expression) => expression.rust.text.clone(),
         _ if settings.is_empty() => node.head.clone(),
         _ => format!("{}({})", node.head, settings.join(",")),
     }
@@ -230,10 +230,10 @@ fn squeezed(text: &str) -> String {
 }
 
 fn is_marked(node: &Node) -> bool {
-    use Behavior::{Local, Service, When};
+    use Operation::{Local, Service, When};
     node.children.is_empty()
         || node.control().is_some()
-        || matches!(node.behavior, When { .. } | Service { .. } | Local { .. })
+        || matches!(node.operation, When { .. } | Service { .. } | Local { .. })
 }
 
 fn mark(text: &str) -> [char; 3] {

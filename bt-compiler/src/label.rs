@@ -2,7 +2,7 @@
 
 use heck::ToSnakeCase;
 
-use crate::model::{Behavior, Node};
+use crate::model::{Node, Operation};
 use crate::syntax::Written;
 
 const LONGEST: usize = 100;
@@ -19,8 +19,8 @@ pub fn of(node: &Node) -> String {
         }
     };
     let settings: Vec<_> = settings(node).map(spell).collect();
-    shortened(match &node.behavior {
-        Behavior::Expression(expression) => expression.rust.text.clone(),
+    shortened(match &node.operation {
+        Operation::Expression(expression) => expression.rust.text.clone(),
         _ if settings.is_empty() => node.head.clone(),
         _ => format!("{}({})", node.head, settings.join(", ")),
     })
@@ -46,11 +46,11 @@ pub fn settings(node: &Node) -> impl Iterator<Item = (&str, bool, String)> {
 /// reads, a task's type, a subtree's name, or else the kind.
 #[must_use]
 pub fn name(node: &Node) -> String {
-    let text = match &node.behavior {
-        Behavior::Expression(leaf) | Behavior::Slot { field: leaf, .. } => &leaf.rust.text,
-        Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => &value.ty.text,
-        Behavior::Call { method } => &method.name,
-        Behavior::Local { .. } => &node.head,
+    let text = match &node.operation {
+        Operation::Expression(leaf) | Operation::Slot { field: leaf, .. } => &leaf.rust.text,
+        Operation::Task { value, .. } | Operation::Decorate { value, .. } => &value.ty.text,
+        Operation::Call { method } => &method.name,
+        Operation::Local { .. } => &node.head,
         _ => return node.kind.name(),
     };
     let in_path = |c: char| c.is_ascii_alphanumeric() || "_.:".contains(c);
@@ -67,9 +67,9 @@ pub fn name(node: &Node) -> String {
 /// The name by which a game asks whether a node runs: that of the subtree it calls, or the file's path.
 #[must_use]
 pub fn part(node: &Node) -> Option<String> {
-    match &node.behavior {
-        Behavior::Local { .. } | Behavior::Compiled { .. } => Some(node.head.clone()),
-        Behavior::Subtree { tree, .. } => Some(
+    match &node.operation {
+        Operation::Local { .. } | Operation::Compiled { .. } => Some(node.head.clone()),
+        Operation::Subtree { tree, .. } => Some(
             tree.spellings
                 .last()?
                 .replace(r"\\", "/")

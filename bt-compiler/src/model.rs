@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-pub use crate::catalog::Behavior;
+pub use crate::catalog::Operation;
 pub use crate::catalog::values::*;
 use crate::catalog::{Family, Host, Kind};
 use crate::source::Origin;
@@ -23,7 +23,7 @@ pub struct Tree {
 #[derive(Debug)]
 pub struct Node {
     /// What it does.
-    pub behavior: Behavior,
+    pub operation: Operation,
     /// What the catalog says of that.
     pub kind: &'static Kind,
     /// Its parent.
@@ -70,12 +70,12 @@ impl Node {
     /// Whether it is a `wait` or a `service` whose time may be drawn at random.
     #[must_use]
     pub fn draws_its_time(&self) -> bool {
-        match &self.behavior {
-            Behavior::Wait { seconds, up_to } => {
+        match &self.operation {
+            Operation::Wait { seconds, up_to } => {
                 // A draw below 0 would be over at once anyway.
                 (up_to.known()).is_none_or(|up_to| up_to > seconds.known().unwrap_or(&0.0))
             }
-            Behavior::Service { deviation, .. } => deviation.known() != Some(&0.0),
+            Operation::Service { deviation, .. } => deviation.known() != Some(&0.0),
             _ => false,
         }
     }
@@ -90,12 +90,12 @@ impl Node {
     /// Its head, if it is Rust's control flow.
     #[must_use]
     pub fn control(&self) -> Option<&Control> {
-        match &self.behavior {
-            Behavior::If { control, .. }
-            | Behavior::Match(control)
-            | Behavior::While(control)
-            | Behavior::ForRange(control)
-            | Behavior::ForList(control) => Some(control),
+        match &self.operation {
+            Operation::If { control, .. }
+            | Operation::Match(control)
+            | Operation::While(control)
+            | Operation::ForRange(control)
+            | Operation::ForList(control) => Some(control),
             _ => None,
         }
     }
@@ -109,8 +109,8 @@ impl Node {
     /// Whether it can run on even if its children, and its Rust expressions, finish at once.
     #[must_use]
     pub fn may_last(&self) -> bool {
-        use Behavior as B;
-        match &self.behavior {
+        use Operation as B;
+        match &self.operation {
             B::Compiled { lasts, .. } => *lasts,
             B::When { aborts, .. } => *aborts != Aborts::None,
             B::CooldownOn { trigger, .. } => *trigger == Trigger::End,
@@ -137,7 +137,7 @@ impl Node {
     /// Whether an interpreter is to run what is beneath it.
     #[must_use]
     pub fn is_hole(&self) -> bool {
-        matches!(self.behavior, Behavior::Child | Behavior::Subtree { .. })
+        matches!(self.operation, Operation::Child | Operation::Subtree { .. })
             && self.children.is_empty()
     }
 
@@ -145,7 +145,7 @@ impl Node {
     #[must_use]
     pub fn key_uses(&self) -> Vec<KeyUse> {
         let mut uses = Vec::new();
-        for value in self.behavior.settings() {
+        for value in self.operation.settings() {
             match value {
                 Value::KeyUse(key)
                 | Value::Number(Operand::Key(key))
@@ -156,22 +156,22 @@ impl Node {
                 _ => {}
             }
         }
-        match &self.behavior {
-            Behavior::Local { evaluated, .. } => {
+        match &self.operation {
+            Operation::Local { evaluated, .. } => {
                 uses.extend(evaluated.iter().filter_map(|it| match it.source {
                     Source::Key(key) => Some(key),
                     _ => None,
                 }));
             }
-            Behavior::Compiled { settings, .. } => {
+            Operation::Compiled { settings, .. } => {
                 uses.extend(settings.iter().filter_map(|it| match it {
                     Argument::Key(key) => Some(*key),
                     _ => None,
                 }));
             }
-            Behavior::WeightedSelector { scores }
-            | Behavior::UtilitySelector { scores }
-            | Behavior::ReactiveUtility { scores, .. } => {
+            Operation::WeightedSelector { scores }
+            | Operation::UtilitySelector { scores }
+            | Operation::ReactiveUtility { scores, .. } => {
                 uses.extend(scores.iter().filter_map(|it| match it {
                     Operand::Key(key) => Some(*key),
                     _ => None,
@@ -236,9 +236,9 @@ impl Tree {
     /// The `when` that aborts lower priorities, if a node is one or calls local subtrees down to one.
     #[must_use]
     pub fn guard(&self, id: NodeId) -> Option<NodeId> {
-        match self[id].behavior {
-            Behavior::Local { child, .. } => self.guard(child),
-            Behavior::When { aborts, .. } if aborts.lower_priority() => Some(id),
+        match self[id].operation {
+            Operation::Local { child, .. } => self.guard(child),
+            Operation::When { aborts, .. } if aborts.lower_priority() => Some(id),
             _ => None,
         }
     }
@@ -250,8 +250,8 @@ impl Tree {
     pub fn chain(&self, id: NodeId) -> Vec<Origin> {
         let paths = self
             .ancestors(id)
-            .filter_map(|id| match &self[id].behavior {
-                Behavior::Subtree { tree, .. } => Some(tree.origin),
+            .filter_map(|id| match &self[id].operation {
+                Operation::Subtree { tree, .. } => Some(tree.origin),
                 _ => None,
             });
         let mut chain: Vec<_> = paths.collect();

@@ -2,7 +2,7 @@
 
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
-use crate::machine::{Reading, Reflect, Sealed, running_in};
+use crate::machine::{DynTree, Reading, Sealed, running_in};
 use crate::{NodeInfo, NodePath, ObjectId, Value};
 
 /// One thing that is true of a tree between two ticks.
@@ -18,7 +18,7 @@ pub enum Fact {
 }
 
 /// Describes a tree: its running nodes from the top down, its nodes' memory, its events and its keys.
-pub fn facts(tree: &dyn Reflect) -> impl Iterator<Item = Fact> {
+pub fn facts(tree: &dyn DynTree) -> impl Iterator<Item = Fact> {
     let running = running(tree)
         .map(|node| Fact::Running(node, tree.reading(node.id()).filter(|it| !it.is_memory())));
     let remembering = tree.table().iter().filter_map(|node| {
@@ -36,11 +36,11 @@ pub fn facts(tree: &dyn Reflect) -> impl Iterator<Item = Fact> {
     running.chain(remembering).chain(events).chain(keys)
 }
 
-fn running(tree: &dyn Reflect) -> impl Iterator<Item = &'static NodeInfo> {
+fn running(tree: &dyn DynTree) -> impl Iterator<Item = &'static NodeInfo> {
     running_in(tree.table(), |node| tree.runs(node.id()))
 }
 
-pub(crate) fn visit_running(tree: &dyn Reflect, visit: &mut dyn FnMut(NodePath<'_>)) {
+pub(crate) fn visit_running(tree: &dyn DynTree, visit: &mut dyn FnMut(NodePath<'_>)) {
     for node in running(tree) {
         visit(NodePath::__new(node, None));
         if let Some(nested) = tree.nested(node.id()) {
@@ -51,13 +51,13 @@ pub(crate) fn visit_running(tree: &dyn Reflect, visit: &mut dyn FnMut(NodePath<'
     }
 }
 
-pub(crate) fn has_restarted(tree: &dyn Reflect) -> bool {
+pub(crate) fn has_restarted(tree: &dyn DynTree) -> bool {
     let mut nested = running(tree).filter_map(|node| tree.nested(node.id()));
     tree.has_restarted() || nested.any(has_restarted)
 }
 
 /// `None` if nothing has that name.
-pub fn is_doing(tree: &dyn Reflect, name: &str) -> Option<bool> {
+pub fn is_doing(tree: &dyn DynTree, name: &str) -> Option<bool> {
     let is_it = |node: &NodeInfo| node.is_named(name) || node.id() == 0 && tree.name() == name;
     let within = |node: &NodeInfo| is_doing(tree.nested(node.id())?, name);
     if running(tree).any(|node| is_it(node) || within(node) == Some(true)) {
@@ -76,12 +76,12 @@ pub(crate) struct Explanation<'a, T, F>(pub &'a T, pub F);
 
 impl<T: Sealed, F: Fn(ObjectId) -> Option<N>, N: Display> Display for Explanation<'_, T, F> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        explain(self.0.__reflect(), 0, &self.1, f)
+        explain(self.0.__as_dyn(), 0, &self.1, f)
     }
 }
 
 fn explain(
-    tree: &dyn Reflect,
+    tree: &dyn DynTree,
     margin: usize,
     names: Names<'_, impl Display>,
     f: &mut Formatter<'_>,
@@ -201,7 +201,7 @@ impl<N: Display> Write for Filter<'_, '_, N> {
 }
 
 fn bindings(
-    tree: &dyn Reflect,
+    tree: &dyn DynTree,
     node: &NodeInfo,
     names: Names<'_, impl Display>,
     f: &mut Formatter<'_>,

@@ -107,7 +107,7 @@ impl<T: Tree> Runner<T> {
         // The game's clock has counted `waited` already, and the other has yet to.
         if game_clock && !self.__has_game_clock() {
             self.clock = Clock::Game;
-            self.tree.__reflect_mut().move_clock(self.waited);
+            self.tree.__as_dyn_mut().move_clock(self.waited);
         } else if !game_clock && self.__has_game_clock() {
             (self.clock, self.waited) = (Clock::Ticks, 0.0);
         }
@@ -252,7 +252,7 @@ impl<T: Tree> Runner<T> {
     #[inline]
     pub fn __move_game_clock(&mut self, seconds: f32) {
         if self.__has_game_clock() {
-            self.tree.__reflect_mut().move_clock(seconds);
+            self.tree.__as_dyn_mut().move_clock(seconds);
         }
     }
 

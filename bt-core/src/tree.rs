@@ -44,17 +44,17 @@ use crate::{
 pub trait Tree: Sealed {
     /// The struct's name.
     fn tree_name(&self) -> &'static str {
-        self.__reflect().name()
+        self.__as_dyn().name()
     }
 
     /// The names of the keys that its built-in nodes use, and of its `#[key]` fields.
     fn keys(&self) -> &'static [&'static str] {
-        self.__reflect().key_names()
+        self.__as_dyn().key_names()
     }
 
     /// What a key holds, or `None` if there is no such key.
     fn get_key(&self, key: &str) -> Option<Value> {
-        self.__reflect().key(key)
+        self.__as_dyn().key(key)
     }
 
     /// Stores a value under a key.
@@ -63,7 +63,7 @@ pub trait Tree: Sealed {
     ///
     /// If there is no such key, or its field's type cannot hold the value.
     fn set_key(&mut self, key: &str, value: Value) -> Result<(), KeyError> {
-        self.__reflect_mut().store(key, value)
+        self.__as_dyn_mut().store(key, value)
     }
 
     /// Stores start values such as `ammo 3; alert false; post 4 0 -2`. Entries are separated by
@@ -91,7 +91,7 @@ pub trait Tree: Sealed {
 
     /// The same for an event that carries a value, which `event.take` stores in a key.
     fn send_event_with(&mut self, name: &str, value: Value) -> bool {
-        self.__reflect_mut().deliver(Message::Event(name, value))
+        self.__as_dyn_mut().deliver(Message::Event(name, value))
     }
 
     /// Finishes the `latent` node that issued a ticket; the node answers on its next tick. The
@@ -101,18 +101,18 @@ pub trait Tree: Sealed {
     /// Returns `false`, and changes nothing, if the ticket has come back before, its run was
     /// aborted, or it is another agent's.
     fn complete(&mut self, ticket: Ticket, success: bool) -> bool {
-        self.__reflect_mut()
+        self.__as_dyn_mut()
             .deliver(Message::Ticket(ticket, success))
     }
 
     /// Every node, with subtrees expanded: parents before children, and left before right.
     fn nodes(&self) -> &'static [NodeInfo] {
-        self.__reflect().table()
+        self.__as_dyn().table()
     }
 
     /// Whether the node with this [id](NodeInfo::id) is running.
     fn is_running(&self, node: usize) -> bool {
-        self.__reflect().runs(node)
+        self.__as_dyn().runs(node)
     }
 
     /// The running nodes from the top down, in the order of [`nodes`](Self::nodes). Under a
@@ -129,7 +129,7 @@ pub trait Tree: Sealed {
     where
         Self: Sized,
     {
-        description::visit_running(self.__reflect(), &mut visit);
+        description::visit_running(self.__as_dyn(), &mut visit);
     }
 
     /// Whether a part of it is running, at any depth: a local subtree by its function's name, a
@@ -139,7 +139,7 @@ pub trait Tree: Sealed {
     ///
     /// If nothing has that name. What a boxed tree has is known only while it is there to ask.
     fn is_doing(&self, name: &str) -> Result<bool, UnknownName> {
-        description::is_doing(self.__reflect(), name).ok_or(UnknownName)
+        description::is_doing(self.__as_dyn(), name).ok_or(UnknownName)
     }
 
     /// What the tree is doing, for people: the running branch with its timers, arguments, tasks and
@@ -163,19 +163,19 @@ pub trait Tree: Sealed {
     /// Whether it was loaded from a save made before the tree was edited, and has not been ticked
     /// or aborted since. Its fields were kept, but whatever was running is lost, with no `end`.
     fn restarted_on_load(&self) -> bool {
-        self.__reflect().has_restarted()
+        self.__as_dyn().has_restarted()
     }
 
     /// The same for it or any tree that it is running, at any depth.
     fn restarted_on_load_deep(&self) -> bool {
-        description::has_restarted(self.__reflect())
+        description::has_restarted(self.__as_dyn())
     }
 
     /// What its save lost to an edit of the tree. Ask before the first tick.
     fn lost_on_load(&self) -> Losses {
         Losses {
             run: self.restarted_on_load(),
-            ..self.__reflect().losses()
+            ..self.__as_dyn().losses()
         }
     }
 }

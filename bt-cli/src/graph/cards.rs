@@ -2,7 +2,7 @@
 
 use bt_compiler::catalog;
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{Behavior, Node, NodeId, Tree};
+use bt_compiler::model::{Node, NodeId, Operation, Tree};
 
 use crate::values::settings;
 
@@ -53,8 +53,8 @@ impl Family {
         use catalog::Family::{
             Code, Decorator, Instant, Lasting, Parallel, Scored, Selector, Sequence, Subtree,
         };
-        match (node.kind.family, &node.behavior) {
-            (Code, _) | (_, Behavior::Compiled { .. }) => Self::Game,
+        match (node.kind.family, &node.operation) {
+            (Code, _) | (_, Operation::Compiled { .. }) => Self::Game,
             (Sequence | Selector | Scored(_) | Parallel, _) => Self::Composite,
             (Decorator, _) => Self::Decorator,
             (Subtree, _) => Self::Subtree,
@@ -113,8 +113,8 @@ pub fn of(name: &str, tree: &Tree, kinds: &[GameKind]) -> Vec<Card> {
 
 fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id: NodeId) {
     let node = &tree[id];
-    let title = match node.behavior {
-        Behavior::Compiled { .. } => &node.head,
+    let title = match node.operation {
+        Operation::Compiled { .. } => &node.head,
         _ => node.kind.key,
     };
     let rows = settings(tree, node, kinds).into_iter();

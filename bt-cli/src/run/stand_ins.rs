@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use bt_compiler::diagnostic::excerpt;
-use bt_compiler::model::{Behavior, Tree};
+use bt_compiler::model::{Operation, Tree};
 use bt_compiler::names::snake_case;
 use bt_compiler::suggest::nearest;
 use bt_live::__private::{StandIn, StandIns};
@@ -37,10 +37,13 @@ pub fn gather(
     tree: &Tree,
 ) -> Result<StandIns, Failure> {
     let kinds = project.locals();
-    let called = tree.nodes().iter().filter_map(|node| match &node.behavior {
-        Behavior::Call { method } => Some(&method.name),
-        _ => None,
-    });
+    let called = tree
+        .nodes()
+        .iter()
+        .filter_map(|node| match &node.operation {
+            Operation::Call { method } => Some(&method.name),
+            _ => None,
+        });
     let listed = project.manifest.iter().flat_map(|it| &it.methods);
     let known: BTreeSet<_> = kinds
         .iter()

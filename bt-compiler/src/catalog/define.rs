@@ -20,7 +20,7 @@ macro_rules! kinds {
         #[derive(Clone, Debug)]
         #[expect(clippy::large_enum_variant, reason = "a tree is small beside its tokens")]
         #[expect(missing_docs, reason = "a kind's summary speaks of its settings")]
-        pub enum Behavior {
+        pub enum Operation {
             $($(#[doc = $summary])+ $variant $({ $($name: $ty,)* $($part: $part_ty)? })?,)*
             $($unnamed)*
         }
@@ -40,7 +40,7 @@ macro_rules! kinds {
             summary: concat!($($summary),+).trim_ascii_start(),
         }),*];
 
-        impl Behavior {
+        impl Operation {
             /// That of a kind, from a value of the right type for each of its settings.
             pub(crate) fn new(kind: &Kind, given: Given) -> Option<Self> {
                 let mut values = given.values.into_iter();

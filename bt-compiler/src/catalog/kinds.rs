@@ -1,4 +1,4 @@
-//! The kinds. Each entry is a variant of [`Behavior`] and a row of [`KINDS`].
+//! The kinds. Each entry is a variant of [`Operation`] and a row of [`KINDS`].
 //!
 //! Never give a released kind a new positional setting: files may have surplus ones already.
 
@@ -271,14 +271,14 @@ pub const ROOT: Kind = Kind {
     )
 };
 
-/// The kind of [`Behavior::Expression`].
+/// The kind of [`Operation::Expression`].
 pub static EXPRESSION: Kind = unnamed(
     "expression",
     Code,
     "A Rust expression, evaluated on each tick of it.",
 );
 
-/// The kind of [`Behavior::Local`] and [`Behavior::Compiled`].
+/// The kind of [`Operation::Local`] and [`Operation::Compiled`].
 pub static LOCAL: Kind = unnamed(
     "local",
     Subtree,
@@ -309,7 +309,7 @@ pub static CONTROLS: [Kind; 4] = [
     ),
 ];
 
-/// The kind of [`Behavior::Invalid`].
+/// The kind of [`Operation::Invalid`].
 pub static INVALID: Kind = unnamed("invalid", Code, "");
 
 const fn unnamed(key: &'static str, family: Family, summary: &'static str) -> Kind {

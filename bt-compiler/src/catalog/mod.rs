@@ -6,7 +6,7 @@ mod names;
 mod schema;
 pub mod values;
 
-pub use kinds::{Behavior, CONTROLS, EXPRESSION, INVALID, KINDS, LOCAL, ROOT};
+pub use kinds::{CONTROLS, EXPRESSION, INVALID, KINDS, LOCAL, Operation, ROOT};
 pub use schema::{
     Access, Arity, Availability, Demand, Family, Host, Kind, Sense, Setting, SettingType,
 };

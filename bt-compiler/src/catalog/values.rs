@@ -9,7 +9,7 @@ use crate::syntax::{Literal, Pattern, Rust, Sort, Type};
 /// A node's place in its tree, counted from 0 with parents before children and left before right.
 pub type NodeId = usize;
 
-/// A setting of any type, on its way into a `Behavior` or out to a tool.
+/// A setting of any type, on its way into an `Operation` or out to a tool.
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "each holds the type of its name")]
 pub enum Value {
@@ -33,7 +33,7 @@ pub enum Value {
     Watch(Watch),
 }
 
-/// All that a `Behavior` is made of.
+/// All that an `Operation` is made of.
 pub(crate) struct Given {
     pub values: Vec<Value>,
     pub child: NodeId,

@@ -1,6 +1,6 @@
 //! How each node can end, and how soon.
 
-use crate::model::{Behavior, Count, Node, Tree};
+use crate::model::{Count, Node, Operation, Tree};
 
 /// The least that it takes a node to end each way, or `None` if it never ends that way.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ pub fn of(tree: &Tree) -> Vec<Endings> {
 #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
 fn of_node(node: &Node, known: &[Endings]) -> Endings {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
-    use Behavior::*;
+    use Operation::*;
     // The branch of a `when` or a `service` is no part of its answer.
     let each = || {
         node.children[node.branch().iter().len()..]
@@ -52,7 +52,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             spans_ticks: true,
         })
     };
-    match &node.behavior {
+    match &node.operation {
         Sequence | ReactiveSequence => sequence(each()),
         Selector | ReactiveSelector => sequence(inverted()).inverted(),
         RandomSelector | RoundRobin => Endings::new(any_success, sequence(inverted()).success),

@@ -8,7 +8,7 @@ mod keys;
 mod settings;
 
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
-use crate::model::{Behavior, NodeId, Operand, Tree};
+use crate::model::{NodeId, Operand, Operation, Tree};
 use endings::Endings;
 
 /// Runs the lints that need the checked tree.
@@ -27,9 +27,9 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
 }
 
 fn unreachable_node(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Option<Diagnostic> {
-    let goes_on_success = match tree[parent].behavior {
-        Behavior::Sequence | Behavior::ReactiveSequence | Behavior::ResumingSequence => true,
-        Behavior::Selector | Behavior::ReactiveSelector => false,
+    let goes_on_success = match tree[parent].operation {
+        Operation::Sequence | Operation::ReactiveSequence | Operation::ResumingSequence => true,
+        Operation::Selector | Operation::ReactiveSelector => false,
         _ => return None,
     };
     let (blocker, unreached) = tree[parent].children.windows(2).find_map(|pair| {
@@ -57,8 +57,8 @@ fn unreachable_node(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Option<
 }
 
 fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Diagnostic> {
-    let (Behavior::ReactiveSequence, [guards @ .., _]) =
-        (&tree[parent].behavior, &tree[parent].children[..])
+    let (Operation::ReactiveSequence, [guards @ .., _]) =
+        (&tree[parent].operation, &tree[parent].children[..])
     else {
         return Vec::new();
     };
@@ -83,10 +83,10 @@ fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Dia
 
 /// Whether a node is quick only while a cooldown in it is closed, and so is slow time after time.
 fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
-    use Behavior::{
+    use Operation::{
         Cooldown, CooldownOn, Fail, Invert, Local, Selector, Sequence, Subtree, Succeed, Throttle,
     };
-    match tree[id].behavior {
+    match tree[id].operation {
         Cooldown { child, .. } | CooldownOn { child, .. } | Throttle { child, .. } => {
             endings[child].success.is_some_and(|cost| cost.spans_ticks)
         }
@@ -104,10 +104,10 @@ fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
 fn short_timeout(tree: &Tree, id: NodeId, endings: &[Endings]) -> Option<Diagnostic> {
     /// Keeps the rounding in `0.1 + 0.2` from exceeding `0.3`.
     const SLACK: f32 = 1.000_01;
-    let Behavior::Timeout {
+    let Operation::Timeout {
         seconds: Operand::Known(limit),
         child,
-    } = tree[id].behavior
+    } = tree[id].operation
     else {
         return None;
     };

@@ -18,7 +18,7 @@ pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
             ..Diagnostic::warning(Lint::OddSetting, given.origin, message).help(help)
         })
     };
-    let settings = node.kind.settings.iter().zip(node.behavior.settings());
+    let settings = node.kind.settings.iter().zip(node.operation.settings());
     settings.filter_map(warn).collect()
 }
 

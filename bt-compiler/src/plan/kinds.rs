@@ -5,7 +5,7 @@ use super::needs::{Declarer, Needs};
 use super::operands::{Operands, host, key};
 use super::steps::Status::{Failure, Success};
 use super::steps::{Member, Status, Term, Type, Usage, core};
-use crate::model::{Behavior, Constructor, Expression, NodeId, Number, Operand, Tree, Trigger};
+use crate::model::{Constructor, Expression, NodeId, Number, Operand, Operation, Tree, Trigger};
 
 /// All that the rest of the planner knows of a node's kind.
 pub(super) struct Recipe<'a> {
@@ -38,7 +38,7 @@ impl<'a> Recipe<'a> {
 #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
 fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
-    use Behavior::*;
+    use Operation::*;
     let node = &terms.tree[terms.id];
     let number = |it| terms.number(it);
     let test = |function, first: &[Term]| Flow::Test(terms.builtin(function, first));
@@ -47,7 +47,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         follows: Term::flag(follows),
         on_finish: None,
     };
-    match &node.behavior {
+    match &node.operation {
         Sequence => Flow::InOrder(Success),
         Selector => Flow::InOrder(Failure),
         ReactiveSequence => Flow::Reactive(Success),
@@ -221,10 +221,10 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         ForRange(control) => Flow::ForRange(it.subject(control, 2)),
         ForList(control) => Flow::ForList(it.subject(control, 1)),
 
-        Behavior::Expression(leaf) if leaf.rust.escapes || leaf.rust.has_macro => {
+        Operation::Expression(leaf) if leaf.rust.escapes || leaf.rust.has_macro => {
             Flow::Answer(terms.rust(leaf, Usage::Caught))
         }
-        Behavior::Expression(leaf) => Flow::Expression(leaf),
+        Operation::Expression(leaf) => Flow::Expression(leaf),
         Task {
             value,
             with,

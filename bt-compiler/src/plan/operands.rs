@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::steps::{Blame, Member, Status, Step, Term, Type, Usage, core, var};
 use crate::model::{
-    Argument, Behavior, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Source,
+    Argument, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Operation, Source,
     Stored, Tree, Value,
 };
 use crate::source::Origin;
@@ -124,7 +124,7 @@ impl<'a> Operands<'a> {
             Value::Finding(None) => vec![Term::Core("Value::Empty").lent(); 2],
             other => unreachable!("no function of bt-core takes {other:?}"),
         };
-        let settings = self.tree[self.id].behavior.settings();
+        let settings = self.tree[self.id].operation.settings();
         settings.into_iter().flat_map(terms).collect()
     }
 
@@ -206,7 +206,7 @@ impl<'a> Operands<'a> {
     /// Whether an argument was given as `$key`.
     fn is_key(self, argument: &Argument) -> bool {
         matches!(argument, Argument::Stored(Stored { call, index })
-            if matches!(&self.tree[*call].behavior, Behavior::Local { evaluated, .. }
+            if matches!(&self.tree[*call].operation, Operation::Local { evaluated, .. }
                 if matches!(evaluated[*index].source, Source::Key(_))))
     }
 

@@ -4,7 +4,7 @@ use super::game::Game;
 use super::matching::head;
 use super::report::Report;
 use crate::catalog::Family;
-use crate::model::{Aborts, Behavior, Key, Node, NodeId, Operand, Watched};
+use crate::model::{Aborts, Key, Node, NodeId, Operand, Operation, Watched};
 use crate::syntax::{self, Head};
 
 /// Takes the score of each child that has no `number =>` from its `score` node.
@@ -21,8 +21,8 @@ pub fn take_scores(nodes: &mut [Node], id: NodeId, written: &syntax::Node, repor
         .enumerate()
         .filter(|(_, (_, it))| it.score.is_none())
     {
-        let value = match &nodes[child].behavior {
-            Behavior::Score { value, .. } => value.clone(),
+        let value = match &nodes[child].operation {
+            Operation::Score { value, .. } => value.clone(),
             _ if head(written)
                 .trim_start_matches('@')
                 .eq_ignore_ascii_case("score") =>
@@ -38,9 +38,9 @@ pub fn take_scores(nodes: &mut [Node], id: NodeId, written: &syntax::Node, repor
                 continue;
             }
         };
-        if let Behavior::WeightedSelector { scores }
-        | Behavior::UtilitySelector { scores }
-        | Behavior::ReactiveUtility { scores, .. } = &mut nodes[id].behavior
+        if let Operation::WeightedSelector { scores }
+        | Operation::UtilitySelector { scores }
+        | Operation::ReactiveUtility { scores, .. } = &mut nodes[id].operation
         {
             scores[index] = value;
         }
@@ -66,13 +66,13 @@ pub fn watch_branch(
         .collect();
     read.sort_unstable();
     read.dedup();
-    let is_watchable = branch.iter().all(|it| depends_on_keys_alone(&it.behavior));
-    let Behavior::When {
+    let is_watchable = branch.iter().all(|it| depends_on_keys_alone(&it.operation));
+    let Operation::When {
         aborts,
         watch,
         restart,
         ..
-    } = &mut nodes[id].behavior
+    } = &mut nodes[id].operation
     else {
         return;
     };
@@ -90,9 +90,9 @@ pub fn watch_branch(
     }
 }
 
-fn depends_on_keys_alone(behavior: &Behavior) -> bool {
-    use Behavior as B;
-    match behavior {
+fn depends_on_keys_alone(operation: &Operation) -> bool {
+    use Operation as B;
+    match operation {
         B::BbCompare { value, .. } => !matches!(value, Operand::Computed(_)),
         other => matches!(
             other,

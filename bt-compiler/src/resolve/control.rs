@@ -4,16 +4,16 @@ use super::scope::Scope;
 use crate::catalog::{CONTROLS, Kind};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_ARMS;
-use crate::model::{Behavior, Constructor, Control};
+use crate::model::{Constructor, Control, Operation};
 use crate::syntax::{self, Keyword, Node, Subject};
 
 /// `parent` is what the node is directly under.
 pub fn read(
     head: &syntax::Control,
     node: &Node,
-    parent: Option<&Behavior>,
+    parent: Option<&Operation>,
     scope: Scope<'_>,
-) -> Result<(&'static Kind, Behavior), Diagnostic> {
+) -> Result<(&'static Kind, Operation), Diagnostic> {
     let subject = head
         .subject
         .as_ref()
@@ -36,7 +36,7 @@ pub fn read(
             }
             (
                 kind_if,
-                Behavior::If {
+                Operation::If {
                     control,
                     skips_to_success,
                 },
@@ -49,16 +49,16 @@ pub fn read(
                 "each is `pattern => node`, and its node may be another `@match`",
             );
         }
-        Keyword::Match => (kind_match, Behavior::Match(control)),
-        Keyword::While => (kind_while, Behavior::While(control)),
-        Keyword::ForRange => (kind_for, Behavior::ForRange(control)),
-        Keyword::ForList => (kind_for, Behavior::ForList(control)),
+        Keyword::Match => (kind_match, Operation::Match(control)),
+        Keyword::While => (kind_while, Operation::While(control)),
+        Keyword::ForRange => (kind_for, Operation::ForRange(control)),
+        Keyword::ForList => (kind_for, Operation::ForList(control)),
     })
 }
 
 /// The answer that makes a parent go on as if a child were not there.
-fn skips_to_success(parent: &Behavior, keyword: Keyword) -> Option<bool> {
-    use Behavior::{
+fn skips_to_success(parent: &Operation, keyword: Keyword) -> Option<bool> {
+    use Operation::{
         If, Invalid, RandomSelector, RandomSequence, ReactiveSelector, ReactiveSequence,
         ResumingSequence, Selector, Sequence, UtilitySelector, WeightedSelector,
     };

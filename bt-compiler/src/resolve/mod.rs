@@ -1,6 +1,6 @@
 //! From a tree as it was written to a checked [`Tree`].
 //!
-//! A mistake never stops the walk: its node becomes [`Behavior::Invalid`], so that one build
+//! A mistake never stops the walk: its node becomes [`Operation::Invalid`], so that one build
 //! reports every mistake and there is always a tree to generate.
 
 mod arguments;
@@ -24,7 +24,7 @@ pub use game::Game;
 use crate::catalog::INVALID;
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::files::Files;
-use crate::model::{Behavior, Tree};
+use crate::model::{Operation, Tree};
 use crate::source::Origin;
 use crate::syntax::{self, Literal, Local};
 use arguments::{Arguments, Call};
@@ -62,7 +62,7 @@ pub struct Resolved {
 pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved {
     let mut walk = Walk::new(files, game.locals.len());
     // Whoever runs a kind sees to it that an observing one is under a selector.
-    walk.above_all = matches!(top, Top::Kind(..)).then_some(&Behavior::Selector);
+    walk.above_all = matches!(top, Top::Kind(..)).then_some(&Operation::Selector);
     walk.is_shell = matches!(top, Top::Shell(_));
     game.check_names(&mut walk.report);
     let site = Site::top(&game);
@@ -127,7 +127,7 @@ fn finish(walk: Walk<'_, '_>, game: &Game<'_>, origin: Origin, is_file: bool) ->
     }
     for node in &mut nodes {
         if !rules::watches_fields(node, &keys, game, &mut report) {
-            (node.kind, node.behavior) = (&INVALID, Behavior::Invalid);
+            (node.kind, node.operation) = (&INVALID, Operation::Invalid);
         }
     }
     for key in &keys {

@@ -6,18 +6,18 @@ use super::report::Report;
 use super::scope::WATCH_HELP;
 use crate::catalog::Family;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Aborts, Behavior, Key, Node, Operand, Watched};
+use crate::model::{Aborts, Key, Node, Operand, Operation, Watched};
 use crate::source::Origin;
 use crate::syntax::{self, Argument};
 
 /// `above` is the nearest ancestor that is no call of a local subtree.
 pub fn check_when(
-    when: &Behavior,
+    when: &Operation,
     given: &[Option<&Argument>],
-    above: Option<&Behavior>,
+    above: Option<&Operation>,
     report: &mut Report,
 ) {
-    let Behavior::When {
+    let Operation::When {
         aborts, restart, ..
     } = when
     else {
@@ -25,8 +25,8 @@ pub fn check_when(
     };
     let [condition, mode, watch, restarts] = [0, 1, 2, 3].map(|index| given[index]);
     let help = match above {
-        Some(Behavior::Selector | Behavior::Invalid) => None,
-        Some(Behavior::ReactiveSelector) => Some(
+        Some(Operation::Selector | Operation::Invalid) => None,
+        Some(Operation::ReactiveSelector) => Some(
             "a `reactive_selector` tries its earlier children on every tick already: make it a `selector`",
         ),
         _ => Some("move this `when` directly under a `selector`, or use `aborts = own_branch`"),
@@ -56,9 +56,13 @@ pub fn check_score(
     parent: Option<&Node>,
     report: &mut Report,
 ) {
-    let may_take_one = parent.is_some_and(|Node { kind, behavior, .. }| {
-        matches!(kind.family, Family::Scored(_)) || matches!(behavior, Behavior::Invalid)
-    });
+    let may_take_one = parent.is_some_and(
+        |Node {
+             kind, operation, ..
+         }| {
+            matches!(kind.family, Family::Scored(_)) || matches!(operation, Operation::Invalid)
+        },
+    );
     let is_score = matches!(meaning, Some(Meaning::Kind(kind)) if kind.key == "score");
     if is_score && (!may_take_one || node.score.is_some()) {
         let help = "put it directly under a `weighted_selector`, a `utility_selector` or a `reactive.utility`";
@@ -71,16 +75,16 @@ pub fn check_score(
 }
 
 /// What a kind asks of its node beyond the right sort of settings and children.
-pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagnostic> {
+pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diagnostic> {
     let count = node.children.len();
-    let (origin, message, help) = match *behavior {
-        Behavior::When {
+    let (origin, message, help) = match *operation {
+        Operation::When {
             condition: None, ..
         }
-        | Behavior::Service { run: None, .. }
+        | Operation::Service { run: None, .. }
             if count < 2 =>
         {
-            let setting = if matches!(behavior, Behavior::When { .. }) {
+            let setting = if matches!(operation, Operation::When { .. }) {
                 "condition"
             } else {
                 "run"
@@ -91,20 +95,20 @@ pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagno
                 "give it in parentheses".to_owned(),
             )
         }
-        Behavior::Branch if count != 3 => (
+        Operation::Branch if count != 3 => (
             node.origin,
             format!("`branch` takes three children, but has {count}"),
             "they are the condition, what follows its success, and what follows its failure"
                 .to_owned(),
         ),
-        Behavior::Quorum {
+        Operation::Quorum {
             successes: Operand::Known(wanted),
         } if !(1..=count).contains(&(wanted as usize)) => (
             node.arguments.first().map_or(node.origin, |it| it.origin),
             format!("a `quorum` of {wanted} would not depend on its children"),
             format!("ask for at least 1 success, and at most {count}"),
         ),
-        Behavior::Task { ref events, .. } | Behavior::Slot { ref events, .. }
+        Operation::Task { ref events, .. } | Operation::Slot { ref events, .. }
             if events.known().is_none() =>
         {
             (
@@ -113,7 +117,7 @@ pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagno
                 "write `events = true`, or leave it out".to_owned(),
             )
         }
-        Behavior::Slot {
+        Operation::Slot {
             ref field,
             events: Operand::Known(true),
             ..
@@ -129,7 +133,7 @@ pub fn check_node(behavior: &Behavior, node: &syntax::Node) -> Result<(), Diagno
 
 /// Whether all that a node watches are fields, which shows only once the keys are known.
 pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut Report) -> bool {
-    let Behavior::When { watch, .. } = &node.behavior else {
+    let Operation::When { watch, .. } = &node.operation else {
         return true;
     };
     let is_key = |field: &str| keys.iter().chain(game.keys).any(|key| key.field == field);

@@ -11,7 +11,7 @@ use super::{children, control, matching, rules};
 use crate::catalog::{Arity, EXPRESSION, Family, INVALID, Kind, LOCAL, Setting};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, Opened};
-use crate::model::{Behavior, Given, Node, NodeId};
+use crate::model::{Given, Node, NodeId, Operation};
 use crate::source::{FileId, Origin};
 use crate::syntax::{self, Head};
 
@@ -24,7 +24,7 @@ pub struct Walk<'a, 'f> {
     calls: Vec<Subtree>,
     pub called: Vec<bool>,
     /// What the top node counts as being under.
-    pub above_all: Option<&'a Behavior>,
+    pub above_all: Option<&'a Operation>,
     pub is_shell: bool,
     pub size: Size,
 }
@@ -111,16 +111,16 @@ impl<'a, 'f> Walk<'a, 'f> {
             Head::Name(name) => self.report.ok(game.by_name(name, node.origin)),
             Head::Expression(rust) => {
                 let expression = site.scope.expression(rust, node.origin);
-                self.define(id, &EXPRESSION, Behavior::Expression(expression));
+                self.define(id, &EXPRESSION, Operation::Expression(expression));
                 None
             }
             Head::Control(head) => {
-                let parent = site.parent.map(|parent| &self.nodes[parent].behavior);
+                let parent = site.parent.map(|parent| &self.nodes[parent].operation);
                 match self
                     .report
                     .ok(control::read(head, node, parent, site.scope))
                 {
-                    Some((kind, behavior)) => self.define(id, kind, behavior),
+                    Some((kind, operation)) => self.define(id, kind, operation),
                     // The Rust beneath it would only miss the names that it binds.
                     None if head.subject.is_some() => return self.nodes[id].end = id + 1,
                     None => {}
@@ -141,7 +141,7 @@ impl<'a, 'f> Walk<'a, 'f> {
             let message = format!("`{}` can take more than a tick", self.nodes[id].head);
             let help = "the first child of a `when` or a `service` must finish at once; move this under the second";
             self.report.error(node.origin, message, help);
-            self.define(id, &INVALID, Behavior::Invalid);
+            self.define(id, &INVALID, Operation::Invalid);
         }
         self.children(id, children, site);
         self.nodes[id].end = self.nodes.len();
@@ -229,12 +229,12 @@ impl<'a, 'f> Walk<'a, 'f> {
                 "only a local subtree has a `@child`",
                 help,
             );
-            self.define(id, &INVALID, Behavior::Invalid);
+            self.define(id, &INVALID, Operation::Invalid);
         }
     }
 
-    fn define(&mut self, id: NodeId, kind: &'static Kind, behavior: Behavior) {
-        (self.nodes[id].kind, self.nodes[id].behavior) = (kind, behavior);
+    fn define(&mut self, id: NodeId, kind: &'static Kind, operation: Operation) {
+        (self.nodes[id].kind, self.nodes[id].operation) = (kind, operation);
     }
 
     fn builtin(&mut self, id: NodeId, kind: &'static Kind, node: &syntax::Node, site: Site<'_>) {
@@ -280,32 +280,36 @@ impl<'a, 'f> Walk<'a, 'f> {
             child,
             scores,
         });
-        let Some(behavior) = given_all.and_then(|it| Behavior::new(kind, it)) else {
+        let Some(operation) = given_all.and_then(|it| Operation::new(kind, it)) else {
             return;
         };
-        if matches!(behavior, Behavior::Call { .. }) && site.scope.game.generic_context {
+        if matches!(operation, Operation::Call { .. }) && site.scope.game.generic_context {
             let help = "use the long form of `include_tree!`, and give it a signature such as `fn tick(&mut self, cx: &mut Npc, dt: f32);`";
             let message = "`call` needs to know the context's type";
             return self.report.error(node.origin, message, help);
         }
         let mut above = std::iter::successors(site.parent, |&id| self.nodes[id].parent)
-            .map(|id| &self.nodes[id].behavior)
+            .map(|id| &self.nodes[id].operation)
             .chain(self.above_all);
-        let above = above.find(|it| !matches!(it, Behavior::Local { .. }));
-        rules::check_when(&behavior, &given, above, &mut self.report);
-        if self.report.ok(rules::check_node(&behavior, node)).is_none() {
+        let above = above.find(|it| !matches!(it, Operation::Local { .. }));
+        rules::check_when(&operation, &given, above, &mut self.report);
+        if self
+            .report
+            .ok(rules::check_node(&operation, node))
+            .is_none()
+        {
             return;
         }
-        self.define(id, kind, behavior.clone());
-        match behavior {
-            Behavior::Subtree { tree: path, .. } if !self.is_shell => {
+        self.define(id, kind, operation.clone());
+        match operation {
+            Operation::Subtree { tree: path, .. } if !self.is_shell => {
                 let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
                 self.file(path.origin, site.under(id), |files, found| {
                     files.open(&spellings, path.origin, found)
                 });
                 self.require_child(id);
             }
-            Behavior::Child => self.passed_child(id, site),
+            Operation::Child => self.passed_child(id, site),
             _ => {}
         }
     }
@@ -349,20 +353,20 @@ impl<'a, 'f> Walk<'a, 'f> {
             return self.define(
                 id,
                 &LOCAL,
-                Behavior::Compiled {
+                Operation::Compiled {
                     local,
                     settings,
                     lasts,
                 },
             );
         };
-        let behavior = Behavior::Local {
+        let operation = Operation::Local {
             local,
             arguments: arguments.clone(),
             evaluated,
             child: id + 1,
         };
-        self.define(id, &LOCAL, behavior);
+        self.define(id, &LOCAL, operation);
         if self.enter(Subtree::Local(local), self.nodes[id].origin, game) {
             let mut site = site.under(id);
             (site.scope.call, site.scope.bound) = (Some((local, &arguments[..])), &[]);
@@ -375,7 +379,7 @@ impl<'a, 'f> Walk<'a, 'f> {
     /// A call whose subtree could not be expanded is invalid.
     fn require_child(&mut self, id: NodeId) {
         if self.nodes[id].children.is_empty() {
-            self.define(id, &INVALID, Behavior::Invalid);
+            self.define(id, &INVALID, Operation::Invalid);
         }
     }
 
@@ -403,7 +407,7 @@ impl<'a, 'f> Walk<'a, 'f> {
 /// A node that is invalid until it is shown to be otherwise.
 pub fn unresolved(head: &str, origin: Origin, parent: Option<NodeId>) -> Node {
     Node {
-        behavior: Behavior::Invalid,
+        operation: Operation::Invalid,
         kind: &INVALID,
         parent,
         children: Vec::new(),

@@ -4,7 +4,7 @@
 
 use core::fmt::Debug;
 
-use super::reflect::{Message, Reflect, Sealed};
+use super::dyn_tree::{DynTree, Message, Sealed};
 use super::state::{Compiled, State};
 use crate::key::{Key, MaybeObjects};
 use crate::{KeyError, Quiet, Tree, Value};
@@ -13,7 +13,7 @@ pub struct Probe<T>(pub T);
 
 /// Hands any message on to a task that must be a tree.
 pub fn hand_all_on(tree: &mut impl Tree, message: Message<'_>) -> bool {
-    tree.__reflect_mut().deliver(message)
+    tree.__as_dyn_mut().deliver(message)
 }
 
 impl<T: Tree> Probe<&mut T> {
@@ -26,8 +26,8 @@ impl<T: Tree> Probe<&mut T> {
 
 impl<'a, T: Sealed> Probe<&'a T> {
     #[must_use]
-    pub fn nested_tree(self) -> Option<&'a dyn Reflect> {
-        Some(self.0.__reflect())
+    pub fn nested_tree(self) -> Option<&'a dyn DynTree> {
+        Some(self.0.__as_dyn())
     }
 }
 
@@ -87,7 +87,7 @@ pub trait Otherwise: Sized {
         false
     }
 
-    fn nested_tree<'a>(self) -> Option<&'a dyn Reflect> {
+    fn nested_tree<'a>(self) -> Option<&'a dyn DynTree> {
         None
     }
 

@@ -2,8 +2,8 @@
 
 use core::fmt::Debug;
 
+use super::dyn_tree::{DynTree, Message, Sealed, ShowBinding};
 use super::node_state::{NodeState, Reading};
-use super::reflect::{Message, Reflect, Sealed, ShowBinding};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
 use crate::rules::{Group, Moment};
@@ -32,21 +32,21 @@ pub trait Compiled: Sealed {
         false
     }
 
-    /// As [`Reflect::fields`].
+    /// As [`DynTree::fields`].
     fn show_fields(&self, _visit: ShowBinding<'_>) {}
 
-    fn tree_in_slot(&self, _node: u16) -> Option<&dyn Reflect> {
+    fn tree_in_slot(&self, _node: u16) -> Option<&dyn DynTree> {
         None
     }
 
-    /// As [`Reflect::knows_within`].
+    /// As [`DynTree::knows_within`].
     #[must_use]
     fn nested_types_know(_name: &str) -> bool {
         false
     }
 }
 
-impl<T: Compiled> Reflect for T {
+impl<T: Compiled> DynTree for T {
     fn name(&self) -> &'static str {
         T::NAME
     }
@@ -93,7 +93,7 @@ impl<T: Compiled> Reflect for T {
         self.show_fields(visit);
     }
 
-    fn nested(&self, node: usize) -> Option<&dyn Reflect> {
+    fn nested(&self, node: usize) -> Option<&dyn DynTree> {
         let node = &self.table()[node];
         tree_of_task(self.state(), node).or_else(|| self.tree_in_slot(node.id))
     }
@@ -132,7 +132,7 @@ pub trait State {
         None
     }
 
-    fn tree_in_lane(&self, _lane: u16) -> Option<&dyn Reflect> {
+    fn tree_in_lane(&self, _lane: u16) -> Option<&dyn DynTree> {
         None
     }
 
@@ -208,14 +208,14 @@ pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
 
 #[cfg(feature = "serde")]
 pub(crate) fn running<S: State>(state: &S) -> impl Iterator<Item = &'static NodeInfo> + Clone {
-    super::reflect::running_in(S::NODES, |node| runs(state, node))
+    super::dyn_tree::running_in(S::NODES, |node| runs(state, node))
 }
 
-pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a dyn Reflect> {
+pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a dyn DynTree> {
     (state.place(node.lane) == node.id).then(|| state.tree_in_lane(node.lane))?
 }
 
-/// As [`Reflect::bindings`].
+/// As [`DynTree::bindings`].
 pub(crate) fn show(state: &impl State, node: &NodeInfo, visit: ShowBinding<'_>) {
     state.bindings(node.id, visit);
     if matches!(node.kind(), "task" | "decorate") && tree_of_task(state, node).is_none() {

@@ -1,7 +1,7 @@
 //! The traits that generated code implements for an interpreter.
 
-use super::hosts::{EveryHost, Hosts, Lent};
-use super::kinds::{BodyState, GameKind, Inspect, Setting, Step, StepAction};
+use super::hosts::{EveryHost, HostAdapter, Hosts};
+use super::kinds::{BodyAction, BodyCall, BodyState, DynState, GameKind, Setting};
 use crate::machine::{Compiled, Message, State};
 use crate::{KeyError, Status, Value};
 
@@ -84,7 +84,7 @@ pub trait Bindings<C: ?Sized>: Reloadable {
         &mut self,
         _cx: &mut C,
         _body: &mut Self::Body,
-        _step: Step<'_>,
+        _step: BodyCall<'_>,
         _holes: Holes<'_, Self::Body>,
     ) -> Status {
         Status::Failure
@@ -93,9 +93,9 @@ pub trait Bindings<C: ?Sized>: Reloadable {
 
 /// The context for a built-in node in a kind's body. Such a body compiles whatever the context
 /// lacks, and bt-live holds `Build::hosts` against that.
-pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> Lent<'_, C, fn() -> Hosts<C>> {
+pub fn lend<T: Bindings<C>, C: ?Sized>(cx: &mut C) -> HostAdapter<'_, C, fn() -> Hosts<C>> {
     let hosts = T::hosts;
-    Lent { cx, hosts }
+    HostAdapter { cx, hosts }
 }
 
 #[diagnostic::on_unimplemented(
@@ -110,17 +110,17 @@ pub trait Reach<B> {
     fn read_field(&self, field: &str) -> Option<Value>;
     fn write_field(&mut self, field: &str, value: Value) -> Result<(), KeyError>;
     fn call(&mut self, method: usize) -> Status;
-    fn step_body(&mut self, body: &mut B, step: Step<'_>, holes: Holes<'_, B>) -> Status;
+    fn step_body(&mut self, body: &mut B, step: BodyCall<'_>, holes: Holes<'_, B>) -> Status;
     /// The compiled tree's state, where the game's own leaves send their events.
-    fn compiled(&mut self) -> &mut dyn Inspect;
+    fn compiled(&mut self) -> &mut dyn DynState;
 }
 
-struct Reached<'a, T, C: ?Sized, F>(&'a mut T, Lent<'a, C, F>);
+struct Reached<'a, T, C: ?Sized, F>(&'a mut T, HostAdapter<'a, C, F>);
 
 #[inline]
 pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> impl Reach<T::Body> {
     let hosts = T::hosts;
-    Reached(tree, Lent { cx, hosts })
+    Reached(tree, HostAdapter { cx, hosts })
 }
 
 impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<'_, T, C, F> {
@@ -143,20 +143,20 @@ impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<
     fn step_body(
         &mut self,
         body: &mut T::Body,
-        step: Step<'_>,
+        step: BodyCall<'_>,
         holes: Holes<'_, T::Body>,
     ) -> Status {
         self.0.step_body(self.1.cx, body, step, holes)
     }
 
-    fn compiled(&mut self) -> &mut dyn Inspect {
+    fn compiled(&mut self) -> &mut dyn DynState {
         self.0.state_mut()
     }
 }
 
 /// Ticks or aborts what is interpreted in the hole of this id, given the body's own state.
 pub type Holes<'a, B> =
-    &'a mut dyn FnMut(&mut dyn Reach<B>, &mut dyn Inspect, usize, StepAction) -> Status;
+    &'a mut dyn FnMut(&mut dyn Reach<B>, &mut dyn DynState, usize, BodyAction) -> Status;
 
 /// What the functions of a kind's body take in place of the hidden field.
 pub struct KindUse<'a, S, B> {
@@ -170,7 +170,7 @@ pub fn step_hole<T: Bindings<C>, C: ?Sized>(
     cx: &mut C,
     kind: &mut KindUse<'_, impl State, T::Body>,
     hole: usize,
-    action: StepAction,
+    action: BodyAction,
 ) -> Status {
     (kind.holes)(&mut reach(tree, cx), kind.state, hole, action)
 }

@@ -9,7 +9,7 @@ use crate::host::{
 
 /// A context that has every host trait, as far as the type system knows. bt-live refuses a file
 /// that needs one which its [`Hosts`] lack.
-pub struct Lent<'a, C: ?Sized, F> {
+pub struct HostAdapter<'a, C: ?Sized, F> {
     pub cx: &'a mut C,
     /// A function, so that no tick copies the table.
     pub hosts: F,
@@ -81,7 +81,7 @@ macro_rules! hosts {
 
         pub trait EveryHost: $($host +)* {}
 
-        impl<C: ?Sized, F: Fn() -> Hosts<C>> EveryHost for Lent<'_, C, F> {}
+        impl<C: ?Sized, F: Fn() -> Hosts<C>> EveryHost for HostAdapter<'_, C, F> {}
 
         impl<C: $($host +)* ?Sized> Hosts<C> {
             #[must_use]
@@ -109,7 +109,7 @@ macro_rules! hosts {
                 }
             }
 
-            impl<C: ?Sized, F: Fn() -> Hosts<C>> $host for Lent<'_, C, F> {
+            impl<C: ?Sized, F: Fn() -> Hosts<C>> $host for HostAdapter<'_, C, F> {
                 $(fn $method(&$($unique)? self $(, $name: $ty)*) $(-> $answer)? {
                     let table = (self.hosts)().$field;
                     let table = table.expect("a file is checked for the traits that it needs");

@@ -1,7 +1,7 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
 use crate::key::{FromKey, from_key};
-use crate::machine::{self, CommonMut, Groups, Reading, Reflect, ShowBinding, State};
+use crate::machine::{self, CommonMut, DynTree, Groups, Reading, ShowBinding, State};
 use crate::rules::Moment;
 use crate::trace_event::Listener;
 use crate::{NodeInfo, Value};
@@ -140,15 +140,15 @@ pub trait NthBuild<const NUMBER: usize> {
 }
 
 /// One call into a kind's body.
-pub struct Step<'a> {
-    pub action: StepAction,
+pub struct BodyCall<'a> {
+    pub action: BodyAction,
     pub dt: f32,
     pub settings: &'a [Setting],
     pub listener: Listener<'a>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum StepAction {
+pub enum BodyAction {
     Tick,
     Abort,
     /// Answers Success if the kind's condition has turned true. Its next tick is then let in.
@@ -157,8 +157,8 @@ pub enum StepAction {
 
 /// The state of one use of a kind, whichever it is.
 pub trait BodyState {
-    fn state(&self) -> &dyn Inspect;
-    fn state_mut(&mut self) -> &mut dyn Inspect;
+    fn state(&self) -> &dyn DynState;
+    fn state_mut(&mut self) -> &mut dyn DynState;
 }
 
 /// For a tree without game-defined kinds.
@@ -166,28 +166,28 @@ pub trait BodyState {
 pub enum NoBody {}
 
 impl BodyState for NoBody {
-    fn state(&self) -> &dyn Inspect {
+    fn state(&self) -> &dyn DynState {
         match *self {}
     }
 
-    fn state_mut(&mut self) -> &mut dyn Inspect {
+    fn state_mut(&mut self) -> &mut dyn DynState {
         match *self {}
     }
 }
 
 /// [`State`] as a trait object.
-pub trait Inspect {
+pub trait DynState {
     fn runs(&self, node: usize) -> bool;
     fn has_restarted(&self) -> bool;
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
-    fn nested(&self, node: usize) -> Option<&dyn Reflect>;
+    fn nested(&self, node: usize) -> Option<&dyn DynTree>;
     /// What its nodes have in common, and the names of the events in that.
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
     fn groups(&mut self) -> Groups<'_>;
 }
 
-impl<S: State> Inspect for S {
+impl<S: State> DynState for S {
     fn has_restarted(&self) -> bool {
         self.place(0) == machine::RESTARTED
     }
@@ -204,7 +204,7 @@ impl<S: State> Inspect for S {
         machine::show(self, &S::NODES[node], visit);
     }
 
-    fn nested(&self, node: usize) -> Option<&dyn Reflect> {
+    fn nested(&self, node: usize) -> Option<&dyn DynTree> {
         machine::tree_of_task(self, &S::NODES[node])
     }
 

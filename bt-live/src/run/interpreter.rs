@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bt_compiler::files::Search;
 use bt_core::__private::{
-    Bindings, Compiled, EveryHost, Hosts, IDLE, NoBody, Reflect, Reloadable, Sealed, State,
+    Bindings, Compiled, DynTree, EveryHost, Hosts, IDLE, NoBody, Reloadable, Sealed, State,
     forward_tree,
 };
 use bt_core::host::{
@@ -152,11 +152,11 @@ impl Reloadable for NoRust {
 }
 
 impl Sealed for NoRust {
-    fn __reflect(&self) -> &dyn Reflect {
+    fn __as_dyn(&self) -> &dyn DynTree {
         self
     }
 
-    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
+    fn __as_dyn_mut(&mut self) -> &mut dyn DynTree {
         self
     }
 }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 
 use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
-use bt_compiler::model::{Behavior, KeyUse, NodeId, Tree};
+use bt_compiler::model::{KeyUse, NodeId, Operation, Tree};
 use bt_compiler::plan::{self, Blame, Term};
 use bt_compiler::source::{Origin, Sources};
 use proc_macro2::{Ident, Span, TokenStream};
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
                 !matches!(requirement, Requirement::Host(_) | Requirement::Locate(_))
             });
         }
-        if let (Behavior::Call { method }, Origin::File(_)) = (&node.behavior, node.origin) {
+        if let (Operation::Call { method }, Origin::File(_)) = (&node.operation, node.origin) {
             requirements.push(Requirement::Method(&method.name));
         }
         requirements

@@ -137,10 +137,10 @@ pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>)
         #[allow(deprecated, unreachable_patterns, unused_imports, unused_parens)]
         #header {
             #[inline]
-            fn __reflect(&self) -> &dyn __bt::Reflect { self }
+            fn __as_dyn(&self) -> &dyn __bt::DynTree { self }
 
             #[inline]
-            fn __reflect_mut(&mut self) -> &mut dyn __bt::Reflect { self }
+            fn __as_dyn_mut(&mut self) -> &mut dyn __bt::DynTree { self }
 
             #sleep
         }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use bt_compiler::model::{Behavior, NodeId, Tree};
+use bt_compiler::model::{NodeId, Operation, Tree};
 use bt_compiler::plan::{Member, Type};
 use bt_compiler::syntax::Local;
 use proc_macro2::TokenStream;
@@ -14,7 +14,7 @@ use crate::input::{Field, Input};
 
 /// Methods of `State`.
 pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream {
-    let is_task = |id: NodeId| matches!(tree[id].behavior, Behavior::Task { .. });
+    let is_task = |id: NodeId| matches!(tree[id].operation, Operation::Task { .. });
     let tasks = (0..tree.nodes().len()).any(is_task).then(|| {
         let lanes = names.in_lanes(
             &quote!(&),
@@ -22,7 +22,7 @@ pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream
             &quote!(__bt::Probe(__state).nested_tree()),
         );
         quote! {
-            fn tree_in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn __bt::Reflect> {
+            fn tree_in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> {
                 use __bt::Otherwise as _;
                 #lanes
             }
@@ -65,11 +65,11 @@ pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream
 /// Shows the arguments that a call has stored.
 fn arguments(tree: &Tree, id: NodeId, locals: &[Local], names: &Names<'_>) -> TokenStream {
     let (
-        Behavior::Local {
+        Operation::Local {
             local, evaluated, ..
         },
         Some(cell),
-    ) = (&tree[id].behavior, names.layout[id].member())
+    ) = (&tree[id].operation, names.layout[id].member())
     else {
         return TokenStream::new();
     };
@@ -118,9 +118,9 @@ fn bindings(tree: &Tree, id: NodeId, names: &Names<'_>) -> TokenStream {
 pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
     let (this, mut slots, mut types) = (input.tick.this, Vec::new(), BTreeMap::new());
     for (id, node) in tree.nodes().iter().enumerate() {
-        match &node.behavior {
-            Behavior::Task { value, .. } => _ = types.insert(&value.ty.text, &value.ty),
-            Behavior::Slot { field, .. } if field.is_readable_field() => {
+        match &node.operation {
+            Operation::Task { value, .. } => _ = types.insert(&value.ty.text, &value.ty),
+            Operation::Slot { field, .. } if field.is_readable_field() => {
                 let (lane, place) = (
                     names.field(Member::Lane(names.layout[id].lane)),
                     names.place(id, &[]),
@@ -136,7 +136,7 @@ pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
     let slots = (!slots.is_empty()).then(|| {
         quote! {
             #[allow(deprecated, unused_imports)]
-            fn tree_in_slot(&#this, __node: __bt::u16) -> __bt::Option<&dyn __bt::Reflect> {
+            fn tree_in_slot(&#this, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> {
                 use __bt::Otherwise as _;
                 match __node { #(#slots)* _ => __bt::None }
             }
@@ -146,7 +146,7 @@ pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
         let place = format!("self.{}", field.name);
         let mut nodes = tree.nodes().iter();
         nodes.any(
-            |it| matches!(&it.behavior, Behavior::Slot { field, .. } if field.rust.text == place),
+            |it| matches!(&it.operation, Operation::Slot { field, .. } if field.rust.text == place),
         )
     };
     types.extend(

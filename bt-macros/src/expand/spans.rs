@@ -1,6 +1,6 @@
 //! Where rustc's errors go.
 
-use bt_compiler::model::{Behavior, NodeId, Tree};
+use bt_compiler::model::{NodeId, Operation, Tree};
 use bt_compiler::plan::Blame;
 use proc_macro2::Span;
 
@@ -27,8 +27,8 @@ impl<'a> Spans<'a> {
         for node in tree.nodes() {
             let above = || {
                 let parent = node.parent?;
-                let path = match &tree[parent].behavior {
-                    Behavior::Subtree { tree, .. } => fragments.span(tree.origin),
+                let path = match &tree[parent].operation {
+                    Operation::Subtree { tree, .. } => fragments.span(tree.origin),
                     _ => None,
                 };
                 path.or(Some(nodes[parent]))

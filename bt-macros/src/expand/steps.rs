@@ -255,7 +255,7 @@ impl<'a> Speller<'a> {
                 let (this, lent, id) = (tick.this, self.lent(), number(*id));
                 let action = if *ticks { quote!(Tick) } else { quote!(Abort) };
                 out.add(
-                    quote!(__bt::step_hole(#this, #lent, __kind, #id, __bt::StepAction::#action)),
+                    quote!(__bt::step_hole(#this, #lent, __kind, #id, __bt::BodyAction::#action)),
                 );
             }
             Term::Blamed(blame, term) => self.term(&mut out.at(self.spans.of(*blame)), term),

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::limits::MAX_DEPTH;
-use bt_compiler::model::{Behavior, Tree};
+use bt_compiler::model::{Operation, Tree};
 use bt_compiler::names::upper_camel_case;
 use bt_compiler::resolve::{Game, Top};
 use bt_compiler::source::Origin;
@@ -109,10 +109,13 @@ impl Input {
 
     /// The methods that a new version of a file, or a mod, may call.
     pub fn methods(&self, tree: &Tree) -> BTreeMap<String, Option<Span>> {
-        let called = tree.nodes().iter().filter_map(|node| match &node.behavior {
-            Behavior::Call { method } => Some((method.name.clone(), None)),
-            _ => None,
-        });
+        let called = tree
+            .nodes()
+            .iter()
+            .filter_map(|node| match &node.operation {
+                Operation::Call { method } => Some((method.name.clone(), None)),
+                _ => None,
+            });
         let listed = self.blackboard.options.methods.iter();
         listed
             .map(|it| (it.to_string(), Some(it.span())))

@@ -5,7 +5,7 @@ use bevy::window::WindowResolution;
 use bt_bevy::{BehaviorGizmosPlugin, LiveViewPlugin};
 use stealth::guard::Mood;
 use stealth::level::{self, Gem, Wall};
-use stealth::player::{Input, Player, RADIUS};
+use stealth::player::{self, Input, Player, RADIUS};
 use stealth::{METER, Outcome};
 
 fn main() -> AppExit {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bt_compiler::model::Behavior;
+use bt_compiler::model::Operation;
 use bt_core::__private::{
-    Bindings, BodyState, EveryHost, Inspect, Listener, Mailbox, NO_TIME, Reach, Reloadable,
-    State as _, Step, elapsed, reach,
+    Bindings, BodyCall, BodyState, DynState, EveryHost, Listener, Mailbox, NO_TIME, Reach,
+    Reloadable, State as _, elapsed, reach,
 };
 use bt_core::{KeyError, Status, Value};
 
@@ -92,7 +92,7 @@ impl<B: BodyState> Run<B> {
             .filter_map(|it| T::new_body(it.build.number))
             .collect();
         let mut nodes = version.tree.nodes().iter();
-        state.wanders = nodes.any(|node| matches!(node.behavior, Behavior::NavWander { .. }))
+        state.wanders = nodes.any(|node| matches!(node.operation, Operation::NavWander { .. }))
             || bodies
                 .iter_mut()
                 .any(|it| it.state_mut().lend().0.home.is_some());
@@ -174,7 +174,7 @@ impl<B: BodyState> Run<B> {
     }
 
     /// The use of a game's kind that a row of the table is or is in, and that node's id there.
-    pub fn body_at(&self, row: usize) -> Option<(&dyn Inspect, usize)> {
+    pub fn body_at(&self, row: usize) -> Option<(&dyn DynState, usize)> {
         let &(id, within) = self.version.places.get(row)?;
         Some((self.bodies[self.version.kind_use(id)?.0].state(), within))
     }
@@ -206,11 +206,11 @@ impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
         self.reach.call(method)
     }
 
-    fn body(&mut self, kind_use: usize) -> &mut dyn Inspect {
+    fn body(&mut self, kind_use: usize) -> &mut dyn DynState {
         self.bodies[kind_use - self.first].state_mut()
     }
 
-    fn step_body(&mut self, kind_use: usize, step: Step<'_>, holes: Holes<'_>) -> Status {
+    fn step_body(&mut self, kind_use: usize, step: BodyCall<'_>, holes: Holes<'_>) -> Status {
         let (own, later) = self.bodies[kind_use - self.first..].split_at_mut(1);
         let new_keys = &mut *self.new_keys;
         (self.reach).step_body(&mut own[0], step, &mut |reach, body, hole, action| {
@@ -224,7 +224,7 @@ impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
         })
     }
 
-    fn compiled(&mut self) -> &mut dyn Inspect {
+    fn compiled(&mut self) -> &mut dyn DynState {
         self.reach.compiled()
     }
 }

@@ -1,7 +1,7 @@
 //! `Tree` for whichever version an agent runs.
 
 use bt_core::__private::{
-    CommonMut, Mailbox, Message, Moment, Reading, Reflect, Reloadable, Sealed, ShowBinding,
+    CommonMut, DynTree, Mailbox, Message, Moment, Reading, Reloadable, Sealed, ShowBinding,
 };
 use bt_core::{KeyError, NodeInfo, Value};
 
@@ -9,7 +9,7 @@ use super::Agent;
 use super::run::Run;
 
 impl<T: Reloadable> Sealed for Agent<T> {
-    fn __reflect(&self) -> &dyn Reflect {
+    fn __as_dyn(&self) -> &dyn DynTree {
         if self.run.is_some() {
             self
         } else {
@@ -17,7 +17,7 @@ impl<T: Reloadable> Sealed for Agent<T> {
         }
     }
 
-    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
+    fn __as_dyn_mut(&mut self) -> &mut dyn DynTree {
         if self.run.is_some() {
             self
         } else {
@@ -55,7 +55,7 @@ impl<T: Reloadable> Agent<T> {
     }
 }
 
-impl<T: Reloadable> Reflect for Agent<T> {
+impl<T: Reloadable> DynTree for Agent<T> {
     fn name(&self) -> &'static str {
         self.interpreted().version.name
     }
@@ -128,7 +128,7 @@ impl<T: Reloadable> Reflect for Agent<T> {
         }
     }
 
-    fn nested(&self, row: usize) -> Option<&dyn Reflect> {
+    fn nested(&self, row: usize) -> Option<&dyn DynTree> {
         let (body, node) = self.interpreted().body_at(row)?;
         body.nested(node)
     }

@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use bt_core::__private::{Bindings, Listener, Reflect, Reloadable, Sealed, Source};
+use bt_core::__private::{Bindings, DynTree, Listener, Reloadable, Sealed, Source};
 use bt_core::{Status, Task, Trace, Tree};
 
 use super::watched::Watched;
@@ -109,12 +109,12 @@ impl<T: Reloadable> DerefMut for Following<T> {
 }
 
 impl<T: Reloadable> Sealed for Following<T> {
-    fn __reflect(&self) -> &dyn Reflect {
-        self.agent.__reflect()
+    fn __as_dyn(&self) -> &dyn DynTree {
+        self.agent.__as_dyn()
     }
 
-    fn __reflect_mut(&mut self) -> &mut dyn Reflect {
-        self.agent.__reflect_mut()
+    fn __as_dyn_mut(&mut self) -> &mut dyn DynTree {
+        self.agent.__as_dyn_mut()
     }
 
     #[inline]

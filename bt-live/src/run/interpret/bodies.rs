@@ -3,32 +3,32 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 
-use bt_core::__private::{Listener, LongWait, Setting, Step, StepAction, wait};
+use bt_core::__private::{BodyAction, BodyCall, Listener, LongWait, Setting, wait};
 use bt_core::NodePath;
 use bt_core::Status::{self, Failure, Running, Success};
 
 use super::state::Arguments;
-use super::walk::{Node, Run, Walk};
+use super::walk::{Node, Visit, Walk};
 use crate::run::version::{Bound, KindUse};
 
 impl Walk<'_> {
     /// A `call`, or one of the game's kinds.
-    pub(super) fn run_rust(&mut self, run: Run<'_>) -> Status {
-        let Node { id, children, .. } = run.node;
+    pub(super) fn run_rust(&mut self, visit: Visit<'_>) -> Status {
+        let Node { id, children, .. } = visit.node;
         match self.version.bound[*id] {
             Bound::Method(method) => self.game.call(method),
             Bound::Use(index) => {
                 let keyed = &self.version.uses[index].keyed;
-                if run.starts && !keyed.is_empty() {
+                if visit.starts && !keyed.is_empty() {
                     let values = keyed
                         .iter()
                         .map(|(_, key, parameter)| parameter.sort.narrowed(self.read(key)));
                     *self.state.of(*id) = Arguments(values.collect());
                 }
-                self.step_kind(run.node, StepAction::Tick)
+                self.step_kind(visit.node, BodyAction::Tick)
             }
             Bound::StandIn(script) => {
-                let is_waiting = if run.starts {
+                let is_waiting = if visit.starts {
                     let timer = wait(script.seconds, self.dt);
                     (timer.map(|it: LongWait| *self.state.of(*id) = it)).is_some()
                 } else {
@@ -46,7 +46,7 @@ impl Walk<'_> {
     }
 
     /// The body gets this tree's clock, events and groups.
-    pub(super) fn step_kind(&mut self, node: &Node, action: StepAction) -> Status {
+    pub(super) fn step_kind(&mut self, node: &Node, action: BodyAction) -> Status {
         let (version, dt) = (self.version, self.dt);
         let Some((index, kind)) = version.kind_use(node.id) else {
             return Failure;
@@ -59,7 +59,7 @@ impl Walk<'_> {
                 outer(path, event);
             }
         };
-        let step = Step {
+        let step = BodyCall {
             action,
             dt,
             settings: &settings,
@@ -88,7 +88,7 @@ impl Walk<'_> {
                 admitted: None,
             };
             let child = &node.children[kind.build.holes.partition_point(|&it| it < hole)];
-            let status = if action == StepAction::Tick {
+            let status = if action == BodyAction::Tick {
                 walk.tick(child)
             } else {
                 walk.abort(child);

@@ -5,23 +5,23 @@ use bt_core::__private::{Count, Rota, drawn_score, quorum, rank_last_first, shuf
 use bt_core::Status::{self, Failure, Running, Success};
 
 use super::state::Order;
-use super::walk::{Node, Run, Walk};
+use super::walk::{Node, Visit, Walk};
 
 impl Walk<'_> {
     #[inline]
-    pub(super) fn in_order(&mut self, run: Run<'_>, go_on: Status) -> Status {
-        let children = &run.node.children;
-        self.each_while(&children[self.place_among(run, children)..], go_on)
+    pub(super) fn in_order(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
+        let children = &visit.node.children;
+        self.each_while(&children[self.place_among(visit, children)..], go_on)
     }
 
     /// Where a node goes on among its children, in the order that it tries them.
     #[inline]
     pub(super) fn place_among<'a>(
         &self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         turns: impl IntoIterator<Item = &'a Node>,
     ) -> usize {
-        if run.starts {
+        if visit.starts {
             return 0;
         }
         let running = turns.into_iter().position(|it| self.state.runs(it.id));
@@ -44,21 +44,21 @@ impl Walk<'_> {
     }
 
     #[inline]
-    pub(super) fn reactive(&mut self, run: Run<'_>, go_on: Status) -> Status {
-        let mut children = run.node.children.iter();
+    pub(super) fn reactive(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
+        let mut children = visit.node.children.iter();
         let status = self.each_while(&mut children, go_on);
-        if !run.starts {
+        if !visit.starts {
             self.abort_each(children.as_slice());
         }
         status
     }
 
-    pub(super) fn shuffled(&mut self, run: Run<'_>, go_on: Status) -> Status {
-        self.ordered(run, go_on, |walk, order| shuffle(order, walk.game.host()))
+    pub(super) fn shuffled(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
+        self.ordered(visit, go_on, |walk, order| shuffle(order, walk.game.host()))
     }
 
-    pub(super) fn scored(&mut self, run: Run<'_>, scores: &[Number], draws: bool) -> Status {
-        self.ordered(run, Failure, |walk, order| {
+    pub(super) fn scored(&mut self, visit: Visit<'_>, scores: &[Number], draws: bool) -> Status {
+        self.ordered(visit, Failure, |walk, order| {
             let mut scores: Vec<_> = scores.iter().map(|it| walk.get(it)).collect();
             for score in scores.iter_mut().filter(|_| draws) {
                 *score = drawn_score(*score, walk.game.host());
@@ -70,26 +70,31 @@ impl Walk<'_> {
     /// When it starts, `arrange` is given the children from left to right.
     fn ordered(
         &mut self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         go_on: Status,
         arrange: impl FnOnce(&mut Self, &mut Vec<u16>),
     ) -> Status {
-        let Node { id, children, .. } = run.node;
+        let Node { id, children, .. } = visit.node;
         let Order(mut order) = std::mem::take(self.state.of(*id));
-        if run.starts {
+        if visit.starts {
             order.clear();
             order.extend((0..).take(children.len()));
             arrange(self, &mut order);
         }
         let turns = order.iter().filter_map(|&it| children.get(usize::from(it)));
-        let first = self.place_among(run, turns.clone());
+        let first = self.place_among(visit, turns.clone());
         let status = self.each_while(turns.skip(first), go_on);
         *self.state.of(*id) = Order(order);
         status
     }
 
-    pub(super) fn ranked(&mut self, run: Run<'_>, scores: &[Number], inertia: &Number) -> Status {
-        let children = &run.node.children;
+    pub(super) fn ranked(
+        &mut self,
+        visit: Visit<'_>,
+        scores: &[Number],
+        inertia: &Number,
+    ) -> Status {
+        let children = &visit.node.children;
         let rival = children.iter().position(|it| self.state.runs(it.id));
         let mut scores: Vec<_> = scores.iter().map(|it| self.get(it)).collect();
         if let Some(rival) = rival {
@@ -109,13 +114,13 @@ impl Walk<'_> {
     /// A selector's rota moves past the child that decides it, and a sequence's stays there.
     pub(super) fn rota(
         &mut self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         begin: fn(&mut Rota, u16),
         go_on: Status,
     ) -> Status {
-        let Node { id, children, .. } = run.node;
+        let Node { id, children, .. } = visit.node;
         let count = children.len().try_into().unwrap_or(u16::MAX);
-        if run.starts {
+        if visit.starts {
             begin(self.state.of(*id), count);
         }
         while let Some(turn) = self.state.of::<Rota>(*id).current() {
@@ -130,8 +135,8 @@ impl Walk<'_> {
         go_on
     }
 
-    pub(super) fn branch(&mut self, run: Run<'_>) -> Status {
-        let children = &run.node.children;
+    pub(super) fn branch(&mut self, visit: Visit<'_>) -> Status {
+        let children = &visit.node.children;
         if let Some(running) = children[1..].iter().find(|it| self.state.runs(it.id)) {
             return self.tick(running);
         }
@@ -145,13 +150,13 @@ impl Walk<'_> {
     /// Without a number of `successes`, it needs all.
     pub(super) fn quorum(
         &mut self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         successes: impl FnOnce(&Self) -> Option<u32>,
     ) -> Status {
-        let children = &run.node.children;
+        let children = &visit.node.children;
         let all = children.len().try_into().unwrap_or(u32::MAX);
         for child in children {
-            if run.starts || !matches!(self.state.latest(child.id), Some(Success | Failure)) {
+            if visit.starts || !matches!(self.state.latest(child.id), Some(Success | Failure)) {
                 *self.state.latest(child.id) = Some(self.tick(child));
             }
         }
@@ -164,9 +169,9 @@ impl Walk<'_> {
         self.join(children, verdict)
     }
 
-    pub(super) fn race(&mut self, run: Run<'_>) -> Status {
-        let first = self.each_while(&run.node.children, Running);
-        self.join(&run.node.children, first)
+    pub(super) fn race(&mut self, visit: Visit<'_>) -> Status {
+        let first = self.each_while(&visit.node.children, Running);
+        self.join(&visit.node.children, first)
     }
 
     fn join(&mut self, children: &[Node], verdict: Status) -> Status {
@@ -177,8 +182,13 @@ impl Walk<'_> {
     }
 
     #[inline]
-    pub(super) fn translate(&mut self, run: Run<'_>, success: Status, failure: Status) -> Status {
-        match self.tick(run.child()) {
+    pub(super) fn translate(
+        &mut self,
+        visit: Visit<'_>,
+        success: Status,
+        failure: Status,
+    ) -> Status {
+        match self.tick(visit.child()) {
             Success => success,
             Failure => failure,
             Running => Running,
@@ -187,12 +197,17 @@ impl Walk<'_> {
 
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "a hint left it a second call")]
-    pub(super) fn again(&mut self, run: Run<'_>, counted: Status, times: &Operand<u32>) -> Status {
-        let (id, counts) = (run.node.id, || times.known() != Some(&0));
-        if run.starts && counts() {
+    pub(super) fn again(
+        &mut self,
+        visit: Visit<'_>,
+        counted: Status,
+        times: &Operand<u32>,
+    ) -> Status {
+        let (id, counts) = (visit.node.id, || times.known() != Some(&0));
+        if visit.starts && counts() {
             *self.state.of(id) = Count::default();
         }
-        let status = self.tick(run.child());
+        let status = self.tick(visit.child());
         if status != counted {
             return status;
         }
@@ -205,10 +220,10 @@ impl Walk<'_> {
     #[inline]
     pub(super) fn record(
         &mut self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         record: impl FnOnce(&mut Self, Status),
     ) -> Status {
-        let status = self.tick(run.child());
+        let status = self.tick(visit.child());
         if status != Running {
             record(self, status);
         }

@@ -1,13 +1,13 @@
 //! What the interpreter sees of the game.
 
-use bt_core::__private::{EveryHost, Inspect, Step, StepAction};
+use bt_core::__private::{BodyAction, BodyCall, DynState, EveryHost};
 use bt_core::{Status, Value};
 
 use crate::run::version::Key;
 
 /// Ticks or aborts what is in a hole of a kind's body, given that body's state and the hole's id.
 pub(crate) type Holes<'a> =
-    &'a mut dyn FnMut(&mut dyn Game, &mut dyn Inspect, usize, StepAction) -> Status;
+    &'a mut dyn FnMut(&mut dyn Game, &mut dyn DynState, usize, BodyAction) -> Status;
 
 /// The context, the blackboard and the compiled Rust, with their types hidden so that the
 /// interpreter is built only once.
@@ -18,8 +18,8 @@ pub(crate) trait Game {
     /// Whether the key's field can hold the value.
     fn set_key(&mut self, key: &Key, value: Value) -> bool;
     fn call(&mut self, method: usize) -> Status;
-    fn body(&mut self, kind_use: usize) -> &mut dyn Inspect;
-    fn step_body(&mut self, kind_use: usize, step: Step<'_>, holes: Holes<'_>) -> Status;
+    fn body(&mut self, kind_use: usize) -> &mut dyn DynState;
+    fn step_body(&mut self, kind_use: usize, step: BodyCall<'_>, holes: Holes<'_>) -> Status;
     /// The compiled tree's state, where the game's own leaves send their events.
-    fn compiled(&mut self) -> &mut dyn Inspect;
+    fn compiled(&mut self) -> &mut dyn DynState;
 }

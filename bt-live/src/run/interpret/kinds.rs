@@ -1,13 +1,13 @@
 //! The interpreter's one match on the kinds. It runs once for each node of a version, and leaves a
 //! closure that holds the node's settings.
 
-use bt_compiler::model::{Behavior, Comparison, NodeId, Operand, Trigger};
-use bt_core::__private::{self as bt, StepAction};
+use bt_compiler::model::{Comparison, NodeId, Operand, Operation, Trigger};
+use bt_core::__private::{self as bt, BodyAction};
 use bt_core::Status::{Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
 
 use super::observers::observes;
-use super::state::Errand;
+use super::state::MoveState;
 use super::walk::{Code, Node, Walk, branch, leaf};
 use crate::run::version::Version;
 
@@ -30,122 +30,125 @@ pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> 
 )]
 fn code(version: &Version, id: NodeId) -> Code {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
-    use Behavior::*;
+    use Operation::*;
     // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
-    match version.tree[id].behavior.clone() {
-        Sequence => branch(|walk, run| walk.in_order(run, Success)),
+    match version.tree[id].operation.clone() {
+        Sequence => branch(|walk, visit| walk.in_order(visit, Success)),
         Selector if (version.tree[id].children.iter()).any(|&it| observes(version, it)) => {
-            branch(|walk, run| walk.observing(run))
+            branch(|walk, visit| walk.observing(visit))
         }
-        Selector => branch(|walk, run| walk.in_order(run, Failure)),
-        ReactiveSequence => branch(|walk, run| walk.reactive(run, Success)),
-        ReactiveSelector => branch(|walk, run| walk.reactive(run, Failure)),
-        RandomSelector => branch(|walk, run| walk.shuffled(run, Failure)),
-        RandomSequence => branch(|walk, run| walk.shuffled(run, Success)),
-        ResumingSequence => branch(|walk, run| walk.rota(run, bt::Rota::resume, Success)),
-        RoundRobin => branch(|walk, run| walk.rota(run, bt::Rota::go_round, Failure)),
-        Branch => branch(|walk, run| walk.branch(run)),
-        Parallel { require_all } => {
-            branch(move |walk, run| walk.quorum(run, |walk| (!walk.get(&require_all)).then_some(1)))
-        }
+        Selector => branch(|walk, visit| walk.in_order(visit, Failure)),
+        ReactiveSequence => branch(|walk, visit| walk.reactive(visit, Success)),
+        ReactiveSelector => branch(|walk, visit| walk.reactive(visit, Failure)),
+        RandomSelector => branch(|walk, visit| walk.shuffled(visit, Failure)),
+        RandomSequence => branch(|walk, visit| walk.shuffled(visit, Success)),
+        ResumingSequence => branch(|walk, visit| walk.rota(visit, bt::Rota::resume, Success)),
+        RoundRobin => branch(|walk, visit| walk.rota(visit, bt::Rota::go_round, Failure)),
+        Branch => branch(|walk, visit| walk.branch(visit)),
+        Parallel { require_all } => branch(move |walk, visit| {
+            walk.quorum(visit, |walk| (!walk.get(&require_all)).then_some(1))
+        }),
         Quorum { successes } => {
-            branch(move |walk, run| walk.quorum(run, |walk| Some(walk.get(&successes))))
+            branch(move |walk, visit| walk.quorum(visit, |walk| Some(walk.get(&successes))))
         }
-        Race => branch(|walk, run| walk.race(run)),
-        WeightedSelector { scores } => branch(move |walk, run| walk.scored(run, &scores, true)),
-        UtilitySelector { scores } => branch(move |walk, run| walk.scored(run, &scores, false)),
+        Race => branch(|walk, visit| walk.race(visit)),
+        WeightedSelector { scores } => branch(move |walk, visit| walk.scored(visit, &scores, true)),
+        UtilitySelector { scores } => branch(move |walk, visit| walk.scored(visit, &scores, false)),
         ReactiveUtility { inertia, scores } => {
-            branch(move |walk, run| walk.ranked(run, &scores, &inertia))
+            branch(move |walk, visit| walk.ranked(visit, &scores, &inertia))
         }
 
-        Subtree { .. } | Score { .. } => branch(|walk, run| walk.tick(run.child())),
-        Invert { .. } => branch(|walk, run| walk.translate(run, Failure, Success)),
-        Succeed { .. } => branch(|walk, run| walk.translate(run, Success, Success)),
-        Fail { .. } => branch(|walk, run| walk.translate(run, Failure, Failure)),
-        Repeat { times, .. } => branch(move |walk, run| walk.again(run, Success, &times)),
-        Retry { times, .. } => branch(move |walk, run| walk.again(run, Failure, &times)),
-        UntilFail { .. } => branch(|walk, run| walk.translate(run, Running, Success)),
-        UntilSuccess { .. } => branch(|walk, run| walk.translate(run, Success, Running)),
-        Cooldown { seconds, .. } => branch(move |walk, run| {
+        Subtree { .. } | Score { .. } => branch(|walk, visit| walk.tick(visit.child())),
+        Invert { .. } => branch(|walk, visit| walk.translate(visit, Failure, Success)),
+        Succeed { .. } => branch(|walk, visit| walk.translate(visit, Success, Success)),
+        Fail { .. } => branch(|walk, visit| walk.translate(visit, Failure, Failure)),
+        Repeat { times, .. } => branch(move |walk, visit| walk.again(visit, Success, &times)),
+        Retry { times, .. } => branch(move |walk, visit| walk.again(visit, Failure, &times)),
+        UntilFail { .. } => branch(|walk, visit| walk.translate(visit, Running, Success)),
+        UntilSuccess { .. } => branch(|walk, visit| walk.translate(visit, Success, Running)),
+        Cooldown { seconds, .. } => branch(move |walk, visit| {
             let now = walk.state.clock;
-            if walk.state.of::<bt::Cooldown>(run.node.id).is_closed(now) {
+            if walk.state.of::<bt::Cooldown>(visit.node.id).is_closed(now) {
                 return Failure;
             }
-            walk.record(run, |walk, _| {
+            walk.record(visit, |walk, _| {
                 let seconds = walk.get(&seconds);
                 walk.state
-                    .of::<bt::Cooldown>(run.node.id)
+                    .of::<bt::Cooldown>(visit.node.id)
                     .close(now, seconds);
             })
         }),
-        CooldownOn { trigger, .. } => branch(move |walk, run| {
+        CooldownOn { trigger, .. } => branch(move |walk, visit| {
             let now = walk.state.clock;
-            if run.starts && cooldown(walk, id).is_some_and(|(it, _)| it.is_closed(now)) {
+            if visit.starts && cooldown(walk, id).is_some_and(|(it, _)| it.is_closed(now)) {
                 return Failure;
             }
-            extend_cooldown(walk, id, run.starts && trigger == Trigger::Start);
-            walk.record(run, |walk, result| {
+            extend_cooldown(walk, id, visit.starts && trigger == Trigger::Start);
+            walk.record(visit, |walk, result| {
                 extend_cooldown(walk, id, trigger.follows(result == Success));
             })
         }),
-        Throttle { seconds, .. } => branch(move |walk, run| {
+        Throttle { seconds, .. } => branch(move |walk, visit| {
             let (now, last) = (walk.state.clock, *walk.state.of::<bt::Throttle>(id));
             if last.is_closed(now) {
                 return last.has_succeeded().into_status();
             }
-            walk.record(run, |walk, result| {
+            walk.record(visit, |walk, result| {
                 let seconds = walk.get(&seconds);
                 (walk.state.of::<bt::Throttle>(id)).close(result, now, seconds);
             })
         }),
-        Timeout { seconds, .. } => branch(move |walk, run| {
+        Timeout { seconds, .. } => branch(move |walk, visit| {
             let seconds = walk.get(&seconds);
             let timeout = walk
                 .state
-                .of_run::<bt::LongTimeout>(run.node.id, run.starts);
+                .of_run::<bt::LongTimeout>(visit.node.id, visit.starts);
             if timeout.expires(seconds, walk.dt) {
-                walk.abort(run.child());
+                walk.abort(visit.child());
                 return Failure;
             }
-            walk.tick(run.child())
+            walk.tick(visit.child())
         }),
-        Once { .. } => branch(move |walk, run| match *walk.state.of::<bt::Once>(id) {
+        Once { .. } => branch(move |walk, visit| match *walk.state.of::<bt::Once>(id) {
             once if once.is_closed() => once.has_succeeded().into_status(),
-            _ => walk.record(run, |walk, it| walk.state.of::<bt::Once>(id).close(it)),
+            _ => walk.record(visit, |walk, it| walk.state.of::<bt::Once>(id).close(it)),
         }),
         Service {
             every, deviation, ..
-        } => branch(move |walk, run| {
-            if (walk.state.of_run::<bt::LongService>(id, run.starts)).is_due(walk.dt) {
-                walk.tick(run.child());
+        } => branch(move |walk, visit| {
+            if (walk.state.of_run::<bt::LongService>(id, visit.starts)).is_due(walk.dt) {
+                walk.tick(visit.child());
                 let rest = bt::around(walk.get(&every), walk.get(&deviation), walk.game.host());
                 walk.state.of::<bt::LongService>(id).rest(rest);
             }
-            walk.tick(&run.node.children[1])
+            walk.tick(&visit.node.children[1])
         }),
         When {
             aborts,
             watch,
             restart,
             ..
-        } => branch(move |walk, run| walk.when(run, aborts, &watch, &restart)),
+        } => branch(move |walk, visit| walk.when(visit, aborts, &watch, &restart)),
 
-        Compiled { .. } | Call { .. } if version.tree[id].is_at_once => branch(|walk, run| {
-            let status = walk.run_rust(run);
+        Compiled { .. } | Call { .. } if version.tree[id].is_at_once => branch(|walk, visit| {
+            let status = walk.run_rust(visit);
             if status == Running {
-                end(walk, run.node);
+                end(walk, visit.node);
             }
             (status == Success).into_status()
         }),
-        Compiled { .. } | Call { .. } => branch(|walk, run| walk.run_rust(run)),
-        Wait { seconds, up_to } => branch(move |walk, run| {
-            if !run.starts {
-                let is_over = walk.state.of::<bt::LongWait>(run.node.id).is_over(walk.dt);
+        Compiled { .. } | Call { .. } => branch(|walk, visit| walk.run_rust(visit)),
+        Wait { seconds, up_to } => branch(move |walk, visit| {
+            if !visit.starts {
+                let is_over = walk
+                    .state
+                    .of::<bt::LongWait>(visit.node.id)
+                    .is_over(walk.dt);
                 return if is_over { Success } else { Running };
             }
             let seconds = bt::between(walk.get(&seconds), walk.get(&up_to), walk.game.host());
             bt::wait(seconds, walk.dt).map_or(Success, |started: bt::LongWait| {
-                *walk.state.of(run.node.id) = started;
+                *walk.state.of(visit.node.id) = started;
                 Running
             })
         }),
@@ -273,7 +276,7 @@ fn code(version: &Version, id: NodeId) -> Code {
         } => branch(move |walk, _| {
             walk.go(id, false, |walk| {
                 let (speed, short) = (walk.get(&speed), walk.get(&stop_distance));
-                let patrol = &mut walk.state.of::<Errand>(id).patrol;
+                let patrol = &mut walk.state.of::<MoveState>(id).patrol;
                 bt::nav_patrol(walk.game.host(), patrol, word(&waypoints), speed, short)
             })
         }),
@@ -311,15 +314,15 @@ fn end(walk: &mut Walk<'_>, node: &Node) {
     let id = node.id;
     // A kind's body knows when to abort what is in its holes.
     if walk.version.kind_use(id).is_some() {
-        walk.step_kind(node, StepAction::Abort);
+        walk.step_kind(node, BodyAction::Abort);
         return;
     }
     walk.abort_each(&node.children);
-    match walk.version.tree[id].behavior {
-        Behavior::CooldownOn { trigger, .. } => extend_cooldown(walk, id, trigger == Trigger::End),
+    match walk.version.tree[id].operation {
+        Operation::CooldownOn { trigger, .. } => extend_cooldown(walk, id, trigger == Trigger::End),
         _ => {
-            let errand = walk.state.existing::<Errand>(id);
-            if let Some(asked) = errand.and_then(|it| it.asked.take()) {
+            let state = walk.state.existing::<MoveState>(id);
+            if let Some(asked) = state.and_then(|it| it.asked.take()) {
                 asked.abort(walk.game.host());
             }
         }
@@ -328,7 +331,7 @@ fn end(walk: &mut Walk<'_>, node: &Node) {
 
 /// The deadline and the length of a `cooldown.on`.
 fn cooldown<'a>(walk: &'a mut Walk<'_>, id: NodeId) -> Option<(&'a mut bt::Cooldown, f32)> {
-    let Behavior::CooldownOn { seconds, group, .. } = &walk.version.tree[id].behavior else {
+    let Operation::CooldownOn { seconds, group, .. } = &walk.version.tree[id].operation else {
         return None;
     };
     let seconds = walk.get(seconds);

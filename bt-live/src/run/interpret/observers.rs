@@ -1,12 +1,12 @@
 //! `when`, and the selector that rechecks it.
 
-use bt_compiler::model::{Aborts, Behavior, Flag, NodeId, Watch};
-use bt_core::__private::StepAction;
+use bt_compiler::model::{Aborts, Flag, NodeId, Operation, Watch};
+use bt_core::__private::BodyAction;
 use bt_core::Status::{self, Failure, Success};
 use bt_core::Value;
 
 use super::state::Seen;
-use super::walk::{Node, Run, Walk};
+use super::walk::{Node, Visit, Walk};
 use crate::run::version::Version;
 
 /// Whether a node takes over from later children of its selector.
@@ -17,9 +17,9 @@ pub(super) fn observes(version: &Version, id: NodeId) -> bool {
 
 impl Walk<'_> {
     /// A selector that first rechecks its observers left of the running child.
-    pub(super) fn observing(&mut self, run: Run<'_>) -> Status {
-        let children = &run.node.children;
-        let mut first = self.place_among(run, children);
+    pub(super) fn observing(&mut self, visit: Visit<'_>) -> Status {
+        let children = &visit.node.children;
+        let mut first = self.place_among(visit, children);
         if let Some(turned) = children[..first].iter().position(|it| self.has_turned(it)) {
             self.abort(&children[first]);
             (first, self.admitted) = (turned, Some(children[turned].id));
@@ -29,27 +29,27 @@ impl Walk<'_> {
 
     fn has_turned(&mut self, node: &Node) -> bool {
         let version = self.version;
-        match &version.tree[node.id].behavior {
+        match &version.tree[node.id].operation {
             _ if !observes(version, node.id) => false,
-            Behavior::When { watch, restart, .. } => {
+            Operation::When { watch, restart, .. } => {
                 let held = self.state.of::<Seen>(node.id).held;
                 self.has_changed(node, watch)
                     && self.holds(node, watch)
                     && (!held || self.get(restart))
             }
-            _ => self.step_kind(node, StepAction::Recheck) == Success,
+            _ => self.step_kind(node, BodyAction::Recheck) == Success,
         }
     }
 
     pub(super) fn when(
         &mut self,
-        run: Run<'_>,
+        visit: Visit<'_>,
         aborts: Aborts,
         watch: &Watch,
         restart: &Flag,
     ) -> Status {
-        let (node, body) = (run.node, &run.node.children[1]);
-        if run.starts {
+        let (node, body) = (visit.node, &visit.node.children[1]);
+        if visit.starts {
             if self.admitted.take() != Some(node.id) && !self.holds(node, watch) {
                 return Failure;
             }

@@ -5,9 +5,9 @@ use std::borrow::Borrow;
 use std::borrow::BorrowMut;
 use std::collections::BTreeMap;
 
-use bt_compiler::model::{Behavior, NodeId};
+use bt_compiler::model::{NodeId, Operation};
 use bt_core::__private::{
-    Cooldown, Count, Ear, Group, Home, Inspect, LongService, LongTimeout, LongWait, Mailbox,
+    Cooldown, Count, DynState, Ear, Group, Home, LongService, LongTimeout, LongWait, Mailbox,
     Moment, Move, NodeState, Once, Patrol, Reading, Rota, Throttle,
 };
 use bt_core::{Status, Value};
@@ -60,12 +60,12 @@ impl NodeState for Arguments {}
 /// The state of any move.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Errand {
+pub(super) struct MoveState {
     pub asked: Option<Move>,
     pub patrol: Patrol,
 }
 
-impl NodeState for Errand {}
+impl NodeState for MoveState {}
 
 /// The state of a node of some kind.
 pub(super) trait Kept: Default {
@@ -76,11 +76,11 @@ pub(super) trait Kept: Default {
 /// An enum, since a box for every node would cost a large crowd a cache miss each. Saves hold the
 /// names or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
-    ($($name:ident($stored:ty)),*) => {
+    ($($(#[$attribute:meta])* $name:ident($stored:ty)),*) => {
         #[derive(Clone)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) enum AnyKept {
-            $($name($stored),)*
+            $($(#[$attribute])* $name($stored),)*
         }
 
         impl AnyKept {
@@ -120,7 +120,8 @@ kept!(
     Cooldown(Cooldown),
     Count(Count),
     Ear(Ear),
-    Errand(Box<Errand>),
+    #[cfg_attr(feature = "serde", serde(rename = "Errand"))]
+    MoveState(Box<MoveState>),
     LongService(LongService),
     LongTimeout(LongTimeout),
     LongWait(LongWait),
@@ -207,9 +208,9 @@ impl State {
     }
 
     pub fn reading(&self, version: &Version, id: NodeId) -> Option<Reading> {
-        if let Behavior::CooldownOn {
+        if let Operation::CooldownOn {
             group: Some(group), ..
-        } = version.tree[id].behavior
+        } = version.tree[id].operation
         {
             return self.groups.get(version.groups[group])?.reading(self.clock);
         }
@@ -225,7 +226,7 @@ impl State {
     }
 
     /// Gives a kind's body what all nodes have in common.
-    pub(super) fn lend(&mut self, version: &Version, body: &mut dyn Inspect) {
+    pub(super) fn lend(&mut self, version: &Version, body: &mut dyn DynState) {
         let (common, names) = body.lend();
         if let Some(clock) = common.clock {
             *clock = self.clock;
@@ -241,14 +242,14 @@ impl State {
         self.lend_groups(body);
     }
 
-    pub fn lend_groups(&mut self, body: &mut dyn Inspect) {
+    pub fn lend_groups(&mut self, body: &mut dyn DynState) {
         let (names, groups) = body.groups();
         for (name, copy) in names.iter().zip(groups) {
             *copy = *self.group(name);
         }
     }
 
-    pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn Inspect) {
+    pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn DynState) {
         let (names, groups) = body.groups();
         for (name, copy) in names.iter().zip(groups) {
             *self.group(name) = *copy;
@@ -258,7 +259,7 @@ impl State {
 
     /// Takes the events that a compiled state holds, where this version listens for them.
     #[inline]
-    pub fn collect_events(&mut self, version: &Version, from: &mut (impl Inspect + ?Sized)) {
+    pub fn collect_events(&mut self, version: &Version, from: &mut (impl DynState + ?Sized)) {
         let (common, names) = from.lend();
         for (held, name) in common.events.iter_mut().zip(names) {
             if !matches!(held, Mailbox::Empty) {

@@ -8,7 +8,7 @@ use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{IntoStatus, NodePath, TraceEvent, Value};
 
 use super::game::Game;
-use super::state::{Errand, State};
+use super::state::{MoveState, State};
 use crate::run::version::Version;
 
 pub(crate) struct Walk<'a> {
@@ -43,23 +43,23 @@ impl<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Shared for T {}
 
 /// One tick of a node.
 #[derive(Clone, Copy)]
-pub(super) struct Run<'a> {
+pub(super) struct Visit<'a> {
     pub node: &'a Node,
     pub starts: bool,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Visit<'a> {
     pub fn child(self) -> &'a Node {
         &self.node.children[0]
     }
 }
 
 /// The code of a node that may answer Running.
-pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Run<'_>) -> Status + Shared) -> Code {
+pub(super) fn branch(tick: impl Fn(&mut Walk<'_>, Visit<'_>) -> Status + Shared) -> Code {
     Box::new(move |walk: &mut Walk<'_>, node: &Node| {
         // At once, so that an abort finds what it has started even after a panic.
         let starts = walk.state.latest(node.id).replace(Running) != Some(Running);
-        let status = tick(walk, Run { node, starts });
+        let status = tick(walk, Visit { node, starts });
         if status != Running {
             *walk.state.latest(node.id) = None;
         }
@@ -190,16 +190,16 @@ impl Walk<'_> {
         follows: bool,
         destination: impl FnOnce(&mut Self) -> Option<Destination>,
     ) -> Status {
-        let mut asked = self.state.of::<Errand>(id).asked;
+        let mut asked = self.state.of::<MoveState>(id).asked;
         if asked.is_none() || follows {
             let destination = destination(self);
             asked = Move::ask(self.game.host(), asked, destination);
         }
-        let errand = self.state.of::<Errand>(id);
-        errand.asked = asked;
+        let state = self.state.of::<MoveState>(id);
+        state.asked = asked;
         let status = asked.map_or(Failure, |_| Move::status(self.game.host()));
-        if status != Running && errand.asked.take().is_some() {
-            errand.patrol.finish_leg();
+        if status != Running && state.asked.take().is_some() {
+            state.patrol.finish_leg();
         }
         status
     }

@@ -6,7 +6,7 @@ use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::Files;
 use bt_compiler::limits::MAX_NODES;
-use bt_compiler::model::{self, Argument, Behavior, KeyUse, NodeId, Tree};
+use bt_compiler::model::{self, Argument, KeyUse, NodeId, Operation, Tree};
 use bt_compiler::names::snake_case;
 use bt_compiler::source::Origin;
 use bt_compiler::suggest::nearest;
@@ -85,11 +85,11 @@ pub(super) fn bind(
                 scripts.get(name).copied().unwrap_or_default(),
             ))
         };
-        let bound = match &node.behavior {
-            Behavior::Call { method } => {
+        let bound = match &node.operation {
+            Operation::Call { method } => {
                 stand_in(&method.name).or_else(|| binder.method(id, &method.name))
             }
-            Behavior::Compiled {
+            Operation::Compiled {
                 local, settings, ..
             } if is_sound => {
                 stand_in(&node.head).or_else(|| binder.kind(id, *local, settings, files))
@@ -215,8 +215,8 @@ impl Binder<'_> {
         let holds_objects = |field: &&str| (self.rust.field_accepts)(field, OBJECT) == Some(true);
         let locate = build.located.iter().any(holds_objects).then_some("Locate");
         self.require(id, key, [build.hosts, locate.as_slice()].concat());
-        let parent = tree[id].parent.map(|parent| &tree[parent].behavior);
-        if build.observes && !matches!(parent, Some(Behavior::Selector)) {
+        let parent = tree[id].parent.map(|parent| &tree[parent].operation);
+        if build.observes && !matches!(parent, Some(Operation::Selector)) {
             let message = format!(
                 "`{key}` aborts lower priorities, so it must be directly under a `selector`"
             );

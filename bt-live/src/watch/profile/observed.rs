@@ -95,12 +95,12 @@ macro_rules! stand_for_its_tree {
         }
 
         impl<T: bt_core::Tree> bt_core::__private::Sealed for $wrapper<T> {
-            fn __reflect(&self) -> &dyn bt_core::__private::Reflect {
-                self.0.tree.__reflect()
+            fn __as_dyn(&self) -> &dyn bt_core::__private::DynTree {
+                self.0.tree.__as_dyn()
             }
 
-            fn __reflect_mut(&mut self) -> &mut dyn bt_core::__private::Reflect {
-                self.0.tree.__reflect_mut()
+            fn __as_dyn_mut(&mut self) -> &mut dyn bt_core::__private::DynTree {
+                self.0.tree.__as_dyn_mut()
             }
         }
 

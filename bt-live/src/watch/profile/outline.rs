@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ptr;
 
-use bt_core::__private::{Reflect, running_in};
+use bt_core::__private::{DynTree, running_in};
 use bt_core::NodeInfo;
 
 /// Nested nodes beyond these are passed over.
@@ -69,7 +69,7 @@ impl Outline {
     }
 
     /// Lists the rows that run, from the top down, and adds those of the trees that they run.
-    pub fn list_running(&mut self, tree: &dyn Reflect, host: Option<usize>, list: &mut Vec<usize>) {
+    pub fn list_running(&mut self, tree: &dyn DynTree, host: Option<usize>, list: &mut Vec<usize>) {
         let table = tree.table();
         if host.is_some_and(|host| self.whole.insert((host, table.as_ptr().addr()))) {
             for node in table {

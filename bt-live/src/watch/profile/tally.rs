@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ptr;
 use std::time::{Duration, Instant};
 
-use bt_core::__private::{Listener, Reflect};
+use bt_core::__private::{DynTree, Listener};
 use bt_core::{NodeInfo, NodePath, Status, Trace, TraceEvent};
 
 use super::observed::pass;
@@ -77,7 +77,7 @@ impl Profile {
         forced: &[(usize, Status)],
         mut listener: Option<Listener<'_>>,
     ) -> Status {
-        self.survey(tree.__reflect());
+        self.survey(tree.__as_dyn());
         let seconds = f64::from(dt.unwrap_or(0.0).max(0.0));
         self.clock += seconds;
         for &row in &self.running {
@@ -99,7 +99,7 @@ impl Profile {
         let began = Instant::now();
         let status = pass(tree, cx, dt, listen);
         let ended = Instant::now();
-        self.survey(tree.__reflect());
+        self.survey(tree.__as_dyn());
         self.count(&steps, began, ended);
         self.note_switches();
         status
@@ -110,7 +110,7 @@ impl Profile {
         nodes.try_fold(None, |host, node| self.outline.find(host, node).map(Some))?
     }
 
-    fn survey(&mut self, tree: &dyn Reflect) {
+    fn survey(&mut self, tree: &dyn DynTree) {
         if !ptr::eq(self.outline.top, tree.table()) {
             *self = Self::default();
             self.outline = Outline::new(tree.table());

@@ -145,11 +145,8 @@ impl Observer for Recorder {
             return pass(tree, cx, dt, listen);
         };
         let status = tape.tracer.profile.trace(tree, cx, dt, &[], listener);
-        let (tree, frame) = (tape.tracer).shoot(
-            tree.__reflect(),
-            self.names.as_ref(),
-            self.ground.as_deref(),
-        );
+        let (tree, frame) =
+            (tape.tracer).shoot(tree.__as_dyn(), self.names.as_ref(), self.ground.as_deref());
         tape.clock += f64::from(dt.filter(|it| it.is_finite()).unwrap_or(0.0).max(0.0));
         if let Err(error) = tape.add(&tree, frame) {
             (self.tape, self.error) = (None, Some(error));

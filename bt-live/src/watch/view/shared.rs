@@ -117,7 +117,7 @@ impl Shared {
             (tracer.profile).trace(tree, cx, None, &[], Some(&mut *listener));
         }
         let status = (tracer.profile).trace(tree, cx, Some(dt), &forced, Some(listener));
-        let (tree, mut frame) = tracer.shoot(tree.__reflect(), names.as_ref(), ground.as_deref());
+        let (tree, mut frame) = tracer.shoot(tree.__as_dyn(), names.as_ref(), ground.as_deref());
 
         let mut focus = self.focus();
         // The page may have picked another agent during the tick.

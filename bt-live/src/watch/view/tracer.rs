@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use bt_core::__private::{Fact, Named, Names, Reflect, Shown, facts};
+use bt_core::__private::{DynTree, Fact, Named, Names, Shown, facts};
 use bt_core::{NodeInfo, ObjectId, TraceEvent, Value};
 use serde_json::Value as Json;
 
@@ -32,7 +32,7 @@ impl Tracer {
     /// The frame of the tick that the profile has just traced, with no serial or time.
     pub fn shoot(
         &mut self,
-        tree: &dyn Reflect,
+        tree: &dyn DynTree,
         names: Option<&NameOf>,
         ground: Option<&Json>,
     ) -> (Arc<Tree>, Frame) {
@@ -64,7 +64,7 @@ impl Tracer {
         (described, frame)
     }
 
-    fn describe(&mut self, tree: &dyn Reflect, ground: Option<&Json>) -> Arc<Tree> {
+    fn describe(&mut self, tree: &dyn DynTree, ground: Option<&Json>) -> Arc<Tree> {
         let rows = &self.profile.outline.rows;
         let known = self
             .tree
@@ -89,7 +89,7 @@ impl Tracer {
     /// The keys and fields of a nested tree become notes of the node that runs it.
     fn read(
         &self,
-        tree: &dyn Reflect,
+        tree: &dyn DynTree,
         host: Option<usize>,
         names: Names<'_, String>,
         frame: &mut Frame,

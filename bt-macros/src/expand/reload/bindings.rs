@@ -34,11 +34,11 @@ pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
         pub enum __Body { #(#variants(<__Builds as __bt::NthBuild<#numbers>>::State)),* }
 
         impl __bt::BodyState for __Body {
-            fn state(&self) -> &dyn __bt::Inspect {
+            fn state(&self) -> &dyn __bt::DynState {
                 match *self { #(Self::#variants(ref __state) => __state),* }
             }
 
-            fn state_mut(&mut self) -> &mut dyn __bt::Inspect {
+            fn state_mut(&mut self) -> &mut dyn __bt::DynState {
                 match *self { #(Self::#variants(ref mut __state) => __state),* }
             }
         }
@@ -166,9 +166,9 @@ pub fn bindings(
                 let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, holes: __holes };
                 let __listener = &mut __step.listener;
                 match __step.action {
-                    __bt::StepAction::Tick => Self::#tick(self, #lent, __step.dt, __kind, __listener),
-                    __bt::StepAction::Recheck => Self::#recheck(self, #lent, __step.dt, __kind, __listener),
-                    __bt::StepAction::Abort => {
+                    __bt::BodyAction::Tick => Self::#tick(self, #lent, __step.dt, __kind, __listener),
+                    __bt::BodyAction::Recheck => Self::#recheck(self, #lent, __step.dt, __kind, __listener),
+                    __bt::BodyAction::Abort => {
                         Self::#abort(self, #lent, __bt::IDLE, __kind, __listener);
                         __bt::Failure
                     }
@@ -195,7 +195,7 @@ pub fn bindings(
                 match __method { #(#numbers => #calls,)* _ => __bt::Failure }
             }
 
-            fn step_body(&mut self, __cx: &mut #context, __body: &mut __Body, mut __step: __bt::Step<'_>, __holes: __bt::Holes<'_, __Body>) -> __bt::Status {
+            fn step_body(&mut self, __cx: &mut #context, __body: &mut __Body, mut __step: __bt::BodyCall<'_>, __holes: __bt::Holes<'_, __Body>) -> __bt::Status {
                 match *__body { #(#steps)* }
             }
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bt_compiler::catalog::Host;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::{Files, Search};
-use bt_compiler::model::{Argument, Behavior, Key, Node, Tree};
+use bt_compiler::model::{Argument, Key, Node, Operation, Tree};
 use bt_compiler::resolve::{Game, Resolved, Top, literal_default, resolve};
 use bt_compiler::source::Origin;
 use bt_compiler::syntax::{self, Literal, Sort};
@@ -60,7 +60,7 @@ pub fn shell(
     let (files, mut finder) = (Files::new(search.clone()), Files::new(search.clone()));
     let tree = resolve(Top::Shell(top), game, &mut finder).tree;
     let paths = tree.nodes().iter().filter_map(|node| {
-        let Behavior::Subtree { tree: path, .. } = &node.behavior else {
+        let Operation::Subtree { tree: path, .. } = &node.operation else {
             return None;
         };
         let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
@@ -151,11 +151,11 @@ fn choices(
         }
     }
     for node in compiled.nodes() {
-        if let Behavior::Local {
+        if let Operation::Local {
             local: called,
             arguments,
             ..
-        } = &node.behavior
+        } = &node.operation
             && matches!(node.origin, Origin::File(_))
             && *called == local
         {

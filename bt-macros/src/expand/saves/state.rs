@@ -1,6 +1,6 @@
 //! Saves and loads what lanes, cells and arrays hold.
 
-use bt_compiler::model::{Behavior, NodeId, Stored, Tree};
+use bt_compiler::model::{NodeId, Operation, Stored, Tree};
 use bt_compiler::plan::{Blame, Member, Storage, Type};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -209,7 +209,8 @@ impl Saves<'_> {
 
     /// The nearest call with stored arguments that leads straight to a node, and its cell.
     fn enclosing_call(&self, id: NodeId) -> Option<(NodeId, usize)> {
-        let is_call = |&above: &NodeId| matches!(self.tree[above].behavior, Behavior::Local { .. });
+        let is_call =
+            |&above: &NodeId| matches!(self.tree[above].operation, Operation::Local { .. });
         self.tree
             .ancestors(id)
             .take_while(is_call)
@@ -221,8 +222,8 @@ impl Saves<'_> {
 
     /// Where a type that cannot be saved is reported.
     fn span(&self, id: NodeId) -> Span {
-        match &self.tree[id].behavior {
-            Behavior::Task { value, .. } | Behavior::Decorate { value, .. } => {
+        match &self.tree[id].operation {
+            Operation::Task { value, .. } | Operation::Decorate { value, .. } => {
                 self.spans.of(Blame::Node(id, value.expression.origin))
             }
             _ => self.spans.node(id),

@@ -10,8 +10,8 @@ use crate::{KeyError, Losses, NodeInfo, Ticket, Value};
 
 /// Since no game can name it, it seals `Tree`. A wrapper forwards these four methods.
 pub trait Sealed {
-    fn __reflect(&self) -> &dyn Reflect;
-    fn __reflect_mut(&mut self) -> &mut dyn Reflect;
+    fn __as_dyn(&self) -> &dyn DynTree;
+    fn __as_dyn_mut(&mut self) -> &mut dyn DynTree;
 
     /// As `Quiet::quiet_for`. A move that does not follow is quiet too if the mover `is_moving`.
     #[inline(always)]
@@ -23,7 +23,7 @@ pub trait Sealed {
     fn __sleep(&mut self, _seconds: f64) {}
 }
 
-pub trait Reflect {
+pub trait DynTree {
     fn name(&self) -> &'static str;
     fn key_names(&self) -> &'static [&'static str];
     fn key(&self, name: &str) -> Option<Value>;
@@ -41,7 +41,7 @@ pub trait Reflect {
     /// Shows what a running node holds: the names that are bound for it, its arguments, and its task.
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     /// The tree of a running `task` or `slot`, or of a slot that is just a field.
-    fn nested(&self, node: usize) -> Option<&dyn Reflect>;
+    fn nested(&self, node: usize) -> Option<&dyn DynTree>;
     /// Whether a tree that it may come to run has a part of this name, or that name itself.
     fn knows_within(&self, name: &str) -> bool;
 
@@ -116,15 +116,15 @@ impl<T: Sealed + ?Sized> Sealed for alloc::boxed::Box<T> {
 macro_rules! __forward_tree {
     (|$this:ident| $inner:expr) => {
         #[inline]
-        fn __reflect(&self) -> &dyn $crate::__private::Reflect {
+        fn __as_dyn(&self) -> &dyn $crate::__private::DynTree {
             let $this = self;
-            $inner.__reflect()
+            $inner.__as_dyn()
         }
 
         #[inline]
-        fn __reflect_mut(&mut self) -> &mut dyn $crate::__private::Reflect {
+        fn __as_dyn_mut(&mut self) -> &mut dyn $crate::__private::DynTree {
             let $this = self;
-            $inner.__reflect_mut()
+            $inner.__as_dyn_mut()
         }
 
         #[inline]
