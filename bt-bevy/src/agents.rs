@@ -72,17 +72,18 @@ where
     C: Context,
     F: QueryFilter + 'static,
 {
-    /// Lets `dt` seconds pass for every tree, and ticks those that are due.
+    /// Lets `dt` seconds pass for every tree, and ticks those that are due and not
+    /// [quiet](bt_core::Quiet).
     pub fn tick_all(&mut self, dt: f32) {
-        self.tick_all_with(
+        self.tick_each::<true>(
             dt,
             #[inline(always)]
             |tree, agent, dt| tree.tick(agent, dt),
         );
     }
 
-    /// Like [`tick_all`](Self::tick_all), but calls `tick` for each tree that is due: to trace it,
-    /// or to show it in a live view.
+    /// Like [`tick_all`](Self::tick_all), but calls `tick` for each tree that is due, quiet or not:
+    /// to trace it, or to show it in a live view.
     pub fn tick_all_with(
         &mut self,
         dt: f32,
@@ -91,17 +92,7 @@ where
         self.tick_each::<false>(dt, tick);
     }
 
-    /// Like [`tick_all_with`](Self::tick_all_with), but lets quiet trees sleep, as
-    /// [`BehaviorPlugin::with_sleep`](crate::BehaviorPlugin::with_sleep) does.
-    pub fn tick_all_unless_quiet(
-        &mut self,
-        dt: f32,
-        tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
-    ) {
-        self.tick_each::<true>(dt, tick);
-    }
-
-    pub(crate) fn tick_each<const SLEEPS: bool>(
+    fn tick_each<const SLEEPS: bool>(
         &mut self,
         dt: f32,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
@@ -276,18 +267,18 @@ where
         's: 'a,
     {
         let (entity, mut behavior, own, body) = row;
-        let is_moving = SLEEPS && C::Host::is_moving(self.lender.scene, &body);
+        let is_moving = C::Host::is_moving(self.lender.scene, &body);
         let (runner, dice) = behavior.bypass_change_detection().split();
-        let answer = runner.__tick_unless_quiet::<SLEEPS>(
-            self.dt,
-            is_moving,
-            #[inline(always)]
-            |tree, dt| {
-                let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-                let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
-                (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
-            },
-        );
+        let tick = |tree: &mut T, dt| {
+            let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
+            let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
+            (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
+        };
+        let answer = if SLEEPS {
+            runner.__tick_unless_quiet(self.dt, is_moving, tick)
+        } else {
+            runner.tick_with(self.dt, tick)
+        };
         if answer.is_some() {
             behavior.set_changed();
         } else if behavior.is_stopping() {

@@ -63,7 +63,7 @@ impl<C: Context> Brains<C> {
 
 /// Runs every tree that a [`Brain`] has chosen, whatever its type.
 ///
-/// For another schedule or for sleep, first add a `BehaviorPlugin<BoxedTree<C>, C>` of your own.
+/// For another schedule, first add a `BehaviorPlugin<BoxedTree<C>, C>` of your own.
 pub struct BrainPlugin<C = DefaultContext>(PhantomData<fn(C)>);
 
 impl<C> Default for BrainPlugin<C> {

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel};
-use bevy_ecs::system::ScheduleSystem;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
+
 use bevy_time::Time;
 use bt_core::{Task, Tree};
 
@@ -27,8 +27,6 @@ use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, eve
 pub struct BehaviorPlugin<T, C = DefaultContext> {
     schedule: InternedScheduleLabel,
     ticks: bool,
-    /// Only a game that sleeps has this second loop, since a tree is inlined into one alone.
-    tick_unless_quiet: Option<fn() -> ScheduleConfigs<ScheduleSystem>>,
     types: PhantomData<fn(T, C)>,
 }
 
@@ -38,7 +36,7 @@ impl<T, C> Default for BehaviorPlugin<T, C> {
         Self {
             schedule: Update.intern(),
             ticks: true,
-            tick_unless_quiet: None,
+
             types: PhantomData,
         }
     }
@@ -59,18 +57,6 @@ impl<T, C: Context> BehaviorPlugin<T, C> {
     #[must_use]
     pub fn in_schedule(mut self, schedule: impl ScheduleLabel) -> Self {
         self.schedule = schedule.intern();
-        self
-    }
-
-    /// Lets [quiet](bt_core::Quiet) trees sleep, and those on a move that does not follow. For them
-    /// a frame builds no context and moves only their timers, which does not mark the [`Behavior`]
-    /// as changed.
-    #[must_use]
-    pub fn with_sleep(mut self, sleeps: bool) -> Self
-    where
-        T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
-    {
-        self.tick_unless_quiet = sleeps.then_some(|| tick::<T, C, true>.into_configs());
         self
     }
 
@@ -103,16 +89,15 @@ where
         C::Host::install::<T>(app, self.schedule);
         if self.ticks {
             // The context's resources need not exist before the agents do.
-            let tick = (self.tick_unless_quiet)
-                .map_or_else(|| tick::<T, C, false>.into_configs(), |system| system());
+            let tick = tick::<T, C>.into_configs();
             #[cfg(feature = "view")]
             let tick = crate::view::or_watched::<T, C>(tick);
             let tick = tick.run_if(any_with_component::<Behavior<T>>);
-            let clocks =
-                move_clocks_of_disabled::<T>.run_if(|known: Res<Known<T>>| known.any_game_clock);
             app.add_systems(
                 self.schedule,
-                (clocks, tick).chain().in_set(BehaviorTickSystems),
+                (move_clocks_of_disabled::<T>, tick)
+                    .chain()
+                    .in_set(BehaviorTickSystems),
             );
         }
     }
@@ -123,7 +108,7 @@ where
     }
 }
 
-fn tick<T, C, const SLEEPS: bool>(
+fn tick<T, C>(
     mut agents: Agents<T, C>,
     time: Res<Time>,
     all: Query<Entity, With<Behavior<T>>>,
@@ -132,11 +117,7 @@ fn tick<T, C, const SLEEPS: bool>(
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
-    agents.tick_each::<SLEEPS>(
-        time.delta_secs(),
-        #[inline(always)]
-        |tree, agent, dt| tree.tick(agent, dt),
-    );
+    agents.tick_all(time.delta_secs());
     if !*warned
         && agents.count() < all.count()
         && let Some(entity) = all.iter().find(|&entity| !agents.contains(entity))
@@ -146,7 +127,7 @@ fn tick<T, C, const SLEEPS: bool>(
     }
 }
 
-/// No tick reaches a disabled entity, but the game's clock runs on for it.
+/// No tick reaches a disabled entity, but its clock runs on for it.
 fn move_clocks_of_disabled<T: Tree + Send + Sync + 'static>(
     mut all: Unfiltered<(Entity, &mut Behavior<T>)>,
     enabled: Query<(), With<Behavior<T>>>,
@@ -158,7 +139,7 @@ fn move_clocks_of_disabled<T: Tree + Send + Sync + 'static>(
     for (entity, mut behavior) in &mut all.query {
         if !enabled.contains(entity) {
             let (runner, _) = behavior.bypass_change_detection().split();
-            runner.__move_game_clock(time.delta_secs());
+            runner.__pass_while_off(time.delta_secs());
         }
     }
 }

@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::ScheduleConfigs;
 use bevy_ecs::system::ScheduleSystem;
 use bevy_time::{Time, TimeSystems, Virtual};
-use bt_core::__private::{Sealed, forward_tree};
+use bt_core::__private::{Nesting, Sealed, forward_tree};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent, Tree};
 use bt_live::LiveView;
 
@@ -156,20 +156,17 @@ impl<T: Tree> Sealed for Traced<'_, T> {
 }
 
 impl<T: Tree + Task<C>, C> Trace<C> for Traced<'_, T> {
-    fn tick_traced_deep(
+    fn tick_traced(
         &mut self,
         cx: &mut C,
         dt: f32,
         mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status {
-        self.0.__tick_nested(cx, dt, Some(&mut listener))
+        self.0
+            .__tick_nested(cx, dt, Nesting::NONE, Some(&mut listener))
     }
 
-    fn abort_traced_deep(
-        &mut self,
-        cx: &mut C,
-        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-    ) {
+    fn abort_traced(&mut self, cx: &mut C, mut listener: impl FnMut(NodePath<'_>, TraceEvent)) {
         self.0.__abort_nested(cx, Some(&mut listener));
     }
 }

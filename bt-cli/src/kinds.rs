@@ -163,14 +163,11 @@ impl Row {
 }
 
 fn limit(kind: &Kind) -> Option<String> {
-    let place = match kind.availability {
+    match kind.availability {
         Availability::Engine => None,
         Availability::Extension => Some("not in the engine".to_owned()),
         Availability::RustOnly => Some("Rust only".to_owned()),
-    };
-    let name = kind.in_rust();
-    let sigil = name.starts_with('@').then(|| format!("`{name}` in Rust"));
-    place.into_iter().chain(sigil).reduce(|a, b| a + "; " + &b)
+    }
 }
 
 fn with_default(setting: &Field) -> String {

@@ -37,7 +37,11 @@ fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, de
             let function = kinds.get(local).map(|it| it.function.clone());
             function.or_else(|| snake_case(&node.head))
         }
-        _ => Some(node.kind.in_rust()),
+        _ => {
+            let name = node.kind.name();
+            let is_taken = kinds.iter().any(|kind| kind.function == name);
+            Some(if is_taken { format!("@{name}") } else { name })
+        }
     };
     *text += name.as_deref().unwrap_or("game_defined");
 

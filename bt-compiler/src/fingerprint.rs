@@ -3,6 +3,7 @@
 //! Saves store them, so nothing here may ever change. That is why this file spells a node for
 //! itself, though labels happen to read alike.
 
+use crate::catalog::Kind;
 use crate::model::{Aborts, Control, Node, NodeId, Operation, Spelled, Tree};
 use crate::source::{Origin, Sources};
 use crate::syntax::{Local, Written};
@@ -215,9 +216,21 @@ fn wording(node: &Node) -> String {
     let settings: Vec<_> = node.written.iter().map(spell).collect();
     match &node.operation {
         Operation::Expression(expression) => expression.rust.text.clone(),
-        _ if settings.is_empty() => node.head.clone(),
-        _ => format!("{}({})", node.head, settings.join(",")),
+        _ if settings.is_empty() => head(node),
+        _ => format!("{}({})", head(node), settings.join(",")),
     }
+}
+
+/// In Rust source, a kind whose name is not reserved is hashed with an `@`, written or not.
+fn head(node: &Node) -> String {
+    let is_bare = matches!(node.origin, Origin::Token(_)) && node.head == node.kind.name();
+    let is_named = Kind::by_key(node.kind.key).is_some();
+    let sigil = if is_bare && is_named && !node.kind.is_reserved() {
+        "@"
+    } else {
+        ""
+    };
+    format!("{sigil}{}", node.head)
 }
 
 /// The text without white space, or the comma that rustfmt adds when it breaks a list over lines.

@@ -64,11 +64,11 @@ pub fn name(node: &Node) -> String {
     }
 }
 
-/// The name by which a game asks whether a node runs: that of the subtree it calls, or the file's path.
+/// The name by which a game asks whether a node runs: that of the function it calls, or the file's path.
 #[must_use]
 pub fn part(node: &Node) -> Option<String> {
     match &node.operation {
-        Operation::Local { .. } | Operation::Compiled { .. } => Some(node.head.clone()),
+        Operation::Local { name, .. } | Operation::Compiled { name, .. } => Some(name.clone()),
         Operation::Subtree { tree, .. } => Some(
             tree.spellings
                 .last()?

@@ -3,6 +3,7 @@
 //! Games depend on `bt-core`. This crate is the workspace's own machinery, and its API may change
 //! in any release.
 
+pub mod builds;
 pub mod catalog;
 pub mod diagnostic;
 pub mod files;

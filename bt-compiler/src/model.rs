@@ -1,6 +1,6 @@
 //! A checked tree: subtrees expanded, names looked up, settings typed and defaults filled in.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub use crate::catalog::Operation;
@@ -241,6 +241,20 @@ impl Tree {
             Operation::When { aborts, .. } if aborts.lower_priority() => Some(id),
             _ => None,
         }
+    }
+
+    /// The fields that its slots name, each with the place of one such slot.
+    #[must_use]
+    pub fn slot_fields(&self) -> BTreeMap<SlotField, &Expression> {
+        let places = self
+            .nodes
+            .iter()
+            .rev()
+            .filter_map(|node| match &node.operation {
+                Operation::Slot { field, .. } => Some((field.slot_field()?, field)),
+                _ => None,
+            });
+        places.collect()
     }
 
     /// The calls of subtrees that led to a node, outermost first, for [`Diagnostic::chain`].

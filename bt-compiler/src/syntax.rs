@@ -242,7 +242,7 @@ pub struct Local {
     pub parameters: Vec<Parameter>,
     /// Its one top node, unless that has been compiled into the game.
     pub body: Option<Node>,
-    /// Whether its body has a `@child`.
+    /// Whether its body has a `child`.
     pub takes_child: bool,
     /// Whether a body that has been compiled can run for more than a tick.
     pub lasts: bool,

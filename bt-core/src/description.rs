@@ -2,8 +2,9 @@
 
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
-use crate::machine::{DynTree, Reading, Sealed, running_in};
-use crate::{NodeInfo, NodePath, ObjectId, Value};
+use crate::machine::{DynTree, Reading, Sealed};
+use crate::nested_trees::running;
+use crate::{NodeInfo, ObjectId, Value};
 
 /// One thing that is true of a tree between two ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,39 +35,6 @@ pub fn facts(tree: &dyn DynTree) -> impl Iterator<Item = Fact> {
     let keys = tree.key_names().iter();
     let keys = keys.filter_map(|&key| Some(Fact::Key(key, tree.key(key)?)));
     running.chain(remembering).chain(events).chain(keys)
-}
-
-fn running(tree: &dyn DynTree) -> impl Iterator<Item = &'static NodeInfo> {
-    running_in(tree.table(), |node| tree.runs(node.id()))
-}
-
-pub(crate) fn visit_running(tree: &dyn DynTree, visit: &mut dyn FnMut(NodePath<'_>)) {
-    for node in running(tree) {
-        visit(NodePath::__new(node, None));
-        if let Some(nested) = tree.nested(node.id()) {
-            visit_running(nested, &mut |inner| {
-                visit(NodePath::__new(node, Some(&inner)));
-            });
-        }
-    }
-}
-
-pub(crate) fn has_restarted(tree: &dyn DynTree) -> bool {
-    let mut nested = running(tree).filter_map(|node| tree.nested(node.id()));
-    tree.has_restarted() || nested.any(has_restarted)
-}
-
-/// `None` if nothing has that name.
-pub fn is_doing(tree: &dyn DynTree, name: &str) -> Option<bool> {
-    let is_it = |node: &NodeInfo| node.is_named(name) || node.id() == 0 && tree.name() == name;
-    let within = |node: &NodeInfo| is_doing(tree.nested(node.id())?, name);
-    if running(tree).any(|node| is_it(node) || within(node) == Some(true)) {
-        return Some(true);
-    }
-    let nodes = || tree.table().iter();
-    let is_known =
-        nodes().any(is_it) || tree.knows_within(name) || nodes().any(|it| within(it).is_some());
-    is_known.then_some(false)
 }
 
 /// Gives the game's name for an object, if it has one.

@@ -54,6 +54,7 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `alloc` | `Crowd`. A boxed task is a task, and a boxed tree a tree. |
+//! | `listen` | A tree counts the time that it sleeps, for `bt-live`'s listeners. That crate turns it on. |
 //! | `reflect` | A tree can derive Bevy's `Reflect`. `bt-bevy` turns it on. |
 //! | `reload` | The macros emit what `bt-live` needs to reload a tree. That crate turns it on. |
 //! | `serde` | `Serialize` and `Deserialize` on a tree cover its running state. |
@@ -86,6 +87,7 @@ mod machine;
 mod macros;
 #[doc(hidden)]
 mod nested;
+mod nested_trees;
 mod node_info;
 mod node_path;
 mod quiet;
@@ -131,7 +133,7 @@ pub use {trace::Trace, trace_event::TraceEvent};
 
 /// What nearly every file with a tree needs.
 pub mod prelude {
-    pub use crate::{Status, Task, Tree, Value, behavior_tree, include_tree};
+    pub use crate::{Decorator, ObjectId, Status, Task, Tree, Value, behavior_tree, include_tree};
 }
 
 /// What generated code calls. None of it is public API.
@@ -152,11 +154,11 @@ pub mod __private {
 
     pub use crate::Status::{Failure, Running, Success};
     pub use crate::builtin::*;
-    pub use crate::description::{Fact, Named, Names, Shown, facts, is_doing};
+    pub use crate::description::{Fact, Named, Names, Shown, facts};
     pub use crate::host::*;
     pub use crate::key::*;
     pub use crate::machine::*;
-    pub use crate::nested::{NoContext, abort_nested, tick_nested};
+    pub use crate::nested::{Nesting, NoContext, abort_nested, tick_in_lane, tick_nested};
     #[cfg(feature = "trace")]
     pub use crate::node_info::Spelling;
     pub use crate::node_info::node;

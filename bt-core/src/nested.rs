@@ -10,6 +10,8 @@
 
 #[cfg(feature = "trace")]
 use crate::Trace;
+use crate::machine::{Sealed, set_frame};
+use crate::rules::{ClockStep, UNPACED, clock_time};
 use crate::trace_event::Listener;
 use crate::{Status, Task};
 
@@ -23,18 +25,60 @@ pub trait Trace<C: ?Sized> {}
 #[cfg(not(feature = "trace"))]
 impl<T, C: ?Sized> Trace<C> for T {}
 
+/// What an outer tree says about time, besides `dt`.
+#[derive(Clone, Copy)]
+pub struct Nesting {
+    frame: f32,
+    /// Whether the outer tree has moved the inner one's clock for this tick already.
+    is_clock_moved: bool,
+}
+
+impl Nesting {
+    /// For a tree that is in no other.
+    pub const NONE: Self = Self::new(UNPACED, false);
+
+    #[inline(always)]
+    #[must_use]
+    pub const fn new(frame: f32, is_clock_moved: bool) -> Self {
+        Self {
+            frame,
+            is_clock_moved,
+        }
+    }
+}
+
 #[inline(always)]
-pub fn tick_nested<T: Task<C> + Trace<C>, C: ?Sized>(
+pub fn tick_nested<T: Sealed + Task<C> + Trace<C>, C: ?Sized>(
     tree: &mut T,
     cx: &mut C,
     dt: f32,
+    nesting: Nesting,
     listener: Option<Listener<'_>>,
 ) -> Status {
-    or_abort(tree, cx, |tree, cx| match listener {
+    if nesting.is_clock_moved {
+        tree.__move_clock(ClockStep::waiting(-clock_time(dt)));
+    }
+    set_frame(tree, Some(nesting.frame));
+    let status = or_abort(tree, cx, |tree, cx| match listener {
         #[cfg(feature = "trace")]
-        Some(listener) => tree.tick_traced_deep(cx, dt, listener),
+        Some(listener) => tree.tick_traced(cx, dt, listener),
         _ => tree.tick(cx, dt),
-    })
+    });
+    set_frame(tree, None);
+    status
+}
+
+#[inline(always)]
+pub fn tick_in_lane<T: Sealed + Task<C>, C: ?Sized>(
+    tree: &mut T,
+    cx: &mut C,
+    dt: f32,
+    frame: f32,
+) -> Status {
+    set_frame(tree, Some(frame));
+    let status = tree.tick(cx, dt);
+    set_frame(tree, None);
+    status
 }
 
 #[inline(always)]
@@ -45,7 +89,7 @@ pub fn abort_nested<T: Task<C> + Trace<C>, C: ?Sized>(
 ) {
     or_abort(tree, cx, |tree, cx| match listener {
         #[cfg(feature = "trace")]
-        Some(listener) => tree.abort_traced_deep(cx, listener),
+        Some(listener) => tree.abort_traced(cx, listener),
         _ => tree.end(cx, true),
     });
 }
@@ -71,7 +115,7 @@ fn or_abort<T: Task<C>, C: ?Sized, R>(
     result
 }
 
-/// The two methods of `Task` that a tree overrides.
+/// The methods of `Task` that a tree overrides.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __nest {
@@ -81,9 +125,20 @@ macro_rules! __nest {
             &mut self,
             __cx: &mut $context,
             __dt: $crate::__private::f32,
+            __nesting: $crate::__private::Nesting,
             __listener: $crate::__private::Option<$crate::__private::Listener<'_>>,
         ) -> $crate::Status {
-            $crate::__private::tick_nested(self, __cx, __dt, __listener)
+            $crate::__private::tick_nested(self, __cx, __dt, __nesting, __listener)
+        }
+
+        #[inline(always)]
+        fn __tick_in_lane(
+            &mut self,
+            __cx: &mut $context,
+            __dt: $crate::__private::f32,
+            __frame: $crate::__private::f32,
+        ) -> $crate::Status {
+            $crate::__private::tick_in_lane(self, __cx, __dt, __frame)
         }
 
         #[inline]

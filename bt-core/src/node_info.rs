@@ -19,7 +19,7 @@ pub struct NodeInfo {
     file: &'static str,
     kind: &'static str,
     label: &'static str,
-    /// That of the subtree that it calls, or the path of the file.
+    /// The name of the function that it calls, or the path of the file.
     name: &'static str,
     #[cfg(feature = "trace")]
     spelling: Spelling,
@@ -87,7 +87,14 @@ impl NodeInfo {
 
     pub(crate) fn is_named(&self, name: &str) -> bool {
         let stem = || self.name.strip_suffix(".tbt")?.rsplit('/').next();
-        !self.name.is_empty() && (self.name == name || stem() == Some(name))
+        // A file writes a game's kind by its key.
+        let head = || {
+            self.label
+                .split('(')
+                .next()
+                .filter(|_| self.kind == "local")
+        };
+        !self.name.is_empty() && (self.name == name || stem().or_else(head) == Some(name))
     }
 
     #[cfg(feature = "trace")]

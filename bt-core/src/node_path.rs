@@ -2,11 +2,12 @@
 
 use core::cell::Cell;
 use core::fmt;
+use core::ops::Deref;
 
 use crate::{NodeInfo, Status};
 
-/// A node at any depth of nested trees, with the `task` and `slot` nodes that lead to it. It displays as
-/// their labels, as in `task(Haul::new()) > wait(2)`.
+/// A node at any depth of nested trees, with the `task` and `slot` nodes that lead to it. It
+/// dereferences to the node, and displays as their labels, as in `task(Haul::new()) > wait(2)`.
 #[derive(Clone, Copy, Debug)]
 pub struct NodePath<'a> {
     outermost: &'static NodeInfo,
@@ -76,9 +77,17 @@ impl<'a> NodePath<'a> {
     }
 }
 
+impl Deref for NodePath<'_> {
+    type Target = NodeInfo;
+
+    fn deref(&self) -> &NodeInfo {
+        self.node()
+    }
+}
+
 impl fmt::Display for NodePath<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.hosts().try_for_each(|host| write!(f, "{host} > "))?;
-        write!(f, "{}", self.node())
+        self.node().fmt(f)
     }
 }

@@ -1,12 +1,14 @@
 //! Trees and tasks that can be left alone for a while.
 
 use crate::Tree;
+use crate::machine::set_frame;
+use crate::rules::ClockStep;
 
 /// Something that is *quiet* at times: a tick would run none of the game's code, change nothing but
 /// time, and answer Running. A `Crowd` and [`Runner::tick_unless_quiet`](crate::Runner::tick_unless_quiet)
 /// leave such ticks out.
 ///
-/// Every tree implements it. Implement it for a [`Task`](crate::Task) of yours, and a tree that rests on
+/// Every tree implements it, and so does a `Runner`. Implement it for a [`Task`](crate::Task) of yours, and a tree that rests on
 /// that task can be quiet too.
 ///
 /// ```
@@ -51,6 +53,23 @@ pub trait Quiet {
 
     /// Makes up for ticks that were left out, whose `dt`s add up to this.
     fn sleep(&mut self, seconds: f64);
+
+    /// Moves only the clock, of an agent whose tick has been put off.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __wait(&mut self, _seconds: f64) {}
+
+    /// Gives the frame's length before the tick that was put off, and `None` after it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __set_frame(&mut self, _frame: Option<f32>) {}
+
+    /// Whether it can be quiet right after a tick that did not answer Running.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __rests_when_done(&self) -> bool {
+        false
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -63,5 +82,15 @@ impl<T: Tree> Quiet for T {
     #[inline(always)]
     fn sleep(&mut self, seconds: f64) {
         self.__sleep(seconds);
+    }
+
+    #[inline(always)]
+    fn __wait(&mut self, seconds: f64) {
+        self.__move_clock(ClockStep::waiting(seconds));
+    }
+
+    #[inline(always)]
+    fn __set_frame(&mut self, frame: Option<f32>) {
+        set_frame(self, frame);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::Status;
 use crate::machine::Lane;
+use crate::nested::Nesting;
 use crate::trace_event::Listener;
 
 /// A leaf that keeps state over several ticks. `C` is what it needs of the game.
@@ -71,10 +72,23 @@ pub trait Task<C: ?Sized> {
     }
 
     /// A tick outside the lane, where the outer tree's `abort` would not find the task after a panic.
-    /// A tree overrides this and the next, to end its own tasks then, and to be traced.
+    /// A tree overrides this and the next two, to end its own tasks then, to keep the outer tree's
+    /// time, and to be traced.
     #[doc(hidden)]
     #[inline(always)]
-    fn __tick_nested(&mut self, cx: &mut C, dt: f32, _: Option<Listener<'_>>) -> Status {
+    fn __tick_nested(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        _: Nesting,
+        _: Option<Listener<'_>>,
+    ) -> Status {
+        self.tick(cx, dt)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __tick_in_lane(&mut self, cx: &mut C, dt: f32, _frame: f32) -> Status {
         self.tick(cx, dt)
     }
 
@@ -88,11 +102,11 @@ pub trait Task<C: ?Sized> {
     /// for each of them and another for the abort.
     #[doc(hidden)]
     #[inline(always)]
-    fn __again(&mut self, cx: &mut C, dt: f32) -> Tick<Self>
+    fn __again(&mut self, cx: &mut C, dt: f32, frame: f32) -> Tick<Self>
     where
         Self: Sized,
     {
-        let status = self.tick(cx, dt);
+        let status = self.__tick_in_lane(cx, dt, frame);
         if matches!(status, Status::Running) {
             return Tick::Stayed;
         }
@@ -120,9 +134,15 @@ macro_rules! impl_task_for_pointer {
                 &mut self,
                 cx: &mut C,
                 dt: f32,
+                nesting: Nesting,
                 listener: Option<Listener<'_>>,
             ) -> Status {
-                T::__tick_nested(self, cx, dt, listener)
+                T::__tick_nested(self, cx, dt, nesting, listener)
+            }
+
+            #[inline]
+            fn __tick_in_lane(&mut self, cx: &mut C, dt: f32, frame: f32) -> Status {
+                T::__tick_in_lane(self, cx, dt, frame)
             }
 
             #[inline]
@@ -172,9 +192,9 @@ pub enum Outcome<T> {
 /// A task's first tick. It starts outside its lane, which may hold a rival that is still alive.
 #[inline(always)]
 #[doc(hidden)]
-pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32) -> Tick<T> {
+pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32, frame: f32) -> Tick<T> {
     task.start(cx);
-    let status = task.__tick_nested(cx, dt, None);
+    let status = task.__tick_nested(cx, dt, Nesting::new(frame, false), None);
     if matches!(status, Status::Running) {
         return Tick::Started(task);
     }

@@ -1,7 +1,7 @@
 //! Work that the game finishes in its own time.
 
 use crate::Status;
-use crate::machine::NodeState;
+use crate::machine::{NodeState, StateSort};
 use crate::rules::forever_if;
 
 /// Stands for one run of one `latent` node of one agent. Hand it to
@@ -64,7 +64,11 @@ impl core::fmt::Debug for Latent {
     }
 }
 
-impl NodeState for Latent {}
+impl NodeState for Latent {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+}
 
 #[doc(hidden)]
 impl Latent {

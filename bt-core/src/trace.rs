@@ -26,61 +26,37 @@ use crate::{NodeInfo, NodePath, Status, Tree};
 /// assert_eq!(failed, ["self.ammo > 0", "sequence"]);
 /// ```
 pub trait Trace<C: ?Sized>: Tree {
-    /// Like `tick`.
+    /// Like `tick`. The listener hears of the nodes of nested trees too.
     fn tick_traced(
-        &mut self,
-        cx: &mut C,
-        dt: f32,
-        listener: impl FnMut(&'static NodeInfo, TraceEvent),
-    ) -> Status {
-        self.tick_traced_deep(cx, dt, outermost(listener))
-    }
-
-    /// Like `abort`.
-    fn abort_traced(&mut self, cx: &mut C, listener: impl FnMut(&'static NodeInfo, TraceEvent)) {
-        self.abort_traced_deep(cx, outermost(listener));
-    }
-
-    /// Like [`tick_traced`](Self::tick_traced), and tells of the nodes of nested trees too.
-    fn tick_traced_deep(
         &mut self,
         cx: &mut C,
         dt: f32,
         listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status;
 
-    /// The same for `abort`.
-    fn abort_traced_deep(&mut self, cx: &mut C, listener: impl FnMut(NodePath<'_>, TraceEvent));
+    /// Like `abort`.
+    fn abort_traced(&mut self, cx: &mut C, listener: impl FnMut(NodePath<'_>, TraceEvent));
 }
 
 #[cfg(feature = "alloc")]
 impl<T: crate::AnyTree<C> + ?Sized, C: ?Sized> Trace<C> for alloc::boxed::Box<T> {
-    fn tick_traced_deep(
+    fn tick_traced(
         &mut self,
         cx: &mut C,
         dt: f32,
         mut listener: impl FnMut(NodePath<'_>, TraceEvent),
     ) -> Status {
-        T::__tick_nested(self, cx, dt, Some(&mut listener))
+        T::__tick_nested(
+            self,
+            cx,
+            dt,
+            crate::nested::Nesting::NONE,
+            Some(&mut listener),
+        )
     }
 
-    fn abort_traced_deep(
-        &mut self,
-        cx: &mut C,
-        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
-    ) {
+    fn abort_traced(&mut self, cx: &mut C, mut listener: impl FnMut(NodePath<'_>, TraceEvent)) {
         T::__abort_nested(self, cx, Some(&mut listener));
-    }
-}
-
-#[inline(always)]
-fn outermost(
-    mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
-) -> impl FnMut(NodePath<'_>, TraceEvent) {
-    move |path, event| {
-        if let (node, None) = path.__parts() {
-            listener(node, event);
-        }
     }
 }
 

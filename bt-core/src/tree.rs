@@ -2,11 +2,12 @@
 
 use core::fmt::Display;
 
-use crate::description::{self, Explanation};
-use crate::machine::{Message, Sealed, running_in};
+use crate::description::Explanation;
+use crate::machine::{Message, Sealed};
+use crate::nested_trees::{self, ActivePath};
 use crate::{
-    KeyError, Losses, NodeInfo, NodePath, ObjectId, StartValueError, Task, Ticket, UnknownName,
-    Value, start_values,
+    KeyError, Losses, NodeInfo, ObjectId, StartValueError, Task, Ticket, UnknownName, Value,
+    start_values,
 };
 
 /// Keys by name, events, tickets and inspection, for scripts and tools. The macros implement it,
@@ -83,8 +84,8 @@ pub trait Tree: Sealed {
     }
 
     /// Holds an event for the `event_received` nodes, in place of an earlier one of that name.
-    /// It is handed on to the tree of each `task` or `slot` that has `events = true`. Returns `false`
-    /// if no node listens for it.
+    /// Nested trees get it too: a task's while it runs, and a slot's at any time. Returns `false` if
+    /// no node listens for it.
     fn send_event(&mut self, name: &str) -> bool {
         self.send_event_with(name, Value::Empty)
     }
@@ -110,36 +111,32 @@ pub trait Tree: Sealed {
         self.__as_dyn().table()
     }
 
-    /// Whether the node with this [id](NodeInfo::id) is running.
+    /// Whether the node with this [id](NodeInfo::id) in [`nodes`](Self::nodes) is running.
     fn is_running(&self, node: usize) -> bool {
         self.__as_dyn().runs(node)
     }
 
-    /// The running nodes from the top down, in the order of [`nodes`](Self::nodes). Under a
-    /// `parallel` or a `race` the path forks. It is empty if the tree is not running.
+    /// The running nodes from the top down. A `task` or a `slot` is followed by the running nodes of
+    /// its tree, and under a `parallel` or a `race` the path forks. It is empty if nothing is running.
     fn active_path(&self) -> impl Iterator<Item = &'static NodeInfo>
     where
         Self: Sized,
     {
-        running_in(self.nodes(), |node| self.is_running(node.id()))
+        ActivePath::new(self.__as_dyn())
     }
 
-    /// Visits the same nodes and, after each `task` or `slot`, those of the tree that it runs.
-    fn active_path_deep(&self, mut visit: impl FnMut(NodePath<'_>))
-    where
-        Self: Sized,
-    {
-        description::visit_running(self.__as_dyn(), &mut visit);
-    }
-
-    /// Whether a part of it is running, at any depth: a local subtree by its function's name, a
-    /// file by its path or its name without `.tbt`, or a tree by its struct's name.
+    /// Whether a part of it is running, at any depth: a local subtree or a game's kind by its
+    /// function's name, a file by its path or its name without `.tbt`, or a tree by its struct's name.
     ///
     /// # Errors
     ///
-    /// If nothing has that name. What a boxed tree has is known only while it is there to ask.
+    /// If nothing has that name. What a `dyn AnyTree` or a mod has is known only while it is there to ask.
     fn is_doing(&self, name: &str) -> Result<bool, UnknownName> {
-        description::is_doing(self.__as_dyn(), name).ok_or(UnknownName)
+        let tree = self.__as_dyn();
+        let is_doing = nested_trees::is_doing(tree, name);
+        (is_doing || nested_trees::knows(tree, name))
+            .then_some(is_doing)
+            .ok_or(UnknownName)
     }
 
     /// What the tree is doing, for people: the running branch with its timers, arguments, tasks and
@@ -160,23 +157,10 @@ pub trait Tree: Sealed {
         Explanation(self, name_of)
     }
 
-    /// Whether it was loaded from a save made before the tree was edited, and has not been ticked
-    /// or aborted since. Its fields were kept, but whatever was running is lost, with no `end`.
-    fn restarted_on_load(&self) -> bool {
-        self.__as_dyn().has_restarted()
-    }
-
-    /// The same for it or any tree that it is running, at any depth.
-    fn restarted_on_load_deep(&self) -> bool {
-        description::has_restarted(self.__as_dyn())
-    }
-
-    /// What its save lost to an edit of the tree. Ask before the first tick.
+    /// What its save, and those of the trees in it, lost to an edit. Fields are always kept. Ask
+    /// before the first tick.
     fn lost_on_load(&self) -> Losses {
-        Losses {
-            run: self.restarted_on_load(),
-            ..self.__as_dyn().losses()
-        }
+        nested_trees::losses(self.__as_dyn())
     }
 }
 

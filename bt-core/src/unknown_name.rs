@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// No local subtree, file or nested tree has the name that [`Tree::is_doing`](crate::Tree::is_doing)
+/// No local subtree, kind, file or nested tree has the name that [`Tree::is_doing`](crate::Tree::is_doing)
 /// was given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,6 +1,7 @@
-//! Change a compiled behavior tree while the game runs: reload its files, load mods, and watch it.
+//! Change a compiled behavior tree while the game runs, and watch it.
 //!
-//! Wrap an included tree in [`Reloading`], and turn on the `reload` feature while you develop.
+//! [`Reloading`] wraps a tree whose nodes may come from a file at run time: a new version of its
+//! own files, or a mod. A profile, a recorder and the live view wrap nothing, and listen to ticks.
 //!
 //! # Features
 //!
@@ -9,36 +10,37 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `mods` | `Mod` makes a tree from text, with the game's own kinds. It includes `trace`. |
+//! | `reflect` | `Reloading` implements Bevy's `Reflect`. |
 //! | `reload` | `Reloading` follows its files, and `Interpreter` runs a file with no Rust at all. It includes `mods`. |
-//! | `serde` | A `Modded` can be saved, and a `Reloading` saves as the tree that it wraps. |
-//! | `trace` | `Reloading` implements `Trace`, and `Profiled` counts what each node does. |
-//! | `view` | `LiveView` shows a running tree in the browser, and `Recorded` writes its run to a file. It includes `trace`. |
+//! | `serde` | `Reloading` is saved and loaded. |
+//! | `trace` | `Reloading` implements `Trace`, and a `Profile` counts what each node does. |
+//! | `view` | `LiveView` shows a running tree in the browser, and a `Recorder` writes its run to a file. It includes `trace`. |
 
 mod run;
 #[cfg(any(feature = "mods", feature = "view"))]
 mod sync;
 #[cfg(feature = "trace")]
 mod watch;
-#[cfg(feature = "trace")]
-mod wrapper;
 
 pub use run::error::LoadError;
 #[cfg(feature = "reload")]
 pub use run::interpreter::Interpreter;
 #[cfg(feature = "mods")]
-pub use run::mods::{Mod, Modded};
+pub use run::mods::Mod;
 pub use run::reloading::{Reloadable, Reloading};
 #[cfg(feature = "trace")]
-pub use watch::profile::{NodeProfile, Oscillation, Profile, Profiled};
+pub use watch::listener::Listener;
+#[cfg(feature = "trace")]
+pub use watch::profile::{NodeProfile, Oscillation, Profile};
 #[cfg(feature = "view")]
-pub use watch::view::{LiveView, Recorded};
+pub use watch::view::{LiveView, Recorder};
 
 /// What the workspace's own tools call. None of it is public API.
 #[cfg(feature = "reload")]
 #[doc(hidden)]
 pub mod __private {
     pub use crate::run::files::error_of;
-    pub use crate::run::interpreter::{Opening, open};
+    pub use crate::run::interpreter::{Opening, interpreting, model_of, open};
     pub use crate::run::version::{StandIn, StandIns};
     #[cfg(feature = "view")]
     pub use crate::watch::view::{

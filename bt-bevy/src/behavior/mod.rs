@@ -81,15 +81,6 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self
     }
 
-    /// Whether the tree's clock is the game's, as in the Tallow engine: an event then ages from when
-    /// it was sent, not from the next tick, and cooldowns, throttles and events run on while it is
-    /// switched off or its entity is disabled.
-    #[must_use]
-    pub fn with_game_clock(mut self, game_clock: bool) -> Self {
-        self.runner = self.runner.with_game_clock(game_clock);
-        self
-    }
-
     /// Seeds its random numbers, which otherwise come from its entity and the [`BehaviorSeed`].
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
@@ -105,17 +96,6 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     pub fn with_values(mut self, values: &str) -> Result<Self, StartValueError> {
         self.tree_mut().set_keys(values)?;
         Ok(self)
-    }
-
-    /// Stores the start values that it can, as [`Tree::set_keys_lenient`] does.
-    #[must_use]
-    pub fn with_values_lenient(
-        mut self,
-        values: &str,
-        skipped: impl FnMut(StartValueError),
-    ) -> Self {
-        self.runner = self.runner.with_values_lenient(values, skipped);
-        self
     }
 
     /// The tree.
@@ -149,6 +129,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     }
 
     /// Switches it on or off. If it is off when the trees next tick, its running tasks are aborted.
+    /// Cooldowns run out and events age all the same.
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled {
             self.stopping = false;
@@ -205,11 +186,6 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
             .map_or(0, |seed| seed.0);
         if let Some(mut behavior) = world.get_mut::<Self>(entity) {
             behavior.dice.seed_once(seed, object_of(entity));
-            if behavior.runner.__has_game_clock()
-                && let Some(mut known) = world.get_resource_mut::<Known<T>>()
-            {
-                known.any_game_clock = true;
-            }
         }
         if !world.contains_resource::<Known<T>>() {
             world.commands().queue(|world: &mut World| {
@@ -225,18 +201,11 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
 /// Present once `T` has a plugin, or the lack of one has been reported.
 #[derive(Resource)]
-pub(crate) struct Known<T: Send + Sync + 'static> {
-    /// Until one has been inserted, disabled entities need not be looked for.
-    pub(crate) any_game_clock: bool,
-    tree: PhantomData<T>,
-}
+pub(crate) struct Known<T: Send + Sync + 'static>(PhantomData<T>);
 
 impl<T: Send + Sync + 'static> Known<T> {
     pub(crate) fn new() -> Self {
-        Self {
-            any_game_clock: false,
-            tree: PhantomData,
-        }
+        Self(PhantomData)
     }
 }
 

@@ -1,20 +1,20 @@
 //! An object that runs the tree, and what the story says of it.
 
 use bt_core::host::Body;
-use bt_core::{NodeInfo, ObjectId, Status, Trace, TraceEvent, Tree};
-use bt_live::{Interpreter, LiveView, Recorded};
+use bt_core::{NodeInfo, NodePath, ObjectId, Status, TraceEvent, Tree};
+use bt_live::{Interpreter, Listener, LiveView, Recorder};
 use bt_world::{Object, World};
 
 use super::cause::{self, Cause};
 use super::logger;
 use super::names::Names;
-use crate::output;
 
 pub struct Actor {
     pub id: ObjectId,
     /// Its object's name, with the id if several run the tree.
     pub name: String,
-    pub tree: Recorded<Interpreter>,
+    pub tree: Interpreter,
+    pub recorder: Option<Recorder>,
     /// The last of the running leaves, which pictures show.
     activity: Option<&'static NodeInfo>,
     status: Option<Status>,
@@ -30,7 +30,8 @@ pub fn cast(objects: &[&Object], tree: &Interpreter) -> Vec<Actor> {
             1 => object.name().to_owned(),
             _ => format!("{} {}", object.name(), object.id().0),
         },
-        tree: Recorded::new(tree.clone()),
+        tree: tree.clone(),
+        recorder: None,
         activity: None,
         status: None,
         stand_ins: Vec::new(),
@@ -42,12 +43,13 @@ impl Actor {
     /// Aborts its tree and goes on with another, as a reload would.
     pub fn recast(&mut self, world: &mut World, mut tree: Interpreter) {
         if world.object(self.id).is_some() {
-            self.tree.abort(&mut world.agent(self.id));
+            self.recorder
+                .abort(&mut self.tree, &mut world.agent(self.id));
         }
         for key in self.tree.keys() {
             _ = tree.set_key(key, self.tree.get_key(key).unwrap_or_default());
         }
-        (*self.tree, self.activity) = (tree, None);
+        (self.tree, self.activity) = (tree, None);
     }
 
     pub fn tick(&mut self, world: &mut World, names: &mut Names, dt: f32, view: Option<&LiveView>) {
@@ -59,7 +61,8 @@ impl Actor {
         }
         let mut cx = world.agent(self.id);
         let (mut started, mut failed, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new());
-        let listener = |node: &'static NodeInfo, event| {
+        let listener = |path: NodePath<'_>, event| {
+            let node = path.node();
             match event {
                 TraceEvent::Started => started.push(node),
                 TraceEvent::Failed => failed.push(node),
@@ -69,10 +72,8 @@ impl Actor {
                 stand_ins.push((node, event));
             }
         };
-        let status = match view {
-            Some(view) => view.__tick_traced(&self.name, &mut self.tree, &mut cx, dt, listener),
-            None => self.tree.tick_traced(&mut cx, dt, listener),
-        };
+        let mut listeners = (view.map(|view| view.agent(&self.name)), &mut self.recorder);
+        let status = listeners.tick_traced(&mut self.tree, &mut cx, dt, listener);
 
         for text in logger::take() {
             cx.narrate(format!("logs {text:?}"));
@@ -107,16 +108,16 @@ impl Actor {
     }
 
     fn tell_failure(&self, world: &mut World, cause: Option<Cause>) {
-        let mut text = "fails".to_owned();
-        if let Some(Cause { node, reason }) = cause {
-            let detail = format!(" at {node} ({}:{}): {reason}", node.file(), node.line());
-            // The tests of the release pin the bare word for this kind.
-            if node.kind() == "event.received" {
-                output::message(&format!("note: {} fails{detail}", self.name));
-            } else {
-                text += &detail;
-            }
-        }
+        let text = cause.map_or_else(
+            || "fails".to_owned(),
+            |Cause { node, reason }| {
+                format!(
+                    "fails at {node} ({}:{}): {reason}",
+                    node.file(),
+                    node.line()
+                )
+            },
+        );
         world.narrate(self.id, text);
     }
 

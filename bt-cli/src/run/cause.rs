@@ -1,8 +1,10 @@
 //! Says at which node a tree failed, and why.
 
 use bt_compiler::catalog::Kind;
+use bt_compiler::model::Operation;
 use bt_core::host::Pattern;
 use bt_core::{NodeInfo, Tree, Value};
+use bt_live::__private::model_of;
 use bt_live::Interpreter;
 use bt_world::World;
 
@@ -61,6 +63,8 @@ fn pattern(node: &NodeInfo) -> Option<Pattern<'static>> {
 }
 
 fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
+    #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+    use Operation::*;
     let text = |name| setting(node, name).unwrap_or_default();
     let key = text("key");
     let value = tree.get_key(key).unwrap_or_default();
@@ -70,37 +74,89 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
         }
         value => matches!(value, Value::Object(_) | Value::Position(_)),
     };
-    match node.kind() {
-        "see" => format!(
+    match &model_of(tree)[node.id()].operation {
+        See { .. } => format!(
             "no \"{}\" is within {}, in its field of view and in line of sight",
             text("object"),
             text("range")
         ),
-        "near" => format!("no \"{}\" is within {}", text("object"), text("distance")),
-        "hear" => "it hears no new noise".to_owned(),
-        "event.received" => format!("no event \"{}\" has come lately", text("event")),
-        "chance" => "the draw went against it".to_owned(),
-        "within" if has_place => format!("\"{key}\" is more than {} away", text("distance")),
-        "nav.target" if has_place => format!("there is no way to \"{key}\""),
-        "within" | "nav.target" | "nav.face" => {
+        Near { .. } => format!("no \"{}\" is within {}", text("object"), text("distance")),
+        Hear { .. } => "it hears no new noise".to_owned(),
+        EventReceived { .. } | EventTake { .. } => {
+            format!("no event \"{}\" has come lately", text("event"))
+        }
+        Chance { .. } => "the draw went against it".to_owned(),
+        Within { .. } if has_place => format!("\"{key}\" is more than {} away", text("distance")),
+        NavTarget { .. } if has_place => format!("there is no way to \"{key}\""),
+        Within { .. } | NavTarget { .. } | NavFace { .. } => {
             format!("the key \"{key}\" is {value}, and not a position or an object")
         }
-        "bb.has" | "bb.flag" | "bb.compare" => format!("the key \"{key}\" is {value}"),
-        "nav.object" => format!(
+        BbHas { .. } | BbFlag { .. } | BbCompare { .. } => format!("the key \"{key}\" is {value}"),
+        NavObject { .. } => format!(
             "it finds no way to another object that matches \"{}\"",
             text("object")
         ),
-        "nav.patrol" => format!(
+        NavPatrol { .. } => format!(
             "it finds no way to the next child of \"{}\", or there is none",
             text("waypoints")
         ),
-        "nav.position" | "nav.wander" => "there is no way there".to_owned(),
-        "call" | "local" => "its stand-in is set to fail".to_owned(),
-        "timeout" => "the time ran out".to_owned(),
-        "cooldown" => "it has not cooled down yet".to_owned(),
-        "once" | "throttle" => "it repeats its child's last failure".to_owned(),
-        "invert" | "fail" => "its child succeeded".to_owned(),
-        _ => "a child failed earlier".to_owned(),
+        NavPosition { .. } | NavWander { .. } => "there is no way there".to_owned(),
+        Call { .. } | Compiled { .. } => "its stand-in is set to fail".to_owned(),
+        Timeout { .. } => "the time ran out".to_owned(),
+        CooldownOn { group: Some(_), .. } => {
+            format!("the group \"{}\" has not cooled down yet", text("group"))
+        }
+        Cooldown { .. } | CooldownOn { .. } => "it has not cooled down yet".to_owned(),
+        Once { .. } | Throttle { .. } => "it repeats its child's last failure".to_owned(),
+        Invert { .. } | Fail { .. } => "its child succeeded".to_owned(),
+        Parallel { .. } => "a child failed earlier".to_owned(),
+        Quorum { .. } => "too few of its children can still succeed".to_owned(),
+        WeightedSelector { .. } => "no child that is left has a weight above 0".to_owned(),
+        UtilitySelector { .. } | ReactiveUtility { .. } => {
+            "no child that is left has a score".to_owned()
+        }
+        // By themselves these never fail, or only in the same tick as a child, which is then the cause.
+        Sequence
+        | Selector
+        | ReactiveSequence
+        | ReactiveSelector
+        | RandomSelector
+        | RandomSequence
+        | ResumingSequence
+        | RoundRobin
+        | Branch
+        | Race
+        | Subtree { .. }
+        | Score { .. }
+        | Succeed { .. }
+        | Repeat { .. }
+        | Retry { .. }
+        | UntilFail { .. }
+        | UntilSuccess { .. }
+        | Service { .. }
+        | When { .. }
+        | Wait { .. }
+        | Idle
+        | Log { .. }
+        | EventSend { .. }
+        | BbClear { .. }
+        | BbSet { .. }
+        | BbNumber { .. }
+        | BbHere { .. }
+        | NavStop => "the live view forced it to".to_owned(),
+        Child
+        | Decorate { .. }
+        | Task { .. }
+        | Slot { .. }
+        | Latent { .. }
+        | Expression(_)
+        | Local { .. }
+        | If { .. }
+        | Match(_)
+        | While(_)
+        | ForRange(_)
+        | ForList(_)
+        | Invalid => unreachable!("a sound file holds no Rust"),
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use bt_core::{ObjectId, Tree};
 use bt_live::__private::{Ground, record_world, show_moment, show_world};
-use bt_live::{Interpreter, LiveView};
+use bt_live::{Interpreter, LiveView, Recorder};
 use bt_world::World;
 use serde_json::Value;
 
@@ -28,7 +28,6 @@ pub struct Stage {
     actors: Vec<Actor>,
     ground: Ground,
     story: VecDeque<String>,
-    is_recording: bool,
 }
 
 impl Stage {
@@ -39,7 +38,6 @@ impl Stage {
             names,
             actors,
             story: VecDeque::new(),
-            is_recording: false,
         }
     }
 
@@ -56,17 +54,18 @@ impl Stage {
     }
 
     pub fn record_to(&mut self, file: &Path) -> io::Result<()> {
-        let names = self.names_of_objects();
-        let tree = &mut self.actors[0].tree;
-        tree.name_objects(names);
-        self.is_recording = true;
-        tree.record_to(file)?;
-        record_world(tree, &self.ground, &Value::Null);
+        let mut recorder = Recorder::create(file)?;
+        recorder.name_objects(self.names_of_objects());
+        record_world(&mut recorder, &self.ground, &Value::Null);
+        self.actors[0].recorder = Some(recorder);
         Ok(())
     }
 
     pub fn stop_recording(&mut self) -> io::Result<()> {
-        self.actors[0].tree.stop_recording()
+        self.actors[0]
+            .recorder
+            .take()
+            .map_or(Ok(()), Recorder::finish)
     }
 
     /// Has everyone go over to another tree, unless it has the same nodes.
@@ -98,9 +97,10 @@ impl Stage {
         if let Some(view) = view {
             show_moment(view, moment);
         }
-        if self.is_recording {
-            let moment = moment(&self.actors[0].name);
-            record_world(&mut self.actors[0].tree, &self.ground, &moment);
+        let first = &self.actors[0];
+        let recorded = first.recorder.as_ref().map(|_| moment(&first.name));
+        if let Some((recorder, moment)) = self.actors[0].recorder.as_mut().zip(recorded) {
+            record_world(recorder, &self.ground, &moment);
         }
         text
     }

@@ -105,7 +105,7 @@ kinds! {
     [Engine, Decorator] "timeout" => Timeout { seconds: Number = "5"; child: NodeId }
     /// Runs its child until it finishes for the first time, and gives that result from then on.
     [Engine, Decorator] "once" => Once { ; child: NodeId }
-    /// Does some work before its child: when it starts, and again after each `every` seconds, give or
+    /// Does some work before its child: when it starts, and then once in `every` seconds, give or
     /// take a uniform `deviation`. The work is `run`, or else the first of two children.
     [Extension, Decorator] "service" => Service {
         run: Optional(Any), every: Number = "0.5", deviation: Number = "0"
@@ -122,14 +122,13 @@ kinds! {
     [RustOnly, Decorator] "decorate" => Decorate {
         value: Constructor, with: Optional(Lent); child: NodeId
     }
-    /// Builds a `Task` when it starts, and runs it. With `events`, that is a tree, which is sent the
-    /// events that this one is.
+    /// Builds a `Task` when it starts, and runs it.
     [RustOnly, Code] "task" => Task {
-        value: Constructor, with: Optional(Lent), events: Flag = "false"
+        value: Constructor, with: Optional(Lent)
     }
-    /// Runs the `Task` that a field holds, and leaves it there. `events` is as for `task`.
+    /// Runs the `Task` that a field holds, and leaves it there.
     [RustOnly, Code] "slot" => Slot {
-        field: Expression(Lent), with: Optional(Lent), events: Flag = "false"
+        field: Expression(Lent), with: Optional(Lent)
     }
     /// Gives `begin` a ticket, and runs until the game hands the ticket back with a result.
     [RustOnly, Code] "latent" => Latent {
@@ -243,9 +242,9 @@ kinds! {
         /// A leaf that is a Rust expression.
         Expression(Expression),
         /// A call of a local subtree or of a game's kind, whose body is its child.
-        Local { local: usize, arguments: Vec<Argument>, evaluated: Vec<Evaluated>, child: NodeId },
+        Local { local: usize, name: String, arguments: Vec<Argument>, evaluated: Vec<Evaluated>, child: NodeId },
         /// A game's kind whose body has been compiled, with what a file gives for each parameter.
-        Compiled { local: usize, settings: Vec<Argument>, lasts: bool },
+        Compiled { local: usize, name: String, settings: Vec<Argument>, lasts: bool },
         /// An `@if`. With one child, it has an answer for a false condition: success, or else failure.
         If { control: Control, skips_to_success: Option<bool> },
         /// A `@match`, with a child for each arm.

@@ -3,8 +3,9 @@
 use super::kinds::KINDS;
 use super::schema::Kind;
 
-/// The kinds that Rust source writes without `@`. One more would capture some game's function.
-const BARE: &str = "root sequence selector reactive_sequence reactive_selector random_selector \
+/// The names that mean the kind even where the game has a function of that name. The list is
+/// closed, since one more would silently capture such a function, and saves depend on it too.
+const RESERVED: &str = "root sequence selector reactive_sequence reactive_selector random_selector \
     weighted_selector utility_selector parallel race subtree invert succeed fail repeat retry \
     until_fail until_success cooldown timeout once service when decorate task slot latent wait log \
     call chance event_received event_send bb_has bb_clear bb_set bb_flag bb_number bb_compare \
@@ -25,22 +26,13 @@ impl Kind {
         let spelled = |key: &'static str| key.bytes().map(|b| if b == b'.' { b'_' } else { b });
         let is_its =
             |kind: &&Self| kind.key.len() == name.len() && spelled(kind.key).eq(name.bytes());
-        let kind = KINDS.iter().find(is_its)?;
-        (name != written || is_bare(name)).then_some(kind)
+        KINDS.iter().find(is_its)
     }
 
-    /// How Rust source writes it: its name, after an `@` if it needs one.
+    /// Whether its name wins over a function of the game's, and is ruled out for a parameter.
     #[must_use]
-    pub fn in_rust(&self) -> String {
+    pub fn is_reserved(&self) -> bool {
         let name = self.name();
-        if is_bare(&name) {
-            name
-        } else {
-            format!("@{name}")
-        }
+        RESERVED.split(' ').any(|reserved| reserved == name)
     }
-}
-
-fn is_bare(name: &str) -> bool {
-    BARE.split(' ').any(|bare| bare == name)
 }

@@ -160,6 +160,8 @@ pub enum Trigger {
     Success,
     Failure,
     End,
+    /// A success or a failure, but no abort. It is the trigger of `cooldown`, and has no word.
+    Finish,
 }
 
 impl Trigger {
@@ -171,7 +173,7 @@ impl Trigger {
     pub fn follows(self, success: bool) -> bool {
         matches!(
             (self, success),
-            (Self::Success, true) | (Self::Failure, false) | (Self::End, _)
+            (Self::Success, true) | (Self::Failure, false) | (Self::End | Self::Finish, _)
         )
     }
 }
@@ -226,6 +228,15 @@ pub struct Expression {
     pub needs_tick: bool,
 }
 
+/// A field whose trees keep the agent's clock and hear its events, even while no slot runs them.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SlotField {
+    /// What follows `self.`, such as `gear.weapons`.
+    pub path: String,
+    /// Whether the slot runs one element of it, as in `self.gear.weapons[index]`.
+    pub is_list: bool,
+}
+
 impl Expression {
     /// Whether it is a place within `self` that takes nothing else to find.
     #[must_use]
@@ -243,10 +254,24 @@ impl Expression {
         self.is_own_field() && !self.rust.text.contains(['(', '{', '!', '='])
     }
 
-    /// Whether it is such a place, and is always there.
+    /// The field that a slot with this place names, if that is always there.
     #[must_use]
-    pub fn is_plain_field(&self) -> bool {
-        self.is_readable_field() && !self.rust.text.contains('[')
+    pub fn slot_field(&self) -> Option<SlotField> {
+        let text: String = self.rust.text.split_whitespace().collect();
+        let within = text.strip_prefix("self.")?;
+        let is_in_path = |c: char| c.is_alphanumeric() || "_.#".contains(c);
+        let (path, index) =
+            within.split_at(within.find(|c| !is_in_path(c)).unwrap_or(within.len()));
+        let mut depths = index.chars().scan(0, |depth, c| {
+            *depth += i32::from(c == '[') - i32::from(c == ']');
+            Some(*depth)
+        });
+        let is_list =
+            index.starts_with('[') && depths.any(|depth| depth == 0) && depths.next().is_none();
+        (index.is_empty() || is_list).then(|| SlotField {
+            path: path.to_owned(),
+            is_list,
+        })
     }
 
     /// The values in the tree's state that it reads.

@@ -83,21 +83,81 @@ fn starved_siblings(tree: &Tree, parent: NodeId, endings: &[Endings]) -> Vec<Dia
 
 /// Whether a node is quick only while a cooldown in it is closed, and so is slow time after time.
 fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
-    use Operation::{
-        Cooldown, CooldownOn, Fail, Invert, Local, Selector, Sequence, Subtree, Succeed, Throttle,
-    };
+    #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+    use Operation::*;
     match tree[id].operation {
         Cooldown { child, .. } | CooldownOn { child, .. } | Throttle { child, .. } => {
             endings[child].success.is_some_and(|cost| cost.spans_ticks)
         }
+        // Each run of these begins with their first child, and waits for it.
         Succeed { .. }
         | Fail { .. }
         | Invert { .. }
         | Subtree { .. }
+        | Child
+        | Score { .. }
         | Local { .. }
         | Sequence
-        | Selector => !tree[id].is_hole() && recurs(tree, id + 1, endings),
-        _ => false,
+        | Selector
+        | ReactiveSequence
+        | ReactiveSelector
+        | Branch => !tree[id].is_hole() && recurs(tree, id + 1, endings),
+        RandomSelector
+        | RandomSequence
+        | ResumingSequence
+        | RoundRobin
+        | WeightedSelector { .. }
+        | UtilitySelector { .. }
+        | ReactiveUtility { .. }
+        | Parallel { .. }
+        | Quorum { .. }
+        | Race
+        | Repeat { .. }
+        | Retry { .. }
+        | UntilFail { .. }
+        | UntilSuccess { .. }
+        | Timeout { .. }
+        | Once { .. }
+        | Service { .. }
+        | When { .. }
+        | Decorate { .. }
+        | If { .. }
+        | Match(_)
+        | While(_)
+        | ForRange(_)
+        | ForList(_)
+        | Task { .. }
+        | Slot { .. }
+        | Latent { .. }
+        | Wait { .. }
+        | Idle
+        | Log { .. }
+        | Call { .. }
+        | Chance { .. }
+        | EventReceived { .. }
+        | EventTake { .. }
+        | EventSend { .. }
+        | BbHas { .. }
+        | BbClear { .. }
+        | BbSet { .. }
+        | BbFlag { .. }
+        | BbNumber { .. }
+        | BbCompare { .. }
+        | BbHere { .. }
+        | See { .. }
+        | Near { .. }
+        | Within { .. }
+        | Hear { .. }
+        | NavPosition { .. }
+        | NavObject { .. }
+        | NavTarget { .. }
+        | NavPatrol { .. }
+        | NavWander { .. }
+        | NavStop
+        | NavFace { .. }
+        | Expression(_)
+        | Compiled { .. }
+        | Invalid => false,
     }
 }
 

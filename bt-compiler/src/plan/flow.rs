@@ -9,6 +9,7 @@ use crate::model::{
     Watched,
 };
 use crate::source::Origin;
+use crate::syntax::Literal;
 
 /// How a node is ticked. Its terms name its own state as `Term::Storage`.
 pub(super) enum Flow<'a> {
@@ -27,7 +28,7 @@ pub(super) enum Flow<'a> {
     Answers(Status, Status),
     Again(Again),
     Gate(Gate<'a>),
-    /// Aborts its child and fails on the tick that this is true.
+    /// Aborts its child and fails on the tick that this is true. The term counts the node's `charge`.
     Limit(Term),
     Chore(Chore),
     When(Observer<'a>),
@@ -129,8 +130,6 @@ pub(super) struct Hooks<'a> {
     /// The field that holds it, if the lane does not.
     pub field: Option<&'a Expression>,
     pub with: Option<&'a Expression>,
-    /// Whether events are handed on to it.
-    pub takes_events: bool,
 }
 
 impl<'a> Hooks<'a> {
@@ -227,6 +226,37 @@ impl Flow<'_> {
             Self::Move(_) => (Role::Task, Some(Type::Core("Move"))),
             Self::Latent(..) => (Role::Task, Some(Type::Core("Latent"))),
             Self::Task(it) => (Role::Task, built(it)),
+        }
+    }
+
+    /// Whether it is a leaf at which a tree can be quiet.
+    pub fn may_rest_quietly(&self) -> bool {
+        match self {
+            Self::Wait(..) | Self::Latent(..) | Self::Task(_) | Self::Slot(_) | Self::Hole => true,
+            Self::Answer(status) => matches!(status, Term::Status(Status::Running)),
+            Self::Move(walk) => matches!(walk.follows, Term::Literal(Literal::Flag(false))),
+            Self::Test(_)
+            | Self::Expression(_)
+            | Self::InOrder(_)
+            | Self::Reactive(_)
+            | Self::Turns(_)
+            | Self::Ranked(..)
+            | Self::Branch
+            | Self::Parallel(_)
+            | Self::Race
+            | Self::Answers(..)
+            | Self::Again(_)
+            | Self::Gate(_)
+            | Self::Limit(_)
+            | Self::Chore(_)
+            | Self::When(_)
+            | Self::Decorate(_)
+            | Self::Call(_)
+            | Self::If(..)
+            | Self::Match(_)
+            | Self::While(_)
+            | Self::ForRange(_)
+            | Self::ForList(_) => false,
         }
     }
 

@@ -77,39 +77,13 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Retry { times, .. } => it.again(Failure, Success, Some(times)),
         UntilFail { .. } => it.again(Success, Success, None),
         UntilSuccess { .. } => it.again(Failure, Success, None),
-        Cooldown { seconds, .. } => {
-            let (own, now) = (it.memory("Cooldown"), it.clock());
-            it.foresee("Cooldown::foresee", [own.clone(), now.clone()]);
-            let close = terms.call(
-                "Cooldown::close",
-                [own.clone().lent(), now.clone(), number(seconds)],
-            );
-            Flow::Gate(Gate {
-                is_closed: terms.call("Cooldown::is_closed", [own, now]),
-                on_result: [Some(close.clone()), Some(close)],
-                ..Gate::default()
-            })
-        }
+        Cooldown { seconds, .. } => it.cooldown(Trigger::Finish, seconds, None),
         CooldownOn {
             trigger,
             seconds,
             group,
             ..
-        } => {
-            let (own, now) = (it.memory("Cooldown"), it.clock());
-            if let Some(group) = *group {
-                it.needs.keeps = Keeps::Shared("Group", group);
-            }
-            it.foresee("Cooldown::foresee", [own.clone(), now.clone()]);
-            let extend = |is_due: bool| is_due.then(|| terms.extend_cooldown(seconds));
-            Flow::Gate(Gate {
-                is_closed: terms.call("Cooldown::is_closed", [own, now]),
-                succeeds: None,
-                on_start: extend(*trigger == Trigger::Start),
-                on_result: [true, false].map(|success| extend(trigger.follows(success))),
-                on_abort: (*trigger == Trigger::End).then_some(seconds),
-            })
-        }
+        } => it.cooldown(*trigger, seconds, *group),
         Throttle { seconds, .. } => {
             let (own, now) = (it.memory("Throttle"), it.clock());
             it.foresee("Throttle::foresee", [own.clone(), now.clone()]);
@@ -138,7 +112,9 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
                 "Timeout::quiet_for",
                 [Term::Storage(terms.id).prefixed("&"), number(seconds)],
             );
-            Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), Term::Dt]))
+            it.needs.pacing = true;
+            let charge = Term::Variable("charge", Some(terms.id));
+            Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), charge]))
         }
         Once { .. } => {
             let own = it.memory("Once");
@@ -196,7 +172,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
                 restart,
             })
         }
-        Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref(), false)),
+        Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref())),
         Local { evaluated, .. } => {
             if !evaluated.is_empty() {
                 let types = evaluated.iter().map(|it| Type::Rust(it.ty.clone()));
@@ -225,20 +201,11 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             Flow::Answer(terms.rust(leaf, Usage::Caught))
         }
         Operation::Expression(leaf) => Flow::Expression(leaf),
-        Task {
-            value,
-            with,
-            events,
-        } => Flow::Task(built(value, with.as_ref(), events.known() == Some(&true))),
-        Slot {
-            field,
-            with,
-            events,
-        } => Flow::Slot(Hooks {
+        Task { value, with } => Flow::Task(built(value, with.as_ref())),
+        Slot { field, with } => Flow::Slot(Hooks {
             origin: field.origin,
             field: Some(field),
             with: with.as_ref(),
-            takes_events: events.known() == Some(&true),
         }),
         Latent { begin, on_abort } => Flow::Latent(begin, on_abort.as_ref()),
         Call { method } => {
@@ -310,7 +277,10 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         See { .. } => test("see", &[host()]),
         Near { .. } => test("near", &[host()]),
         Within { .. } => test("within", &[host()]),
-        Hear { .. } => test("hear", &[host(), it.memory("Ear").lent()]),
+        Hear { .. } => test(
+            "hear",
+            &[host(), it.memory("Ear").lent(), Term::Dt, it.pacing()],
+        ),
         NavPosition {
             position: Operand::Key(position),
             speed,
@@ -359,21 +329,16 @@ fn longest(seconds: &Number) -> f32 {
     seconds.known().map_or(f32::INFINITY, |it| it.abs())
 }
 
-/// The smaller type counts up to a minute.
+/// The smaller type counts as far as an `f32` needs no correcting, which bt-core's timers call `SHORT`.
 fn timer(most: f32, [short, long]: [&'static str; 2]) -> &'static str {
-    if most <= 60.0 { short } else { long }
+    if most <= 8.0 { short } else { long }
 }
 
-fn built<'a>(
-    value: &'a Constructor,
-    with: Option<&'a Expression>,
-    takes_events: bool,
-) -> Built<'a> {
+fn built<'a>(value: &'a Constructor, with: Option<&'a Expression>) -> Built<'a> {
     let hooks = Hooks {
         origin: value.expression.origin,
         field: None,
         with,
-        takes_events,
     };
     Built { value, hooks }
 }

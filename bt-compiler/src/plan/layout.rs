@@ -36,6 +36,8 @@ pub struct Layout {
     pub arrays: Vec<Array>,
     /// Whether any node reads the clock.
     pub has_clock: bool,
+    /// Whether any node needs to know the length of a frame, or can sleep.
+    pub has_pacing: bool,
     /// The first node that asks where the agent began, if any does.
     pub first_wanderer: Option<NodeId>,
 }
@@ -159,6 +161,9 @@ impl Layout {
         let layout = Self {
             shares: recipes.iter().map(share).collect(),
             has_clock: recipes.iter().any(|it| it.needs.clock),
+            has_pacing: recipes
+                .iter()
+                .any(|recipe| recipe.needs.pacing || recipe.flow.may_rest_quietly()),
             first_wanderer: recipes.iter().position(|it| it.needs.home),
             ..Self::default()
         };
@@ -212,6 +217,7 @@ impl Layout {
                 (self.arrays[array].ty.to_snake_case() + "s", Some(index))
             }
             Member::Clock => ("clock".into(), None),
+            Member::Pacing => ("pacing".into(), None),
             Member::Home => ("home".into(), None),
             Member::Events => ("events".into(), None),
             Member::Event(event) => ("events".into(), Some(event)),

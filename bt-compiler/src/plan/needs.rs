@@ -1,16 +1,17 @@
 //! What a node needs of the tree's state, and the terms that declare it.
 
-use super::flow::{Again, Flow, Keeps, Turns};
+use super::flow::{Again, Flow, Gate, Keeps, Turns};
 use super::operands::Operands;
 use super::steps::Status::Failure;
 use super::steps::{Member, Status, Step, Term, Type, core, var};
-use crate::model::{Control, Count, Number};
+use crate::model::{Control, Count, Number, Trigger};
 
 /// What a node needs of the tree's state.
 #[derive(Default)]
 pub(super) struct Needs {
     pub keeps: Keeps,
     pub clock: bool,
+    pub pacing: bool,
     pub home: bool,
     /// What lets a tree sleep although each tick reaches this node. For a test or a gate it is a
     /// `Forecast`, and for a timer the seconds until it is due.
@@ -39,6 +40,33 @@ impl Declarer<'_> {
     pub fn clock(&mut self) -> Term {
         self.needs.clock = true;
         Term::Member(Member::Clock)
+    }
+
+    pub fn pacing(&mut self) -> Term {
+        self.needs.pacing = true;
+        Term::Member(Member::Pacing)
+    }
+
+    /// The gate of a `cooldown` or a `cooldown.on`.
+    pub fn cooldown<'n>(
+        &mut self,
+        trigger: Trigger,
+        seconds: &'n Number,
+        group: Option<usize>,
+    ) -> Flow<'n> {
+        let (own, now, terms) = (self.memory("Cooldown"), self.clock(), self.terms);
+        if let Some(group) = group {
+            self.needs.keeps = Keeps::Shared("Group", group);
+        }
+        self.foresee("Cooldown::foresee", [own.clone(), now.clone()]);
+        let close = |is_due: bool| is_due.then(|| terms.close_cooldown(seconds));
+        Flow::Gate(Gate {
+            is_closed: terms.call("Cooldown::is_closed", [own, now]),
+            succeeds: None,
+            on_start: close(trigger == Trigger::Start),
+            on_result: [true, false].map(|success| close(trigger.follows(success))),
+            on_abort: (trigger == Trigger::End).then_some(seconds),
+        })
     }
 
     /// A setting that is Rust rules it out, since a tick would run that.

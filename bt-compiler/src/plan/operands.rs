@@ -76,9 +76,9 @@ impl<'a> Operands<'a> {
         self.call(function, [first, &self.settings()].concat())
     }
 
-    pub fn extend_cooldown(self, seconds: &Number) -> Term {
+    pub fn close_cooldown(self, seconds: &Number) -> Term {
         let (own, now) = (Term::Storage(self.id).lent(), Term::Member(Member::Clock));
-        self.call("Cooldown::extend", [own, now, self.number(seconds)])
+        self.call("Cooldown::close", [own, now, self.number(seconds)])
     }
 
     /// The context for a task or a decorator. In braces, one of the wrong type is the same error in
@@ -105,6 +105,21 @@ impl<'a> Operands<'a> {
             method.into(),
             self.blame(),
             arguments,
+        )
+    }
+
+    /// Whether the clock of the tree at a slot's place moves with the agent's, even while the slot does
+    /// not run.
+    pub fn keeps_the_clock(self, place: &Expression) -> Term {
+        let (usage, question) = match place.slot_field() {
+            None => return Term::flag(false),
+            Some(field) if field.is_list => (Usage::List, "is_list_of_trees"),
+            Some(_) => (Usage::Place, "is_tree"),
+        };
+        self.probe(
+            Term::Rust(Arc::clone(&place.rust), usage).lent(),
+            question,
+            Vec::new(),
         )
     }
 

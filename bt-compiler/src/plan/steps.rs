@@ -74,6 +74,8 @@ pub enum Term {
     Dt,
     /// The context.
     Context,
+    /// The struct.
+    This,
     /// A field of the struct.
     Field(String),
     /// The settings of the game's kind that the tree is the body of.
@@ -90,7 +92,7 @@ pub enum Term {
     Cell(NodeId, Vec<Term>),
     /// The variant of a cell that holds nothing.
     EmptyCell(usize),
-    /// `!`, `*`, `&`, `&mut`, `mut` or `return`, and its operand.
+    /// `!`, `-`, `*`, `&`, `&mut`, `mut` or `return`, and its operand.
     Prefix(&'static str, Box<Term>),
     /// Operands with `&&`, `||`, `|`, `..` or a guard's `if` between them.
     Infix(&'static str, Vec<Term>),
@@ -123,6 +125,8 @@ pub enum Term {
 pub enum Usage {
     /// The place that it names.
     Place,
+    /// The list that it is an element of.
+    List,
     /// Its value, with its temporaries dropped.
     Value,
     /// The same, checked to be of a type.
@@ -173,6 +177,7 @@ pub enum Member {
     /// An array, and an index into it.
     Element(usize, usize),
     Clock,
+    Pacing,
     Home,
     Events,
     Event(usize),
@@ -212,6 +217,8 @@ pub enum Routine {
     Offer,
     /// For how many seconds it is quiet, given whether the mover `is_moving`.
     QuietFor,
+    /// What the body of a game's kind would answer if it were started.
+    Forecast,
     /// Moves the timers on by some `seconds`.
     Sleep,
 }

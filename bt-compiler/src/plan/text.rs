@@ -127,6 +127,7 @@ impl Plan<'_> {
             Term::Etc => "..".into(),
             Term::Dt => "dt".into(),
             Term::Context => "cx".into(),
+            Term::This => "self".into(),
             Term::Settings => "settings".into(),
             Term::Field(name) => format!("self.{name}"),
             Term::Member(member) => self.member(*member),
@@ -159,6 +160,7 @@ impl Plan<'_> {
                 format!("{{ {steps}; {} }}", self.term(it))
             }
             Term::Rust(rust, Usage::Fallible(_) | Usage::Caught) => format!("try `{}`", rust.text),
+            Term::Rust(rust, Usage::List) => format!("the list of `{}`", rust.text),
             Term::Rust(rust, _) => format!("`{}`", rust.text),
             Term::Scope(_, bound, it) => {
                 let bound = bound

@@ -98,7 +98,7 @@ impl Game<'_> {
             None => {
                 let name = name.strip_prefix('@').unwrap_or(name);
                 let locals = self.locals.iter().map(|local| local.name.clone());
-                let help = match nearest(name, KINDS.iter().map(Kind::in_rust).chain(locals)) {
+                let help = match nearest(name, KINDS.iter().map(Kind::name).chain(locals)) {
                     Some(similar) => format!("did you mean `{similar}`?"),
                     None => "only nodes have children or named settings; if this is a Rust expression, put it in braces".to_owned(),
                 };
@@ -128,7 +128,7 @@ impl Game<'_> {
                     && local.body.iter().any(|body| stands_alone(name, body))
                 {
                     "a subtree"
-                } else if Kind::by_name(name).is_some() {
+                } else if Kind::by_name(name).is_some_and(Kind::is_reserved) {
                     "a built-in kind"
                 } else {
                     continue;

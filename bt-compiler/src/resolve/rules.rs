@@ -69,7 +69,7 @@ pub fn check_score(
         report.error(node.origin, "nothing reads this `score`", help);
     }
     if let Some(score) = node.score.as_ref().filter(|_| !may_take_one) {
-        let help = "only `weighted_selector`, `utility_selector` and `@reactive_utility` take `number => node`";
+        let help = "only `weighted_selector`, `utility_selector` and `reactive_utility` take `number => node`";
         report.error(score.origin, "this node's parent takes no score", help);
     }
 }
@@ -107,24 +107,6 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
             node.arguments.first().map_or(node.origin, |it| it.origin),
             format!("a `quorum` of {wanted} would not depend on its children"),
             format!("ask for at least 1 success, and at most {count}"),
-        ),
-        Operation::Task { ref events, .. } | Operation::Slot { ref events, .. }
-            if events.known().is_none() =>
-        {
-            (
-                node.origin,
-                "`events` is fixed at compile time".to_owned(),
-                "write `events = true`, or leave it out".to_owned(),
-            )
-        }
-        Operation::Slot {
-            ref field,
-            events: Operand::Known(true),
-            ..
-        } if !field.is_own_field() => (
-            field.origin,
-            "events come between ticks, when this place cannot be found".to_owned(),
-            "name a place within `self` that needs no parameter and no bound name".to_owned(),
         ),
         _ => return Ok(()),
     };

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::game::Game;
+use super::game::{Game, Meaning};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Argument, Bound, Constructor, Expression, Watch, Watched};
 use crate::source::Origin;
-use crate::syntax::{Form, Parameter, Place, Rust, Type, mentions};
+use crate::syntax::{Form, Node, Parameter, Place, Rust, Type, mentions};
 
 pub const WATCH_HELP: &str =
     "list fields of the tree's struct, as in `watch = [self.target, self.alert]`";
@@ -48,6 +48,27 @@ impl<'a> Scope<'a> {
 
     fn binding(self, name: &str) -> Option<&'a Bound> {
         self.bound.iter().rfind(|it| unraw(it) == name)
+    }
+
+    /// What a node's name means, unless it could as well be a value that is in scope.
+    pub fn meaning(self, name: &str, node: &Node) -> Result<Meaning, Diagnostic> {
+        let meaning = self.game.by_name(name, node.origin)?;
+        let is_value = self.binding(name).is_some()
+            || self
+                .parameters()
+                .any(|(parameter, _)| parameter.name == name);
+        let stands_alone = node.arguments.is_empty() && node.children.is_empty();
+        if is_value && stands_alone && matches!(meaning, Meaning::Kind(kind) if !kind.is_reserved())
+        {
+            let error = Diagnostic::error(
+                node.origin,
+                format!("`{name}` is both a kind and a value here"),
+            );
+            return Err(error.help(format!(
+                "write `@{name}` for the kind, or `{{ {name} }}` for the value"
+            )));
+        }
+        Ok(meaning)
     }
 
     pub fn type_of(self, place: &Place) -> Option<&'a Type> {

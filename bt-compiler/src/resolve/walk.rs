@@ -42,7 +42,7 @@ pub struct Site<'a> {
     depth: usize,
     is_at_once: bool,
     pub scope: Scope<'a>,
-    /// What a `@child` here stands for.
+    /// What a `child` here stands for.
     child: Option<&'a Passed<'a>>,
 }
 
@@ -108,7 +108,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         }
         let meaning = match &node.head {
             Head::Key(key) => self.report.ok(game.by_key(key, node.origin)),
-            Head::Name(name) => self.report.ok(game.by_name(name, node.origin)),
+            Head::Name(name) => self.report.ok(site.scope.meaning(name, node)),
             Head::Expression(rust) => {
                 let expression = site.scope.expression(rust, node.origin);
                 self.define(id, &EXPRESSION, Operation::Expression(expression));
@@ -226,7 +226,7 @@ impl<'a, 'f> Walk<'a, 'f> {
             let help = "it stands for the node in the braces of a subtree's call";
             self.report.error(
                 self.nodes[id].origin,
-                "only a local subtree has a `@child`",
+                "only a local subtree has a `child`",
                 help,
             );
             self.define(id, &INVALID, Operation::Invalid);
@@ -348,6 +348,7 @@ impl<'a, 'f> Walk<'a, 'f> {
     ) {
         let game = site.scope.game;
         self.called[local] = true;
+        let name = game.locals[local].name.clone();
         let Some(body) = &game.locals[local].body else {
             let (settings, lasts) = (arguments, game.locals[local].lasts);
             return self.define(
@@ -355,6 +356,7 @@ impl<'a, 'f> Walk<'a, 'f> {
                 &LOCAL,
                 Operation::Compiled {
                     local,
+                    name,
                     settings,
                     lasts,
                 },
@@ -362,6 +364,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         };
         let operation = Operation::Local {
             local,
+            name,
             arguments: arguments.clone(),
             evaluated,
             child: id + 1,

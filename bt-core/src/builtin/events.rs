@@ -17,6 +17,8 @@ pub enum Mailbox {
     /// The same two for an event that carries a value.
     SentWith(Value),
     SinceWith(Moment, Value),
+    /// Sent since the last tick began, and the agent has been switched off for this long since.
+    Delayed(Moment, Value),
 }
 
 impl Mailbox {
@@ -40,7 +42,7 @@ impl Mailbox {
     #[inline]
     pub(crate) fn value(&self) -> Value {
         match *self {
-            Self::SentWith(value) | Self::SinceWith(_, value) => value,
+            Self::SentWith(value) | Self::SinceWith(_, value) | Self::Delayed(_, value) => value,
             _ => Value::Empty,
         }
     }
@@ -52,16 +54,31 @@ impl Mailbox {
 
     #[inline]
     pub(crate) fn age(&self, now: Moment) -> Option<f64> {
-        self.date().map(|then| now.since(then))
+        match *self {
+            Self::Delayed(Moment(age), _) => Some(age),
+            _ => self.date().map(|then| now.since(then)),
+        }
     }
 
     /// Whether the next tick has an event to date.
     #[inline]
     #[must_use]
     pub fn any_new(mailboxes: &[Self]) -> bool {
-        mailboxes
-            .iter()
-            .any(|it| it.is_held() && it.date().is_none())
+        mailboxes.iter().any(Self::is_new)
+    }
+
+    #[inline(always)]
+    fn is_new(&self) -> bool {
+        self.is_held() && self.date().is_none()
+    }
+
+    /// Counts time spent switched off toward the age of the events that no tick has seen.
+    #[inline]
+    pub(crate) fn delay(mailboxes: &mut [Self], seconds: f64) {
+        for mailbox in mailboxes.iter_mut().filter(|mailbox| mailbox.is_new()) {
+            let age = mailbox.age(Moment::default()).unwrap_or(0.0) + seconds;
+            *mailbox = Self::Delayed(Moment(age), mailbox.value());
+        }
     }
 
     /// Dates the events sent since the last tick.
@@ -71,6 +88,9 @@ impl Mailbox {
             match *mailbox {
                 Self::Sent => *mailbox = Self::Since(now),
                 Self::SentWith(value) => *mailbox = Self::SinceWith(now, value),
+                Self::Delayed(age, value) => {
+                    *mailbox = Self::SinceWith(Moment(now.since(age).max(0.0).min(now.0)), value);
+                }
                 _ => {}
             }
         }

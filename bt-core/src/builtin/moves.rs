@@ -8,7 +8,7 @@ use crate::host::{
     Random, Turn, Waypoints,
 };
 use crate::key::{FoundBy, Key, ReadPlace, ReadPosition};
-use crate::machine::NodeState;
+use crate::machine::{NodeState, StateSort};
 use crate::{Status, space};
 
 const WANDER_STOP_DISTANCE: f32 = 0.3;
@@ -22,7 +22,11 @@ const WANDER_STOP_DISTANCE: f32 = 0.3;
 )]
 pub struct Move(MoveToken);
 
-impl NodeState for Move {}
+impl NodeState for Move {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+}
 
 impl Move {
     /// Sets the destination. With none, it stops what this move had asked for.
@@ -65,7 +69,11 @@ impl Move {
 )]
 pub struct Patrol(u32);
 
-impl NodeState for Patrol {}
+impl NodeState for Patrol {
+    fn sort(&self) -> StateSort {
+        StateSort::Waypoint
+    }
+}
 
 impl Patrol {
     #[inline]

@@ -5,7 +5,8 @@ use crate::host::{
     Body, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Pattern, Preference, Ray, Sight,
 };
 use crate::key::{FoundBy, ReadPlace, WriteObject, WritePosition};
-use crate::machine::NodeState;
+use crate::machine::{NodeState, StateSort};
+use crate::rules::Pacing;
 use crate::{ObjectId, Value, space};
 
 /// The least serial of a noise that one `hear` node has yet to hear.
@@ -17,7 +18,11 @@ use crate::{ObjectId, Value, space};
 )]
 pub struct Ear(u64);
 
-impl NodeState for Ear {}
+impl NodeState for Ear {
+    fn sort(&self) -> StateSort {
+        StateSort::Heard
+    }
+}
 
 #[expect(clippy::too_many_arguments, reason = "they are the kind's settings")]
 pub fn see<C: Body + Facing + Find + Sight + ?Sized>(
@@ -89,9 +94,12 @@ pub fn within<C: Body + ?Sized>(
     place(cx, key).is_some_and(|place| space::distance(cx.position(), place) <= distance)
 }
 
+#[expect(clippy::too_many_arguments, reason = "they are the kind's settings")]
 pub fn hear<C: Body + Hearing + ?Sized>(
     cx: &mut C,
     ear: &mut Ear,
+    dt: f32,
+    pacing: Pacing,
     within_seconds: f32,
     hearing: f32,
     key: &mut impl WritePosition,
@@ -101,7 +109,7 @@ pub fn hear<C: Body + Hearing + ?Sized>(
         listener: cx.id(),
         center: cx.position(),
         hearing: hearing.max(0.0),
-        max_age: within_seconds,
+        max_age: oldest_heard(within_seconds, dt, pacing),
         unheard: ear.0,
         newest: None,
     };
@@ -115,4 +123,16 @@ pub fn hear<C: Body + Hearing + ?Sized>(
         key_source.store(Value::Object(source));
     }
     true
+}
+
+/// The greatest age, by the game's count, of a noise that a `hear` node still takes. For the agent
+/// a noise begins to age on its first tick after it.
+#[inline]
+fn oldest_heard(within_seconds: f32, dt: f32, pacing: Pacing) -> f32 {
+    if pacing.charge(dt) < dt {
+        // The earlier ticks are taken to have been as far apart as the last two.
+        dt * (libm::floorf(within_seconds / dt) + 1.0)
+    } else {
+        within_seconds.max(dt)
+    }
 }

@@ -15,7 +15,8 @@ use crate::{Quiet, Status};
 /// The clock is set back once it has come this far, so that it goes on adding frames exactly.
 const EPOCH: f64 = 1_048_576.0;
 
-/// Trees of one type, of which only those that are not [quiet](Quiet) are ticked.
+/// Trees or [runners](crate::Runner) of one type, of which only those that are not [quiet](Quiet)
+/// are ticked.
 ///
 /// The game cannot tell: the same calls come in the same frames as if each tree were ticked on every
 /// frame in order of index. Where sums of `dt` round, a timer may end a frame apart.
@@ -60,6 +61,9 @@ pub struct Crowd<T> {
     pub(super) budget: Option<usize>,
     /// The index whose turn is next, under a budget.
     pub(super) turn: usize,
+    /// How many new versions of files had been announced when it last looked.
+    #[cfg(feature = "mods")]
+    versions_seen: usize,
 }
 
 impl<T> Default for Crowd<T> {
@@ -81,6 +85,8 @@ impl<T> Crowd<T> {
             now: 0.0,
             budget: None,
             turn: 0,
+            #[cfg(feature = "mods")]
+            versions_seen: 0,
         }
     }
 
@@ -106,7 +112,8 @@ impl<T> Crowd<T> {
     }
 
     /// Limits how many agents are ticked in one frame. They take turns, and the `dt` of one that had
-    /// to wait is all the time since it was due.
+    /// to wait is all the time since it was due. A timer that starts then is charged only with the
+    /// last frame.
     pub fn set_budget(&mut self, agents_per_frame: Option<usize>) {
         self.budget = agents_per_frame;
         roll::merge(&mut self.held, &mut self.awake);
@@ -155,9 +162,13 @@ impl<T> Crowd<T> {
 
 impl<T: Quiet> Crowd<T> {
     /// Lets `dt` seconds pass, and calls `tick` for each agent that is not quiet, in order of index.
-    /// It is to tick the tree with the `dt` that it is given, and return the answer.
+    /// It is to tick the tree or the runner with the `dt` that it is given, and return the answer.
     #[inline]
-    pub fn tick(&mut self, dt: f32, tick: impl FnMut(AgentId, &mut T, f32) -> Status) {
+    pub fn tick<R: Into<Option<Status>>>(
+        &mut self,
+        dt: f32,
+        tick: impl FnMut(AgentId, &mut T, f32) -> R,
+    ) {
         let frame = self.begin_frame(dt);
         Batch {
             first: 0,
@@ -223,6 +234,7 @@ impl<T: Quiet> Crowd<T> {
     }
 
     /// Takes an agent out. Its tree may be running: abort it, so that its tasks end.
+    #[must_use = "abort the tree, or its running tasks never end"]
     pub fn remove(&mut self, id: AgentId) -> Option<T> {
         self.get_mut(id)?;
         let index = id.index();
@@ -245,10 +257,27 @@ impl<T: Quiet> Crowd<T> {
         let frame = Frame::after(self.now, dt);
         self.now = frame.now;
         self.calendar.rouse(&mut self.awake, &self.members, frame);
+        #[cfg(feature = "mods")]
+        self.wake_for_new_versions();
         if let Some(budget) = self.budget.filter(|_| !self.held.is_empty()) {
             self.ration(budget, frame);
         }
         frame
+    }
+
+    /// Wakes the sleepers whose files have been reloaded.
+    #[cfg(feature = "mods")]
+    fn wake_for_new_versions(&mut self) {
+        let announced = crate::reload::versions_announced();
+        if core::mem::replace(&mut self.versions_seen, announced) == announced {
+            return;
+        }
+        for (index, member) in self.members.iter().enumerate() {
+            let is_due = |tree: &T| tree.quiet_for() <= 0.0;
+            if member.lag == Lag::Asleep && member.tree.as_ref().is_some_and(is_due) {
+                roll::add(&mut self.awake, index);
+            }
+        }
     }
 
     /// Holds back all who are due but the next few, going round.

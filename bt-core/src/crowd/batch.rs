@@ -30,7 +30,10 @@ impl<T: Quiet> Batch<'_, T> {
 
     /// Does for its agents what [`Crowd::tick`](crate::Crowd::tick) does for all.
     #[inline]
-    pub fn tick(mut self, mut tick: impl FnMut(AgentId, &mut T, f32) -> Status) {
+    pub fn tick<R: Into<Option<Status>>>(
+        mut self,
+        mut tick: impl FnMut(AgentId, &mut T, f32) -> R,
+    ) {
         let (awake, members) = (take(&mut self.awake), take(&mut self.members));
         let (first, frame, inbox) = (self.first, self.frame, &mut *self.inbox);
         roll::call(
@@ -39,7 +42,7 @@ impl<T: Quiet> Batch<'_, T> {
             #[inline(always)]
             |index, member, awake| {
                 let id = AgentId::new(first + index, member.generation);
-                if member.tick(frame, |tree, dt| tick(id, tree, dt)) {
+                if member.tick(frame, |tree, dt| tick(id, tree, dt).into()) {
                     roll::remove(awake, index);
                     inbox.add(id.index, member.until);
                 }

@@ -1,6 +1,6 @@
 //! One agent's tree, and how far that is behind the crowd's clock.
 
-use crate::rules::{LONGEST_STEP, elapsed};
+use crate::rules::{LONGEST_STEP, clock_time, elapsed};
 use crate::{Quiet, Status};
 
 /// One frame's times, by the crowd's clock.
@@ -13,7 +13,7 @@ pub(super) struct Frame {
 
 impl Frame {
     pub fn after(before: f64, dt: f32) -> Self {
-        let now = before + f64::from(elapsed(dt).min(LONGEST_STEP));
+        let now = before + clock_time(elapsed(dt));
         Self { dt, before, now }
     }
 
@@ -33,7 +33,7 @@ pub(super) enum Lag {
     None,
     /// Its tree has yet to be told of the time that it has slept.
     Asleep,
-    /// It has been passed over, and its next `dt` makes up for that.
+    /// It has been passed over. Its clock has moved on, and its next `dt` makes up for the rest.
     Late,
 }
 
@@ -61,8 +61,8 @@ impl<T> Member<T> {
 impl<T: Quiet> Member<T> {
     /// Gives it its turn, and tells whether it has then fallen asleep.
     #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "`dt` is an `f32`")]
-    pub fn tick(&mut self, frame: Frame, tick: impl FnOnce(&mut T, f32) -> Status) -> bool {
+
+    pub fn tick(&mut self, frame: Frame, tick: impl FnOnce(&mut T, f32) -> Option<Status>) -> bool {
         let Some(tree) = &mut self.tree else {
             return false;
         };
@@ -70,13 +70,15 @@ impl<T: Quiet> Member<T> {
         if self.lag != Lag::None {
             match core::mem::replace(&mut self.lag, Lag::None) {
                 Lag::Asleep => tree.sleep(frame.before - self.since),
-                _ => dt = (frame.now - self.since) as f32,
+                _ => dt = make_up(tree, self.since, frame),
             }
         }
-        let quiet = match tick(tree, dt) {
-            Status::Running => tree.quiet_for(),
-            _ => return false,
-        };
+        let status = tick(tree, dt);
+        tree.__set_frame(None);
+        if status != Some(Status::Running) && !tree.__rests_when_done() {
+            return false;
+        }
+        let quiet = tree.quiet_for();
         if quiet > 0.0 {
             (self.lag, self.since, self.until) = (Lag::Asleep, frame.now, frame.now + quiet);
         }
@@ -106,5 +108,19 @@ impl<T: Quiet> Member<T> {
             self.catch_up(frame.before);
             (self.lag, self.since) = (Lag::Late, frame.before);
         }
+        if let Some(tree) = &mut self.tree {
+            tree.__wait(frame.now - frame.before);
+        }
     }
+}
+
+/// Prepares the tick of an agent that was passed over, and returns its `dt`.
+#[inline]
+#[expect(clippy::cast_possible_truncation, reason = "`dt` is an `f32`")]
+fn make_up(tree: &mut impl Quiet, since: f64, frame: Frame) -> f32 {
+    let dt = (frame.now - since) as f32;
+    // The tick will add all of `dt`, of which only this frame is new to the clock.
+    tree.__wait(frame.now - frame.before - clock_time(dt));
+    tree.__set_frame(Some(elapsed(frame.dt)));
+    dt
 }

@@ -11,12 +11,21 @@ use super::member::{Lag, Member};
 use super::roll::{self, WIDTH};
 use crate::Quiet;
 use crate::rules::Moment;
-use crate::save::Version;
+use crate::save::version_among;
+
+const VERSION: u32 = 2;
+/// In this version the clock of a late agent has yet to count the time that it is behind.
+const CLOCKS_BEHIND: u32 = 1;
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    version_among("crowd", [CLOCKS_BEHIND, VERSION], deserializer)
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Crowd")]
 struct Saved<T> {
-    version: Version,
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
     now: Moment,
     budget: Option<usize>,
     turn: u32,
@@ -49,7 +58,7 @@ impl<T: Serialize> Serialize for Crowd<T> {
         }
         let (now, turn) = (Moment(self.now), self.turn.try_into().unwrap_or(0));
         Saved {
-            version: Version,
+            version: VERSION,
             now,
             budget: self.budget,
             turn,
@@ -73,6 +82,7 @@ impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
         let mut crowd = Self::new();
         (crowd.now, crowd.budget, crowd.turn) =
             (checked(saved.now)?, saved.budget, saved.turn as usize);
+        let version = saved.version;
         for (index, saved) in saved.agents.into_iter().enumerate() {
             if index % WIDTH == 0 {
                 crowd.grow();
@@ -83,7 +93,10 @@ impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
                 Place::Asleep(generation, behind, tree) => {
                     (generation, Lag::Asleep, checked(behind)?, Some(tree))
                 }
-                Place::Late(generation, behind, tree) => {
+                Place::Late(generation, behind, mut tree) => {
+                    if version == CLOCKS_BEHIND {
+                        tree.__wait(checked(behind)?);
+                    }
                     (generation, Lag::Late, checked(behind)?, Some(tree))
                 }
             };

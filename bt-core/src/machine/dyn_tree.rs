@@ -5,10 +5,10 @@ use core::fmt::Debug;
 
 use super::node_state::Reading;
 use crate::builtin::Mailbox;
-use crate::rules::Moment;
+use crate::rules::{ClockStep, Moment, Pacing};
 use crate::{KeyError, Losses, NodeInfo, Ticket, Value};
 
-/// Since no game can name it, it seals `Tree`. A wrapper forwards these four methods.
+/// Since no game can name it, it seals `Tree`. A wrapper forwards these methods.
 pub trait Sealed {
     fn __as_dyn(&self) -> &dyn DynTree;
     fn __as_dyn_mut(&mut self) -> &mut dyn DynTree;
@@ -21,6 +21,41 @@ pub trait Sealed {
 
     #[inline(always)]
     fn __sleep(&mut self, _seconds: f64) {}
+
+    /// Moves its clock, and those of the trees that it runs or has in its slots.
+    fn __move_clock(&mut self, step: ClockStep);
+
+    /// A tree with no timer and no task has no use for one.
+    fn __pacing(&mut self) -> Option<&mut Pacing>;
+}
+
+/// Tells a tree the length of the frame before a tick, or with `None` that the tick is over.
+#[inline(always)]
+pub(crate) fn set_frame(tree: &mut (impl Sealed + ?Sized), frame: Option<f32>) {
+    if let Some(pacing) = tree.__pacing() {
+        pacing.set_frame(frame);
+    }
+}
+
+/// A type of tree that knows its parts even while there is no value of it.
+pub trait KnowsParts {
+    fn knows_part(search: PartSearch<'_>) -> bool;
+}
+
+/// A search through the types of nested trees for a part's name.
+#[derive(Clone, Copy)]
+pub struct PartSearch<'a> {
+    pub name: &'a str,
+    /// The nodes of the tree that is being searched and the search around that, since a tree may
+    /// run itself in a box.
+    pub(crate) within: Option<(&'static [NodeInfo], &'a Self)>,
+}
+
+#[cfg(feature = "alloc")]
+impl<T: KnowsParts> KnowsParts for alloc::boxed::Box<T> {
+    fn knows_part(search: PartSearch<'_>) -> bool {
+        T::knows_part(search)
+    }
 }
 
 pub trait DynTree {
@@ -40,37 +75,52 @@ pub trait DynTree {
     fn fields(&self, visit: ShowBinding<'_>);
     /// Shows what a running node holds: the names that are bound for it, its arguments, and its task.
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
-    /// The tree of a running `task` or `slot`, or of a slot that is just a field.
+    /// The tree of a running `task` or `slot`.
     fn nested(&self, node: usize) -> Option<&dyn DynTree>;
-    /// Whether a tree that it may come to run has a part of this name, or that name itself.
-    fn knows_within(&self, name: &str) -> bool;
+    /// Shows the trees in the fields that its slots name, whether or not they run.
+    fn slots<'a>(&'a self, visit: ShowTree<'_, 'a>);
+    /// Whether it or a tree that it may come to run has a part of this name, or that name itself.
+    fn knows(&self, search: PartSearch<'_>) -> bool;
 
     /// The names of its events, their mailboxes, and the clock.
     fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment);
     /// Whether anything in it takes the message.
     fn deliver(&mut self, message: Message<'_>) -> bool;
-    /// Dates the events that have no date yet, and then moves the clock either way without a tick.
-    fn move_clock(&mut self, seconds: f32);
 }
 
 /// Takes a name, and its value if that can be shown.
 pub type ShowBinding<'a> = &'a mut dyn FnMut(&'static str, Option<&dyn Debug>);
 
-/// What a game hands to a tree between ticks.
+pub type ShowTree<'v, 'a> = &'v mut dyn FnMut(&'a dyn DynTree);
+
+/// What a tree hands on to the nodes and trees in it.
 #[derive(Clone, Copy)]
 pub enum Message<'a> {
     /// A ticket, and whether its work succeeded.
     Ticket(Ticket, bool),
     Event(&'a str, Value),
+    Clock(ClockStep),
 }
 
 impl Message<'_> {
+    #[inline(always)]
     #[must_use]
     pub fn ticket(self) -> Option<(Ticket, bool)> {
         match self {
             Self::Ticket(ticket, success) => Some((ticket, success)),
-            Self::Event(..) => None,
+            Self::Event(..) | Self::Clock(_) => None,
         }
+    }
+
+    /// Whether the tree takes it.
+    #[inline(always)]
+    pub(crate) fn send_to(self, tree: &mut (impl Sealed + ?Sized)) -> bool {
+        // Every frame has one of these, so it is dispatched statically.
+        if let Self::Clock(step) = self {
+            tree.__move_clock(step);
+            return false;
+        }
+        tree.__as_dyn_mut().deliver(self)
     }
 
     /// Leaves an event in the mailbox of its name, if there is one.
@@ -84,6 +134,15 @@ impl Message<'_> {
             .map(|index| mailboxes[index] = Mailbox::sent(value))
             .is_some()
     }
+}
+
+/// Whether a tree in one of its slots, at any depth, has an event that the next tick must date.
+pub fn slots_have_new_events(tree: &dyn DynTree) -> bool {
+    let mut has_any = false;
+    tree.slots(&mut |slot| {
+        has_any |= Mailbox::any_new(slot.mailboxes().1) || slots_have_new_events(slot);
+    });
+    has_any
 }
 
 /// The running nodes, parents before children.
@@ -137,6 +196,18 @@ macro_rules! __forward_tree {
         fn __sleep(&mut self, seconds: f64) {
             let $this = self;
             $inner.__sleep(seconds);
+        }
+
+        #[inline]
+        fn __move_clock(&mut self, step: $crate::__private::ClockStep) {
+            let $this = self;
+            $inner.__move_clock(step);
+        }
+
+        #[inline]
+        fn __pacing(&mut self) -> Option<&mut $crate::__private::Pacing> {
+            let $this = self;
+            $inner.__pacing()
         }
     };
 }

@@ -8,11 +8,13 @@ use crate::rules::Moment;
 /// What a built-in node keeps. With `Copy`, `Default`, `PartialEq` and serde's two traits, that is
 /// all it takes to be stored, compared, saved and explained.
 pub trait NodeState {
+    fn sort(&self) -> StateSort;
+
     fn reading(&self, _now: Moment) -> Option<Reading> {
         None
     }
 
-    /// The seconds that a long timer's saved form has no room for. They get an entry of their own.
+    /// A long timer's drift, which gets an entry of its own in a save.
     fn remainder(&self) -> Option<f32> {
         None
     }
@@ -31,6 +33,23 @@ pub trait NodeState {
     fn allows(&self, _running: usize, _children: usize) -> bool {
         true
     }
+}
+
+/// What a node's state stands for, which decides how it is carried over an edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StateSort {
+    /// It means nothing once the node has ended.
+    Run,
+    /// It says when a cooldown or a throttle opens again.
+    Deadline,
+    /// It is a result that stands for good.
+    Result,
+    /// It is a place on a route.
+    Waypoint,
+    /// It holds the index of a child, which an edit may change.
+    Turn,
+    /// It says which noises have been heard.
+    Heard,
 }
 
 /// How a node's state starts.

@@ -4,23 +4,54 @@
 
 use core::fmt::Debug;
 
-use super::dyn_tree::{DynTree, Message, Sealed};
-use super::state::{Compiled, State};
+use super::dyn_tree::{DynTree, KnowsParts, Message, PartSearch, Sealed, ShowTree};
+
 use crate::key::{Key, MaybeObjects};
-use crate::{KeyError, Quiet, Tree, Value};
+use crate::{KeyError, Quiet, Value};
 
 pub struct Probe<T>(pub T);
 
-/// Hands any message on to a task that must be a tree.
-pub fn hand_all_on(tree: &mut impl Tree, message: Message<'_>) -> bool {
-    tree.__as_dyn_mut().deliver(message)
+impl<T: Sealed> Probe<&mut T> {
+    #[inline(always)]
+    #[must_use]
+    pub fn is_tree(self) -> bool {
+        true
+    }
+
+    /// Hands a message on to a task that is a tree.
+    #[inline(always)]
+    #[must_use]
+    pub fn send(self, message: Message<'_>) -> bool {
+        message.send_to(self.0)
+    }
 }
 
-impl<T: Tree> Probe<&mut T> {
-    /// Hands a ticket on to a task that is a tree.
+/// A list of trees, of which a slot names one by its index.
+impl<'a, L, T: Sealed + 'a> Probe<&'a mut L>
+where
+    &'a mut L: IntoIterator<Item = &'a mut T>,
+    &'a L: IntoIterator<Item = &'a T>,
+{
+    #[inline(always)]
     #[must_use]
-    pub fn hand_on(self, message: Message<'_>) -> bool {
-        matches!(message, Message::Ticket(..)) && hand_all_on(self.0, message)
+    pub fn send_to_each(self, message: Message<'_>) -> bool {
+        let trees = self.0.into_iter();
+        trees.fold(false, |is_taken, tree| message.send_to(tree) | is_taken)
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn is_list_of_trees(self) -> bool {
+        true
+    }
+}
+
+impl<'a, L, T: Sealed + 'a> Probe<&'a L>
+where
+    &'a L: IntoIterator<Item = &'a T>,
+{
+    pub fn show_each_tree(self, visit: ShowTree<'_, 'a>) {
+        self.0.into_iter().for_each(|tree| visit(tree.__as_dyn()));
     }
 }
 
@@ -28,6 +59,10 @@ impl<'a, T: Sealed> Probe<&'a T> {
     #[must_use]
     pub fn nested_tree(self) -> Option<&'a dyn DynTree> {
         Some(self.0.__as_dyn())
+    }
+
+    pub fn show_tree(self, visit: ShowTree<'_, 'a>) {
+        visit(self.0.__as_dyn());
     }
 }
 
@@ -53,12 +88,10 @@ impl<T: Quiet> Probe<&mut T> {
     }
 }
 
-impl<T: Compiled> Probe<core::marker::PhantomData<T>> {
+impl<T: KnowsParts> Probe<core::marker::PhantomData<T>> {
     #[must_use]
-    pub fn knows_part(self, name: &str) -> bool {
-        T::NAME == name
-            || T::State::NODES.iter().any(|it| it.is_named(name))
-            || T::nested_types_know(name)
+    pub fn knows_part(self, search: PartSearch<'_>) -> bool {
+        T::knows_part(search)
     }
 }
 
@@ -80,12 +113,33 @@ impl<K: Key> Probe<&mut K> {
 }
 
 /// For every other type. A key's wrong type is reported elsewhere.
+#[expect(clippy::wrong_self_convention, reason = "a probe is used once")]
 pub trait Otherwise: Sized {
     const HOLDS_OBJECTS: bool = false;
 
-    fn hand_on(self, _: Message<'_>) -> bool {
+    #[inline(always)]
+    fn is_tree(self) -> bool {
         false
     }
+
+    #[inline(always)]
+    fn is_list_of_trees(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn send(self, _: Message<'_>) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn send_to_each(self, _: Message<'_>) -> bool {
+        false
+    }
+
+    fn show_tree(self, _: ShowTree<'_, '_>) {}
+
+    fn show_each_tree(self, _: ShowTree<'_, '_>) {}
 
     fn nested_tree<'a>(self) -> Option<&'a dyn DynTree> {
         None
@@ -103,7 +157,7 @@ pub trait Otherwise: Sized {
     #[inline(always)]
     fn let_sleep(self, _: f64) {}
 
-    fn knows_part(self, _: &str) -> bool {
+    fn knows_part(self, _: PartSearch<'_>) -> bool {
         false
     }
 

@@ -2,11 +2,11 @@
 
 use core::fmt::Debug;
 
-use super::dyn_tree::{DynTree, Message, Sealed, ShowBinding};
+use super::dyn_tree::{DynTree, Message, PartSearch, Sealed, ShowBinding, ShowTree};
 use super::node_state::{NodeState, Reading};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
-use crate::rules::{Group, Moment};
+use crate::rules::{ClockStep, During, Group, Moment, Pacing};
 use crate::{KeyError, Losses, NodeInfo, Value};
 
 /// The user's struct.
@@ -27,10 +27,20 @@ pub trait Compiled: Sealed {
         Err(KeyError::Unknown)
     }
 
-    /// Offers a message to each running `latent` and nested tree.
+    /// Offers a message to each running `latent`, and to the running trees that the next leaves out.
+    #[inline(always)]
     fn offer(&mut self, _message: Message<'_>) -> bool {
         false
     }
+
+    /// Offers a message to the trees in the fields that its slots name, whether or not they run.
+    #[inline(always)]
+    fn offer_to_slots(&mut self, _message: Message<'_>) -> bool {
+        false
+    }
+
+    /// As [`DynTree::slots`].
+    fn show_slots<'a>(&'a self, _visit: ShowTree<'_, 'a>) {}
 
     /// As [`DynTree::fields`].
     fn show_fields(&self, _visit: ShowBinding<'_>) {}
@@ -39,11 +49,42 @@ pub trait Compiled: Sealed {
         None
     }
 
-    /// As [`DynTree::knows_within`].
+    /// Whether the type of a field that a slot names knows a part.
     #[must_use]
-    fn nested_types_know(_name: &str) -> bool {
+    fn slot_types_know(_search: PartSearch<'_>) -> bool {
         false
     }
+}
+
+/// The body of `KnowsParts::knows_part` for a compiled tree.
+#[must_use]
+pub fn knows_part<T: Compiled>(search: PartSearch<'_>) -> bool {
+    let nodes = T::State::NODES;
+    let mut around = core::iter::successors(search.within, |(_, outer)| outer.within);
+    if around.any(|(searched, _)| core::ptr::eq(searched, nodes)) {
+        return false;
+    }
+    let inner = PartSearch {
+        within: Some((nodes, &search)),
+        ..search
+    };
+    T::NAME == search.name
+        || nodes.iter().any(|node| node.is_named(search.name))
+        || T::State::task_types_know(inner)
+        || T::slot_types_know(inner)
+}
+
+/// The body of `Sealed::__move_clock` for a compiled tree.
+#[inline(always)]
+pub fn move_clock(tree: &mut impl Compiled, step: ClockStep) {
+    tree.state_mut().common_mut().move_clock(step);
+    tree.offer(Message::Clock(step));
+    move_slots(tree, step);
+}
+
+#[inline(always)]
+pub fn move_slots(tree: &mut impl Compiled, step: ClockStep) {
+    tree.offer_to_slots(Message::Clock(step));
 }
 
 impl<T: Compiled> DynTree for T {
@@ -98,8 +139,12 @@ impl<T: Compiled> DynTree for T {
         tree_of_task(self.state(), node).or_else(|| self.tree_in_slot(node.id))
     }
 
-    fn knows_within(&self, name: &str) -> bool {
-        T::nested_types_know(name)
+    fn slots<'a>(&'a self, visit: ShowTree<'_, 'a>) {
+        self.show_slots(visit);
+    }
+
+    fn knows(&self, search: PartSearch<'_>) -> bool {
+        knows_part::<T>(search)
     }
 
     fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment) {
@@ -108,11 +153,9 @@ impl<T: Compiled> DynTree for T {
     }
 
     fn deliver(&mut self, message: Message<'_>) -> bool {
-        message.post(T::State::EVENTS, self.state_mut().common_mut().events) | self.offer(message)
-    }
-
-    fn move_clock(&mut self, seconds: f32) {
-        self.state_mut().common_mut().move_clock(seconds);
+        message.post(T::State::EVENTS, self.state_mut().common_mut().events)
+            | self.offer(message)
+            | self.offer_to_slots(message)
     }
 }
 
@@ -136,6 +179,12 @@ pub trait State {
         None
     }
 
+    /// Whether the type of one of its tasks knows a part.
+    #[must_use]
+    fn task_types_know(_search: PartSearch<'_>) -> bool {
+        false
+    }
+
     /// The task or the decorator that a lane rests at, if it can be shown.
     fn shown_in_lane(&self, _lane: u16) -> Option<&dyn Debug> {
         None
@@ -146,10 +195,16 @@ pub trait State {
         true
     }
 
+    #[inline(always)]
+    fn pacing(&mut self) -> Option<&mut Pacing> {
+        None
+    }
+
     fn common(&self) -> Common<'_> {
         Common::default()
     }
 
+    #[inline(always)]
     fn common_mut(&mut self) -> CommonMut<'_> {
         CommonMut::default()
     }
@@ -173,6 +228,7 @@ pub type Groups<'a> = (&'static [&'static str], &'a mut [Group]);
 pub struct Common<'a> {
     pub clock: Option<&'a Moment>,
     pub home: Option<&'a Home>,
+
     pub events: &'a [Mailbox],
 }
 
@@ -180,6 +236,7 @@ pub struct Common<'a> {
 pub struct CommonMut<'a> {
     pub clock: Option<&'a mut Moment>,
     pub home: Option<&'a mut Home>,
+
     pub events: &'a mut [Mailbox],
 }
 
@@ -192,11 +249,14 @@ impl Common<'_> {
 }
 
 impl CommonMut<'_> {
-    #[inline]
-    pub fn move_clock(self, seconds: f32) {
-        if let Some(clock) = self.clock {
-            Mailbox::deliver(self.events, *clock);
-            *clock = clock.moved(seconds);
+    #[inline(always)]
+    pub fn move_clock(self, step: ClockStep) {
+        let Some(clock) = self.clock else { return };
+        *clock = clock.moved(step.seconds);
+        match step.during {
+            During::Tick => Mailbox::deliver(self.events, *clock),
+            During::Wait => {}
+            During::Off => Mailbox::delay(self.events, step.seconds),
         }
     }
 }
@@ -218,7 +278,9 @@ pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option
 /// As [`DynTree::bindings`].
 pub(crate) fn show(state: &impl State, node: &NodeInfo, visit: ShowBinding<'_>) {
     state.bindings(node.id, visit);
-    if matches!(node.kind(), "task" | "decorate") && tree_of_task(state, node).is_none() {
+    let is_the_games =
+        matches!(node.role, Role::Task | Role::Decorate) && state.in_lane(node.lane).is_none();
+    if is_the_games && tree_of_task(state, node).is_none() {
         visit("state", state.shown_in_lane(node.lane));
     }
 }

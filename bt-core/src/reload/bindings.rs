@@ -2,7 +2,8 @@
 
 use super::hosts::{EveryHost, HostAdapter, Hosts};
 use super::kinds::{BodyAction, BodyCall, BodyState, DynState, GameKind, Setting};
-use crate::machine::{Compiled, Message, State};
+use crate::machine::{Compiled, DynTree, Message, ShowTree, State};
+use crate::rules::Forecast;
 use crate::{KeyError, Status, Value};
 
 /// The place of a tree whose run an interpreter has taken over.
@@ -28,7 +29,7 @@ pub struct Source {
 /// The part of a tree's bindings that does not depend on the context.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a compiled tree",
-    note = "`Reloading` wraps a tree from `include_tree!`"
+    note = "`Reloading` wraps a tree from `include_tree!` or `behavior_tree!`"
 )]
 pub trait Reloadable: Compiled {
     /// The state of one use of any of its game-defined kinds.
@@ -50,6 +51,32 @@ pub trait Reloadable: Compiled {
         false
     }
 
+    /// For how long a running body is quiet, apart from what is in its holes. One that is not running
+    /// answers for the rechecks of its guard.
+    fn body_quiet_for(&self, _body: &Self::Body, _settings: &[Setting], _is_moving: bool) -> f64 {
+        0.0
+    }
+
+    /// What a body would answer if it were started.
+    fn forecast_body(&self, _body: &Self::Body, _settings: &[Setting]) -> Forecast {
+        Forecast::BUSY
+    }
+
+    fn sleep_body(&mut self, _body: &mut Self::Body, _seconds: f64) {}
+
+    /// The tree of a running slot in a body.
+    fn tree_in_body(&self, _body: &Self::Body, _node: u16) -> Option<&dyn DynTree> {
+        None
+    }
+
+    /// As [`Compiled::offer_to_slots`], for these of the fields in [`Build::slots`](super::Build::slots).
+    fn offer_to_fields(&mut self, _fields: &[&str], _message: Message<'_>) -> bool {
+        false
+    }
+
+    /// As [`Compiled::show_slots`], for those fields.
+    fn show_trees_in_fields<'a>(&'a self, _fields: &[&str], _visit: ShowTree<'_, 'a>) {}
+
     /// Whether a field can hold a value, or `None` if the struct has no such field.
     #[must_use]
     fn field_accepts(_field: &str, _value: Value) -> Option<bool> {
@@ -64,7 +91,7 @@ pub trait Reloadable: Compiled {
         Err(KeyError::Unknown)
     }
 
-    /// Moves the first lane, which is idle, to [`RETIRED`].
+    /// Blanks the state, in which nothing runs, and moves the first lane to [`RETIRED`].
     fn retire(&mut self) {}
 }
 
@@ -163,6 +190,12 @@ pub struct KindUse<'a, S, B> {
     pub state: &'a mut S,
     pub settings: &'a [Setting],
     pub holes: Holes<'a, B>,
+}
+
+/// The same for the functions that only look at a body.
+pub struct KindView<'a, S> {
+    pub state: &'a S,
+    pub settings: &'a [Setting],
 }
 
 pub fn step_hole<T: Bindings<C>, C: ?Sized>(

@@ -1,8 +1,8 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
 use crate::key::{FromKey, from_key};
-use crate::machine::{self, CommonMut, DynTree, Groups, Reading, ShowBinding, State};
-use crate::rules::Moment;
+use crate::machine::{self, CommonMut, DynTree, Groups, PartSearch, Reading, ShowBinding, State};
+use crate::rules::{Moment, Pacing};
 use crate::trace_event::Listener;
 use crate::{NodeInfo, Value};
 
@@ -63,6 +63,8 @@ pub struct Build {
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
     pub events: &'static [&'static str],
+    /// The fields that its slots name, as paths such as `gear.weapons`.
+    pub slots: &'static [&'static str],
     /// The host traits that its nodes need.
     pub hosts: &'static [&'static str],
     /// The fields that need `Locate` too, if they can hold an object.
@@ -162,7 +164,8 @@ pub trait BodyState {
 }
 
 /// For a tree without game-defined kinds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub enum NoBody {}
 
 impl BodyState for NoBody {
@@ -182,9 +185,11 @@ pub trait DynState {
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     fn nested(&self, node: usize) -> Option<&dyn DynTree>;
+    fn task_types_know(&self, search: PartSearch<'_>) -> bool;
     /// What its nodes have in common, and the names of the events in that.
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
     fn groups(&mut self) -> Groups<'_>;
+    fn pacing(&mut self) -> Option<&mut Pacing>;
 }
 
 impl<S: State> DynState for S {
@@ -208,11 +213,19 @@ impl<S: State> DynState for S {
         machine::tree_of_task(self, &S::NODES[node])
     }
 
+    fn task_types_know(&self, search: PartSearch<'_>) -> bool {
+        S::task_types_know(search)
+    }
+
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]) {
         (self.common_mut(), S::EVENTS)
     }
 
     fn groups(&mut self) -> Groups<'_> {
         State::groups(self)
+    }
+
+    fn pacing(&mut self) -> Option<&mut Pacing> {
+        State::pacing(self)
     }
 }

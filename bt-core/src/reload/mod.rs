@@ -6,6 +6,7 @@ mod kinds;
 mod probe;
 #[cfg(feature = "serde")]
 mod saves;
+mod versions;
 
 pub use bindings::*;
 pub use hosts::*;
@@ -13,3 +14,4 @@ pub use kinds::*;
 pub use probe::*;
 #[cfg(feature = "serde")]
 pub use saves::*;
+pub use versions::*;

@@ -14,6 +14,12 @@ pub trait LoadsBuilds: Sized {
     ) -> Result<Option<Self>, D::Error>;
 }
 
+impl LoadsBuilds for super::NoBody {
+    fn load_build<'de, D: Deserializer<'de>>(_: usize, from: D) -> Result<Option<Self>, D::Error> {
+        skip_build(from)
+    }
+}
+
 pub fn skip_build<'de, B, D: Deserializer<'de>>(from: D) -> Result<Option<B>, D::Error> {
     serde::de::IgnoredAny::deserialize(from).map(|_| None)
 }

@@ -1,6 +1,6 @@
-//! The tree's clock.
+//! The agent's clock. Each of its trees that needs it has a copy, and all copies move together.
 
-/// A reading of the tree's clock. An `f64` sums `f32` frame times exactly for months.
+/// A reading of a tree's clock. An `f64` sums `f32` frame times exactly for months.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moment(pub(crate) f64);
 
@@ -16,15 +16,16 @@ impl Moment {
     }
 
     /// The clock after a step forward, or after a step back that the next tick will make up.
-    #[inline]
-    pub(crate) fn moved(self, seconds: f32) -> Self {
-        let step = seconds.clamp(-LONGEST_STEP, LONGEST_STEP);
-        let moved = self.plus(step);
-        // Rounding must not leave that tick short of a time that the clock has shown.
-        if step < 0.0 && moved.plus(-step).is_before(self) {
-            Self(moved.0.next_up())
+    #[inline(always)]
+    pub(crate) fn moved(self, seconds: f64) -> Self {
+        let moved = self.0 + seconds;
+        if seconds >= 0.0 {
+            Self(moved)
+        } else if moved - seconds < self.0 {
+            // Rounding must not leave that tick short of a time that the clock has shown.
+            Self(moved.next_up().max(0.0))
         } else {
-            moved
+            Self(moved.max(0.0))
         }
     }
 
@@ -54,6 +55,59 @@ impl Moment {
     pub fn since(self, earlier: Self) -> f64 {
         self.0 - earlier.0
     }
+}
+
+/// A move of the clock that is not made by the tree's own tick.
+#[derive(Clone, Copy, Debug)]
+pub struct ClockStep {
+    pub(crate) seconds: f64,
+    pub(crate) during: During,
+}
+
+/// What the agent is doing while its clock moves, which decides what happens to a new event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum During {
+    /// The agent ticks, and a new event begins to age.
+    Tick,
+    /// The agent waits for its next tick, and a new event stays new.
+    Wait,
+    /// The agent is switched off or at rest, which counts toward a new event's age.
+    Off,
+}
+
+impl ClockStep {
+    /// The step that a tree's tick gives to the trees in its slots.
+    #[inline(always)]
+    #[must_use]
+    pub fn tick(dt: f32) -> Self {
+        Self {
+            seconds: clock_time(dt),
+            during: During::Tick,
+        }
+    }
+
+    #[inline(always)]
+    #[must_use]
+    pub fn waiting(seconds: f64) -> Self {
+        Self {
+            seconds,
+            during: During::Wait,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn off(seconds: f64) -> Self {
+        Self {
+            seconds,
+            during: During::Off,
+        }
+    }
+}
+
+/// How far a tick of `dt` seconds moves the clock.
+#[inline(always)]
+pub(crate) fn clock_time(dt: f32) -> f64 {
+    Moment::default().after_tick(dt).0
 }
 
 /// The time that a tick counts, which is never negative or NaN.

@@ -2,7 +2,7 @@
 
 use super::clock::Moment;
 use crate::Status;
-use crate::machine::{NodeState, Reading};
+use crate::machine::{NodeState, Reading, StateSort};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -22,6 +22,10 @@ impl Count {
 }
 
 impl NodeState for Count {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
         Some(Reading::Counted(self.0))
     }

@@ -43,7 +43,7 @@ impl Forecast {
     /// That of a sequence or a selector with these children.
     #[inline(always)]
     #[must_use]
-    pub fn in_order(children: &[Self], go_on: Status) -> Self {
+    pub fn in_order(children: impl IntoIterator<Item = Self>, go_on: Status) -> Self {
         let mut whole = Self(go_on, FOREVER);
         for child in children {
             whole = Self(child.0, whole.1.min(child.1));

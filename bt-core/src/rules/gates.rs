@@ -2,7 +2,7 @@
 
 use super::clock::Moment;
 use super::forecast::{Forecast, forever_if};
-use crate::machine::{NodeState, Reading};
+use crate::machine::{NodeState, Reading, StateSort};
 use crate::{IntoStatus, Status};
 
 /// When a `cooldown` is ready again.
@@ -21,11 +21,6 @@ impl Cooldown {
         now.is_before(self.0)
     }
 
-    #[inline(always)]
-    pub fn close(&mut self, now: Moment, seconds: f32) {
-        self.0 = now.plus(seconds);
-    }
-
     /// Once it is open, that lasts no time.
     #[inline(always)]
     #[must_use]
@@ -33,11 +28,11 @@ impl Cooldown {
         Forecast::of(false).lasting(self.0.since(now))
     }
 
-    /// The same as `close`, unless it is closed for longer already.
+    /// Closes it for `seconds`, unless it is closed for longer already.
     #[inline(always)]
-    pub fn extend(&mut self, now: Moment, seconds: f32) {
+    pub fn close(&mut self, now: Moment, seconds: f32) {
         if self.0.is_before(now.plus(seconds)) {
-            self.close(now, seconds);
+            self.0 = now.plus(seconds);
         }
     }
 }
@@ -46,6 +41,10 @@ impl Cooldown {
 pub type Group = Cooldown;
 
 impl NodeState for Cooldown {
+    fn sort(&self) -> StateSort {
+        StateSort::Deadline
+    }
+
     fn reading(&self, now: Moment) -> Option<Reading> {
         (self.is_closed(now)).then(|| Reading::ReadyIn(self.0.since(now)))
     }
@@ -90,6 +89,10 @@ impl Throttle {
 }
 
 impl NodeState for Throttle {
+    fn sort(&self) -> StateSort {
+        StateSort::Deadline
+    }
+
     fn reading(&self, now: Moment) -> Option<Reading> {
         let (succeeded, Cooldown(until)) = self.0;
         let reading = Reading::Remembers(succeeded.into_status(), Some(until.since(now)));
@@ -138,6 +141,10 @@ impl Once {
 }
 
 impl NodeState for Once {
+    fn sort(&self) -> StateSort {
+        StateSort::Result
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
         self.is_closed().then_some(Reading::Remembers(self.0, None))
     }

@@ -6,6 +6,7 @@ mod count;
 mod forecast;
 mod gates;
 mod order;
+mod pacing;
 mod timers;
 
 pub use clock::*;
@@ -14,6 +15,7 @@ pub use count::*;
 pub use forecast::*;
 pub use gates::*;
 pub use order::*;
+pub use pacing::*;
 pub use timers::*;
 
 /// A local subtree's argument.

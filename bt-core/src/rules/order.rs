@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Reading};
+use crate::machine::{NodeState, Reading, StateSort};
 
 /// Puts a random composite's children in the order to try them.
 #[inline]
@@ -160,6 +160,10 @@ impl Rota {
 }
 
 impl NodeState for Rota {
+    fn sort(&self) -> StateSort {
+        StateSort::Turn
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
         (self.0 > 0).then_some(Reading::At(self.0))
     }

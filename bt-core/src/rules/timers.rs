@@ -1,122 +1,123 @@
 //! The nodes that count their own time.
 //!
-//! They count in `f32`, as the engine does, which drifts once the sum is large beside a frame. So a
-//! timer that may last longer than a minute holds most of its time apart, and counts only a few
-//! seconds at once. That takes room: `LONG` is 1 for such a timer, and 0 for any other.
+//! They count in `f32`, as the engine does, and so end on the same frame as there. That count drifts
+//! once it is large beside a frame, so a timer that may last longer than a few seconds also adds up
+//! its rounding errors, and corrects itself when they reach half a frame. That takes room: `LONG` is
+//! 1 for such a timer, and 0 for any other.
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Reading};
+use crate::machine::{NodeState, Reading, StateSort};
 
-/// The longest time that is counted exactly as in the engine. The planner knows it too.
-const MINUTE: f32 = 60.0;
+/// Up to this many seconds, a count drifts by less than half a frame at 600 frames a second.
+/// The planner knows it too.
+const SHORT: f32 = 8.0;
 
-/// How much of a longer time is counted at once.
-const STRETCH: f32 = 8.0;
+/// The most seconds of drift that go uncorrected, however long a frame is.
+const MOST_DRIFT: f32 = 1.0 / 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Seconds<const LONG: usize> {
     counted: f32,
-    apart: [f32; LONG],
+    /// What `counted` lacks of the exact time.
+    drift: [f32; LONG],
 }
 
 impl<const LONG: usize> Default for Seconds<LONG> {
     #[inline(always)]
     fn default() -> Self {
-        Self {
-            counted: 0.0,
-            apart: [0.0; LONG],
-        }
+        Self::new(0.0)
     }
 }
 
+#[expect(
+    clippy::cast_possible_truncation,
+    reason = "`drift` keeps what is cut off"
+)]
 impl<const LONG: usize> Seconds<LONG> {
     #[inline(always)]
     fn new(counted: f32) -> Self {
-        let mut seconds = Self {
+        Self {
             counted,
-            apart: [0.0; LONG],
-        };
-        if LONG > 0 {
-            // With no branch, which times that are drawn around a minute would defeat.
-            let most = all_but_a_stretch(counted).to_bits();
-            let apart = f32::from_bits(core::hint::select_unpredictable(counted > MINUTE, most, 0));
-            (seconds.counted, seconds.apart) = (counted - apart, [apart; LONG]);
+            drift: [0.0; LONG],
         }
-        seconds
+    }
+
+    #[inline(always)]
+    fn drift(&self) -> f32 {
+        if LONG > 0 { self.drift[0] } else { 0.0 }
     }
 
     #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "the halves add up")]
-    fn split(total: f64) -> Self {
-        let most = total as f32;
-        let apart = if most > 2.0 * STRETCH {
-            all_but_a_stretch(most)
+    fn exact(&self) -> f64 {
+        f64::from(self.counted) + f64::from(self.drift())
+    }
+
+    /// Counts a tick's time, which is negative for a countdown.
+    #[inline(always)]
+    fn count(&mut self, seconds: f32) {
+        let before = self.counted;
+        self.counted += seconds;
+        if LONG > 0 {
+            self.add_drift(seconds - (self.counted - before), seconds);
+        }
+    }
+
+    /// Counts the time of any number of ticks. For one, it gives the same result as `count`.
+    #[inline(always)]
+    fn count_slept(&mut self, seconds: f64) {
+        let sum = f64::from(self.counted) + seconds;
+        self.counted = sum as f32;
+        if LONG > 0 {
+            self.add_drift((sum - f64::from(self.counted)) as f32, seconds as f32);
+        }
+    }
+
+    #[inline(always)]
+    fn add_drift(&mut self, error: f32, frame: f32) {
+        // A short count has none, so that it is the same whichever type holds it.
+        let drift = if self.counted > SHORT {
+            self.drift() + error
         } else {
             0.0
         };
-        Self {
-            counted: (total - f64::from(apart)) as f32,
-            apart: [apart; LONG],
+        self.drift = [drift; LONG];
+        let half = frame.abs() / 2.0;
+        let is_small = drift.abs() <= if half < MOST_DRIFT { half } else { MOST_DRIFT };
+        if !is_small {
+            self.correct();
         }
     }
 
-    #[inline(always)]
-    fn apart(&self) -> f32 {
-        if LONG > 0 { self.apart[0] } else { 0.0 }
-    }
-
-    #[inline]
-    fn total(&self) -> f64 {
-        f64::from(self.counted) + f64::from(self.apart())
-    }
-
-    #[inline(always)]
-    #[expect(clippy::cast_possible_truncation, reason = "a short time is an `f32`")]
-    fn add(&mut self, seconds: f64) {
-        let total = self.total() + seconds;
-        if LONG > 0
-            && total > (2.0 * STRETCH).into()
-            && (self.apart() > 0.0 || total > MINUTE.into())
-        {
-            *self = Self::split(total);
-        } else {
-            (self.counted, self.apart) = (total as f32, [0.0; LONG]);
+    #[cold]
+    fn correct(&mut self) {
+        let exact = self.exact();
+        // An endless timer's drift is not a number.
+        self.drift = [0.0; LONG];
+        if exact.is_finite() {
+            self.counted = exact as f32;
+            self.drift = [(exact - f64::from(self.counted)) as f32; LONG];
         }
     }
 
     fn remainder(&self) -> Option<f32> {
-        (self.apart() > 0.0).then_some(self.counted)
+        (self.drift() != 0.0).then_some(self.drift())
     }
 
-    #[expect(clippy::cast_possible_truncation, reason = "it was saved as an `f32`")]
-    fn add_remainder(&mut self, counted: f32) {
-        let most = self.total() as f32;
-        self.apart = [most; LONG];
-        self.counted = if LONG > 0 { counted } else { most + counted };
-    }
-
-    /// Whether there is more to count down, once `counted` has run out.
-    #[inline]
-    fn refills(&mut self) -> bool {
-        if self.apart() > 0.0 {
-            *self = Self::split(self.total());
+    fn add_remainder(&mut self, seconds: f32) {
+        self.drift = [seconds; LONG];
+        if LONG == 0 {
+            self.counted += seconds;
+        } else if !(-MOST_DRIFT..=MOST_DRIFT).contains(&seconds) {
+            self.correct();
         }
-        self.counted > 0.0
     }
-}
-
-/// One step less, so that something is left of a time too large to notice the stretch.
-#[inline(always)]
-fn all_but_a_stretch(seconds: f32) -> f32 {
-    f32::from_bits((seconds - STRETCH).to_bits().wrapping_sub(1))
 }
 
 #[cfg(feature = "serde")]
 impl<const LONG: usize> serde::Serialize for Seconds<LONG> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let most = self.remainder().map_or(self.counted, |_| self.apart());
-        crate::save::Bits(most).serialize(serializer)
+        crate::save::Bits(self.counted).serialize(serializer)
     }
 }
 
@@ -159,25 +160,29 @@ pub fn between<C: Random + ?Sized>(seconds: f32, up_to: f32, cx: &mut C) -> f32 
 impl<const LONG: usize> Wait<LONG> {
     #[inline(always)]
     pub fn is_over(&mut self, dt: f32) -> bool {
-        self.0.counted -= dt;
-        self.0.counted <= 0.0 && !(LONG > 0 && self.0.refills())
+        self.0.count(-dt);
+        self.0.counted <= 0.0
     }
 
     #[inline(always)]
     #[must_use]
     pub fn quiet_for(&self) -> f64 {
-        self.0.total()
+        self.0.counted.into()
     }
 
     #[inline(always)]
     pub fn sleep(&mut self, seconds: f64) {
-        self.0.add(-seconds);
+        self.0.count_slept(-seconds);
     }
 }
 
 impl<const LONG: usize> NodeState for Wait<LONG> {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::Left(self.0.total()))
+        Some(Reading::Left(self.0.exact()))
     }
 
     fn remainder(&self) -> Option<f32> {
@@ -204,31 +209,29 @@ pub type LongTimeout = Timeout<1>;
 impl<const LONG: usize> Timeout<LONG> {
     #[inline(always)]
     pub fn expires(&mut self, seconds: f32, dt: f32) -> bool {
-        self.0.counted += dt;
-        if LONG == 0 {
-            return self.0.counted > seconds;
-        }
-        if seconds > MINUTE && self.0.counted > 3.0 * STRETCH {
-            self.0 = Seconds::split(self.0.total());
-        }
-        self.0.counted > seconds - self.0.apart()
+        self.0.count(dt);
+        self.0.counted > seconds
     }
 
     #[inline(always)]
     #[must_use]
     pub fn quiet_for(&self, seconds: f32) -> f64 {
-        f64::from(seconds) - self.0.total()
+        f64::from(seconds) - self.0.exact().max(self.0.counted.into())
     }
 
     #[inline(always)]
     pub fn sleep(&mut self, seconds: f64) {
-        self.0.add(seconds);
+        self.0.count_slept(seconds);
     }
 }
 
 impl<const LONG: usize> NodeState for Timeout<LONG> {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::Used(self.0.total()))
+        Some(Reading::Used(self.0.exact()))
     }
 
     fn remainder(&self) -> Option<f32> {
@@ -241,13 +244,13 @@ impl<const LONG: usize> NodeState for Timeout<LONG> {
     }
 
     fn flaw(&self) -> Option<&'static str> {
-        let is_possible = (0.0..).contains(&self.0.total());
+        let is_possible = (0.0..).contains(&self.0.exact());
         (!is_possible).then_some("has used a time that is negative or not a number")
     }
 }
 
-/// The time until a `service` is due. It starts at 0, and so is due at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+/// The time until a `service` is due.
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -256,6 +259,14 @@ impl<const LONG: usize> NodeState for Timeout<LONG> {
 pub struct Service<const LONG: usize = 0>(Wait<LONG>);
 
 pub type LongService = Service<1>;
+
+/// A service that starts is due, and has no overshoot to carry.
+impl<const LONG: usize> Default for Service<LONG> {
+    #[inline(always)]
+    fn default() -> Self {
+        Self(Wait(Seconds::new(f32::NEG_INFINITY)))
+    }
+}
 
 /// How long a `service` with a `deviation` rests.
 #[inline]
@@ -273,9 +284,11 @@ impl<const LONG: usize> Service<LONG> {
         self.0.is_over(dt)
     }
 
+    /// Begins the next period, less the overshoot unless that is a whole period.
     #[inline(always)]
     pub fn rest(&mut self, seconds: f32) {
-        self.0 = Wait(Seconds::new(seconds));
+        let carried = self.0.0.counted + seconds;
+        self.0 = Wait(Seconds::new(if carried > 0.0 { carried } else { seconds }));
     }
 
     #[inline(always)]
@@ -291,8 +304,12 @@ impl<const LONG: usize> Service<LONG> {
 }
 
 impl<const LONG: usize> NodeState for Service<LONG> {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+
     fn reading(&self, _: Moment) -> Option<Reading> {
-        Some(Reading::DueIn(self.0.0.total()))
+        Some(Reading::DueIn(self.0.0.exact()))
     }
 
     fn remainder(&self) -> Option<f32> {

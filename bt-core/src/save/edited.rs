@@ -4,10 +4,10 @@ use serde::de::value::SeqDeserializer;
 use serde::de::{Error, SeqAccess};
 
 use super::elements::{Elements, List, Pair, next, next_with, skip_rest};
-use super::identity::{self, Each, Found, Identities, Label, LabelOf, keeps_a_rota};
+use super::identity::{self, Each, Found, Identities, Label, LabelOf, sort_of};
 use super::read::{load_memory, load_remainder, load_running};
 use super::{Loadable, remembers, validate};
-use crate::machine::{self, FAILED, IDLE, RESTARTED, Role, SUCCEEDED, Storage};
+use crate::machine::{self, FAILED, IDLE, RESTARTED, Role, SUCCEEDED, StateSort, Storage};
 use crate::{NodeInfo, Status};
 
 /// With no heap, the children of one node are matched on the stack. Any beyond count as unclear.
@@ -170,11 +170,14 @@ impl<T: Loadable> Loader<'_, T> {
             .find(|(_, it)| machine::runs(self.state, it));
         match (node.storage, running.map(|(index, _)| index)) {
             (Storage::Order(..), Some(running)) => self.order(node, running, found, entry)?,
-            (Storage::Memory(array, index), running) if keeps_a_rota(node) => {
+            (Storage::Memory(array, index), running)
+                if sort_of(self.state, node) == Some(StateSort::Turn) =>
+            {
                 let (turn, left): (u16, u16) = next(entry)?;
                 let count = node.children(T::NODES).fold(0, |count, _| count + 1);
+                let ends_with_the_last = usize::from(turn) + usize::from(left) == label.children;
                 let rota = match (running, Self::child(node, found, turn.into())) {
-                    (Some(turn), _) if node.kind() == "round.robin" => [turn, left.clamp(1, count)],
+                    (Some(turn), _) if !ends_with_the_last => [turn, left.clamp(1, count)],
                     (Some(turn), _) | (None, Found::At(turn)) => [turn, count - turn],
                     _ => {
                         self.lose(label.worth);

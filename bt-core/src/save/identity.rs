@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::elements::{Elements, Items, List, next, next_with};
 use crate::NodeInfo;
-use crate::machine::{self, Reading, Role, State, Storage};
+use crate::machine::{self, NodeState, Role, State, StateSort, Storage};
 
 /// What `bt_compiler::fingerprint::identities` makes of a tree.
 pub struct Identities {
@@ -70,6 +70,8 @@ pub struct Label {
     /// has no words of its own, but that node does.
     pub tip: Known,
     pub depth: u8,
+    /// How many children came with it.
+    pub children: usize,
 }
 
 pub struct Labeled<'a, T>(pub &'a T, pub &'static Identities, pub &'static NodeInfo);
@@ -83,14 +85,18 @@ impl<T: State> Serialize for Labeled<'_, T> {
             .zip(core::iter::successors(Some(node), below))
             .last()
             .unwrap_or((0, node));
-        let worth = match machine::reading(state, node.id(), state.common().now()) {
-            Some(Reading::ReadyIn(_) | Reading::Remembers(_, Some(_))) => COOLDOWN,
-            Some(Reading::Remembers(_, None)) => RESULT,
-            Some(Reading::At(_)) => PLACE,
-            _ if node.kind() == "nav.patrol" => PLACE,
-            _ => 0,
+        let is_set = machine::reading(state, node.id(), state.common().now()).is_some();
+        let worth = match sort_of(state, node) {
+            Some(StateSort::Deadline) => COOLDOWN * u8::from(is_set),
+            Some(StateSort::Result) => RESULT * u8::from(is_set),
+            Some(StateSort::Turn) => PLACE * u8::from(is_set),
+            Some(StateSort::Waypoint) => PLACE,
+            Some(StateSort::Run | StateSort::Heard) | None => 0,
         };
-        let listed = node.children(T::NODES).filter(|_| refers_to_children(node));
+        let refers_to_children = node.role == Role::Parallel
+            || matches!(node.storage, Storage::Order(..))
+            || sort_of(state, node) == Some(StateSort::Turn);
+        let listed = node.children(T::NODES).filter(|_| refers_to_children);
         let [own, tip] = [node, tip].map(|it| identities.known(it));
         (
             (node.id, worth, own, tip, depth),
@@ -100,12 +106,8 @@ impl<T: State> Serialize for Labeled<'_, T> {
     }
 }
 
-pub fn keeps_a_rota(node: &NodeInfo) -> bool {
-    matches!(node.kind(), "round.robin" | "resuming.sequence")
-}
-
-fn refers_to_children(node: &NodeInfo) -> bool {
-    node.role == Role::Parallel || matches!(node.storage, Storage::Order(..)) || keeps_a_rota(node)
+pub fn sort_of(state: &impl State, node: &NodeInfo) -> Option<StateSort> {
+    machine::state_of(state, node).map(NodeState::sort)
 }
 
 /// Reads a label, and hands each of its children on.
@@ -124,13 +126,19 @@ impl<'de> Elements<'de> for LabelOf<'_> {
 
     fn read<A: SeqAccess<'de>>(self, mut pair: A) -> Result<Label, A::Error> {
         let (id, worth, own, tip, depth) = next(&mut pair)?;
-        next_with(&mut pair, List(Each(self.0)))?;
+        let mut children = 0;
+        let mut each = |child| {
+            children += 1;
+            self.0(child);
+        };
+        next_with(&mut pair, List(Each(&mut each)))?;
         Ok(Label {
             id,
             worth,
             own,
             tip,
             depth,
+            children,
         })
     }
 }

@@ -61,6 +61,20 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
+/// Reads the version of a format that has had two.
+pub(crate) fn version_among<'de, D: Deserializer<'de>>(
+    what: &str,
+    known @ [old, new]: [u32; 2],
+    deserializer: D,
+) -> Result<u32, D::Error> {
+    let version = u32::deserialize(deserializer)?;
+    known.contains(&version).then_some(version).ok_or_else(|| {
+        serde::de::Error::custom(format_args!(
+            "the {what}'s save has format version {version}, but this build of bt-core reads versions {old} and {new}"
+        ))
+    })
+}
+
 /// State whose types only generated code knows: that in lanes, cells and arrays.
 pub trait Savable: State {
     const FINGERPRINT: Fingerprint;

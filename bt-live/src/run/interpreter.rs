@@ -2,11 +2,13 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use bt_compiler::files::Search;
+use bt_compiler::model;
 use bt_core::__private::{
-    Bindings, Compiled, DynTree, EveryHost, Hosts, IDLE, NoBody, Reloadable, Sealed, State,
-    forward_tree,
+    Bindings, ClockStep, Compiled, DynTree, EveryHost, Hosts, IDLE, NoBody, Pacing, Reloadable,
+    Sealed, State, forward_tree, nest,
 };
 use bt_core::host::{
     Body, Events, Facing, Find, Hearing, Locate, Navigate, Random, Sight, Turn, Waypoints,
@@ -14,7 +16,8 @@ use bt_core::host::{
 use bt_core::{NodeInfo, NodePath, Status, Task, Trace, TraceEvent, Tree};
 
 use crate::run::error::LoadError;
-use crate::run::files::{Following, Loader, Watched};
+use crate::run::files::{Loader, Watched};
+use crate::run::reloading::Reloading;
 use crate::run::version::{Rust, StandIns};
 
 /// Runs a `.tbt` file that was never compiled, exactly as `include_tree!` would.
@@ -33,7 +36,11 @@ use crate::run::version::{Rust, StandIns};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
-pub struct Interpreter(Following<NoRust>);
+pub struct Interpreter {
+    agent: Reloading<NoRust>,
+    /// The files are followed for as long as an agent holds this.
+    _files: Arc<Watched>,
+}
 
 impl Interpreter {
     /// Reads a file and its subtrees, which are looked for in its folder and each one above it, up
@@ -63,7 +70,7 @@ impl Interpreter {
     /// Why the files as they are now cannot run, while the last good version does.
     #[must_use]
     pub fn error(&self) -> Option<LoadError> {
-        self.0.error()
+        self.agent.error()
     }
 }
 
@@ -110,7 +117,41 @@ pub fn open(path: &Path, opening: Opening) -> Result<Interpreter, LoadError> {
     if opening.watches {
         watched.follow();
     }
-    Ok(Interpreter(Following::new(NoRust, Some(watched))))
+    Ok(Interpreter {
+        agent: Reloading::following(NoRust, Arc::clone(&watched.versions)),
+        _files: watched,
+    })
+}
+
+/// The checked tree that it runs, whose nodes have the ids of [`Tree::nodes`].
+#[must_use]
+#[expect(clippy::missing_panics_doc, reason = "it cannot happen")]
+pub fn model_of(interpreter: &Interpreter) -> &model::Tree {
+    &interpreter
+        .agent
+        .program()
+        .expect("it has had a version since it was opened")
+        .tree
+}
+
+/// Interprets another file, once and for all, with an included tree's Rust. Tests hold that to the
+/// same file compiled.
+///
+/// # Errors
+///
+/// If the file cannot run with that Rust.
+#[expect(clippy::missing_panics_doc, reason = "only tests call it")]
+pub fn interpreting<T: Bindings<C>, C: ?Sized>(
+    tree: T,
+    path: &str,
+) -> Result<Reloading<T>, LoadError> {
+    let source = T::source().expect("the tree is an included one");
+    let loader = Loader {
+        paths: vec![path.into()],
+        ..Loader::new::<T>(source, Rust::of::<T, C>())
+    };
+    let watched = Watched::load(loader, tree.nodes())?;
+    Ok(Reloading::following(tree, Arc::clone(&watched.versions)))
 }
 
 impl fmt::Debug for Interpreter {
@@ -121,17 +162,44 @@ impl fmt::Debug for Interpreter {
 }
 
 impl Sealed for Interpreter {
-    forward_tree!(|this| this.0);
+    forward_tree!(|this| this.agent);
 }
 
-crate::wrapper::tick_through!(
-    Interpreter,
-    [],
-    [
-        C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
-        C: Hearing + Navigate + Waypoints
-    ]
-);
+impl<C: ?Sized> Task<C> for Interpreter
+where
+    C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+    C: Hearing + Navigate + Waypoints,
+{
+    #[inline]
+    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
+        self.agent.tick(cx, dt)
+    }
+
+    fn end(&mut self, cx: &mut C, _: bool) {
+        self.agent.abort(cx);
+    }
+
+    nest!(C);
+}
+
+impl<C: ?Sized> Trace<C> for Interpreter
+where
+    C: Random + Events + Body + Facing + Turn + Locate + Find + Sight,
+    C: Hearing + Navigate + Waypoints,
+{
+    fn tick_traced(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        listener: impl FnMut(NodePath<'_>, TraceEvent),
+    ) -> Status {
+        self.agent.tick_traced(cx, dt, listener)
+    }
+
+    fn abort_traced(&mut self, cx: &mut C, listener: impl FnMut(NodePath<'_>, TraceEvent)) {
+        self.agent.abort_traced(cx, listener);
+    }
+}
 
 impl<C: ?Sized> Bindings<C> for NoRust
 where
@@ -158,6 +226,12 @@ impl Sealed for NoRust {
 
     fn __as_dyn_mut(&mut self) -> &mut dyn DynTree {
         self
+    }
+
+    fn __move_clock(&mut self, _: ClockStep) {}
+
+    fn __pacing(&mut self) -> Option<&mut Pacing> {
+        None
     }
 }
 
@@ -190,7 +264,7 @@ impl<C: ?Sized> Task<C> for NoRust {
 }
 
 impl<C: ?Sized> Trace<C> for NoRust {
-    fn tick_traced_deep(
+    fn tick_traced(
         &mut self,
         _: &mut C,
         _: f32,
@@ -199,5 +273,5 @@ impl<C: ?Sized> Trace<C> for NoRust {
         Status::Failure
     }
 
-    fn abort_traced_deep(&mut self, _: &mut C, _: impl FnMut(NodePath<'_>, TraceEvent)) {}
+    fn abort_traced(&mut self, _: &mut C, _: impl FnMut(NodePath<'_>, TraceEvent)) {}
 }

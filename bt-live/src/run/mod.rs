@@ -1,7 +1,5 @@
 //! Runs files: reloaded versions, mods, and trees that were never compiled.
 
-#[cfg(feature = "mods")]
-mod agent;
 pub(crate) mod error;
 #[cfg(feature = "reload")]
 pub(crate) mod files;
@@ -14,3 +12,5 @@ pub(crate) mod mods;
 pub(crate) mod reloading;
 #[cfg(feature = "mods")]
 pub(crate) mod version;
+#[cfg(feature = "mods")]
+mod versions;

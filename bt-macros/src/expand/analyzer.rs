@@ -84,7 +84,14 @@ impl Outliner<'_> {
         let item = match word.filter(|_| is_builtin || !is_path) {
             Some(word) if !is_builtin && self.0.contains(&&word) => quote!(__Subtree::#word;),
             Some(word) => {
-                match Kind::by_name(&format!("{}{word}", "@".repeat(is_builtin.into()))) {
+                // Without braces, a name that is not reserved may be the game's own function.
+                let is_call = |kind: &Kind| {
+                    !is_builtin
+                        && !kind.is_reserved()
+                        && stream.peek2(Paren)
+                        && !stream.peek3(Brace)
+                };
+                match Kind::by_name(&word.to_string()).filter(|kind| !is_call(kind)) {
                     Some(kind) => documented(kind, &word),
                     None if is_builtin => return self.control(stream),
                     None => return rust(stream),

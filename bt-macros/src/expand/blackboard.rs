@@ -176,14 +176,12 @@ pub fn accessors(
     quote! {
         #[allow(deprecated)]
         fn #get(&self, __name: &__bt::str) -> __bt::Option<__bt::Value> {
-            use __bt::Otherwise as _;
             #checks
             match __name { #(#reads,)* _ => __bt::None }
         }
 
         #[allow(deprecated)]
         fn #set(&mut self, __name: &__bt::str, __value: __bt::Value) -> __bt::Result<(), __bt::KeyError> {
-            use __bt::Otherwise as _;
             match __name { #(#writes,)* _ => __bt::Err(__bt::KeyError::Unknown) }
         }
     }

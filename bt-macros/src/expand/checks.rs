@@ -288,3 +288,16 @@ impl<'a> Checker<'a> {
         quote!(#[diagnostic::on_unimplemented(message = #text, label = "here")])
     }
 }
+
+/// Fails to compile if the game has a function of a kind's name, since the call could mean either.
+/// rustc refuses an import that both a glob and an outer scope could supply.
+pub fn no_function_is_named(kind: &Ident) -> TokenStream {
+    quote! {
+        #[allow(unused_imports, clippy::wildcard_imports)]
+        const _: () = {
+            mod __kinds { pub fn #kind() {} }
+            use __kinds::*;
+            use #kind as _;
+        };
+    }
+}

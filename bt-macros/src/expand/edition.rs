@@ -29,7 +29,7 @@ impl Edition {
             Routine::Preempt(0) => "preempt".to_owned(),
             Routine::Preempt(lane) => format!("preempt_lane{lane}"),
             Routine::Recheck => "recheck".to_owned(),
-            Routine::Offer | Routine::QuietFor | Routine::Sleep => {
+            Routine::Offer | Routine::QuietFor | Routine::Forecast | Routine::Sleep => {
                 format!("{routine:?}").to_lowercase()
             }
         };

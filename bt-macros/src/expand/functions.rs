@@ -48,7 +48,9 @@ fn signature(
         Routine::Tick(_) | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
-        Routine::Offer | Routine::QuietFor | Routine::Sleep => unreachable!("they take no context"),
+        Routine::Offer | Routine::QuietFor | Routine::Forecast | Routine::Sleep => {
+            unreachable!("they take no context")
+        }
         Routine::Stop | Routine::Abort(_) => (quote!(#cause), quote!()),
         Routine::AbortChunk(lane, chunk) => {
             let ty = lane_type(lane, Some(chunk));
@@ -105,8 +107,8 @@ pub fn offer(plan: &Plan<'_>, speller: Speller<'_>, head: &TokenStream) -> Optio
     let kind = kind_parameter(speller.edition);
     Some(quote! {
         #[allow(unused_parens)]
+        #[inline(always)]
         #head(&mut #this, __message: __bt::Message<'_>, #kind) -> __bt::bool {
-            use __bt::Otherwise as _;
             #steps
         }
     })
@@ -117,24 +119,23 @@ pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>)
         headers.of_impl(&quote!(__bt::Sealed for)),
         speller.input.tick.this,
     );
+    let knows_parts = headers.of_impl(&quote!(__bt::KnowsParts for));
     let sleep = plan.sleep().map(|functions| {
         let [quiet_for, sleep] = functions.map(|it| speller.body(&it.steps));
         quote! {
             #[inline]
             fn __quiet_for(&#this, __is_moving: __bt::bool) -> __bt::f64 {
-                use __bt::Otherwise as _;
                 #quiet_for
             }
 
             #[inline]
             fn __sleep(&mut #this, __seconds: __bt::f64) {
-                use __bt::Otherwise as _;
                 #sleep
             }
         }
     });
     quote! {
-        #[allow(deprecated, unreachable_patterns, unused_imports, unused_parens)]
+        #[allow(deprecated, unreachable_patterns, unused_parens)]
         #header {
             #[inline]
             fn __as_dyn(&self) -> &dyn __bt::DynTree { self }
@@ -142,9 +143,49 @@ pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>)
             #[inline]
             fn __as_dyn_mut(&mut self) -> &mut dyn __bt::DynTree { self }
 
+            #[inline]
+            fn __move_clock(&mut self, __step: __bt::ClockStep) { __bt::move_clock(self, __step); }
+
+            #[inline(always)]
+            fn __pacing(&mut self) -> __bt::Option<&mut __bt::Pacing> { __bt::State::pacing(&mut self.__bt) }
+
             #sleep
         }
+
+        #knows_parts {
+            fn knows_part(__search: __bt::PartSearch<'_>) -> __bt::bool { __bt::knows_part::<Self>(__search) }
+        }
     }
+}
+
+/// The functions by which the body of a game's kind sleeps, as far as it can.
+#[cfg(any(feature = "reload", test))]
+pub fn sleep_of_kind(plan: &Plan<'_>, speller: Speller<'_>) -> Vec<(Routine, TokenStream)> {
+    let this = speller.input.tick.this;
+    let write = |function: Function| {
+        let (name, steps) = (
+            speller.edition.name(function.routine),
+            speller.body(&function.steps),
+        );
+        let view = quote!(__kind: &__bt::KindView<'_, __State>);
+        let signature = match function.routine {
+            Routine::QuietFor => quote!((&#this, __is_moving: __bt::bool, #view) -> __bt::f64),
+            Routine::Forecast => quote!((&#this, #view) -> __bt::Forecast),
+            _ => {
+                quote!((&mut #this, __seconds: __bt::f64, __kind: &mut __bt::KindUse<'_, __State, __Body>))
+            }
+        };
+        (
+            function.routine,
+            quote!(#[allow(deprecated, unreachable_patterns)] fn #name #signature { #steps }),
+        )
+    };
+    plan.sleep()
+        .into_iter()
+        .flatten()
+        .chain(plan.forecast())
+        .map(write)
+        .collect()
 }
 
 pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
@@ -183,11 +224,11 @@ pub fn trace_impl(headers: &Headers<'_>, edition: Edition) -> TokenStream {
     let (lent, listener) = (headers.lent(), listener_type());
     headers.context_impl(&quote!(Trace), |context| {
         quote! {
-            fn tick_traced_deep(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
+            fn tick_traced(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
                 Self::#tick(self, #lent, __dt, &mut __listener)
             }
 
-            fn abort_traced_deep(&mut self, __cx: &mut #context, mut __listener: #listener) {
+            fn abort_traced(&mut self, __cx: &mut #context, mut __listener: #listener) {
                 Self::#abort(self, #lent, __bt::IDLE, &mut __listener);
             }
         }

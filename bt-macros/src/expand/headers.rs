@@ -120,7 +120,7 @@ fn needed(blackboard: &Blackboard, tick: &Tick, tree: &Tree) -> Generics {
         };
         // Unlike `Key::Objects`, this is no further error for a type that is no key.
         let ty = &field.ty;
-        let maybe = quote!({ use __bt::Otherwise as _; <__bt::Probe<#ty>>::HOLDS_OBJECTS });
+        let maybe = quote!({ <__bt::Probe<#ty>>::HOLDS_OBJECTS });
         bounds.push(parse_quote!(__bt::Objects<#maybe>: __bt::FoundBy<#context>));
     }
     let hosts = hosts.into_iter().map(mirrored);

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use bt_compiler::model::{NodeId, Operation, Tree};
-use bt_compiler::plan::{Member, Type};
-use bt_compiler::syntax::Local;
+use bt_compiler::plan::Type;
+use bt_compiler::syntax::{self, Local};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
 
 use super::names::{Names, number};
+use super::slots;
 use crate::input::{Field, Input};
 
 /// Methods of `State`.
@@ -23,7 +24,6 @@ pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream
         );
         quote! {
             fn tree_in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> {
-                use __bt::Otherwise as _;
                 #lanes
             }
         }
@@ -37,7 +37,6 @@ pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream
         );
         quote! {
             fn shown_in_lane(&self, __lane: __bt::u16) -> __bt::Option<&dyn ::core::fmt::Debug> {
-                use __bt::Otherwise as _;
                 #lanes
             }
         }
@@ -53,13 +52,20 @@ pub fn of_state(tree: &Tree, locals: &[Local], names: &Names<'_>) -> TokenStream
     let bindings = (!arms.is_empty()).then(|| {
         quote! {
             fn bindings(&self, __node: __bt::u16, __visit: __bt::ShowBinding<'_>) -> __bt::bool {
-                use __bt::Otherwise as _;
                 #arms
                 true
             }
         }
     });
-    quote!(#tasks #shown #bindings)
+    let task_types = tree
+        .nodes()
+        .iter()
+        .filter_map(|node| match &node.operation {
+            Operation::Task { value, .. } => Some(&value.ty),
+            _ => None,
+        });
+    let known = types_know(&quote!(task_types_know), task_types, names);
+    quote!(#tasks #shown #bindings #known)
 }
 
 /// Shows the arguments that a call has stored.
@@ -114,65 +120,47 @@ fn bindings(tree: &Tree, id: NodeId, names: &Names<'_>) -> TokenStream {
     arms.collect()
 }
 
-/// Methods of `Compiled`.
-pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
-    let (this, mut slots, mut types) = (input.tick.this, Vec::new(), BTreeMap::new());
-    for (id, node) in tree.nodes().iter().enumerate() {
-        match &node.operation {
-            Operation::Task { value, .. } => _ = types.insert(&value.ty.text, &value.ty),
-            Operation::Slot { field, .. } if field.is_readable_field() => {
-                let (lane, place) = (
-                    names.field(Member::Lane(names.layout[id].lane)),
-                    names.place(id, &[]),
-                );
-                let runs = (!field.is_plain_field())
-                    .then(|| quote!(if __bt::matches!(#this.__bt.#lane, #place)));
-                let (id, field) = (number(id), names.rust(&field.rust));
-                slots.push(quote!(#id #runs => __bt::Probe(&#field).nested_tree(),));
-            }
-            _ => {}
-        }
-    }
-    let slots = (!slots.is_empty()).then(|| {
-        quote! {
-            #[allow(deprecated, unused_imports)]
-            fn tree_in_slot(&#this, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> {
-                use __bt::Otherwise as _;
-                match __node { #(#slots)* _ => __bt::None }
-            }
-        }
-    });
-    let in_slot = |field: &&bt_compiler::syntax::Field| {
-        let place = format!("self.{}", field.name);
-        let mut nodes = tree.nodes().iter();
-        nodes.any(
-            |it| matches!(&it.operation, Operation::Slot { field, .. } if field.rust.text == place),
-        )
-    };
-    types.extend(
-        input
-            .game()
-            .fields
-            .iter()
-            .filter(in_slot)
-            .map(|it| (&it.ty.text, &it.ty)),
-    );
-    let types: Vec<_> = types
+/// A function that asks each of these types whether it knows a part.
+fn types_know<'a>(
+    function: &TokenStream,
+    types: impl Iterator<Item = &'a syntax::Type>,
+    names: &Names<'_>,
+) -> Option<TokenStream> {
+    let distinct: BTreeMap<_, _> = types.map(|ty| (&ty.text, ty)).collect();
+    let types: Vec<_> = distinct
         .into_values()
         .map(|ty| names.ty(&Type::Rust(ty.clone())))
         .collect();
-    let known = (!types.is_empty()).then(|| {
+    (!types.is_empty()).then(|| {
         quote! {
-            #[allow(deprecated, unused_imports)]
-            fn nested_types_know(__name: &__bt::str) -> __bt::bool {
-                use __bt::Otherwise as _;
-                #(if __bt::Probe(__bt::LeafType::<#types>).knows_part(__name) { return true; })*
+            #[allow(deprecated)]
+            fn #function(__search: __bt::PartSearch<'_>) -> __bt::bool {
+                #(if __bt::Probe(__bt::LeafType::<#types>).knows_part(__search) { return true; })*
                 false
             }
         }
+    })
+}
+
+/// Methods of `Compiled`.
+pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
+    let this = input.tick.this;
+    let running = slots::running_tree(tree, names, &quote!(#this.__bt)).map(|body| {
+        quote! {
+            #[allow(deprecated)]
+            fn tree_in_slot(&#this, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> { #body }
+        }
     });
-    let fields = fields(input, tree);
-    quote!(#slots #known #fields)
+    let (in_slots, game) = (tree.slot_fields(), input.game());
+    let is_in_a_slot = |field: &&syntax::Field| in_slots.keys().any(|slot| slot.path == field.name);
+    let slot_types = game
+        .fields
+        .iter()
+        .filter(is_in_a_slot)
+        .map(|field| &field.ty);
+    let known = types_know(&quote!(slot_types_know), slot_types, names);
+    let (slots, fields) = (slots::of_compiled(input, &in_slots), fields(input, tree));
+    quote!(#running #slots #known #fields)
 }
 
 fn fields(input: &Input, tree: &Tree) -> Option<TokenStream> {
@@ -199,9 +187,8 @@ fn fields(input: &Input, tree: &Tree) -> Option<TokenStream> {
     let shown: TokenStream = shown.collect();
     (!shown.is_empty()).then(|| {
         quote! {
-            #[allow(deprecated, unused_imports, clippy::used_underscore_binding)]
+            #[allow(deprecated, clippy::used_underscore_binding)]
             fn show_fields(&self, __visit: __bt::ShowBinding<'_>) {
-                use __bt::Otherwise as _;
                 #shown
             }
         }

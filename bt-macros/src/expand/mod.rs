@@ -17,6 +17,7 @@ mod reload;
 mod rust;
 #[cfg(any(feature = "serde", test))]
 mod saves;
+mod slots;
 mod spans;
 mod state;
 mod steps;
@@ -102,12 +103,18 @@ pub fn items(
         items.push(functions::trace_impl(&headers, traced.edition));
     }
     #[cfg(any(feature = "reload", test))]
-    if is_interpreted {
+    if features.mods {
         items.push(reload::items(
             input, tree, sources, search, &headers, &spans,
         ));
     }
     items.push(checks.items);
+    items.extend(
+        input
+            .kinds_like_calls
+            .iter()
+            .map(checks::no_function_is_named),
+    );
 
     let declaration = blackboard::declaration(input, &added, &for_serde(input));
     let cfg = blackboard.cfg();
@@ -119,6 +126,8 @@ pub fn items(
         #[allow(clippy::unnested_or_patterns)]
         const _: () = {
             use #krate::__private as __bt;
+            #[allow(unused_imports)]
+            use __bt::Otherwise as _;
 
             #(#items)*
         };

@@ -4,6 +4,7 @@
 
 use bt_compiler::plan::Usage;
 use proc_macro2::Delimiter::{Brace, Parenthesis};
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 
 use super::names::Names;
@@ -23,6 +24,7 @@ pub fn spell(
     let caught = fragment.caught.as_ref().unwrap_or(tokens);
     match usage {
         Usage::Place => out.add(tokens),
+Usage::List => out.add(list_of(tokens)),
         Usage::Value => out.add(quote_spanned!(span=> { #tokens })),
         Usage::Typed(ty) => {
             let ty = names.ty_at(ty, span);
@@ -65,4 +67,13 @@ pub fn spell(
 pub fn spanning(out: &mut Out<'_>, leaf: &Fragment, function: &str) {
     out.at(located_at(leaf.ends.0)).word("__bt").sign("::");
     out.at(located_at(leaf.ends.1)).word(function);
+}
+
+/// The `list` of `list[index]`, which `macro_rules!` may have put in an invisible group.
+pub fn list_of(element: &TokenStream) -> TokenStream {
+    let mut tokens: Vec<_> = element.clone().into_iter().collect();
+    match tokens.pop() {
+        Some(TokenTree::Group(group)) if tokens.is_empty() => list_of(&group.stream()),
+        _ => tokens.into_iter().collect(),
+    }
 }

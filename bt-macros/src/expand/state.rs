@@ -90,13 +90,20 @@ impl State<'_> {
             .map(|(member, ty, blank)| (member, quote!(#ty), quote!(#ty::#blank)));
         let arrays = layout.arrays.iter().enumerate();
         let arrays = arrays.map(|(array, it)| (Member::Element(array, 0), it.ty, Some(it.len)));
-        let others = self.common().chain(arrays).map(|(member, ty, len)| {
-            let ty = core(ty, Span::call_site());
-            match len.map(number) {
-                Some(len) => (member, quote!([#ty; #len]), quote!([__bt::blank(); #len])),
-                None => (member, ty, quote!(__bt::blank())),
-            }
-        });
+        let pacing = layout
+            .has_pacing
+            .then_some((Member::Pacing, "Pacing", None));
+        let others = self
+            .common()
+            .chain(pacing)
+            .chain(arrays)
+            .map(|(member, ty, len)| {
+                let ty = core(ty, Span::call_site());
+                match len.map(number) {
+                    Some(len) => (member, quote!([#ty; #len]), quote!([__bt::blank(); #len])),
+                    None => (member, ty, quote!(__bt::blank())),
+                }
+            });
         let fields = enums
             .chain(others)
             .map(|(member, ty, blank)| (self.names.field(member), (ty, blank)));
@@ -180,7 +187,7 @@ impl State<'_> {
         let layout = self.names.layout;
         let whole = (0..layout.lanes.len())
             .map(Member::Lane)
-            .chain(self.common().map(|it| it.0));
+            .chain(self.common().map(|(member, ..)| member));
         let whole = whole.map(|member| self.names.field(member));
         let (arrays, array_fields) = self.names.arrays();
         let (cells, cell_fields) = self.names.numbered(layout.cells.len(), Member::Cell);
@@ -225,9 +232,15 @@ impl State<'_> {
                 fn set_losses(&mut self, __losses: __bt::Losses) { self.losses = __losses; }
             }
         });
+        let pacing = layout.has_pacing.then(|| {
+            quote! {
+                #[inline(always)]
+                fn pacing(&mut self) -> __bt::Option<&mut __bt::Pacing> { __bt::Some(&mut self.pacing) }
+            }
+        });
         let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
         quote! {
-            #[allow(unused_imports, clippy::needless_update)]
+            #[allow(clippy::needless_update)]
             impl __bt::State for __State {
                 const NODES: &'static [__bt::NodeInfo] = &__NODES;
                 const EVENTS: &'static [__bt::Text] = &[#(#events),*];
@@ -243,10 +256,12 @@ impl State<'_> {
                     __bt::Common #shared
                 }
 
+                #[inline(always)]
                 fn common_mut(&mut self) -> __bt::CommonMut<'_> {
                     __bt::CommonMut #exclusive
                 }
 
+                #pacing
                 #groups
                 #losses
                 #within

@@ -166,6 +166,7 @@ impl<'a> Speller<'a> {
             Term::Etc => _ = out.sign(".."),
             Term::Dt => _ = out.add(&tick.dt),
             Term::Context => relocated(out, tick.cx.clone()),
+            Term::This => _ = out.add(tick.this),
             Term::Field(name) => {
                 relocated(out, Ident::new("self", tick.this.span));
                 let raw = name

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use bt_compiler::catalog::Kind;
 use bt_compiler::syntax::{Control, Head, Keyword, Node, Pattern, Place, Subject};
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -64,7 +65,8 @@ impl Parser {
         tokens::any(tokens, &mut |token| {
             let is_node = match token {
                 TokenTree::Group(group) => {
-                    group.delimiter() == Delimiter::Brace && self.is_node(&previous)
+                    group.delimiter() == Delimiter::Brace
+                        && (self.is_node(&previous) || Kind::by_name(&previous).is_some())
                 }
                 _ => previous == "@",
             };

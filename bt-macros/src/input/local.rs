@@ -39,10 +39,10 @@ impl Parser {
             self.error(&returned, "a subtree has no return type", help);
         }
         let body = self.body(stream, &name)?;
-        let holes = holes(&body);
+        let holes = holes(&body, self.local_names.contains("child"));
         if holes > 1 {
-            let help = "each node stands in one place; move `@child` to where the branches meet";
-            self.error(&name, &format!("`{name}` has more than one `@child`"), help);
+            let help = "each node stands in one place; move `child` to where the branches meet";
+            self.error(&name, &format!("`{name}` has more than one `child`"), help);
         }
         let origin = self.fragments.origin(&name);
         let mut local = Local {
@@ -174,9 +174,14 @@ pub(super) fn emptied((local, signature): (Local, LocalSignature)) -> (Local, Lo
     (Local { body, ..local }, signature)
 }
 
-fn holes(node: &Node) -> usize {
-    let is_one = matches!(&node.head, Head::Name(name) if name == "@child");
-    usize::from(is_one) + node.children.iter().map(holes).sum::<usize>()
+/// A local subtree that has the name `child` wins over the kind.
+fn holes(node: &Node, is_name_taken: bool) -> usize {
+    let is_one = matches!(&node.head, Head::Name(name) if name == "@child" || name == "child" && !is_name_taken);
+    let beneath = node
+        .children
+        .iter()
+        .map(|child| holes(child, is_name_taken));
+    usize::from(is_one) + beneath.sum::<usize>()
 }
 
 fn about(attributes: &[Attribute]) -> String {

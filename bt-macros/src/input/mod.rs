@@ -60,6 +60,8 @@ pub struct Input {
     /// What only Rust knows of each of `locals`.
     pub signatures: Vec<LocalSignature>,
     pub fragments: Fragments,
+    /// The kinds that are written as a call of a function of the game's would be.
+    pub kinds_like_calls: Vec<Ident>,
     pub written: Vec<Item>,
     fields: Vec<syntax::Field>,
     generics: Vec<String>,
@@ -226,6 +228,7 @@ impl Parser {
             signatures,
             written,
             fragments: std::mem::take(&mut self.fragments),
+            kinds_like_calls: std::mem::take(&mut self.kinds_like_calls),
         })
     }
 

@@ -1,6 +1,6 @@
 //! Nodes, their settings and their children.
 
-use bt_compiler::catalog::Kind;
+use bt_compiler::catalog::{Arity, Kind};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::syntax::{Argument, Head, Node, Written};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
@@ -165,7 +165,9 @@ impl Parser {
         };
         let settings = inside(Delimiter::Parenthesis);
         let has_children = inside(Delimiter::Brace).is_some();
-        let known = name.builtin || self.is_node(&name.text);
+        let known = name.builtin
+            || self.is_node(&name.text)
+            || fits_a_leaf_kind(&name.text, settings.as_ref());
         // No expression goes on with a name or a block, so there it is the comma that is missing.
         let ends = at_separator(&ahead)
             || ahead.peek(syn::Ident)
@@ -175,8 +177,9 @@ impl Parser {
         ends && (known || has_children || settings.is_some_and(names_a_setting))
     }
 
+    /// Whether a name is a node however it is used.
     pub(super) fn is_node(&self, name: &str) -> bool {
-        self.local_names.contains(name) || Kind::by_name(name).is_some()
+        self.local_names.contains(name) || Kind::by_name(name).is_some_and(Kind::is_reserved)
     }
 
     fn named_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
@@ -186,6 +189,13 @@ impl Parser {
             text,
             mut ty,
         } = stream.parse()?;
+        if !builtin
+            && !self.is_node(&text)
+            && stream.peek(Paren)
+            && Kind::by_name(&text).is_some_and(|kind| kind.arity() == Arity::Leaf)
+        {
+            self.kinds_like_calls.push(ident.clone());
+        }
         let head = Head::Name(if builtin { format!("@{text}") } else { text });
         let mut node = Node::bare(head, self.fragments.origin(&ident));
         if stream.peek(Paren) {
@@ -264,6 +274,14 @@ impl Parser {
             origin,
         }
     }
+}
+
+/// Whether a name with these settings and no children can be a kind. If not, it is the game's own.
+fn fits_a_leaf_kind(name: &str, settings: Option<&TokenStream>) -> bool {
+    let has_settings = settings.is_some_and(|list| !list.is_empty());
+    Kind::by_name(name).is_some_and(|kind| {
+        kind.arity() == Arity::Leaf && !(has_settings && kind.settings.is_empty())
+    })
 }
 
 fn stores_a_value(kind: &Ident) -> bool {

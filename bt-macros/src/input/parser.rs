@@ -21,6 +21,7 @@ pub enum Macro {
 #[derive(Default)]
 pub struct Parser {
     pub local_names: HashSet<String>,
+    pub kinds_like_calls: Vec<Ident>,
     pub fragments: Fragments,
     pub diagnostics: Vec<Diagnostic>,
 }

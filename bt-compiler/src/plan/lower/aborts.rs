@@ -101,7 +101,7 @@ impl Lowering<'_> {
             Flow::Gate(Gate {
                 on_abort: Some(seconds),
                 ..
-            }) => self.run(terms.extend_cooldown(seconds)),
+            }) => self.run(terms.close_cooldown(seconds)),
             Flow::Latent(_, Some(cancel)) => {
                 let is_out =
                     core("Latent::outstanding", [var("state")]).binds(var("ticket").some());

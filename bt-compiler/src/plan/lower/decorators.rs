@@ -1,6 +1,6 @@
 //! The flows with one child, but for `when`.
 
-use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
+use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, first_charge, to};
 use crate::model::{Constructor, Evaluated, Expression, NodeId, Source};
 use crate::plan::flow::{Again, Built, Chore, Gate};
 use crate::plan::operands::setting;
@@ -40,6 +40,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn limit(&mut self, id: NodeId, is_over: &Term, exits: Exits) {
+        let charge = Term::Variable("charge", Some(id));
+        self.variable(charge.clone(), Term::Dt);
+        self.set(charge, first_charge());
         self.resume_here(id);
         self.only_if(is_over.clone(), |this| {
             this.abort_if_among(this.beneath(id), id);

@@ -29,7 +29,7 @@ impl Plan<'_> {
         Lowering::new(self, mode).functions()
     }
 
-    /// The function that hands on tickets and events, unless nothing in the tree could take one.
+    /// The function that hands on messages to what is running, unless nothing in the tree could take one.
     #[must_use]
     pub fn offer(&self) -> Option<Function> {
         Some(plain(
@@ -46,6 +46,13 @@ impl Plan<'_> {
             plain(Routine::QuietFor, quiet_for),
             plain(Routine::Sleep, sleep),
         ])
+    }
+
+    /// What the body of a game's kind would answer, unless starting it always does something.
+    #[must_use]
+    pub fn forecast(&self) -> Option<Function> {
+        let forecast = Lowering::new(self, Mode::Plain).forecast(0)?;
+        Some(plain(Routine::Forecast, vec![Step::Return(forecast)]))
     }
 }
 
@@ -128,6 +135,12 @@ impl Lowering<'_> {
         if self.layout.has_clock && !self.tree.events().is_empty() {
             let arguments = vec![member(Member::Events).lent(), member(Member::Clock)];
             self.run(Term::Call("Mailbox::deliver", arguments));
+        }
+        if !self.tree.slot_fields().is_empty() {
+            self.run(core(
+                "move_slots",
+                [Term::This, core("ClockStep::tick", [Term::Dt])],
+            ));
         }
         if self.layout.first_wanderer.is_some() {
             self.run(core("Home::settle", [member(Member::Home).lent(), host()]));

@@ -1,11 +1,11 @@
 //! The leaves that can run on. Each tells a start from a resume by its lane.
 
-use super::lowering::{Exits, Lowering, RESUME};
+use super::lowering::{Exits, Lowering, RESUME, first_charge};
 use crate::model::{Expression, NodeId};
 use crate::plan::flow::{Built, Hooks, Move};
 use crate::plan::operands::host;
 use crate::plan::shape::Purpose;
-use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, infix, var};
+use crate::plan::steps::{Member, Place, Status, Step, Term, Type, Usage, core, infix, var};
 use crate::syntax::Literal;
 use crate::syntax::mentions;
 
@@ -30,7 +30,7 @@ impl Lowering<'_> {
         self.resume_here(id);
         let is_over = core("Wait::is_over", [wait(), Term::Dt]);
         let resume = self.apart(|this| this.jump_if(is_over.negated(), exits.running));
-        let begins = core("wait", [seconds.clone(), Term::Dt]).binds(wait().some());
+        let begins = core("wait", [seconds.clone(), first_charge()]).binds(wait().some());
         let begin =
             self.apart(|this| this.only_if(begins, |this| this.rest(id, Some(wait()), exits)));
         let is_there = self
@@ -44,7 +44,7 @@ impl Lowering<'_> {
     pub(super) fn task(&mut self, id: NodeId, Built { value, hooks }: &Built<'_>, exits: Exits) {
         let (terms, ty, task) = (self.terms(id), Type::Rust(value.ty.clone()), || var("t"));
         let tick = |function, task| {
-            let arguments = [task, terms.context(None), Term::Dt];
+            let arguments = [task, terms.context(None), Term::Dt, frame()];
             core(function, arguments).blamed(terms.at(hooks.origin))
         };
         let begin = if value.expression.rust.escapes {
@@ -71,7 +71,7 @@ impl Lowering<'_> {
     /// A task with a `with`. A traced one goes this way too, since it takes the listener.
     pub(super) fn lent_task(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
         let (task, terms) = (|| var("task"), self.terms(id));
-        let arguments = [Term::Dt, self.nested_listener(id)];
+        let arguments = [Term::Dt, var("nesting"), self.nested_listener(id)];
         let tick = |own| {
             it.hooks
                 .call(terms, "Task::__tick_nested", own, arguments.clone())
@@ -79,6 +79,7 @@ impl Lowering<'_> {
         let end = |own| it.hooks.call(terms, "Task::end", own, [Term::flag(false)]);
         self.resume_here(id);
         self.push(Step::Declare(task()));
+        self.bind_nesting(id, &it.hooks);
         // If `with` may borrow all of `self`, the task must leave its lane while it is ticked.
         let spares_self =
             |with: &Expression| !with.rust.has_macro && !mentions(&with.rust.text, "self");
@@ -116,11 +117,12 @@ impl Lowering<'_> {
         self.bind(resumed(), self.rests_at(id));
         let start = hook("Task::start", Vec::new());
         self.only_if(resumed().negated(), |this| this.run(start));
+        self.bind_nesting(id, hooks);
         self.rest_if_running(
             id,
             hook(
                 "Task::__tick_nested",
-                vec![Term::Dt, self.nested_listener(id)],
+                vec![Term::Dt, var("nesting"), self.nested_listener(id)],
             ),
             None,
             exits,
@@ -128,6 +130,17 @@ impl Lowering<'_> {
         self.only_if(resumed(), |this| this.move_lane(lane, Place::Idle));
         self.run(hook("Task::end", vec![Term::flag(false)]));
         self.finish(var("status"), exits);
+    }
+
+    /// It is a step of its own, since the call that takes it may borrow all of `self`.
+    fn bind_nesting(&mut self, id: NodeId, hooks: &Hooks<'_>) {
+        let is_clock_moved = (hooks.field).map_or(Term::flag(false), |place| {
+            self.terms(id).keeps_the_clock(place)
+        });
+        self.bind(
+            var("nesting"),
+            core("Nesting::new", [frame(), is_clock_moved]),
+        );
     }
 
     pub(super) fn walk(&mut self, id: NodeId, it: &Move, exits: Exits) {
@@ -211,4 +224,11 @@ impl Lowering<'_> {
         self.jump_if(status.is(Term::Status(Status::Failure)), exits.failure);
         self.jump(exits.success);
     }
+}
+
+fn frame() -> Term {
+    core(
+        "Pacing::frame",
+        [Term::Member(Member::Pacing).prefixed("&")],
+    )
 }

@@ -10,7 +10,9 @@ use crate::plan::layout::{Layout, Rival, Storage};
 use crate::plan::operands::Operands;
 use crate::plan::parts::{Item, Parts};
 use crate::plan::shape::{Plan, Purpose};
-use crate::plan::steps::{Label, Place, Routine, Status, Step, Target, Term, core, infix, var};
+use crate::plan::steps::{
+    Label, Member, Place, Routine, Status, Step, Target, Term, core, infix, var,
+};
 
 /// More places than this are tested as a range, which keeps deep trees' code linear in size.
 const FEW: usize = 8;
@@ -76,6 +78,14 @@ impl Exits {
 
 pub fn to(node: NodeId, landing: &'static str) -> Target {
     Target::Label(Label { node, landing })
+}
+
+/// The time that a timer is charged with in the tick that starts it.
+pub fn first_charge() -> Term {
+    core(
+        "Pacing::charge",
+        [Term::Member(Member::Pacing).prefixed("&"), Term::Dt],
+    )
 }
 
 /// Some of the places of one lane, as a pattern: of the lane, or else of its place's number.

@@ -1,8 +1,8 @@
-//! The function that hands tickets and events on.
+//! The function that hands tickets, events and steps of the clock on to what is running.
 
 use super::lowering::Lowering;
 use crate::model::NodeId;
-use crate::plan::flow::{Flow, Hooks};
+use crate::plan::flow::Flow;
 use crate::plan::operands::verbatim;
 use crate::plan::steps::{Step, Term, core, infix, var};
 
@@ -25,51 +25,44 @@ impl Lowering<'_> {
     }
 
     fn offer_in_lane(&self, lane: usize) -> Option<Term> {
-        let takers =
-            |takes_events| {
-                self.alike(self.layout.lanes[lane].iter().copied().filter(
-                    |&id| match self.flow(id) {
-                        Flow::Task(it) => it.hooks.takes_events == takes_events,
-                        other => matches!(other, Flow::Latent(..)) && !takes_events,
-                    },
-                ))
-            };
+        let takes_messages =
+            |&id: &NodeId| matches!(self.flow(id), Flow::Task(_) | Flow::Latent(..));
+        let takers = self.layout.lanes[lane]
+            .iter()
+            .copied()
+            .filter(takes_messages);
+        let ticket = || core("Message::ticket", [var("message")]);
         let arm = |(pattern, id)| match self.flow(id) {
-            Flow::Task(it) => (pattern, self.hand_on(id, &it.hooks, var("state"))),
-            _ => (
-                pattern,
-                core(
-                    "Latent::complete",
-                    [var("state"), core("Message::ticket", [var("message")])],
-                ),
-            ),
+            Flow::Task(_) => (pattern, self.send(id, var("state"))),
+            _ => (pattern, core("Latent::complete", [var("state"), ticket()])),
         };
-        let mut arms: Vec<_> = [false, true]
-            .into_iter()
-            .flat_map(takers)
-            .map(arm)
-            .collect();
+        let mut arms: Vec<_> = self.alike(takers).into_iter().map(arm).collect();
         arms.push((Term::Any, Term::flag(false)));
         (arms.len() > 1).then(|| Term::Match(Term::lane(lane).lent().into(), arms))
     }
 
-    /// A place such as `self.list[0]` may not exist while its slot is not running.
+    /// A place such as `self.squad[0].tree` may not exist while its slot is not running. The trees
+    /// that are always there get their messages elsewhere.
     fn offer_in_slot(&self, id: NodeId) -> Option<Term> {
         let Flow::Slot(hooks) = self.flow(id) else {
             return None;
         };
-        let field = hooks.field.filter(|it| it.is_own_field())?;
-        let runs = (!hooks.takes_events || !field.is_plain_field()).then(|| self.rests_at(id));
-        let taken = self.hand_on(id, hooks, verbatim(&field.rust).lent());
-        Some(infix("&&", runs.into_iter().chain([taken])))
+        let place = hooks.field.filter(|place| place.is_own_field())?;
+        let is_left_out = match place.slot_field() {
+            Some(field) if !field.is_list => return None,
+            field => field.map(|_| self.terms(id).keeps_the_clock(place).negated()),
+        };
+        let taken = self.send(id, verbatim(&place.rust).lent());
+        Some(infix(
+            "&&",
+            [self.rests_at(id)]
+                .into_iter()
+                .chain(is_left_out)
+                .chain([taken]),
+        ))
     }
 
-    fn hand_on(&self, id: NodeId, hooks: &Hooks<'_>, task: Term) -> Term {
-        let terms = self.terms(id);
-        if hooks.takes_events {
-            core("hand_all_on", [task, var("message")]).blamed(terms.at(hooks.origin))
-        } else {
-            terms.probe(task, "hand_on", vec![var("message")])
-        }
+    fn send(&self, id: NodeId, task: Term) -> Term {
+        self.terms(id).probe(task, "send", vec![var("message")])
     }
 }

@@ -7,11 +7,11 @@
 use std::ops::Range;
 
 use super::lowering::Lowering;
-use crate::model::NodeId;
-use crate::plan::flow::{Flow, Move, Verdict};
+use crate::model::{Expression, NodeId};
+use crate::plan::flow::{Flow, Verdict};
 use crate::plan::operands::verbatim;
+use crate::plan::shape::Purpose;
 use crate::plan::steps::{Member, Place, Status, Step, Term, core, infix, var};
-use crate::syntax::Literal;
 
 #[derive(Default)]
 struct Survey {
@@ -27,7 +27,7 @@ impl Lowering<'_> {
     /// The bodies of the two functions.
     pub(super) fn sleep(&self) -> Option<[Vec<Step>; 2]> {
         let mut found = Survey::default();
-        self.survey(0, &mut found).then_some(())?;
+        (self.survey(0, &mut found) || self.own_guard().is_some()).then_some(())?;
         let mut rests = vec![Vec::new(); self.layout.lanes.len()];
         for &id in &found.rests {
             rests[self.layout[id].lane].push(id);
@@ -38,6 +38,20 @@ impl Lowering<'_> {
         ])
     }
 
+    /// For how long the rechecks of a game's kind find nothing, if it is a guard that watches fields.
+    fn own_guard(&self) -> Option<Term> {
+        self.while_unchanged(
+            self.tree
+                .guard(0)
+                .filter(|_| self.purpose == Purpose::Kind)?,
+        )
+    }
+
+    /// Whether it has slots to look after. An interpreter does that for the body of a kind.
+    fn has_slot_fields(&self) -> bool {
+        self.purpose != Purpose::Kind && !self.tree.slot_fields().is_empty()
+    }
+
     fn quiet_for(&self, rests: &[Vec<NodeId>], limits: Vec<(Range<NodeId>, Term)>) -> Vec<Step> {
         let wake_if = |test| Step::If(test, vec![Step::Return(Term::Number(0.0))], Vec::new());
         let shorten = |limit| core("shorten", [var("quiet").lent(), limit]);
@@ -45,6 +59,10 @@ impl Lowering<'_> {
             var("quiet").prefixed("mut"),
             Term::Core("FOREVER"),
         )];
+        if let Some(unchanged) = self.own_guard() {
+            let is_idle = Term::lane(0).is(Term::idle(0));
+            steps.push(Step::If(is_idle, vec![Step::Return(unchanged)], Vec::new()));
+        }
         for (lane, nodes) in rests.iter().enumerate() {
             let arm = |(pattern, id)| (pattern, self.quiet_at(id));
             let mut arms: Vec<_> = self.groups(nodes).into_iter().map(arm).collect();
@@ -65,6 +83,9 @@ impl Lowering<'_> {
                 [Term::Member(Member::Events).prefixed("&")],
             )));
         }
+        if self.has_slot_fields() {
+            steps.push(wake_if(core("slots_have_new_events", [Term::This])));
+        }
         let limit = |(range, limit)| wake_if(infix("&&", [self.rests_in(range), shorten(limit)]));
         steps.extend(limits.into_iter().map(limit));
         steps.push(Step::Return(var("quiet")));
@@ -74,7 +95,7 @@ impl Lowering<'_> {
     fn quiet_at(&self, id: NodeId) -> Term {
         let probe = |task| self.terms(id).probe(task, "quiet_time", Vec::new());
         match (self.flow(id), self.slot_place(id)) {
-            (_, Some(field)) => probe(field.prefixed("&")),
+            (_, Some(place)) => probe(verbatim(&place.rust).prefixed("&")),
             (Flow::Task(_), _) => probe(var("state")),
             (Flow::Wait(..), _) => core("Wait::quiet_for", [var("state")]),
             (Flow::Latent(..), _) => core("Latent::quiet_for", [var("state")]),
@@ -96,6 +117,15 @@ impl Lowering<'_> {
             .has_clock
             .then(|| Term::Member(Member::Clock).lent());
         let mut steps = Vec::from_iter(clock.map(|clock| sleep("Moment::sleep", clock)));
+        let pacing = self
+            .layout
+            .has_pacing
+            .then(|| Term::Member(Member::Pacing).lent());
+        steps.extend(pacing.map(|pacing| sleep("Pacing::sleep", pacing)));
+        if self.has_slot_fields() {
+            let step = core("ClockStep::waiting", [var("seconds")]);
+            steps.push(Step::Do(core("move_slots", [Term::This, step])));
+        }
         for &id in timers {
             let moves_on = sleep(self.recipes[id].needs.sleep, Term::Storage(id).lent());
             steps.push(Step::If(
@@ -106,13 +136,16 @@ impl Lowering<'_> {
         }
         for (lane, nodes) in rests.iter().enumerate() {
             let arms = self.groups(nodes).into_iter().filter_map(|(pattern, id)| {
-                let step = match (self.flow(id), self.slot_place(id)) {
-                    (_, Some(field)) => probe(id, field.lent()),
-                    (Flow::Task(_), _) => probe(id, var("state")),
-                    (Flow::Wait(..), _) => sleep("Wait::sleep", var("state")),
+                let steps = match (self.flow(id), self.slot_place(id)) {
+                    (_, Some(place)) => vec![
+                        self.step_back(id, place),
+                        probe(id, verbatim(&place.rust).lent()),
+                    ],
+                    (Flow::Task(_), _) => vec![probe(id, var("state"))],
+                    (Flow::Wait(..), _) => vec![sleep("Wait::sleep", var("state"))],
                     _ => return None,
                 };
-                Some((pattern, vec![step]))
+                Some((pattern, steps))
             });
             let arms: Vec<_> = arms.collect();
             steps.extend(
@@ -120,6 +153,18 @@ impl Lowering<'_> {
             );
         }
         steps
+    }
+
+    /// Takes back the time that all slots have been given, from one whose own sleep will add it.
+    fn step_back(&self, id: NodeId, place: &Expression) -> Step {
+        let step = core("ClockStep::waiting", [var("seconds").prefixed("-")]);
+        let (terms, tree) = (self.terms(id), verbatim(&place.rust).lent());
+        let send = terms.probe(tree, "send", vec![core("Message::Clock", [step])]);
+        Step::If(
+            terms.keeps_the_clock(place),
+            vec![Step::Let(Term::Any, send)],
+            Vec::new(),
+        )
     }
 
     /// Each slot needs an arm of its own.
@@ -131,13 +176,11 @@ impl Lowering<'_> {
         groups
     }
 
-    fn slot_place(&self, id: NodeId) -> Option<Term> {
+    fn slot_place(&self, id: NodeId) -> Option<&Expression> {
         let Flow::Slot(hooks) = self.flow(id) else {
             return None;
         };
-        Some(verbatim(
-            &hooks.field.filter(|it| it.is_readable_field())?.rust,
-        ))
+        hooks.field.filter(|place| place.is_readable_field())
     }
 
     /// Whether a node can be quiet while it runs, if the nodes around it allow.
@@ -153,15 +196,18 @@ impl Lowering<'_> {
             found.limits.extend(limit.map(|it| (self.beneath(id), it)));
         };
         match self.flow(id) {
-            Flow::Wait(..)
+            Flow::Slot(_) if self.slot_place(id).is_none() => {}
+            leaf @ (Flow::Wait(..)
             | Flow::Latent(..)
             | Flow::Task(_)
-            | Flow::Answer(Term::Status(Status::Running))
-            | Flow::Move(Move {
-                follows: Term::Literal(Literal::Flag(false)),
-                ..
-            }) => found.rests.push(id),
-            Flow::Slot(_) if self.slot_place(id).is_some() => found.rests.push(id),
+            | Flow::Slot(_)
+            | Flow::Hole
+            | Flow::Answer(_)
+            | Flow::Move(_)
+            | Flow::Test(_)
+            | Flow::Expression(_)) => {
+                found.rests.extend(leaf.may_rest_quietly().then_some(id));
+            }
             Flow::Limit(_) | Flow::Chore(_) => {
                 limited(foresight.clone());
                 found
@@ -174,7 +220,22 @@ impl Lowering<'_> {
             Flow::Parallel(Verdict::All(setting)) if setting.known().is_none() => {}
             Flow::Parallel(Verdict::AtLeast(setting)) if setting.known().is_none() => {}
             Flow::Decorate(_) | Flow::Ranked(..) => {}
-            _ => self.survey_children(id, found),
+            Flow::InOrder(_)
+            | Flow::Reactive(_)
+            | Flow::Turns(_)
+            | Flow::Branch
+            | Flow::Parallel(_)
+            | Flow::Race
+            | Flow::Answers(..)
+            | Flow::Again(_)
+            | Flow::Gate(_)
+            | Flow::When(_)
+            | Flow::Call(_)
+            | Flow::If(..)
+            | Flow::Match(_)
+            | Flow::While(_)
+            | Flow::ForRange(_)
+            | Flow::ForList(_) => self.survey_children(id, found),
         }
         let can_be_quiet = found.rests.len() > before;
         found
@@ -212,7 +273,7 @@ impl Lowering<'_> {
     }
 
     /// A node's `Forecast`, unless starting it always does something.
-    fn forecast(&self, id: NodeId) -> Option<Term> {
+    pub(super) fn forecast(&self, id: NodeId) -> Option<Term> {
         match *self.flow(id) {
             Flow::Test(_) | Flow::Gate(_) => self.recipes[id].needs.foresight.clone(),
             Flow::Call([]) | Flow::Answers(Status::Success, Status::Failure) => {
@@ -235,10 +296,33 @@ impl Lowering<'_> {
                     .extend((known.len() < children.len()).then_some(Term::Core("Forecast::BUSY")));
                 Some(core(
                     "Forecast::in_order",
-                    [Term::Array(known).prefixed("&"), Term::Status(go_on)],
+                    [Term::Array(known), Term::Status(go_on)],
                 ))
             }
-            _ => None,
+            Flow::Call(_)
+            | Flow::Turns(_)
+            | Flow::Ranked(..)
+            | Flow::Branch
+            | Flow::Parallel(_)
+            | Flow::Race
+            | Flow::Again(_)
+            | Flow::Limit(_)
+            | Flow::Chore(_)
+            | Flow::When(_)
+            | Flow::Decorate(_)
+            | Flow::If(..)
+            | Flow::Match(_)
+            | Flow::While(_)
+            | Flow::ForRange(_)
+            | Flow::ForList(_)
+            | Flow::Answer(_)
+            | Flow::Expression(_)
+            | Flow::Wait(..)
+            | Flow::Move(_)
+            | Flow::Task(_)
+            | Flow::Slot(_)
+            | Flow::Latent(..)
+            | Flow::Hole => None,
         }
     }
 }

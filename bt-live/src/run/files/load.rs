@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bt_compiler::files::{Files, Search};
 use bt_compiler::resolve::Top;
-use bt_core::__private::{Bindings, Source};
+use bt_core::__private::{Reloadable, Source};
 
 use crate::run::error::LoadError;
 use crate::run::version::{Rust, Version, check, intern};
@@ -27,7 +27,7 @@ pub(crate) struct Loader {
 }
 
 impl Loader {
-    pub fn new<T: Bindings<C>, C: ?Sized>(source: &'static Source) -> Self {
+    pub fn new<T: Reloadable>(source: &'static Source, rust: Rust) -> Self {
         Self {
             name: Some(T::NAME),
             paths: source.paths.iter().map(PathBuf::from).collect(),
@@ -38,7 +38,7 @@ impl Loader {
             },
             base: source.root.into(),
             unsaved: Vec::new(),
-            rust: Rust::of::<T, C>(),
+            rust,
         }
     }
 

@@ -1,13 +1,13 @@
 //! Follows the files of trees, and hands each new version to their agents.
 
-mod following;
 mod load;
 mod registry;
 mod thread;
 mod watched;
 
-pub use following::Following;
 pub(crate) use load::Loader;
+#[cfg(feature = "serde")]
+pub(crate) use registry::current_version;
 pub use registry::error_of;
 #[cfg(feature = "view")]
 pub use registry::warnings_of;

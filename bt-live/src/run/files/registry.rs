@@ -9,6 +9,8 @@ use super::load::Loader;
 use super::thread;
 use super::watched::Watched;
 use crate::run::error::LoadError;
+use crate::run::version::Rust;
+use crate::run::versions::Versions;
 use crate::sync::lock;
 
 /// Every tree whose files are followed.
@@ -30,7 +32,7 @@ impl Watched {
         find_in(&compiled, source).unwrap_or_else(|| {
             let texts = source.files.iter();
             let texts = texts.map(|&(path, text)| (path.into(), text.into()));
-            let loader = Loader::new::<T, C>(source);
+            let loader = Loader::new::<T>(source, Rust::of::<T, C>());
             let watched = Self::new(loader, texts.collect(), T::State::NODES);
             watched.follow();
             compiled.push((source, Arc::clone(&watched)));
@@ -47,21 +49,62 @@ impl Watched {
     }
 }
 
+/// What a compiled tree's files say now, for a saved run to go on in. No context is at hand, so it
+/// may need a host trait that the game lacks.
+#[cfg(feature = "serde")]
+pub(crate) fn current_version<T: bt_core::__private::Reloadable>(
+    source: &'static Source,
+) -> Option<Arc<crate::run::interpret::Program>> {
+    use bt_core::__private::{EveryHost, Hosts};
+
+    use crate::run::interpret::Program;
+
+    static READ: Mutex<Vec<(&Source, Weak<Program>)>> = Mutex::new(Vec::new());
+
+    Watched::find(source)
+        .and_then(|watched| watched.versions.latest())
+        .or_else(|| {
+            let mut read = lock(&READ);
+            read.retain(|(_, program)| program.strong_count() > 0);
+            let known = read.iter().find(|(known, _)| std::ptr::eq(*known, source));
+            known
+                .and_then(|(_, program)| program.upgrade())
+                .or_else(|| {
+                    let rust =
+                        Rust::with_hosts::<T>(Hosts::<dyn EveryHost>::all().names().collect());
+                    let program =
+                        Arc::new(Program::new(Loader::new::<T>(source, rust).load().0.ok()?));
+                    read.push((source, Arc::downgrade(&program)));
+                    Some(program)
+                })
+        })
+}
+
 /// The reload error of the tree whose `nodes` these are, if it is followed and has one.
 #[must_use]
 pub fn error_of(nodes: &'static [NodeInfo]) -> Option<LoadError> {
-    let followed = lock(&FOLLOWED);
-    followed.iter().find_map(|it| it.upgrade()?.error_of(nodes))
+    versions_with(nodes)
+        .iter()
+        .find_map(|versions| versions.error())
 }
 
 /// The same for the warnings of its latest version.
 #[cfg(feature = "view")]
 pub fn warnings_of(nodes: &'static [NodeInfo]) -> String {
-    let followed = lock(&FOLLOWED);
-    let warnings = followed
+    let latest = versions_with(nodes)
         .iter()
-        .find_map(|it| it.upgrade()?.warnings_of(nodes));
-    warnings.unwrap_or_default()
+        .find_map(|versions| versions.latest());
+    latest
+        .map(|version| version.warnings.clone())
+        .unwrap_or_default()
+}
+
+fn versions_with(nodes: &[NodeInfo]) -> Vec<Arc<Versions>> {
+    let followed = lock(&FOLLOWED);
+    followed
+        .iter()
+        .filter_map(|watched| watched.upgrade()?.versions_with(nodes))
+        .collect()
 }
 
 fn find_in(compiled: &[(&Source, Arc<Watched>)], source: &Source) -> Option<Arc<Watched>> {

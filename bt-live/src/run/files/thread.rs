@@ -163,7 +163,7 @@ impl Follower {
             if tree.due.is_none() {
                 tree.is_unnoticed = tree.has_changed(&watched);
                 // A missing file may turn up in any folder.
-                let is_due = tree.is_unnoticed || watched.error().is_some();
+                let is_due = tree.is_unnoticed || watched.versions.error().is_some();
                 tree.due = is_due.then(|| Instant::now() + QUIET);
             }
             true

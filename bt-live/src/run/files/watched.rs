@@ -1,8 +1,7 @@
-//! The latest good version of a tree's files, which all of its agents share.
+//! A tree's files, which are read again whenever one is saved.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use bt_core::NodeInfo;
@@ -10,45 +9,35 @@ use bt_core::NodeInfo;
 use super::load::{Loader, Texts};
 use crate::run::error::LoadError;
 use crate::run::interpret::Program;
+use crate::run::versions::Versions;
 use crate::sync::lock;
 
 pub(crate) struct Watched {
     loader: Loader,
-    /// How many versions have been loaded. This is all that a tick reads while nothing changes.
-    generation: AtomicUsize,
-    latest: Mutex<Latest>,
+    pub versions: Arc<Versions>,
+    history: Mutex<History>,
 }
 
-#[derive(Default)]
-struct Latest {
-    version: Option<Arc<Program>>,
-    /// What that version, or else the compiled one, was read from.
+struct History {
+    /// What the latest version, or else the compiled one, was read from.
     texts: Texts,
-    error: Option<LoadError>,
     /// The files that were last read, by the names that the tree knows them by.
     paths: BTreeSet<PathBuf>,
     /// The node table of every version so far.
     tables: Vec<&'static [NodeInfo]>,
 }
 
-impl Latest {
-    fn has_had(&self, nodes: &[NodeInfo]) -> bool {
-        self.tables.iter().any(|it| std::ptr::eq(*it, nodes))
-    }
-}
-
 impl Watched {
     pub(super) fn new(loader: Loader, texts: Texts, compiled: &'static [NodeInfo]) -> Arc<Self> {
-        let latest = Mutex::new(Latest {
+        let history = History {
             paths: loader.paths.iter().cloned().collect(),
             texts,
             tables: vec![compiled],
-            ..Latest::default()
-        });
+        };
         Arc::new(Self {
             loader,
-            generation: AtomicUsize::new(0),
-            latest,
+            versions: Arc::default(),
+            history: Mutex::new(history),
         })
     }
 
@@ -58,49 +47,33 @@ impl Watched {
         watched.read().map(|_| watched)
     }
 
-    #[inline]
-    pub fn newer_than(&self, generation: usize) -> Option<(usize, Arc<Program>)> {
-        if self.generation.load(Ordering::Relaxed) == generation {
-            return None;
-        }
-        // The count changes only under the lock.
-        let latest = lock(&self.latest);
-        let generation = self.generation.load(Ordering::Relaxed);
-        Some((generation, latest.version.clone()?))
-    }
-
-    pub fn error(&self) -> Option<LoadError> {
-        lock(&self.latest).error.clone()
-    }
-
-    /// The error, if one of its versions has these nodes.
-    pub(super) fn error_of(&self, nodes: &[NodeInfo]) -> Option<LoadError> {
-        let latest = lock(&self.latest);
-        latest.error.clone().filter(|_| latest.has_had(nodes))
-    }
-
-    #[cfg(feature = "view")]
-    pub(super) fn warnings_of(&self, nodes: &[NodeInfo]) -> Option<String> {
-        let latest = lock(&self.latest);
-        let version = latest.version.as_ref().filter(|_| latest.has_had(nodes));
-        version.map(|it| it.warnings.clone())
+    /// Its versions, if one of them has had these nodes.
+    pub(super) fn versions_with(&self, nodes: &[NodeInfo]) -> Option<Arc<Versions>> {
+        let tables = &lock(&self.history).tables;
+        tables
+            .iter()
+            .any(|table| std::ptr::eq(*table, nodes))
+            .then(|| Arc::clone(&self.versions))
     }
 
     pub(super) fn paths(&self) -> BTreeSet<PathBuf> {
-        lock(&self.latest).paths.clone()
+        lock(&self.history).paths.clone()
     }
 
     /// Logs the latest version's warnings.
     pub fn warn(&self) {
-        let version = lock(&self.latest).version.clone();
-        if let Some(version) = version.filter(|it| !it.warnings.is_empty()) {
+        if let Some(version) = self
+            .versions
+            .latest()
+            .filter(|version| !version.warnings.is_empty())
+        {
             log::warn!(target: "bt", "{}", version.warnings);
         }
     }
 
     /// Reads the files again, and logs what is new.
     pub(super) fn reload(&self) {
-        let (path, known) = (self.loader.paths[0].display(), self.error());
+        let (path, known) = (self.loader.paths[0].display(), self.versions.error());
         match self.read() {
             Ok(true) => {
                 log::info!(target: "bt", "reloaded {path}");
@@ -113,22 +86,22 @@ impl Watched {
         }
     }
 
-    /// Whether there is a new version. It holds no lock meanwhile, so no tick waits for the disk.
+    /// Whether there is a new version. It holds no lock while it reads, so no tick waits for the disk.
     fn read(&self) -> Result<bool, LoadError> {
         let (version, texts) = self.loader.load();
+        let program = version.map(Program::new);
         let read = texts.iter().map(|(path, _)| path.clone());
-        let paths = read.chain(self.loader.paths.iter().cloned()).collect();
-        let version = version.map(Program::new);
-
-        let mut latest = lock(&self.latest);
-        (latest.paths, latest.error) = (paths, version.as_ref().err().cloned());
-        let version = version?;
-        if texts.iter().all(|text| latest.texts.contains(text)) {
-            return Ok(false);
-        }
-        latest.tables.push(version.nodes);
-        (latest.version, latest.texts) = (Some(Arc::new(version)), texts);
-        self.generation.fetch_add(1, Ordering::Relaxed);
-        Ok(true)
+        let mut history = lock(&self.history);
+        history.paths = read.chain(self.loader.paths.iter().cloned()).collect();
+        let is_new = !texts.iter().all(|text| history.texts.contains(text));
+        let version = match program {
+            Ok(program) if is_new => {
+                history.tables.push(program.nodes);
+                history.texts = texts;
+                Ok(Some(program))
+            }
+            unchanged => unchanged.map(|_| None),
+        };
+        self.versions.update(version).map(|()| is_new)
     }
 }

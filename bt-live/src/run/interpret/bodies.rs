@@ -1,15 +1,14 @@
 //! Runs a game's kind as it was compiled, and what is interpreted beneath it.
 
-use std::borrow::Cow;
 use std::cell::RefCell;
 
-use bt_core::__private::{BodyAction, BodyCall, Listener, LongWait, Setting, wait};
+use bt_core::__private::{BodyAction, BodyCall, Listener, LongWait, wait};
 use bt_core::NodePath;
 use bt_core::Status::{self, Failure, Running, Success};
 
 use super::state::Arguments;
 use super::walk::{Node, Visit, Walk};
-use crate::run::version::{Bound, KindUse};
+use crate::run::version::Bound;
 
 impl Walk<'_> {
     /// A `call`, or one of the game's kinds.
@@ -29,7 +28,7 @@ impl Walk<'_> {
             }
             Bound::StandIn(script) => {
                 let is_waiting = if visit.starts {
-                    let timer = wait(script.seconds, self.dt);
+                    let timer = wait(script.seconds, self.state.pacing.charge(self.dt));
                     (timer.map(|it: LongWait| *self.state.of(*id) = it)).is_some()
                 } else {
                     children.iter().all(|it| !self.state.runs(it.id))
@@ -51,7 +50,7 @@ impl Walk<'_> {
         let Some((index, kind)) = version.kind_use(node.id) else {
             return Failure;
         };
-        let settings = self.settings(node, kind);
+        let settings = kind.settings_with(self.state.arguments(node.id).iter().copied());
         let is_heard = self.listener.is_some();
         let outer = RefCell::new(self.listener.as_mut());
         let relay = |path: NodePath<'_>, event| {
@@ -100,15 +99,5 @@ impl Walk<'_> {
         state.take_back(version, self.game.body(index));
         state.collect_events(version, self.game.compiled());
         status
-    }
-
-    fn settings<'k>(&mut self, node: &Node, kind: &'k KindUse) -> Cow<'k, [Setting]> {
-        let mut settings = Cow::from(&kind.settings);
-        if let Some(Arguments(values)) = self.state.existing(node.id) {
-            for (&(index, ..), &value) in kind.keyed.iter().zip(&*values) {
-                settings.to_mut()[index] = Setting::Key(value);
-            }
-        }
-        settings
     }
 }

@@ -1,6 +1,6 @@
 //! What the interpreter sees of the game.
 
-use bt_core::__private::{BodyAction, BodyCall, DynState, EveryHost};
+use bt_core::__private::{BodyAction, BodyCall, DynState, EveryHost, Forecast, Setting};
 use bt_core::{Status, Value};
 
 use crate::run::version::Key;
@@ -22,4 +22,11 @@ pub(crate) trait Game {
     fn step_body(&mut self, kind_use: usize, step: BodyCall<'_>, holes: Holes<'_>) -> Status;
     /// The compiled tree's state, where the game's own leaves send their events.
     fn compiled(&mut self) -> &mut dyn DynState;
+}
+
+/// What sleep sees of the same, with no context.
+pub(crate) trait GameView {
+    fn key(&self, key: &Key) -> Value;
+    fn body_quiet_for(&self, kind_use: usize, settings: &[Setting]) -> f64;
+    fn forecast_body(&self, kind_use: usize, settings: &[Setting]) -> Forecast;
 }

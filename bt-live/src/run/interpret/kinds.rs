@@ -1,7 +1,7 @@
 //! The interpreter's one match on the kinds. It runs once for each node of a version, and leaves a
 //! closure that holds the node's settings.
 
-use bt_compiler::model::{Comparison, NodeId, Operand, Operation, Trigger};
+use bt_compiler::model::{Comparison, NodeId, Number, Operand, Operation, Trigger};
 use bt_core::__private::{self as bt, BodyAction};
 use bt_core::Status::{Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
@@ -66,28 +66,13 @@ fn code(version: &Version, id: NodeId) -> Code {
         Retry { times, .. } => branch(move |walk, visit| walk.again(visit, Failure, &times)),
         UntilFail { .. } => branch(|walk, visit| walk.translate(visit, Running, Success)),
         UntilSuccess { .. } => branch(|walk, visit| walk.translate(visit, Success, Running)),
-        Cooldown { seconds, .. } => branch(move |walk, visit| {
-            let now = walk.state.clock;
-            if walk.state.of::<bt::Cooldown>(visit.node.id).is_closed(now) {
-                return Failure;
-            }
-            walk.record(visit, |walk, _| {
-                let seconds = walk.get(&seconds);
-                walk.state
-                    .of::<bt::Cooldown>(visit.node.id)
-                    .close(now, seconds);
-            })
-        }),
-        CooldownOn { trigger, .. } => branch(move |walk, visit| {
-            let now = walk.state.clock;
-            if visit.starts && cooldown(walk, id).is_some_and(|(it, _)| it.is_closed(now)) {
-                return Failure;
-            }
-            extend_cooldown(walk, id, visit.starts && trigger == Trigger::Start);
-            walk.record(visit, |walk, result| {
-                extend_cooldown(walk, id, trigger.follows(result == Success));
-            })
-        }),
+        Cooldown { seconds, .. } => cooldown(Trigger::Finish, seconds, None),
+        CooldownOn {
+            trigger,
+            seconds,
+            group,
+            ..
+        } => cooldown(trigger, seconds, group),
         Throttle { seconds, .. } => branch(move |walk, visit| {
             let (now, last) = (walk.state.clock, *walk.state.of::<bt::Throttle>(id));
             if last.is_closed(now) {
@@ -100,10 +85,15 @@ fn code(version: &Version, id: NodeId) -> Code {
         }),
         Timeout { seconds, .. } => branch(move |walk, visit| {
             let seconds = walk.get(&seconds);
+            let dt = if visit.starts {
+                walk.state.pacing.charge(walk.dt)
+            } else {
+                walk.dt
+            };
             let timeout = walk
                 .state
                 .of_run::<bt::LongTimeout>(visit.node.id, visit.starts);
-            if timeout.expires(seconds, walk.dt) {
+            if timeout.expires(seconds, dt) {
                 walk.abort(visit.child());
                 return Failure;
             }
@@ -147,10 +137,13 @@ fn code(version: &Version, id: NodeId) -> Code {
                 return if is_over { Success } else { Running };
             }
             let seconds = bt::between(walk.get(&seconds), walk.get(&up_to), walk.game.host());
-            bt::wait(seconds, walk.dt).map_or(Success, |started: bt::LongWait| {
-                *walk.state.of(visit.node.id) = started;
-                Running
-            })
+            bt::wait(seconds, walk.state.pacing.charge(walk.dt)).map_or(
+                Success,
+                |started: bt::LongWait| {
+                    *walk.state.of(visit.node.id) = started;
+                    Running
+                },
+            )
         }),
         Idle => branch(|_, _| Running),
         Log { text } => leaf(move |_| bt::log(word(&text))),
@@ -228,8 +221,9 @@ fn code(version: &Version, id: NodeId) -> Code {
         } => leaf(move |walk| {
             let mut ear: bt::Ear = *walk.state.of(id);
             let (within, hearing) = (walk.get(&within_seconds), walk.get(&hearing));
+            let (dt, pacing) = (walk.dt, walk.state.pacing);
             let heard = walk.find(&store_as, |cx, key, source| {
-                bt::hear(cx, &mut ear, within, hearing, key, source)
+                bt::hear(cx, &mut ear, dt, pacing, within, hearing, key, source)
             });
             *walk.state.of(id) = ear;
             heard
@@ -318,42 +312,57 @@ fn end(walk: &mut Walk<'_>, node: &Node) {
         return;
     }
     walk.abort_each(&node.children);
-    match walk.version.tree[id].operation {
-        Operation::CooldownOn { trigger, .. } => extend_cooldown(walk, id, trigger == Trigger::End),
-        _ => {
-            let state = walk.state.existing::<MoveState>(id);
-            if let Some(asked) = state.and_then(|it| it.asked.take()) {
-                asked.abort(walk.game.host());
-            }
-        }
+    if let Operation::CooldownOn {
+        trigger: Trigger::End,
+        seconds,
+        group,
+        ..
+    } = &walk.version.tree[id].operation
+    {
+        close_cooldown(walk, id, seconds, *group);
+    } else if let Some(asked) = walk
+        .state
+        .existing::<MoveState>(id)
+        .and_then(|state| state.asked.take())
+    {
+        asked.abort(walk.game.host());
     }
 }
 
-/// The deadline and the length of a `cooldown.on`.
-fn cooldown<'a>(walk: &'a mut Walk<'_>, id: NodeId) -> Option<(&'a mut bt::Cooldown, f32)> {
-    let Operation::CooldownOn { seconds, group, .. } = &walk.version.tree[id].operation else {
-        return None;
-    };
-    let seconds = walk.get(seconds);
-    let cooldown = match *group {
+fn cooldown(trigger: Trigger, seconds: Number, group: Option<usize>) -> Code {
+    branch(move |walk, visit| {
+        let (id, now) = (visit.node.id, walk.state.clock);
+        if visit.starts && deadline(walk, id, group).is_closed(now) {
+            return Failure;
+        } else if visit.starts && trigger == Trigger::Start {
+            close_cooldown(walk, id, &seconds, group);
+        }
+        walk.record(visit, |walk, result| {
+            if trigger.follows(result == Success) {
+                close_cooldown(walk, id, &seconds, group);
+            }
+        })
+    })
+}
+
+#[inline]
+fn deadline<'a>(walk: &'a mut Walk<'_>, id: NodeId, group: Option<usize>) -> &'a mut bt::Cooldown {
+    match group {
         Some(group) => walk.state.group(walk.version.groups[group]),
         None => walk.state.of(id),
-    };
-    Some((cooldown, seconds))
+    }
 }
 
-fn extend_cooldown(walk: &mut Walk<'_>, id: NodeId, is_triggered: bool) {
-    let now = walk.state.clock;
-    if let Some((cooldown, seconds)) = cooldown(walk, id).filter(|_| is_triggered) {
-        cooldown.extend(now, seconds);
-    }
+fn close_cooldown(walk: &mut Walk<'_>, id: NodeId, seconds: &Number, group: Option<usize>) {
+    let (now, seconds) = (walk.state.clock, walk.get(seconds));
+    deadline(walk, id, group).close(now, seconds);
 }
 
 fn word(setting: &Operand<String>) -> &str {
     setting.known().expect("a file's texts are literals")
 }
 
-fn comparison(sign: Comparison) -> bt::Comparison {
+pub(super) fn comparison(sign: Comparison) -> bt::Comparison {
     match sign {
         Comparison::Less => bt::Comparison::Less,
         Comparison::LessOrEqual => bt::Comparison::LessOrEqual,

@@ -9,15 +9,17 @@ mod kinds;
 mod observers;
 #[cfg(feature = "serde")]
 mod save;
+mod sleep;
 mod state;
 mod walk;
 
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-pub(crate) use game::{Game, Holes};
+pub(crate) use game::{Game, GameView, Holes};
 #[cfg(feature = "serde")]
 pub(crate) use save::{SavedNodes, SavedShared};
+pub(crate) use sleep::Lookahead;
 pub(crate) use state::State;
 pub(crate) use walk::{Node, Walk};
 

@@ -20,7 +20,7 @@ pub(crate) struct SavedShared {
 pub(crate) struct SavedNodes {
     answers: Vec<(usize, Status)>,
     states: Vec<(usize, AnyKept)>,
-    /// What the saved form of a long timer has no room for.
+    /// The drift of each long timer that has any.
     remainders: Vec<(usize, u32)>,
 }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use bt_compiler::model::{NodeId, Operation};
 use bt_core::__private::{
     Cooldown, Count, DynState, Ear, Group, Home, LongService, LongTimeout, LongWait, Mailbox,
-    Moment, Move, NodeState, Once, Patrol, Reading, Rota, Throttle,
+    Moment, Move, NodeState, Once, Pacing, Patrol, Reading, Rota, StateSort, Throttle,
 };
 use bt_core::{Status, Value};
 
@@ -18,6 +18,7 @@ use crate::run::version::Version;
 pub(crate) struct State {
     pub clock: Moment,
     pub home: Home,
+    pub pacing: Pacing,
     pub wanders: bool,
     pub mailboxes: Box<[Mailbox]>,
     pub(super) groups: BTreeMap<&'static str, Group>,
@@ -34,56 +35,79 @@ struct Entry {
 }
 
 /// A composite's children, in the order to try them.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Order(pub Vec<u16>);
 
-impl NodeState for Order {}
+impl NodeState for Order {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+}
 
 /// What a `when` last found, and what its keys held then.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Seen {
     pub held: bool,
     pub values: Vec<Value>,
 }
 
-impl NodeState for Seen {}
+impl NodeState for Seen {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+}
 
 /// What the `$key` settings of a game's kind held when it started.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Arguments(pub Vec<Value>);
 
-impl NodeState for Arguments {}
+impl NodeState for Arguments {
+    fn sort(&self) -> StateSort {
+        StateSort::Run
+    }
+}
 
 /// The state of any move.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct MoveState {
     pub asked: Option<Move>,
     pub patrol: Patrol,
 }
 
-impl NodeState for MoveState {}
+impl NodeState for MoveState {
+    fn sort(&self) -> StateSort {
+        StateSort::Waypoint
+    }
+}
 
 /// The state of a node of some kind.
 pub(super) trait Kept: Default {
     fn wrapped(self) -> AnyKept;
     fn within(any: &mut AnyKept) -> Option<&mut Self>;
+    fn seen_in(any: &AnyKept) -> Option<&Self>;
 }
 
 /// An enum, since a box for every node would cost a large crowd a cache miss each. Saves hold the
 /// names or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
     ($($(#[$attribute:meta])* $name:ident($stored:ty)),*) => {
-        #[derive(Clone)]
+        #[derive(Clone, PartialEq)]
         #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
         pub(super) enum AnyKept {
             $($(#[$attribute])* $name($stored),)*
         }
 
         impl AnyKept {
+            fn is_blank(&self) -> bool {
+                match self {
+                    $(Self::$name(state) => *state == <$stored>::default(),)*
+                }
+            }
+
             pub fn state(&self) -> &dyn NodeState {
                 match self {
                     $(Self::$name(state) => Borrow::<$name>::borrow(state),)*
@@ -105,6 +129,14 @@ macro_rules! kept {
 
             #[inline]
             fn within(any: &mut AnyKept) -> Option<&mut Self> {
+                match any {
+                    AnyKept::$name(state) => Some(state),
+                    _ => None,
+                }
+            }
+
+            #[inline]
+            fn seen_in(any: &AnyKept) -> Option<&Self> {
                 match any {
                     AnyKept::$name(state) => Some(state),
                     _ => None,
@@ -203,6 +235,11 @@ impl State {
         T::within(self.kept.get_mut(usize::from(self.nodes[id].kept))?)
     }
 
+    #[inline]
+    pub(super) fn peek<T: Kept>(&self, id: NodeId) -> Option<&T> {
+        T::seen_in(self.entry(id)?.1?)
+    }
+
     pub(super) fn group(&mut self, name: &'static str) -> &mut Group {
         self.groups.entry(name).or_default()
     }
@@ -219,14 +256,34 @@ impl State {
 
     /// What the `$key` settings of a game's kind held when it started.
     pub fn arguments(&self, id: NodeId) -> &[Value] {
-        match self.entry(id) {
-            Some((_, Some(AnyKept::Arguments(arguments)))) => &arguments.0,
-            _ => &[],
-        }
+        self.peek(id).map_or(&[], |Arguments(values)| values)
     }
 
-    /// Gives a kind's body what all nodes have in common.
-    pub(super) fn lend(&mut self, version: &Version, body: &mut dyn DynState) {
+    /// Whether two agents of one version have come equally far. What a node has left behind does not count.
+    pub fn equals(&self, other: &Self, version: &Version) -> bool {
+        let deadline = |state: &Self, name| state.groups.get(name).copied().unwrap_or_default();
+        let mut groups = self.groups.keys().chain(other.groups.keys());
+        (self.clock, self.home, &self.mailboxes) == (other.clock, other.home, &other.mailboxes)
+            && groups.all(|name| deadline(self, name) == deadline(other, name))
+            && (0..self.nodes.len()).all(|id| self.in_use(version, id) == other.in_use(version, id))
+    }
+
+    /// A node's answer and its state, as far as a later tick could tell.
+    fn in_use(&self, version: &Version, id: NodeId) -> (Option<Status>, Option<&AnyKept>) {
+        let (answer, state) = self.entry(id).unwrap_or_default();
+        let parent_runs = version.tree[id]
+            .parent
+            .is_none_or(|parent| self.runs(parent));
+        let is_rechecked = parent_runs && version.tree.guard(id).is_some();
+        let counts = |state: &&AnyKept| {
+            !state.is_blank()
+                && (self.runs(id) || is_rechecked || state.state().sort() != StateSort::Run)
+        };
+        (answer.filter(|_| parent_runs), state.filter(counts))
+    }
+
+    /// Gives a kind's body a copy of what all nodes have in common.
+    pub fn lend(&self, version: &Version, body: &mut dyn DynState) {
         let (common, names) = body.lend();
         if let Some(clock) = common.clock {
             *clock = self.clock;
@@ -234,18 +291,17 @@ impl State {
         if let Some(home) = common.home {
             *home = self.home;
         }
-        for (lent, name) in common.events.iter_mut().zip(names) {
+        for (copy, name) in common.events.iter_mut().zip(names) {
             if let Some(event) = version.event(name) {
-                *lent = std::mem::take(&mut self.mailboxes[event]);
+                *copy = self.mailboxes[event];
             }
         }
-        self.lend_groups(body);
-    }
-
-    pub fn lend_groups(&mut self, body: &mut dyn DynState) {
         let (names, groups) = body.groups();
         for (name, copy) in names.iter().zip(groups) {
-            *copy = *self.group(name);
+            *copy = self.groups.get(name).copied().unwrap_or_default();
+        }
+        if let Some(pacing) = body.pacing() {
+            *pacing = self.pacing;
         }
     }
 
@@ -254,7 +310,12 @@ impl State {
         for (name, copy) in names.iter().zip(groups) {
             *self.group(name) = *copy;
         }
-        self.collect_events(version, body);
+        let (common, names) = body.lend();
+        for (copy, name) in common.events.iter().zip(names) {
+            if let Some(event) = version.event(name) {
+                self.mailboxes[event] = *copy;
+            }
+        }
     }
 
     /// Takes the events that a compiled state holds, where this version listens for them.

@@ -1,33 +1,69 @@
-//! Without the `reload` feature, every method is the compiled tree's.
+//! Where no file can run, every method is the compiled tree's.
+
+use std::marker::PhantomData;
 
 pub use bt_core::__private::Compiled as Wrappable;
-use bt_core::__private::{Listener, Sealed, forward_tree};
+use bt_core::__private::{Listener, Nesting, Sealed, forward_tree};
 use bt_core::{Status, Task};
 
 use super::Reloading;
 use crate::run::error::LoadError;
 
-#[derive(Clone)]
-pub struct Inner<T> {
-    pub(super) compiled: T,
+#[derive(Clone, PartialEq)]
+pub struct Live<T>(PhantomData<T>);
+
+impl<T> Default for Live<T> {
+    #[inline]
+    fn default() -> Self {
+        Self(PhantomData)
+    }
 }
 
-impl<T> Inner<T> {
+#[expect(clippy::unused_self, reason = "with the features it is used")]
+impl<T> Live<T> {
     #[inline]
-    pub(super) fn wrap(compiled: T) -> Self {
-        Self { compiled }
+    pub(super) fn error(&self) -> Option<LoadError> {
+        None
     }
 
     #[inline]
-    #[expect(clippy::unused_self, reason = "with the feature it is used")]
-    pub(super) fn error(&self) -> Option<LoadError> {
+    pub(super) fn mod_path(&self) -> Option<&'static str> {
         None
+    }
+}
+
+impl<T: Wrappable> Reloading<T> {
+    #[inline]
+    pub(super) fn up_to_date(self) -> Self {
+        self
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<T: Wrappable + serde::Serialize> serde::Serialize for Reloading<T> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.tree.serialize(serializer)
+    }
+}
+
+/// An interpreted run is lost, as after any edit, and a mod is never loaded.
+#[cfg(feature = "serde")]
+impl<'de, T: Wrappable + serde::Deserialize<'de>> serde::Deserialize<'de> for Reloading<T> {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        use super::save::Saved;
+
+        match Saved::<T, serde::de::IgnoredAny>::deserialize(deserializer)? {
+            Saved::Compiled(tree) | Saved::Reloaded(tree, _) => Ok(Self::new(tree)),
+            Saved::Mod(..) => Err(serde::de::Error::custom(
+                "the save runs a mod, which needs bt-live's `mods` feature",
+            )),
+        }
     }
 }
 
 /// This makes it a `Tree`.
 impl<T: Wrappable> Sealed for Reloading<T> {
-    forward_tree!(|this| this.0.compiled);
+    forward_tree!(|this| this.tree);
 }
 
 impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
@@ -42,8 +78,19 @@ impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
     }
 
     #[inline]
-    fn __tick_nested(&mut self, cx: &mut C, dt: f32, listener: Option<Listener<'_>>) -> Status {
-        T::__tick_nested(self, cx, dt, listener)
+    fn __tick_nested(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        nesting: Nesting,
+        listener: Option<Listener<'_>>,
+    ) -> Status {
+        T::__tick_nested(self, cx, dt, nesting, listener)
+    }
+
+    #[inline]
+    fn __tick_in_lane(&mut self, cx: &mut C, dt: f32, frame: f32) -> Status {
+        T::__tick_in_lane(self, cx, dt, frame)
     }
 
     #[inline]
@@ -54,20 +101,20 @@ impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
 
 #[cfg(feature = "trace")]
 impl<T: Wrappable + bt_core::Trace<C>, C: ?Sized> bt_core::Trace<C> for Reloading<T> {
-    fn tick_traced_deep(
+    fn tick_traced(
         &mut self,
         cx: &mut C,
         dt: f32,
         listener: impl FnMut(bt_core::NodePath<'_>, bt_core::TraceEvent),
     ) -> Status {
-        T::tick_traced_deep(self, cx, dt, listener)
+        T::tick_traced(self, cx, dt, listener)
     }
 
-    fn abort_traced_deep(
+    fn abort_traced(
         &mut self,
         cx: &mut C,
         listener: impl FnMut(bt_core::NodePath<'_>, bt_core::TraceEvent),
     ) {
-        T::abort_traced_deep(self, cx, listener);
+        T::abort_traced(self, cx, listener);
     }
 }

@@ -1,33 +1,245 @@
-//! With the `reload` feature, the wrapper is an agent that follows its type's files.
+//! Where files can run, the wrapper ticks the compiled tree or else the latest version of a file.
+
+use std::sync::Arc;
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Sealed, forward_tree};
-use bt_core::{Task, Trace, Tree};
+use bt_core::__private::{Bindings, Listener, nest};
+use bt_core::{NodePath, Status, Task, Trace, TraceEvent};
 
 use super::Reloading;
+use super::instance::Instance;
 use crate::run::error::LoadError;
-pub use crate::run::files::Following as Inner;
-use crate::run::files::{Loader, Watched};
+use crate::run::interpret::Program;
+use crate::run::versions::Versions;
 
-impl<T: Wrappable> Sealed for Reloading<T> {
-    forward_tree!(|this| this.0);
+pub struct Live<T: Wrappable> {
+    /// Without one, the compiled tree runs.
+    pub(super) instance: Option<Box<Instance<T::Body>>>,
+    /// Those of its mod, or those of its own files once they are watched.
+    pub(super) versions: Option<Arc<Versions>>,
+    /// Which of those it runs. The compiled one is 0.
+    generation: usize,
 }
 
-crate::wrapper::tick_through!(Reloading<T>, [T,], [T: Bindings<C> + Task<C> + Trace<C>]);
+impl<T: Wrappable> Live<T> {
+    pub(super) fn error(&self) -> Option<LoadError> {
+        self.versions.as_ref()?.error()
+    }
+
+    pub(super) fn mod_path(&self) -> Option<&'static str> {
+        self.versions.as_ref()?.mod_path
+    }
+
+    #[inline]
+    pub(super) fn is_outdated(&self) -> bool {
+        self.versions
+            .as_ref()
+            .is_some_and(|versions| versions.is_newer_than(self.generation))
+    }
+}
+
+impl<T: Wrappable> Default for Live<T> {
+    #[inline]
+    fn default() -> Self {
+        Self {
+            instance: None,
+            versions: None,
+            generation: 0,
+        }
+    }
+}
+
+impl<T: Wrappable<Body: Clone>> Clone for Live<T> {
+    fn clone(&self) -> Self {
+        Self {
+            instance: self.instance.clone(),
+            versions: self.versions.clone(),
+            generation: self.generation,
+        }
+    }
+}
+
+impl<T: Wrappable<Body: PartialEq>> PartialEq for Live<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.mod_path() == other.mod_path() && self.instance == other.instance
+    }
+}
 
 impl<T: Wrappable> Reloading<T> {
-    /// Interprets another file, once and for all, with this tree's Rust. Tests hold that to the
-    /// same file compiled.
-    #[doc(hidden)]
-    pub fn __interpreting<C: ?Sized>(tree: T, path: &str) -> Result<Self, LoadError>
+    /// An agent that runs the latest of these versions from the start.
+    pub(crate) fn following(tree: T, versions: Arc<Versions>) -> Self {
+        let mut agent = Self {
+            tree,
+            live: Live::default(),
+        };
+        if let Some((generation, program)) = versions.numbered_latest() {
+            agent.live.generation = generation;
+            agent.switch(program);
+        }
+        agent.live.versions = Some(versions);
+        agent
+    }
+
+    /// What it interprets, if anything.
+    pub(crate) fn program(&self) -> Option<&Program> {
+        Some(&self.live.instance.as_ref()?.version)
+    }
+
+    /// Nothing may be running.
+    pub(super) fn switch(&mut self, program: Arc<Program>) {
+        let instance = Instance::new(program, self.live.instance.take(), &mut self.tree);
+        self.live.instance = Some(Box::new(instance));
+    }
+
+    #[inline]
+    fn tick_latest<C: ?Sized>(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        mut listener: Option<Listener<'_>>,
+    ) -> Status
+    where
+        T: Bindings<C> + Task<C> + Trace<C>,
+    {
+        self.watch_own_files::<C>();
+        if self.live.is_outdated() {
+            self.go_over(
+                cx,
+                listener
+                    .as_mut()
+                    .map(|listener| &mut **listener as Listener<'_>),
+            );
+        }
+        match (&mut self.live.instance, listener) {
+            (Some(instance), listener) => instance.tick(&mut self.tree, cx, dt, listener),
+            (None, Some(listener)) => self.tree.tick_traced(cx, dt, listener),
+            (None, None) => self.tree.tick(cx, dt),
+        }
+    }
+
+    #[cold]
+    fn go_over<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
+    where
+        T: Bindings<C> + Trace<C>,
+    {
+        let latest = self
+            .live
+            .versions
+            .as_ref()
+            .and_then(|versions| versions.numbered_latest());
+        let Some((generation, program)) = latest else {
+            return;
+        };
+        if self
+            .program()
+            .is_none_or(|running| running.digest != program.digest)
+        {
+            self.abort_running(cx, listener);
+            self.switch(program);
+        }
+        self.live.generation = generation;
+    }
+
+    fn abort_running<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
+    where
+        T: Bindings<C> + Trace<C>,
+    {
+        if self.live.instance.is_some() {
+            self.watch_own_files::<C>();
+        }
+        match &mut self.live.instance {
+            Some(instance) => instance.abort(&mut self.tree, cx, listener),
+            None => self
+                .tree
+                .abort_traced(cx, listener.unwrap_or(&mut |_, _| {})),
+        }
+    }
+}
+
+#[cfg(feature = "reload")]
+impl<T: Wrappable> Reloading<T> {
+    /// What the tree was compiled from, if it has files to follow.
+    #[inline]
+    pub(super) fn own_files() -> Option<&'static bt_core::__private::Source> {
+        T::source().filter(|source| !source.paths.is_empty())
+    }
+
+    /// Lets a newcomer be given the latest version's keys and events before its first tick.
+    pub(super) fn up_to_date(mut self) -> Self {
+        let watched = Self::own_files().and_then(crate::run::files::Watched::find);
+        let versions = watched.map(|watched| Arc::clone(&watched.versions));
+        let tree = self.tree.__as_dyn();
+        match versions {
+            Some(versions) if !tree.runs(0) && !tree.has_restarted() => {
+                Self::following(self.tree, versions)
+            }
+            _ => {
+                self.live.versions = versions;
+                self
+            }
+        }
+    }
+
+    /// Only a context shows which host traits the files may use, so this waits for one.
+    #[inline]
+    fn watch_own_files<C: ?Sized>(&mut self)
     where
         T: Bindings<C>,
     {
-        let loader = Loader {
-            paths: vec![path.into()],
-            ..Loader::new::<T, C>(T::source().expect("the tree is an included one"))
-        };
-        let watched = Watched::load(loader, tree.nodes())?;
-        Ok(Self(Inner::new(tree, Some(watched))))
+        if self.live.versions.is_none()
+            && let Some(source) = Self::own_files()
+        {
+            let watched = crate::run::files::Watched::find_or_follow::<T, C>(source);
+            self.live.versions = Some(Arc::clone(&watched.versions));
+            // A run from a save was loaded with no context to check it against.
+            let is_offered = |host: &String| T::hosts().names().any(|name| name == host);
+            self.live
+                .instance
+                .take_if(|loaded| !loaded.version.hosts.iter().all(is_offered));
+        }
+    }
+}
+
+#[cfg(not(feature = "reload"))]
+impl<T: Wrappable> Reloading<T> {
+    #[inline]
+    pub(super) fn up_to_date(self) -> Self {
+        self
+    }
+
+    #[inline]
+    #[expect(
+        clippy::unused_self,
+        clippy::extra_unused_type_parameters,
+        reason = "with the feature they are used"
+    )]
+    fn watch_own_files<C: ?Sized>(&mut self) {}
+}
+
+impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
+    #[inline]
+    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
+        self.tick_latest(cx, dt, None)
+    }
+
+    fn end(&mut self, cx: &mut C, _: bool) {
+        self.abort_running(cx, None);
+    }
+
+    nest!(C);
+}
+
+impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
+    fn tick_traced(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        mut listener: impl FnMut(NodePath<'_>, TraceEvent),
+    ) -> Status {
+        self.tick_latest(cx, dt, Some(&mut listener))
+    }
+
+    fn abort_traced(&mut self, cx: &mut C, mut listener: impl FnMut(NodePath<'_>, TraceEvent)) {
+        self.abort_running(cx, Some(&mut listener));
     }
 }

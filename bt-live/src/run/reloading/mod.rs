@@ -1,33 +1,47 @@
-//! The wrapper that games use. `live` and `fixed` are what it is with and without `reload`.
+//! The one wrapper for trees whose nodes may come from a file at run time.
 
-#[cfg_attr(feature = "reload", path = "live.rs")]
-#[cfg_attr(not(feature = "reload"), path = "fixed.rs")]
+#[cfg(feature = "mods")]
+mod dyn_tree;
+#[cfg(feature = "mods")]
+mod instance;
+// `live` is what it is where files can run, and `fixed` what it is in any other build.
+#[cfg_attr(feature = "mods", path = "live.rs")]
+#[cfg_attr(not(feature = "mods"), path = "fixed.rs")]
 mod inner;
+#[cfg(feature = "serde")]
+mod save;
+#[cfg(all(feature = "mods", feature = "serde"))]
+mod saved_run;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use bt_core::__private::{KnowsParts, PartSearch, knows_part};
 use bt_core::{Status, Task, Tree};
 
 use crate::run::error::LoadError;
-use inner::{Inner, Wrappable};
+use inner::{Live, Wrappable};
 
 /// A tree that [`Reloading`] can wrap: any from `include_tree!` or `behavior_tree!`.
 ///
 /// Ask everything else of the wrapper, as in `where Reloading<T>: Task<C>`. Such bounds hold with
-/// the `reload` feature and without it.
-#[diagnostic::on_unimplemented(note = "`Reloading` wraps a tree from `include_tree!`")]
+/// this crate's features and without them.
+#[diagnostic::on_unimplemented(
+    note = "`Reloading` wraps a tree from `include_tree!` or `behavior_tree!`"
+)]
 pub trait Reloadable: Tree + Wrappable {}
 
 impl<T: Wrappable> Reloadable for T {}
 
-/// An included tree that goes over to the new version of its file whenever that is saved.
+/// A tree whose nodes may come from a file at run time: a new version of its own files, or a mod.
 ///
-/// It ticks the compiled code until the file or one of its subtrees changes. On its next tick it
-/// then aborts what is running and starts the new version, interpreted, with the same blackboard.
-/// A version that cannot run leaves the last good one running, and shows in [`error`](Self::error).
+/// With the `reload` feature, it ticks the compiled code until the file or one of its subtrees
+/// changes. On its next tick it then aborts what is running and starts the new version, interpreted,
+/// with the same blackboard. A version that cannot run leaves the last good one running, and shows
+/// in [`error`](Self::error).
 ///
-/// Without the `reload` feature it is the compiled tree and nothing else.
+/// With the `mods` feature, `Mod::spawn` gives one that runs a mod, so one type serves all of a
+/// game's agents. Without either feature it is the compiled tree and nothing else.
 ///
 /// It is a [`Tree`] and a [`Task`], so it goes wherever a tree does, and it
 /// dereferences to the struct for its fields. The repository's `docs/reloading.md` has the details.
@@ -46,14 +60,24 @@ impl<T: Wrappable> Reloadable for T {}
 ///     eprintln!("{error}");
 /// }
 /// ```
-pub struct Reloading<T: Reloadable>(Inner<T>);
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect), reflect(where T: Clone, Live<T>: Clone + Send + Sync), reflect(Clone))]
+pub struct Reloading<T: Reloadable> {
+    /// The blackboard, whichever version runs.
+    tree: T,
+    #[cfg_attr(feature = "reflect", reflect(ignore))]
+    live: Live<T>,
+}
 
 impl<T: Reloadable> Reloading<T> {
     /// Wraps a tree. Its files are watched from the first tick of any agent of its type. Of a
     /// tree from `behavior_tree!`, those are the files of its `subtree` nodes.
     #[inline]
     pub fn new(tree: T) -> Self {
-        Self(Inner::wrap(tree))
+        Self {
+            tree,
+            live: Live::default(),
+        }
+        .up_to_date()
     }
 
     /// Runs the latest version for one tick of `dt` seconds.
@@ -75,10 +99,16 @@ impl<T: Reloadable> Reloading<T> {
     }
 
     /// Why the files as they are now cannot run, while the last good version does. Each new error
-    /// also goes to the `log` crate, once for all agents.
+    /// in the tree's own files also goes to the `log` crate, once for all agents.
     #[inline]
     pub fn error(&self) -> Option<LoadError> {
-        self.0.error()
+        self.live.error()
+    }
+
+    /// The path of the mod that it runs, if any.
+    #[inline]
+    pub fn mod_path(&self) -> Option<&'static str> {
+        self.live.mod_path()
     }
 }
 
@@ -87,14 +117,14 @@ impl<T: Reloadable> Deref for Reloading<T> {
 
     #[inline]
     fn deref(&self) -> &T {
-        &self.0.compiled
+        &self.tree
     }
 }
 
 impl<T: Reloadable> DerefMut for Reloading<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        &mut self.0.compiled
+        &mut self.tree
     }
 }
 
@@ -107,11 +137,15 @@ impl<T: Reloadable + Default> Default for Reloading<T> {
 
 impl<T: Reloadable> Clone for Reloading<T>
 where
-    Inner<T>: Clone,
+    T: Clone,
+    Live<T>: Clone,
 {
     #[inline]
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self {
+            tree: self.tree.clone(),
+            live: self.live.clone(),
+        }
     }
 }
 
@@ -121,18 +155,18 @@ impl<T: Reloadable + fmt::Debug> fmt::Debug for Reloading<T> {
     }
 }
 
-/// The save is that of the tree inside. One made after a reload holds the fields, and loads as a
-/// save of an edited tree does.
-#[cfg(feature = "serde")]
-impl<T: Reloadable + serde::Serialize> serde::Serialize for Reloading<T> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        T::serialize(self, serializer)
+/// Two agents are equal if they run the same version, have come as far in it, and have equal fields.
+impl<T: Reloadable + PartialEq> PartialEq for Reloading<T>
+where
+    Live<T>: PartialEq,
+{
+    fn eq(&self, other: &Self) -> bool {
+        self.tree == other.tree && self.live == other.live
     }
 }
 
-#[cfg(feature = "serde")]
-impl<'de, T: Reloadable + serde::Deserialize<'de>> serde::Deserialize<'de> for Reloading<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        T::deserialize(deserializer).map(Self::new)
+impl<T: Reloadable> KnowsParts for Reloading<T> {
+    fn knows_part(search: PartSearch<'_>) -> bool {
+        knows_part::<T>(search)
     }
 }

@@ -1,6 +1,7 @@
 //! Matches what a file needs with the Rust that was compiled in. For a compiled tree rustc does this.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
 
 use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::Diagnostic;
@@ -42,6 +43,17 @@ pub(crate) struct KindUse {
     pub rows: Vec<u16>,
 }
 
+impl KindUse {
+    /// Its settings, with these values for the `$key`s among them.
+    pub fn settings_with(&self, values: impl Iterator<Item = Value>) -> Cow<'_, [Setting]> {
+        let mut settings = Cow::from(&self.settings);
+        for (&(index, ..), value) in self.keyed.iter().zip(values) {
+            settings.to_mut()[index] = Setting::Key(value);
+        }
+        settings
+    }
+}
+
 /// The game's code that a node stands for.
 #[derive(Clone, Copy)]
 pub(crate) enum Bound {
@@ -56,6 +68,8 @@ pub(super) struct Bindings {
     pub keys: Vec<Key>,
     pub nodes: Vec<Bound>,
     pub uses: Vec<KindUse>,
+    /// The names of the host traits that the nodes need.
+    pub hosts: BTreeSet<String>,
 }
 
 pub(super) fn bind(
@@ -155,6 +169,9 @@ impl Binder<'_> {
     }
 
     fn require(&mut self, id: NodeId, kind: &str, mut lacking: Vec<&str>) {
+        self.bound
+            .hosts
+            .extend(lacking.iter().map(|&name| name.to_owned()));
         lacking.retain(|name| !self.rust.hosts.contains(name));
         if !lacking.is_empty() {
             let message = format!(

@@ -1,5 +1,7 @@
 //! Checks a resolved tree against the game's Rust, as rustc would for `include_tree!`.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::Files;
 use bt_compiler::resolve::Resolved;
@@ -36,6 +38,16 @@ pub(crate) fn check(
         tree,
         bindings,
         warnings,
+        digest(files),
         files.sources(),
     ))
+}
+
+/// A hash of the names and texts of the files that have been read.
+pub(crate) fn digest(files: &Files<'_>) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for file in files.sources().files() {
+        (&file.name, &file.text).hash(&mut hasher);
+    }
+    hasher.finish()
 }

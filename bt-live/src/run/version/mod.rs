@@ -6,8 +6,8 @@ mod intern;
 mod rust;
 mod table;
 
-pub(crate) use bind::{Bound, Key, KindUse};
-pub(crate) use check::check;
+pub(crate) use bind::{Bound, Key};
+pub(crate) use check::{check, digest};
 pub(crate) use intern::{intern, kept_bytes};
 pub(crate) use rust::Rust;
 #[cfg(feature = "reload")]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bt_compiler::files::Files;
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
 use bt_compiler::syntax::{Local, Parameter, Sort};
-use bt_core::__private::{Bindings, GameKind, KindParameter, ParameterSort, Source};
+use bt_core::__private::{Bindings, GameKind, KindParameter, ParameterSort, Reloadable, Source};
 use bt_core::Value;
 
 pub(crate) struct Rust {
@@ -40,10 +40,14 @@ pub struct StandIn {
 
 impl Rust {
     pub fn of<T: Bindings<C>, C: ?Sized>() -> Self {
+        Self::with_hosts::<T>(T::hosts().names().collect())
+    }
+
+    pub fn with_hosts<T: Reloadable>(hosts: Vec<&'static str>) -> Self {
         Self {
             source: T::source(),
             keys: T::KEYS,
-            hosts: T::hosts().names().collect(),
+            hosts,
             field_accepts: T::field_accepts,
             stand_ins: None,
             is_shipped: false,

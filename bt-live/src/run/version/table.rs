@@ -1,5 +1,7 @@
 //! Lays a checked tree out for running.
 
+use std::collections::BTreeSet;
+
 use bt_compiler::label;
 use bt_compiler::model::{Node, NodeId, Tree};
 use bt_compiler::source::{Origin, Sources};
@@ -11,6 +13,8 @@ use super::intern::{Lists, intern};
 
 pub(crate) struct Version {
     pub name: &'static str,
+    /// Versions that were read from the same texts have the same one.
+    pub digest: u64,
     pub tree: Tree,
     /// The nodes as a compiled tree would list them, with the bodies of the game's kinds.
     pub nodes: &'static [NodeInfo],
@@ -26,6 +30,10 @@ pub(crate) struct Version {
     pub events: Vec<&'static str>,
     pub groups: Vec<&'static str>,
     pub uses: Vec<KindUse>,
+    /// The fields that the slots in those uses name.
+    pub slots: Vec<&'static str>,
+    /// The names of the host traits that its nodes need.
+    pub hosts: BTreeSet<String>,
     /// As the compiler would print them.
     pub warnings: String,
 }
@@ -34,8 +42,14 @@ impl Version {
     pub(super) fn new(
         name: &'static str,
         tree: Tree,
-        Bindings { keys, nodes, uses }: Bindings,
+        Bindings {
+            keys,
+            nodes,
+            uses,
+            hosts,
+        }: Bindings,
         warnings: String,
+        digest: u64,
         sources: &Sources,
     ) -> Self {
         static NAMES: Lists<&str> = Lists::new();
@@ -46,8 +60,16 @@ impl Version {
                 events.push(event);
             }
         }
+        let slots: BTreeSet<_> = uses
+            .iter()
+            .flat_map(|kind| kind.build.slots)
+            .copied()
+            .collect();
         let mut version = Self {
             name,
+            digest,
+            slots: slots.into_iter().collect(),
+            hosts,
             groups: tree.groups().iter().map(|group| intern(group)).collect(),
             rows: vec![0; tree.nodes().len()],
             tree,

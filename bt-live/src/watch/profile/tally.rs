@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::ptr;
 use std::time::{Duration, Instant};
 
-use bt_core::__private::{DynTree, Listener};
-use bt_core::{NodeInfo, NodePath, Status, Trace, TraceEvent};
+use bt_core::__private::{DynTree, Listener as OnEvent};
+use bt_core::{NodeInfo, NodePath, Status, TraceEvent};
 
-use super::observed::pass;
 use super::oscillation::{Oscillation, Switches};
 use super::outline::Outline;
+use crate::watch::listener::{Action, Listener, Subject};
 
 /// What one node has done.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +28,30 @@ pub struct NodeProfile {
     /// For how many of the game's seconds it was running.
     pub seconds: f64,
     /// The processor's time in it, without its children. It is an estimate that includes the cost
-    /// of tracing: nodes that go on running side by side share their time.
+    /// of tracing: nodes that go on running side by side share their time. It is 0 on the web, where
+    /// Rust has no clock.
     pub busy: Duration,
 }
 
-/// What a tree has done since it was wrapped in [`Profiled`](crate::Profiled), or last reloaded.
+/// A [`Listener`] that counts what each node of one agent's tree does. It starts afresh when that
+/// is reloaded.
+///
+/// ```
+/// use bt_core::prelude::*;
+/// use bt_live::{Listener, Profile};
+///
+/// behavior_tree! {
+///     struct Sleeper;
+///     fn tick(&mut self, cx: &mut (), dt: f32) { wait(2.0) }
+/// }
+///
+/// let (mut sleeper, mut profile) = (Sleeper::new(), Profile::new());
+/// for _ in 0..8 {
+///     profile.tick(&mut sleeper, &mut (), 0.5);
+/// }
+/// assert_eq!(profile.nodes()[0].successes, 2);
+/// assert_eq!(profile.oscillations(), []);
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
     pub(crate) outline: Outline,
@@ -45,10 +64,30 @@ pub struct Profile {
     slowest_tick: Duration,
 }
 
-/// A node with its event, or else with none, as a host on the way to the next.
-type Step = (&'static NodeInfo, Option<(TraceEvent, Instant)>);
+/// A node with its event and when that came, or else with none, as a host on the way to the next.
+type PathEntry = (&'static NodeInfo, Option<(TraceEvent, Duration)>);
+
+/// `Instant::now` panics on this target.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
+impl Listener for Profile {
+    fn __listen(
+        &mut self,
+        subject: &mut dyn Subject,
+        action: Action,
+        on_event: OnEvent<'_>,
+    ) -> Status {
+        self.trace(subject, action, &[], on_event)
+    }
+}
 
 impl Profile {
+    /// A profile that has counted nothing yet.
+    #[must_use]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
     /// Those of [`Tree::nodes`](bt_core::Tree::nodes) in their order, and then those of the nested
     /// trees that have run.
     #[must_use]
@@ -68,39 +107,43 @@ impl Profile {
         self.slowest_tick
     }
 
-    /// Ticks the tree, or with no `dt` aborts it. `forced` has the results to force, by row.
-    pub(crate) fn trace<T: Trace<C>, C: ?Sized>(
+    /// `forced` has the results to force, by row.
+    pub(crate) fn trace(
         &mut self,
-        tree: &mut T,
-        cx: &mut C,
-        dt: Option<f32>,
+        subject: &mut dyn Subject,
+        action: Action,
         forced: &[(usize, Status)],
-        mut listener: Option<Listener<'_>>,
+        on_event: OnEvent<'_>,
     ) -> Status {
-        self.survey(tree.__as_dyn());
-        let seconds = f64::from(dt.unwrap_or(0.0).max(0.0));
+        // What the tree slept before its first tick here is none of this profile's time.
+        let slept = if self.nodes.is_empty() {
+            0.0
+        } else {
+            action.slept
+        };
+        self.survey(subject.tree().__as_dyn());
+        let seconds = f64::from(slept) + f64::from(action.dt.unwrap_or(0.0).max(0.0));
         self.clock += seconds;
         for &row in &self.running {
             self.nodes[row].seconds += seconds;
         }
         // Rows are found afterward, since the tick may bring another version of the tree.
-        let mut steps = Vec::<Step>::new();
-        let listen = |path: NodePath<'_>, event| {
-            if let Some(listener) = &mut listener {
-                listener(path, event);
-            }
+        let mut entries = Vec::<PathEntry>::new();
+        let began = HAS_CLOCK.then(Instant::now);
+        let elapsed = || began.map_or(Duration::ZERO, |began| began.elapsed());
+        let mut listen = |path: NodePath<'_>, event| {
+            on_event(path, event);
             let is_it = |&&(row, _): &&(usize, Status)| self.row_of(path) == Some(row);
             if let Some(&(_, result)) = forced.iter().find(is_it) {
                 path.__force(result);
             }
-            steps.extend(path.hosts().map(|host| (host, None)));
-            steps.push((path.node(), Some((event, Instant::now()))));
+            entries.extend(path.hosts().map(|host| (host, None)));
+            entries.push((path.node(), Some((event, elapsed()))));
         };
-        let began = Instant::now();
-        let status = pass(tree, cx, dt, listen);
-        let ended = Instant::now();
-        self.survey(tree.__as_dyn());
-        self.count(&steps, began, ended);
+        let status = subject.act(action, &mut listen);
+        let ended = elapsed();
+        self.survey(subject.tree().__as_dyn());
+        self.count(&entries, ended);
         self.note_switches();
         status
     }
@@ -133,11 +176,12 @@ impl Profile {
         }));
     }
 
-    fn count(&mut self, steps: &[Step], began: Instant, ended: Instant) {
+    fn count(&mut self, entries: &[PathEntry], ended: Duration) {
         self.events.clear();
-        let mut since = began;
-        for path in steps.split_inclusive(|(_, event)| event.is_some()) {
-            let within = |host, &(node, _): &Step| self.outline.find_or_add(host, node).map(Some);
+        let mut since = Duration::ZERO;
+        for path in entries.split_inclusive(|(_, event)| event.is_some()) {
+            let within =
+                |host, &(node, _): &PathEntry| self.outline.find_or_add(host, node).map(Some);
             let row = path.iter().try_fold(None, within).flatten();
             let (Some(row), Some(&(_, Some((event, time))))) = (row, path.last()) else {
                 continue;
@@ -148,7 +192,7 @@ impl Profile {
                 (TraceEvent::Started, _) => self.outline.rows[row].parent.unwrap_or(row),
                 _ => row,
             };
-            self.nodes[worker].busy += time - std::mem::replace(&mut since, time);
+            self.nodes[worker].busy += time.saturating_sub(std::mem::replace(&mut since, time));
             let node = &mut self.nodes[row];
             *match event {
                 TraceEvent::Started => &mut node.runs,
@@ -165,9 +209,10 @@ impl Profile {
             .chain(self.running.last())
             .collect();
         for &&tip in &tips {
-            self.nodes[tip].busy += (ended - since) / u32::try_from(tips.len()).unwrap_or(1);
+            self.nodes[tip].busy +=
+                ended.saturating_sub(since) / u32::try_from(tips.len()).unwrap_or(1);
         }
-        self.slowest_tick = self.slowest_tick.max(ended - began);
+        self.slowest_tick = self.slowest_tick.max(ended);
     }
 
     /// A branch has lost if something in it was aborted, and a sibling has started and runs.

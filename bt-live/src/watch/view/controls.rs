@@ -20,7 +20,7 @@ pub(super) enum Change {
 
 impl Change {
     /// Returns what to tell the user. A restart is left to whoever has the context.
-    pub fn apply(&self, tree: &mut impl Tree) -> String {
+    pub fn apply(&self, tree: &mut dyn Tree) -> String {
         match self {
             Self::Key(key, text) => {
                 let outcome = match text.trim().to_lowercase().as_str() {

@@ -1,16 +1,19 @@
 //! The view as a game uses it.
 
+use std::any::type_name;
 use std::fmt::{self, Display};
 use std::hash::Hash;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
 
-use bt_core::{NodeInfo, NodePath, ObjectId, Status, Trace, TraceEvent};
+use bt_core::__private::Listener as OnEvent;
+use bt_core::{ObjectId, Status, Trace, Tree};
 
 use super::roster::Key;
 use super::server::{Extension, Server};
 use super::shared::Shared;
+use crate::watch::listener::{Action, Listener, Subject};
 
 /// A fixed port lets an open page find the game again after a restart.
 const DEFAULT_PORT: u16 = 7437;
@@ -156,32 +159,47 @@ impl LiveView {
         cx: &mut C,
         dt: f32,
     ) -> Status {
-        self.__tick_traced(agent, tree, cx, dt, |_, _| {})
+        if self.is_traced(Key::new(&agent, type_name::<T>()), &agent, tree) {
+            self.agent(agent).tick(tree, cx, dt)
+        } else {
+            tree.tick_traced(cx, dt, |_, _| {})
+        }
     }
 
-    #[doc(hidden)]
-    pub fn __tick_traced<T: Trace<C>, C: ?Sized>(
-        &self,
-        agent: impl Hash + Display,
-        tree: &mut T,
-        cx: &mut C,
-        dt: f32,
-        mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
-    ) -> Status {
-        let key = Key::new::<T>(&agent);
+    /// The view as a [`Listener`] to one agent, to listen together with others.
+    pub fn agent(&self, agent: impl Hash + Display) -> impl Listener {
+        AgentListener { view: self, agent }
+    }
+
+    /// Lists the agent, and tells whether it is the one that is traced.
+    #[inline]
+    fn is_traced(&self, key: Key, agent: &impl Display, tree: &dyn Tree) -> bool {
         if self.shared.roll.is_first_call(key) {
             self.shared
-                .sign_in(key, &agent, tree.tree_name(), tree.nodes());
+                .sign_in(key, agent, tree.tree_name(), tree.nodes());
         }
-        if !self.shared.is_traced(key) {
-            return tree.tick_traced(cx, dt, listener);
+        self.shared.is_traced(key)
+    }
+}
+
+struct AgentListener<'a, A> {
+    view: &'a LiveView,
+    agent: A,
+}
+
+impl<A: Hash + Display> Listener for AgentListener<'_, A> {
+    fn __listen(
+        &mut self,
+        subject: &mut dyn Subject,
+        action: Action,
+        on_event: OnEvent<'_>,
+    ) -> Status {
+        let key = Key::new(&self.agent, subject.type_name());
+        if self.view.is_traced(key, &self.agent, subject.tree()) {
+            self.view.shared.listen(key, subject, action, on_event)
+        } else {
+            subject.act(action, on_event)
         }
-        let mut outermost = |path: NodePath<'_>, event| {
-            if let (node, None) = path.__parts() {
-                listener(node, event);
-            }
-        };
-        self.shared.tick_traced(key, tree, cx, dt, &mut outermost)
     }
 }
 

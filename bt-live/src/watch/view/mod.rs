@@ -9,7 +9,7 @@ mod frame;
 mod history;
 mod http;
 mod live_view;
-mod recording;
+mod recorder;
 #[cfg(feature = "reload")]
 mod replay;
 mod roster;
@@ -21,7 +21,7 @@ mod tools;
 mod tracer;
 
 pub use live_view::LiveView;
-pub use recording::Recorded;
+pub use recorder::Recorder;
 #[cfg(feature = "reload")]
 pub use {
     http::{Call, Reply},

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::frame::{Frame, Framed, Summary, Tree};
 use super::http::{Call, Reply};
-use super::recording::{FORMAT, VERSION};
+use super::recorder::{FORMAT, VERSION};
 use super::routes::add_frames;
 use crate::sync::lock;
 

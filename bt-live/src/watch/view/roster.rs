@@ -2,7 +2,6 @@
 //!
 //! Rounds pass only while a page asks for the list.
 
-use std::any::type_name;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt::Display;
@@ -29,8 +28,8 @@ pub(super) struct Key(pub NonZeroU64);
 
 impl Key {
     #[inline]
-    pub fn new<T>(agent: &impl Hash) -> Self {
-        let hash = FixedState::default().hash_one((type_name::<T>(), agent));
+    pub fn new(agent: &impl Hash, tree_type: &str) -> Self {
+        let hash = FixedState::default().hash_one((tree_type, agent));
         Self(NonZeroU64::new(hash).unwrap_or(NonZeroU64::MIN))
     }
 }
@@ -169,7 +168,7 @@ mod tests {
     use super::*;
 
     fn key(number: usize) -> Key {
-        Key::new::<()>(&number)
+        Key::new(&number, "Tree")
     }
 
     fn sign_in(roster: &mut Roster, number: usize) -> bool {

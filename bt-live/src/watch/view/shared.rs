@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
 use std::time::{Instant, UNIX_EPOCH};
 
-use bt_core::__private::Listener;
-use bt_core::{NodeInfo, Status, Trace};
+use bt_core::__private::Listener as OnEvent;
+use bt_core::{NodeInfo, Status};
 
 use super::controls::{Change, Controls};
 use super::frame::Summary;
@@ -14,6 +14,7 @@ use super::history::History;
 use super::roster::{Agent, Key, Roll, Roster};
 use super::tracer::{NameOf, Tracer};
 use crate::sync::lock;
+use crate::watch::listener::{Action, Subject};
 
 pub(super) struct Shared {
     /// Tells a page that stayed open that the game was started again.
@@ -88,18 +89,17 @@ impl Shared {
     }
 
     #[cold]
-    pub fn tick_traced<T: Trace<C>, C: ?Sized>(
+    pub fn listen(
         &self,
         key: Key,
-        tree: &mut T,
-        cx: &mut C,
-        dt: f32,
-        listener: Listener<'_>,
+        subject: &mut dyn Subject,
+        action: Action,
+        on_event: OnEvent<'_>,
     ) -> Status {
         // A leaf of the last traced agent may be what ticks this one, so waiting could be for good.
         let turn = self.turn.try_lock();
         if matches!(turn, Err(TryLockError::WouldBlock)) {
-            return tree.tick_traced_deep(cx, dt, listener);
+            return subject.act(action, on_event);
         }
         self.tracer.clear_poison();
         let mut focus = self.focus();
@@ -112,12 +112,19 @@ impl Shared {
         if last.replace(key) != Some(key) {
             *tracer = tracer.anew();
         }
-        let notice = changes.iter().fold(None, |_, it| Some(it.apply(tree)));
+        let notice = changes
+            .iter()
+            .fold(None, |_, it| Some(it.apply(subject.tree())));
         if changes.iter().any(|it| matches!(it, Change::Restart)) {
-            (tracer.profile).trace(tree, cx, None, &[], Some(&mut *listener));
+            let abort = Action {
+                dt: None,
+                slept: 0.0,
+            };
+            (tracer.profile).trace(subject, abort, &[], on_event);
         }
-        let status = (tracer.profile).trace(tree, cx, Some(dt), &forced, Some(listener));
-        let (tree, mut frame) = tracer.shoot(tree.__as_dyn(), names.as_ref(), ground.as_deref());
+        let status = (tracer.profile).trace(subject, action, &forced, on_event);
+        let (tree, mut frame) =
+            tracer.shoot(subject.tree().__as_dyn(), names.as_ref(), ground.as_deref());
 
         let mut focus = self.focus();
         // The page may have picked another agent during the tick.

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::http::{Call, Reply};
 use super::live_view::LiveView;
-use super::recording::Recorded;
+use super::recorder::Recorder;
 
 /// What never changes in a world. `page/panels/world.js` gives its shape, and that of a moment.
 pub type Ground = Arc<Json>;
@@ -39,8 +39,7 @@ pub fn show_moment(view: &LiveView, moment: impl FnOnce(&str) -> Json) {
 }
 
 /// Both of those for a recording.
-pub fn record_world<T>(tree: &mut Recorded<T>, ground: &Ground, moment: &Json) {
-    let recorder = tree.recorder();
+pub fn record_world(recorder: &mut Recorder, ground: &Ground, moment: &Json) {
     recorder.ground = Some(Arc::clone(ground));
     if let Some(frame) = recorder.last_mut() {
         frame.moment = Some(moment.to_string());

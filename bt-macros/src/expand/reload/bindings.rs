@@ -25,7 +25,7 @@ pub fn edition(build: usize) -> Edition {
 
 /// The state of one use of any kind.
 pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
-    let (derives, numbers) = (derives.for_state(false), (0..builds).map(number));
+    let (derives, numbers) = (derives.for_state(true), (0..builds).map(number));
     let variants: Vec<_> = (0..builds).map(variant).collect();
     quote! {
         pub struct __Builds;
@@ -79,24 +79,78 @@ pub fn body_saves(builds: usize, derives: &Derives) -> TokenStream {
     quote!(#save #load)
 }
 
-/// `completes` tells for each build whether it takes messages.
+/// The functions that a build has only where it needs them.
+pub struct Optional {
+    pub routines: Vec<Routine>,
+    pub finds_slots: bool,
+}
+
+pub fn slot_finder(build: usize) -> Ident {
+    format_ident!("__kind{build}_tree_in_slot")
+}
+
+/// The methods of `Reloadable` that call such a function of whichever build a body is of.
+fn dispatchers(builds: &[Optional]) -> TokenStream {
+    let arms = |routine, arguments: TokenStream| -> TokenStream {
+        let having = (0..builds.len()).filter(|&build| builds[build].routines.contains(&routine));
+        let arm = |build| {
+            let (variant, function) = (variant(build), edition(build).name(routine));
+            quote!(__Body::#variant(__state) => Self::#function(self, #arguments),)
+        };
+        having.map(arm).collect()
+    };
+    let lent = quote!(&mut __bt::KindUse {
+        state: __state,
+        settings: &[],
+        holes: &mut |_, _, _, _| __bt::Failure
+    });
+    let viewed = quote!(&__bt::KindView {
+        state: __state,
+        settings: __settings
+    });
+    let offers = arms(Routine::Offer, quote!(__message, #lent));
+    let sleeps = arms(Routine::Sleep, quote!(__seconds, #lent));
+    let quiet_times = arms(Routine::QuietFor, quote!(__is_moving, #viewed));
+    let forecasts = arms(Routine::Forecast, viewed);
+    let finding = (0..builds.len()).filter(|&build| builds[build].finds_slots);
+    let (variants, finders) = (finding.clone().map(variant), finding.map(slot_finder));
+    quote! {
+        fn offer_to_body(&mut self, __body: &mut __Body, __message: __bt::Message<'_>) -> __bt::bool {
+            match __body { #offers _ => false }
+        }
+
+        fn sleep_body(&mut self, __body: &mut __Body, __seconds: __bt::f64) {
+            match __body { #sleeps _ => {} }
+        }
+
+        fn body_quiet_for(&self, __body: &__Body, __settings: &[__bt::Setting], __is_moving: __bt::bool) -> __bt::f64 {
+            match __body { #quiet_times _ => 0.0 }
+        }
+
+        fn forecast_body(&self, __body: &__Body, __settings: &[__bt::Setting]) -> __bt::Forecast {
+            match __body { #forecasts _ => __bt::Forecast::BUSY }
+        }
+
+        fn tree_in_body(&self, __body: &__Body, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> {
+            match __body { #(__Body::#variants(__state) => Self::#finders(self, __state, __node),)* _ => __bt::None }
+        }
+    }
+}
+
 pub fn reloadable(
-    completes: &[bool],
+    builds: &[Optional],
+    in_slots: &TokenStream,
     blackboard: &Blackboard,
     added: &[AddedKey],
     headers: &Headers<'_>,
 ) -> TokenStream {
     let header = headers.of_impl(&quote!(__bt::Reloadable for));
-    let numbers = (0..completes.len()).map(number);
-    let variants = (0..completes.len()).map(variant);
-    let completions = (0..completes.len()).filter(|&build| completes[build]).map(|build| {
-        let (variant, complete) = (variant(build), edition(build).name(Routine::Offer));
-        quote! {
-            __Body::#variant(ref mut __state) => {
-                Self::#complete(self, __message, &mut __bt::KindUse { state: __state, settings: &[], holes: &mut |_, _, _, _| __bt::Failure })
-            }
-        }
-    });
+    let (numbers, variants) = (
+        (0..builds.len()).map(number),
+        (0..builds.len()).map(variant),
+    );
+    let dispatchers = dispatchers(builds);
+
     // Every field, since a new version may use one as a key that this one does not.
     let (declared, added) = (blackboard.fields.iter(), added.iter());
     let declared = declared.map(|it| (it.cfg(), &it.name, it.ty.to_token_stream()));
@@ -110,6 +164,7 @@ pub fn reloadable(
     let (read, write) = (quote!(read_field), quote!(write_field));
     let accessors = accessors(&read, &write, &fields, &quote!());
     quote! {
+        #[allow(unreachable_patterns, clippy::match_single_binding)]
         #header {
             type Body = __Body;
 
@@ -121,12 +176,11 @@ pub fn reloadable(
                 match __build { #(#numbers => __bt::Some(__Body::#variants(__bt::blank())),)* _ => __bt::None }
             }
 
-            #[allow(unreachable_patterns)]
-            fn offer_to_body(&mut self, __body: &mut __Body, __message: __bt::Message<'_>) -> __bt::bool {
-                match *__body { #(#completions)* _ => false }
-            }
+            #dispatchers
+            #in_slots
 
             fn retire(&mut self) {
+                self.__bt = __bt::blank();
                 self.__bt.lane0 = __Lane0::Retired;
             }
 

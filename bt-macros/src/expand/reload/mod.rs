@@ -1,9 +1,10 @@
 //! What lets bt-live run a new version of a file with the game's compiled Rust.
 
 mod bindings;
-mod builds;
+
 mod source;
 
+use bt_compiler::builds::{self, Build};
 use bt_compiler::files::Search;
 use bt_compiler::model::Tree;
 use bt_compiler::plan::{Plan, Purpose, Routine};
@@ -16,9 +17,8 @@ use super::headers::Headers;
 use super::names::{Names, number};
 use super::spans::Spans;
 use super::steps::Speller;
-use super::{functions, state, table};
+use super::{functions, slots, state, table};
 use crate::input::{Input, Source};
-use builds::Build;
 
 /// A tree with neither files nor mods, or with a mistake, can be wrapped, and is never interpreted.
 pub fn items(
@@ -56,7 +56,12 @@ pub fn items(
         }
     });
     let builds = kinds.iter().flat_map(|kind| &kind.builds).enumerate();
-    let (bodies, completes): (Vec<_>, Vec<_>) = builds
+    let slot_fields = builds
+        .clone()
+        .flat_map(|(_, build)| build.tree.slot_fields())
+        .collect();
+    let in_slots = slots::of_reloadable(input, &slot_fields);
+    let (bodies, routines): (Vec<_>, Vec<_>) = builds
         .map(|(index, it)| body(it, index, input, headers))
         .unzip();
     let methods = input.methods(tree);
@@ -64,10 +69,16 @@ pub fn items(
     let parts = [
         source::source(&kinds, &input.locals, methods.keys(), paths.as_ref()),
         bindings::body_type(bodies.len(), &input.blackboard.derives),
-        bindings::reloadable(&completes, &input.blackboard, &added, headers),
+        bindings::reloadable(
+            &routines,
+            &quote!(#in_slots),
+            &input.blackboard,
+            &added,
+            headers,
+        ),
         bindings::bindings(bodies.len(), &methods, spans.node(0), headers),
         #[cfg(any(feature = "serde", test))]
-        if saves_kinds(input) {
+        if input.features.serde {
             bindings::body_saves(bodies.len(), &input.blackboard.derives)
         } else {
             quote!()
@@ -76,20 +87,14 @@ pub fn items(
     quote!(#(#parts)* #(#bodies)* #takes_mods)
 }
 
-/// Only a mod's run is saved, so only then must the tasks of every kind be serializable.
-#[cfg(any(feature = "serde", test))]
-fn saves_kinds(input: &Input) -> bool {
-    input.features.serde && input.blackboard.options.mods.is_some()
-}
-
 /// One build of a kind, as more methods of the struct that take their state as an argument, and
-/// whether it takes messages.
+/// which of the optional ones it has.
 fn body(
     Build { tree, files, .. }: &Build,
     index: usize,
     input: &Input,
     headers: &Headers<'_>,
-) -> (TokenStream, bool) {
+) -> (TokenStream, bindings::Optional) {
     let plan = Plan::new(tree, Purpose::Kind);
     let (names, spans) = (Names::new(&plan, &input.fragments), Spans::new(input, tree));
     let speller = Speller {
@@ -98,6 +103,13 @@ fn body(
     };
     let complete = speller.edition.name(Routine::Offer);
     let complete = functions::offer(&plan, speller, &quote!(fn #complete));
+    let (mut routines, sleep): (Vec<_>, TokenStream) =
+        functions::sleep_of_kind(&plan, speller).into_iter().unzip();
+    routines.extend(complete.is_some().then_some(Routine::Offer));
+    let (this, finder) = (input.tick.this, bindings::slot_finder(index));
+    let finder = slots::running_tree(tree, &names, &quote!(__state)).map(|body| {
+        quote!(#[allow(deprecated)] fn #finder(&#this, __state: &__State, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> { #body })
+    });
     let parts = [
         state::items(
             &names,
@@ -109,9 +121,9 @@ fn body(
         table::nodes(&plan, files.sources(), &input.fragments, true),
         table::dependencies(files.sources()),
         functions::methods(&plan, speller, headers, &quote!()),
-        headers.inherent_impl(&quote!(#complete)),
+        headers.inherent_impl(&quote!(#complete #sleep #finder)),
         #[cfg(any(feature = "serde", test))]
-        if saves_kinds(input) {
+        if input.features.serde {
             super::saves::of_state(input, tree, &names, &spans, &quote!())
         } else {
             quote!()
@@ -124,5 +136,11 @@ fn body(
             impl __bt::NthBuild<#index> for __Builds { type State = __State; }
         };
     };
-    (items, complete.is_some())
+    (
+        items,
+        bindings::Optional {
+            routines,
+            finds_slots: finder.is_some(),
+        },
+    )
 }

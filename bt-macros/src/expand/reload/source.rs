@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use bt_compiler::builds::{Build, Kind};
 use bt_compiler::files::Search;
 use bt_compiler::model::{Key, Node};
 use bt_compiler::resolve::literal_default;
@@ -10,7 +11,6 @@ use bt_compiler::syntax::{Literal, Local, Parameter, Sort};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
-use super::builds::{Build, Kind};
 use crate::expand::names::{mirrored, number};
 
 /// Where a tree's files are, for a build that reloads.
@@ -80,6 +80,7 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
         .iter()
         .map(|Key { name, field, .. }| quote!((#name, #field)));
     let (index, events) = (number(index), tree.events());
+    let slots = tree.slot_fields().into_keys().map(|field| field.path);
     let hosts = build.hosts().into_iter().map(|it| format!("{it:?}"));
     let uses = tree.nodes().iter().flat_map(Node::key_uses);
     let located = uses.filter(|it| it.access.locates());
@@ -98,6 +99,7 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
             lasts: #lasts,
             keys: &[#(#keys),*],
             events: &[#(#events),*],
+            slots: &[#(#slots),*],
             hosts: &[#(#hosts),*],
             located: &[#(#located),*],
             files: #files,

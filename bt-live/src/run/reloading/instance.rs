@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use bt_compiler::model::Operation;
 use bt_core::__private::{
-    Bindings, BodyCall, BodyState, DynState, EveryHost, Listener, Mailbox, NO_TIME, Reach,
-    Reloadable, State as _, elapsed, reach,
+    Bindings, BodyCall, BodyState, ClockStep, DynState, EveryHost, Forecast, Listener, Mailbox,
+    Message, NO_TIME, Reach, Reloadable, Setting, State as _, elapsed, reach,
 };
 use bt_core::{KeyError, Status, Value};
 
-use crate::run::interpret::{Game, Holes, Node, Program, State, Walk};
+use crate::run::interpret::{Game, GameView, Holes, Lookahead, Node, Program, State, Walk};
 use crate::run::version::Key;
 
 #[derive(Clone)]
-pub(super) struct Run<B> {
+pub(super) struct Instance<B> {
     pub version: Arc<Program>,
     pub state: State,
     /// The state of each use of one of the game's kinds.
@@ -63,7 +63,7 @@ impl NewKeys {
     }
 }
 
-impl<B: BodyState> Run<B> {
+impl<B: BodyState> Instance<B> {
     /// Carries over what belongs to no one node: the keys, the clock, the events and the home.
     pub fn new<T: Reloadable<Body = B>>(
         version: Arc<Program>,
@@ -73,6 +73,7 @@ impl<B: BodyState> Run<B> {
         let (mut state, mut new_keys) = (State::new(&version), NewKeys::default());
         if let Some(previous) = previous {
             (state.clock, state.home) = (previous.state.clock, previous.state.home);
+            state.pacing = previous.state.pacing;
             let held = previous.version.events.iter();
             for (name, held) in held.zip(previous.state.mailboxes) {
                 if let Some(event) = version.event(name) {
@@ -84,6 +85,7 @@ impl<B: BodyState> Run<B> {
             let common = compiled.state().common();
             state.clock = common.now();
             state.home = common.home.copied().unwrap_or_default();
+            state.pacing = compiled.__pacing().copied().unwrap_or_default();
             state.collect_events(&version, compiled.state_mut());
             compiled.retire();
         }
@@ -119,6 +121,9 @@ impl<B: BodyState> Run<B> {
         // Most ticks have none, and looking is cheaper than the unrolled loop.
         if Mailbox::any_new(&state.mailboxes) {
             Mailbox::deliver(&mut state.mailboxes, state.clock);
+        }
+        if !self.version.slots.is_empty() {
+            compiled.offer_to_fields(&self.version.slots, Message::Clock(ClockStep::tick(dt)));
         }
         self.walk(compiled, cx, dt, listener, |walk, top| {
             if walk.state.wanders {
@@ -166,17 +171,88 @@ impl<B: BodyState> Run<B> {
             admitted: None,
         };
         let result = act(&mut walk, top);
-        // For those who ask a body about its cooldowns.
-        for body in &mut self.bodies {
-            self.state.lend_groups(body.state_mut());
-        }
+        self.update_bodies();
         result
     }
 
+    /// Gives each body a copy of what all nodes share, for those who ask it between ticks.
+    #[inline]
+    pub fn update_bodies(&mut self) {
+        for body in &mut self.bodies {
+            self.state.lend(&self.version, body.state_mut());
+        }
+    }
+
+    pub fn quiet_for<T: Reloadable<Body = B>>(&self, compiled: &T, is_moving: bool) -> f64 {
+        // The game's own code may have left an event in the compiled tree.
+        let mailboxes = [&self.state.mailboxes, compiled.state().common().events];
+        if mailboxes.into_iter().any(Mailbox::any_new) {
+            return 0.0;
+        }
+        let game = &Viewed {
+            instance: self,
+            compiled,
+            is_moving,
+        };
+        Lookahead {
+            version: &self.version,
+            state: &self.state,
+            game,
+            is_moving,
+        }
+        .quiet_for(0)
+    }
+
+    pub fn sleep<T: Reloadable<Body = B>>(&mut self, compiled: &mut T, seconds: f64) {
+        compiled.offer_to_fields(
+            &self.version.slots,
+            Message::Clock(ClockStep::waiting(seconds)),
+        );
+        let mut sleep_body = |index: usize| compiled.sleep_body(&mut self.bodies[index], seconds);
+        self.state.sleep(&self.version, seconds, &mut sleep_body);
+        self.update_bodies();
+    }
+
     /// The use of a game's kind that a row of the table is or is in, and that node's id there.
-    pub fn body_at(&self, row: usize) -> Option<(&dyn DynState, usize)> {
+    pub fn body_at(&self, row: usize) -> Option<(&B, usize)> {
         let &(id, within) = self.version.places.get(row)?;
-        Some((self.bodies[self.version.kind_use(id)?.0].state(), within))
+        Some((&self.bodies[self.version.kind_use(id)?.0], within))
+    }
+}
+
+impl<B: PartialEq> PartialEq for Instance<B> {
+    fn eq(&self, other: &Self) -> bool {
+        let has_same_value = |key| {
+            self.new_keys.get_new(key).unwrap_or_default()
+                == other.new_keys.get_new(key).unwrap_or_default()
+        };
+        (self.version.digest, self.has_restarted) == (other.version.digest, other.has_restarted)
+            && self.version.keys.iter().all(has_same_value)
+            && self.state.equals(&other.state, &self.version)
+            && self.bodies == other.bodies
+    }
+}
+
+struct Viewed<'a, T: Reloadable> {
+    instance: &'a Instance<T::Body>,
+    compiled: &'a T,
+    is_moving: bool,
+}
+
+impl<T: Reloadable> GameView for Viewed<'_, T> {
+    fn key(&self, key: &Key) -> Value {
+        let read = |field| self.compiled.read_field(field);
+        self.instance.new_keys.get(key, read).unwrap_or_default()
+    }
+
+    fn body_quiet_for(&self, kind_use: usize, settings: &[Setting]) -> f64 {
+        self.compiled
+            .body_quiet_for(&self.instance.bodies[kind_use], settings, self.is_moving)
+    }
+
+    fn forecast_body(&self, kind_use: usize, settings: &[Setting]) -> Forecast {
+        self.compiled
+            .forecast_body(&self.instance.bodies[kind_use], settings)
     }
 }
 

@@ -6,51 +6,49 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
-use bt_core::__private::Listener;
-use bt_core::{NodePath, ObjectId, Status, Trace};
+use bt_core::__private::Listener as OnEvent;
+use bt_core::{ObjectId, Status};
 use serde_json::{Map, Value as Json, json};
 
 use super::frame::{FRAME, Frame, Tree};
 use super::tracer::{NameOf, Tracer};
-use crate::watch::profile::observed::{Observed, Observer, pass, stand_for_its_tree};
+use crate::watch::listener::{Action, Listener, Subject};
 
 pub(super) const FORMAT: &str = "bt recording";
 pub(super) const VERSION: u64 = 1;
 /// A chapter, which can be read with none before it, begins after this many seconds.
 const CHAPTER: f64 = 15.0;
 
-/// A tree that can write its run to a file, for `bt replay`. It stands wherever the tree does, and
-/// derefs to it.
+/// A [`Listener`] that writes one agent's run to a file, for `bt replay`.
 ///
 /// ```
 /// # use bt_core::prelude::*;
 /// # behavior_tree! { struct Sleeper; fn tick(&mut self, cx: &mut (), dt: f32) { wait(2.0) } }
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("sleeper.btrec");
-/// let mut sleeper = bt_live::Recorded::new(Sleeper::new());
-/// sleeper.record_to(path)?;
-/// sleeper.tick(&mut (), 0.5);
-/// sleeper.stop_recording()?;
+/// use bt_live::{Listener, Recorder};
+///
+/// let (mut sleeper, mut recorder) = (Sleeper::new(), Recorder::create(path)?);
+/// recorder.tick(&mut sleeper, &mut (), 0.5);
+/// recorder.finish()?;
 /// # Ok::<(), std::io::Error>(())
 /// ```
-#[derive(Debug, Default)]
-pub struct Recorded<T>(Observed<T, Recorder>);
+pub struct Recorder {
+    /// The first write that fails ends the recording.
+    writer: io::Result<Box<Writer>>,
+    names: Option<NameOf>,
+    pub(super) ground: Option<Arc<Json>>,
+}
 
-impl<T> Recorded<T> {
-    /// Records nothing yet.
-    pub fn new(tree: T) -> Self {
-        Self(Observed::new(tree))
-    }
-
-    /// Records from the next tick on, in place of what the file held. Each frame is written as the
-    /// next begins, so a crash loses only the last.
+impl Recorder {
+    /// Begins a recording, in place of what the file held. Each frame is written as the next
+    /// begins, so a crash loses only the last.
     ///
     /// # Errors
     ///
-    /// If the file cannot be written, or the one before could not.
-    pub fn record_to(&mut self, path: impl AsRef<Path>) -> io::Result<()> {
-        self.stop_recording()?;
-        let mut tape = Tape {
+    /// If the file cannot be written.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        let mut writer = Writer {
             file: File::create(path)?,
             tracer: Tracer::default(),
             clock: 0.0,
@@ -59,18 +57,21 @@ impl<T> Recorded<T> {
             open: None,
             written: Map::new(),
         };
-        tape.write(&json!({ "format": FORMAT, "version": VERSION }))?;
-        self.0.observer.tape = Some(Box::new(tape));
-        Ok(())
+        writer.write(&json!({ "format": FORMAT, "version": VERSION }))?;
+        Ok(Self {
+            writer: Ok(Box::new(writer)),
+            names: None,
+            ground: None,
+        })
     }
 
-    /// Ends the file, as dropping the tree does too.
+    /// Ends the file, as dropping the recorder does too.
     ///
     /// # Errors
     ///
     /// If a write has failed. The recording ended there, and the tree went on.
-    pub fn stop_recording(&mut self) -> io::Result<()> {
-        self.0.observer.stop()
+    pub fn finish(self) -> io::Result<()> {
+        self.writer?.end_chapter()
     }
 
     /// Shows objects by the names that this gives them.
@@ -78,84 +79,55 @@ impl<T> Recorded<T> {
         &mut self,
         name_of: impl Fn(ObjectId) -> Option<String> + Send + Sync + 'static,
     ) {
-        self.0.observer.names = Some(Arc::new(name_of));
+        self.names = Some(Arc::new(name_of));
     }
 
     #[cfg(feature = "reload")]
-    pub(super) fn recorder(&mut self) -> &mut Recorder {
-        &mut self.0.observer
-    }
-}
-
-stand_for_its_tree!(Recorded);
-
-#[derive(Default)]
-pub(super) struct Recorder {
-    tape: Option<Box<Tape>>,
-    error: Option<io::Error>,
-    names: Option<NameOf>,
-    pub ground: Option<Arc<Json>>,
-}
-
-impl Recorder {
-    #[cfg(feature = "reload")]
-    pub fn last_mut(&mut self) -> Option<&mut Frame> {
-        self.tape.as_mut()?.open.as_mut()
-    }
-
-    fn stop(&mut self) -> io::Result<()> {
-        let ended = self
-            .tape
-            .take()
-            .map_or(Ok(()), |mut tape| tape.end_chapter());
-        self.error.take().map_or(ended, Err)
-    }
-}
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        _ = self.stop();
+    pub(super) fn last_mut(&mut self) -> Option<&mut Frame> {
+        self.writer.as_mut().ok()?.open.as_mut()
     }
 }
 
 impl fmt::Debug for Recorder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.tape.is_some() {
-            "recording"
-        } else {
-            "not recording"
-        })
+        let file = self.writer.as_ref().map(|writer| &writer.file);
+        f.debug_tuple("Recorder").field(&file).finish()
     }
 }
 
-impl Observer for Recorder {
-    fn observe<T: Trace<C>, C: ?Sized>(
+impl Listener for Recorder {
+    fn __listen(
         &mut self,
-        tree: &mut T,
-        cx: &mut C,
-        dt: Option<f32>,
-        mut listener: Option<Listener<'_>>,
+        subject: &mut dyn Subject,
+        action: Action,
+        on_event: OnEvent<'_>,
     ) -> Status {
-        let Some(tape) = &mut self.tape else {
-            let listen = |path: NodePath<'_>, event| {
-                if let Some(listener) = &mut listener {
-                    listener(path, event);
-                }
-            };
-            return pass(tree, cx, dt, listen);
+        let Ok(writer) = &mut self.writer else {
+            return subject.act(action, on_event);
         };
-        let status = tape.tracer.profile.trace(tree, cx, dt, &[], listener);
-        let (tree, frame) =
-            (tape.tracer).shoot(tree.__as_dyn(), self.names.as_ref(), self.ground.as_deref());
-        tape.clock += f64::from(dt.filter(|it| it.is_finite()).unwrap_or(0.0).max(0.0));
-        if let Err(error) = tape.add(&tree, frame) {
-            (self.tape, self.error) = (None, Some(error));
+        let status = writer.tracer.profile.trace(subject, action, &[], on_event);
+        let (tree, frame) = (writer.tracer).shoot(
+            subject.tree().__as_dyn(),
+            self.names.as_ref(),
+            self.ground.as_deref(),
+        );
+        // What the tree slept before the first frame is no part of the recording.
+        let slept = writer.open.as_ref().map(|_| action.slept);
+        let times = [slept, action.dt].into_iter().flatten();
+        writer.clock += times
+            .filter(|time| (0.0..f32::INFINITY).contains(time))
+            .map(f64::from)
+            .sum::<f64>();
+        if let Err(error) = writer.add(&tree, frame) {
+            // Nothing may follow a line that is cut short.
+            (writer.open, writer.version) = (None, 0);
+            self.writer = Err(error);
         }
         status
     }
 }
 
-struct Tape {
+struct Writer {
     file: File,
     tracer: Tracer,
     /// The game's seconds so far, and when the chapter began.
@@ -169,7 +141,7 @@ struct Tape {
     written: Map<String, Json>,
 }
 
-impl Tape {
+impl Writer {
     fn add(&mut self, tree: &Tree, mut frame: Frame) -> io::Result<()> {
         frame.time = self.clock;
         let shares =
@@ -181,7 +153,7 @@ impl Tape {
         self.close_frame()?;
         if self.clock >= self.chapter + CHAPTER {
             self.end_chapter()?;
-            (self.chapter, self.version) = (self.clock, 0);
+            self.chapter = self.clock;
             self.written.clear();
             self.write(&json!({ "chapter": self.clock }))?;
         }
@@ -205,7 +177,7 @@ impl Tape {
 
     fn end_chapter(&mut self) -> io::Result<()> {
         self.close_frame()?;
-        if self.version == 0 {
+        if std::mem::take(&mut self.version) == 0 {
             return Ok(());
         }
         self.write(&json!({ "summary": self.tracer.summary() }))
@@ -213,5 +185,11 @@ impl Tape {
 
     fn write(&mut self, line: &Json) -> io::Result<()> {
         self.file.write_all(format!("{line}\n").as_bytes())
+    }
+}
+
+impl Drop for Writer {
+    fn drop(&mut self) {
+        _ = self.end_chapter();
     }
 }

@@ -11,18 +11,18 @@ use bt_compiler::resolve::Top;
 use bt_compiler::source::Origin;
 use bt_core::__private::{Bindings, Source, TakesMods};
 
-use super::modded::Modded;
-use crate::run::agent::Agent;
+use super::reloading::{Reloadable, Reloading};
+use super::versions::Versions;
 use crate::run::error::LoadError;
 use crate::run::interpret::Program;
-use crate::run::version::{Rust, check, intern, kept_bytes};
+use crate::run::version::{Rust, check, digest, intern, kept_bytes};
 use crate::sync::lock;
 
 /// How much the names and node tables of all mods together may take. They are never freed.
 const MAX_KEPT_BYTES: usize = 64 << 20;
 
 /// The mods that someone holds, oldest first, and the tree that each is for.
-pub(super) static LOADED: Mutex<Vec<(Option<&Source>, Weak<Program>)>> = Mutex::new(Vec::new());
+static LOADED: Mutex<Vec<(Option<&Source>, Weak<Versions>)>> = Mutex::new(Vec::new());
 
 /// A tree made from text while the game runs, for agents with the fields and the kinds of `T`.
 ///
@@ -53,9 +53,12 @@ pub(super) static LOADED: Mutex<Vec<(Option<&Source>, Weak<Program>)>> = Mutex::
 /// assert_eq!(damage, 7);
 /// # Ok::<(), bt_live::LoadError>(())
 /// ```
-pub struct Mod<T>(Arc<Program>, PhantomData<fn() -> T>);
+pub struct Mod<T> {
+    versions: Arc<Versions>,
+    tree: PhantomData<fn() -> T>,
+}
 
-impl<T: TakesMods> Mod<T> {
+impl<T: TakesMods + Reloadable> Mod<T> {
     /// Reads the file at `path` and its subtrees through `read`, and checks them.
     ///
     /// `read` is given relative paths with `/` and no `..`. A subtree is asked for in the folder of
@@ -68,23 +71,45 @@ impl<T: TakesMods> Mod<T> {
     /// is past a limit.
     pub fn load<C: ?Sized>(
         path: &str,
-        mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+        read: impl FnMut(&str) -> io::Result<Vec<u8>>,
     ) -> Result<Self, LoadError>
     where
         T: Bindings<C>,
     {
-        let rust = Rust {
-            is_shipped: true,
-            ..Rust::of::<T, C>()
-        };
-        load(path, &mut Files::through(&mut read), &rust).map(|it| Self(it, PhantomData))
+        let program = compile(path, read, Rust::of::<T, C>())?;
+        let versions = Arc::new(Versions::of_mod(program.name));
+        versions.update(Ok(Some(program)))?;
+        let mut loaded = lock(&LOADED);
+        loaded.retain(|(_, versions)| versions.strong_count() > 0);
+        loaded.push((T::source(), Arc::downgrade(&versions)));
+        Ok(Self {
+            versions,
+            tree: PhantomData,
+        })
+    }
+
+    /// Reads the mod's files again. If they have changed, each of its agents goes over to the new
+    /// version on its next tick, as it would after [a save of its own files](Reloading).
+    ///
+    /// # Errors
+    ///
+    /// As for [`load`](Self::load). The agents then go on with the last good version.
+    pub fn reload<C: ?Sized>(
+        &self,
+        read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<(), LoadError>
+    where
+        T: Bindings<C>,
+    {
+        let program = compile(self.path(), read, Rust::of::<T, C>());
+        let is_new = |program: &Program| program.digest != self.latest().digest;
+        self.versions
+            .update(program.map(|program| Some(program).filter(is_new)))
     }
 
     /// An agent that runs this mod, with the fields of `tree`. Abort a tree that is running first.
-    pub fn spawn(&self, tree: T) -> Modded<T> {
-        let mut agent = Agent::new(tree);
-        agent.switch(Arc::clone(&self.0));
-        Modded(agent)
+    pub fn spawn(&self, tree: T) -> Reloading<T> {
+        Reloading::following(tree, Arc::clone(&self.versions))
     }
 }
 
@@ -92,43 +117,63 @@ impl<T> Mod<T> {
     /// The path that it was loaded by.
     #[must_use]
     pub fn path(&self) -> &'static str {
-        self.0.name
+        self.latest().name
     }
 
     /// What the lints found, as the compiler would print it. It is empty if they found nothing.
     #[must_use]
     pub fn warnings(&self) -> &str {
-        &self.0.warnings
+        intern(&self.latest().warnings)
+    }
+
+    fn latest(&self) -> Arc<Program> {
+        self.versions
+            .latest()
+            .expect("a mod has had a version since it was loaded")
     }
 }
 
-fn load(path: &str, files: &mut Files<'_>, rust: &Rust) -> Result<Arc<Program>, LoadError> {
-    let resolved = rust.resolve(Top::File(path, Origin::OUTSIDE), files);
-    if !admits(path, files) {
+/// The mods of this path that are loaded for a tree, oldest first.
+#[cfg(feature = "serde")]
+pub(super) fn loaded(tree: Option<&Source>, path: &str) -> Vec<Arc<Versions>> {
+    let address = |source: Option<&Source>| source.map(std::ptr::from_ref);
+    let all = lock(&LOADED);
+    let for_the_tree = all
+        .iter()
+        .filter(|(source, _)| address(*source) == address(tree));
+    let held = for_the_tree.filter_map(|(_, versions)| versions.upgrade());
+    held.filter(|versions| versions.mod_path == Some(path))
+        .collect()
+}
+
+fn compile(
+    path: &str,
+    mut read: impl FnMut(&str) -> io::Result<Vec<u8>>,
+    rust: Rust,
+) -> Result<Program, LoadError> {
+    let (rust, mut files) = (
+        Rust {
+            is_shipped: true,
+            ..rust
+        },
+        Files::through(&mut read),
+    );
+    let resolved = rust.resolve(Top::File(path, Origin::OUTSIDE), &mut files);
+    if !admits(path, digest(&files)) {
         let most = MAX_KEPT_BYTES >> 20;
         return Err(LoadError(format!(
             "error: there is no room for `{}`: the mods loaded so far keep more than {most} MiB for good",
             bt_compiler::diagnostic::excerpt(path)
         )));
     }
-    let version = check(intern(path), resolved, rust, files)?;
-    let program = Arc::new(Program::new(version));
-    let mut loaded = lock(&LOADED);
-    loaded.retain(|(_, it)| it.strong_count() > 0);
-    loaded.push((rust.source, Arc::downgrade(&program)));
-    Ok(program)
+    check(intern(path), resolved, &rust, &mut files).map(Program::new)
 }
 
 /// A mod that has been here before needs no more room.
-fn admits(path: &str, files: &Files<'_>) -> bool {
+fn admits(path: &str, digest: u64) -> bool {
     static KNOWN: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
     let mut hasher = DefaultHasher::new();
-    let texts = files
-        .sources()
-        .files()
-        .iter()
-        .map(|it| (&it.name, &it.text));
-    (path, texts.collect::<Vec<_>>()).hash(&mut hasher);
+    (path, digest).hash(&mut hasher);
     let mut known = lock(&KNOWN);
     if kept_bytes() + known.len() * size_of::<[u64; 2]>() <= MAX_KEPT_BYTES {
         known.insert(hasher.finish());
@@ -138,7 +183,10 @@ fn admits(path: &str, files: &Files<'_>) -> bool {
 
 impl<T> Clone for Mod<T> {
     fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0), PhantomData)
+        Self {
+            versions: Arc::clone(&self.versions),
+            tree: PhantomData,
+        }
     }
 }
 

@@ -1,9 +1,16 @@
 //! Decides when a tree is ticked.
 
-use crate::rules::LONGEST_STEP;
-use crate::{StartValueError, Status, Task, Tree};
+#[cfg(feature = "serde")]
+mod save;
+
+use crate::machine::set_frame;
+use crate::rules::{ClockStep, LONGEST_STEP, clock_time};
+use crate::{Quiet, StartValueError, Status, Task, Tree};
 
 /// Ticks a tree at an interval, and can switch it off or reset it.
+///
+/// Call it on every frame, also while it is off: each call moves the clock that cooldowns and
+/// events go by.
 ///
 /// ```
 /// use bt_core::{Runner, prelude::*};
@@ -30,19 +37,13 @@ use crate::{StartValueError, Status, Task, Tree};
 /// # Ok::<(), bt_core::StartValueError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Runner<T> {
-    #[cfg_attr(feature = "serde", serde(rename = "version"))]
-    clock: Clock,
-    #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
+    shortcut: Shortcut,
     interval: f32,
-    #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
     phase: f32,
     /// How far into the interval it is. Unlike `waited`, it keeps what a late frame overshoots.
-    #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
     cycle: f32,
-    /// The time since the tree's last tick.
-    #[cfg_attr(feature = "serde", serde(with = "crate::save::float::duration"))]
+    /// The time since the tree's last tick, which its clock has counted already.
     waited: f32,
     restart: bool,
     enabled: bool,
@@ -54,7 +55,7 @@ impl<T: Tree> Runner<T> {
     /// A runner that is enabled, ticks on every call, and starts the tree again when it is done.
     pub fn new(tree: T) -> Self {
         Self {
-            clock: Clock::Ticks,
+            shortcut: Shortcut::Unknown,
             interval: 0.0,
             phase: 0.0,
             cycle: 0.0,
@@ -67,6 +68,7 @@ impl<T: Tree> Runner<T> {
     }
 
     /// Ticks the tree once every `seconds`, with all the time that has passed since its last tick.
+    /// A timer that starts in such a tick is charged only with the last frame.
     #[must_use]
     pub fn with_interval(mut self, seconds: f32) -> Self {
         self.set_interval(seconds);
@@ -86,7 +88,7 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_restart(mut self, restart: bool) -> Self {
         self.restart = restart;
-        self.clock.forget_shortcut();
+        self.shortcut = Shortcut::Unknown;
         self
     }
 
@@ -95,22 +97,7 @@ impl<T: Tree> Runner<T> {
     #[must_use]
     pub fn with_enabled(mut self, enabled: bool) -> Self {
         self.enabled = enabled;
-        self.clock.forget_shortcut();
-        self
-    }
-
-    /// Whether the tree's clock is the game's, as in the Tallow engine: an event then ages from when
-    /// it was sent, not from the next tick, and cooldowns, throttles and events run on while the
-    /// runner is disabled or at rest. Go on calling [`tick`](Self::tick) then, to tell it the time.
-    #[must_use]
-    pub fn with_game_clock(mut self, game_clock: bool) -> Self {
-        // The game's clock has counted `waited` already, and the other has yet to.
-        if game_clock && !self.__has_game_clock() {
-            self.clock = Clock::Game;
-            self.tree.__as_dyn_mut().move_clock(self.waited);
-        } else if !game_clock && self.__has_game_clock() {
-            (self.clock, self.waited) = (Clock::Ticks, 0.0);
-        }
+        self.shortcut = Shortcut::Unknown;
         self
     }
 
@@ -124,17 +111,6 @@ impl<T: Tree> Runner<T> {
         Ok(self)
     }
 
-    /// Stores the start values that it can, as [`Tree::set_keys_lenient`] does.
-    #[must_use]
-    pub fn with_values_lenient(
-        mut self,
-        values: &str,
-        mut skipped: impl FnMut(StartValueError),
-    ) -> Self {
-        self.tree.set_keys_lenient(values, &mut skipped);
-        self
-    }
-
     /// Lets `dt` seconds pass, and ticks the tree if it is due. Returns the tree's answer if so.
     #[inline]
     pub fn tick<C: ?Sized>(&mut self, cx: &mut C, dt: f32) -> Option<Status>
@@ -145,7 +121,7 @@ impl<T: Tree> Runner<T> {
     }
 
     /// Like [`tick`](Self::tick), but calls `tick` to do it: to trace the tree, or to build a costly
-    /// context only when it is due.
+    /// context only when it is due. The closure must tick the tree with the `dt` that it is given.
     #[inline(always)]
     pub fn tick_with(
         &mut self,
@@ -153,11 +129,12 @@ impl<T: Tree> Runner<T> {
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
         let mut dt = dt.max(0.0);
-        if !matches!(self.clock, Clock::TicksAlwaysDue) {
+        if !matches!(self.shortcut, Shortcut::AlwaysDue) {
             unlikely();
             dt = self.time_if_due(dt)?;
         }
         self.status = Some(tick(&mut self.tree, dt));
+        set_frame(&mut self.tree, None);
         self.status
     }
 
@@ -169,21 +146,18 @@ impl<T: Tree> Runner<T> {
         dt: f32,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
-        self.__tick_unless_quiet::<true>(dt, false, tick)
+        self.__tick_unless_quiet(dt, false, tick)
     }
 
-    /// For bt-bevy, which knows whether the mover is under way, and where sleep is a choice.
+    /// For bt-bevy, which knows whether the mover is under way.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn __tick_unless_quiet<const SLEEPS: bool>(
+    pub fn __tick_unless_quiet(
         &mut self,
         dt: f32,
         is_moving: bool,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
-        if !SLEEPS {
-            return self.tick_with(dt, tick);
-        }
         let mut has_slept = false;
         let status = self.tick_with(dt, |tree, dt| {
             has_slept = f64::from(dt) < tree.__quiet_for(is_moving).min(LONGEST_STEP.into());
@@ -216,7 +190,7 @@ impl<T: Tree> Runner<T> {
         };
         self.interval = seconds.max(0.0);
         self.cycle = (share * self.interval).max(0.0);
-        self.clock.forget_shortcut();
+        self.shortcut = Shortcut::Unknown;
     }
 
     /// Whether it ticks at all.
@@ -224,7 +198,7 @@ impl<T: Tree> Runner<T> {
         self.enabled
     }
 
-    /// Resumes ticking. The time spent disabled is no part of the next `dt`.
+    /// Resumes ticking. The clock has run on meanwhile, but that time is no part of the next `dt`.
     pub fn enable(&mut self) {
         self.enabled = true;
     }
@@ -240,27 +214,18 @@ impl<T: Tree> Runner<T> {
         self.rewind();
     }
 
-    /// For bt-bevy, which otherwise leaves a disabled entity alone.
+    /// Moves the clock of a tree that is off. bt-bevy calls it for a disabled entity.
     #[doc(hidden)]
     #[inline]
-    pub fn __has_game_clock(&self) -> bool {
-        matches!(self.clock, Clock::Game)
-    }
-
-    /// Moves the tree's clock if it is the game's, and nothing else.
-    #[doc(hidden)]
-    #[inline]
-    pub fn __move_game_clock(&mut self, seconds: f32) {
-        if self.__has_game_clock() {
-            self.tree.__as_dyn_mut().move_clock(seconds);
-        }
+    pub fn __pass_while_off(&mut self, dt: f32) {
+        self.tree.__move_clock(ClockStep::off(clock_time(dt)));
     }
 
     /// For bt-bevy, which has no context to abort with until later.
     #[doc(hidden)]
     pub fn __switch_off(&mut self) {
         self.enabled = false;
-        self.clock.forget_shortcut();
+        self.shortcut = Shortcut::Unknown;
     }
 
     /// Aborts whatever is running, and goes on, enabled, with a new tree that has these start
@@ -277,20 +242,6 @@ impl<T: Tree> Runner<T> {
         tree.set_keys(values)?;
         self.reset_to(cx, tree);
         Ok(())
-    }
-
-    /// Like [`reset`](Self::reset), but hands each entry that it cannot store to `skipped`.
-    pub fn reset_lenient<C: ?Sized>(
-        &mut self,
-        cx: &mut C,
-        values: &str,
-        mut skipped: impl FnMut(StartValueError),
-    ) where
-        T: Task<C> + Default,
-    {
-        let mut tree = T::default();
-        tree.set_keys_lenient(values, &mut skipped);
-        self.reset_to(cx, tree);
     }
 
     /// Like [`reset`](Self::reset), with a tree that you have built.
@@ -321,7 +272,7 @@ impl<T: Tree> Runner<T> {
     /// The same, for the inspector to change.
     #[doc(hidden)]
     pub fn __fields_mut(&mut self) -> (&mut bool, &mut f32, &mut Option<Status>, &mut T) {
-        self.clock.forget_shortcut();
+        self.shortcut = Shortcut::Unknown;
         (
             &mut self.enabled,
             &mut self.interval,
@@ -334,35 +285,43 @@ impl<T: Tree> Runner<T> {
     #[doc(hidden)]
     #[must_use]
     pub fn __anew(&self, tree: T) -> Self {
-        let runner = Self::new(tree)
+        Self::new(tree)
             .with_interval(self.interval)
-            .with_phase(self.phase);
-        let runner = runner.with_restart(self.restart).with_enabled(self.enabled);
-        runner.with_game_clock(self.__has_game_clock())
+            .with_phase(self.phase)
+            .with_restart(self.restart)
+            .with_enabled(self.enabled)
+    }
+
+    /// Whether it is disabled, or its tree has finished for good.
+    #[inline]
+    fn is_off(&self) -> bool {
+        let is_done = matches!(self.status, Some(Status::Success | Status::Failure));
+        !self.enabled || is_done && !self.restart
     }
 
     /// The time since the last tick, if the next is due.
     #[inline]
     fn time_if_due(&mut self, dt: f32) -> Option<f32> {
-        let done = !self.restart && matches!(self.status, Some(Status::Success | Status::Failure));
-        if !self.enabled || done {
-            self.__move_game_clock(dt);
+        if self.is_off() {
+            self.__pass_while_off(dt);
             return None;
         }
         if self.interval > 0.0 {
             self.cycle += dt;
             if self.cycle < self.interval {
                 self.waited += dt;
-                self.__move_game_clock(dt);
+                self.tree.__wait(clock_time(dt));
                 return None;
             }
             self.cycle = (self.cycle % self.interval).max(0.0);
-        } else if self.restart && !self.__has_game_clock() {
-            self.clock = Clock::TicksAlwaysDue;
+        } else if self.restart {
+            self.shortcut = Shortcut::AlwaysDue;
         }
-        // The tick will add that time again.
-        self.__move_game_clock(-self.waited);
-        Some(dt + core::mem::take(&mut self.waited))
+        let total = dt + core::mem::take(&mut self.waited);
+        // The tick will add the total, of which only this frame is new to the clock.
+        self.tree.__wait(clock_time(dt) - clock_time(total));
+        set_frame(&mut self.tree, Some(dt));
+        Some(total)
     }
 
     fn rewind(&mut self) {
@@ -371,62 +330,62 @@ impl<T: Tree> Runner<T> {
     }
 }
 
-/// Which time the tree's clock keeps. It shares a byte with a shortcut, since one more would make
-/// every runner four bytes larger.
+/// A runner is quiet while it is off or between two ticks, and with no interval while its tree is.
+impl<T: Tree> Quiet for Runner<T> {
+    #[inline]
+    fn quiet_for(&self) -> f64 {
+        if self.is_off() {
+            f64::INFINITY
+        } else if self.interval > 0.0 {
+            f64::from(self.interval) - f64::from(self.cycle)
+        } else if self.waited > 0.0 {
+            0.0
+        } else {
+            self.tree.quiet_for()
+        }
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "an interval is an `f32`")]
+    fn sleep(&mut self, seconds: f64) {
+        if self.is_off() {
+            self.tree.__move_clock(ClockStep::off(seconds));
+        } else if self.interval > 0.0 {
+            self.cycle += seconds as f32;
+            self.waited += seconds as f32;
+            self.tree.__wait(seconds);
+        } else {
+            self.tree.sleep(seconds);
+        }
+    }
+
+    #[inline]
+    fn __wait(&mut self, seconds: f64) {
+        self.tree.__wait(seconds);
+    }
+
+    #[inline]
+    fn __set_frame(&mut self, frame: Option<f32>) {
+        set_frame(&mut self.tree, frame);
+    }
+
+    #[inline]
+    fn __rests_when_done(&self) -> bool {
+        true
+    }
+}
+
+/// Spares the many agents that tick on every frame all tests but one. It is safe to forget, and so
+/// is neither saved nor compared.
 #[derive(Clone, Copy, Debug)]
-enum Clock {
-    /// The sum of the `dt` that the tree is ticked with.
-    Ticks,
-    /// The same, and every call is known to be due, which spares the many agents that tick on every
-    /// frame all tests but one. That is safe to forget, and so is neither saved nor compared.
-    TicksAlwaysDue,
-    /// All the time that the runner is given, up to the latest call.
-    Game,
+enum Shortcut {
+    Unknown,
+    AlwaysDue,
 }
 
-impl Clock {
-    fn forget_shortcut(&mut self) {
-        if let Self::TicksAlwaysDue = self {
-            *self = Self::Ticks;
-        }
-    }
-}
-
-impl PartialEq for Clock {
-    fn eq(&self, other: &Self) -> bool {
-        matches!(self, Self::Game) == matches!(other, Self::Game)
-    }
-}
-
-/// The format's version says which clock a runner keeps. A new field would be misread in formats
-/// without field names, and a release that does not know it would drop it without a word.
-#[cfg(feature = "serde")]
-mod version {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::Clock;
-
-    const TICKS: u32 = 1;
-    const GAME: u32 = 3;
-
-    impl Serialize for Clock {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.serialize_u32(if *self == Self::Game { GAME } else { TICKS })
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Clock {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            match u32::deserialize(deserializer)? {
-                TICKS => Ok(Self::Ticks),
-                GAME => Ok(Self::Game),
-                other => Err(D::Error::custom(format_args!(
-                    "the runner's save has format version {other}, but this build of bt-core \
-                     reads versions {TICKS} and {GAME}"
-                ))),
-            }
-        }
+impl PartialEq for Shortcut {
+    fn eq(&self, _: &Self) -> bool {
+        true
     }
 }
 

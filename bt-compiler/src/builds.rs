@@ -3,38 +3,47 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use bt_compiler::catalog::Host;
-use bt_compiler::diagnostic::Diagnostic;
-use bt_compiler::files::{Files, Search};
-use bt_compiler::model::{Argument, Key, Node, Operation, Tree};
-use bt_compiler::resolve::{Game, Resolved, Top, literal_default, resolve};
-use bt_compiler::source::Origin;
-use bt_compiler::syntax::{self, Literal, Sort};
+use crate::catalog::Host;
+use crate::diagnostic::Diagnostic;
+use crate::files::{Files, Search};
+use crate::model::{Argument, Key, Node, Operation, Tree};
+use crate::resolve::{Game, Resolved, Top, literal_default, resolve};
+use crate::source::Origin;
+use crate::syntax::{self, Literal, Sort};
 
+/// One of the game's kinds, or the Rust around a tree's files, with its compiled bodies.
 pub struct Kind {
     /// Its index among the local subtrees. A shell has none.
     pub local: Option<usize>,
+    /// Its bodies, of which an interpreter takes the first that fits a node's settings.
     pub builds: Vec<Build>,
     /// Why there is no build for every setting, if there is not.
     pub limit: &'static str,
 }
 
+/// A kind's body, with some of its arguments fixed.
 pub struct Build {
+    /// The body, whose top node is the call of the kind.
     pub tree: Tree,
+    /// The subtree files that it runs.
     pub files: Files<'static>,
+    /// The arguments that are compiled in.
     pub fixed: Fixed,
 }
 
 impl Build {
+    /// The host traits that its nodes need.
+    #[must_use]
     pub fn hosts(&self) -> BTreeSet<Host> {
         self.tree.nodes().iter().flat_map(Node::needs).collect()
     }
 }
 
 /// The arguments that are compiled in, by position. `None` is a default that is not a literal.
-type Fixed = Vec<(usize, Option<Literal>)>;
+pub type Fixed = Vec<(usize, Option<Literal>)>;
 
 /// Builds every kind that files can name, whether or not `compiled` uses it.
+#[must_use]
 pub fn kinds(game: Game<'_>, compiled: &Tree, search: &Search) -> Vec<Kind> {
     let game = Game {
         keys: compiled.keys(),
@@ -47,6 +56,7 @@ pub fn kinds(game: Game<'_>, compiled: &Tree, search: &Search) -> Vec<Kind> {
 }
 
 /// The Rust around a tree's files as one more kind, and the file in each of its holes.
+#[must_use]
 pub fn shell(
     top: &syntax::Node,
     game: Game<'_>,
@@ -108,7 +118,7 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
         .map(|&(is_fixed, limit)| (builds_with(is_fixed), limit));
     let (mut builds, limit) = tried.find(|(builds, _)| !builds.is_empty()).unwrap_or((
         Vec::new(),
-        "it has `@child` twice, or the compiled file does not use it and it needs a key that \
+        "it has `child` twice, or the compiled file does not use it and it needs a key that \
          the struct lacks, needs a setting at compile time, or has a mistake",
     ));
     // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.

@@ -1,0 +1,16 @@
+//! Tells crowds that some file has a new version, so that they need not poll their sleepers.
+
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+static ANNOUNCED: AtomicUsize = AtomicUsize::new(0);
+
+/// Call it once the agents of the file can see its new version.
+pub fn announce_version() {
+    ANNOUNCED.fetch_add(1, Ordering::Release);
+}
+
+#[cfg(feature = "alloc")]
+#[inline]
+pub(crate) fn versions_announced() -> usize {
+    ANNOUNCED.load(Ordering::Acquire)
+}

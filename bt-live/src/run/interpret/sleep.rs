@@ -1,0 +1,321 @@
+//! For how long an interpreted tree is quiet, and how it makes up for the ticks that it then misses.
+
+use bt_compiler::model::{KeyUse, NodeId, Operand, Operation, Watch};
+use bt_core::__private::{self as bt, FOREVER, Forecast, FromKey, forever_if};
+use bt_core::Status::{self, Failure, Success};
+use bt_core::Value;
+
+use super::game::GameView;
+use super::kinds::comparison;
+use super::observers::observes;
+use super::state::{Kept, Seen, State};
+use crate::run::version::Version;
+
+/// Works out what the next ticks would do, without one.
+pub(crate) struct Lookahead<'a> {
+    pub version: &'a Version,
+    pub state: &'a State,
+    pub game: &'a dyn GameView,
+    pub is_moving: bool,
+}
+
+impl Lookahead<'_> {
+    /// The seconds for which ticks of a node would change nothing but time.
+    pub fn quiet_for(&self, id: NodeId) -> f64 {
+        #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+        use Operation::*;
+        if !self.state.runs(id) {
+            return 0.0;
+        }
+        let children = &self.version.tree[id].children;
+        let running = || children.iter().filter(|&&child| self.state.runs(child));
+        let beneath = || {
+            running()
+                .map(|&child| self.quiet_for(child))
+                .reduce(f64::min)
+        };
+        // A loop between two runs of its child has work to do.
+        let limited = |limit: f64| beneath().unwrap_or(0.0).min(limit);
+        let earlier = || {
+            children
+                .iter()
+                .copied()
+                .take_while(|&child| !self.state.runs(child))
+        };
+        let passed = |go_on| {
+            earlier()
+                .map(|child| self.forecast(child).passes_for(go_on))
+                .fold(FOREVER, f64::min)
+        };
+        let quiet = match &self.version.tree[id].operation {
+            Selector => limited(
+                earlier()
+                    .map(|child| self.unturned_for(child))
+                    .fold(FOREVER, f64::min),
+            ),
+            ReactiveSequence => limited(passed(Success)),
+            ReactiveSelector => limited(passed(Failure)),
+            Parallel { require_all } => limited(forever_if(require_all.known().is_some())),
+            Quorum { successes } => limited(forever_if(successes.known().is_some())),
+            Timeout { seconds, .. } => limited(
+                self.kept::<bt::LongTimeout>(id)
+                    .quiet_for(self.get(seconds)),
+            ),
+            Service { .. } => limited(self.kept::<bt::LongService>(id).quiet_for()),
+            When { aborts, watch, .. } => limited(forever_if(
+                !aborts.own_branch() || self.is_unchanged(id, watch),
+            )),
+            Sequence
+            | RandomSelector
+            | RandomSequence
+            | ResumingSequence
+            | RoundRobin
+            | Branch
+            | Race
+            | WeightedSelector { .. }
+            | UtilitySelector { .. }
+            | Subtree { .. }
+            | Score { .. }
+            | Invert { .. }
+            | Succeed { .. }
+            | Fail { .. }
+            | Repeat { .. }
+            | Retry { .. }
+            | UntilFail { .. }
+            | UntilSuccess { .. }
+            | Cooldown { .. }
+            | CooldownOn { .. }
+            | Throttle { .. }
+            | Once { .. } => limited(FOREVER),
+            Compiled { .. } => self.body_quiet_for(id).min(beneath().unwrap_or(FOREVER)),
+            Wait { .. } => self.kept::<bt::LongWait>(id).quiet_for(),
+            Idle => FOREVER,
+            NavPosition { .. } | NavPatrol { .. } | NavWander { .. } => forever_if(self.is_moving),
+            NavTarget { follow, .. } => forever_if(self.is_moving && !self.get(follow)),
+            ReactiveUtility { .. }
+            | NavObject { .. }
+            | NavFace { .. }
+            | Call { .. }
+            | Log { .. }
+            | Chance { .. }
+            | EventReceived { .. }
+            | EventTake { .. }
+            | EventSend { .. }
+            | BbHas { .. }
+            | BbClear { .. }
+            | BbSet { .. }
+            | BbFlag { .. }
+            | BbNumber { .. }
+            | BbCompare { .. }
+            | BbHere { .. }
+            | See { .. }
+            | Near { .. }
+            | Within { .. }
+            | Hear { .. }
+            | NavStop
+            | Child
+            | Decorate { .. }
+            | Task { .. }
+            | Slot { .. }
+            | Latent { .. }
+            | Expression(_)
+            | Local { .. }
+            | If { .. }
+            | Match(_)
+            | While(_)
+            | ForRange(_)
+            | ForList(_)
+            | Invalid => 0.0,
+        };
+        // A timer that is not a number never runs out.
+        if quiet.is_nan() {
+            FOREVER
+        } else {
+            quiet.max(0.0)
+        }
+    }
+
+    /// What a node would answer if it were started, and for how long.
+    fn forecast(&self, id: NodeId) -> Forecast {
+        #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
+        use Operation::*;
+        let (node, now) = (&self.version.tree[id], self.state.clock);
+        let in_order = |go_on: Status| {
+            Forecast::in_order(
+                node.children.iter().map(|&child| self.forecast(child)),
+                go_on,
+            )
+        };
+        match &node.operation {
+            Sequence | ReactiveSequence => in_order(Success),
+            // A guard among its children is busy, so none is passed over here.
+            Selector | ReactiveSelector => in_order(Failure),
+            Subtree { child, .. } | Score { child, .. } => self.forecast(*child),
+            Invert { child } => self.forecast(*child).answering(Failure, Success),
+            Succeed { child } => self.forecast(*child).answering(Success, Success),
+            Fail { child } => self.forecast(*child).answering(Failure, Failure),
+            CooldownOn {
+                group: Some(group), ..
+            } => {
+                let deadline = self.state.groups.get(self.version.groups[*group]);
+                deadline.copied().unwrap_or_default().foresee(now)
+            }
+            Cooldown { .. } | CooldownOn { .. } => self.kept::<bt::Cooldown>(id).foresee(now),
+            Throttle { .. } => self.kept::<bt::Throttle>(id).foresee(now),
+            Once { .. } => self.kept::<bt::Once>(id).foresee(),
+            EventReceived {
+                event,
+                within_seconds,
+                consume,
+            } => bt::foresee_event(
+                now,
+                &self.state.mailboxes[*event],
+                self.get(within_seconds),
+                self.get(consume),
+            ),
+            EventTake { event, .. } => {
+                bt::foresee_event(now, &self.state.mailboxes[*event], 0.0, true)
+            }
+            BbHas { key } => bt::foresee_presence(self.read(key)),
+            BbFlag { key } => Forecast::of(bt::bb_flag(self.read(key))),
+            BbCompare { key, test, value } => Forecast::of(bt::bb_compare(
+                self.read(key),
+                comparison(*test),
+                self.get(value),
+            )),
+            Compiled { .. } => self
+                .version
+                .kind_use(id)
+                .map_or(Forecast::BUSY, |(index, kind)| {
+                    let values = kind
+                        .keyed
+                        .iter()
+                        .map(|(_, key, parameter)| parameter.sort.narrowed(self.read(key)));
+                    self.game.forecast_body(index, &kind.settings_with(values))
+                }),
+            RandomSelector
+            | RandomSequence
+            | ResumingSequence
+            | RoundRobin
+            | Branch
+            | WeightedSelector { .. }
+            | UtilitySelector { .. }
+            | ReactiveUtility { .. }
+            | Parallel { .. }
+            | Quorum { .. }
+            | Race
+            | Repeat { .. }
+            | Retry { .. }
+            | UntilFail { .. }
+            | UntilSuccess { .. }
+            | Timeout { .. }
+            | Service { .. }
+            | When { .. }
+            | Wait { .. }
+            | Idle
+            | Log { .. }
+            | Call { .. }
+            | Chance { .. }
+            | EventSend { .. }
+            | BbClear { .. }
+            | BbSet { .. }
+            | BbNumber { .. }
+            | BbHere { .. }
+            | See { .. }
+            | Near { .. }
+            | Within { .. }
+            | Hear { .. }
+            | NavPosition { .. }
+            | NavObject { .. }
+            | NavTarget { .. }
+            | NavPatrol { .. }
+            | NavWander { .. }
+            | NavStop
+            | NavFace { .. }
+            | Child
+            | Decorate { .. }
+            | Task { .. }
+            | Slot { .. }
+            | Latent { .. }
+            | Expression(_)
+            | Local { .. }
+            | If { .. }
+            | Match(_)
+            | While(_)
+            | ForRange(_)
+            | ForList(_)
+            | Invalid => Forecast::BUSY,
+        }
+    }
+
+    /// For how long a selector's rechecks of an earlier child would find nothing.
+    fn unturned_for(&self, id: NodeId) -> f64 {
+        match &self.version.tree[id].operation {
+            _ if !observes(self.version, id) => FOREVER,
+            Operation::When { watch, .. } => forever_if(self.is_unchanged(id, watch)),
+            _ => self.body_quiet_for(id),
+        }
+    }
+
+    fn is_unchanged(&self, id: NodeId, watch: &Watch) -> bool {
+        let keys = watch
+            .iter()
+            .filter_map(|watched| self.version.key(&watched.text));
+        let is_same = |seen: &Seen| {
+            seen.values
+                .iter()
+                .copied()
+                .eq(keys.map(|key| self.game.key(&key)))
+        };
+        !watch.is_empty() && self.state.peek(id).is_some_and(is_same)
+    }
+
+    /// A stand-in for a kind is never quiet.
+    fn body_quiet_for(&self, id: NodeId) -> f64 {
+        self.version.kind_use(id).map_or(0.0, |(index, kind)| {
+            let settings = kind.settings_with(self.state.arguments(id).iter().copied());
+            self.game.body_quiet_for(index, &settings)
+        })
+    }
+
+    fn kept<T: Kept + Copy>(&self, id: NodeId) -> T {
+        self.state.peek(id).copied().unwrap_or_default()
+    }
+
+    fn read(&self, used: &KeyUse) -> Value {
+        self.game.key(&self.version.keys[used.key])
+    }
+
+    fn get<T: FromKey + Copy>(&self, setting: &Operand<T>) -> T {
+        match setting {
+            Operand::Known(value) => *value,
+            Operand::Key(used) => T::from_key(self.read(used)),
+            Operand::Computed(_) | Operand::Setting(_) => unreachable!("a file holds no Rust"),
+        }
+    }
+}
+
+impl State {
+    /// Moves the clock and the running timers on. `sleep_body` does so for a use of a game's kind.
+    pub fn sleep(&mut self, version: &Version, seconds: f64, sleep_body: &mut dyn FnMut(usize)) {
+        self.clock.sleep(seconds);
+        self.pacing.sleep(seconds);
+        let mut id = 0;
+        while let Some(node) = version.tree.nodes().get(id) {
+            if !self.runs(id) {
+                id = node.end;
+                continue;
+            }
+            if let Some((index, _)) = version.kind_use(id) {
+                sleep_body(index);
+            } else if let Some(wait) = self.existing::<bt::LongWait>(id) {
+                wait.sleep(seconds);
+            } else if let Some(timeout) = self.existing::<bt::LongTimeout>(id) {
+                timeout.sleep(seconds);
+            } else if let Some(service) = self.existing::<bt::LongService>(id) {
+                service.sleep(seconds);
+            }
+            id += 1;
+        }
+    }
+}
