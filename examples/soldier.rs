@@ -88,7 +88,7 @@ fn free_cover(cx: &mut Context<'_>) -> Option<ObjectId> {
         .world()
         .nearby("#Cover", feet, 20.0)
         .iter()
-        .map(|it| it.id())
+        .map(|cover| cover.id())
         .collect();
     spots
         .into_iter()

@@ -53,7 +53,7 @@ impl<B: for<'a> Task<(&'a mut Colonist, &'a mut Site)>> Crowd for Colonies<B> {
     fn frame(&mut self) {
         let dt = black_box(1.0);
         for (site, colonists) in &mut self.0 {
-            site.veins.iter_mut().for_each(|it| it.ore |= 8);
+            site.veins.iter_mut().for_each(|vein| vein.ore |= 8);
             for (me, brain) in colonists {
                 me.live_a_turn();
                 brain.tick(&mut (me, site), dt);

@@ -35,7 +35,7 @@ pub fn trees(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 
 pub fn is_tree(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("tbt"))
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("tbt"))
 }
 
 pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -50,7 +50,7 @@ pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             Err(error)
                 if error
                     .path()
-                    .is_none_or(|it| is_tree(it) || !it.is_symlink()) =>
+                    .is_none_or(|path| is_tree(path) || !path.is_symlink()) =>
             {
                 return Err(Failure::Usage(error.to_string()));
             }
@@ -74,7 +74,9 @@ pub fn canonical(path: &Path) -> PathBuf {
 /// Replaces a file in one step, so that it is never seen or left half written. A link stays a link.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = std::path::absolute(canonical(path))?;
-    let old = fs::metadata(&path).map(|it| it.permissions()).ok();
+    let old = fs::metadata(&path)
+        .map(|metadata| metadata.permissions())
+        .ok();
     if old.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("the file is read-only"));
     }
@@ -82,7 +84,11 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let create = |name: &Path| fs::File::create_new(name);
     let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     new.as_file_mut().write_all(bytes)?;
-    old.map_or(Ok(()), |it| new.as_file().set_permissions(it))?;
+    old.map_or(Ok(()), |permissions| {
+        new.as_file().set_permissions(permissions)
+    })?;
     new.as_file().sync_all()?;
-    new.persist(&path).map(drop).map_err(|it| it.error)
+    new.persist(&path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

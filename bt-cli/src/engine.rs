@@ -25,20 +25,23 @@ pub fn check(
         let path = &files.sources()[file].path;
         let given = unsaved
             .iter()
-            .find(|(it, _)| canonical(it) == canonical(path));
-        let bytes = given.map_or_else(|| files::read(path).unwrap_or_default(), |it| it.1.clone());
-        for it in plain(&bytes, file, files, project)
+            .find(|(edited, _)| canonical(edited) == canonical(path));
+        let bytes = given.map_or_else(
+            || files::read(path).unwrap_or_default(),
+            |(_, bytes)| bytes.clone(),
+        );
+        for difference in plain(&bytes, file, files, project)
             .into_iter()
-            .flat_map(|it| it.differences)
+            .flat_map(|formatted| formatted.differences)
         {
-            let line = files.sources()[file].line_start(it.line + 1);
-            let (start, end) = (line + it.span.start, line + it.span.end);
+            let line = files.sources()[file].line_start(difference.line + 1);
+            let (start, end) = (line + difference.span.start, line + difference.span.end);
             let warning = Diagnostic::warning(
                 Lint::Engine,
                 Origin::File(FileSpan { file, start, end }),
-                it.message,
+                difference.message,
             );
-            found.push(if it.is_mended {
+            found.push(if difference.is_mended {
                 warning.help("`bt fmt` rewrites it")
             } else {
                 warning
@@ -91,7 +94,7 @@ pub fn plain(
 fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project) -> Option<String> {
     let names = written
         .components()
-        .filter(|it| matches!(it, Component::Normal(_)));
+        .filter(|part| matches!(part, Component::Normal(_)));
     let (depth, here) = (names.count(), canonical(Path::new(".")));
     let base = match &project.assets {
         Some(assets) => canonical(assets),
@@ -109,6 +112,6 @@ fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project)
         .strip_prefix(base)
         .ok()?
         .iter()
-        .map(|it| it.to_string_lossy());
+        .map(|part| part.to_string_lossy());
     Some(parts.collect::<Vec<_>>().join("/"))
 }

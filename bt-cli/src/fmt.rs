@@ -61,17 +61,17 @@ impl Fmt {
             |verb, cause| Failure::Usage(format!("cannot {verb} `{}`: {cause}", path.display()));
         let project = self.options.project(path)?;
         let mut loaded = load(&project, path, &[])?;
-        let bytes = files::read(path).map_err(|it| cannot("read", it))?;
+        let bytes = files::read(path).map_err(|error| cannot("read", error))?;
         let file = loaded.files.sources().ids().next();
         let Some(plain) =
-            file.and_then(|it| engine::plain(&bytes, it, &mut loaded.files, &project))
+            file.and_then(|file| engine::plain(&bytes, file, &mut loaded.files, &project))
         else {
             _ = loaded.report();
             return Ok(None);
         };
         let differs = plain.text.as_bytes() != bytes;
         if differs && !self.check {
-            disk::write(path, plain.text.as_bytes()).map_err(|it| cannot("write", it))?;
+            disk::write(path, plain.text.as_bytes()).map_err(|error| cannot("write", error))?;
         }
         Ok(Some(differs))
     }

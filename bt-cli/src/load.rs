@@ -42,7 +42,7 @@ impl Options {
     /// The project that a path is in, with these options on top.
     pub fn project(&self, path: &Path) -> Result<Project, Failure> {
         let mut project = Project::of(path)?;
-        let is_allowed = |lint: &Lint| self.allow.iter().any(|it| it == lint.name());
+        let is_allowed = |lint: &Lint| self.allow.iter().any(|name| name == lint.name());
         project
             .allowed
             .extend(Lint::ALL.into_iter().filter(is_allowed));
@@ -69,7 +69,7 @@ pub fn load(
     let file = match path.canonicalize() {
         Ok(file) if file.is_file() => file,
         Ok(_) => return Err(Failure::Usage(format!("`{name}` is not a file"))),
-        Err(_) if unsaved.iter().any(|(it, _)| it == path) => path.to_owned(),
+        Err(_) if unsaved.iter().any(|(edited, _)| edited == path) => path.to_owned(),
         Err(cause) => return Err(Failure::Usage(format!("cannot read `{name}`: {cause}"))),
     };
     let mut files =
@@ -91,12 +91,16 @@ pub fn load(
         project
             .manifest
             .iter()
-            .flat_map(|it| vocabulary::check(&tree, it)),
+            .flat_map(|manifest| vocabulary::check(&tree, manifest)),
     );
     if project.is_for_engine {
         diagnostics.extend(engine::check(&tree, &mut files, project, unsaved));
     }
-    diagnostics.retain(|it| !it.lint.is_some_and(|lint| project.allowed.contains(&lint)));
+    diagnostics.retain(|diagnostic| {
+        !diagnostic
+            .lint
+            .is_some_and(|lint| project.allowed.contains(&lint))
+    });
     Ok(Loaded {
         name: files.tree_name(path),
         tree,
@@ -119,11 +123,16 @@ impl Loaded {
 /// The compiler's hint for an unknown kind speaks of the macro, or guesses at a slip.
 fn offer_kind_option(tree: &Tree, known: &[Local], diagnostics: &mut [Diagnostic]) {
     let is_unknown = |key: &String| {
-        !key.is_empty() && Kind::by_key(key).is_none() && known.iter().all(|it| it.name != *key)
+        !key.is_empty()
+            && Kind::by_key(key).is_none()
+            && known.iter().all(|local| local.name != *key)
     };
-    let keys = tree.nodes().iter().map(|it| (it.origin, &it.head));
+    let keys = tree.nodes().iter().map(|node| (node.origin, &node.head));
     let unknown: HashMap<_, _> = keys.filter(|(_, key)| is_unknown(key)).collect();
-    for error in diagnostics.iter_mut().filter(|it| it.is_error()) {
+    for error in diagnostics
+        .iter_mut()
+        .filter(|diagnostic| diagnostic.is_error())
+    {
         if let (Some(key), Some(help)) = (unknown.get(&error.origin), &mut error.help) {
             let key = excerpt(key);
             _ = write!(help, "\n`--kind {key}` accepts it as the game's own");

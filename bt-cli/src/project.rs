@@ -51,18 +51,22 @@ impl Project {
     /// That of the nearest project file in or above a path.
     pub fn of(path: &Path) -> Result<Self, Failure> {
         let path = std::path::absolute(canonical(path)).unwrap_or_default();
-        let Some(root) = path.ancestors().find(|it| it.join(PROJECT_FILE).is_file()) else {
+        let Some(root) = path
+            .ancestors()
+            .find(|folder| folder.join(PROJECT_FILE).is_file())
+        else {
             return Ok(Self::default());
         };
         let mut project = Self::read(root).map_err(Failure::Usage)?;
         let mut manifests = project.manifests(root).map_err(Failure::Usage)?;
-        let includes_it = |it: &Manifest| {
-            it.file
+        let includes_path = |manifest: &Manifest| {
+            manifest
+                .file
                 .as_ref()
-                .is_some_and(|it| canonical(&root.join(it)) == path)
+                .is_some_and(|file| canonical(&root.join(file)) == path)
         };
-        if manifests.iter().any(includes_it) {
-            manifests.retain(includes_it);
+        if manifests.iter().any(includes_path) {
+            manifests.retain(includes_path);
         }
         project.manifest = manifests.into_iter().reduce(merged);
         Ok(project)
@@ -72,10 +76,15 @@ impl Project {
         let file = root.join(PROJECT_FILE);
         let text = read(&file)?;
         let at = |offset: usize, message: &str| {
-            let line = 1 + text.bytes().take(offset).filter(|&it| it == b'\n').count();
+            let line = 1 + text
+                .bytes()
+                .take(offset)
+                .filter(|&byte| byte == b'\n')
+                .count();
             format!("{}:{line}: {message}", shown(&file))
         };
-        let worded = |it: toml::de::Error| at(it.span().map_or(0, |it| it.start), it.message());
+        let worded =
+            |error: toml::de::Error| at(error.span().map_or(0, |span| span.start), error.message());
         toml::from_str::<toml::Table>(&text).map_err(worded)?;
         let Versioned { version } = toml::from_str(&text).map_err(|_| {
             at(
@@ -90,9 +99,11 @@ impl Project {
         }
         let written: ProjectFile = toml::from_str(&text).map_err(worded)?;
         let lint = |name: &Spanned<String>| {
-            let lint = Lint::ALL.into_iter().find(|it| it.name() == name.get_ref());
+            let lint = Lint::ALL
+                .into_iter()
+                .find(|lint| lint.name() == name.get_ref());
             let hint = nearest(name.get_ref(), Lint::ALL.map(Lint::name))
-                .map(|it| format!("; did you mean `{it}`?"));
+                .map(|meant| format!("; did you mean `{meant}`?"));
             lint.ok_or_else(|| {
                 at(
                     name.span().start,
@@ -102,7 +113,7 @@ impl Project {
         };
         let folder = |name: &Spanned<String>| {
             let folder =
-                Some(root.join(name.get_ref().replace('\\', "/"))).filter(|it| it.is_dir());
+                Some(root.join(name.get_ref().replace('\\', "/"))).filter(|folder| folder.is_dir());
             folder.ok_or_else(|| {
                 at(
                     name.span().start,
@@ -124,8 +135,8 @@ impl Project {
             .into_iter()
             .flatten()
             .flatten();
-        let mut files: Vec<_> = entries.map(|it| it.path()).collect();
-        files.retain(|it| it.extension() == Some("txt".as_ref()));
+        let mut files: Vec<_> = entries.map(|entry| entry.path()).collect();
+        files.retain(|file| file.extension() == Some("txt".as_ref()));
         files.sort();
         self.inputs.extend(files.iter().cloned());
         let parse = |file: &PathBuf| {
@@ -140,7 +151,9 @@ impl Project {
     }
 
     pub fn kinds(&self) -> &[GameKind] {
-        self.manifest.as_ref().map_or(&[], |it| &it.kinds)
+        self.manifest
+            .as_ref()
+            .map_or(&[], |manifest| &manifest.kinds)
     }
 
     pub fn palette(&self) -> Palette {
@@ -151,7 +164,7 @@ impl Project {
     pub fn locals(&self) -> Vec<Local> {
         let mut locals: Vec<_> = self.kinds().iter().map(GameKind::local).collect();
         for key in &self.open_kinds {
-            if locals.iter().all(|it| it.name != *key) {
+            if locals.iter().all(|local| local.name != *key) {
                 locals.push(open_kind(key));
             }
         }
@@ -173,7 +186,7 @@ fn open_kind(key: &str) -> Local {
 fn merged(mut all: Manifest, mut other: Manifest) -> Manifest {
     other
         .kinds
-        .retain(|kind| all.kinds.iter().all(|it| it.key != kind.key));
+        .retain(|kind| all.kinds.iter().all(|known| known.key != kind.key));
     all.kinds.extend(other.kinds);
     all.methods.extend(other.methods);
     all.keys.extend(other.keys);

@@ -34,7 +34,7 @@ fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, de
         // Expanded, the text compiles in any crate, and is the same however the files are split.
         Operation::Subtree { child, .. } => return write_node(text, tree, kinds, child, depth),
         Operation::Compiled { local, .. } => {
-            let function = kinds.get(local).map(|it| it.function.clone());
+            let function = kinds.get(local).map(|kind| kind.function.clone());
             function.or_else(|| snake_case(&node.head))
         }
         _ => Some(node.kind.in_rust()),

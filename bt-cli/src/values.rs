@@ -24,13 +24,13 @@ pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
     else {
         let pairs = node.kind.settings.iter().zip(node.operation.settings());
         return pairs
-            .filter_map(|(it, value)| named(it.name, literal(tree, &value)))
+            .filter_map(|(setting, value)| named(setting.name, literal(tree, &value)))
             .collect();
     };
     if let Some(kind) = kinds.get(*local) {
         let pairs = kind.settings.iter().zip(settings);
         return pairs
-            .filter_map(|(it, given)| named(&it.name, argument(tree, given)))
+            .filter_map(|(setting, given)| named(&setting.name, argument(tree, given)))
             .collect();
     }
     let unnamed = node

@@ -11,7 +11,7 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
         let unsuited = node
             .key_uses()
             .into_iter()
-            .filter_map(|it| unsuited(tree, it, manifest));
+            .filter_map(|used| unsuited(tree, used, manifest));
         let unlisted = match &node.operation {
             Operation::Call { method } if !manifest.methods.contains(&method.name) => {
                 let message = format!("the game lists no method `{}`", method.name);
@@ -23,9 +23,9 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
             }
             _ => None,
         };
-        found.extend(unsuited.chain(unlisted).map(|it| Diagnostic {
+        found.extend(unsuited.chain(unlisted).map(|diagnostic| Diagnostic {
             chain: tree.chain(id),
-            ..it
+            ..diagnostic
         }));
     }
     found
@@ -34,10 +34,13 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
 /// A key that several trees declare is wrong only if it suits none.
 fn unsuited(tree: &Tree, used: KeyUse, manifest: &Manifest) -> Option<Diagnostic> {
     let key = &tree.keys()[used.key];
-    let mut declared = manifest.keys.iter().filter(|it| it.field == key.field);
+    let mut declared = manifest
+        .keys
+        .iter()
+        .filter(|candidate| candidate.field == key.field);
     let ty = &declared.clone().next()?.ty;
     declared
-        .all(|it| DeclaredKey::suits(&it.ty, used.access) == Some(false))
+        .all(|candidate| DeclaredKey::suits(&candidate.ty, used.access) == Some(false))
         .then(|| {
             let message = format!(
                 "the game declares the key {:?} as `{ty}`, which does not suit this use",

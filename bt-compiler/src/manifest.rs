@@ -75,8 +75,13 @@ impl GameKind {
     /// What the resolver must know of it.
     #[must_use]
     pub fn local(&self) -> Local {
-        let parameter = |it: &GameSetting| {
-            Parameter::compiled(&it.name, Sort::of(&it.ty), it.is_optional, it.words.clone())
+        let parameter = |setting: &GameSetting| {
+            Parameter::compiled(
+                &setting.name,
+                Sort::of(&setting.ty),
+                setting.is_optional,
+                setting.words.clone(),
+            )
         };
         let parameters = self.settings.iter().map(parameter);
         Local {
@@ -95,7 +100,7 @@ impl DeclaredKey {
         let ty = ty.replace(' ', "");
         let inner = ty
             .strip_prefix("Option<")
-            .and_then(|it| it.strip_suffix('>'));
+            .and_then(|rest| rest.strip_suffix('>'));
         let plain = inner.unwrap_or(&ty).rsplit("::").next()?;
         let suited: &[_] = match (plain, Sort::of(plain)) {
             ("Value", _) if inner.is_none() => return Some(true),
@@ -126,7 +131,8 @@ pub fn spelled(literal: &Literal) -> Option<String> {
 
 impl Display for Manifest {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let value = |it: &Option<String>| it.as_ref().map(|it| format!(" = {}", quoted(it)));
+        let value =
+            |given: &Option<String>| given.as_ref().map(|text| format!(" = {}", quoted(text)));
         writeln!(
             f,
             "# Written from the game's Rust by `BT_UPDATE_MANIFESTS=1 cargo check`."
@@ -134,7 +140,7 @@ impl Display for Manifest {
         writeln!(f, "manifest {VERSION}")?;
         self.file
             .iter()
-            .try_for_each(|it| writeln!(f, "file {}", quoted(it)))?;
+            .try_for_each(|file| writeln!(f, "file {}", quoted(file)))?;
         for DeclaredKey { field, ty, start } in &self.keys {
             writeln!(
                 f,
@@ -145,7 +151,7 @@ impl Display for Manifest {
         }
         self.methods
             .iter()
-            .try_for_each(|it| writeln!(f, "method {it}"))?;
+            .try_for_each(|method| writeln!(f, "method {method}"))?;
         for kind in &self.kinds {
             let shape = if kind.takes_child {
                 "decorator"
@@ -160,13 +166,19 @@ impl Display for Manifest {
                 kind.function
             )?;
             writeln!(f, "  about {}", quoted(&kind.about))?;
-            for it in &kind.settings {
-                let otherwise = if it.is_optional { " optional" } else { "" };
-                let default = value(&it.default).unwrap_or(otherwise.to_owned());
-                writeln!(f, "  setting {} {}{default}", it.name, quoted(&it.ty))?;
-                it.words
+            for setting in &kind.settings {
+                let otherwise = if setting.is_optional { " optional" } else { "" };
+                let default = value(&setting.default).unwrap_or(otherwise.to_owned());
+                writeln!(
+                    f,
+                    "  setting {} {}{default}",
+                    setting.name,
+                    quoted(&setting.ty)
+                )?;
+                setting
+                    .words
                     .iter()
-                    .try_for_each(|it| writeln!(f, "    word {}", quoted(it)))?;
+                    .try_for_each(|word| writeln!(f, "    word {}", quoted(word)))?;
             }
         }
         Ok(())
@@ -181,7 +193,7 @@ impl FromStr for Manifest {
         let (mut manifest, mut has_version) = (Self::default(), false);
         for (line, number) in with_line_feeds(text).lines().zip(1..) {
             let tokens: Result<Vec<_>, _> = Lexer::new(line, 0)
-                .map(|it| it.map(|it| it.text()))
+                .map(|lexed| lexed.map(|token| token.text()))
                 .collect();
             let tokens = tokens.map_err(|fault| (number, fault.message.to_owned()))?;
             match &tokens.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -207,7 +219,7 @@ impl FromStr for Manifest {
 
 impl Manifest {
     fn take(&mut self, line: &[&str]) -> Option<()> {
-        let value = |rest: &[&str]| rest.get(1).map(|&it| it.to_owned());
+        let value = |rest: &[&str]| rest.get(1).map(|&text| text.to_owned());
         match *line {
             ["file", path] => self.file = Some(path.into()),
             ["key", field, ty, ref rest @ ..] => self.keys.push(DeclaredKey {

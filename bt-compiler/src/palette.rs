@@ -45,9 +45,13 @@ impl Palette {
     /// The built-in kinds and these.
     #[must_use]
     pub fn new(game: &[GameKind]) -> Self {
-        let in_files = |it: &&Kind| it.availability != Availability::RustOnly && it.key != ROOT.key;
-        let is_replaced = |kind: &Kind| game.iter().any(|it| it.key == kind.key);
-        let built_in = KINDS.iter().filter(in_files).filter(|it| !is_replaced(it));
+        let in_files =
+            |kind: &&Kind| kind.availability != Availability::RustOnly && kind.key != ROOT.key;
+        let is_replaced = |kind: &Kind| game.iter().any(|game_kind| game_kind.key == kind.key);
+        let built_in = KINDS
+            .iter()
+            .filter(in_files)
+            .filter(|kind| !is_replaced(kind));
         let built_in = built_in.chain([&ROOT]).map(Entry::built_in);
         Self(game.iter().map(Entry::of_game).chain(built_in).collect())
     }
@@ -55,7 +59,7 @@ impl Palette {
     /// What a file means by a key.
     #[must_use]
     pub fn get(&self, key: &str) -> Option<&Entry> {
-        let exactly = |key| self.0.iter().find(|it| it.key == key);
+        let exactly = |key| self.0.iter().find(|entry| entry.key == key);
         exactly(key).or_else(|| exactly(Kind::by_key(key)?.key))
     }
 }
@@ -84,17 +88,17 @@ impl Entry {
     }
 
     fn of_game(kind: &GameKind) -> Self {
-        let field = |it: &GameSetting| Field {
-            name: it.name.clone(),
-            ty: match Sort::of(&it.ty) {
+        let field = |setting: &GameSetting| Field {
+            name: setting.name.clone(),
+            ty: match Sort::of(&setting.ty) {
                 Sort::Integer { .. } => SettingType::Count,
                 Sort::F32 | Sort::F64 => SettingType::Number,
                 Sort::Flag => SettingType::Flag,
                 Sort::Position => SettingType::Position,
                 Sort::Text | Sort::Other => SettingType::Text,
             },
-            words: it.words.clone(),
-            default: it.default.clone(),
+            words: setting.words.clone(),
+            default: setting.default.clone(),
         };
         Self {
             key: kind.key.clone(),
@@ -114,7 +118,7 @@ impl From<&Setting> for Field {
         Self {
             name: setting.name.into(),
             ty: setting.ty,
-            words: words.iter().map(|&it| it.into()).collect(),
+            words: words.iter().map(|&word| word.into()).collect(),
             default: setting.default.map(String::from),
         }
     }

@@ -29,7 +29,7 @@ fn edits() -> impl Strategy<Value = Edit> {
     let item =
         move || prop_oneof![4 => id().prop_map(Item::Node), 1 => (0..2_usize).prop_map(Item::Note)];
     let pin = move || prop_oneof![id().prop_map(Pin::Top), id().prop_map(Pin::Bottom)];
-    let place = || proptest::array::uniform2((-3..3_i8).prop_map(|it| f32::from(it) * 130.0));
+    let place = || proptest::array::uniform2((-3..3_i8).prop_map(|cell| f32::from(cell) * 130.0));
     let kind = || {
         select(&[
             "root", "sequence", "invert", "wait", "see", "subtree", "odd kind",
@@ -65,7 +65,7 @@ fn orders(sheet: &Sheet) -> Vec<Vec<Id>> {
     drawing
         .cards
         .iter()
-        .map(|it| drawing.children(it.id).to_vec())
+        .map(|card| drawing.children(card.id).to_vec())
         .collect()
 }
 
@@ -107,7 +107,7 @@ proptest! {
             prop_assert_eq!((&drawn.cards, &drawn.links, &drawn.notes), (&read.cards, &read.links, &read.notes));
             for link in &drawn.links {
                 prop_assert_eq!(drawn.link_above(link.child), Some(link), "one parent, after {:?}", edit);
-                prop_assert!(drawn.branches(&[link.child]).iter().all(|it| it.id != link.parent));
+                prop_assert!(drawn.branches(&[link.child]).iter().all(|card| card.id != link.parent));
                 // The engine loses a link that stands above one of its nodes.
                 prop_assert!([link.parent, link.child].iter().all(|&id| drawn.card(id).unwrap().line < link.line));
             }

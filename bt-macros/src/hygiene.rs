@@ -58,7 +58,9 @@ fn generated_code_uses_only_its_own_names_and_the_games() {
         };
         let strays = names.used.difference(&names.generics);
         let strays: Vec<_> = strays
-            .filter(|it| !(it.starts_with("__") || *it == "Self" || is_games(it) || is_lint(it)))
+            .filter(|name| {
+                !(name.starts_with("__") || *name == "Self" || is_games(name) || is_lint(name))
+            })
             .collect();
         assert!(strays.is_empty(), "{}: {strays:?}", path.display());
     }

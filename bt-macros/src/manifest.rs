@@ -26,11 +26,12 @@ const UPDATE: &str = "BT_UPDATE_MANIFESTS";
 pub fn upkeep(input: &Input, tree: &Tree, sources: &Sources, search: &Search) -> TokenStream {
     let (blackboard, has_kinds) = (
         &input.blackboard,
-        input.locals.iter().any(|it| !it.keys.is_empty()),
+        input.locals.iter().any(|local| !local.keys.is_empty()),
     );
     let meets_files = has_kinds || blackboard.options.mods.is_some() || !sources.files().is_empty();
     let mut folders = search.caller.as_ref().unwrap_or(&search.root).ancestors();
-    let Some(project) = folders.find(|it| meets_files && it.join(PROJECT_FILE).is_file()) else {
+    let Some(project) = folders.find(|folder| meets_files && folder.join(PROJECT_FILE).is_file())
+    else {
         return TokenStream::new();
     };
     let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
@@ -39,7 +40,7 @@ pub fn upkeep(input: &Input, tree: &Tree, sources: &Sources, search: &Search) ->
         project.join(&name),
         of(input, tree, sources, search, project),
     );
-    let problem = match fs::read_to_string(&path).map(|it| it.parse()) {
+    let problem = match fs::read_to_string(&path).map(|text| text.parse()) {
         Ok(Ok(known)) if manifest == known => None,
         _ if env::var_os(UPDATE).is_some() => {
             let written = fs::create_dir_all(project.join(FOLDER))
@@ -75,7 +76,7 @@ fn of(input: &Input, tree: &Tree, sources: &Sources, search: &Search, project: &
         .files()
         .first()
         .filter(|_| matches!(input.source, Source::File(..)));
-    let file = top.and_then(|it| it.path.strip_prefix(project).ok());
+    let file = top.and_then(|top| top.path.strip_prefix(project).ok());
     let kinds = input.locals.iter().enumerate().flat_map(|(index, local)| {
         local.keys.iter().map(move |(key, _)| {
             let body = resolve(
@@ -94,7 +95,7 @@ fn of(input: &Input, tree: &Tree, sources: &Sources, search: &Search, project: &
         })
     });
     Manifest {
-        file: file.map(|it| it.to_string_lossy().replace('\\', "/")),
+        file: file.map(|path| path.to_string_lossy().replace('\\', "/")),
         kinds: kinds.collect(),
         methods: input.methods(tree).into_keys().collect(),
         keys: input.blackboard.fields.iter().filter_map(key).collect(),
@@ -108,7 +109,7 @@ fn setting(parameter: &Parameter) -> GameSetting {
         .filter(|_| parameter.sort != Sort::Text);
     GameSetting {
         name: parameter.name.clone(),
-        ty: ty.map_or("&'static str".to_owned(), |it| it.text.replace(' ', "")),
+        ty: ty.map_or("&'static str".to_owned(), |ty| ty.text.replace(' ', "")),
         is_optional: parameter.is_optional,
         default: literal_default(parameter).as_ref().and_then(spelled),
         words: parameter.words.clone(),

@@ -27,7 +27,7 @@ fn resolved(source: &str, is_kind: bool) -> Tree {
         resolved
             .diagnostics
             .into_iter()
-            .filter(|it| it.lint.is_none()),
+            .filter(|diagnostic| diagnostic.lint.is_none()),
     );
     assert_eq!(mistakes, []);
     resolved.tree

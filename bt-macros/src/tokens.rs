@@ -118,7 +118,7 @@ impl Line {
             let TokenTree::Group(group) = token else {
                 self.push(&token.to_string(), token.span());
                 // A macro's own tokens all have one place.
-                if matches!(token, TokenTree::Punct(it) if it.spacing() == Spacing::Joint) {
+                if matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint) {
                     self.end = None;
                 }
                 continue;

@@ -106,12 +106,12 @@ impl Layout {
         let side = side.max(length / cells.min(MAX_CELLS_ALONG));
         // Both it and its inverse must be a normal `f32`.
         let side = side.clamp(1e-30, 1e36);
-        let [columns, rows] = [length, width].map(|it| (it / side).round().max(1.0));
+        let [columns, rows] = [length, width].map(|extent| (extent / side).round().max(1.0));
         let [u, v] = axes.map(|axis| (f64::from(min[axis]) + side / 2.0) as f32);
         Self {
             axes,
             origin: Vec4::new(u, v, u, v),
-            last: Vec4::from([columns, rows, columns, rows].map(|it| it as f32)) - 1.0,
+            last: Vec4::from([columns, rows, columns, rows].map(|count| count as f32)) - 1.0,
             cells_per_unit: side.recip() as f32,
             side: side as f32,
             columns: columns as usize,

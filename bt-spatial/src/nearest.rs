@@ -39,7 +39,7 @@ impl Nearest {
             }
         }
         if !grid.inner.is_empty()
-            && lanes(&squares, |it| it.is_nan_mask().bitmask()) & in_cells != 0
+            && lanes(&squares, |square| square.is_nan_mask().bitmask()) & in_cells != 0
         {
             return None;
         }
@@ -62,9 +62,9 @@ impl Nearest {
             reach_squared
         };
         let is_sure = radius_squared < layout.clearance(center).powi(2);
-        let at_center = lanes(&squares, |it| it.cmpeq(Vec4::ZERO).bitmask()) & in_cells;
-        let within = lanes(&squares, |it| {
-            it.cmple(Vec4::splat(radius_squared)).bitmask()
+        let at_center = lanes(&squares, |square| square.cmpeq(Vec4::ZERO).bitmask()) & in_cells;
+        let within = lanes(&squares, |square| {
+            square.cmple(Vec4::splat(radius_squared)).bitmask()
         }) & in_cells;
         is_sure.then_some(Self {
             radius_squared,

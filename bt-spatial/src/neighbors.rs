@@ -143,7 +143,7 @@ fn neighbors_of<const FLAT: bool>(
                 steps_to_own -= 1.0;
             }
             let label = (line * LABELS_PER_ROW + index) as u32;
-            let labeled = squares.map(|it| f32::from_bits(it.to_bits() & !LABEL | label));
+            let labeled = squares.map(|square| f32::from_bits(square.to_bits() & !LABEL | label));
             next = next.min(best.max(labeled));
             best = best.min(labeled);
         }

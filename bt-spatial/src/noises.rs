@@ -130,6 +130,6 @@ impl Scale {
     )]
     fn cell(self, [x, _, z]: [f32; 3], shift: f64) -> Cell {
         let radius = f64::from(f32::from_bits(self.0));
-        [x, z].map(|it| f64::midpoint(f64::from(it) / radius, shift).floor() as i32)
+        [x, z].map(|coordinate| f64::midpoint(f64::from(coordinate) / radius, shift).floor() as i32)
     }
 }

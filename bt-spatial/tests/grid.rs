@@ -19,11 +19,11 @@ const MAPS: [(&str, Map); 11] = [
     ("ties", |rng| spread(rng, [30.0, 0.0, 30.0]).map(f32::round)),
     ("piles", |rng| spread(rng, [2.0, 0.0, 2.0]).map(f32::round)),
     ("far from the origin", |rng| {
-        spread(rng, [90.0, 0.0, 90.0]).map(|it| it + 3e7)
+        spread(rng, [90.0, 0.0, 90.0]).map(|coordinate| coordinate + 3e7)
     }),
     ("clusters", |rng| {
         let (size, middle) = [(0.01, 0.0), (3.0, 10.0), (40.0, 1e5), (9.0, -700.0)][rng.usize(..4)];
-        spread(rng, [size, 0.0, size]).map(|it| it + middle)
+        spread(rng, [size, 0.0, size]).map(|coordinate| coordinate + middle)
     }),
     ("outliers", |rng| {
         let size = [1e6, 1e20, f32::MAX]
@@ -129,7 +129,7 @@ fn searches_find_what_reading_every_point_finds() {
                 }
                 let exact = rng
                     .choice(&points)
-                    .map_or(2.0, |it| distance(me.position, it.position));
+                    .map_or(2.0, |point| distance(me.position, point.position));
                 let ranges = [
                     0.0,
                     1.0,
@@ -166,8 +166,8 @@ fn searches_find_what_reading_every_point_finds() {
                 let [visited, all] = [&visited, &points].map(|points| {
                     let near = points
                         .iter()
-                        .filter(|it| distance(me.position, it.position) <= range);
-                    let mut ids: Vec<_> = near.map(|it| it.id).collect();
+                        .filter(|point| distance(me.position, point.position) <= range);
+                    let mut ids: Vec<_> = near.map(|point| point.id).collect();
                     ids.sort_unstable();
                     ids
                 });

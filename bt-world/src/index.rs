@@ -58,7 +58,10 @@ impl Index {
         objects: &[Object],
         roster: &mut Roster,
     ) -> &Group {
-        let known = self.groups.iter().position(|it| it.pattern() == pattern);
+        let known = self
+            .groups
+            .iter()
+            .position(|group| group.pattern() == pattern);
         let place = known.unwrap_or_else(|| {
             self.groups
                 .push(Group::new(pattern, roster.matches(pattern)));

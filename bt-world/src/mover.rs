@@ -172,7 +172,7 @@ impl Mover {
             stop_distance,
             snap,
         } = search;
-        let distance = Some(from.distance(goal)).filter(|it| it.is_finite())?;
+        let distance = Some(from.distance(goal)).filter(|distance| distance.is_finite())?;
         if distance <= stop_distance {
             return Some(Corners::new());
         }

@@ -76,8 +76,9 @@ impl State {
     }
 
     pub(crate) fn is_descendant(&self, object: &Object, ancestor: &Object) -> bool {
-        let parent = |it: &Object| Some(&self.objects[self.slot(it.details.parent?)?]);
-        std::iter::successors(parent(object), |it| parent(it)).any(|it| it.id == ancestor.id)
+        let parent = |child: &Object| Some(&self.objects[self.slot(child.details.parent?)?]);
+        std::iter::successors(parent(object), |child| parent(child))
+            .any(|above| above.id == ancestor.id)
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {

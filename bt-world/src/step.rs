@@ -24,7 +24,12 @@ impl World {
         self.play_cues();
 
         let mut news = Vec::new();
-        for object in self.state.objects.iter_mut().filter(|it| !it.removed) {
+        for object in self
+            .state
+            .objects
+            .iter_mut()
+            .filter(|object| !object.removed)
+        {
             let blocked = object.mover.follow_route(&self.mesh, object.position);
             news.extend(blocked.map(|point| (object.id, Happening::Blocked(point))));
             if (object.mover).advance(&mut object.position, &mut object.yaw, dt) {

@@ -157,7 +157,7 @@ impl World {
     pub fn first(&self, pattern: &str) -> Option<ObjectId> {
         let pattern = Pattern::new(pattern);
         self.objects()
-            .find(|it| it.matches(pattern))
+            .find(|object| object.matches(pattern))
             .map(Object::id)
     }
 
@@ -169,7 +169,9 @@ impl World {
         let group = (self.index).group(Pattern::new(pattern), objects, &mut self.roster);
         let reach = (range, ObjectId(u64::MAX));
         group.around(objects, center, reach, |point| {
-            found.extend(Some(&objects[slot_of(point.id)]).filter(|it| distance(it) <= range));
+            found.extend(
+                Some(&objects[slot_of(point.id)]).filter(|object| distance(object) <= range),
+            );
             reach
         });
         found.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.id.cmp(&b.id)));

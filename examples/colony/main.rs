@@ -37,8 +37,8 @@ fn run() -> (Vec<String>, Site) {
         // What an animation system would ask.
         let at_work = colonists
             .iter()
-            .filter(|it| it.2.is_doing("work") == Ok(true));
-        let reserved = site.veins.iter().filter(|it| it.is_reserved);
+            .filter(|(_, _, worker)| worker.is_doing("work") == Ok(true));
+        let reserved = site.veins.iter().filter(|vein| vein.is_reserved);
         assert_eq!(at_work.count(), reserved.count());
     }
     (story, site)

@@ -92,7 +92,7 @@ impl Site {
     /// The work at the first vein that has any, and that nobody has reserved.
     #[inline]
     pub fn next_job(&self) -> Option<Job> {
-        let has_work = |it: &Vein| !it.is_reserved && (it.ore > 0 || it.sacks > 0);
+        let has_work = |vein: &Vein| !vein.is_reserved && (vein.ore > 0 || vein.sacks > 0);
         let vein = self.veins.iter().position(has_work)?;
         Some(if self.veins[vein].can_be_dug() {
             Job::Mine { vein }

@@ -87,7 +87,7 @@ impl Client {
         let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
         let length = head
             .iter()
-            .find_map(|it| it.strip_prefix("Content-Length: "));
+            .find_map(|header| header.strip_prefix("Content-Length: "));
         let mut body = vec![0; length.expect("the server has quit").parse().unwrap()];
         self.answers.read_exact(&mut body).unwrap();
         serde_json::from_slice(&body).unwrap()

@@ -39,7 +39,9 @@ fn completes_members(client: &mut Client) {
     ] {
         let list = ask(client, "completion", old, typed);
         let items = list["items"].as_array().into_iter().flatten();
-        let names: Vec<_> = items.filter_map(|it| it["filterText"].as_str()).collect();
+        let names: Vec<_> = items
+            .filter_map(|item| item["filterText"].as_str())
+            .collect();
         assert!(
             names.contains(&offered) && !names.contains(&absent),
             "{typed}: {names:?}"

@@ -11,7 +11,7 @@ behavior_tree! {
 
     fn tick(&mut self, cx: &mut (), dt: f32) {
         cooldown(3.0) {
-            parallel { bb_number("count", 1.5), wait(2.0), latent(|it| self.tickets.push(it)) }
+            parallel { bb_number("count", 1.5), wait(2.0), latent(|ticket| self.tickets.push(ticket)) }
         }
     }
 }

@@ -9,8 +9,10 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed={PAGE}");
     let out = env::var_os("OUT_DIR").unwrap_or_default();
     let page = fs::read_to_string(PAGE)?;
-    let blocks = page.split("```").filter_map(|it| it.strip_prefix("rust"));
-    for (name, code) in blocks.filter_map(|it| it.trim_start().split_once('\n')) {
+    let blocks = page
+        .split("```")
+        .filter_map(|block| block.strip_prefix("rust"));
+    for (name, code) in blocks.filter_map(|block| block.trim_start().split_once('\n')) {
         let name = name.trim_start_matches("//").trim().replace('/', "-");
         fs::write(Path::new(&out).join(name), code)?;
     }

@@ -189,8 +189,8 @@ pub fn guard() -> Tree<impl Bhv<Context = Context<Agent>>> {
 }
 
 pub fn shooter() -> Tree<impl Bhv<Context = Context<Soldier>>> {
-    let heal = |health| run(move |it: &mut Soldier| it.heal(health));
-    let within = |meters| move |it: &Soldier| it.enemy_is_within(meters);
+    let heal = |health| run(move |soldier: &mut Soldier| soldier.heal(health));
+    let within = |meters| move |soldier: &Soldier| soldier.enemy_is_within(meters);
     let knows_medkit = cond(|cx: &Context<Soldier>| cx.game.knows_medkit());
     let recover = sel![
         fresh(seq![knows_medkit, walk(4), wait(3.0), heal(100.0)]),

@@ -76,7 +76,8 @@ pub fn find_neighbors(
     let columns = columns as usize;
     for cell in columns + 1..starts.len() - columns - 2 {
         let span = |first: usize, end: usize| &sorted[starts[first] as usize..starts[end] as usize];
-        let rows = [cell - columns, cell, cell + columns].map(|it| span(it - 1, it + 2));
+        let rows =
+            [cell - columns, cell, cell + columns].map(|middle| span(middle - 1, middle + 2));
         for &(here, unit) in span(cell, cell + 1) {
             // Of the forms tried, conditional moves on the bits of the square are the fastest.
             let (mut least, mut neighbor) = ((RANGE * RANGE).to_bits() + 1, u32::MAX);

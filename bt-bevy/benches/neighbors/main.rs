@@ -66,11 +66,14 @@ fn compare(map: &str, units: u32, width_for: fn(f32) -> f32, rounds: u32) {
             }
         }
         let [by_hand, plugin] = &contenders;
-        let expected = neighbors(by_hand, |it: &Neighbor| it.0);
-        let found = neighbors(plugin, |it: &Behavior<Unit>| entity_of(it.tree().neighbor?));
+        let expected = neighbors(by_hand, |neighbor: &Neighbor| neighbor.0);
+        let found = neighbors(plugin, |unit: &Behavior<Unit>| {
+            entity_of(unit.tree().neighbor?)
+        });
         for (expected, found) in expected.into_iter().zip(found) {
             // The baseline breaks ties as they come.
-            let is_as_near = expected.map(|it| it.1.to_bits()) == found.map(|it| it.1.to_bits());
+            let is_as_near = expected.map(|(_, distance)| distance.to_bits())
+                == found.map(|(_, distance)| distance.to_bits());
             assert!(
                 is_as_near,
                 "the baseline found {expected:?}, and `near` {found:?}"

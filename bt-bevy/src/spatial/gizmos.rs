@@ -44,7 +44,7 @@ fn draw(
     mut noises: MessageReader<Noise>,
     mut loudness: Local<f32>,
 ) {
-    *loudness = noises.read().last().map_or(*loudness, |it| it.radius);
+    *loudness = noises.read().last().map_or(*loudness, |noise| noise.radius);
     let (ground, senses) = (
         places.ground(),
         senses.0.get_mut().unwrap_or_else(PoisonError::into_inner),
@@ -52,8 +52,9 @@ fn draw(
     senses.retain(|&agent, _| agents.contains(agent));
     for (agent, transform, parent, mover) in &agents {
         let here = places.position(transform, parent);
-        let around =
-            |radius, middle, degrees| arc(ground, radius, middle, degrees).map(move |it| here + it);
+        let around = |radius, middle, degrees| {
+            arc(ground, radius, middle, degrees).map(move |offset| here + offset)
+        };
         let last = senses.get(&agent).copied().unwrap_or_default();
         if let Some((range, degrees)) = last.cone {
             let edge = around(range, places.yaw(transform, parent), degrees);
@@ -70,7 +71,7 @@ fn draw(
             let there = here + ground.flat(Vec3::from(to.position) - here);
             gizmos.line(here, there, DESTINATION);
             let ring = arc(ground, to.stop_distance / ground.meter(), 0.0, 360.0);
-            gizmos.linestrip(ring.map(|it| there + it), DESTINATION);
+            gizmos.linestrip(ring.map(|offset| there + offset), DESTINATION);
         }
     }
 }

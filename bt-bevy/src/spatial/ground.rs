@@ -78,19 +78,20 @@ pub struct Ground(pub(super) Option<Spatial2d>);
 impl Ground {
     #[inline]
     pub fn to_tree(self, point: Vec3) -> [f32; 3] {
-        self.0.map_or(point.into(), |it| it.to_tree(point.xy()))
+        self.0
+            .map_or(point.into(), |plane| plane.to_tree(point.xy()))
     }
 
     #[inline]
     pub fn to_world(self, point: [f32; 3]) -> Vec3 {
         self.0
-            .map_or(point.into(), |it| it.to_world(point).extend(0.0))
+            .map_or(point.into(), |plane| plane.to_world(point).extend(0.0))
     }
 
     /// How many of the world's units a meter has.
     #[inline]
     pub fn meter(self) -> f32 {
-        self.0.map_or(1.0, |it| it.units_per_meter)
+        self.0.map_or(1.0, |plane| plane.units_per_meter)
     }
 
     /// The part of a vector that lies along it.
@@ -101,7 +102,8 @@ impl Ground {
 
     /// Which way an entity looks before it is turned.
     pub fn forward(self) -> Vec3 {
-        self.0.map_or(Vec3::NEG_Z, |it| it.forward.extend(0.0))
+        self.0
+            .map_or(Vec3::NEG_Z, |plane| plane.forward.extend(0.0))
     }
 
     /// As bt-core counts: 0 faces a tree's +z, and π/2 its +x.
@@ -113,7 +115,7 @@ impl Ground {
     /// The upright rotation whose forward has this yaw.
     pub fn facing(self, yaw: f32) -> Quat {
         match self.0 {
-            Some(it) => Quat::from_rotation_z(yaw - self.yaw_along(it.forward.extend(0.0))),
+            Some(plane) => Quat::from_rotation_z(yaw - self.yaw_along(plane.forward.extend(0.0))),
             None => Quat::from_rotation_y(yaw - PI),
         }
     }

@@ -26,9 +26,12 @@ pub(super) fn warn_of_2d(
     if *frames != 1 {
         return;
     }
-    let places = things.iter().take(SAMPLE).map(|it| it.translation);
-    let (least, most) = places.fold((Vec3::MAX, Vec3::MIN), |(least, most), it| {
-        (least.min(it), most.max(it))
+    let places = things
+        .iter()
+        .take(SAMPLE)
+        .map(|transform| transform.translation);
+    let (least, most) = places.fold((Vec3::MAX, Vec3::MIN), |(least, most), place| {
+        (least.min(place), most.max(place))
     });
     let spread = most - least;
     if spread.y > TELLTALE * spread.z.max(1.0) {

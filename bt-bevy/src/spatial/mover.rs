@@ -143,7 +143,9 @@ impl Mover {
 
     pub(super) fn take_over(&mut self, tree: TreeName) {
         let before = self.driver.replace(tree);
-        if self.trip.is_some_and(|trip| !trip.told) && before.is_some_and(|it| it() != tree()) {
+        if self.trip.is_some_and(|trip| !trip.told)
+            && before.is_some_and(|previous| previous() != tree())
+        {
             self.ousted = before;
         }
     }

@@ -60,7 +60,7 @@ impl Searches {
         let asker = take(&mut recent.unanswered).then(|| object_of(seeker));
         let may_carry = has_children && search.wants_nearest();
         let is_carried =
-            |id| entity_of(id).is_some_and(|it| scene.places.descends_from(it, seeker));
+            |id| entity_of(id).is_some_and(|found| scene.places.descends_from(found, seeker));
         recent.matches.grid.offer(search, |id| {
             recent.askers += usize::from(Some(id) == asker);
             !(may_carry && is_carried(id))
@@ -77,7 +77,7 @@ impl Searches {
         let known = self
             .0
             .iter()
-            .position(|it| it.quarry.is_of(pattern, nearest));
+            .position(|recent| recent.quarry.is_of(pattern, nearest));
         let place = known.unwrap_or_else(|| self.fetch(scene, pattern, nearest));
         &mut self.0[place]
     }

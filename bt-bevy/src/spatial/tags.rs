@@ -36,7 +36,7 @@ impl Tags {
     /// Whether it has this tag.
     #[must_use]
     pub fn contains(&self, tag: &str) -> bool {
-        self.0.iter().any(|it| it == tag)
+        self.0.iter().any(|held| held == tag)
     }
 
     /// Adds a tag, and returns whether it is new.
@@ -44,7 +44,8 @@ impl Tags {
         let tag = tag.into();
         let is_new = !self.contains(&tag);
         if is_new {
-            self.0.insert(self.0.partition_point(|it| *it < tag), tag);
+            self.0
+                .insert(self.0.partition_point(|held| *held < tag), tag);
         }
         is_new
     }
@@ -52,7 +53,7 @@ impl Tags {
     /// Takes a tag away, and returns whether it was there.
     pub fn remove(&mut self, tag: &str) -> bool {
         let before = self.0.len();
-        self.0.retain(|it| it != tag);
+        self.0.retain(|held| held != tag);
         self.0.len() < before
     }
 

@@ -54,7 +54,9 @@ impl<C: Context<Host: Space>> Find for Agent<'_, '_, '_, C> {
     fn find(&mut self, search: &mut ObjectSearch<'_>) {
         #[cfg(feature = "gizmos")]
         if let Some((senses, angle)) = self.scene.senses.as_ref().zip(search.field_of_view()) {
-            senses.note(self.entity, |it| it.cone = Some((search.range(), angle)));
+            senses.note(self.entity, |sensed| {
+                sensed.cone = Some((search.range(), angle))
+            });
         }
         let (.., has_children) = self.body;
         self.cache
@@ -82,7 +84,9 @@ impl<C: Context<Host: Space>> Hearing for Agent<'_, '_, '_, C> {
     fn noises(&mut self, search: &mut NoiseSearch) {
         #[cfg(feature = "gizmos")]
         if let Some(senses) = &self.scene.senses {
-            senses.note(self.entity, |it| it.hearing = Some(search.__hearing()));
+            senses.note(self.entity, |sensed| {
+                sensed.hearing = Some(search.__hearing())
+            });
         }
         self.scene.noises.offer(search, self.position());
     }
@@ -102,7 +106,8 @@ impl<C: Context<Host: Space>> Waypoints for Agent<'_, '_, '_, C> {
 impl<C: Context<Host: Space>> Navigate for Agent<'_, '_, '_, C> {
     fn set_destination(&mut self, to: Destination) -> MoveToken {
         let ground = self.scene.places.ground();
-        let [speed, stop_distance] = [to.speed, to.stop_distance].map(|it| it * ground.meter());
+        let [speed, stop_distance] =
+            [to.speed, to.stop_distance].map(|meters| meters * ground.meter());
         let destination =
             Destination::new(ground.to_world(to.position).into(), speed, stop_distance);
         let (_, _, mover, _) = &mut self.body;

@@ -62,10 +62,15 @@ impl Document {
     /// Why it cannot be edited.
     pub fn lock(&self) -> Option<&'static str> {
         match self.sheet.as_ref().map(Sheet::drawing) {
-            Some(it) if it.cards.iter().any(|it| it.id.unsigned_abs() >= MAX_ID) => {
+            Some(drawing)
+                if drawing
+                    .cards
+                    .iter()
+                    .any(|card| card.id.unsigned_abs() >= MAX_ID) =>
+            {
                 Some("This file has an id that is too large to edit. `bt fmt` renumbers it.")
             }
-            Some(it) if !it.is_broken => None,
+            Some(drawing) if !drawing.is_broken => None,
             _ => Some("This file cannot be read in full. Mend it in a text editor first."),
         }
     }
@@ -78,7 +83,7 @@ impl Document {
 
     /// What it holds, if that is not what was last read or written.
     pub fn unsaved(&self) -> Option<Vec<u8>> {
-        Some(self.sheet.as_ref()?.bytes()).filter(|it| Some(it) != self.base.as_ref())
+        Some(self.sheet.as_ref()?.bytes()).filter(|bytes| Some(bytes) != self.base.as_ref())
     }
 
     pub fn keep_draft(&self, folder: &Folder) -> Result<(), String> {
@@ -107,8 +112,9 @@ impl Document {
             .read(&self.name)
             .unwrap_or_else(|_| self.base.clone());
         let is_changed = disk != self.base;
-        let has_conflict =
-            is_changed && disk.is_some() && self.unsaved().is_some_and(|it| Some(it) != disk);
+        let has_conflict = is_changed
+            && disk.is_some()
+            && self.unsaved().is_some_and(|edited| Some(edited) != disk);
         if is_changed && !has_conflict {
             self.take(disk, true);
             _ = self.keep_draft(folder);

@@ -74,7 +74,7 @@ impl Editor {
             // A page that has stayed open must not take this run for the last.
             revision: SystemTime::UNIX_EPOCH
                 .elapsed()
-                .map_or(1, |it| it.as_secs() << 16),
+                .map_or(1, |elapsed| elapsed.as_secs() << 16),
             typing: None,
             play: None,
         };
@@ -103,7 +103,7 @@ impl Editor {
             let shown = self
                 .documents
                 .iter()
-                .find(|it| Some(it.name()) == file.as_deref());
+                .find(|document| Some(document.name()) == file.as_deref());
             answer["state"] = self.state(shown.or(self.documents.first()));
         }
         answer
@@ -150,7 +150,7 @@ impl Editor {
         let index = self
             .documents
             .iter()
-            .position(|it| it.name() == name)
+            .position(|document| document.name() == name)
             .unwrap_or_default();
         // A mistake in the project file must not keep anyone from saving.
         let project = self.project(&path);
@@ -216,7 +216,11 @@ impl Editor {
     /// Returns the name of its tab.
     fn open(&mut self, name: &str) -> Result<String, String> {
         let name = self.folder.name(name)?;
-        if self.documents.iter().all(|it| it.name() != name) {
+        if self
+            .documents
+            .iter()
+            .all(|document| document.name() != name)
+        {
             self.documents.push(Document::open(&self.folder, &name)?);
         }
         Ok(name)
@@ -238,7 +242,12 @@ impl Editor {
     }
 
     fn unsaved(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let unsaved = |it: &Document| Some((self.folder.locate(it.name()).ok()?, it.unsaved()?));
+        let unsaved = |document: &Document| {
+            Some((
+                self.folder.locate(document.name()).ok()?,
+                document.unsaved()?,
+            ))
+        };
         self.documents.iter().filter_map(unsaved).collect()
     }
 
@@ -255,7 +264,11 @@ impl Editor {
         run: impl FnOnce(&Script<'_>) -> Result<T, Failure>,
     ) -> Result<T, String> {
         let (file, project, loaded) = &self.check(name)?;
-        if let Some(error) = loaded.diagnostics.iter().find(|it| it.is_error()) {
+        if let Some(error) = loaded
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is_error())
+        {
             return Err(format!("It cannot run: {}.", error.message));
         }
         let (watches, unsaved) = (false, &self.unsaved());
@@ -285,21 +298,20 @@ impl Editor {
         let tabs = self
             .documents
             .iter()
-            .map(|it| json!({ "file": it.name(), "isUnsaved": it.unsaved().is_some() }));
-        let play = self
-            .play
-            .as_ref()
-            .map(|it| json!({ "file": it.file, "cards": it.cards, "isBehind": it.is_behind }));
+            .map(|document| json!({ "file": document.name(), "isUnsaved": document.unsaved().is_some() }));
+        let play = self.play.as_ref().map(
+            |play| json!({ "file": play.file, "cards": play.cards, "isBehind": play.is_behind }),
+        );
         let mut state = json!({
             "revision": self.revision,
-            "files": self.listing.iter().map(|it| &it.0).collect::<Vec<_>>(),
+            "files": self.listing.iter().map(|(name, _)| name).collect::<Vec<_>>(),
             "tabs": tabs.collect::<Value>(),
             "file": shown.map(Document::name),
-            "hasConflict": shown.is_some_and(|it| it.has_conflict),
+            "hasConflict": shown.is_some_and(|document| document.has_conflict),
             "trouble": shown.and_then(Document::lock),
             "play": play,
         });
-        match shown.map(|it| (it, self.check(it.name()))) {
+        match shown.map(|document| (document, self.check(document.name()))) {
             Some((document, Ok((path, project, loaded)))) => {
                 let (palette, blank) = (project.palette(), sheet::Sheet::open(b""));
                 let spell = |file: &Path| {
@@ -311,7 +323,7 @@ impl Editor {
                 let files = self
                     .listing
                     .iter()
-                    .filter_map(|it| spell(&self.folder.path().join(&it.0)));
+                    .filter_map(|(name, _)| spell(&self.folder.path().join(name)));
                 state["sheet"]["offers"]["file"] = files.collect();
                 state["sheet"]["newFile"] = json!(spell(&path.with_file_name("Branch.tbt")));
                 state["kinds"] = picture::kinds(&palette);

@@ -26,14 +26,18 @@ impl Folder {
     pub fn locate(&self, name: impl AsRef<Path>) -> Result<PathBuf, String> {
         let path = self.0.join(name.as_ref());
         let resolved = || {
-            let known = path.ancestors().find(|it| it.symlink_metadata().is_ok())?;
+            let known = path
+                .ancestors()
+                .find(|ancestor| ancestor.symlink_metadata().is_ok())?;
             let rest = path.strip_prefix(known).ok()?.components();
-            let is_plain = rest.clone().all(|it| matches!(it, Component::Normal(_)));
+            let is_plain = rest
+                .clone()
+                .all(|part| matches!(part, Component::Normal(_)));
             let known = known.canonicalize().ok().filter(|_| is_plain)?;
             Some(known.components().chain(rest).collect::<PathBuf>())
         };
-        let is_allowed = |it: &PathBuf| {
-            it.starts_with(&self.0) && disk::is_tree(it) && (it.is_file() || !it.exists())
+        let is_allowed = |file: &PathBuf| {
+            file.starts_with(&self.0) && disk::is_tree(file) && (file.is_file() || !file.exists())
         };
         resolved().filter(is_allowed).ok_or_else(|| {
             let name = name.as_ref().to_string_lossy();
@@ -70,8 +74,8 @@ impl Folder {
         if let Ok(path) = self.locate(name)
             && fs::remove_file(&path).is_ok()
         {
-            let mut folders =
-                iter::successors(path.parent(), |it| it.parent()).take_while(|it| *it != self.0);
+            let mut folders = iter::successors(path.parent(), |folder| folder.parent())
+                .take_while(|folder| *folder != self.0);
             _ = folders.try_for_each(fs::remove_dir);
         }
     }
@@ -82,10 +86,10 @@ impl Folder {
             .sort_by_file_name()
             .into_iter();
         let entries = walk.filter_entry(disk::is_searched).flatten();
-        let trees = entries.filter(|it| disk::is_tree(it.path()));
+        let trees = entries.filter(|found| disk::is_tree(found.path()));
         let entry =
             |path: &Path| Some((self.name(path).ok()?, path.metadata().ok()?.modified().ok()));
-        let mut trees: Vec<_> = trees.filter_map(|it| entry(it.path())).collect();
+        let mut trees: Vec<_> = trees.filter_map(|tree| entry(tree.path())).collect();
         trees.sort();
         trees.dedup();
         trees
@@ -97,7 +101,7 @@ pub fn relative(path: &Path, folder: &Path) -> Option<String> {
     let parts = path.strip_prefix(folder).ok()?.iter();
     Some(
         parts
-            .map(|it| it.to_string_lossy())
+            .map(|part| part.to_string_lossy())
             .collect::<Vec<_>>()
             .join("/"),
     )

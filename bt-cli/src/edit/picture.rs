@@ -16,10 +16,10 @@ use crate::load::Loaded;
 use crate::project::Project;
 
 pub fn kinds(palette: &Palette) -> Value {
-    let field = |it: &Field| {
-        let offers = match it.ty {
-            _ if !it.words.is_empty() => "words",
-            _ if it.names_a_key() => "key",
+    let field = |field: &Field| {
+        let offers = match field.ty {
+            _ if !field.words.is_empty() => "words",
+            _ if field.names_a_key() => "key",
             SettingType::Number | SettingType::Count => "number",
             SettingType::Flag => "flag",
             SettingType::Position => "position",
@@ -28,17 +28,17 @@ pub fn kinds(palette: &Palette) -> Value {
             SettingType::Path => "file",
             _ => "text",
         };
-        json!({ "name": it.name, "type": offers, "words": it.words, "default": it.default })
+        json!({ "name": field.name, "type": offers, "words": field.words, "default": field.default })
     };
-    let kind = |it: &Entry| {
+    let kind = |entry: &Entry| {
         json!({
-            "key": it.key,
-            "category": it.category,
-            "about": it.summary,
-            "icon": it.family.icon(),
-            "takesChildren": it.most_children > 0,
-            "isRoot": it.key == "root",
-            "fields": it.fields.iter().map(field).collect::<Value>(),
+            "key": entry.key,
+            "category": entry.category,
+            "about": entry.summary,
+            "icon": entry.family.icon(),
+            "takesChildren": entry.most_children > 0,
+            "isRoot": entry.key == "root",
+            "fields": entry.fields.iter().map(field).collect::<Value>(),
         })
     };
     palette.0.iter().map(kind).collect()
@@ -58,37 +58,44 @@ pub fn sheet(
     palette: &Palette,
 ) -> Value {
     let drawing = sheet.drawing();
-    let by_line: HashMap<_, _> = drawing.cards.iter().map(|it| (it.line, it.id)).collect();
+    let by_line: HashMap<_, _> = drawing
+        .cards
+        .iter()
+        .map(|card| (card.line, card.id))
+        .collect();
     let sources = loaded.files.sources();
     let is_here: Vec<_> = sources
         .files()
         .iter()
-        .map(|it| (&it.path, canonical(&it.path) == path))
+        .map(|file| (&file.path, canonical(&file.path) == path))
         .collect();
     let place = |origin: &Origin| {
         let Origin::File(span) = origin else {
             return None;
         };
         let file = &sources[span.file];
-        let start = file.text[..span.start].rfind('\n').map_or(0, |it| it + 1);
+        let start = file.text[..span.start]
+            .rfind('\n')
+            .map_or(0, |newline| newline + 1);
         is_here
             .contains(&(&file.path, true))
             .then(|| (file.line(span.start) - 1, span.start - start))
     };
-    let problem = |it: &Diagnostic| {
-        let here = place(&it.origin).or_else(|| it.chain.iter().rev().find_map(place));
+    let problem = |diagnostic: &Diagnostic| {
+        let here =
+            place(&diagnostic.origin).or_else(|| diagnostic.chain.iter().rev().find_map(place));
         let linked = |line| {
             drawing
                 .links
                 .iter()
-                .find(|it| it.line == line)
-                .map(|it| it.child)
+                .find(|link| link.line == line)
+                .map(|link| link.child)
         };
         json!({
-            "isError": it.is_error(),
-            "message": it.message,
-            "help": it.help,
-            "place": match it.origin {
+            "isError": diagnostic.is_error(),
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+            "place": match diagnostic.origin {
                 Origin::File(span) => format!("{}:{}", sources[span.file].name, sources[span.file].line(span.start)),
                 Origin::Token(_) => String::new(),
             },
@@ -99,27 +106,27 @@ pub fn sheet(
     let node = |card: &Card| {
         let (kind, link) = (palette.get(&card.key), drawing.link_above(card.id));
         let values = card.settings.iter().enumerate().map(|(index, text)| {
-            let field = kind.and_then(|it| it.fields.get(index));
+            let field = kind.and_then(|entry| entry.fields.get(index));
             json!({
                 "text": text,
-                "fault": field.and_then(|it| it.fault(text)),
-                "flag": field.filter(|it| it.ty == SettingType::Flag).and_then(|_| setting::flag(text).ok()),
+                "fault": field.and_then(|field| field.fault(text)),
+                "flag": field.filter(|field| field.ty == SettingType::Flag).and_then(|_| setting::flag(text).ok()),
             })
         });
         json!({
             "id": number(card.id),
-            "key": kind.map_or(&card.key, |it| &it.key),
+            "key": kind.map_or(&card.key, |entry| &entry.key),
             "x": card.x,
             "y": card.y,
             "values": values.collect::<Value>(),
-            "parent": link.map(|it| number(it.parent)),
-            "isOff": link.is_some_and(|it| it.is_off),
+            "parent": link.map(|link| number(link.parent)),
+            "isOff": link.is_some_and(|link| link.is_off),
         })
     };
     let notes = drawing
         .notes
         .iter()
-        .map(|it| json!({ "x": it.x, "y": it.y, "text": it.text }));
+        .map(|note| json!({ "x": note.x, "y": note.y, "text": note.text }));
     json!({
         "name": loaded.name,
         "nodes": drawing.cards.iter().map(node).collect::<Value>(),
@@ -136,19 +143,21 @@ fn offers(sheet: &Sheet, loaded: &Loaded, project: &Project, palette: &Palette) 
         .tree
         .keys()
         .iter()
-        .map(|it| it.name.as_str())
+        .map(|key| key.name.as_str())
         .collect();
     let (mut events, mut methods) = (BTreeSet::new(), BTreeSet::new());
     if let Some(manifest) = &project.manifest {
-        keys.extend(manifest.keys.iter().map(|it| it.field.as_str()));
+        keys.extend(manifest.keys.iter().map(|key| key.field.as_str()));
         methods.extend(manifest.methods.iter().map(String::as_str));
     }
     for card in &sheet.drawing().cards {
-        let fields = palette.get(&card.key).map_or(&[][..], |it| &it.fields);
+        let fields = palette
+            .get(&card.key)
+            .map_or(&[][..], |entry| &entry.fields);
         for (field, text) in fields
             .iter()
             .zip(&card.settings)
-            .filter(|it| !it.1.is_empty())
+            .filter(|(_, text)| !text.is_empty())
         {
             if field.names_a_key() {
                 keys.insert(text);

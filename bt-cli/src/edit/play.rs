@@ -54,7 +54,11 @@ impl Play {
             if let (Ok(name), Some(sheet)) =
                 (folder.name(&file.path), Sheet::open(file.text.as_bytes()))
             {
-                let ids = sheet.drawing().cards.iter().map(|it| (it.line + 1, it.id));
+                let ids = sheet
+                    .drawing()
+                    .cards
+                    .iter()
+                    .map(|card| (card.line + 1, card.id));
                 files.insert(file.name.as_str(), (name, ids.collect::<HashMap<_, _>>()));
             }
         }

@@ -29,7 +29,7 @@ pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf 
     let top = path.iter().next().filter(|_| path.iter().count() > 1);
     let shared = here
         .ancestors()
-        .find(|it| top.is_some_and(|top| here.starts_with(it.join(top))));
+        .find(|ancestor| top.is_some_and(|top| here.starts_with(ancestor.join(top))));
     assets
         .map(canonical)
         .as_deref()
@@ -41,6 +41,6 @@ pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf 
 /// How to write a file's path. The engine counts from the asset folder.
 pub fn spell(file: &Path, folder: &Path, assets: Option<&Path>) -> Option<String> {
     assets
-        .and_then(|it| relative(file, &canonical(it)))
+        .and_then(|assets| relative(file, &canonical(assets)))
         .or_else(|| relative(file, folder))
 }

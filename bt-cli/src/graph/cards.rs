@@ -118,7 +118,7 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
         _ => node.kind.key,
     };
     let rows = settings(tree, node, kinds).into_iter();
-    let rows = rows.map(|it| (it.name.unwrap_or_default(), label(&it.literal)));
+    let rows = rows.map(|setting| (setting.name.unwrap_or_default(), label(&setting.literal)));
     let index = cards.len();
     cards[parent].children.push(index);
     cards.push(Card {

@@ -24,7 +24,7 @@ impl Log for Logger {
         let text = record.args().to_string();
         if record
             .module_path()
-            .is_some_and(|it| it.starts_with("bt_core"))
+            .is_some_and(|module| module.starts_with("bt_core"))
         {
             SAID.with_borrow_mut(|said| said.push(text));
         } else {

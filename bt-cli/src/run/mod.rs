@@ -122,7 +122,7 @@ impl Run {
             inputs.extend(self.setup.scene.iter().chain(&project.inputs).cloned());
             if let Ok(loaded) = load(&project, &self.file, &[]) {
                 let files = loaded.files.sources().files().iter();
-                inputs.extend(files.map(|it| it.path.clone()));
+                inputs.extend(files.map(|file| file.path.clone()));
             }
             output_file::check(option, noun, file, &inputs)?;
         }

@@ -16,7 +16,7 @@ pub struct Names {
 
 impl Names {
     pub fn new(world: &World) -> Self {
-        let entry = |it: &Object| (it.name().to_owned(), it.tags().to_vec());
+        let entry = |object: &Object| (object.name().to_owned(), object.tags().to_vec());
         Self {
             objects: world.objects().map(entry).collect(),
             complaints: HashMap::new(),
@@ -68,8 +68,8 @@ impl Names {
             }
             _ => None,
         };
-        meant.map_or_else(String::new, |it| {
-            format!("; did you mean {quote}{}{quote}?", excerpt(&it))
+        meant.map_or_else(String::new, |name| {
+            format!("; did you mean {quote}{}{quote}?", excerpt(&name))
         })
     }
 }

@@ -24,7 +24,9 @@ pub fn check(option: &str, noun: &str, file: &Path, inputs: &[PathBuf]) -> Resul
 
 fn try_writing(file: &Path) -> io::Result<()> {
     match file.metadata() {
-        Ok(it) if it.is_file() || it.is_dir() => File::options().write(true).open(file).map(drop),
+        Ok(metadata) if metadata.is_file() || metadata.is_dir() => {
+            File::options().write(true).open(file).map(drop)
+        }
         Ok(_pipe_or_device) => Ok(()),
         Err(_) => {
             File::options().append(true).create(true).open(file)?;

@@ -16,20 +16,20 @@ const EYE_HEIGHT: f32 = 1.6;
 
 /// The traced agent comes first, so that it is always among those that are drawn.
 pub fn moment(world: &World, actors: &[Actor], traced: &str, story: &VecDeque<String>) -> Value {
-    let first = actors.iter().filter(|it| it.name == traced);
+    let first = actors.iter().filter(|actor| actor.name == traced);
     let agents = first
-        .chain(actors.iter().filter(|it| it.name != traced))
-        .filter_map(|it| Some(thing(world.object(it.id)?, &it.name, true)));
+        .chain(actors.iter().filter(|actor| actor.name != traced))
+        .filter_map(|actor| Some(thing(world.object(actor.id)?, &actor.name, true)));
     let is_prop = |object: &&Object| {
         let is_agent = actors
-            .binary_search_by_key(&object.id(), |it| it.id)
+            .binary_search_by_key(&object.id(), |actor| actor.id)
             .is_ok();
         !is_agent && object.children().is_empty()
     };
     let props = world
         .objects()
         .filter(is_prop)
-        .map(|it| thing(it, it.name(), false));
+        .map(|prop| thing(prop, prop.name(), false));
     let noises = world.noises().take_while(|noise| noise.age < RIPPLE).map(|noise| {
             json!({ "at": flat(noise.position), "radius": noise.radius, "spread": noise.age / RIPPLE })
         });
@@ -42,21 +42,21 @@ pub fn moment(world: &World, actors: &[Actor], traced: &str, story: &VecDeque<St
 
 pub fn ground(world: &World) -> Value {
     let scene = world.scene();
-    let obstacles = scene.obstacles.iter().map(|it| {
+    let obstacles = scene.obstacles.iter().map(|obstacle| {
         json!({
-            "at": flat(it.position),
-            "size": flat(it.size),
-            "yaw": it.facing.to_radians(),
-            "isLow": it.position[1] + it.size[1] < EYE_HEIGHT,
+            "at": flat(obstacle.position),
+            "size": flat(obstacle.size),
+            "yaw": obstacle.facing.to_radians(),
+            "isLow": obstacle.position[1] + obstacle.size[1] < EYE_HEIGHT,
         })
     });
     let routes = world
         .objects()
-        .filter(|it| !it.children().is_empty())
+        .filter(|object| !object.children().is_empty())
         .map(|route| {
             let points = route.children().iter().filter_map(|&id| world.object(id));
             points
-                .map(|it| json!(flat(it.position())))
+                .map(|point| json!(flat(point.position())))
                 .collect::<Value>()
         });
     json!({

@@ -80,12 +80,17 @@ impl Setup {
             output::message(&error.to_string());
             Failure::Mistakes
         })?;
-        for declared in project.manifest.iter().flat_map(|it| &it.keys).rev() {
+        for declared in project
+            .manifest
+            .iter()
+            .flat_map(|manifest| &manifest.keys)
+            .rev()
+        {
             let key = loaded
                 .tree
                 .keys()
                 .iter()
-                .find(|it| it.field == declared.field);
+                .find(|key| key.field == declared.field);
             if let Some((key, start)) = key.zip(declared.start.as_ref()) {
                 _ = tree.set_keys(&format!("{} {start}", key.name));
             }
@@ -112,7 +117,7 @@ impl Setup {
         let matching = |pattern: Pattern<'_>| {
             let objects = world
                 .objects()
-                .filter(|it| pattern.matches(it.name(), it.tags()));
+                .filter(|object| pattern.matches(object.name(), object.tags()));
             Some(objects.collect::<Vec<_>>()).filter(|objects| !objects.is_empty())
         };
         let agents = match &self.agent {
@@ -123,7 +128,7 @@ impl Setup {
             None => {
                 let defaults = [AGENT, tree_name].map(Pattern::Name);
                 defaults.into_iter().find_map(matching).ok_or_else(|| {
-                    let mut hints = defaults.into_iter().map(|it| names.hint(it, '`'));
+                    let mut hints = defaults.into_iter().map(|pattern| names.hint(pattern, '`'));
                     format!(
                         "the scene has no object named `{AGENT}` or `{}`; `--agent` says who runs the tree{}",
                         excerpt(tree_name),
@@ -138,8 +143,8 @@ impl Setup {
     /// The story reads better if the agent is called what its tree is.
     fn sample(&self, tree_name: &str) -> Scene {
         let mut scene = Scene::sample();
-        let is_free = scene.objects.iter().all(|it| it.name != tree_name);
-        let agent = scene.objects.iter_mut().find(|it| it.name == AGENT);
+        let is_free = scene.objects.iter().all(|object| object.name != tree_name);
+        let agent = scene.objects.iter_mut().find(|object| object.name == AGENT);
         if let Some(agent) = agent.filter(|_| is_free && self.agent.is_none()) {
             tree_name.clone_into(&mut agent.name);
         }

@@ -21,7 +21,7 @@ pub fn parse(text: &str) -> Result<(String, StandIn), &'static str> {
             match part.to_lowercase().as_str() {
                 "fail" => stand_in.fails = true,
                 "succeed" => stand_in.fails = false,
-                _ => stand_in.seconds = part.parse().ok().filter(|it| *it >= 0.0)?,
+                _ => stand_in.seconds = part.parse().ok().filter(|seconds| *seconds >= 0.0)?,
             }
         }
         Some((name.trim().to_owned(), stand_in))
@@ -44,10 +44,13 @@ pub fn gather(
             Operation::Call { method } => Some(&method.name),
             _ => None,
         });
-    let listed = project.manifest.iter().flat_map(|it| &it.methods);
+    let listed = project
+        .manifest
+        .iter()
+        .flat_map(|manifest| &manifest.methods);
     let known: BTreeSet<_> = kinds
         .iter()
-        .map(|it| &it.name)
+        .map(|kind| &kind.name)
         .chain(called)
         .chain(listed)
         .collect();
@@ -59,17 +62,21 @@ pub fn gather(
         .iter()
         .find(|(name, _)| !known.contains(&meant(name)))
     {
-        let hint = nearest(name, &known).map(|it| format!("; did you mean `{it}`?"));
+        let hint = nearest(name, &known).map(|similar| format!("; did you mean `{similar}`?"));
         let (name, hint) = (excerpt(name), hint.unwrap_or_default());
         return Err(Failure::Usage(format!(
             "`{name}` is no kind of the game's and no method that the tree calls{hint}"
         )));
     }
-    let in_scene = scene.__stand_ins.iter().map(|it| {
-        let (fails, seconds) = (it.fails, it.seconds);
-        (meant(&it.name), StandIn { fails, seconds })
+    let in_scene = scene.__stand_ins.iter().map(|spec| {
+        let (fails, seconds) = (spec.fails, spec.seconds);
+        (meant(&spec.name), StandIn { fails, seconds })
     });
-    let scripts = in_scene.chain(options.iter().map(|(name, it)| (meant(name), *it)));
+    let scripts = in_scene.chain(
+        options
+            .iter()
+            .map(|(name, stand_in)| (meant(name), *stand_in)),
+    );
     let scripts = scripts.collect();
     Ok(StandIns { kinds, scripts })
 }

@@ -43,8 +43,8 @@ fn report(name: &str, page: &mut Page) {
 
 fn drag(name: &str, page: &mut Page) {
     page.keys("Ctrl+a");
-    let grip = "const [{ sight, scale }, box, it] = [canvas.camera, tree.getBoundingClientRect(), canvas.pieces[501]];
-        [box.x + (it.x + 40 - sight.x) * scale, box.y + (it.y + 22 - sight.y) * scale]";
+    let grip = "const [{ sight, scale }, box, piece] = [canvas.camera, tree.getBoundingClientRect(), canvas.pieces[501]];
+        [box.x + (piece.x + 40 - sight.x) * scale, box.y + (piece.y + 22 - sight.y) * scale]";
     let [x, y]: [f64; 2] = serde_json::from_value(page.evaluate(grip)).unwrap();
     page.mouse(
         "Pressed",

@@ -26,9 +26,10 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --window-size=1280,800 -
 /// `BT_CHROMIUM`, or else a browser on the `PATH`.
 pub fn find() -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut candidates = env::split_paths(&path).flat_map(|folder| NAMES.map(|it| folder.join(it)));
+    let mut candidates =
+        env::split_paths(&path).flat_map(|folder| NAMES.map(|name| folder.join(name)));
     let chosen = env::var_os("BT_CHROMIUM").map(PathBuf::from);
-    chosen.or_else(|| candidates.find(|it| it.is_file()))
+    chosen.or_else(|| candidates.find(|candidate| candidate.is_file()))
 }
 
 /// The browser to test with. Only CI must have one.
@@ -172,9 +173,9 @@ impl Page {
     /// Gives an input or a list a value, as a user would.
     pub fn enter(&mut self, id: &str, value: &str) {
         self.evaluate(&format!(
-            "const it = document.getElementById('{id}');
-            it.value = {value};
-            for (const type of ['input', 'change']) it.dispatchEvent(new Event(type));"
+            "const input = document.getElementById('{id}');
+            input.value = {value};
+            for (const type of ['input', 'change']) input.dispatchEvent(new Event(type));"
         ));
     }
 

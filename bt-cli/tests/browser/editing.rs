@@ -41,8 +41,8 @@ impl Editor {
     /// Waits for the canvas to have these trees, with `~` before what is switched off.
     #[track_caller]
     pub fn shows(&mut self, outline: &str) {
-        let script = "const spell = (all) => all.map((it) => (it.node?.isOff ? '~' : '') + it.title + (it.below.length ? `(${spell(it.below)})` : '')).join(' ');
-            spell(canvas.pieces.filter((it) => !it.above))";
+        let script = "const spell = (all) => all.map((piece) => (piece.node?.isOff ? '~' : '') + piece.title + (piece.below.length ? `(${spell(piece.below)})` : '')).join(' ');
+            spell(canvas.pieces.filter((piece) => !piece.above))";
         self.page
             .wait_until(outline, |page| page.evaluate(script) == outline);
     }

@@ -153,8 +153,8 @@ fn a_small_light_touch_screen_works() {
     let contrast = page.evaluate(
         "const style = getComputedStyle(document.body);
         const light = (name) => [1, 3, 5].map((at) => parseInt(style.getPropertyValue(name).substr(at, 2), 16) / 255)
-            .reduce((sum, it, at) => sum + [0.2126, 0.7152, 0.0722][at] * ((it + 0.055) / 1.055) ** 2.4, 0.05);
-        Math.min(...['--running', '--succeeded', '--failed', '--aborted', '--muted'].map((it) => light('--ground') / light(it)))",
+            .reduce((sum, channel, at) => sum + [0.2126, 0.7152, 0.0722][at] * ((channel + 0.055) / 1.055) ** 2.4, 0.05);
+        Math.min(...['--running', '--succeeded', '--failed', '--aborted', '--muted'].map((color) => light('--ground') / light(color)))",
     );
     assert!(contrast.as_f64().unwrap() >= 4.5, "{contrast}");
 

@@ -18,8 +18,8 @@ impl Page {
             let bits = [("Alt", ALT), ("Ctrl", CTRL), ("Shift", SHIFT)];
             let modifiers: u8 = bits
                 .iter()
-                .filter(|it| held.contains(it.0))
-                .map(|it| it.1)
+                .filter(|(name, _)| held.contains(name))
+                .map(|(_, bit)| bit)
                 .sum();
             let (key, text, number) = match name {
                 "Enter" => (name, "\r", 13),

@@ -36,7 +36,10 @@ link 4 7
 fn laps(page: &mut Page) -> f32 {
     let board = page.text("blackboard");
     let mut words = board.split_whitespace().skip_while(|&word| word != "laps");
-    words.nth(1).and_then(|it| it.parse().ok()).unwrap_or(0.0)
+    words
+        .nth(1)
+        .and_then(|word| word.parse().ok())
+        .unwrap_or(0.0)
 }
 
 #[test]

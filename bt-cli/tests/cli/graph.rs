@@ -15,9 +15,13 @@ fn tricky() -> Game {
 fn text_stays_text_in_svg() {
     let svg = tricky().bt("graph A.tbt").out;
     let document = Document::parse(&svg).unwrap();
-    let texts = document.descendants().filter(|it| it.has_tag_name("text"));
+    let texts = document
+        .descendants()
+        .filter(|element| element.has_tag_name("text"));
     assert_eq!(
-        texts.filter_map(|it| it.text()).collect::<Vec<_>>(),
+        texts
+            .filter_map(|element| element.text())
+            .collect::<Vec<_>>(),
         [
             r#"</text>&"];\N `%%"#,
             "sequence",
@@ -59,7 +63,7 @@ fn text_stays_text_in_mermaid() {
 fn bounds(group: Node) -> Option<[i32; 4]> {
     let rect = group
         .first_element_child()
-        .filter(|it| it.has_tag_name("rect"))?;
+        .filter(|element| element.has_tag_name("rect"))?;
     let place = group.attribute("transform")?.strip_prefix("translate(")?;
     let (x, y) = place.strip_suffix(')')?.split_once(' ')?;
     let numbers = [x, y, rect.attribute("width")?, rect.attribute("height")?];

@@ -151,7 +151,7 @@ fn a_stand_in_succeeds_unless_a_flag_or_the_scene_says_otherwise() {
     );
     let told = slow
         .lines()
-        .find(|it| it.contains("does arena.block"))
+        .find(|line| line.contains("does arena.block"))
         .unwrap();
     assert!(told.trim_start().starts_with("0.5"), "{told}");
     assert!(!story("--scene yard.toml --stand-in taunt=succeed").contains("fail"));

@@ -45,7 +45,7 @@ fn the_guard_hears_the_crate_and_goes_to_look() {
     // The crate is at (7, -3).
     let place = lines[3].strip_prefix("Guard starts wait(2) at (").unwrap();
     let (x, z) = place.trim_end_matches(')').split_once(", ").unwrap();
-    let [x, z] = [x, z].map(|it| it.parse::<f32>().unwrap());
+    let [x, z] = [x, z].map(|coordinate| coordinate.parse::<f32>().unwrap());
     assert!((x - 7.0).hypot(z + 3.0) < 1.1, "{place}");
 }
 

@@ -25,7 +25,7 @@ impl Given<'_> {
         let (shown, path) = (excerpt(written), written.trim().replace('\\', "/"));
         let parts: Vec<_> = path
             .split('/')
-            .filter(|it| !["", "."].contains(it))
+            .filter(|part| !["", "."].contains(part))
             .collect();
         let is_plain =
             |part: &&str| !part.trim_matches(['.', ' ']).is_empty() && !part.contains(':');

@@ -107,7 +107,10 @@ impl<'a> Files<'a> {
         if self.given.reader.is_some() {
             return self.open_given(includer, spellings, origin, diagnostics);
         }
-        let query = (includer, spellings.iter().map(|&it| it.into()).collect());
+        let query = (
+            includer,
+            spellings.iter().map(|&spelling| spelling.into()).collect(),
+        );
         let found = self.found.entry(query).or_insert_with(|| {
             let includer = includer.map(|file| self.sources[file].path.as_path());
             find::find(&self.search, includer, spellings, &mut self.listings)
@@ -194,7 +197,7 @@ impl<'a> Files<'a> {
 
     fn explain(&self, miss: &Miss, written: &str, origin: Origin) -> Diagnostic {
         let list = |paths: &[PathBuf]| {
-            let names = paths.iter().map(|it| format!("`{}`", self.name(it)));
+            let names = paths.iter().map(|path| format!("`{}`", self.name(path)));
             names.collect::<Vec<_>>().join(", ")
         };
         let written = excerpt(written);
@@ -230,7 +233,7 @@ impl<'a> Files<'a> {
         match path.strip_prefix(&self.base) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
             Ok(inside) => {
-                let parts: Vec<_> = inside.iter().map(|it| it.to_string_lossy()).collect();
+                let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
                 parts.join("/")
             }
             Err(_) => path.display().to_string(),

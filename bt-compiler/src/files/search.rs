@@ -19,7 +19,9 @@ impl Search {
     /// root of its crate. Without one, any folder above may hold the assets.
     #[must_use]
     pub fn around(file: &Path, assets: Option<PathBuf>) -> Self {
-        let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
+        let crate_root = file
+            .ancestors()
+            .find(|folder| folder.join("Cargo.toml").is_file());
         let root = crate_root.or(file.ancestors().last()).unwrap_or(file);
         Self {
             root: root.to_owned(),
@@ -44,7 +46,7 @@ pub fn shipped_name(name: &str, root: &Path) -> String {
         return name.to_owned();
     }
     let path = absolute(path);
-    let above = root.ancestors().filter(|it| it.parent().is_some());
+    let above = root.ancestors().filter(|folder| folder.parent().is_some());
     let (up, rest) = (above.enumerate())
         .find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)))
         .unwrap_or((0, path.file_name().unwrap_or_default().as_ref()));
@@ -57,9 +59,10 @@ pub(super) fn callers(folder: &Path, path: &Path, found: &mut Vec<PathBuf>) {
     let names_it = |file: &Path| fs::read_to_string(file).is_ok_and(|text| text.contains(&*name));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let within = entry.path();
-        if entry.file_type().is_ok_and(|it| it.is_dir()) {
+        if entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
-            let is_anothers = ["Cargo.toml", "CACHEDIR.TAG"].map(|it| within.join(it).exists());
+            let is_anothers =
+                ["Cargo.toml", "CACHEDIR.TAG"].map(|marker| within.join(marker).exists());
             if !is_hidden && !is_anothers.contains(&true) {
                 callers(&within, path, found);
             }

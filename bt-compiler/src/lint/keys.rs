@@ -30,7 +30,9 @@ pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
     }
     let warn = |(key, usage): (usize, &Usage)| {
         let (reader, origin) = usage.first_read.filter(|_| !usage.stored)?;
-        let mut candidates = stems(name(key)).filter_map(|it| written.get(&it)).flatten();
+        let mut candidates = stems(name(key))
+            .filter_map(|stem| written.get(&stem))
+            .flatten();
         let &meant = candidates.find(|&&other| is_slip(name(key), name(other)))?;
         let (read, meant) = (excerpt(name(key)), excerpt(name(meant)));
         let message = format!("no node stores the key `{read}`, but one writes `{meant}`");

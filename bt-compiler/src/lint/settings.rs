@@ -8,7 +8,10 @@ use crate::syntax::Written;
 pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
     let node = &tree[id];
     let warn = |(setting, value): (&Setting, Value)| {
-        let given = node.written.iter().find(|it| it.name == setting.name)?;
+        let given = node
+            .written
+            .iter()
+            .find(|written| written.name == setting.name)?;
         let (message, help) = match value {
             Value::Number(Operand::Known(number)) => senseless(setting, number),
             _ => named(node, given),
@@ -44,7 +47,7 @@ fn named(node: &Node, given: &Spelled) -> Option<(String, String)> {
     };
     let (name, value) = text.split_once('=')?;
     let mut settings = node.kind.settings.iter();
-    let position = settings.position(|it| it.name.eq_ignore_ascii_case(name.trim()))?;
+    let position = settings.position(|setting| setting.name.eq_ignore_ascii_case(name.trim()))?;
     let (text, value) = (excerpt(text), excerpt(value.trim()));
     Some((
         format!("all of `{text}` is taken as the `{}`", given.name),

@@ -40,7 +40,11 @@ impl<'a> Call<'a> {
         scope: Scope<'_>,
         report: &mut Report,
     ) -> Arguments {
-        let names: Vec<_> = local.parameters.iter().map(|it| it.name.as_str()).collect();
+        let names: Vec<_> = local
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name.as_str())
+            .collect();
         let given = matching::arguments(node, &names, report);
         let is_misnamed = given.iter().flatten().count() < node.arguments.len();
         let head = matching::head(node);
@@ -67,7 +71,10 @@ impl<'a> Call<'a> {
         report: &mut Report,
     ) -> Arguments {
         for (index, parameter) in local.parameters.iter().enumerate() {
-            let fixed = fixed.iter().find(|(at, _)| *at == index).map(|(_, it)| it);
+            let fixed = fixed
+                .iter()
+                .find(|(at, _)| *at == index)
+                .map(|(_, value)| value);
             let is_given = fixed.is_none() && parameter.sort != Sort::Other;
             let argument = match (fixed, &parameter.default) {
                 (Some(Some(literal)), _) => {
@@ -112,17 +119,17 @@ impl<'a> Call<'a> {
             Written::Text { text, .. } => parse(sort, text),
             Written::Rust(rust) => match (&rust.form, scope.passed(rust)) {
                 (Form::Literal(literal), _) => {
-                    fit(sort, literal).map(|it| it.unwrap_or(Literal::Other(rust.code)))
+                    fit(sort, literal).map(|fitted| fitted.unwrap_or(Literal::Other(rust.code)))
                 }
                 (_, Some(Argument::Literal(literal, _))) => {
-                    fit(sort, literal).map(|it| it.unwrap_or_else(|| literal.clone()))
+                    fit(sort, literal).map(|fitted| fitted.unwrap_or_else(|| literal.clone()))
                 }
                 (_, Some(passed)) => return Ok(passed.clone()),
                 (_, None) => return self.evaluate(parameter, given, Source::Rust, scope),
             },
         };
         let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
-        let literal = literal.and_then(|it| among(&parameter.words, it));
+        let literal = literal.and_then(|literal| among(&parameter.words, literal));
         let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
         Ok(Argument::Literal(literal, origin))
     }

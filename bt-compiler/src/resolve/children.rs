@@ -19,7 +19,7 @@ pub fn take_scores(nodes: &mut [Node], id: NodeId, written: &syntax::Node, repor
         .zip(&written.children);
     for (index, (child, written)) in children
         .enumerate()
-        .filter(|(_, (_, it))| it.score.is_none())
+        .filter(|(_, (_, written))| written.score.is_none())
     {
         let value = match &nodes[child].operation {
             Operation::Score { value, .. } => value.clone(),
@@ -62,11 +62,13 @@ pub fn watch_branch(
     let mut read: Vec<_> = branch
         .iter()
         .flat_map(Node::key_uses)
-        .map(|it| it.key)
+        .map(|used| used.key)
         .collect();
     read.sort_unstable();
     read.dedup();
-    let is_watchable = branch.iter().all(|it| depends_on_keys_alone(&it.operation));
+    let is_watchable = branch
+        .iter()
+        .all(|node| depends_on_keys_alone(&node.operation));
     let Operation::When {
         aborts,
         watch,
@@ -80,7 +82,7 @@ pub fn watch_branch(
         watch.extend(read.into_iter().map(|key| Watched {
             text: keys[key].name.clone(),
             field: keys[key].field.clone(),
-            ty: game.field(&keys[key].field).map(|it| it.ty.clone()),
+            ty: game.field(&keys[key].field).map(|field| field.ty.clone()),
             origin,
         }));
     } else if restart.known() != Some(&false) {

@@ -17,7 +17,7 @@ pub fn read(
     let subject = head
         .subject
         .as_ref()
-        .map(|it| subject(it, head.keyword, scope));
+        .map(|written| subject(written, head.keyword, scope));
     let control = Control {
         test: scope.expression(&head.test, node.origin),
         subject: subject.transpose()?,
@@ -27,7 +27,7 @@ pub fn read(
     let error = |message: &str, help: &str| Err(Diagnostic::error(node.origin, message).help(help));
     Ok(match head.keyword {
         Keyword::If | Keyword::ElseIf => {
-            let skips_to_success = parent.and_then(|it| skips_to_success(it, head.keyword));
+            let skips_to_success = parent.and_then(|parent| skips_to_success(parent, head.keyword));
             if skips_to_success.is_none() && node.children.len() < 2 {
                 return error(
                     "this `@if` needs an `else`",
@@ -85,7 +85,7 @@ fn subject(
     let ty = subject.rust.ty.as_ref().or_else(declared);
     let (ty, what, example) = match keyword {
         Keyword::ForList => (
-            ty.and_then(|it| it.item.as_deref()),
+            ty.and_then(|list| list.item.as_deref()),
             "this list's items",
             "[Item]",
         ),

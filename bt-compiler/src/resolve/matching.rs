@@ -35,7 +35,7 @@ pub fn arguments<'n>(
                 after_named = true;
                 let Some(index) = names.iter().position(|known| known == name) else {
                     let help = nearest(name, names)
-                        .map_or_else(offer, |it| format!("did you mean `{it}`?"));
+                        .map_or_else(offer, |meant| format!("did you mean `{meant}`?"));
                     report.error(*origin, format!("`{head}` has no setting `{name}`"), help);
                     continue;
                 };
@@ -69,9 +69,9 @@ pub fn arguments<'n>(
 
 /// Whether a `when` or a `service` has a child in place of its Rust.
 pub fn has_a_branch(kind: &Kind, node: &Node) -> bool {
-    let is_setting = |it: &Argument| {
-        let name = it.name.as_ref().map(|(name, _)| name);
-        name.is_some_and(|name| kind.settings_in_files().any(|it| it.name == name))
+    let is_setting = |argument: &Argument| {
+        let name = argument.name.as_ref().map(|(name, _)| name);
+        name.is_some_and(|name| kind.settings_in_files().any(|setting| setting.name == name))
     };
     let in_rust = || node.children.len() == 2 && node.arguments.iter().all(is_setting);
     kind.takes_a_branch() && (matches!(node.head, Head::Key(_)) || in_rust())

@@ -142,8 +142,8 @@ fn finish(walk: Walk<'_, '_>, game: &Game<'_>, origin: Origin, is_file: bool) ->
         }
         report.chain.clear();
         let locals = std::iter::zip(game.locals, walk.called);
-        for (Local { name, origin, .. }, _) in
-            locals.filter(|(it, called)| !called && it.keys.is_empty() && it.body.is_some())
+        for (Local { name, origin, .. }, _) in locals
+            .filter(|(local, called)| !called && local.keys.is_empty() && local.body.is_some())
         {
             let message = format!("nothing runs `{name}`, so its nodes are not checked");
             let help = "run it, remove it, or offer it to files with `#[node(\"key\")]`";

@@ -104,7 +104,9 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
         Operation::Quorum {
             successes: Operand::Known(wanted),
         } if !(1..=count).contains(&(wanted as usize)) => (
-            node.arguments.first().map_or(node.origin, |it| it.origin),
+            node.arguments
+                .first()
+                .map_or(node.origin, |argument| argument.origin),
             format!("a `quorum` of {wanted} would not depend on its children"),
             format!("ask for at least 1 success, and at most {count}"),
         ),
@@ -137,8 +139,8 @@ pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut R
         return true;
     };
     let is_key = |field: &str| keys.iter().chain(game.keys).any(|key| key.field == field);
-    let is_known = |it: &Watched| it.ty.is_some() || is_key(&it.field);
-    for unknown in watch.iter().filter(|it| !is_known(it)) {
+    let is_known = |watched: &Watched| watched.ty.is_some() || is_key(&watched.field);
+    for unknown in watch.iter().filter(|watched| !is_known(watched)) {
         let message = format!("`{}` is not a field of this tree", unknown.text);
         report.error(unknown.origin, message, WATCH_HELP);
     }

@@ -42,12 +42,14 @@ impl<'a> Scope<'a> {
         let Form::Name(name) = &rust.form else {
             return None;
         };
-        let (_, argument) = self.parameters().find(|(it, _)| it.name == *name)?;
+        let (_, argument) = self
+            .parameters()
+            .find(|(parameter, _)| parameter.name == *name)?;
         self.binding(name).is_none().then_some(argument)
     }
 
     fn binding(self, name: &str) -> Option<&'a Bound> {
-        self.bound.iter().rfind(|it| unraw(it) == name)
+        self.bound.iter().rfind(|bound| unraw(bound) == name)
     }
 
     pub fn type_of(self, place: &Place) -> Option<&'a Type> {
@@ -55,7 +57,9 @@ impl<'a> Scope<'a> {
             Place::Field(name) => return Some(&self.game.field(name)?.ty),
             Place::Name(name) => name,
         };
-        let parameter = self.parameters().find(|(it, _)| it.name == *name);
+        let parameter = self
+            .parameters()
+            .find(|(parameter, _)| parameter.name == *name);
         match (self.binding(name), parameter) {
             (Some(bound), _) => bound.ty.as_ref(),
             (None, Some((parameter, _))) => parameter.ty.as_ref(),
@@ -64,7 +68,7 @@ impl<'a> Scope<'a> {
                     .game
                     .tick_parameters
                     .iter()
-                    .find(|it| it.name == *name)?
+                    .find(|parameter| parameter.name == *name)?
                     .ty,
             ),
         }
@@ -75,24 +79,28 @@ impl<'a> Scope<'a> {
         let mentioned = self
             .parameters()
             .enumerate()
-            .filter(|(_, (it, _))| uses(&it.name));
-        let is_innermost = |it: &&Bound| {
-            self.binding(unraw(it))
-                .is_some_and(|last| std::ptr::eq(last, *it))
+            .filter(|(_, (parameter, _))| uses(&parameter.name));
+        let is_innermost = |bound: &&Bound| {
+            self.binding(unraw(bound))
+                .is_some_and(|last| std::ptr::eq(last, *bound))
         };
         let bound = self.bound.iter().filter(is_innermost);
         Expression {
             bound: bound
-                .filter(|it| reads(&rust.text, unraw(it)))
+                .filter(|bound| reads(&rust.text, unraw(bound)))
                 .cloned()
                 .collect(),
             rust: Arc::clone(rust),
             origin,
             local: self.call.map(|(local, _)| local),
             bindings: mentioned
-                .map(|(index, (_, it))| (index, it.clone()))
+                .map(|(index, (_, argument))| (index, argument.clone()))
                 .collect(),
-            needs_tick: self.game.tick_parameters.iter().any(|it| uses(&it.name)),
+            needs_tick: self
+                .game
+                .tick_parameters
+                .iter()
+                .any(|parameter| uses(&parameter.name)),
         }
     }
 
@@ -127,7 +135,7 @@ impl<'a> Scope<'a> {
         let watched = |(text, field): &(String, Option<String>)| {
             let field = field.clone().unwrap_or_default();
             let declared = self.game.field(field.trim_start_matches("r#"));
-            let ty = declared.map(|it| self.storable(&it.ty, origin));
+            let ty = declared.map(|field| self.storable(&field.ty, origin));
             Ok(Watched {
                 text: text.clone(),
                 field,

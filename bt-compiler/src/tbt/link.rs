@@ -214,11 +214,17 @@ impl<'a> Graph<'a> {
     /// What to build: the root's children or, with no root, those of the first node like one.
     fn tops(&self, root: Option<&Vertex<'a>>, report: &mut Report) -> Option<Vec<Child<'a>>> {
         let Some(root) = root else {
-            let top = self.vertices.iter().find(|it| it.parent.is_none())?;
+            let top = self
+                .vertices
+                .iter()
+                .find(|vertex| vertex.parent.is_none())?;
             return Some(self.ordered_children(top, report));
         };
         let linked = root.children.iter();
-        match linked.filter(|it| matches!(it, Child::Vertex(_))).count() {
+        match linked
+            .filter(|child| matches!(child, Child::Vertex(_)))
+            .count()
+        {
             0 if !report.has_errors() => {
                 let id = root.line.id.value;
                 let help = format!("link the tree's top node to it: `link {id} CHILD`");
@@ -236,8 +242,11 @@ impl<'a> Graph<'a> {
 
     /// Warns once for each loose branch, unless it has been switched off.
     fn warn_of_detached(&self, lines: &Lines, report: &mut Report) {
-        let off = lines.off_links.iter().filter_map(|it| it.child.as_ref());
-        let off: HashSet<_> = off.map(|it| it.value).collect();
+        let off = lines
+            .off_links
+            .iter()
+            .filter_map(|link| link.child.as_ref());
+        let off: HashSet<_> = off.map(|id| id.value).collect();
         let loose = |vertex: &&Vertex| {
             vertex.parent.is_none() && !vertex.is_root() && !off.contains(&vertex.line.id.value)
         };

@@ -63,7 +63,9 @@ pub fn read(
         }
         None => lines::parse(&sources[file].text, &mut report),
     };
-    let top = lines.as_ref().and_then(|it| link::link(it, &mut report));
+    let top = lines
+        .as_ref()
+        .and_then(|lines| link::link(lines, &mut report));
     let document = Document {
         name: lines.and_then(|lines| lines.name),
         top: top.unwrap_or_else(|| Node::bare(Head::Invalid, report.origin(0..0))),

@@ -131,7 +131,10 @@ fn escapes_are_replaced_only_in_quotes_and_the_spelling_is_kept() {
         text: text.into(),
         verbatim: verbatim.into(),
     });
-    assert_eq!(arguments.map(|it| it.value).collect::<Vec<_>>(), expected);
+    assert_eq!(
+        arguments.map(|argument| argument.value).collect::<Vec<_>>(),
+        expected
+    );
 }
 
 #[test]

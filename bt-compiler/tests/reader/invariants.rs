@@ -27,7 +27,7 @@ pub fn check(bytes: &[u8]) {
             setting::position(text)
                 .iter()
                 .flatten()
-                .all(|it| it.is_finite())
+                .all(|coordinate| coordinate.is_finite())
         );
         assert!(setting::integer(text).is_err() || setting::double(text).is_ok());
     }

@@ -80,8 +80,8 @@ impl Derives {
         ];
         let wanted = derives
             .into_iter()
-            .filter(|(it, _)| with_partial_eq || *it != Derive::PartialEq);
-        let derive = |(it, path)| Some(self.when(&[it])?.attribute(&quote!(derive(#path))));
+            .filter(|(derive, _)| with_partial_eq || *derive != Derive::PartialEq);
+        let derive = |(derive, path)| Some(self.when(&[derive])?.attribute(&quote!(derive(#path))));
         wanted.filter_map(derive).collect()
     }
 

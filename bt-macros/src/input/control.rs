@@ -56,7 +56,8 @@ impl Parser {
         is_keyword
             && (has_sigil
                 || ahead.fork().parse::<Expr>().is_err()
-                    && tokens::until_separator(&ahead).is_ok_and(|it| self.holds_nodes(it)))
+                    && tokens::until_separator(&ahead)
+                        .is_ok_and(|element| self.holds_nodes(element)))
     }
 
     fn holds_nodes(&self, tokens: TokenStream) -> bool {
@@ -156,8 +157,7 @@ impl Parser {
                 },
                 node,
             ));
-            let ends_in_braces =
-                matches!(closing, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
+            let ends_in_braces = matches!(closing, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace);
             if !ends_in_braces || tokens::at_separator(&list) {
                 self.comma(&list, "arms")?;
             }
@@ -185,9 +185,10 @@ impl Parser {
     ) -> Control {
         let patterns: Vec<_> = arms
             .iter_mut()
-            .map(|it| self.pattern(&mut it.pattern))
+            .map(|arm| self.pattern(&mut arm.pattern))
             .collect();
-        let binds = patterns.iter().any(|it| !it.names.is_empty()) && keyword != Keyword::ForRange;
+        let binds = patterns.iter().any(|pattern| !pattern.names.is_empty())
+            && keyword != Keyword::ForRange;
         let (origin, span) = (
             self.fragments.origin(&value),
             located_at(tokens::ends(&value).0),
@@ -304,7 +305,10 @@ fn take_let(condition: &mut Expr) -> syn::Result<Option<Arm>> {
         rest.insert(0, &*both.right);
         first = &both.left;
     }
-    if let Some(late) = rest.iter().find(|it| matches!(it, Expr::Let(_))) {
+    if let Some(late) = rest
+        .iter()
+        .find(|condition| matches!(condition, Expr::Let(_)))
+    {
         let message =
             "only the first condition can be a `let`; put this one in an `@if` of its own";
         return Err(syn::Error::new_spanned(late, message));
@@ -337,11 +341,11 @@ fn place(value: &Expr) -> (bool, Option<Place>) {
             true,
             path.path
                 .get_ident()
-                .map(|it| Place::Name(it.unraw().to_string())),
+                .map(|name| Place::Name(name.unraw().to_string())),
         ),
         Expr::Field(_) => (
             true,
-            own_field(value).map(|it| Place::Field(it.unraw().to_string())),
+            own_field(value).map(|name| Place::Field(name.unraw().to_string())),
         ),
         Expr::Index(_) => (true, None),
         Expr::Reference(reference) => place(&reference.expr),

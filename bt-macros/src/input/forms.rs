@@ -25,7 +25,12 @@ pub fn form(expression: &Expr, code: Code) -> Form {
             .map_or(Form::Other, |name| Form::Name(name.unraw().to_string())),
         Expr::Closure(closure) => Form::Closure(closure.inputs.len()),
         Expr::Array(array) if literal(expression, code).is_none() => {
-            let element = |it| (tokens::as_written(it), own_field(it).map(Ident::to_string));
+            let element = |item| {
+                (
+                    tokens::as_written(item),
+                    own_field(item).map(Ident::to_string),
+                )
+            };
             Form::List(array.elems.iter().map(element).collect())
         }
         other => literal(other, code).map_or(Form::Other, Form::Literal),

@@ -19,10 +19,10 @@ impl Item {
         let (name, (last, head)) = (self.name("fn")?, self.0.split_last()?);
         let at = head
             .iter()
-            .position(|it| matches!(it, TokenTree::Ident(word) if word == "fn"))?;
+            .position(|token| matches!(token, TokenTree::Ident(word) if word == "fn"))?;
         let is_doc = |pair: &&[TokenTree]| {
             pair.last()
-                .is_some_and(|it| it.to_string().starts_with("[doc"))
+                .is_some_and(|token| token.to_string().starts_with("[doc"))
         };
         Some(Function {
             docs: head[..at]

@@ -185,7 +185,7 @@ fn about(attributes: &[Attribute]) -> String {
             .meta
             .require_name_value()
             .ok()
-            .filter(|it| it.path.is_ident("doc"))?;
+            .filter(|pair| pair.path.is_ident("doc"))?;
         Some(
             syn::parse2::<LitStr>(doc.value.to_token_stream())
                 .ok()?

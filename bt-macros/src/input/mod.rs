@@ -118,7 +118,7 @@ impl Input {
             });
         let listed = self.blackboard.options.methods.iter();
         listed
-            .map(|it| (it.to_string(), Some(it.span())))
+            .map(|method| (method.to_string(), Some(method.span())))
             .chain(called)
             .collect()
     }
@@ -214,7 +214,9 @@ impl Parser {
             });
         Ok(Input {
             fields,
-            generics: generics.map(|it| generic_name(it).to_string()).collect(),
+            generics: generics
+                .map(|generic| generic_name(generic).to_string())
+                .collect(),
             tick_parameters: parameters.collect(),
             krate,
             features,

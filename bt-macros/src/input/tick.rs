@@ -187,7 +187,7 @@ impl Parser {
         let further = further
             .iter()
             .enumerate()
-            .map(|(index, it)| lent(it, index));
+            .map(|(index, parameter)| lent(parameter, index));
         let further = further.collect::<syn::Result<_>>()?;
         let cx_type = match ungrouped(&cx.ty) {
             Type::Reference(reference) if reference.mutability.is_some() => reference.clone(),

@@ -51,7 +51,7 @@ impl Crowd {
         let width = (size as f32 * AREA_PER_AGENT).sqrt();
         let mut dice = World::new(&Scene::sample()).unwrap();
         let mut random = || dice.agent(ObjectId(0)).random();
-        let mut spot = || [random() - 0.5, 0.0, random() - 0.5].map(|it| it * width);
+        let mut spot = || [random() - 0.5, 0.0, random() - 0.5].map(|fraction| fraction * width);
 
         let mut scene = Scene::new(width, width);
         for wall in 0..size / 20 {
@@ -206,6 +206,10 @@ fn main() {
         println!("\n{title:<28}total    trees  world: answers  world: steps");
         print_row(&format!("{} agents", SIZES[0]), small, 3);
         print_row(&format!("{} agents", SIZES[1]), large, 3);
-        print_row("ratio", std::array::from_fn(|it| large[it] / small[it]), 1);
+        print_row(
+            "ratio",
+            std::array::from_fn(|column| large[column] / small[column]),
+            1,
+        );
     }
 }

@@ -33,7 +33,9 @@ impl Scene {
         number("depth", self.depth, 1.0..=LONGEST)?;
         number("agent_radius", self.agent_radius, 0.01..=100.0)?;
         number("noise_lifetime", self.noise_lifetime, 0.0..=LATEST)?;
-        each("obstacle", &self.obstacles, |it| self.check_obstacle(it))?;
+        each("obstacle", &self.obstacles, |obstacle| {
+            self.check_obstacle(obstacle)
+        })?;
         each("cue", &self.cues, |cue| self.check_cue(cue))
     }
 
@@ -44,7 +46,9 @@ impl Scene {
             Some(bare) => fault(format!("write the tag as {bare:?}: the # is for patterns")),
             None => Ok(()),
         })?;
-        each("children", &object.children, |it| self.check_object(it))
+        each("children", &object.children, |child| {
+            self.check_object(child)
+        })
     }
 
     pub(crate) fn check_position(&self, [x, y, z]: [f32; 3]) -> Checked {
@@ -60,7 +64,9 @@ impl Scene {
 
     fn check_obstacle(&self, obstacle: &Obstacle) -> Checked {
         under("position", self.check_position(obstacle.position))?;
-        each("size", &obstacle.size, |&it| in_range("size", it, LENGTHS))?;
+        each("size", &obstacle.size, |&length| {
+            in_range("size", length, LENGTHS)
+        })?;
         number("facing", obstacle.facing, ANGLES)
     }
 

@@ -68,7 +68,7 @@ pub struct StandInSpec {
 }
 
 fn seconds<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
-    let seconds = Some(f32::deserialize(deserializer)?).filter(|it| *it >= 0.0);
+    let seconds = Some(f32::deserialize(deserializer)?).filter(|seconds| *seconds >= 0.0);
     seconds.ok_or_else(|| serde::de::Error::custom("`seconds` must be 0 or more"))
 }
 

@@ -66,8 +66,8 @@ impl FromStr for Scene {
             DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
         // Parsed again on an error, since a copy would double the memory that every scene needs.
         let located = |error: SceneError| {
-            let offset =
-                DeTable::parse(text).map_or(0, |it| offset_of(it.get_ref(), error.entry()));
+            let offset = DeTable::parse(text)
+                .map_or(0, |document| offset_of(document.get_ref(), error.entry()));
             error.at_offset(text, offset)
         };
         let version = read_version(document.get_ref());

@@ -73,8 +73,8 @@ impl<'a> Picture<'a> {
         for obstacle in &self.recording.scene.obstacles {
             let is_low = obstacle.position[1] + obstacle.size[1] < EYE_HEIGHT;
             let class = if is_low { "cover" } else { "wall" };
-            let [x, _, z] = obstacle.position.map(|it| self.pixels(it));
-            let [width, _, depth] = obstacle.size.map(|it| self.pixels(it));
+            let [x, _, z] = obstacle.position.map(|coordinate| self.pixels(coordinate));
+            let [width, _, depth] = obstacle.size.map(|length| self.pixels(length));
             let (left, top, turn) = (-width / 2.0, -depth / 2.0, -obstacle.facing);
             writeln!(
                 f,
@@ -95,7 +95,7 @@ impl<'a> Picture<'a> {
     }
 
     fn noise(&self, f: &mut Formatter<'_>, made: f64, noise: &Noise) -> fmt::Result {
-        let [x, _, z] = noise.position.map(|it| self.pixels(it));
+        let [x, _, z] = noise.position.map(|coordinate| self.pixels(coordinate));
         let radius = self.pixels(noise.radius);
         // A noise from before the recording began is already on its way out.
         let spread = (-made / RIPPLE).max(0.0);
@@ -260,11 +260,14 @@ impl Display for Picture<'_> {
             .recording
             .actors
             .values()
-            .filter(|it| !it.children.is_empty())
+            .filter(|actor| !actor.children.is_empty())
         {
             self.route(f, parent)?;
         }
-        for (actor, color) in cast.iter().filter(|(it, _)| !it.view.spans().is_empty()) {
+        for (actor, color) in cast
+            .iter()
+            .filter(|(actor, _)| !actor.view.spans().is_empty())
+        {
             self.following(f, actor, color, |f| {
                 self.turning(f, actor, |f| self.cones(f, actor))
             })?;

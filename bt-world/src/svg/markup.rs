@@ -62,7 +62,11 @@ impl Timeline {
         scale: f64,
         content: impl Fn(&mut Formatter<'_>) -> fmt::Result,
     ) -> fmt::Result {
-        let arguments = |value: [f64; N]| value.map(|it| format!("{:.1}", it * scale)).join(" ");
+        let arguments = |value: [f64; N]| {
+            value
+                .map(|number| format!("{:.1}", number * scale))
+                .join(" ")
+        };
         let keys: Vec<_> = (curve.keys().iter())
             .map(|&(time, value)| (time, arguments(value)))
             .collect();

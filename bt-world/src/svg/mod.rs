@@ -82,7 +82,7 @@ impl Recording {
     pub fn capture(&mut self, world: &World) {
         let elapsed = world.time().checked_sub(self.start);
         let Some(now) = elapsed
-            .map(|it| it.as_secs_f64())
+            .map(|elapsed| elapsed.as_secs_f64())
             .filter(|&now| now >= self.length)
         else {
             return;

@@ -80,7 +80,7 @@ impl NavMesh {
         let gap = end.position().distance(to) - TOLERANCE;
         let is_nearer = |other: &Island| {
             to.clamp(other.min, other.max).distance(to) < gap
-                && (other.nearest(to)).is_some_and(|it| it.position().distance(to) < gap)
+                && (other.nearest(to)).is_some_and(|nearest| nearest.position().distance(to) < gap)
         };
         let snaps = || {
             snap == Snap::OntoGround && gap <= SNAP_DISTANCE && !self.islands.iter().any(is_nearer)

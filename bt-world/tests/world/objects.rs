@@ -54,7 +54,7 @@ fn the_index_keeps_up_with_walks_jumps_spawns_and_removals() {
 
         let center = spot(&mut world);
         let expected: Vec<_> = (world.objects())
-            .filter(|it| it.name() == "Ant" && distance(it.position(), center) <= 8.0)
+            .filter(|object| object.name() == "Ant" && distance(object.position(), center) <= 8.0)
             .map(Object::id)
             .collect();
         let mut actual = nearby(&mut world, "Ant", center, 8.0);
@@ -136,8 +136,12 @@ fn each_object_has_dice_of_its_own() {
 #[test]
 fn noises_expire_and_their_serials_go_on_counting() {
     let (mut world, id) = yard(&[], [0.0; 3]);
-    let heard =
-        |world: &World| -> Vec<_> { world.noises().map(|it| (it.serial, it.age)).collect() };
+    let heard = |world: &World| -> Vec<_> {
+        world
+            .noises()
+            .map(|noise| (noise.serial, noise.age))
+            .collect()
+    };
     world.agent(id).make_noise(5.0);
     world.step(4.0);
     world.make_noise([1.0, 0.0, 0.0], 5.0, None);

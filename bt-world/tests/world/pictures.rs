@@ -29,8 +29,8 @@ fn texts<'a>(picture: &'a Document<'_>, time: f32) -> Vec<&'a str> {
     let is_hidden = |group: Node<'_, '_>| {
         let mut switches = group
             .children()
-            .filter(|it| it.attribute("attributeName") == Some("display"));
-        switches.any(|it| keys(it).iter().rfind(|key| key.0 <= time).unwrap().1 == "none")
+            .filter(|child| child.attribute("attributeName") == Some("display"));
+        switches.any(|switch| keys(switch).iter().rfind(|key| key.0 <= time).unwrap().1 == "none")
     };
     (picture.descendants())
         .filter(|node| node.has_tag_name("text") && !node.ancestors().any(is_hidden))
@@ -52,7 +52,7 @@ fn a_walk_takes_a_key_for_each_change_of_pace() {
     let picture = Document::parse(&svg).unwrap();
     let motion = picture
         .descendants()
-        .find(|it| it.attribute("type") == Some("translate"));
+        .find(|element| element.attribute("type") == Some("translate"));
     let expected = [
         (0.0, "0.0 0.0"),
         (1.0, "0.0 0.0"),
@@ -93,7 +93,7 @@ fn every_animation_is_valid_smil() {
     let class = |name| {
         picture
             .descendants()
-            .filter(move |it| it.attribute("class") == Some(name))
+            .filter(move |element| element.attribute("class") == Some(name))
     };
     assert_eq!(
         ["wall", "cover", "route", "noise"].map(|name| class(name).count()),
@@ -101,7 +101,7 @@ fn every_animation_is_valid_smil() {
     );
     for animation in picture
         .descendants()
-        .filter(|it| it.has_attribute("keyTimes"))
+        .filter(|element| element.has_attribute("keyTimes"))
     {
         let times: Vec<_> = keys(animation).iter().map(|key| key.0).collect();
         assert!(times.is_sorted() && times[0] == 0.0 && times.last() == Some(&10.0));

@@ -48,14 +48,14 @@ fn ground([x, _, z]: [f32; 3]) -> DVec2 {
 
 fn is_in_the_open(obstacles: &[Obstacle], point: [f32; 3], margin: f64) -> bool {
     let (at, beside) = (ground(point), ground(point) + 1e-9);
-    !(obstacles.iter()).any(|it| Footprint::new(it, margin).blocks(at, beside))
+    !(obstacles.iter()).any(|obstacle| Footprint::new(obstacle, margin).blocks(at, beside))
 }
 
 /// Dijkstra's algorithm over every corner.
 fn shortest(obstacles: &[Obstacle], margin: f64, from: DVec2, to: DVec2) -> Option<f64> {
     let footprints: Vec<_> = obstacles
         .iter()
-        .map(|it| Footprint::new(it, margin))
+        .map(|obstacle| Footprint::new(obstacle, margin))
         .collect();
     let corners = footprints.iter().flat_map(Footprint::corners);
     let mut open: Vec<_> = (corners.filter(|corner| corner.abs().max_element() <= HALF_GROUND))
@@ -71,7 +71,11 @@ fn shortest(obstacles: &[Obstacle], margin: f64, from: DVec2, to: DVec2) -> Opti
         }
         for (next, best) in &mut open {
             let through_here = walked + here.distance(*next);
-            if through_here < *best && !footprints.iter().any(|it| it.blocks(here, *next)) {
+            if through_here < *best
+                && !footprints
+                    .iter()
+                    .any(|footprint| footprint.blocks(here, *next))
+            {
                 *best = through_here;
             }
         }

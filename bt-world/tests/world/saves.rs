@@ -92,9 +92,12 @@ fn no_damaged_number_causes_a_panic() {
             Value::Number(_) => vec![pointer.to_owned()],
             Value::Array(items) => (0..)
                 .zip(items)
-                .flat_map(|(index, it)| inner(&index, it))
+                .flat_map(|(index, item)| inner(&index, item))
                 .collect(),
-            Value::Object(fields) => fields.iter().flat_map(|(key, it)| inner(key, it)).collect(),
+            Value::Object(fields) => fields
+                .iter()
+                .flat_map(|(key, field)| inner(key, field))
+                .collect(),
             _ => Vec::new(),
         }
     }

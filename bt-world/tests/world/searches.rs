@@ -124,7 +124,7 @@ fn hear_finds_what_reading_every_noise_would() {
             let mut listener = Listener::new();
             listener.hearing = hearing;
             listener.tick(&mut world.agent(id), DT);
-            let expected = expected.map_or(Value::Empty, |it| Value::Position(it.position));
+            let expected = expected.map_or(Value::Empty, |noise| Value::Position(noise.position));
             assert_eq!(listener.noise, expected, "round {round}");
             heard += usize::from(expected != Value::Empty && hearing <= 1.0);
         }

@@ -106,7 +106,10 @@ fn a_patrol_skips_a_waypoint_that_it_cannot_reach() {
             world.step(DT);
             patroller.tick(&mut world.agent(id), DT)
         });
-        assert_eq!(ticks.find(|&it| it != Status::Running), Some(expected));
+        assert_eq!(
+            ticks.find(|&status| status != Status::Running),
+            Some(expected)
+        );
         assert!(distance(world.agent(id).position(), beat[waypoint]) <= 0.3);
     }
 }

@@ -35,7 +35,7 @@ impl<A: Brain, B: Brain> Bout<A, B> {
 
     /// Plays a frame and tells what happened in it, unless the bout is over.
     pub fn step(&mut self) -> Option<Vec<String>> {
-        if self.frame == FRAMES || self.health.iter().any(|&it| it <= 0.0) {
+        if self.frame == FRAMES || self.health.iter().any(|&health| health <= 0.0) {
             return None;
         }
         self.frame += 1;

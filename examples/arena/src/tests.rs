@@ -24,7 +24,11 @@ fn each_mod_fights_to_the_end_and_a_save_changes_nothing() {
             serde_json::from_str(&save).unwrap();
         let story = rest_of(&mut bout);
         assert!(story.last().unwrap().ends_with("wins"), "{story:?}");
-        assert!(story.iter().any(|it| it.starts_with("the challenger's")));
+        assert!(
+            story
+                .iter()
+                .any(|line| line.starts_with("the challenger's"))
+        );
         assert_eq!(rest_of(&mut loaded), story);
     }
 }

@@ -89,7 +89,7 @@ fn dress(newcomers: Query<Role, Newcomer>, mut commands: Commands) {
             None if is_guard => Color::srgb(0.96, 0.4, 0.37),
             None => Color::srgb(0.42, 0.69, 1.0),
         };
-        let size = wall.map_or(Vec2::splat(2.0 * RADIUS), |it| it.0);
+        let size = wall.map_or(Vec2::splat(2.0 * RADIUS), |wall| wall.0);
         commands
             .entity(entity)
             .insert(Sprite::from_color(color, size));

@@ -20,7 +20,7 @@ impl Paths {
         let edge = corners(Rect::from_center_size(Vec2::ZERO, size).inflate(-BERTH));
         let mut mesh = NavMesh::from_edge_and_obstacles(
             edge,
-            walls.map(|it| corners(it.inflate(BERTH))).collect(),
+            walls.map(|wall| corners(wall.inflate(BERTH))).collect(),
         );
         // A noise or the player may be closer to a wall than the mesh is.
         mesh.set_search_delta(METER / 4.0);
@@ -37,7 +37,7 @@ impl Paths {
         Some(
             corners
                 .into_iter()
-                .find(|it| it.distance(from) > 0.5)
+                .find(|corner| corner.distance(from) > 0.5)
                 .unwrap_or(from),
         )
     }

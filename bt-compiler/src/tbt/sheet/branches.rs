@@ -18,27 +18,29 @@ pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
     let cards = drawing
         .cards
         .iter()
-        .filter(|it| has(it.id))
-        .map(|it| it.line);
+        .filter(|card| has(card.id))
+        .map(|card| card.line);
     let within = drawing
         .links
         .iter()
-        .filter(|it| has(it.parent) && has(it.child));
+        .filter(|link| has(link.parent) && has(link.child));
     let notes = drawing.notes.iter().enumerate();
     let notes = notes.filter(|&(index, _)| items.contains(&Item::Note(index)));
     let all = cards
-        .chain(within.map(|it| it.line))
-        .chain(notes.map(|(_, it)| it.line));
+        .chain(within.map(|link| link.line))
+        .chain(notes.map(|(_, note)| note.line));
     all.flat_map(|line| [&*lines[line].text, "\n"]).collect()
 }
 
 pub fn as_file(lines: &[Line], drawing: &Drawing, top: Id, name: &str) -> String {
     let cards = drawing.branches(&[top]);
-    let items: Vec<_> = cards.iter().map(|it| Item::Node(it.id)).collect();
+    let items: Vec<_> = cards.iter().map(|card| Item::Node(card.id)).collect();
     let root = (1..Id::MAX)
         .find(|&id| !items.contains(&Item::Node(id)))
         .unwrap_or(1);
-    let [x, y] = cards.first().map_or([0.0; 2], |it| [it.x, it.y - 110.0]);
+    let [x, y] = cards
+        .first()
+        .map_or([0.0; 2], |card| [card.x, card.y - 110.0]);
     let (name, branch) = (quoted(name), copy(lines, drawing, &items));
     format!("tree {name}\nnode {root} root {x} {y}\n{branch}link {root} {top}\n")
 }
@@ -66,17 +68,17 @@ pub fn duplicate(draft: &mut Draft<'_>, tops: &[Id]) -> Result<(), String> {
 
 pub fn paste(draft: &mut Draft<'_>, text: &str, [x, y]: [f32; 2]) -> Result<(), String> {
     let lines = text::split(text.as_bytes())
-        .map(|it| it.1)
+        .map(|(_, lines)| lines)
         .unwrap_or_default();
     let drawing = Drawing::of(&lines);
     let has_root = draft.drawing.cards.iter().any(Card::is_root);
     let cards = drawing
         .cards
         .iter()
-        .filter(|it| !(has_root && it.is_root()));
+        .filter(|card| !(has_root && card.is_root()));
     let cards: Vec<_> = cards.collect();
-    let notes = drawing.notes.iter().map(|it| [it.x, it.y]);
-    let places = cards.iter().map(|it| [it.x, it.y]).chain(notes);
+    let notes = drawing.notes.iter().map(|note| [note.x, note.y]);
+    let places = cards.iter().map(|card| [card.x, card.y]).chain(notes);
     let corner = places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
     let Some([left, top]) = corner.filter(|_| !drawing.is_broken) else {
         return Err("The clipboard holds no nodes that can be read.".into());
@@ -102,9 +104,11 @@ fn add_copies(
         let known = draft
             .palette
             .get(&card.key)
-            .map_or(usize::MAX, |it| it.fields.len());
+            .map_or(usize::MAX, |entry| entry.fields.len());
         let settings = line.tokens().into_iter().skip(NODE_FIELDS).take(known);
-        let settings: Vec<_> = settings.map(|it| line.text[it.span].to_owned()).collect();
+        let settings: Vec<_> = settings
+            .map(|token| line.text[token.span].to_owned())
+            .collect();
         ids.insert(
             card.id,
             draft.add_node(&card.key, [card.x + dx, card.y + dy], &settings),

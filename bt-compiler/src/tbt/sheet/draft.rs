@@ -22,8 +22,11 @@ pub struct Draft<'a> {
 
 impl<'a> Draft<'a> {
     pub fn new(lines: &[Line], drawing: &'a Drawing, palette: &'a Palette) -> Self {
-        let linked = drawing.links.iter().flat_map(|it| [it.parent, it.child]);
-        let ids = drawing.cards.iter().map(|it| it.id).chain(linked);
+        let linked = drawing
+            .links
+            .iter()
+            .flat_map(|link| [link.parent, link.child]);
+        let ids = drawing.cards.iter().map(|card| card.id).chain(linked);
         Self {
             drawing,
             palette,
@@ -40,11 +43,11 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self) -> (Vec<Line>, Vec<Item>) {
-        let first_end = self.lines.first().map(|it| it.end);
-        let end = first_end.filter(|it| !it.is_empty()).unwrap_or("\n");
+        let first_end = self.lines.first().map(|line| line.end);
+        let end = first_end.filter(|end| !end.is_empty()).unwrap_or("\n");
         let [first, nodes, last] = self.new_lines.map(|texts| {
-            let lines = texts.into_iter().map(|it| Line {
-                text: it.into(),
+            let lines = texts.into_iter().map(|text| Line {
+                text: text.into(),
                 end,
             });
             lines.collect::<Vec<_>>()
@@ -53,7 +56,7 @@ impl<'a> Draft<'a> {
             .drawing
             .cards
             .last()
-            .map_or(self.lines.len(), |it| it.line + 1);
+            .map_or(self.lines.len(), |card| card.line + 1);
         let kept = |range: std::ops::Range<usize>| {
             let kept = range.filter(|line| !self.removed.contains(line));
             kept.map(|line| self.lines[line].clone())
@@ -65,7 +68,7 @@ impl<'a> Draft<'a> {
             .iter_mut()
             .rev()
             .skip(1)
-            .filter(|it| it.end.is_empty())
+            .filter(|line| line.end.is_empty())
         {
             line.end = end;
         }
@@ -89,8 +92,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn cut(&mut self, is_cut: impl Fn(&Link) -> bool) {
-        let links = self.drawing.links.iter().filter(|it| is_cut(it));
-        self.removed.extend(links.map(|it| it.line));
+        let links = self.drawing.links.iter().filter(|link| is_cut(link));
+        self.removed.extend(links.map(|link| link.line));
     }
 
     /// Adds a node, whose settings are tokens already.
@@ -113,10 +116,10 @@ impl<'a> Draft<'a> {
 
     /// Adds a node with its defaults written out, as the engine does.
     pub fn add_kind(&mut self, key: &str, at: [f32; 2]) -> Id {
-        let fields = self.palette.get(key).map_or(&[][..], |it| &it.fields);
+        let fields = self.palette.get(key).map_or(&[][..], |entry| &entry.fields);
         let defaults = fields
             .iter()
-            .map_while(|it| it.default.as_deref().map(quoted));
+            .map_while(|field| field.default.as_deref().map(quoted));
         self.add_node(key, at, &defaults.collect::<Vec<_>>())
     }
 
@@ -126,7 +129,10 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_note(&mut self, at: [f32; 2], text: &str) {
-        let earlier = self.added.iter().filter(|it| matches!(it, Item::Note(_)));
+        let earlier = self
+            .added
+            .iter()
+            .filter(|item| matches!(item, Item::Note(_)));
         self.added
             .push(Item::Note(self.drawing.notes.len() + earlier.count()));
         self.new_lines[2].push(note_line(at, text));
@@ -145,14 +151,18 @@ impl<'a> Draft<'a> {
         let fields = self.fields(card);
         let written = self.lines[card.line].tokens().len() - NODE_FIELDS;
         for missing in written..index {
-            let default = fields.get(missing).and_then(|it| it.default.as_deref());
+            let default = fields
+                .get(missing)
+                .and_then(|field| field.default.as_deref());
             self.lines[card.line].set_token(NODE_FIELDS + missing, &quoted(default.unwrap_or("")));
         }
         self.lines[card.line].set_token(NODE_FIELDS + index, &quoted(value));
     }
 
     pub fn fields(&self, card: &Card) -> &'a [Field] {
-        self.palette.get(&card.key).map_or(&[], |it| &it.fields)
+        self.palette
+            .get(&card.key)
+            .map_or(&[], |entry| &entry.fields)
     }
 
     /// A kind that nobody knows may have any number, as in the engine.
@@ -160,7 +170,7 @@ impl<'a> Draft<'a> {
         match self
             .palette
             .get(key)
-            .map_or(usize::MAX, |it| it.most_children)
+            .map_or(usize::MAX, |entry| entry.most_children)
         {
             0 => Err(format!("`{}` takes no children.", excerpt(key))),
             most => Ok(most),
@@ -170,10 +180,17 @@ impl<'a> Draft<'a> {
     /// Frees a place under a parent: the child of a decorator is displaced, as in the engine.
     pub fn make_room(&mut self, parent: &Card, newcomer: Option<Id>) -> Result<(), String> {
         let is_other =
-            |it: &Link| it.parent == parent.id && !it.is_off && Some(it.child) != newcomer;
+            |link: &Link| link.parent == parent.id && !link.is_off && Some(link.child) != newcomer;
         match self.most_children(&parent.key)? {
             1 => self.cut(is_other),
-            most if self.drawing.links.iter().filter(|it| is_other(it)).count() >= most => {
+            most if self
+                .drawing
+                .links
+                .iter()
+                .filter(|link| is_other(link))
+                .count()
+                >= most =>
+            {
                 let key = excerpt(&parent.key);
                 return Err(format!(
                     "`{key}` takes {most} children. Cut one of its links first."
@@ -188,19 +205,23 @@ impl<'a> Draft<'a> {
     /// those in either order. Answers whether there was any.
     pub fn break_ties(&mut self, before: &Drawing) -> bool {
         let (drawing, mut has_moved) = (self.drawing, false);
-        let parent =
-            |drawing: &Drawing, id| drawing.link_above(id).map(|it| (it.parent, it.is_off));
+        let parent = |drawing: &Drawing, id| {
+            drawing
+                .link_above(id)
+                .map(|link| (link.parent, link.is_off))
+        };
         let bits = |x: f32| (x + 0.0).to_bits();
         for family in &drawing.cards {
             let children = drawing.children(family.id).iter();
-            let (settled, new): (Vec<_>, Vec<_>) =
-                children.filter_map(|&id| drawing.card(id)).partition(|it| {
+            let (settled, new): (Vec<_>, Vec<_>) = children
+                .filter_map(|&id| drawing.card(id))
+                .partition(|card| {
                     before
-                        .card(it.id)
-                        .is_some_and(|old| bits(old.x) == bits(it.x))
-                        && parent(before, it.id) == parent(drawing, it.id)
+                        .card(card.id)
+                        .is_some_and(|old| bits(old.x) == bits(card.x))
+                        && parent(before, card.id) == parent(drawing, card.id)
                 });
-            let mut taken: HashSet<_> = settled.iter().map(|it| bits(it.x)).collect();
+            let mut taken: HashSet<_> = settled.iter().map(|card| bits(card.x)).collect();
             for card in new {
                 let mut x = card.x;
                 while !taken.insert(bits(x)) && x < f32::MAX {

@@ -82,7 +82,7 @@ impl Card {
 
 impl Drawing {
     pub(super) fn of(lines: &[Line]) -> Self {
-        let text: String = lines.iter().flat_map(|it| [&*it.text, "\n"]).collect();
+        let text: String = lines.iter().flat_map(|line| [&*line.text, "\n"]).collect();
         let mut sources = Sources::default();
         let file = sources.add("".into(), String::new(), text);
         let (source, mut drawing) = (&sources[file], Self::default());
@@ -112,16 +112,22 @@ impl Drawing {
                 line,
             });
         }
-        let link = |it: &LinkLine, is_off| {
+        let link = |written: &LinkLine, is_off| {
             Some(Link {
-                parent: it.parent.value,
-                child: it.child.as_ref()?.value,
+                parent: written.parent.value,
+                child: written.child.as_ref()?.value,
                 is_off,
-                line: source.line(it.span.start) - 1,
+                line: source.line(written.span.start) - 1,
             })
         };
-        let on = parsed.links.iter().filter_map(|it| link(it, false));
-        let off = parsed.off_links.iter().filter_map(|it| link(it, true));
+        let on = parsed
+            .links
+            .iter()
+            .filter_map(|written| link(written, false));
+        let off = parsed
+            .off_links
+            .iter()
+            .filter_map(|written| link(written, true));
         drawing.links = on.chain(off).collect();
         drawing.notes = lines.iter().enumerate().filter_map(note).collect();
         drawing.name = parsed.name;
@@ -146,7 +152,7 @@ impl Drawing {
         for (parent, mut children) in children {
             children.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
             self.children
-                .insert(parent, children.into_iter().map(|it| it.1).collect());
+                .insert(parent, children.into_iter().map(|(_, id)| id).collect());
         }
     }
 
@@ -183,8 +189,8 @@ impl Drawing {
     }
 }
 
-fn note((line, it): (usize, &Line)) -> Option<Note> {
-    let tokens = Lexer::new(it.text.strip_prefix(NOTE)?, 0).take(4);
+fn note((line, content): (usize, &Line)) -> Option<Note> {
+    let tokens = Lexer::new(content.text.strip_prefix(NOTE)?, 0).take(4);
     match &tokens.collect::<Result<Vec<_>, _>>().ok()?[..] {
         [x, y, text] if text.quoted => Some(Note {
             x: setting::number(x.verbatim).ok()?,

@@ -64,8 +64,8 @@ impl Edit {
         match self {
             Self::Add(key, at, pin) => draft.add(key, *at, *pin)?,
             Self::Link(parent, child) => draft.link(draft.card(*parent)?, draft.card(*child)?)?,
-            Self::Cut(Pin::Top(id)) => draft.cut(|it| it.child == *id),
-            Self::Cut(Pin::Bottom(id)) => draft.cut(|it| it.parent == *id),
+            Self::Cut(Pin::Top(id)) => draft.cut(|link| link.child == *id),
+            Self::Cut(Pin::Bottom(id)) => draft.cut(|link| link.parent == *id),
             Self::Move(items, by) => draft.shift(items, *by),
             Self::Delete(items) => draft.delete(items),
             Self::Duplicate(tops) => branches::duplicate(draft, tops)?,
@@ -106,7 +106,7 @@ impl Draft<'_> {
             Some(Pin::Bottom(_)) if key == "root" => return Err(ROOT_AS_CHILD.into()),
             Some(Pin::Top(child)) => {
                 self.most_children(key)?;
-                self.cut(|it| it.child == child);
+                self.cut(|link| link.child == child);
                 self.add_link(new, child, false);
             }
             Some(Pin::Bottom(parent)) => {
@@ -136,11 +136,11 @@ impl Draft<'_> {
             .drawing
             .branches(&[child.id])
             .iter()
-            .any(|it| it.id == parent.id)
+            .any(|card| card.id == parent.id)
         {
             return Err("That would make a cycle: a node cannot be beneath itself.".into());
         }
-        self.cut(|it| it.child == child.id);
+        self.cut(|link| link.child == child.id);
         self.add_link(parent.id, child.id, false);
         Ok(())
     }
@@ -166,15 +166,15 @@ impl Draft<'_> {
 
     fn delete(&mut self, items: &[Item]) {
         let items: HashSet<_> = items.iter().collect();
-        self.cut(|it| {
-            [it.parent, it.child]
+        self.cut(|link| {
+            [link.parent, link.child]
                 .iter()
                 .any(|&id| items.contains(&Item::Node(id)))
         });
         for item in items {
             let line = match *item {
-                Item::Node(id) => self.drawing.card(id).map(|it| it.line),
-                Item::Note(index) => self.drawing.notes.get(index).map(|it| it.line),
+                Item::Node(id) => self.drawing.card(id).map(|card| card.line),
+                Item::Note(index) => self.drawing.notes.get(index).map(|note| note.line),
             };
             if let Some(line) = line {
                 self.remove(line);
@@ -199,10 +199,12 @@ impl Draft<'_> {
         }
         let old = self.fields(card).iter().zip(&card.settings);
         let settings = entry.fields.iter().map_while(|field| {
-            let kept = old.clone().find(|(it, _)| it.name == field.name);
+            let kept = old
+                .clone()
+                .find(|(old_field, _)| old_field.name == field.name);
             Some(format!(
                 " {}",
-                quoted(kept.map(|it| it.1).or(field.default.as_ref())?)
+                quoted(kept.map(|(_, value)| value).or(field.default.as_ref())?)
             ))
         });
         let line = self.line(card.line);
@@ -220,7 +222,7 @@ impl Draft<'_> {
         if let Some(link) = self.drawing.link_above(old.id) {
             self.add_link(link.parent, new, link.is_off);
         }
-        self.cut(|it| it.child == old.id);
+        self.cut(|link| link.child == old.id);
         (!old.is_root())
             .then_some(())
             .ok_or_else(|| ROOT_AS_CHILD.into())
@@ -232,7 +234,7 @@ impl Draft<'_> {
         let new = self.add_kind(key, [card.x, card.y]);
         self.take_place(card, new)?;
         self.add_link(new, card.id, false);
-        let fields = self.palette.get(key).map_or(0, |it| it.fields.len());
+        let fields = self.palette.get(key).map_or(0, |entry| entry.fields.len());
         self.shift(
             &self.branch(card),
             [0.0, tidy::height(fields) + tidy::GAP[1]],
@@ -242,7 +244,7 @@ impl Draft<'_> {
 
     fn branch(&self, top: &Card) -> Vec<Item> {
         let cards = self.drawing.branches(&[top.id]).into_iter();
-        cards.map(|it| Item::Node(it.id)).collect()
+        cards.map(|card| Item::Node(card.id)).collect()
     }
 
     fn extract(&mut self, card: &Card, path: &str) -> Result<(), String> {
@@ -284,7 +286,7 @@ impl Draft<'_> {
         let rename = |key: &str| {
             let detail = key
                 .strip_prefix(old)
-                .filter(|it| ["", ".position", ".source"].contains(it));
+                .filter(|suffix| ["", ".position", ".source"].contains(suffix));
             detail.map(|detail| format!("{new}{detail}"))
         };
         let mut is_used = false;

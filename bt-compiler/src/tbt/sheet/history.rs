@@ -57,7 +57,7 @@ impl Sheet {
     #[must_use]
     pub fn setting_at(&self, line: usize, byte: usize) -> Option<usize> {
         let mut settings = self.lines.get(line)?.tokens().into_iter().skip(NODE_FIELDS);
-        settings.position(|it| it.span.contains(&byte))
+        settings.position(|token| token.span.contains(&byte))
     }
 
     /// Makes an edit, as one step, and answers what it has added.
@@ -115,14 +115,17 @@ impl Sheet {
     /// Takes the last step back, if there is one.
     pub fn undo(&mut self) {
         self.undone
-            .extend(self.done.pop().map(|it| it.apply(&mut self.lines)));
+            .extend(self.done.pop().map(|splice| splice.apply(&mut self.lines)));
         self.drawing = Drawing::of(&self.lines);
     }
 
     /// Takes it again.
     pub fn redo(&mut self) {
-        self.done
-            .extend(self.undone.pop().map(|it| it.apply(&mut self.lines)));
+        self.done.extend(
+            self.undone
+                .pop()
+                .map(|splice| splice.apply(&mut self.lines)),
+        );
         self.drawing = Drawing::of(&self.lines);
     }
 

@@ -59,13 +59,13 @@ pub fn respell(
     let mut spelled: HashMap<_, _> = drawing
         .cards
         .iter()
-        .map(|it| (it.line, (1, engine.node(it))))
+        .map(|card| (card.line, (1, engine.node(card))))
         .collect();
     spelled.extend(
         drawing
             .links
             .iter()
-            .map(|it| (it.line, (2, engine.link(it)))),
+            .map(|link| (link.line, (2, engine.link(link)))),
     );
     let name = name_line(lines, drawing).zip(drawing.name.as_deref());
     spelled.extend(name.map(|(line, name)| (line, (0, format!("tree {}", quoted(name))))));
@@ -86,7 +86,7 @@ pub fn respell(
     }
     engine
         .differences
-        .sort_by_key(|it| (it.line, it.span.start));
+        .sort_by_key(|difference| (difference.line, difference.span.start));
     Plain {
         text: parts.concat() + &comments,
         differences: engine.differences,
@@ -99,10 +99,10 @@ fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
         drawing
             .links
             .iter()
-            .any(|it| it.parent == id || it.child == id)
+            .any(|link| link.parent == id || link.child == id)
     };
     let free = (1..).filter(|&id| drawing.card(id).is_none() && !is_linked(id));
-    let ids = drawing.cards.iter().map(|it| it.id);
+    let ids = drawing.cards.iter().map(|card| card.id);
     ids.filter(|id| !(1..=i32::MAX.into()).contains(id))
         .zip(free)
         .collect()
@@ -132,13 +132,13 @@ impl Speller<'_, '_> {
         self.differences
             .last_mut()
             .into_iter()
-            .for_each(|it| it.is_mended = false);
+            .for_each(|difference| difference.is_mended = false);
     }
 
     fn encoding(&mut self, encoding: Encoding) {
         let (cards, links) = (&self.drawing.cards, &self.drawing.links);
         let first_matters =
-            cards.iter().any(|it| it.line == 0) || links.iter().any(|it| it.line == 0);
+            cards.iter().any(|card| card.line == 0) || links.iter().any(|link| link.line == 0);
         match encoding {
             Encoding::Utf16 { .. } => {
                 self.mend(
@@ -157,7 +157,7 @@ impl Speller<'_, '_> {
             .iter()
             .rev()
             .skip(1)
-            .rposition(|it| it.end == "\r")
+            .rposition(|line| line.end == "\r")
         {
             let message =
                 "the engine does not end a line at a carriage return alone, so it misses the next";
@@ -168,13 +168,13 @@ impl Speller<'_, '_> {
     fn ties(&mut self) {
         let drawing = self.drawing;
         for parent in &drawing.cards {
-            let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|it| !it.is_off);
+            let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|link| !link.is_off);
             let children = drawing.children(parent.id).iter().filter(runs);
             let children: Vec<_> = children.filter_map(|&id| drawing.card(id)).collect();
-            for pair in children.windows(2).filter(|it| {
-                it[0]
+            for pair in children.windows(2).filter(|pair| {
+                pair[0]
                     .x
-                    .partial_cmp(&it[1].x)
+                    .partial_cmp(&pair[1].x)
                     .is_some_and(std::cmp::Ordering::is_eq)
             }) {
                 let (line, other) = (pair[1].line, pair[0].id);
@@ -195,7 +195,9 @@ impl Speller<'_, '_> {
                 format!("the engine skips a line that begins with `{word}`"),
             );
         }
-        let ends = [0].into_iter().chain(tokens.iter().map(|it| it.span.end));
+        let ends = [0]
+            .into_iter()
+            .chain(tokens.iter().map(|token| token.span.end));
         let mut gaps = ends.zip(tokens).map(|(end, next)| end..next.span.start);
         let text = &self.lines[line].text;
         if let Some(gap) = gaps.find(|gap| text[gap.clone()].contains(|c| !matches!(c, ' ' | '\t')))
@@ -220,7 +222,7 @@ impl Speller<'_, '_> {
         let (tokens, drawing) = (self.lines[link.line].tokens(), self.drawing);
         self.frame(link.line, &tokens, "link");
         for (token, id) in tokens[1..].iter().zip([link.parent, link.child]) {
-            if drawing.card(id).is_some_and(|it| it.line > link.line) {
+            if drawing.card(id).is_some_and(|card| card.line > link.line) {
                 self.mend(
                     link.line,
                     &token.span,
@@ -248,7 +250,10 @@ impl Speller<'_, '_> {
                 "the engine gives this node another id, and so drops its links",
             );
         }
-        let (key, shown) = (entry.map_or(&card.key, |it| &it.key), excerpt(&card.key));
+        let (key, shown) = (
+            entry.map_or(&card.key, |entry| &entry.key),
+            excerpt(&card.key),
+        );
         match entry {
             Some(entry) if entry.is_in_engine && *key == card.key => {}
             Some(entry) if entry.is_in_engine => {
@@ -264,16 +269,16 @@ impl Speller<'_, '_> {
                 format!("the engine has no kind `{shown}`, so this node fails there"),
             ),
         }
-        let [x, y] = [3, 4].map(|it| self.number(line, &tokens[it]));
+        let [x, y] = [3, 4].map(|index| self.number(line, &tokens[index]));
         let mut text = format!("node {} {} {x} {y}", self.id(card.id), key_token(key));
-        let fields = entry.map_or(&[][..], |it| &it.fields);
+        let fields = entry.map_or(&[][..], |entry| &entry.fields);
         for (index, token) in tokens[NODE_FIELDS..].iter().enumerate() {
             let known = self.differences.len();
             let value = fields
                 .get(index)
-                .map_or_else(|| token.text(), |it| self.setting(line, token, it));
+                .map_or_else(|| token.text(), |field| self.setting(line, token, field));
             // It has been told that the engine lacks the whole node.
-            if entry.is_none_or(|it| !it.is_in_engine) {
+            if entry.is_none_or(|entry| !entry.is_in_engine) {
                 self.differences.truncate(known);
             }
             text.extend([" ", &quoted(&value)]);
@@ -341,11 +346,11 @@ impl Speller<'_, '_> {
             (SettingType::Position, _, Ok(ours)) => {
                 let mut parts = text
                     .split(' ')
-                    .filter(|it| !it.is_empty())
+                    .filter(|part| !part.is_empty())
                     .map(engine_number);
                 let theirs = [(); 3].map(|()| parts.next().flatten().unwrap_or(0.0));
-                let [ours, theirs] =
-                    [ours, theirs].map(|it| it.map(|it| (it + 0.0).to_string()).join(" "));
+                let [ours, theirs] = [ours, theirs]
+                    .map(|position| position.map(|number| (number + 0.0).to_string()).join(" "));
                 if ours == theirs {
                     return text;
                 }
@@ -357,7 +362,7 @@ impl Speller<'_, '_> {
                 ours
             }
             (SettingType::Path, ..) => self.path(line, token),
-            _ => match setting::choice(&field.words, &text).map(|it| &field.words[it]) {
+            _ => match setting::choice(&field.words, &text).map(|index| &field.words[index]) {
                 Ok(word) if *word != text => {
                     if word != "==" {
                         self.mend(line, span, format!("the engine reads {shown:?} as `==`"));
@@ -371,7 +376,8 @@ impl Speller<'_, '_> {
 
     fn path(&mut self, line: usize, token: &Token<'_>) -> String {
         let text = token.text();
-        let Some(plain) = (self.locate)(&[&text, token.verbatim]).filter(|it| *it != text) else {
+        let Some(plain) = (self.locate)(&[&text, token.verbatim]).filter(|path| *path != text)
+        else {
             return if token.verbatim.contains('\\') {
                 token.verbatim.replace(r"\\", "/").replace('\\', "/")
             } else {

@@ -26,7 +26,7 @@ impl Line {
 
     /// Where its tokens end, and a comment may begin.
     pub fn end_of_tokens(&self) -> usize {
-        self.tokens().last().map_or(0, |it| it.span.end)
+        self.tokens().last().map_or(0, |token| token.span.end)
     }
 
     /// Replaces a token, or adds one after the last.

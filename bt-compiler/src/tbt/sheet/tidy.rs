@@ -21,9 +21,13 @@ pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
         Some(link) => tops.contains(&id) && !tops.contains(&link.parent),
         None => tops.is_empty() || tops.contains(&id),
     };
-    let mut cards: Vec<_> = drawing.cards.iter().filter(|it| is_top(it.id)).collect();
-    cards.sort_by_key(|it| !it.is_root());
-    let ids: Vec<_> = cards.iter().map(|it| it.id).collect();
+    let mut cards: Vec<_> = drawing
+        .cards
+        .iter()
+        .filter(|card| is_top(card.id))
+        .collect();
+    cards.sort_by_key(|card| !card.is_root());
+    let ids: Vec<_> = cards.iter().map(|card| card.id).collect();
     // Chosen branches each keep their place, and so their order.
     for group in ids.chunks(if tops.is_empty() { ids.len().max(1) } else { 1 }) {
         lay_out(draft, &drawing.branches(group));
@@ -37,9 +41,10 @@ fn lay_out(draft: &mut Draft<'_>, cards: &[&Card]) {
     for card in cards {
         let parent = drawing
             .link_above(card.id)
-            .and_then(|it| drawing.card(it.parent));
-        let below =
-            |it: &Card| Some(places.get(&it.id)?[1] + height(draft.fields(it).len()) + GAP[1]);
+            .and_then(|link| drawing.card(link.parent));
+        let below = |above: &Card| {
+            Some(places.get(&above.id)?[1] + height(draft.fields(above).len()) + GAP[1])
+        };
         let y = parent.and_then(below).unwrap_or(cards[0].y);
         places.insert(card.id, [column, y]);
         if drawing.children(card.id).is_empty() {
@@ -50,7 +55,7 @@ fn lay_out(draft: &mut Draft<'_>, cards: &[&Card]) {
         let children = drawing.children(card.id);
         if let (Some(first), Some(last)) = (children.first(), children.last()) {
             let x = f32::midpoint(places[first][0], places[last][0]).round();
-            places.entry(card.id).and_modify(|it| it[0] = x);
+            places.entry(card.id).and_modify(|place| place[0] = x);
         }
     }
     for card in cards {

@@ -24,10 +24,12 @@ impl Change {
         match self {
             Self::Key(key, text) => {
                 let outcome = match text.trim().to_lowercase().as_str() {
-                    "" | "empty" => tree.set_key(key, Value::Empty).map_err(|it| it.to_string()),
+                    "" | "empty" => tree
+                        .set_key(key, Value::Empty)
+                        .map_err(|error| error.to_string()),
                     text => {
                         let entry = format!("{key} {}", text.replace(',', " "));
-                        tree.set_keys(&entry).map_err(|it| it.to_string())
+                        tree.set_keys(&entry).map_err(|error| error.to_string())
                     }
                 };
                 outcome.map_or_else(
@@ -84,7 +86,10 @@ impl Default for Controls {
 
 impl Controls {
     pub fn now(&self) -> f64 {
-        self.counted + self.since.map_or(0.0, |it| it.elapsed().as_secs_f64())
+        self.counted
+            + self
+                .since
+                .map_or(0.0, |since| since.elapsed().as_secs_f64())
     }
 
     pub fn should_pause(&mut self) -> bool {
@@ -118,7 +123,7 @@ impl Controls {
     }
 
     pub fn force(&mut self, row: usize, result: Option<Status>) {
-        self.forced.retain(|it| it.0 != row);
+        self.forced.retain(|&(forced_row, _)| forced_row != row);
         if let Some(result) = result.filter(|_| self.forced.len() < MAX_MARKS) {
             self.forced.push((row, result));
         }
@@ -150,7 +155,7 @@ impl Controls {
             frame.hit = frame
                 .events
                 .iter()
-                .position(|it| self.breakpoints.contains(it));
+                .position(|event| self.breakpoints.contains(event));
         }
         if frame.hit.is_some() || self.pace == Pace::Stepping {
             self.pace = Pace::Stopped;
@@ -161,7 +166,7 @@ impl Controls {
         let forced = self
             .forced
             .iter()
-            .map(|&(row, it)| (row, it == Status::Success));
+            .map(|&(row, status)| (row, status == Status::Success));
         json!({
             "epoch": self.epoch,
             "breakpoints": self.breakpoints,

@@ -9,7 +9,7 @@ use crate::watch::profile::outline::Row;
 pub(super) fn node(&Row { node, parent }: &Row) -> Node {
     let mut kinds = KINDS.iter().chain(&CONTROLS).chain([&LOCAL]);
     let kind = kinds
-        .find(|it| it.key == node.kind())
+        .find(|kind| kind.key == node.kind())
         .unwrap_or(&EXPRESSION);
     let Spelling { head, settings } = node.__spelling();
     let detail = settings.iter().map(|&(name, is_named, value)| {
@@ -25,8 +25,8 @@ pub(super) fn node(&Row { node, parent }: &Row) -> Node {
     let left_out = kind
         .settings
         .iter()
-        .filter(|it| settings.iter().all(|(name, ..)| *name != it.name));
-    let defaults = left_out.filter_map(|it| Some((it.name, it.default?, true)));
+        .filter(|setting| settings.iter().all(|(name, ..)| *name != setting.name));
+    let defaults = left_out.filter_map(|setting| Some((setting.name, setting.default?, true)));
     let settings = given
         .chain(defaults)
         .map(|(name, value, is_default)| Setting {

@@ -34,7 +34,7 @@ impl History {
         while self
             .frames
             .front()
-            .is_some_and(|it| it.1.time + SPAN < frame.time)
+            .is_some_and(|oldest| oldest.1.time + SPAN < frame.time)
         {
             self.frames.pop_front();
         }
@@ -45,11 +45,13 @@ impl History {
 
     #[cfg(feature = "reload")]
     pub fn last_mut(&mut self) -> Option<&mut Frame> {
-        self.frames.back_mut().map(|it| Arc::make_mut(&mut it.1))
+        self.frames
+            .back_mut()
+            .map(|last| Arc::make_mut(&mut last.1))
     }
 
     pub fn since(&self, serial: u64) -> Vec<Framed> {
-        let first = self.frames.partition_point(|it| it.1.serial < serial);
+        let first = self.frames.partition_point(|entry| entry.1.serial < serial);
         self.frames.range(first..).cloned().collect()
     }
 

@@ -117,10 +117,10 @@ impl Reply {
     /// The file of this path, from a list of paths and texts.
     #[must_use]
     pub fn file(files: &[(&str, &str)], path: &str) -> Option<Self> {
-        let path = Some(path.trim_start_matches('/')).filter(|it| !it.is_empty());
+        let path = Some(path.trim_start_matches('/')).filter(|path| !path.is_empty());
         let (path, text) = files
             .iter()
-            .find(|it| it.0 == path.unwrap_or("index.html"))?;
+            .find(|(name, _)| *name == path.unwrap_or("index.html"))?;
         let media_type = match path.rsplit('.').next() {
             Some("html") => "text/html; charset=utf-8",
             Some("css") => "text/css; charset=utf-8",

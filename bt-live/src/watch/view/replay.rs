@@ -55,7 +55,7 @@ impl Replay {
     ///
     /// If the file is no recording, or is damaged anywhere but in its last line.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let mut file = BufReader::new(File::open(path).map_err(|it| it.to_string())?);
+        let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
         let first = read_line(&mut file).unwrap_or_default();
         let head: Json = serde_json::from_slice(&first).unwrap_or_default();
         if head["format"] != FORMAT {
@@ -116,10 +116,10 @@ impl Replay {
                 .parameter("agent")
                 .parse()
                 .ok()
-                .filter(|&it| it < self.parts())?;
+                .filter(|&part| part < self.parts())?;
             return Some(
                 self.show(part)
-                    .map_or_else(|it| Reply::refusal(500, &it), |()| Reply::data(&true)),
+                    .map_or_else(|error| Reply::refusal(500, &error), |()| Reply::data(&true)),
             );
         }
         let (part, shown) = &*lock(&self.shown);
@@ -129,15 +129,21 @@ impl Replay {
                 let agent = self.part(*part, &tree.name);
                 let mut news =
                     json!({ "game": 0, "now": last.time, "agent": agent, "isReplay": true });
-                let is_known = call.parameter("from").parse::<u64>().is_ok_and(|it| it > 0);
+                let is_known = call
+                    .parameter("from")
+                    .parse::<u64>()
+                    .is_ok_and(|serial| serial > 0);
                 add_frames(&mut news, if is_known { &[] } else { &shown.frames }, 0);
                 news
             }
             ("GET", "/private/agents") => {
                 let search = call.parameter("search");
                 let parts = (0..self.parts()).map(|part| self.part(part, &tree.name));
-                let is_found =
-                    |it: &Json| it["name"].as_str().is_some_and(|it| it.contains(&*search));
+                let is_found = |part: &Json| {
+                    part["name"]
+                        .as_str()
+                        .is_some_and(|name| name.contains(&*search))
+                };
                 let parts: Vec<_> = parts.filter(is_found).collect();
                 json!({
                     "total": self.parts(),
@@ -167,7 +173,7 @@ fn read_line(file: &mut BufReader<File>) -> Result<Vec<u8>, String> {
 
 fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Result<Chapter, String> {
     file.seek(SeekFrom::Start(offset))
-        .map_err(|it| it.to_string())?;
+        .map_err(|error| error.to_string())?;
     let (mut chapter, mut tree, mut fields) = (Chapter::default(), None, Map::new());
     for number in first.. {
         let damaged = |why: &dyn std::fmt::Display| format!("line {number} is damaged: {why}");
@@ -189,16 +195,18 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
             Some(Line::Chapter(_)) | None => {}
             Some(Line::Summary(summary)) => chapter.summary = Some(summary),
             Some(Line::Tree(new)) => {
-                let mut parents = new.nodes.iter().map(|it| it.parent).enumerate();
-                if !parents.all(|(index, parent)| parent.map_or(index == 0, |it| it < index)) {
+                let mut parents = new.nodes.iter().map(|node| node.parent).enumerate();
+                if !parents
+                    .all(|(index, parent)| parent.map_or(index == 0, |parent| parent < index))
+                {
                     return Err(damaged(&"a node comes before its parent"));
                 }
                 tree = Some(Arc::new(new));
             }
             Some(Line::Frame(mut changed)) => {
                 fields.append(&mut changed);
-                let mut frame = Frame::deserialize(&fields).map_err(|it| damaged(&it))?;
-                let tree = tree.clone().filter(|it| it.version == frame.version);
+                let mut frame = Frame::deserialize(&fields).map_err(|error| damaged(&error))?;
+                let tree = tree.clone().filter(|tree| tree.version == frame.version);
                 let tree = tree.ok_or_else(|| damaged(&"its tree is missing"))?;
                 if chapter.frames.len() == MAX_FRAMES_IN_CHAPTER {
                     return Err(damaged(&"its chapter has over 10,000 frames"));

@@ -138,7 +138,7 @@ impl Roster {
         }
         self.round_began = now;
         self.round += u64::from(std::mem::take(&mut self.anyone_came));
-        (self.present).retain(|_, it| self.round - it.round <= PATIENCE);
+        (self.present).retain(|_, presence| self.round - presence.round <= PATIENCE);
         true
     }
 
@@ -147,18 +147,21 @@ impl Roster {
     }
 
     pub fn first(&self) -> Option<&Arc<Agent>> {
-        let agents = self.present.values().map(|it| &it.agent);
+        let agents = self.present.values().map(|presence| &presence.agent);
         agents.min_by_key(|agent| agent.number)
     }
 
     /// The agents in no order, and the table of each tree that they run.
     pub fn list(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
         let mut tables: Vec<&[NodeInfo]> = Vec::new();
-        let agents = self.present.values().map(|it| {
-            if !tables.iter().any(|known| std::ptr::eq(*known, it.nodes)) {
-                tables.push(it.nodes);
+        let agents = self.present.values().map(|presence| {
+            if !tables
+                .iter()
+                .any(|known| std::ptr::eq(*known, presence.nodes))
+            {
+                tables.push(presence.nodes);
             }
-            Arc::clone(&it.agent)
+            Arc::clone(&presence.agent)
         });
         (agents.collect(), tables)
     }

@@ -93,7 +93,8 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
 }
 
 fn change(call: &Call, shared: &Shared) -> bool {
-    let [what, name, value] = ["what", "name", "value"].map(|it| call.parameter(it).into_owned());
+    let [what, name, value] =
+        ["what", "name", "value"].map(|name| call.parameter(name).into_owned());
     let controls = &mut shared.focus().controls;
     match (what.as_str(), name.parse(), value.as_str()) {
         ("key", ..) => controls.request(Change::Key(name, value)),
@@ -110,9 +111,11 @@ fn change(call: &Call, shared: &Shared) -> bool {
 /// Adds frames, and the trees that they need beyond a known version.
 pub(super) fn add_frames(news: &mut Json, frames: &[Framed], known: u64) {
     let versions = frames.chunk_by(|a, b| a.0.version == b.0.version);
-    let trees = versions.map(|it| &*it[0].0).filter(|it| it.version > known);
+    let trees = versions
+        .map(|run| &*run[0].0)
+        .filter(|tree| tree.version > known);
     news["trees"] = json!(trees.collect::<Vec<_>>());
-    news["frames"] = json!(frames.iter().map(|it| &*it.1).collect::<Vec<_>>());
+    news["frames"] = json!(frames.iter().map(|entry| &*entry.1).collect::<Vec<_>>());
 }
 
 fn agents(shared: &Shared, search: &str) -> Json {
@@ -125,7 +128,7 @@ fn agents(shared: &Shared, search: &str) -> Json {
     let found: Vec<_> = agents.iter().filter(matches).collect();
     let (errors, warnings): (Vec<_>, Vec<_>) = tables.into_iter().map(complaints).unzip();
     let [errors, warnings] = [errors, warnings].map(|texts| {
-        let texts = texts.into_iter().filter(|it| !it.is_empty());
+        let texts = texts.into_iter().filter(|text| !text.is_empty());
         texts.collect::<std::collections::BTreeSet<_>>()
     });
     json!({

@@ -32,7 +32,7 @@ behavior_tree! {
             @if let Some(enemy) = cx.enemy as Option<Enemy> { enemy.distance < 3.0 },
             @for post in cx.posts as [u32] { post > 1 },
             @match self.ammo { 0 => @idle, rounds => { volley(rounds) } },
-            utility_selector { 1.0 => true, cx.enemy.map_or(0.0, |it| it.distance) => false },
+            utility_selector { 1.0 => true, cx.enemy.map_or(0.0, |enemy| enemy.distance) => false },
             {
                 let Some(first) = cx.posts.first() else { return false };
                 if *first > cx.posts.last()? - 1 {
