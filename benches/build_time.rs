@@ -17,7 +17,8 @@ const BUILDS: [(&str, &[&str]); 3] = [
     ("release", &["build", "--release"]),
 ];
 
-/// One build can take twice as long as the next on a busy machine, so the best counts.
+/// The best of this many builds counts, since one can take twice as long as the next on a busy
+/// machine.
 const ROUNDS: usize = 3;
 
 const PRELUDE: &str = "
@@ -104,7 +105,7 @@ fn seconds_to_build(folder: &Path, top: &str, arguments: &[&str]) -> Result<f64,
     Ok(start.elapsed().as_secs_f64())
 }
 
-/// Conditions, actions, tasks and waits in equal parts.
+/// Returns the source of a leaf. Conditions, actions, tasks and waits come in equal parts.
 fn leaf(id: usize) -> String {
     match id % 4 {
         0 => format!("cx.test({id})"),
@@ -123,7 +124,7 @@ fn wide(nodes: usize) -> String {
     )
 }
 
-/// Towers of 127 levels side by side, since no tree may be deeper.
+/// Returns the source of branches of 127 levels side by side, since no tree may be deeper.
 fn deep(nodes: usize) -> String {
     let tower = |levels: std::ops::Range<usize>| {
         levels.fold(leaf(1), |inner, id| {

@@ -95,10 +95,10 @@ behavior_tree! {
     }
 }
 
-/// The pool's one place.
+/// The pool has this one slot.
 struct Slot {
     runner: Runner<Wolf>,
-    /// `None` while the wolf is in the pool.
+    /// The body is `None` while the wolf is in the pool.
     body: Option<ObjectId>,
     bites: u32,
 }

@@ -59,7 +59,7 @@ pub(crate) fn svg(rows: &[Row]) -> String {
     )
 }
 
-/// The hand-written dot is a ring, since ours usually sits inside it.
+/// Draws a contender's dot. The hand-written one is a ring, since bt's usually sits inside it.
 fn dot(name: &str, color: &str, x: f64, y: f64) -> String {
     if name == "hand-written" {
         format!(

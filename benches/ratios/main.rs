@@ -13,10 +13,10 @@ use workloads::{Crowd, Workload};
 
 const ROUNDS: usize = 60;
 const ROUND: Duration = Duration::from_millis(4);
-/// A contender whose one frame takes longer than a round gets fewer of them.
+/// This is a contender's time budget. One whose frame takes longer than a round gets fewer rounds.
 const PATIENCE: Duration = Duration::from_secs(3);
 
-/// What the names of other ways to run generated code begin with.
+/// The names of other ways to run generated code begin with this prefix.
 const VARIANT: &str = "bt, ";
 
 struct Row {

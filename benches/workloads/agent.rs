@@ -2,11 +2,11 @@
 
 use bt_core::{Status, Task};
 
-/// What a tree runs on.
+/// A game is the context that a benchmark's tree runs on.
 pub trait Game: Sized + 'static {
     fn new(index: u32) -> Self;
 
-    /// What happens between two ticks.
+    /// Changes the game's state between two ticks.
     fn advance(&mut self);
 
     fn checksum(&self) -> u32;
@@ -97,7 +97,7 @@ impl Agent {
         }
     }
 
-    /// How many ticks a move that starts now takes.
+    /// Returns how many ticks a move that starts now takes.
     #[inline]
     pub fn move_length(&self) -> u8 {
         2 + (self.rng >> 20 & 7) as u8

@@ -80,7 +80,7 @@ impl<B: for<'a> Task<(&'a mut Colonist, &'a mut Site)>> Crowd for Colonies<B> {
     }
 }
 
-/// Every plan is a walk and then something to do there.
+/// In the hand-written colonist, every plan is a walk and then something to do there.
 #[derive(Default)]
 struct HandWritten {
     plan: Plan,
@@ -126,7 +126,7 @@ impl HandWritten {
         }
     }
 
-    /// Whether the plan is done.
+    /// Advances the plan, and returns whether it is done.
     #[inline]
     fn go_on(&mut self, me: &mut Colonist, site: &mut Site, dt: f32) -> bool {
         if !self.is_there {

@@ -20,7 +20,7 @@ const CONE: f32 = 0.573_576_4;
 pub struct Hunter {
     position: Vector,
     facing: Vector,
-    /// It runs in a circle.
+    /// The prey runs in a circle.
     prey: Vector,
     post: usize,
     strikes: u32,

@@ -19,7 +19,7 @@ behavior_tree! {
     }
 }
 
-/// What the game does to the fields between ticks.
+/// Changes the watched fields, as a game would between ticks.
 #[inline]
 fn stir(agent: &Agent, alarms: &mut u8, noises: &mut u8) {
     if agent.rng >> 20 == 0 {
@@ -83,7 +83,7 @@ impl Watch {
 }
 
 impl HandWritten {
-    /// The state that this tick begins in.
+    /// Returns the state that this tick begins in.
     #[inline]
     fn choose(&mut self, agent: &mut Agent) -> State {
         let state = match self.state {

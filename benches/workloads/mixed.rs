@@ -31,7 +31,7 @@ pub struct HandWritten {
     state: State,
 }
 
-/// A move with no steps left is not running.
+/// This is the hand-written machine's state. A move with no steps left is not running.
 #[derive(Clone, Copy, Default)]
 enum State {
     #[default]

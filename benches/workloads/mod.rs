@@ -105,7 +105,7 @@ impl Workload {
         let [boxed, bonsai, lite] = [Rc::clone(&shape), Rc::clone(&shape), shape];
         self.contenders
             .push(Contender::new("Box<dyn>", move || Boxed::new(&boxed)));
-        // A million of these take gigabytes.
+        // A million agents of these contenders take gigabytes.
         if self.agents <= 10_000 {
             self.contenders.extend([
                 Contender::peer("bonsai-bt", move || Bonsai::new(&bonsai)),
@@ -117,7 +117,7 @@ impl Workload {
 
     /// # Panics
     ///
-    /// Unless all contenders do the same work.
+    /// Panics unless all contenders do the same work.
     pub fn assert_that_contenders_agree(&self) {
         let (sum, aborts) = self.contenders[0].sample();
         for contender in &self.contenders[1..] {
@@ -149,7 +149,7 @@ impl Contender {
         })
     }
 
-    /// Another crate. None of them has abort hooks.
+    /// Makes a contender for another behavior-tree crate. None of those has abort hooks.
     fn peer<G: Game, B: Task<G> + 'static>(
         name: &'static str,
         brain: impl Fn() -> B + 'static,
@@ -176,7 +176,7 @@ impl Contender {
         }
     }
 
-    /// Agents that have run long enough to be spread over the tree's branches.
+    /// Returns agents that have run long enough to be spread over the tree's branches.
     pub fn warmed_up(&self, agents: u32) -> Box<dyn Crowd> {
         let mut crowd = (self.build)(agents);
         (0..(20_000_000 / agents).clamp(32, 2_000)).for_each(|_| crowd.frame());

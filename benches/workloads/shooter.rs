@@ -167,7 +167,7 @@ shooter!(
 #[derive(Default)]
 pub struct HandWritten {
     plan: Plan,
-    /// How far into its plan it is.
+    /// The stage says how far into its plan the soldier is.
     stage: u8,
     steps: u8,
     move_id: u8,

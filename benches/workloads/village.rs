@@ -8,7 +8,7 @@ use bt_core::prelude::*;
 use super::agent::{Agent, Game, Move, Moves};
 use super::{Contender, Crowd, Workload, totals};
 
-/// Its shortest rest is `REST` frames.
+/// A villager's shortest rest is `REST` frames.
 pub struct Villager<const REST: u32>(Agent);
 
 impl<const REST: u32> Villager<REST> {
@@ -69,7 +69,7 @@ routine!(Routine);
 // As in a game, each type is ticked from one place, and so is inlined like the hand-written one.
 routine!(Sleeper);
 
-/// Eight bytes, polled on every frame.
+/// The hand-written machine takes eight bytes, and is polled on every frame.
 #[derive(Default)]
 struct HandWritten {
     alarm: bool,
@@ -80,7 +80,8 @@ struct HandWritten {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
-    /// Waits before the walk or after it. They come first, so that one comparison finds both.
+    /// The villager waits before the walk or after it. These two variants come first, so that one
+    /// comparison finds both.
     Before,
     After,
     #[default]
@@ -142,7 +143,7 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
     }
 }
 
-/// Everybody's trees or machines, apart from the agents themselves.
+/// This holds the trees or machines of all agents, apart from the agents themselves.
 trait Minds<G> {
     fn alarm(&mut self, index: usize);
 

@@ -24,7 +24,7 @@ macro_rules! wide {
             }
         }
 
-        /// No leaf has state, so neither has the machine.
+        /// The hand-written machine has no state, since no leaf has any.
         #[derive(Default)]
         pub struct HandWritten;
 

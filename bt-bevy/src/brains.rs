@@ -23,7 +23,7 @@ impl<T, C: Context> AnyBrain<C> for T where
 {
 }
 
-/// What the [`Behavior`] of an entity with a [`Brain`] holds.
+/// The [`Behavior`] of an entity with a [`Brain`] holds this type of tree.
 pub type BoxedTree<C = DefaultContext> = Box<dyn AnyBrain<C>>;
 
 /// The name of one of the [`Brains`]. Inserting it gives the entity that tree, in place of any other
@@ -49,7 +49,8 @@ type Maker<C> = Box<dyn Fn() -> BoxedTree<C> + Send + Sync>;
 pub struct Brains<C: Context = DefaultContext>(BTreeMap<String, Maker<C>>);
 
 impl<C: Context> Brains<C> {
-    /// Offers a tree, in place of an earlier one of that name. Agents that have that one keep it.
+    /// Registers a tree, in place of an earlier one of that name. Agents that have the earlier one
+    /// keep it.
     pub fn add<T: AnyBrain<C> + 'static>(
         &mut self,
         name: impl Into<String>,

@@ -12,10 +12,11 @@ use crate::random::Dice;
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context};
 
-/// Warnings about running trees that were removed with no abort, each known by its dice.
+/// This resource holds warnings about running trees that were removed with no abort. Each tree is
+/// recognized by the state of its random generator.
 ///
-/// They wait, because `move_components` takes the context away first and the tree after it, just as
-/// a mistake would, and only then puts the tree on its new entity.
+/// The warnings are delayed, because `move_components` takes the context away first and the tree
+/// after it, just as a mistake would, and only then puts the tree on its new entity.
 #[derive(Resource)]
 pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(Dice, String)>, PhantomData<T>);
 
@@ -25,7 +26,8 @@ impl<T: Send + Sync + 'static> Default for Missing<T> {
     }
 }
 
-/// Bevy triggers `Discard` once, before a despawn, a removal or a replacement takes anything away.
+/// Aborts a tree that is leaving its entity. Bevy triggers `Discard` once, before a despawn, a
+/// removal or a replacement takes anything away.
 pub(crate) fn abort<T, C>(
     discard: On<Discard<Behavior<T>>>,
     mut access: ParamSet<(ValidAgents<T, C>, AllBehaviors<T>)>,
@@ -77,7 +79,8 @@ pub(crate) fn report_missing<T: Send + Sync + 'static>(mut missing: ResMut<Missi
     }
 }
 
-/// A level's resources may go before its entities, and no run condition holds an observer back.
+/// Fetching the agents can fail, since a level's resources may go before its entities, and an
+/// observer has no run condition.
 type ValidAgents<'w, 's, T, C> = Result<AllAgents<'w, 's, T, C>, SystemParamValidationError>;
 type AllBehaviors<'w, 's, T> = Unfiltered<'w, 's, &'static Behavior<T>>;
 

@@ -3,8 +3,8 @@
 use bevy_ecs::prelude::*;
 use bt_core::ObjectId;
 
-/// Mixed with the entity to seed each [`Behavior`](crate::Behavior) as it is inserted. Without
-/// this resource it is 0, so every run of the game draws the same numbers.
+/// This seed is mixed with the entity to seed each [`Behavior`](crate::Behavior) as it is inserted.
+/// Without this resource the seed is 0, so every run of the game draws the same numbers.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BehaviorSeed(pub u64);
 
@@ -30,7 +30,7 @@ impl Dice {
         }
     }
 
-    /// At least 0 and less than 1.
+    /// Returns a number that is at least 0 and less than 1.
     #[expect(clippy::cast_precision_loss, reason = "24 bits fit")]
     pub(crate) fn roll(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);

@@ -17,7 +17,7 @@ pub struct Serial<P = ()>(PhantomData<P>);
 
 pub trait Sealed {}
 
-/// [`Parallel`] or [`Serial`].
+/// A context shares its system parameter in one of two ways: [`Parallel`] or [`Serial`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` does not say how agents share it",
     note = "write `Parallel<{Self}>` to read it, or `Serial<{Self}>` to write it"
@@ -48,7 +48,8 @@ pub trait Sharing: Sealed + 'static {
     );
 }
 
-/// What is done to each row. A closure cannot say that `'w` and `'s` outlive its arguments.
+/// A visitor is called for each row. It is a trait, since a closure cannot say that `'w` and `'s`
+/// outlive its arguments.
 pub trait Visit<'w, 's, S: Sharing + ?Sized, D: IterQueryData, B>: Sync {
     fn visit<'a>(&'a self, row: QueryItem<'a, 's, D>, lent: S::Lent<'a, 'w, 's>, batch: &'a mut B)
     where

@@ -12,7 +12,7 @@ use crate::load::{Options, load};
 use crate::output::count;
 use crate::{Failure, output};
 
-/// Raised when a field of the JSON report changes its meaning or goes away.
+/// Raise this version when a field of the JSON report changes its meaning or goes away.
 const JSON_VERSION: u32 = 1;
 
 #[derive(clap::Args)]

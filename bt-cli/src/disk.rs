@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 
-/// The files that are named, and the trees in the folders that are, each once.
+/// Returns the files in `paths` and the trees in its folders, each once.
 pub fn trees(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
@@ -46,7 +46,7 @@ pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             Ok(entry) if entry.file_type().is_file() && is_tree(entry.path()) => {
                 files.push(entry.into_path());
             }
-            // A link that leads in a circle or nowhere hides no tree, unless it is named like one.
+            // A circular or broken link is ignored, unless it is named like a tree.
             Err(error)
                 if error
                     .path()
@@ -80,7 +80,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("the file is read-only"));
     }
-    // Made as any file is, since a temporary one would be private.
+    // A temporary file would be private, so this one gets the usual permissions.
     let create = |name: &Path| fs::File::create_new(name);
     let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     new.as_file_mut().write_all(bytes)?;

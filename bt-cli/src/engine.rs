@@ -1,4 +1,4 @@
-//! Where the engine would read a tree's files otherwise.
+//! Finds the places where the engine would read a tree's files differently.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -64,7 +64,7 @@ pub fn check(
     found
 }
 
-/// The engine's spelling of a file that has been read.
+/// Formats a file that has been read, as the engine would write it.
 pub fn plain(
     bytes: &[u8],
     file: FileId,
@@ -89,8 +89,9 @@ pub fn plain(
     })
 }
 
-/// Where no asset folder is named, it is taken to be the one in which the path was found. A file
-/// that is named with no folder at all, and lies beside its includer, is then named from here.
+/// Returns the path by which the engine finds a subtree. If no asset folder is named, it is taken
+/// to be the folder in which the path was found. A bare file name that lies beside its includer is
+/// then named from the working directory.
 fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project) -> Option<String> {
     let names = written
         .components()

@@ -55,7 +55,8 @@ impl Fmt {
             .ok_or(Failure::Mistakes)
     }
 
-    /// Whether the file is not plain yet, unless it cannot be read.
+    /// Formats one file. Returns whether it differs from its formatted text, or `None` if it cannot
+    /// be read in full.
     fn rewrite(&self, path: &Path) -> Result<Option<bool>, Failure> {
         let cannot =
             |verb, cause| Failure::Usage(format!("cannot {verb} `{}`: {cause}", path.display()));

@@ -31,7 +31,7 @@ pub struct Options {
 
 /// A file's tree, with its subtrees expanded.
 pub struct Loaded {
-    /// What its `tree` line calls it, or else the file's name.
+    /// The name comes from the file's `tree` line, or else from the file's name.
     pub name: String,
     pub tree: Tree,
     pub diagnostics: Vec<Diagnostic>,
@@ -39,7 +39,7 @@ pub struct Loaded {
 }
 
 impl Options {
-    /// The project that a path is in, with these options on top.
+    /// Returns the project that a path is in, with these options applied.
     pub fn project(&self, path: &Path) -> Result<Project, Failure> {
         let mut project = Project::of(path)?;
         let is_allowed = |lint: &Lint| self.allow.iter().any(|name| name == lint.name());
@@ -59,7 +59,7 @@ impl Options {
     }
 }
 
-/// `unsaved` is what an editor has in place of some files.
+/// Loads a file's tree. `unsaved` holds an editor's bytes, which replace some files on disk.
 pub fn load(
     project: &Project,
     path: &Path,
@@ -120,7 +120,8 @@ impl Loaded {
     }
 }
 
-/// The compiler's hint for an unknown kind speaks of the macro, or guesses at a slip.
+/// Points the hint for an unknown kind at `--kind`. The compiler's own hint speaks of the macro, or
+/// guesses at a typo.
 fn offer_kind_option(tree: &Tree, known: &[Local], diagnostics: &mut [Diagnostic]) {
     let is_unknown = |key: &String| {
         !key.is_empty()

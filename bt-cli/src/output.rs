@@ -8,7 +8,7 @@ use clap::builder::styling::AnsiColor;
 
 use crate::Failure;
 
-/// Prints a result. A reader that has seen enough, as `head` does, is no failure.
+/// Prints a result. A pipe that closes early, as with `head`, is not a failure.
 pub fn result(text: &str) -> Result<(), Failure> {
     finish(io::stdout().lock(), text)
 }

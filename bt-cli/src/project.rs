@@ -1,4 +1,5 @@
-//! What the game's Rust source would tell the macro, as the project file and the manifests tell it.
+//! Reads the project file and the manifests, which tell the command what the game's Rust source
+//! tells the macro.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +49,7 @@ struct ProjectFile {
 }
 
 impl Project {
-    /// That of the nearest project file in or above a path.
+    /// Loads the project of the nearest project file in or above a path.
     pub fn of(path: &Path) -> Result<Self, Failure> {
         let path = std::path::absolute(canonical(path)).unwrap_or_default();
         let Some(root) = path
@@ -172,7 +173,7 @@ impl Project {
     }
 }
 
-/// What `#[node("key")]` would offer, with room for any settings, since only the game knows them.
+/// Makes a kind as `#[node("key")]` would. It accepts any settings, since only the game knows them.
 fn open_kind(key: &str) -> Local {
     let parameter =
         |index| Parameter::compiled(&format!("setting {index}"), Sort::Text, true, Vec::new());
@@ -182,7 +183,8 @@ fn open_kind(key: &str) -> Local {
     }
 }
 
-/// A file that no tree includes itself may be for any of them. Where they differ, the first wins.
+/// Merges two manifests, for a file that no tree includes directly and so may serve any. Where they
+/// differ, the first wins.
 fn merged(mut all: Manifest, mut other: Manifest) -> Manifest {
     other
         .kinds

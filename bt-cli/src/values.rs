@@ -6,7 +6,8 @@ use bt_compiler::model::{Argument, KeyUse, Node, Operand, Operation, Tree, Value
 use bt_compiler::syntax::{Literal, Written};
 use bt_compiler::tbt::setting;
 
-/// A setting. Without a manifest, nobody knows the names of a game's settings.
+/// This is one setting of a node. A setting of a game's kind has no name unless a manifest gives
+/// it.
 pub struct Setting {
     pub name: Option<String>,
     pub literal: String,

@@ -1,4 +1,4 @@
-//! Holds a file to the methods and the declared keys of a manifest, as rustc would.
+//! Checks a file against the methods and the declared keys of a manifest, as rustc would.
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::manifest::{DeclaredKey, Manifest};
@@ -31,7 +31,8 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
     found
 }
 
-/// A key that several trees declare is wrong only if it suits none.
+/// Reports a use that does not suit its key's type. A key that several trees declare is wrong only
+/// if none of their types suits it.
 fn unsuited(tree: &Tree, used: KeyUse, manifest: &Manifest) -> Option<Diagnostic> {
     let key = &tree.keys()[used.key];
     let mut declared = manifest

@@ -10,7 +10,7 @@ const MAX_EXCERPT_CHARS: usize = 80;
 const MAX_LEAD_BYTES: usize = 1000;
 /// How much of a line is shown from the mistake on.
 const MAX_TAIL_CHARS: usize = 100;
-/// The most lines spent on a chain of files.
+/// A message spends at most this many lines on a chain of files.
 const MAX_CHAIN: usize = 12;
 
 macro_rules! lints {
@@ -53,9 +53,9 @@ lints! {
     StrayText = "stray_text",
     /// A local subtree that nothing runs.
     UnusedSubtree = "unused_subtree",
-    /// A setting that nobody can mean.
+    /// A setting has a valid value that is unlikely to be meant.
     OddSetting = "odd_setting",
-    /// Something that the engine reads otherwise, or lacks.
+    /// The engine reads something differently, or lacks it.
     Engine = "engine",
     /// A manifest that no longer says what the Rust source does.
     StaleManifest = "stale_manifest",
@@ -66,15 +66,15 @@ lints! {
 /// An error or a warning.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
-    /// The lint that makes it a warning. An error has none.
+    /// A warning belongs to this lint. An error has none.
     pub lint: Option<Lint>,
-    /// What is wrong.
+    /// The message says what is wrong.
     pub message: String,
-    /// How to mend it.
+    /// The help says how to fix the mistake.
     pub help: Option<String>,
-    /// Where it is.
+    /// The mistake was written here.
     pub origin: Origin,
-    /// The includes and `subtree` nodes that led to its file, outermost first.
+    /// These includes and `subtree` nodes led to the mistake's file, outermost first.
     pub chain: Vec<Origin>,
 }
 
@@ -98,20 +98,20 @@ impl Diagnostic {
         }
     }
 
-    /// Adds a hint on how to mend it.
+    /// Adds a hint on how to fix the mistake.
     #[must_use]
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(shorten(&help.into(), MAX_MESSAGE_CHARS));
         self
     }
 
-    /// Whether it stops the build.
+    /// Returns whether the diagnostic stops the build.
     #[must_use]
     pub fn is_error(&self) -> bool {
         self.lint.is_none()
     }
 
-    /// The place in Rust source that is closest to it.
+    /// Returns the place in Rust source that is closest to the mistake.
     #[must_use]
     pub fn token(&self) -> Option<Token> {
         let mut inside_out = std::iter::once(&self.origin).chain(self.chain.iter().rev());
@@ -195,7 +195,8 @@ fn place(sources: &Sources, span: FileSpan) -> Element<'_> {
     if file.text[end..].starts_with(|c| c != '\n') {
         text.push('…');
     }
-    // The renderer has stand-ins for the other control characters. This one is as long as they are.
+    // The renderer replaces the other control characters itself. This replacement has the same
+    // length.
     let text = text.replace(|c| matches!(c, '\u{80}'..='\u{9F}'), "¿");
     let marked = span.start - start..span.end.min(end) - start;
     let snippet = Snippet::source(text).path(name).line_start(line);

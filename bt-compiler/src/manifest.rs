@@ -18,61 +18,61 @@ const VERSION: &str = "1";
 /// The vocabulary of one tree.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Manifest {
-    /// The file that it includes, from the project's folder.
+    /// The tree includes this file, whose path starts at the project's folder.
     pub file: Option<String>,
-    /// Its `#[node]` functions, once for each key.
+    /// These are the tree's `#[node]` functions, once for each key.
     pub kinds: Vec<GameKind>,
     /// The methods that files may call.
     pub methods: Vec<String>,
-    /// Its declared fields that can be keys.
+    /// These declared fields of the tree can be keys.
     pub keys: Vec<DeclaredKey>,
 }
 
 /// A `#[node]` function.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameKind {
-    /// Its key in files.
+    /// Files name the kind by this key.
     pub key: String,
-    /// Its name in Rust.
+    /// This is the function's name in Rust.
     pub function: String,
-    /// Whether it has a child.
+    /// This is set if the kind has a child.
     pub takes_child: bool,
-    /// Whether it can run for more than a tick.
+    /// This is set if the kind can run for more than a tick.
     pub lasts: bool,
-    /// Its doc comment.
+    /// This is the function's doc comment.
     pub about: String,
-    /// Its parameters.
+    /// These are the function's parameters.
     pub settings: Vec<GameSetting>,
 }
 
 /// A parameter of a `#[node]` function.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameSetting {
-    /// Its name.
+    /// This is the parameter's name.
     pub name: String,
-    /// Its Rust type.
+    /// This is the parameter's Rust type.
     pub ty: String,
-    /// Whether it has a default.
+    /// This is set if the parameter has a default.
     pub is_optional: bool,
-    /// That default as a file would write it, unless it is computed.
+    /// This is the default as a file would write it, unless it is computed.
     pub default: Option<String>,
-    /// The texts that it takes, if not any.
+    /// The parameter takes only these texts. An empty list allows any.
     pub words: Vec<String>,
 }
 
 /// A field that can be a key.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeclaredKey {
-    /// Its name.
+    /// This is the field's name.
     pub field: String,
-    /// Its Rust type.
+    /// This is the field's Rust type.
     pub ty: String,
-    /// Its start value as a file would write it, if that is known.
+    /// This is the field's start value as a file would write it, if that is known.
     pub start: Option<String>,
 }
 
 impl GameKind {
-    /// What the resolver must know of it.
+    /// Describes the kind for the resolver.
     #[must_use]
     pub fn local(&self) -> Local {
         let parameter = |setting: &GameSetting| {
@@ -186,7 +186,7 @@ impl Display for Manifest {
 }
 
 impl FromStr for Manifest {
-    /// A line's number, and what is wrong with it.
+    /// The error is a line's number, and what is wrong with that line.
     type Err = (usize, String);
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {

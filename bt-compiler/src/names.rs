@@ -1,4 +1,4 @@
-//! Rust names for what a file calls by any name.
+//! Turns the free-form names in a file into Rust identifiers.
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
@@ -12,7 +12,8 @@ const KEYWORDS: &[&str] = &[
     "unsafe", "unsized", "use", "virtual", "where", "while", "yield",
 ];
 
-/// The field for a key, or the method for a `call`. `None` if the name has no letter or digit.
+/// Returns the name of the field for a key, or of the method for a `call`. It is `None` if the name
+/// has no letter or digit.
 ///
 /// ```
 /// use bt_compiler::names::snake_case;
@@ -26,7 +27,7 @@ pub fn snake_case(name: &str) -> Option<String> {
     identifier(&name.to_snake_case())
 }
 
-/// The struct for a file. `None` if the name has no letter or digit.
+/// Returns the name of the struct for a file. It is `None` if the name has no letter or digit.
 ///
 /// ```
 /// assert_eq!(bt_compiler::names::upper_camel_case("night watch").unwrap(), "NightWatch");

@@ -9,40 +9,40 @@ use crate::tbt::setting;
 #[derive(Debug)]
 pub struct Palette(pub Vec<Entry>);
 
-/// A kind.
+/// An entry describes one kind of node.
 #[derive(Debug)]
 pub struct Entry {
-    /// Its key.
+    /// Files name the kind by this key.
     pub key: String,
-    /// The heading that it is listed under.
+    /// The kind is listed under this heading.
     pub category: &'static str,
-    /// What sort of node it is.
+    /// The family says what sort of node the kind is.
     pub family: Family,
-    /// What it does.
+    /// The summary says what the kind does.
     pub summary: String,
-    /// How many children it can have.
+    /// A node of the kind can have at most this many children.
     pub most_children: usize,
-    /// Whether the engine has it.
+    /// This is set if the engine has the kind.
     pub is_in_engine: bool,
-    /// Its settings, in order.
+    /// These are the kind's settings, in order.
     pub fields: Vec<Field>,
 }
 
-/// A setting.
+/// A field describes one setting of a kind.
 #[derive(Clone, Debug)]
 pub struct Field {
-    /// Its name.
+    /// This is the setting's name.
     pub name: String,
-    /// What it takes.
+    /// The setting takes values of this type.
     pub ty: SettingType,
-    /// The texts that it takes, if not any.
+    /// The setting takes only these texts. An empty list allows any.
     pub words: Vec<String>,
-    /// Its default as a file would write it, if it has one that a file could.
+    /// This is the default as a file would write it, if there is one that a file can hold.
     pub default: Option<String>,
 }
 
 impl Palette {
-    /// The built-in kinds and these.
+    /// Makes a palette of the built-in kinds and the game's.
     #[must_use]
     pub fn new(game: &[GameKind]) -> Self {
         let in_files =
@@ -56,7 +56,7 @@ impl Palette {
         Self(game.iter().map(Entry::of_game).chain(built_in).collect())
     }
 
-    /// What a file means by a key.
+    /// Returns the kind that a key in a file names.
     #[must_use]
     pub fn get(&self, key: &str) -> Option<&Entry> {
         let exactly = |key| self.0.iter().find(|entry| entry.key == key);
@@ -125,7 +125,8 @@ impl From<&Setting> for Field {
 }
 
 impl Field {
-    /// Why a text is no value of its type. The checks of a tree pass over loose nodes, and this does not.
+    /// Returns why a text is not a valid value of this setting. Unlike the checks of a tree, it
+    /// works for detached nodes too.
     #[must_use]
     pub fn fault(&self, text: &str) -> Option<String> {
         match self.ty {
@@ -139,14 +140,14 @@ impl Field {
         }
     }
 
-    /// Whether it may be a `$key`.
+    /// Returns whether the setting may be a `$key`.
     #[must_use]
     pub fn reads_keys(&self) -> bool {
         use SettingType::{Count, Flag, Number, Position};
         matches!(self.ty, Number | Count | Flag | Position)
     }
 
-    /// Whether it is the name of a key.
+    /// Returns whether the setting is the name of a key.
     #[must_use]
     pub fn names_a_key(&self) -> bool {
         matches!(self.ty, SettingType::KeyUse(_) | SettingType::Finding(..))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-/// A place in the macro's input. Only the macro knows which.
+/// A token stands for a place in the macro's input, which only the macro can look up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Token(pub usize);
 
@@ -31,18 +31,19 @@ pub enum Origin {
 }
 
 impl Origin {
-    /// Stands for Rust source where there is none: in the command, or in a running game.
+    /// This origin stands in for Rust source where there is none: in the command, or in a running
+    /// game.
     pub const OUTSIDE: Self = Self::Token(Token(0));
 }
 
 /// A file that was read.
 #[derive(Debug)]
 pub struct SourceFile {
-    /// Where it is on disk.
+    /// This is the file's path on disk.
     pub path: PathBuf,
-    /// What messages call it.
+    /// Messages call the file by this name.
     pub name: String,
-    /// Its decoded text, with `\n` for every line end.
+    /// This is the file's decoded text, with `\n` for every line end.
     pub text: String,
     line_starts: Vec<usize>,
 }

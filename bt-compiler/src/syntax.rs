@@ -11,28 +11,28 @@ pub struct Code(pub usize);
 /// A Rust expression, and all that the compiler needs to know of it.
 #[derive(Debug, PartialEq)]
 pub struct Rust {
-    /// Its tokens.
+    /// This handle stands for the expression's tokens.
     pub code: Code,
-    /// Its text, on one line.
+    /// This is the expression's text, on one line.
     pub text: String,
-    /// Its outermost form.
+    /// This is the expression's outermost form.
     pub form: Form,
-    /// Whether a `?` or a `return` would leave it.
+    /// This is set if a `?` or a `return` would leave the expression.
     pub escapes: bool,
-    /// Whether it calls a macro, which may hide either.
+    /// This is set if the expression calls a macro, which may hide a `?` or a `return`.
     pub has_macro: bool,
-    /// The type of its value, where that is named or can be told from how it is written.
+    /// This is the expression's type, if that is named or can be told from how it is written.
     pub ty: Option<Type>,
 }
 
 /// A Rust type. Two are the same if they are written alike.
 #[derive(Clone, Debug, Eq)]
 pub struct Type {
-    /// Its tokens.
+    /// This handle stands for the type's tokens.
     pub code: Code,
-    /// Its text, on one line.
+    /// This is the type's text, on one line.
     pub text: String,
-    /// The type of its items, if it is written like a list.
+    /// This is the type of the items, if the type is written like a list.
     pub item: Option<Box<Type>>,
 }
 
@@ -105,48 +105,49 @@ pub enum Head {
 /// The head of an `@if`, a `@match`, a `@while` or a `@for`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Control {
-    /// Which it is.
+    /// The keyword says which control flow this is.
     pub keyword: Keyword,
-    /// How it was written.
+    /// This is the head as it was written.
     pub text: String,
-    /// What it evaluates to decide. It finds the subject in the variable `__subject`, and a list's
-    /// index in `__index`.
+    /// The node evaluates this test to decide. The test finds the subject in the variable
+    /// `__subject`, and a list's index in `__index`.
     pub test: Arc<Rust>,
-    /// The value to keep, if a pattern binds a part of it. That of a list is an `Option` of an item.
+    /// The node keeps this value if a pattern binds a part of it. For a list, the value is an
+    /// `Option` of an item.
     pub subject: Option<Subject>,
-    /// The patterns of its first children.
+    /// These patterns belong to the node's first children.
     pub patterns: Vec<Pattern>,
 }
 
 /// What a [`Control`] is, and so what its test gives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Keyword {
-    /// A `bool`.
+    /// The test of an `@if` gives a `bool`.
     If,
-    /// The same, after an `else`.
+    /// The test of an `if` after an `else` gives a `bool`.
     ElseIf,
-    /// The same.
+    /// The test of a `@while` gives a `bool`.
     While,
-    /// The index of an arm.
+    /// The test of a `@match` gives the index of an arm.
     Match,
-    /// The first number and the last, if there are any.
+    /// The test of a `@for` over a range gives the first number and the last, if there are any.
     ForRange,
-    /// Whether the list has an item at the index.
+    /// The test of a `@for` over a list gives whether there is an item at the index.
     ForList,
 }
 
 /// The value that patterns take apart.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
-    /// Rust that gives a copy of it. Its `ty` is the one written after `as`.
+    /// This Rust gives a copy of the subject. Its `ty` is the one written after `as`.
     pub rust: Arc<Rust>,
-    /// What it was written as, if that may have a declared type.
+    /// The subject was written as this field or name, which may have a declared type.
     pub place: Option<Place>,
-    /// Where it was written.
+    /// The subject was written here.
     pub origin: Origin,
 }
 
-/// Something with a declared type.
+/// A place is a field or a name, whose type may have been declared.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Place {
     /// `self.name`
@@ -158,9 +159,9 @@ pub enum Place {
 /// A Rust pattern.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
-    /// Its tokens.
+    /// These are the pattern's tokens.
     pub rust: Arc<Rust>,
-    /// The names that it binds.
+    /// The pattern binds these names.
     pub names: Vec<Arc<Rust>>,
 }
 
@@ -224,9 +225,9 @@ pub enum Literal {
 /// A field of the tree's struct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// Its name, without any `r#`.
+    /// This is the field's name, without any `r#`.
     pub name: String,
-    /// Its type.
+    /// This is the field's type.
     pub ty: Type,
 }
 
@@ -238,11 +239,11 @@ pub struct Local {
     pub name: String,
     /// The keys under which `#[node("key")]` offers it to files, and where each is.
     pub keys: Vec<(String, Origin)>,
-    /// Its parameters.
+    /// These are the function's parameters.
     pub parameters: Vec<Parameter>,
-    /// Its one top node, unless that has been compiled into the game.
+    /// This is the subtree's one top node, unless that has been compiled into the game.
     pub body: Option<Node>,
-    /// Whether its body has a `@child`.
+    /// This is set if the body has a `@child`.
     pub takes_child: bool,
     /// Whether a body that has been compiled can run for more than a tick.
     pub lasts: bool,
@@ -251,7 +252,8 @@ pub struct Local {
 }
 
 impl Local {
-    /// A leaf that may last, whose body is out of reach.
+    /// Describes a leaf that is compiled into the game, so that its body is unknown. It may run for
+    /// more than a tick.
     pub fn compiled(
         name: &str,
         keys: &[&str],
@@ -275,24 +277,24 @@ impl Local {
 /// A parameter of a local subtree.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
-    /// Its name.
+    /// This is the parameter's name.
     pub name: String,
-    /// Its type, as far as a file can give a value of it.
+    /// The sort says how a file's setting is parsed for the parameter.
     pub sort: Sort,
-    /// Its type, unless its subtree has been compiled.
+    /// This is the parameter's type, unless its subtree has been compiled.
     pub ty: Option<Type>,
-    /// The texts that it takes, if not any.
+    /// The parameter takes only these texts. An empty list allows any.
     pub words: Vec<String>,
-    /// Whether it has a default.
+    /// This is set if the parameter has a default.
     pub is_optional: bool,
-    /// That default, unless its subtree has been compiled.
+    /// This is the default, unless the parameter's subtree has been compiled.
     pub default: Option<Argument>,
     /// Where the name is.
     pub origin: Origin,
 }
 
 impl Parameter {
-    /// One of a kind whose body is out of reach.
+    /// Describes a parameter of a kind that is compiled into the game.
     #[must_use]
     pub fn compiled(name: &str, sort: Sort, is_optional: bool, words: Vec<String>) -> Self {
         Self {
@@ -332,7 +334,7 @@ pub enum Sort {
 }
 
 impl Sort {
-    /// That of a type, by how it is written.
+    /// Returns the sort of a type, judged by how the type is written.
     #[must_use]
     pub fn of(ty: &str) -> Self {
         let integer = |min, max| Self::Integer { min, max };

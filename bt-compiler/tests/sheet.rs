@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-/// With all that an editor could lose.
+/// This file has every oddity of spelling that an editor could lose.
 const ODD: &str = "# A comment\r\nTREE  \"Odd\" // named\r\n\r\n\
     node 1 root 0 0\r\n\tnode 2 Sequence 0,5 110.50 # why\r\n\
     node 7 wait -100 220 1 \"0\" \"surplus\"\r\nnode 3 game.unknown 100 220 \"a \\\"b\\\"\"\r\n\

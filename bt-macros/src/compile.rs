@@ -1,4 +1,4 @@
-//! The whole way from a macro's input to its output.
+//! Compiles a macro's input to its output.
 
 use std::path::Path;
 

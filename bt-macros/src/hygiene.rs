@@ -1,4 +1,4 @@
-//! An item of the game's may have any name that does not begin with `__`.
+//! Tests that generated code lets a game's items have any name that does not begin with `__`.
 
 use std::collections::BTreeSet;
 use std::fs;

@@ -38,13 +38,14 @@ pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) ->
     quote!(#(#cfg #messages)*)
 }
 
-/// Stable Rust cannot join spans, but rustc underlines a macro call from its first token to its last.
+/// Makes an error that covers `start` to `end`. Stable Rust cannot join spans, but rustc underlines
+/// a macro call from its first token to its last.
 fn error(text: &str, start: Span, end: Span) -> TokenStream {
     let name = quote_spanned!(start=> compile_error!);
     quote_spanned!(end=> #name { #text })
 }
 
-/// A deprecation is the only warning that a macro can raise on stable Rust.
+/// Makes a warning as a deprecation, the only warning that a macro can raise on stable Rust.
 pub fn warning(lint: Lint, text: &str, span: Span) -> TokenStream {
     let name = Ident::new(lint.name(), span);
     let note = format!("{text}\n  = note: `#[tree(allow({name}))]` on the struct silences this");

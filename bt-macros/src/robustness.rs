@@ -43,7 +43,7 @@ const FROM_A_FILE: &str = r#"
     fn has_ammo(count: u32 = 1, seconds: f32 = 0) { sequence { cx.ammo >= count, wait(seconds) } }
 "#;
 
-/// Tokens that neither of the two has.
+/// Mutants may also get these tokens, which neither valid tree has.
 const STRANGERS: &str = r#"@ _ ; return r#fn 1e99 -1 "" 'a' root subtree"#;
 
 fn expand(which: Macro, input: &str) -> String {

@@ -7,7 +7,8 @@ use quote::quote;
 use crate::compile::compile;
 use crate::input::Macro;
 
-/// It stands in a `macro_rules!`, which makes several structs of it.
+/// Finds the first `tick` in the benchmark's source, where it stands in a `macro_rules!` that makes
+/// several structs of it.
 fn first_tick(tokens: TokenStream) -> Option<TokenStream> {
     let mut tokens = tokens.into_iter();
     while let Some(token) = tokens.next() {

@@ -117,7 +117,7 @@ impl Line {
         for token in tokens {
             let TokenTree::Group(group) = token else {
                 self.push(&token.to_string(), token.span());
-                // A macro's own tokens all have one place.
+                // The tokens that a macro generates all have the same span.
                 if matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint) {
                     self.end = None;
                 }
@@ -140,7 +140,7 @@ impl Line {
             return;
         }
         let glued = self.text.ends_with(['(', '[', '\'']) || matches!(text, ")" | "]" | "." | ",");
-        // An editor may give every token the same place.
+        // An editor may give every token the same span.
         let in_word = |c: char| c.is_alphanumeric() || c == '_';
         let would_merge = self.text.ends_with(in_word) && text.starts_with(in_word);
         if would_merge || !glued && self.end.is_some_and(|end| end != span.start()) {

@@ -7,7 +7,7 @@ use crate::layout::{Bounds, Layout};
 /// A cell with more points than this gets a grid of its own.
 const CROWDED: u32 = 24;
 
-/// Bounds the work on clusters within clusters.
+/// Grids nest at most this deep, which bounds the work on clusters within clusters.
 const MAX_DEPTH: usize = 12;
 
 /// How many coordinates a search reads at once, whether or not the row has so many.
@@ -18,7 +18,7 @@ pub(crate) const WINDOW: usize = 8;
 pub struct Point {
     /// The object.
     pub id: ObjectId,
-    /// Where it is. Every coordinate must be finite.
+    /// This is the object's position. Every coordinate must be finite.
     pub position: [f32; 3],
 }
 
@@ -38,7 +38,8 @@ pub struct Grid {
     /// The grids of the crowded cells. Such a cell has one entry, whose position is NaN and whose
     /// id is an index of this list.
     pub(crate) inner: Vec<Grid>,
-    /// The cell of each point. It is kept only for its memory.
+    /// This lists the cell of each point during a build. It is kept afterward only to reuse its
+    /// memory.
     homes: Vec<u32>,
 }
 
@@ -80,7 +81,8 @@ impl Grid {
         }
     }
 
-    /// Returns the entries that are left, and makes `homes` and the counts in `starts` theirs.
+    /// Gives each crowded cell a grid of its own. Returns the entries that are left, and updates
+    /// `homes` and the counts in `starts` to match them.
     fn divide_crowded_cells(&mut self, points: &[Point], depth: usize) -> Vec<Point> {
         let (mut entries, mut homes) = (Vec::new(), Vec::new());
         let mut crowds: Vec<Vec<Point>> = Vec::new();

@@ -12,19 +12,20 @@ use glam::{Vec3, Vec4};
 /// The points in an average cell. Most then have their nearest neighbor within a cell of theirs.
 const DENSITY: f64 = 1.0;
 
-/// So few points share one cell, since a search reads as many at once.
+/// Up to this many points share a single cell, since a search reads that many at once.
 const FEW: usize = 8;
 
 /// How many points are looked at to tell where most of them are.
 const SAMPLES: usize = 32;
 
-/// Keeps rounding errors to a small part of a cell.
+/// This limit on the cells along an axis keeps rounding errors to a small part of a cell.
 const MAX_CELLS_ALONG: f64 = 65_536.0;
 
 /// Adding 2^23 rounds a number into the low bits, faster than `as` does.
 const ROUNDER: f32 = 8_388_608.0;
 
-/// The cells from the middle of nine to their edge, less some for rounding.
+/// This is the distance, in cells, from the middle of a 3 by 3 block to its edge, less a margin for
+/// rounding.
 const CLEARANCE: f32 = 1.45;
 
 /// A box along the axes.
@@ -48,14 +49,16 @@ impl Bounds {
         self.min == self.max
     }
 
-    /// Never more than the squared distance to a point inside, rounding included.
+    /// Returns a lower bound on the squared distance from `to` to any point in the box, rounding
+    /// included.
     pub(crate) fn distance_squared(self, to: Vec3) -> f32 {
         (to.max(self.min).min(self.max) - to).length_squared()
     }
 
-    /// Leaves out the outliers among `count` points, which would stretch every cell.
+    /// Returns the bounds without the outliers among `count` points, which would stretch every
+    /// cell.
     fn trimmed(self, count: usize, position: impl Fn(usize) -> [f32; 3]) -> Self {
-        // The golden ratio falls in step with no rows that the points may come in.
+        // Sampling by the golden ratio avoids any period in the order of the points.
         let pick = |turn: usize| (turn as f64 * 0.618_033_988_75).fract() * count as f64;
         let samples: [_; SAMPLES] = std::array::from_fn(|turn| position(pick(turn) as usize));
         let mut most = self;
@@ -76,7 +79,8 @@ impl Bounds {
 pub(crate) struct Layout {
     /// The axes along and across the rows: the two on which the points spread the most.
     axes: [usize; 2],
-    /// The middle of the first cell, twice over, as are the last cell's column and row.
+    /// `origin` is the middle of the first cell, and `last` is the last cell's column and row. Each
+    /// holds its pair twice.
     origin: Vec4,
     last: Vec4,
     cells_per_unit: f32,
@@ -104,7 +108,7 @@ impl Layout {
         let cells = count as f64 / DENSITY;
         let side = (width * length / cells).sqrt();
         let side = side.max(length / cells.min(MAX_CELLS_ALONG));
-        // Both it and its inverse must be a normal `f32`.
+        // Both the side and its inverse must be a normal `f32`.
         let side = side.clamp(1e-30, 1e36);
         let [columns, rows] = [length, width].map(|extent| (extent / side).round().max(1.0));
         let [u, v] = axes.map(|axis| (f64::from(min[axis]) + side / 2.0) as f32);
@@ -126,7 +130,8 @@ impl Layout {
         [column, row]
     }
 
-    /// Where a cell is in a list that has a border of empty cells, so that each has eight around it.
+    /// Returns a cell's index in a list that has a border of empty cells, so that each cell has
+    /// eight around it.
     #[inline]
     pub(crate) fn number(&self, [column, row]: [usize; 2]) -> usize {
         (row + 1) * self.stride() + column + 1
@@ -137,7 +142,8 @@ impl Layout {
         self.columns + 2
     }
 
-    /// All that is nearer to a position than this lies in the nine cells around it.
+    /// Returns a distance from a position within which every point lies in the nine cells around
+    /// it.
     #[inline]
     pub(crate) fn clearance(&self, position: [f32; 3]) -> f32 {
         let cells = self.in_cells(self.project(position));
@@ -177,13 +183,14 @@ impl Layout {
         self.cells(self.project(center) + Vec4::new(-1.0, -1.0, 1.0, 1.0) * radius)
     }
 
-    /// No more than the distance from a position to the points of a row other than its own.
+    /// Returns a lower bound on the distance from a position to the points of a row other than its
+    /// own.
     pub(crate) fn distance_to_row(&self, position: [f32; 3], row: usize) -> f32 {
         let offset = f64::from(self.project(position).y) - f64::from(self.origin.y);
         let side = f64::from(self.side);
         // Half a cell to the row's edge, and the rest for rounding.
         let gap = (offset - row as f64 * side).abs() * 0.999 - 0.55 * side;
-        // Its square must not overflow.
+        // The distance's square must not overflow.
         gap.clamp(0.0, 1e18) as f32
     }
 
@@ -198,7 +205,8 @@ impl Layout {
         clamped((coordinates - self.origin) * self.cells_per_unit, self.last)
     }
 
-    /// A greater coordinate never gets a lesser cell, whatever the rounding.
+    /// Converts coordinates to cells. A greater coordinate never gets a lesser cell, whatever the
+    /// rounding.
     #[inline]
     fn cells(&self, coordinates: Vec4) -> [usize; 4] {
         let [a, b, c, d] = (self.in_cells(coordinates) + ROUNDER).to_array();
@@ -208,14 +216,14 @@ impl Layout {
 
 /// Three rows of cells around four points.
 pub(crate) struct Block {
-    /// The number of its first cell.
+    /// This is the index of the block's first cell.
     pub(crate) corner: usize,
     pub(crate) width: usize,
-    /// All that is nearer than this to each point lies in the block.
+    /// For each of the four points, everything nearer than its clearance lies in the block.
     pub(crate) clearances: Vec4,
 }
 
-/// Unlike `clamp`, this is sure to turn NaN into 0.
+/// Clamps cells to the grid. Unlike `clamp`, this is sure to turn NaN into 0.
 #[inline]
 fn clamped(cells: Vec4, last: Vec4) -> Vec4 {
     Vec4::select(cells.cmpgt(Vec4::ZERO), cells, Vec4::ZERO).min(last)

@@ -4,18 +4,21 @@ use glam::Vec4;
 
 use crate::grid::{Grid, WINDOW};
 
-/// All the entries within a radius that takes in the nearest, or else the search's reach.
+/// This holds all the entries within a radius that includes the nearest one, or else within the
+/// search's reach.
 pub(crate) struct Nearest {
     pub(crate) radius_squared: f32,
     /// The first entry of each row's window.
     starts: [u32; 4],
-    /// A bit for each lane of the windows: in the low half if it is right at the center, and
-    /// otherwise in the high half. The seeker then comes first, which keeps branches predictable.
+    /// Each lane of the windows has a bit: in the low half if its entry is right at the center, and
+    /// otherwise in the high half. The searching object then comes first, which keeps branches
+    /// predictable.
     lanes: u64,
 }
 
 impl Nearest {
-    /// `None` if the cells are too full, or too empty to be sure.
+    /// Finds the entries near `center`, or returns `None` if the cells are too full, or too empty
+    /// to be sure.
     #[inline]
     pub(crate) fn find(grid: &Grid, center: [f32; 3], reach_squared: f32) -> Option<Self> {
         let layout = &grid.layout;

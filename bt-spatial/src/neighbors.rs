@@ -7,8 +7,8 @@ use glam::Vec4;
 
 use crate::grid::{Grid, Point};
 
-/// The low byte of a squared distance is given over to a label that says whose it is, so that `min`
-/// finds both at once.
+/// The low byte of a squared distance holds a label that says which entry it belongs to, so that
+/// `min` finds the distance and the entry at once.
 const LABEL: u32 = 0xff;
 const LABELS_PER_ROW: usize = 64;
 
@@ -18,9 +18,9 @@ const LABELS_PER_ROW: usize = 64;
 /// takes four at a time and goes cell by cell, so what it reads is in the cache.
 #[derive(Clone, Debug, Default)]
 pub struct Neighbors {
-    /// Each is at the low bits of its owner's id, which hosts hand out in order.
+    /// A point's slot is indexed by the low bits of its id, since hosts hand ids out in order.
     slots: Vec<Slot>,
-    /// Counts the times that it was cleared, which spares wiping the slots.
+    /// The round goes up on each clear, so that the slots need not be wiped.
     round: u32,
     is_built: bool,
 }
@@ -43,7 +43,7 @@ impl Neighbors {
         });
     }
 
-    /// Whether it has been cleared since it was last built.
+    /// Returns whether the neighbors have been cleared since they were last built.
     #[must_use]
     pub fn is_clear(&self) -> bool {
         !self.is_built
@@ -65,7 +65,8 @@ impl Neighbors {
         }
     }
 
-    /// The one point that is nearer to this one than any other. `None` if it takes a search to tell.
+    /// Returns the one point that is nearer to `owner` than any other, or `None` if it takes a
+    /// search to tell.
     #[inline]
     #[must_use]
     pub fn of(&self, owner: ObjectId) -> Option<Point> {

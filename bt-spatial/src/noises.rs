@@ -11,15 +11,15 @@ use foldhash::fast::FixedState;
 /// A noise, and when it was made.
 #[derive(Clone, Copy, Debug)]
 pub struct Made {
-    /// Greater for each later noise.
+    /// The serial is greater for each later noise.
     pub serial: u64,
-    /// Never less for a later noise.
+    /// The noise was made at this time, which is never less for a later noise.
     pub time: Duration,
-    /// Where it was made.
+    /// The noise was made at this position.
     pub position: [f32; 3],
-    /// How far it carries.
+    /// The noise carries this far.
     pub radius: f32,
-    /// Who made it.
+    /// This object made the noise.
     pub source: Option<ObjectId>,
 }
 
@@ -113,7 +113,7 @@ impl NoiseMap {
 
 type Cell = [i32; 2];
 
-/// The bits of a power of two, for the noises that carry at most that far.
+/// A scale groups the noises that carry at most as far as a power of two, whose bits it holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Scale(u32);
 

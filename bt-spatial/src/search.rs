@@ -10,7 +10,7 @@ use crate::nearest::Nearest;
 /// The greatest distance, and the greatest id at that distance, that a search still cares for.
 pub type Reach = (f32, ObjectId);
 
-/// A distance with room for the rounding of its square, which may underflow.
+/// Pads a distance to allow for the rounding of its square, which may underflow.
 #[inline]
 fn padded(distance: f32) -> f32 {
     distance * 1.000_01 + 1e-18
@@ -76,7 +76,7 @@ impl Grid {
             return;
         }
         if self.bounds.is_one_spot() {
-            // All tie, and are in order of id.
+            // All the points are equally far, and are in order of id.
             for point in (0..self.ids.len()).map(|index| self.entry(index)) {
                 let is_beaten = gap_squared.sqrt() >= search.reach.0 && point.id > search.reach.1;
                 if is_beaten || gap_squared <= visited {
@@ -104,7 +104,7 @@ impl Grid {
         }
     }
 
-    /// Goes both ways from a cell of a row that is `gap` away.
+    /// Searches a row that is `gap` away, in both directions from a cell.
     fn search_row(
         &self,
         search: &mut Search<impl FnMut(Point) -> Reach>,

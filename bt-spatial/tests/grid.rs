@@ -1,4 +1,4 @@
-//! Holds the grid to a search that reads every point.
+//! Compares the grid with a search that reads every point.
 
 use bt_core::ObjectId;
 use bt_core::host::{Body, Facing, Find, ObjectSearch, Ray, Sight};

@@ -23,12 +23,13 @@ pub(crate) struct Group {
     grid: Grid,
     /// What the grid was built from.
     points: Vec<Point>,
-    /// Whether the grid is right about each object, by its place in the world's list.
+    /// For each object, by its index in the world's list, this says whether the grid is up to date.
     is_filed: Vec<bool>,
-    /// The places of the matches that have moved, come or gone since. Searches read them all, so
-    /// that a game which changes one object between searches does not rebuild for each.
+    /// These are the indexes of the matches that have moved, come or gone since the grid was built.
+    /// Searches read them all, so that a game which changes one object between searches does not
+    /// rebuild for each.
     strays: Vec<usize>,
-    /// How many strays searches have read. Once that costs as much as a new grid, one is built.
+    /// Searches have read this many strays. Once that costs as much as a new grid, one is built.
     strays_read: usize,
 }
 

@@ -57,7 +57,8 @@ fn flat([x, _, z]: [f32; 3]) -> glam::Vec2 {
     glam::Vec2::new(x, z)
 }
 
-/// Seconds as the world counts them: exactly, however long it runs. Negative and NaN are 0.
+/// Converts seconds to a `Duration`, which adds up exactly however long the world runs. Negative
+/// and NaN become 0.
 fn duration(seconds: f32) -> std::time::Duration {
     std::time::Duration::try_from_secs_f32(seconds.max(0.0)).unwrap_or(std::time::Duration::MAX)
 }

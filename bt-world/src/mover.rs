@@ -8,20 +8,21 @@ use smallvec::SmallVec;
 use crate::flat;
 use crate::terrain::{NavMesh, Snap};
 
-/// An object's legs. Distances are on the ground: heights play no part in walking.
+/// A mover walks one object. Distances are on the ground: heights play no part in walking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mover {
     token: u32,
-    /// `None` when stopped, or when there is no way.
+    /// The trip is `None` when the mover is stopped, or when there is no path.
     trip: Option<Trip>,
     /// The scripted walk that the trip is a leg of.
     pub(crate) route: Option<Box<Route>>,
-    /// The last search that left it standing, and whether that was for having arrived.
+    /// This caches the last search that left the object standing, and whether that was because it
+    /// had arrived.
     #[serde(skip)]
     standstill: Option<Box<(Search, bool)>>,
 }
 
-/// All that a way depends on.
+/// A search holds all the inputs that a path depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Search {
     from: Vec2,
@@ -125,7 +126,8 @@ impl Mover {
         (self.trip, self.route) = (None, Some(Box::new(route)));
     }
 
-    /// Begins the next leg of a scripted walk, if one is due. Returns its end if there is no way.
+    /// Begins the next leg of a scripted walk, if one is due. Returns the leg's end if there is no
+    /// path to it.
     pub(crate) fn follow_route(&mut self, mesh: &NavMesh, from: [f32; 3]) -> Option<[f32; 3]> {
         if self.route.is_none() || self.progress() == Progress::Moving {
             return None;
@@ -149,7 +151,7 @@ impl Mover {
         None
     }
 
-    /// Finds the way again after a jump.
+    /// Finds the path again after a teleport.
     pub(crate) fn replan(&mut self, mesh: &NavMesh, from: [f32; 3]) {
         if let Some(trip) = self.trip.take_if(|trip| !trip.corners.is_empty()) {
             // Snapping helps no goal that had a way without it.
@@ -183,7 +185,7 @@ impl Mover {
             return has_arrived.then(Corners::new);
         }
         let mut way = mesh.path(from, goal, stop_distance, snap);
-        // Already as near as the obstacles allow.
+        // The object is already as near as the obstacles allow.
         if let Some(corners) = &mut way
             && matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING)
         {
@@ -237,7 +239,7 @@ impl Mover {
         true
     }
 
-    /// Whether every number is one that walking could have left behind.
+    /// Returns whether every number is one that walking could have produced.
     pub(crate) fn is_sound(&self, on_ground: impl Fn(Vec2) -> bool) -> bool {
         self.trip.as_ref().is_none_or(|trip| {
             let amounts = [trip.speed, trip.stop_distance];

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Noises {
     #[serde(with = "oldest_first")]
     pub(crate) recent: NoiseMap,
-    /// Goes on counting when noises are forgotten, since `hear` nodes remember serials.
+    /// The count goes on when noises are forgotten, since `hear` nodes remember serials.
     count: u64,
 }
 

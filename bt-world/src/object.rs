@@ -22,7 +22,8 @@ pub struct Object {
     pub(crate) details: Box<Details>,
 }
 
-/// What steps and searches do not read. It is kept apart so that a large crowd fits the cache.
+/// These fields of an object are not read by steps and searches. They are kept apart so that a
+/// large crowd fits the cache.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Details {
     name: String,
@@ -43,7 +44,7 @@ pub(crate) struct Details {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct View {
-    /// How far it sees.
+    /// The object sees this far.
     pub range: f32,
     /// The full angle, in degrees.
     pub field_of_view: f32,
@@ -61,55 +62,56 @@ impl View {
 }
 
 impl Object {
-    /// Its id, which is never given to another object.
+    /// Returns the object's id, which is never given to another object.
     #[must_use]
     pub fn id(&self) -> ObjectId {
         self.id
     }
 
-    /// Its name.
+    /// Returns the object's name.
     #[must_use]
     pub fn name(&self) -> &str {
         &self.details.name
     }
 
-    /// Its tags.
+    /// Returns the object's tags.
     #[must_use]
     pub fn tags(&self) -> &[String] {
         &self.details.tags
     }
 
-    /// Where its feet are.
+    /// Returns where the object's feet are.
     #[must_use]
     pub fn position(&self) -> [f32; 3] {
         self.position
     }
 
-    /// Which way it faces, in radians: 0 is +z, and π/2 is +x.
+    /// Returns which way the object faces, in radians: 0 is +z, and π/2 is +x.
     #[must_use]
     pub fn yaw(&self) -> f32 {
         self.yaw
     }
 
-    /// Its children, in order.
+    /// Returns the object's children, in order.
     #[must_use]
     pub fn children(&self) -> &[ObjectId] {
         &self.details.children
     }
 
-    /// What it is doing, as [`World::set_activity`](crate::World::set_activity) was last told.
+    /// Returns what the object is doing, as last set by
+    /// [`World::set_activity`](crate::World::set_activity).
     #[must_use]
     pub fn activity(&self) -> &str {
         &self.details.activity
     }
 
-    /// The cone that pictures show for it.
+    /// Returns the cone that pictures show for the object.
     #[must_use]
     pub fn view(&self) -> Option<View> {
         self.details.view
     }
 
-    /// The object without its children.
+    /// Makes an object from its spec, without its children.
     pub(crate) fn new(
         id: ObjectId,
         parent: Option<ObjectId>,
@@ -145,7 +147,7 @@ impl Object {
     }
 }
 
-/// The place in the world's list of an object that the world has made.
+/// Returns an object's index in the world's list. The id must be one that the world gave out.
 #[expect(clippy::cast_possible_truncation, reason = "ids are made from indexes")]
 pub(crate) fn slot_of(id: ObjectId) -> usize {
     id.0 as usize

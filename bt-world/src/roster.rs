@@ -12,7 +12,7 @@ type Lists = BTreeMap<String, BTreeSet<ObjectId>>;
 pub(crate) struct Roster {
     names: Lists,
     tags: Lists,
-    /// Only those that have been asked for.
+    /// Only the prefixes that have been searched for have a list.
     prefixes: Lists,
 }
 
@@ -25,7 +25,7 @@ impl Roster {
         self.edit(name, tags, |list| list.remove(&id));
     }
 
-    /// In order of id.
+    /// Returns the objects that match a pattern, in order of id.
     pub(crate) fn matches(&mut self, pattern: Pattern<'_>) -> impl Iterator<Item = ObjectId> {
         let list = match pattern {
             Pattern::Name(name) => self.names.get(name),
@@ -46,7 +46,7 @@ impl Roster {
         &self.prefixes[prefix]
     }
 
-    /// Changes every list that such an object belongs on.
+    /// Changes every list that an object with this name and these tags belongs on.
     fn edit(
         &mut self,
         name: &str,

@@ -21,7 +21,7 @@ pub(crate) struct State {
     pub(crate) time: Duration,
     /// When each of the scene's cues is next due.
     pub(crate) cue_times: Vec<Option<Duration>>,
-    /// By id.
+    /// The objects are in order of id.
     #[serde(with = "objects")]
     pub(crate) objects: Vec<Object>,
     pub(crate) noises: Noises,

@@ -59,7 +59,7 @@ impl World {
     }
 
     fn play(&mut self, id: ObjectId, action: &Action) {
-        // It may have gone with its parent, earlier in the same cue.
+        // The object may have been removed with its parent, earlier in the same cue.
         let Some(object) = self.state.object_mut(id) else {
             return;
         };
@@ -80,7 +80,8 @@ impl World {
     }
 }
 
-/// The first repeat after `now`. Those that one long step has skipped are not made up for.
+/// Returns the time of a cue's first repeat after `now`. Repeats that one long step has skipped are
+/// dropped.
 fn repeat(last: Duration, every: f32, now: Duration) -> Option<Duration> {
     let every = duration(every);
     let overdue = now.saturating_sub(last).as_nanos() % every.as_nanos();

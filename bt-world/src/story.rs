@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Entry {
-    /// When it happened.
+    /// The entry happened at this time.
     pub time: Duration,
-    /// Who it is about, unless it is about the world.
+    /// The entry is about this object, or about the world if there is none.
     #[serde(with = "crate::saved_ids::optional")]
     pub object: Option<ObjectId>,
-    /// That object's name, or nothing.
+    /// This is the object's name, or an empty string.
     pub name: String,
     /// What happened.
     pub happening: Happening,

@@ -48,7 +48,8 @@ impl World {
         Ok(world)
     }
 
-    /// Builds all that a state leaves out. The state must have been checked.
+    /// Builds a world from a state, with the mesh and the indexes that a state leaves out. The
+    /// state must have been checked.
     fn around(mut state: State) -> Self {
         state.link_parents();
         let mut roster = Roster::default();
@@ -64,7 +65,7 @@ impl World {
         }
     }
 
-    /// The sum of every step.
+    /// Returns the world's time, which is the sum of every step.
     #[must_use]
     pub fn time(&self) -> Duration {
         self.state.time
@@ -227,7 +228,7 @@ impl World {
         let Some(object) = self.state.object_mut(id) else {
             return false;
         };
-        // A tree, too, holds only the latest of a name.
+        // Only the latest event of a name is held, as in a tree.
         object.details.inbox.retain(|held| held != name);
         object.details.inbox.push(name.to_owned());
         self.tell(Some(id), Happening::Received(name.to_owned()));

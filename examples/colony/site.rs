@@ -15,7 +15,7 @@ pub struct Colonist {
     pub hunger: f32,
     pub fatigue: f32,
     pub sacks: u8,
-    /// What the story is to tell of this turn.
+    /// The story reports this line for the current turn.
     pub news: Option<&'static str>,
 }
 
@@ -58,7 +58,7 @@ impl Job {
 pub struct Vein {
     pub place: i32,
     pub ore: u8,
-    /// What has been dug, and lies beside it.
+    /// This many sacks have been dug, and lie beside the vein.
     pub sacks: u8,
     pub is_reserved: bool,
 }

@@ -10,7 +10,7 @@ use super::site::{Colonist, Job, Site};
 /// A need must be stronger than this to count.
 pub const DILIGENCE: f32 = 40.0;
 
-/// What keeps a colonist at what it has begun.
+/// This bonus keeps a colonist at what it has begun.
 pub const INERTIA: f32 = 20.0;
 
 behavior_tree! {

@@ -14,7 +14,7 @@ pub struct Client {
 }
 
 impl Client {
-    /// Returns once the crate has been loaded.
+    /// Starts rust-analyzer, and returns once the crate has been loaded.
     pub fn start(root: &Path) -> Self {
         let mut server = Command::new("rust-analyzer")
             .env(

@@ -10,7 +10,7 @@ use bhv::{Bhv, BhvExt, Status, action, async_action, cond, sel, seq};
 use crate::workloads::agent::{Agent, Game, Moves};
 use crate::workloads::shooter::Soldier;
 
-/// A context cannot borrow, so this is the agent, with the time beside it.
+/// The context owns the agent and the time, since a `bhv` context cannot borrow.
 pub struct Context<G> {
     game: G,
     dt: f32,
@@ -73,7 +73,7 @@ fn resumable<G: 'static>(
     })
 }
 
-/// A list that starts from its first child after an interruption.
+/// Wraps a list so that it starts from its first child after an interruption.
 fn fresh<G: 'static>(mut list: impl Node<G>) -> impl Node<G> {
     let mut resumes_on = 0;
     async_action(move |cx: &mut Context<G>| {
@@ -154,7 +154,7 @@ fn timeout<G: 'static>(seconds: f32, mut child: impl Node<G>) -> impl Node<G> {
     })
 }
 
-/// The crate's own keeps its count through an interruption.
+/// Repeats a child. The crate's own repeat would keep its count through an interruption.
 fn repeat<G: 'static>(times: u32, mut child: impl Node<G>) -> impl Node<G> {
     let mut left = 0;
     resumable(move |cx, starts| {

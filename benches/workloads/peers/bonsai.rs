@@ -43,7 +43,7 @@ struct Memory {
     run: Run,
 }
 
-/// What a branch forgets when it is left.
+/// This state belongs to the running branch, and is reset when the branch is left.
 #[derive(Default)]
 struct Run {
     branch: u8,
@@ -90,7 +90,7 @@ fn build<G: Leaves>(shape: &Shape<G>, lane: u8) -> Behavior<Action<G::Leaf>> {
                 .map(|(lane, child)| build(child, lane))
                 .collect(),
         ),
-        // Its own `Timeout` ticks the child before it looks at the time.
+        // Bonsai's own `Timeout` ticks the child before it looks at the time.
         Shape::Timeout(seconds, child) => Behavior::Race(vec![
             Behavior::Action(Action::Timeout(*seconds)),
             build(child, lane),

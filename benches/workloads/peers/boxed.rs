@@ -22,7 +22,7 @@ type Child<G> = Box<dyn Node<G>>;
 trait Node<G> {
     fn tick(&mut self, game: &mut G, time: Time) -> Status;
 
-    /// Called only while it runs.
+    /// Aborts the node. This is called only while the node runs.
     fn abort(&mut self, _game: &mut G) {}
 }
 

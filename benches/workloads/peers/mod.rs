@@ -36,7 +36,8 @@ pub trait Leaves: Game {
 
     fn run(&mut self, leaf: Self::Leaf) -> Status;
 
-    /// The same with the choice of leaf made once, for interpreters whose nodes are objects.
+    /// Makes a node for one leaf, so that an interpreter whose nodes are objects chooses the leaf
+    /// only once.
     fn specialize<N>(leaf: Self::Leaf, node: impl LeafNode<Self, N>) -> N;
 
     /// The agent that moves run on, in trees that have moves.

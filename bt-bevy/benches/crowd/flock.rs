@@ -12,7 +12,7 @@ behavior_tree! {
     }
 }
 
-/// A square of sheep, four units apart.
+/// Builds an app with a square of sheep, four units apart.
 #[expect(clippy::cast_precision_loss, reason = "the numbers are small")]
 pub fn app(agents: u32) -> App {
     let mut app = super::empty_app();

@@ -22,7 +22,7 @@ impl Npc {
         }
     }
 
-    /// Changes its surroundings, on one frame in 16.
+    /// Changes the guard's surroundings, on one frame in 16.
     pub fn stir(&mut self) {
         self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         if self.rng >> 28 == 0 {
@@ -48,7 +48,7 @@ impl Npc {
     }
 }
 
-/// The context, with the sharing `S`.
+/// This context reaches the guard's own `Npc`, and shares as `S` says.
 pub struct Own<S>(S);
 
 impl<S: bt_bevy::Sharing> Context for Own<S> {
@@ -136,10 +136,10 @@ behavior_tree! {
     }
 }
 
-/// The same guard with no tree.
+/// This state machine is the same guard with no tree.
 #[derive(Component, Default)]
 pub struct Machine {
-    /// 0 when idle.
+    /// The running branch has this number, which is 0 when the guard is idle.
     branch: u8,
     move_id: u8,
     moves_left: u8,

@@ -22,7 +22,8 @@ use guard::{Guard, Machine, Npc, Own};
 
 const ROUNDS: u32 = 40;
 const FRAMES_PER_ROUND: u32 = 8;
-/// The guards all begin on one branch, which would flatter the first frames.
+/// These rounds are not timed, since the guards all begin on one branch, which makes the first
+/// frames too fast.
 const WARM_UP_ROUNDS: u32 = 10;
 
 fn main() {

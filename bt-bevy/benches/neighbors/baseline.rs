@@ -17,7 +17,7 @@ pub const RANGE: f32 = 12.0;
 #[derive(Component, Default)]
 pub struct Neighbor(pub Option<Entity>);
 
-/// Kept between frames for its memory.
+/// These buffers are kept between frames to reuse their memory.
 #[derive(Default)]
 pub struct Buffers {
     units: Vec<(Entity, Vec3)>,

@@ -71,7 +71,7 @@ fn compare(map: &str, units: u32, width_for: fn(f32) -> f32, rounds: u32) {
             entity_of(unit.tree().neighbor?)
         });
         for (expected, found) in expected.into_iter().zip(found) {
-            // The baseline breaks ties as they come.
+            // The baseline breaks ties in no set order.
             let is_as_near = expected.map(|(_, distance)| distance.to_bits())
                 == found.map(|(_, distance)| distance.to_bits());
             assert!(

@@ -76,7 +76,8 @@ fn draw(
     }
 }
 
-/// Points on the ground around the origin, so many meters away and to either side of a yaw.
+/// Returns the points of an arc on the ground, `radius` meters from the origin and centered on the
+/// yaw `middle`.
 fn arc(ground: Ground, radius: f32, middle: f32, degrees: f32) -> impl Iterator<Item = Vec3> {
     (0..=SEGMENTS).map(move |step| {
         let share = f32::from(step) / f32::from(SEGMENTS) - 0.5;

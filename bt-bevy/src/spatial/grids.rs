@@ -13,7 +13,7 @@ use bt_spatial::{Grid, Neighbors, Point};
 /// How many runs of the schedules a grid is kept for after its last search.
 const KEPT_FOR: u32 = 600;
 
-/// What a search is after.
+/// A search key says what a search looks for, and so which grid answers it.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Quarry {
     kind: Discriminant<Pattern<'static>>,
@@ -55,7 +55,8 @@ fn split(pattern: Pattern<'_>) -> (Discriminant<Pattern<'static>>, &str) {
 pub(super) struct Matches {
     pub(super) grid: Grid,
     pub(super) neighbors: Neighbors,
-    /// The most of them that have asked for their neighbor in one batch, since they last moved.
+    /// This is the most matches that have asked for their neighbor in one batch, since the matches
+    /// last moved.
     askers: AtomicUsize,
 }
 
@@ -74,7 +75,8 @@ pub struct Groups {
 #[derive(Default)]
 struct Group {
     matches: Arc<Matches>,
-    /// What the grid was built from, and room for the list to compare that with.
+    /// The grid was built from `points`. The current positions are listed in `latest`, to compare
+    /// the two.
     points: Vec<Point>,
     latest: Vec<Point>,
     checked_at: Option<u64>,
@@ -106,10 +108,10 @@ impl Group {
 #[derive(SystemParam)]
 pub struct Grids<'w, 's> {
     groups: Res<'w, Groups>,
-    /// Numbers this loan of the parameter, during which nothing can move.
+    /// The moment numbers this fetch of the system parameter, during which nothing can move.
     moment: Local<'s, u64>,
-    /// `Some` again on each loan. The tick alone would not tell, since a system with a `ParamSet`
-    /// can move things between two loans.
+    /// Bevy sets this to `Some` on each fetch. The change tick alone would not tell fetches apart,
+    /// since a system with a `ParamSet` can move things between two of them.
     is_new_loan: Option<SystemChangeTick>,
 }
 
@@ -120,8 +122,9 @@ impl Grids<'_, '_> {
         }
     }
 
-    /// The first to ask in each moment has `list` the matches, and the grid is built again only if
-    /// they differ. Change detection would read as many, and miss a parent that moves.
+    /// Returns the matches for a key. The first call in each moment runs `list`, and the grid is
+    /// rebuilt only if the points differ. Change detection would read as many entities, and miss a
+    /// parent that moves.
     pub(super) fn get(&self, quarry: &Quarry, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
         let mut groups = (self.groups.by_quarry.lock()).unwrap_or_else(PoisonError::into_inner);
         let group = groups.entry(quarry.clone()).or_default();
@@ -142,7 +145,7 @@ impl Grids<'_, '_> {
     }
 }
 
-/// Patterns may be made up as the game runs, and must not pile up.
+/// Drops the grids that have gone unused, since a game may make up new patterns as it runs.
 pub(super) fn forget_unused(mut groups: ResMut<Groups>) {
     let groups = (groups.by_quarry.get_mut()).unwrap_or_else(PoisonError::into_inner);
     groups.retain(|_, group| {

@@ -1,4 +1,4 @@
-//! Between the world's coordinates and a tree's, which are meters on the xz plane.
+//! Converts between the world's coordinates and a tree's, which are meters on the xz plane.
 
 use std::f32::consts::PI;
 
@@ -25,7 +25,7 @@ pub struct Spatial2d {
     forward: Dir2,
 }
 
-/// 32 units to a meter, and sprites that face up.
+/// The default is 32 units to a meter, and sprites that face up.
 impl Default for Spatial2d {
     fn default() -> Self {
         Self::new(32.0)
@@ -33,11 +33,11 @@ impl Default for Spatial2d {
 }
 
 impl Spatial2d {
-    /// With this many of the world's units, usually pixels, to a meter.
+    /// Makes settings with this many of the world's units, usually pixels, to a meter.
     ///
     /// # Panics
     ///
-    /// If that is not a finite number above 0.
+    /// Panics if `units_per_meter` is not a finite number above 0.
     #[must_use]
     pub fn new(units_per_meter: f32) -> Self {
         assert!(
@@ -50,20 +50,21 @@ impl Spatial2d {
         }
     }
 
-    /// Which way a sprite looks before it is turned. By default that is up, +y.
+    /// Sets which way a sprite looks before it is turned. By default that is up, +y.
     #[must_use]
     pub fn with_forward(self, forward: Dir2) -> Self {
         Self { forward, ..self }
     }
 
-    /// A point of the world as a tree has it, in a key or a setting: x stays x, and y becomes -z.
+    /// Converts a point of the world to a tree's coordinates, for a key or a setting: x stays x,
+    /// and y becomes -z.
     #[inline]
     #[must_use]
     pub fn to_tree(&self, point: Vec2) -> [f32; 3] {
         (Vec3::new(point.x, 0.0, -point.y) / self.units_per_meter).into()
     }
 
-    /// The way back. A height is dropped.
+    /// Converts a tree's point to the world's coordinates, and drops its height.
     #[inline]
     #[must_use]
     pub fn to_world(&self, [x, _, z]: [f32; 3]) -> Vec2 {
@@ -94,7 +95,7 @@ impl Ground {
         self.0.map_or(1.0, |plane| plane.units_per_meter)
     }
 
-    /// The part of a vector that lies along it.
+    /// Returns the part of a vector that lies along the ground.
     #[inline]
     pub fn flat(self, vector: Vec3) -> Vec3 {
         self.0.map_or(vector.with_y(0.0), |_| vector.with_z(0.0))
@@ -106,7 +107,7 @@ impl Ground {
             .map_or(Vec3::NEG_Z, |plane| plane.forward.extend(0.0))
     }
 
-    /// As bt-core counts: 0 faces a tree's +z, and π/2 its +x.
+    /// Returns the yaw of a direction as bt-core counts it: 0 faces a tree's +z, and π/2 its +x.
     pub fn yaw_along(self, direction: Vec3) -> f32 {
         let [x, _, z] = self.to_tree(direction);
         ops::atan2(x, z)

@@ -30,7 +30,8 @@ impl Labels for Tags {
 #[derive(Resource)]
 pub struct Index<L: Labels> {
     entities: BTreeMap<String, EntityIndexSet>,
-    /// What each entity is filed under, since a component changed in place no longer says.
+    /// Each entity is indexed under these labels. They are copied here, since a component that is
+    /// changed in place loses its old ones.
     labels: EntityHashMap<Vec<String>>,
     component: PhantomData<L>,
 }
@@ -89,7 +90,8 @@ pub(super) fn update<L: Labels>(
     }
 }
 
-/// An observer, since a paused or fixed schedule would miss `RemovedComponents`.
+/// Removes an entity from the index. This is an observer, since a paused or fixed schedule would
+/// miss `RemovedComponents`.
 pub(super) fn forget<L: Labels>(removal: On<Remove<L>>, index: Option<ResMut<Index<L>>>) {
     if let Some(mut index) = index {
         index.forget(removal.entity);

@@ -1,4 +1,4 @@
-//! Notices a 2D game that has the host for 3D, where agents would walk out of the screen.
+//! Warns a 2D game that uses the 3D host, with which agents would walk out of the screen.
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
@@ -8,7 +8,8 @@ use super::{Mover, Tags};
 
 const FRAMES_BETWEEN_LOOKS: u32 = 64;
 const SAMPLE: usize = 256;
-/// Things that lie further apart in height than this, and this many times further than in depth.
+/// A world looks 2D if its entities spread over more than this height, and over this many times
+/// their depth.
 const TELLTALE: f32 = 5.0;
 
 type OfInterest = (Or<(With<Mover>, With<Name>, With<Tags>)>, Without<ChildOf>);

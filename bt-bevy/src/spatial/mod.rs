@@ -140,6 +140,6 @@ fn install<T: Tree + Send + Sync + 'static>(
     app.add_systems(schedule, walk.ambiguous_with(Step::Move));
 }
 
-/// The schedules that take in names, tags and noises already.
+/// These schedules already have the systems that take in names, tags and noises.
 #[derive(Resource, Default)]
 struct Sensing(Vec<InternedScheduleLabel>);

@@ -11,7 +11,7 @@ use bt_core::host::{Destination, MoveToken, Progress};
 
 use super::ground::Ground;
 
-/// An agent's legs: the `nav` nodes set its destination.
+/// A mover holds an agent's destination, which the `nav` nodes set.
 ///
 /// By default the plugin walks the entity straight there on the ground plane, facing ahead. With
 /// [`Mover::manual`], a system of yours does. Either way a move succeeds once the entity is within
@@ -44,23 +44,25 @@ pub struct Mover {
     manual: bool,
     pub(super) token: MoveToken,
     trip: Option<Trip>,
-    /// The yaw to take after the tick, during which other agents read the `Transform`.
+    /// The agent turns to this yaw after the tick, since other agents read its `Transform` during
+    /// the tick.
     pub(super) turn: Option<f32>,
-    /// The time that it has walked up to.
+    /// The agent has been walked up to this time.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]
     pub(super) walked_until: Duration,
-    /// The tree that last told it to go or stop.
+    /// This tree was the last to tell the mover to go or stop.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]
     driver: Option<TreeName>,
-    /// A tree whose trip another has cut short, until that has been looked into.
+    /// Another tree has cut this tree's trip short, and the walking system has yet to check the
+    /// conflict.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]
     ousted: Option<TreeName>,
 }
 
-/// Stands for a type of tree, in half the room of its name.
+/// This function identifies a type of tree, in half the space that its name would take.
 pub(crate) type TreeName = fn() -> &'static str;
 
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +84,7 @@ enum End {
 }
 
 impl Trip {
-    /// How it has ended for an agent at `position`, if it has.
+    /// Returns how the trip has ended for an agent at `position`, if it has.
     #[inline]
     fn end_at(&self, position: Vec3, ground: Ground) -> Option<End> {
         let distance = ground
@@ -106,7 +108,7 @@ impl Mover {
         }
     }
 
-    /// Whether the plugin has nothing to do for it.
+    /// Returns whether the plugin has nothing to do for this mover.
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
         self.trip.is_none() && self.turn.is_none() && self.ousted.is_none()
@@ -117,21 +119,21 @@ impl Mover {
         (self.trip.as_ref()).is_some_and(|trip| trip.end_at(position(), ground).is_none())
     }
 
-    /// Whether walking it is left to the game.
+    /// Returns whether the game walks the entity, instead of the plugin.
     #[must_use]
     pub fn is_manual(&self) -> bool {
         self.manual
     }
 
-    /// Where it is going, in world space, or `None` if it should stand still. Every number is
-    /// finite, and the speed and the stop distance are not negative.
+    /// Returns where the agent is going, in world space, or `None` if it should stand still. Every
+    /// number is finite, and the speed and the stop distance are not negative.
     #[must_use]
     pub fn destination(&self) -> Option<Destination> {
         let trip = self.trip?;
         trip.end.is_none().then_some(trip.to)
     }
 
-    /// Makes the move succeed where it stands, say because no path leads any closer.
+    /// Makes the move succeed where the agent stands, for example because no path leads any closer.
     pub fn arrive(&mut self) {
         self.finish(End::Arrived);
     }
@@ -150,7 +152,8 @@ impl Mover {
         }
     }
 
-    /// The tree that has cut short a trip of the one with this name, if any has since the last call.
+    /// Returns the name of the tree that has cut short a trip of `tree` since the last call, if any
+    /// has.
     pub(super) fn take_rival_of(&mut self, tree: &str) -> Option<&'static str> {
         self.ousted.take_if(|ousted| ousted() == tree)?;
         self.driver.map(|driver| driver())
@@ -159,7 +162,8 @@ impl Mover {
     pub(super) fn go(&mut self, to: Destination) -> MoveToken {
         let to = Destination::new(to.position, amount(to.speed), amount(to.stop_distance));
         let position = Vec3::from(to.position);
-        // A follower asks again before it asks how things stand, and must not miss the end.
+        // A follower sets its destination again before it reads the progress, and must not miss the
+        // end.
         let slack = if self.manual { to.stop_distance } else { 0.0 };
         let end = self
             .trip
@@ -183,7 +187,8 @@ impl Mover {
     }
 }
 
-/// How the trip stands for an agent at `position`. The mover counts as changed only if it ends.
+/// Returns the trip's progress for an agent at `position`. The mover is marked as changed only if
+/// the trip ends.
 pub(super) fn progress(mover: &mut Mut<'_, Mover>, position: Vec3, ground: Ground) -> Progress {
     let Some(trip) = mover.trip else {
         return Progress::Failed;

@@ -15,7 +15,7 @@ use crate::object_of;
 
 const REMEMBERED_FOR: Duration = Duration::from_mins(1);
 
-/// Numbers the noises. It belongs to the process, where loading a tree can reach it. Only the
+/// This counter numbers the noises. It is a static, so that loading a tree can reach it. Only the
 /// order of the numbers matters to a tree.
 static COUNT: AtomicU64 = AtomicU64::new(0);
 
@@ -30,11 +30,11 @@ static COUNT: AtomicU64 = AtomicU64::new(0);
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Noise {
-    /// Where it is made.
+    /// The noise is made at this position.
     pub position: Vec3,
-    /// How far it carries to a listener whose `hearing` is 1.
+    /// The noise carries this far to a listener whose `hearing` is 1.
     pub radius: f32,
-    /// Who makes it.
+    /// This entity makes the noise.
     pub source: Option<Entity>,
 }
 
@@ -49,7 +49,7 @@ impl Noise {
         }
     }
 
-    /// Names its maker, who does not hear it.
+    /// Sets the entity that makes the noise, which does not hear it.
     #[must_use]
     pub const fn made_by(mut self, source: Entity) -> Self {
         self.source = Some(source);
@@ -59,10 +59,10 @@ impl Noise {
 
 #[derive(Resource, Default)]
 pub struct Noises {
-    /// One for all schedules, so that no noise is taken in twice.
+    /// All schedules share this cursor, so that no noise is read twice.
     cursor: MessageCursor<Noise>,
     recent: NoiseMap,
-    /// It never goes back, though a fixed schedule's time lags the frame's.
+    /// This clock never goes back, though a fixed schedule's time lags the frame's.
     now: Duration,
 }
 

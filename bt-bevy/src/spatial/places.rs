@@ -11,13 +11,14 @@ use bevy_transform::components::{GlobalTransform, Transform};
 use super::ground::{Ground, Spatial2d};
 use crate::unfiltered::Unfiltered;
 
-/// Ends the climb if parents form a loop, which Bevy allows.
+/// This limit ends the walk up through parents that form a loop, which Bevy allows.
 const MAX_DEPTH: usize = 256;
 
 #[derive(SystemParam)]
 pub struct Places<'w, 's> {
     transforms: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
-    /// Disabling an entity leaves its children as they are, and where they are.
+    /// This query includes disabled ancestors, since disabling an entity neither disables nor moves
+    /// its children.
     ancestors: Unfiltered<'w, 's, (Option<&'static Transform>, Option<&'static ChildOf>)>,
     flat: Option<Res<'w, Spatial2d>>,
 }
@@ -53,7 +54,7 @@ impl Places<'_, '_> {
         )
     }
 
-    /// What turns a child's coordinates into the world's.
+    /// Returns the transform from a child's coordinates to the world's.
     pub(super) fn space_of(&self, parent: &ChildOf) -> GlobalTransform {
         self.ancestors(Some(parent))
             .fold(GlobalTransform::IDENTITY, |inner, &ancestor| {

@@ -14,7 +14,7 @@ use super::noises::Noises;
 use super::places::Places;
 use crate::object_of;
 
-/// About how many entities a query passes in the time that it takes to look one up.
+/// A query iterates over about this many entities in the time that it takes to look one up.
 const LOOK_UP_COST: usize = 16;
 
 type Placed = (Entity, &'static Transform, Option<&'static ChildOf>);
@@ -45,7 +45,7 @@ impl Scene<'_, '_> {
             .nth(index)
     }
 
-    /// Lists the entities that match, and that are somewhere.
+    /// Lists the entities that match a pattern and have a position.
     pub(super) fn matches(&self, pattern: Pattern<'_>, points: &mut Vec<Point>) {
         let mut entities = Vec::new();
         match pattern {

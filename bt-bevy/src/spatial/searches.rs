@@ -11,10 +11,11 @@ use super::grids::{Matches, Quarry};
 use super::scene::Scene;
 use crate::{entity_of, object_of};
 
-/// Bounds the look-up when each agent has a pattern of its own.
+/// A batch remembers at most this many searches, which bounds the look-up when each agent has a
+/// pattern of its own.
 const KEPT: usize = 16;
 
-/// What a batch has searched for lately, so that its agents need no lock.
+/// This cache holds a batch's recent searches, so that its agents need no lock.
 #[derive(Default)]
 pub struct Searches(Vec<Recent>);
 
@@ -23,7 +24,8 @@ struct Recent {
     matches: Arc<Matches>,
     /// How many of the matches have looked for their own nearest neighbor.
     askers: usize,
-    /// Whether the agent has just asked in vain. Its search then counts it, if it is a match.
+    /// This is set if `neighbor` had no answer for the agent. The full search that follows then
+    /// counts the agent in `askers`, if it is a match.
     unanswered: bool,
 }
 
@@ -34,7 +36,8 @@ impl Drop for Recent {
 }
 
 impl Searches {
-    /// The match that is nearest to an entity, if that is one too and all have been worked out at once.
+    /// Returns the match that is nearest to an entity, if the entity is a match too and the
+    /// neighbors have been computed ahead.
     #[inline]
     pub(super) fn neighbor(
         &mut self,

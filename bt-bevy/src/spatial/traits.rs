@@ -65,7 +65,7 @@ impl<C: Context<Host: Space>> Find for Agent<'_, '_, '_, C> {
 
     #[inline]
     fn __neighbor(&mut self, pattern: Pattern<'_>) -> Option<(ObjectId, [f32; 3])> {
-        // The nearest may be one that it carries.
+        // The nearest match may be an entity that the agent carries.
         let (.., false) = self.body else { return None };
         let neighbor = self.cache.neighbor(self.scene, self.entity, pattern)?;
         Some((neighbor.id, neighbor.position))

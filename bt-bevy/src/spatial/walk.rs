@@ -29,7 +29,8 @@ type Walkers<'w, 's, T> = Query<
     ),
 >;
 
-/// Each type of tree has one of these, so that its agents walk in its schedule.
+/// Walks the movers of one type of tree. Each type has its own system, so that its agents walk in
+/// its schedule.
 pub(super) fn walk<T: Tree + Send + Sync + 'static>(
     time: Res<Time>,
     parents: Query<&ChildOf, With<Behavior<T>>>,
@@ -49,7 +50,8 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
             continue;
         }
         let tree = type_name::<T>();
-        // A tree that was switched off has handed over, though its abort may have come later.
+        // A tree that was switched off is no rival, though its abort may have come after the other
+        // took over.
         if let Some(rival) = mover.bypass_change_detection().take_rival_of(tree)
             && behavior.is_enabled()
             && !std::mem::replace(&mut *warned, true)
@@ -83,7 +85,7 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
     }
 }
 
-/// This frame's step in world space, if it takes one.
+/// Returns the mover's step for this frame in world space, if it takes one.
 fn step(mover: &mut Mut<'_, Mover>, here: Vec3, ground: Ground, time: &Time) -> Option<Vec3> {
     let to = mover.destination().filter(|_| !mover.is_manual())?;
     // An entity with two trees comes here twice, and must not walk twice as fast.

@@ -5,19 +5,19 @@ use bt_compiler::tbt::sheet::Sheet;
 
 use super::folder::Folder;
 
-/// Where unsaved edits are kept, and the files as they were when those began.
+/// These folders keep the unsaved edits, and the files as they were when the edits began.
 pub const EDITED: &str = ".bt-drafts/edited";
 const BASE: &str = ".bt-drafts/base";
-/// The page's numbers cannot tell larger ids apart.
+/// JavaScript's numbers cannot tell larger ids apart.
 const MAX_ID: u128 = 1 << 53;
 
 pub struct Document {
     name: String,
-    /// `None` if the file is no text.
+    /// The buffer is `None` if the file is not text.
     sheet: Option<Sheet>,
     /// The file as it was last read or written.
     base: Option<Vec<u8>>,
-    /// Whether it has changed on disk since, beneath unsaved edits.
+    /// This is set if the file has changed on disk while there are unsaved edits.
     pub has_conflict: bool,
 }
 
@@ -59,7 +59,7 @@ impl Document {
         self.sheet.as_ref()
     }
 
-    /// Why it cannot be edited.
+    /// Returns why the file cannot be edited, if it cannot.
     pub fn lock(&self) -> Option<&'static str> {
         match self.sheet.as_ref().map(Sheet::drawing) {
             Some(drawing)
@@ -81,7 +81,7 @@ impl Document {
         sheet.ok_or_else(|| lock.unwrap_or_default().to_owned())
     }
 
-    /// What it holds, if that is not what was last read or written.
+    /// Returns the buffer's bytes, if they differ from what was last read or written.
     pub fn unsaved(&self) -> Option<Vec<u8>> {
         Some(self.sheet.as_ref()?.bytes()).filter(|bytes| Some(bytes) != self.base.as_ref())
     }
@@ -106,7 +106,7 @@ impl Document {
         }
     }
 
-    /// Takes a change on disk, unless edits would be lost. Returns whether anything is new.
+    /// Loads a change from the disk, unless edits would be lost. Returns whether anything is new.
     pub fn follow_disk(&mut self, folder: &Folder) -> bool {
         let disk = folder
             .read(&self.name)
@@ -123,14 +123,16 @@ impl Document {
             || is_changed && !has_conflict
     }
 
-    /// Ends a conflict. Whichever loses, an undo or a save is still needed to be rid of it.
+    /// Ends a conflict. The losing version is not gone yet: an undo brings the edits back, and the
+    /// disk keeps its file until a save.
     pub fn settle(&mut self, folder: &Folder, takes_disk: bool) -> Result<(), String> {
         self.take(folder.read(&self.name)?, takes_disk);
         self.has_conflict = false;
         Ok(())
     }
 
-    /// What a deleted file held stays, as unsaved.
+    /// Makes the disk's bytes the base, and loads them if `shows_it` is set. The content of a
+    /// deleted file stays, as unsaved edits.
     fn take(&mut self, disk: Option<Vec<u8>>, shows_it: bool) {
         if let Some(new) = disk.as_deref().filter(|_| shows_it).map(sheet_of) {
             match (&mut self.sheet, new) {

@@ -18,9 +18,9 @@ use crate::run::{Script, Setup};
 
 #[derive(Deserialize)]
 pub struct Request {
-    /// The page's tab.
+    /// The page shows this file in its current tab.
     file: Option<String>,
-    /// What the page has. Nothing is sent again while it is current.
+    /// The page has this revision of the state, which is not sent again while it is current.
     revision: u64,
     action: Action,
 }
@@ -30,10 +30,11 @@ enum Action {
     Look,
     Open(String),
     Create(String),
-    /// Drops what is unsaved.
+    /// Closes the file, and drops its unsaved edits.
     Close,
     Edit(Edit),
-    /// An edit that takes the place of the last, if that had the same number. So typing is one step.
+    /// Makes an edit that replaces the last one if that had the same number, so that typing is one
+    /// undo step.
     Type(u64, Edit),
     Undo,
     Redo,
@@ -71,7 +72,7 @@ impl Editor {
             folder,
             setup,
             documents: Vec::new(),
-            // A page that has stayed open must not take this run for the last.
+            // A page left open from an earlier run must not mistake its revision for a current one.
             revision: SystemTime::UNIX_EPOCH
                 .elapsed()
                 .map_or(1, |elapsed| elapsed.as_secs() << 16),
@@ -85,7 +86,7 @@ impl Editor {
         Ok(editor)
     }
 
-    /// What has come of a request, and all that the page shows if anything has changed.
+    /// Returns the result of a request and, if anything has changed, all that the page shows.
     pub fn answer(&mut self, request: Request) -> Value {
         let (mut file, before) = (request.file.clone(), self.revision);
         let mut answer = match request.action {
@@ -213,7 +214,7 @@ impl Editor {
         Ok(answer)
     }
 
-    /// Returns the name of its tab.
+    /// Opens a file, and returns the name of its tab.
     fn open(&mut self, name: &str) -> Result<String, String> {
         let name = self.folder.name(name)?;
         if self

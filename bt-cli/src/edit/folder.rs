@@ -1,4 +1,4 @@
-//! The only files that the page can open and write.
+//! The folder that is being edited. The page can open and write no file outside it.
 
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::disk;
 pub struct Folder(PathBuf);
 
 impl Folder {
-    /// The path must be canonical.
+    /// Wraps the folder's path, which must be canonical.
     pub fn new(path: PathBuf) -> Self {
         Self(path)
     }
@@ -48,12 +48,12 @@ impl Folder {
         })
     }
 
-    /// What the page calls a file, the same by whichever link it was reached.
+    /// Returns the page's name for a file, which is the same through any link.
     pub fn name(&self, path: impl AsRef<Path>) -> Result<String, String> {
         Ok(relative(&self.locate(path)?, &self.0).unwrap_or_default())
     }
 
-    /// `None` if there is no such file.
+    /// Reads a file, or returns `None` if there is no such file.
     pub fn read(&self, name: &str) -> Result<Option<Vec<u8>>, String> {
         match bt_compiler::files::read(&self.locate(name)?) {
             Ok(bytes) => Ok(Some(bytes)),
@@ -69,7 +69,7 @@ impl Folder {
         written.map_err(|error| format!("Cannot write `{name}`: {error}."))
     }
 
-    /// Removes the folders that it leaves empty, too.
+    /// Removes a file, and the folders that this leaves empty.
     pub fn remove(&self, name: &str) {
         if let Ok(path) = self.locate(name)
             && fs::remove_file(&path).is_ok()
@@ -80,7 +80,7 @@ impl Folder {
         }
     }
 
-    /// The trees in one of its folders, each with the time of its last change.
+    /// Lists the trees in a subfolder, each with the time of its last change.
     pub fn list(&self, folder: &str) -> Vec<(String, Option<SystemTime>)> {
         let walk = WalkDir::new(self.0.join(folder))
             .sort_by_file_name()
@@ -96,7 +96,7 @@ impl Folder {
     }
 }
 
-/// With `/` on every system.
+/// Returns a path relative to a folder, with `/` on every system.
 pub fn relative(path: &Path, folder: &Path) -> Option<String> {
     let parts = path.strip_prefix(folder).ok()?.iter();
     Some(

@@ -18,7 +18,7 @@ use crate::serve::Port;
 use editor::Editor;
 use folder::Folder;
 
-/// The page has the live view's files too.
+/// These are the editor's own files. The page loads the live view's files too.
 const FILES: &[(&str, &str)] = bt_live::__page![
     "index.html",
     "editor.css",

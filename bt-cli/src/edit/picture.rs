@@ -1,4 +1,4 @@
-//! A file and the kinds, as the page shows them. The page knows no rule of either.
+//! Describes a file and the kinds as JSON for the page, which knows the rules of neither.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
@@ -44,7 +44,7 @@ pub fn kinds(palette: &Palette) -> Value {
     palette.0.iter().map(kind).collect()
 }
 
-/// Ids go as the page's numbers do. A file with one that does not fit cannot be edited.
+/// Converts an id to a JavaScript number. A file with an id that does not fit cannot be edited.
 #[expect(clippy::cast_precision_loss, reason = "as above")]
 pub fn number(id: Id) -> f64 {
     id as f64
@@ -137,7 +137,7 @@ pub fn sheet(
     })
 }
 
-/// The words to complete with, for each type of field.
+/// Returns the completions for each type of field.
 fn offers(sheet: &Sheet, loaded: &Loaded, project: &Project, palette: &Palette) -> Value {
     let mut keys: BTreeSet<_> = loaded
         .tree

@@ -13,7 +13,7 @@ use crate::Failure;
 use crate::run::{Script, Setup, Stage};
 
 pub struct Play {
-    /// The name of the file that it runs.
+    /// This is the name of the file that is running.
     pub file: String,
     /// For each node of the tree, the name of its file and its id there.
     pub cards: Value,
@@ -40,7 +40,7 @@ impl Play {
         play.follow(script, setup, folder).map(|()| play)
     }
 
-    /// Goes over to the tree as it is now.
+    /// Switches to the current version of the tree.
     pub fn follow(
         &mut self,
         script: &Script<'_>,

@@ -1,4 +1,4 @@
-//! Between the path in a `subtree` node and a file on disk.
+//! Converts between the path in a `subtree` node and a file on disk.
 
 use std::path::{Path, PathBuf};
 
@@ -8,7 +8,7 @@ use bt_compiler::source::{FileSpan, Origin, Token};
 use super::folder::relative;
 use crate::disk::canonical;
 
-/// The file that the path leads to, or else where to make it so that it does.
+/// Returns the file that a path names or, if there is none, where to create it.
 pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf {
     let mut files = Files::new(Search::around(includer, assets.map(Path::to_owned)));
     let found = files
@@ -38,7 +38,8 @@ pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf 
         .join(path)
 }
 
-/// How to write a file's path. The engine counts from the asset folder.
+/// Returns a file's path as a `subtree` node should write it. The engine's paths start at the asset
+/// folder.
 pub fn spell(file: &Path, folder: &Path, assets: Option<&Path>) -> Option<String> {
     assets
         .and_then(|assets| relative(file, &canonical(assets)))

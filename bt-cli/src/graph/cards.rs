@@ -132,7 +132,8 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
     }
 }
 
-/// One short line, without the characters that XML cannot hold even when they are escaped.
+/// Cuts a text to one short line, without the characters that XML cannot hold even when they are
+/// escaped.
 fn label(text: &str) -> String {
     let is_unfit = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
     let mut chars = text.chars().map(|c| if is_unfit(c) { ' ' } else { c });

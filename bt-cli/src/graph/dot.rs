@@ -33,7 +33,7 @@ impl Display for Dot<'_> {
     }
 }
 
-/// Graphviz reads HTML entities even in plain labels.
+/// Escapes a label. Graphviz reads HTML entities even in plain labels.
 fn escape(text: &str) -> String {
     let text = text.replace('&', "&amp;");
     text.replace('\\', r"\\").replace('"', "\\\"")

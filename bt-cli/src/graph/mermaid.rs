@@ -31,7 +31,7 @@ impl Display for Mermaid<'_> {
     }
 }
 
-/// A label may be read as HTML, Markdown and directives, so only what is harmless stays as it is.
+/// Escapes all but harmless characters, since a label may be read as HTML, Markdown and directives.
 fn escape(text: &str) -> String {
     let mut escaped = String::new();
     let mut previous = ' ';

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::cards::{Card, Colors, Family};
 use super::layout::{Gaps, Item, Spot, arrange};
 
-/// Monospaced, so that a label's width is known without measuring it.
+/// The fonts are monospaced, so that a label's width is known without measuring it.
 const FONTS: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
 const TITLE_SIZE: i64 = 14;
 const ROW_SIZE: i64 = 12;
@@ -68,14 +68,14 @@ fn measure(card: &Card) -> Item<'_> {
         rows => rows * ROW + PADDING,
     };
     Item {
-        // Even, so that both sides fall on whole pixels.
+        // The width is even, so that both sides fall on whole pixels.
         width: (text / 2 + PADDING) * 2,
         height: HEADER + body,
         children: &card.children,
     }
 }
 
-/// Down, across and down again, with round corners.
+/// Draws an edge that goes down, across and down again, with round corners.
 fn edge(f: &mut Formatter, x: i64, y: i64, to: Spot) -> Result {
     let Spot { center, top } = to;
     let across = top - GAPS.rows / 2;

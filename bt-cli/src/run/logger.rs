@@ -1,4 +1,4 @@
-//! What `log` nodes say goes into the story, and news of reloads to standard error.
+//! Sends the text of `log` nodes to the story, and messages about reloads to standard error.
 
 use std::cell::RefCell;
 

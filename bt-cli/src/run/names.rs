@@ -7,10 +7,10 @@ use bt_compiler::suggest::nearest;
 use bt_core::host::Pattern;
 use bt_world::{Object, World};
 
-/// The objects that a run begins with. None are added later.
+/// These are the names and tags of the objects that a run begins with. None are added later.
 pub struct Names {
     objects: Vec<(String, Vec<String>)>,
-    /// A whole crowd may fail for the same reason.
+    /// Complaints are cached by pattern, since a whole crowd may fail for the same reason.
     complaints: HashMap<String, Option<String>>,
 }
 
@@ -44,7 +44,8 @@ impl Names {
         complaint
     }
 
-    /// `; did you mean "Player"?`, or nothing. A tag is offered for a name too, and the reverse.
+    /// Returns a hint such as `; did you mean "Player"?`, or an empty string. It may offer a tag
+    /// for a name, and the reverse.
     pub fn hint(&self, pattern: Pattern<'_>, quote: char) -> String {
         let names = || {
             self.objects

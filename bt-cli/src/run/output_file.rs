@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Failure;
 
-/// Makes sure that it can be written, and would replace no input. It changes nothing.
+/// Checks that the file can be written and would replace no input, without changing anything.
 pub fn check(option: &str, noun: &str, file: &Path, inputs: &[PathBuf]) -> Result<(), Failure> {
     // Opening a pipe, even to look at it, would disturb its other end.
     let is_same = |input: &&PathBuf| {
@@ -30,7 +30,7 @@ fn try_writing(file: &Path) -> io::Result<()> {
         Ok(_pipe_or_device) => Ok(()),
         Err(_) => {
             File::options().append(true).create(true).open(file)?;
-            // Not `file` itself, which may be a link.
+            // Remove the file that was created, not `file` itself, which may be a link.
             fs::remove_file(file.canonicalize()?)
         }
     }

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::actor::Actor;
 
-/// Every frame of the last 30 seconds is kept, so a huge scene is shown only in part.
+/// At most this many things are drawn, since every frame of the last 30 seconds is kept.
 const MAX_DRAWN: usize = 200;
 /// A noise's ring has spread after this many seconds.
 const RIPPLE: f32 = 1.2;
 /// Obstacles lower than the default eye height are drawn as cover.
 const EYE_HEIGHT: f32 = 1.6;
 
-/// The traced agent comes first, so that it is always among those that are drawn.
+/// Describes the world as it is now. The traced agent comes first, so that it is always drawn.
 pub fn moment(world: &World, actors: &[Actor], traced: &str, story: &VecDeque<String>) -> Value {
     let first = actors.iter().filter(|actor| actor.name == traced);
     let agents = first
@@ -79,7 +79,7 @@ fn flat([x, _, z]: [f32; 3]) -> [f64; 2] {
     [x, z].map(short)
 }
 
-/// With no more digits than a picture needs.
+/// Rounds a number to the digits that a picture needs.
 fn short(number: f32) -> f64 {
     (f64::from(number) * 1000.0).round() / 1000.0
 }

@@ -140,7 +140,8 @@ impl Setup {
         agents.map_err(Failure::Usage)
     }
 
-    /// The story reads better if the agent is called what its tree is.
+    /// Returns the built-in scene, with its agent named after the tree so that the story reads
+    /// better.
     fn sample(&self, tree_name: &str) -> Scene {
         let mut scene = Scene::sample();
         let is_free = scene.objects.iter().all(|object| object.name != tree_name);

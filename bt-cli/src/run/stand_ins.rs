@@ -29,7 +29,8 @@ pub fn parse(text: &str) -> Result<(String, StandIn), &'static str> {
     read().ok_or("expected NAME=fail, NAME=SECONDS or NAME=fail:SECONDS")
 }
 
-/// An option wins over the scene. A scene may serve many trees, but an option must fit this one.
+/// Collects the stand-ins of the scene and of the options, which win. A scene may serve many trees,
+/// but an option must fit this one.
 pub fn gather(
     options: &[(String, StandIn)],
     scene: &Scene,

@@ -14,7 +14,8 @@ use serde_json::json;
 use chromium::Page;
 use game::Game;
 
-/// Each parent has five children. The nodes stand in a grid, so that the links are long.
+/// Returns a tree in which each parent has five children. The nodes stand in a grid, so that the
+/// links are long.
 fn tree() -> String {
     let (mut nodes, mut links) = (String::from("node 1 root 0 -110\n"), String::new());
     for index in 0..999 {

@@ -32,7 +32,7 @@ pub fn find() -> Option<PathBuf> {
     chosen.or_else(|| candidates.find(|candidate| candidate.is_file()))
 }
 
-/// The browser to test with. Only CI must have one.
+/// Returns the browser to test with. A missing browser is an error only in CI.
 pub fn wanted() -> Option<PathBuf> {
     let program = find();
     if program.is_none() {
@@ -60,7 +60,8 @@ impl Page {
     pub fn open(program: &Path, url: &str) -> Self {
         let profile = TempDir::new().unwrap();
         let is_root = profile.path().metadata().unwrap().uid() == 0;
-        // It wants the pipe on descriptors 3 and 4, where only a shell can put it without `unsafe`.
+        // Chromium wants the pipe on descriptors 3 and 4, where only a shell can put it without
+        // `unsafe`.
         let mut browser = Command::new("sh")
             .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#, "sh"])
             .arg(program)
@@ -197,7 +198,7 @@ impl Page {
 impl Drop for Page {
     fn drop(&mut self) {
         let thrown = std::mem::take(&mut self.exceptions);
-        // It quits when its pipe closes, and takes its other processes with it.
+        // Chromium quits when its pipe closes, and takes its other processes with it.
         drop(self.browser.stdin.take());
         while self.messages.recv_timeout(Duration::from_secs(10)).is_ok() {}
         _ = self.browser.kill();

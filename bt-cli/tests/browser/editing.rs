@@ -47,13 +47,13 @@ impl Editor {
             .wait_until(outline, |page| page.evaluate(script) == outline);
     }
 
-    /// A point of the sheet on the screen.
+    /// Converts a point of the drawing to a point on the screen.
     fn at(&mut self, x: i32, y: i32) -> Point {
         let script = format!(
             "const [{{ sight, scale }}, box] = [canvas.camera, tree.getBoundingClientRect()];
             [box.x + ({x} - sight.x) * scale, box.y + ({y} - sight.y) * scale]"
         );
-        // The camera may be on its way.
+        // The camera may still be moving.
         let mut last = json!(null);
         self.page.wait_until("the camera to rest", |page| {
             std::mem::replace(&mut last, page.evaluate(&script)) == last
@@ -94,7 +94,7 @@ impl Editor {
     }
 }
 
-/// Of the nodes of `SMALL`, and their pins.
+/// These are points on the nodes of `SMALL`, and on their pins.
 const ROOT: [i32; 2] = [40, 22];
 const SEQUENCE: [i32; 2] = [40, 132];
 const SEQUENCE_PIN: [i32; 2] = [94, 154];

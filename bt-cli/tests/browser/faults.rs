@@ -1,4 +1,4 @@
-//! The page in a game of Rust, whose agents come and go, and on awkward screens.
+//! Tests the page with a Rust game whose agents come and go, and on awkward screens.
 
 use bt_core::prelude::*;
 use bt_live::LiveView;

@@ -21,7 +21,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Returns it with the page's URL.
+    /// Starts the command, and returns it with the page's URL.
     pub fn start(tree: &str) -> (Self, String) {
         Self::with(
             &[("Laps.tbt", tree), ("scene.toml", SCENE)],

@@ -12,7 +12,7 @@ mod hands;
 use chromium::Page;
 use game::Game;
 
-/// Counts its laps, in each of which it waits twice. Its first node fails on every tick.
+/// Returns a tree that counts its laps and waits twice in each. Its first node fails on every tick.
 fn tree(name: &str, first: &str, second: &str) -> String {
     format!(
         r#"tree "{name}"

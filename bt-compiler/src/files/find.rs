@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use super::search::{Search, absolute, callers};
 use crate::suggest;
 
-/// No system has longer paths, and searching for one could take long.
+/// Longer paths are refused, since no system has them and searching for one could take long.
 const MAX_PATH_BYTES: usize = 4096;
 
 /// Why a path does not mean one file.
@@ -61,7 +61,8 @@ pub fn find(
     if let (None, None, Some(path)) = (includer, &search.caller, paths.last()) {
         let mut folders = Vec::new();
         callers(&search.root, path, &mut folders);
-        // An editor is better served by one of several than by an error that the build lacks.
+        // In an editor, picking one of several files is better than an error that the build would
+        // not give.
         if let Some(folder) = folders.into_iter().min() {
             return Ok(absolute(&folder.join(path)));
         }
@@ -84,7 +85,8 @@ fn folders_of_crate(search: &Search) -> Vec<PathBuf> {
     search.caller.iter().cloned().chain(fixed).collect()
 }
 
-/// Up to the root or, for a file outside it, to the first folder that holds both.
+/// Returns the folders above a file, up to the root or, for a file outside the root, to the first
+/// folder that holds both.
 fn folders_above(file: &Path, root: &Path) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     for folder in file.ancestors().skip(1) {
@@ -138,7 +140,7 @@ fn in_any_case(folder: &Path, path: &Path, listings: &mut Listings) -> Vec<PathB
     found
 }
 
-/// The path of a file under `folder` that is a slip of the pen away.
+/// Returns the path of a file under `folder` that differs from `path` by a typo.
 fn similar(folder: &Path, path: &Path, listings: &mut Listings) -> Option<String> {
     let mut mended = PathBuf::new();
     for component in path.components() {
@@ -155,8 +157,8 @@ fn similar(folder: &Path, path: &Path, listings: &mut Listings) -> Option<String
     is_file.then(|| mended.to_string_lossy().replace('\\', "/"))
 }
 
-/// Without its extension, a name is suggested to someone who forgot that, and is no closer to
-/// every other tree's name for sharing it.
+/// Strips a name's extension. The name is then suggested to someone who left the extension out, and
+/// the shared extension does not make unrelated names look alike.
 fn stem(name: &str) -> &str {
     name.strip_suffix(".tbt").unwrap_or(name)
 }

@@ -62,7 +62,8 @@ impl Given<'_> {
         Err(format!("cannot read `{shown}`: {cause}"))
     }
 
-    /// The game is asked once for each name, and for none after the limit.
+    /// Asks the game for a file. It is asked once for each name, and not at all after the limit is
+    /// reached.
     fn ask(&mut self, name: &str) -> Result<(), (io::ErrorKind, String)> {
         let Some(reader) = self.reader.as_mut().filter(|_| self.bytes <= MAX_MOD_BYTES) else {
             return Ok(());

@@ -28,9 +28,9 @@ pub struct Files<'a> {
     /// The folder that messages name files from.
     base: PathBuf,
     sources: Sources,
-    /// By canonical path.
+    /// The files that have been read are kept by canonical path.
     read: HashMap<PathBuf, (FileId, Rc<Document>)>,
-    /// By the file that a path is written in, and its spellings.
+    /// Search results are kept by the file that a path is written in, and the path's spellings.
     found: HashMap<(Option<FileId>, Vec<String>), Result<PathBuf, Miss>>,
     listings: Listings,
     /// The files that are not read from the disk.
@@ -55,7 +55,7 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// Has these bytes in place of what the disk has at a path.
+    /// Uses these bytes in place of the file at a path.
     #[must_use]
     pub fn with_file(mut self, path: &Path, bytes: Vec<u8>) -> Self {
         self.given.unsaved.insert(identity(path), bytes);
@@ -166,7 +166,7 @@ impl<'a> Files<'a> {
         Some(known.clone())
     }
 
-    /// What a file's `tree` line calls it, or else the file's own name.
+    /// Returns the name in a file's `tree` line, or else the file's own name.
     pub fn tree_name(&mut self, path: &Path) -> String {
         let opened = self.open_exactly(path, Origin::OUTSIDE, &mut Vec::new());
         let written = opened.and_then(|(_, document)| document.name.clone());
@@ -228,7 +228,7 @@ impl<'a> Files<'a> {
         Diagnostic::error(origin, message).help(help)
     }
 
-    /// What messages call a path.
+    /// Returns the name that messages use for a path.
     fn name(&self, path: &Path) -> String {
         match path.strip_prefix(&self.base) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".to_owned(),
@@ -241,7 +241,7 @@ impl<'a> Files<'a> {
     }
 }
 
-/// A file's bytes or, if it is too large, enough of them to tell.
+/// Reads a file's bytes. Of a file that is too large, it reads only enough to show that.
 ///
 /// # Errors
 /// If it cannot be read.

@@ -15,8 +15,8 @@ pub struct Search {
 }
 
 impl Search {
-    /// For a file that no Rust source names, given by its canonical path. The search ends at the
-    /// root of its crate. Without one, any folder above may hold the assets.
+    /// Makes the search for a file that no Rust source names, given its canonical path. The search
+    /// ends at the root of the file's crate. Outside a crate, any folder above may hold the assets.
     #[must_use]
     pub fn around(file: &Path, assets: Option<PathBuf>) -> Self {
         let crate_root = file
@@ -38,7 +38,7 @@ pub fn crate_root() -> PathBuf {
     absolute(root.as_ref().map_or(Path::new("."), Path::new))
 }
 
-/// What a built game calls a file. It tells nothing of where the crate was built.
+/// Returns a file's name in a built game, which does not reveal where the crate was built.
 #[must_use]
 pub fn shipped_name(name: &str, root: &Path) -> String {
     let path = Path::new(name);

@@ -2,7 +2,8 @@
 
 use crate::model::{Count, Node, Operation, Tree};
 
-/// The least that it takes a node to end each way, or `None` if it never ends that way.
+/// These are the least costs for a node to end each way. A cost is `None` if the node never ends
+/// that way.
 #[derive(Clone, Copy)]
 pub struct Endings {
     pub success: Option<Cost>,
@@ -32,12 +33,12 @@ pub fn of(tree: &Tree) -> Vec<Endings> {
     endings
 }
 
-/// The lints' one match on the kinds.
+/// Works out one node's endings from those of its children.
 #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
 fn of_node(node: &Node, known: &[Endings]) -> Endings {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Operation::*;
-    // The branch of a `when` or a `service` is no part of its answer.
+    // The branch of a `when` or a `service` does not decide the node's status.
     let each = || {
         node.children[node.branch().iter().len()..]
             .iter()

@@ -7,7 +7,8 @@ use crate::diagnostic::{Diagnostic, Lint, excerpt};
 use crate::model::{KeyUse, NodeId, Tree};
 use crate::source::Origin;
 
-/// Shorter names, such as `x` and `y`, are all one letter apart, and nobody types longer ones.
+/// Only names of these lengths are compared. Shorter ones, such as `x` and `y`, are all one letter
+/// apart, and nobody types longer ones.
 const COMPARED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=64;
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +76,8 @@ fn stems(name: &str) -> impl Iterator<Item = String> {
     stems.into_iter().flatten()
 }
 
-/// Numbered keys, such as `post1` and `post2`, are meant to differ.
+/// Returns whether one name looks like a typo of the other. Numbered keys, such as `post1` and
+/// `post2`, are meant to differ.
 fn is_slip(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     strsim::osa_distance(a, b) == 1 && letters(a) != letters(b)

@@ -1,4 +1,4 @@
-//! Finds settings that are valid, but that nobody can mean.
+//! Finds settings that are valid, but unlikely to be meant.
 
 use crate::catalog::{Sense, Setting};
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
@@ -40,7 +40,7 @@ fn senseless(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(Stri
     Some((format!("this `{name}` of {number} is {fault}"), help))
 }
 
-/// A file's `object=Player` is the name of an object.
+/// Warns of a setting such as `object=Player` in a file, whose whole text becomes the value.
 fn named(node: &Node, given: &Spelled) -> Option<(String, String)> {
     let Written::Text { text, .. } = &given.value else {
         return None;

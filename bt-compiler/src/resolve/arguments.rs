@@ -32,7 +32,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// A call as it is written.
+    /// Reads the arguments of a call that is written in the tree.
     pub fn read(
         mut self,
         local: &Local,
@@ -62,7 +62,7 @@ impl<'a> Call<'a> {
         (self.arguments, self.evaluated)
     }
 
-    /// The call of a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
+    /// Makes the arguments for a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
     pub fn of_kind(
         mut self,
         local: &Local,
@@ -173,7 +173,7 @@ fn key_in(value: &Written) -> Option<&str> {
     }
 }
 
-/// A text as the list of words spells it, if there is a list.
+/// Respells a text as it stands in `words`, unless that list is empty.
 fn among(words: &[String], literal: Literal) -> Result<Literal, String> {
     match &literal {
         Literal::Text(text) if !words.is_empty() => {
@@ -220,7 +220,7 @@ fn parse(sort: Sort, text: &str) -> Result<Literal, String> {
     Ok(fit(sort, &literal)?.unwrap_or(literal))
 }
 
-/// The literal as a value of this sort, or `None` if that is for rustc to judge.
+/// Converts a literal to a value of this sort, or returns `None` if rustc must judge it.
 #[expect(
     clippy::cast_precision_loss,
     reason = "an integer literal serves for a float"

@@ -7,7 +7,8 @@ use crate::limits::MAX_ARMS;
 use crate::model::{Constructor, Control, Operation};
 use crate::syntax::{self, Keyword, Node, Subject};
 
-/// `parent` is what the node is directly under.
+/// Resolves the head of an `@if`, a `@match`, a `@while` or a `@for`. `parent` is the node directly
+/// above.
 pub fn read(
     head: &syntax::Control,
     node: &Node,
@@ -56,7 +57,8 @@ pub fn read(
     })
 }
 
-/// The answer that makes a parent go on as if a child were not there.
+/// Returns whether a skipped child must succeed, rather than fail, for its parent to go on as if
+/// the child were not there.
 fn skips_to_success(parent: &Operation, keyword: Keyword) -> Option<bool> {
     use Operation::{
         If, Invalid, RandomSelector, RandomSequence, ReactiveSelector, ReactiveSequence,

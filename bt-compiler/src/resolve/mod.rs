@@ -34,18 +34,18 @@ use walk::{Site, Walk, unresolved};
 /// Where a tree's top node is.
 #[derive(Clone, Copy, Debug)]
 pub enum Top<'a> {
-    /// In Rust source.
+    /// The top node is in Rust source.
     Node(&'a syntax::Node),
-    /// Under the root of the file at this path, which was named at this origin.
+    /// The top node is under the root of the file at this path, which was named at this origin.
     File(&'a str, Origin),
-    /// Under the root of the file at this path, which is not searched for.
+    /// The top node is under the root of the file at this path, which is not searched for.
     Exactly(&'a Path),
-    /// It calls this kind of the game's, with settings that come when the tree runs. Those at the
-    /// listed positions are fixed now: to a literal, or else to their default.
+    /// The top node calls this kind of the game's, with settings that come when the tree runs. The
+    /// settings at the listed positions are fixed now: to a literal, or else to their default.
     Kind(usize, &'a [(usize, Option<Literal>)]),
-    /// In Rust source, whose `subtree` nodes are left as holes for an interpreter.
+    /// The top node is in Rust source, whose `subtree` nodes are left as holes for an interpreter.
     Shell(&'a syntax::Node),
-    /// It is this kind, a shell that has been compiled, with these files in its holes.
+    /// The top node is this kind, a shell that has been compiled, with these files in its holes.
     InShell(usize, &'a [PathBuf]),
 }
 
@@ -61,7 +61,7 @@ pub struct Resolved {
 /// Expands and checks a tree.
 pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved {
     let mut walk = Walk::new(files, game.locals.len());
-    // Whoever runs a kind sees to it that an observing one is under a selector.
+    // The caller that runs an observing kind checks that it is under a selector.
     walk.above_all = matches!(top, Top::Kind(..)).then_some(&Operation::Selector);
     walk.is_shell = matches!(top, Top::Shell(_));
     game.check_names(&mut walk.report);

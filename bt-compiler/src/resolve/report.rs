@@ -13,7 +13,8 @@ pub struct Report {
     /// Where each file that is being expanded was named, outermost first.
     pub chain: Vec<Origin>,
     diagnostics: Vec<Diagnostic>,
-    /// A subtree is walked once for each use, but its mistakes are told once.
+    /// These mistakes have been reported. A subtree is walked once for each use, but its mistakes
+    /// are reported once.
     told: HashSet<(Origin, String)>,
 }
 
@@ -32,7 +33,7 @@ impl Report {
         self.add(Diagnostic::error(origin, message).help(help));
     }
 
-    /// The value, unless there is an error to add.
+    /// Returns a result's value, or records its error.
     pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()
     }

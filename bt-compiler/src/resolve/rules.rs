@@ -10,7 +10,8 @@ use crate::model::{Aborts, Key, Node, Operand, Operation, Watched};
 use crate::source::Origin;
 use crate::syntax::{self, Argument};
 
-/// `above` is the nearest ancestor that is no call of a local subtree.
+/// Checks where a `when` stands. `above` is the nearest ancestor that is not a call of a local
+/// subtree.
 pub fn check_when(
     when: &Operation,
     given: &[Option<&Argument>],
@@ -49,7 +50,7 @@ pub fn check_when(
     }
 }
 
-/// A score belongs directly under a node that reads it.
+/// Checks that a score is directly under a node that reads it.
 pub fn check_score(
     node: &syntax::Node,
     meaning: Option<&Meaning>,
@@ -74,7 +75,7 @@ pub fn check_score(
     }
 }
 
-/// What a kind asks of its node beyond the right sort of settings and children.
+/// Checks a kind's own rules, beyond the types of its settings and the number of its children.
 pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diagnostic> {
     let count = node.children.len();
     let (origin, message, help) = match *operation {
@@ -133,7 +134,7 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
     Err(Diagnostic::error(origin, message).help(help))
 }
 
-/// Whether all that a node watches are fields, which shows only once the keys are known.
+/// Checks that a node watches only fields, which can be told only once the keys are known.
 pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut Report) -> bool {
     let Operation::When { watch, .. } = &node.operation else {
         return true;
@@ -147,7 +148,8 @@ pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut R
     watch.iter().all(is_known)
 }
 
-/// The field for the key "type" is `type_`, so a declared `r#type` would be passed over.
+/// Checks a key against the declared fields. The field for the key "type" is `type_`, so a declared
+/// `r#type` would be ignored.
 pub fn check_key(key: &Key, origin: Origin, game: &Game<'_>, report: &mut Report) {
     let Key { name, field, .. } = key;
     if let Some(raw) = field

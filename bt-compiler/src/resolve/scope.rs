@@ -1,4 +1,4 @@
-//! What the Rust in a node can see, and what is asked of it.
+//! The names that the Rust in a node can see, and the rules that it must keep.
 
 use std::sync::Arc;
 
@@ -21,7 +21,8 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// That of a file, and of a parameter's default.
+    /// Returns the scope of a file or of a parameter's default, which sees no parameters or bound
+    /// names.
     pub fn outermost(self) -> Self {
         Self {
             call: None,
@@ -104,7 +105,8 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// Only what is evaluated as a node starts, or for its effect, has somewhere to escape to.
+    /// Resolves an expression that must not use `?` or `return`. Those are allowed only in Rust
+    /// that is evaluated as a node starts, or for its effect.
     pub fn confined(self, rust: &Arc<Rust>, origin: Origin) -> Result<Expression, Diagnostic> {
         if !rust.escapes {
             return Ok(self.expression(rust, origin));
@@ -129,7 +131,8 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// A field that the struct does not declare may be a key, which only the whole tree shows.
+    /// Resolves a `watch` list. A field that the struct does not declare may be a key, which only
+    /// the whole tree shows.
     pub fn watch(self, list: &Rust, origin: Origin) -> Result<Watch, Diagnostic> {
         let error = |message: &str| Diagnostic::error(origin, message).help(WATCH_HELP);
         let watched = |(text, field): &(String, Option<String>)| {
@@ -152,7 +155,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The running state is not generic.
+    /// Checks that a type can be stored in the running state, which is not generic.
     fn storable(self, ty: &Type, origin: Origin) -> Result<Type, Diagnostic> {
         let mut names = self
             .game
@@ -173,7 +176,8 @@ fn unraw(bound: &Bound) -> &str {
     bound.name.text.trim_start_matches("r#")
 }
 
-/// Each use of a bound name is a clone, which a field or a method of that name should not cost.
+/// Returns whether Rust reads a bound name. Each read costs a clone, so a field or a method of that
+/// name does not count.
 fn reads(rust: &str, name: &str) -> bool {
     mentions(
         &rust.replace("..", " ").replace(&format!(".{name}"), "._"),

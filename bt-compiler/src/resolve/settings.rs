@@ -31,7 +31,7 @@ enum Fault {
     /// What is wrong with the value, in words that follow a colon.
     Bad(String),
     Other(Diagnostic),
-    /// It is a parameter whose argument has an error of its own.
+    /// The setting is a parameter whose argument already has an error.
     Told,
 }
 

@@ -11,7 +11,8 @@ pub struct Size {
 }
 
 impl Size {
-    /// Counts a node that would follow `nodes` others. Only the first past a limit is reported.
+    /// Counts a node that would follow `nodes` others, and returns whether it exceeds a limit. Only
+    /// the first such node is reported.
     pub fn exceeds_limits(
         &mut self,
         node: &Node,

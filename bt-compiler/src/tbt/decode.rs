@@ -1,11 +1,12 @@
-//! Bytes to text.
+//! Decodes a file's bytes into text.
 
 use super::report::Fault;
 use crate::limits::MAX_FILE_BYTES;
 
 const SAVE_AS_UTF8: &str = "save it as UTF-8";
 
-/// The text with `\n` for every line end, as far as it can be shown, and why it cannot be read.
+/// Returns as much of the text as can be shown, with `\n` for every line end, and the fault if it
+/// cannot be read.
 pub fn decode(bytes: &[u8]) -> (String, Option<Fault>) {
     if bytes.len() > MAX_FILE_BYTES {
         return refuse(
@@ -59,12 +60,12 @@ fn refuse(message: &'static str, help: &'static str) -> (String, Option<Fault>) 
     (String::new(), Some(fault))
 }
 
-/// The text, and whether all of it was valid.
+/// Decodes UTF-16, and returns the text and whether all of it was valid.
 fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> (String, bool) {
     let (pairs, odd_byte) = bytes.as_chunks();
     let mut units: Vec<u16> = pairs.iter().copied().map(unit).collect();
     if !odd_byte.is_empty() {
-        // Half a unit is as broken as half a surrogate pair.
+        // An odd byte at the end is invalid, like half a surrogate pair.
         units.push(0xD800);
     }
     match String::from_utf16(&units) {

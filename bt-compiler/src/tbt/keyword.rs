@@ -1,7 +1,7 @@
-//! Tells a line of prose from a line of the format with a slip in it.
+//! Tells a line of prose from a line of the format with a typo in it.
 //!
-//! Prose earns a warning. A slip must be an error, since dropping a `node` or a `link` would run
-//! another tree than the one that was drawn.
+//! Prose gets a warning. A typo must be an error, since dropping a `node` or a `link` would run a
+//! different tree from the one that was drawn.
 
 use super::lex::Token;
 use super::setting;

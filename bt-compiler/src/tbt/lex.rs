@@ -1,4 +1,4 @@
-//! A line to tokens.
+//! Splits a line into tokens.
 
 use super::report::{Fault, Span};
 
@@ -119,7 +119,8 @@ fn closing_quote(text: &str) -> Option<usize> {
     })
 }
 
-/// Includes the invisible characters that come with pasted text and with joined files.
+/// Returns whether a character is white space, counting the invisible ones that come with pasted
+/// text and with joined files.
 pub fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}')
 }

@@ -1,4 +1,4 @@
-//! Text to `tree`, `node` and `link` lines.
+//! Parses text into `tree`, `node` and `link` lines.
 
 use super::keyword::{Keyword, is_sentence, misspelled};
 use super::lex::{Lexer, Token, is_space};
@@ -37,7 +37,7 @@ pub struct NodeLine<'a> {
     pub id: Id,
     pub key: Option<Token<'a>>,
     pub x: Option<(f32, Span)>,
-    /// Nothing if the line is too broken to tell what they are.
+    /// The settings are `None` if the line is too broken to tell what they are.
     pub settings: Option<Vec<Token<'a>>>,
 }
 
@@ -54,7 +54,7 @@ struct Line<'a> {
     span: Span,
 }
 
-/// The file's lines, unless it holds no tree to speak of.
+/// Parses a file's lines, or returns `None` if the file holds nothing like a tree.
 pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
     if let Some(fault) = unreadable(text) {
         report.error(fault.span, fault.message, fault.help);
@@ -102,7 +102,7 @@ fn off_link(raw: &str, start: usize) -> Option<LinkLine> {
     }
 }
 
-/// A cause that would make any error about single lines misleading.
+/// Returns a fault of the whole file that would make errors about single lines misleading.
 fn unreadable(text: &str) -> Option<Fault> {
     let fault = |span, message, help| {
         Some(Fault {
@@ -152,7 +152,7 @@ impl<'a> Line<'a> {
         Some(line)
     }
 
-    /// What the line is or was meant to be. Prose is nothing.
+    /// Returns the keyword that the line has or was meant to have, or `None` for prose.
     fn keyword(&self, report: &mut Report) -> Option<Keyword> {
         let (first, rest) = self.tokens.split_first()?;
         let word = first.verbatim;
@@ -174,7 +174,8 @@ impl<'a> Line<'a> {
         Some(keyword)
     }
 
-    /// Whether its keyword is right. If not, that error is the line's only one.
+    /// Returns whether the line's keyword is spelled right. If not, that error is the line's only
+    /// one.
     fn begins_with(&self, keyword: &str) -> bool {
         self.tokens[0].verbatim.eq_ignore_ascii_case(keyword)
     }
@@ -187,7 +188,7 @@ impl<'a> Line<'a> {
         (3..count).find(|&index| is_setting(index)).unwrap_or(count)
     }
 
-    /// Reports a fault in its quotes, and answers whether there was one.
+    /// Reports a fault in the line's quotes, and returns whether there was one.
     fn report_fault(&mut self, report: &mut Report) -> bool {
         let fault = self.fault.take();
         fault.is_some_and(|fault| {

@@ -1,4 +1,4 @@
-//! `node` and `link` lines to a tree.
+//! Links `node` and `link` lines into a tree.
 
 use std::cmp::Ordering;
 use std::collections::hash_map::Entry;
@@ -10,7 +10,7 @@ use crate::diagnostic::{Lint, excerpt};
 use crate::limits::{MAX_DEPTH, MAX_NODES};
 use crate::syntax::{Argument, Head, Node, Written};
 
-/// The root's child, or as much as can be made out.
+/// Returns the root's child, or as much of it as can be built despite errors.
 pub fn link(lines: &Lines, report: &mut Report) -> Option<Node> {
     let mut graph = Graph::new(lines, report);
     for link in &lines.links {
@@ -39,7 +39,8 @@ pub fn link(lines: &Lines, report: &mut Report) -> Option<Node> {
     Some(holder)
 }
 
-/// A node has at most one parent and a root has none, so no cycle can be reached from a root.
+/// In this graph a node has at most one parent and a root has none, so no cycle can be reached from
+/// a root.
 struct Graph<'a> {
     vertices: Vec<Vertex<'a>>,
     by_id: HashMap<i128, usize>,
@@ -54,7 +55,7 @@ struct Vertex<'a> {
 #[derive(Clone, Copy)]
 enum Child<'a> {
     Vertex(usize),
-    /// Keeps a bad link from also leaving its parent without children.
+    /// A bad link still counts as a child, so that its parent is not also reported as childless.
     Broken(&'a LinkLine),
 }
 
@@ -178,7 +179,8 @@ impl<'a> Graph<'a> {
         );
     }
 
-    /// Looks no further than a tree can be deep, since the links may go round.
+    /// Returns whether a node is beneath another. It looks no further than a tree can be deep,
+    /// since the links may form a cycle.
     fn is_beneath(&self, index: usize, ancestor: usize) -> bool {
         let above = std::iter::successors(Some(index), |&at| Some(self.vertices[at].parent?.0));
         above.take(MAX_DEPTH + 1).any(|at| at == ancestor)
@@ -211,7 +213,8 @@ impl<'a> Graph<'a> {
         Some(root)
     }
 
-    /// What to build: the root's children or, with no root, those of the first node like one.
+    /// Returns the nodes to build: the root's children or, with no root, those of the first node
+    /// that has no parent.
     fn tops(&self, root: Option<&Vertex<'a>>, report: &mut Report) -> Option<Vec<Child<'a>>> {
         let Some(root) = root else {
             let top = self
@@ -301,7 +304,7 @@ struct Builder<'a, 'r> {
 }
 
 impl Builder<'_, '_> {
-    /// Nothing once there are too many nodes.
+    /// Builds a node, or returns `None` once there are too many nodes.
     fn node(&mut self, child: Child, depth: usize) -> Option<Node> {
         let (span, vertex) = match child {
             Child::Vertex(index) => {

@@ -25,7 +25,7 @@ pub use write::{Unwritable, write};
 /// The tree in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
-    /// What its `tree` line calls it.
+    /// This is the name in the file's `tree` line.
     pub name: Option<String>,
     /// The root's one child. After an error it is what could be made out, with [`Head::Invalid`]
     /// for the rest. It never exceeds the [limits](crate::limits), so it is safe to recurse over.

@@ -18,7 +18,7 @@ pub struct Report<'a> {
     tallies: Vec<Tally>,
 }
 
-/// Each lint is counted apart, so that allowing a noisy one hides nothing else.
+/// A tally counts the diagnostics of one lint, so that allowing a noisy lint hides nothing else.
 struct Tally {
     lint: Option<Lint>,
     count: usize,

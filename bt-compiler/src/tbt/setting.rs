@@ -86,7 +86,7 @@ pub fn position(text: &str) -> Result<[f32; 3], String> {
     let text = text.trim();
     let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
     let text = inside('(', ')').or(inside('[', ']')).unwrap_or(text);
-    // Where spaces part the numbers, a comma inside one is a decimal comma.
+    // Where spaces separate the numbers, a comma inside one is a decimal comma.
     let mut parts: Vec<_> = text
         .split(|c: char| c.is_whitespace() || c == ';')
         .map(|part| part.strip_suffix(',').unwrap_or(part))

@@ -1,4 +1,4 @@
-//! A tree to text.
+//! Writes a tree as text.
 
 use std::fmt::Write;
 
@@ -44,7 +44,7 @@ struct Writer {
 }
 
 impl Writer {
-    /// Gives each leaf a column, centers a parent over its leaves, and answers the node's x.
+    /// Gives each leaf a column, centers a parent over its leaves, and returns the node's x.
     fn node(&mut self, node: &Node, parent: usize, depth: usize) -> Result<usize, Unwritable> {
         let (Head::Key(key), None) = (&node.head, &node.score) else {
             return Err(Unwritable(node.origin));
@@ -75,7 +75,8 @@ impl Writer {
     }
 }
 
-/// The token in its first spelling, since `"AI\night.tbt"` as a path means more than its text.
+/// Returns a token in its original spelling, since `"AI\night.tbt"` as a path differs from its
+/// unescaped text.
 fn as_it_was(text: &str, verbatim: &str) -> Option<String> {
     let quoted = format!("\"{verbatim}\"");
     let token = Lexer::new(&quoted, 0).next()?.ok()?;
@@ -90,7 +91,7 @@ fn quote(text: &str, origin: Origin) -> Result<String, Unwritable> {
     Ok(quoted(text))
 }
 
-/// A text as a token, without the characters that none can hold.
+/// Quotes a text as a token, and drops the characters that no token can hold.
 pub fn quoted(text: &str) -> String {
     let escaped = text
         .replace(['\r', '\0'], "")
@@ -99,7 +100,7 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", escaped.replace('\n', r"\n"))
 }
 
-/// The engine never quotes a key, but ours may be any text.
+/// Writes a key as a token. The engine never quotes a key, but a game's key may be any text.
 pub fn key_token(key: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_' | '-');
     if !key.is_empty() && key.chars().all(is_plain) {

@@ -1,4 +1,5 @@
-//! Seeded, so that a failure in CI is the same failure everywhere.
+//! Property tests of the reader. They are seeded, so that a failure in CI is the same failure
+//! everywhere.
 
 use bt_compiler::source::{Origin, Token};
 use bt_compiler::syntax::{Argument, Head, Node, Written};

@@ -1,8 +1,8 @@
-//! The names that Rust source has given up to the built-in kinds.
+//! The names that the built-in kinds reserve in Rust source.
 
 use bt_compiler::catalog::{KINDS, Kind};
 
-/// Never add one: it would capture a game's function, or outlaw its parameter.
+/// Never add a reserved name: it would capture a game's function, or outlaw its parameter.
 const RESERVED: &str = "
     root sequence selector reactive_sequence reactive_selector random_selector weighted_selector
     utility_selector parallel race subtree invert succeed fail repeat retry until_fail

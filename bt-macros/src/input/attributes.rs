@@ -32,14 +32,14 @@ pub struct Condition(Option<TokenStream>);
 pub struct Options {
     pub assets: Option<String>,
     pub allowed: Vec<Lint>,
-    /// The methods that files may call, besides those that the compiled ones do.
+    /// Files may call these methods, besides the ones that the compiled files call.
     pub methods: Vec<Ident>,
     pub mods: Option<Span>,
     pub resumes_after_edits: bool,
 }
 
 impl Condition {
-    /// An attribute that makes an item exist only then.
+    /// Returns an attribute that makes an item exist only under this condition.
     pub fn cfg(&self) -> TokenStream {
         self.0
             .as_ref()
@@ -47,7 +47,7 @@ impl Condition {
             .unwrap_or_default()
     }
 
-    /// An attribute that applies only then.
+    /// Returns an attribute that applies only under this condition.
     pub fn attribute(&self, content: &TokenStream) -> TokenStream {
         match &self.0 {
             Some(predicate) => quote!(#[cfg_attr(#predicate, #content)]),
@@ -85,7 +85,7 @@ impl Derives {
         wanted.filter_map(derive).collect()
     }
 
-    /// When any of these is derived, or `None` if that is never.
+    /// Returns the condition under which any of these is derived, or `None` if none ever is.
     pub fn when(&self, any_of: &[Derive]) -> Option<Condition> {
         let cases: Vec<_> = self
             .0

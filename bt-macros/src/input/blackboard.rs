@@ -9,7 +9,7 @@ use super::attributes::{Derives, Options, cfg_of, predicate_of};
 use super::parser::Parser;
 
 pub struct Blackboard {
-    /// Without `#[tree(..)]` and `derive(Default)`.
+    /// These are the struct's attributes, without `#[tree(..)]` and `derive(Default)`.
     pub attributes: Vec<Attribute>,
     pub derives: Derives,
     pub options: Options,
@@ -17,13 +17,13 @@ pub struct Blackboard {
     pub name: Ident,
     pub generics: Generics,
     pub fields: Vec<Field>,
-    /// Whether the macro made it up, and so must bring its own serde.
+    /// This is set if the macro made the struct up, and so must supply serde itself.
     #[cfg_attr(not(feature = "serde"), allow(dead_code))]
     pub implicit: bool,
 }
 
 pub struct Field {
-    /// Without `#[arg]` and `#[key]`.
+    /// These are the field's attributes, without `#[arg]` and `#[key]`.
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
     pub name: Ident,
@@ -55,14 +55,14 @@ impl Blackboard {
         self.fields.iter().find(|field| field.name.unraw() == name)
     }
 
-    /// The `#[cfg]`s that everything generated for it must share.
+    /// Returns the `#[cfg]`s that everything generated for the struct must share.
     pub fn cfg(&self) -> TokenStream {
         cfg_of(&self.attributes)
     }
 }
 
 impl Field {
-    /// The predicate under which it exists, unless it always does.
+    /// Returns the predicate under which the struct exists, unless it always does.
     pub fn cfg_predicate(&self) -> Option<TokenStream> {
         predicate_of(&self.attributes)
     }

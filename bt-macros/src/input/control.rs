@@ -22,14 +22,14 @@ use crate::tokens::{self, located_at};
 struct Parts {
     keyword: Keyword,
     value: Expr,
-    /// A plain condition has none.
+    /// A plain condition has no arms.
     arms: Vec<Arm>,
 }
 
 struct Arm {
     pattern: Pat,
     guard: Option<Expr>,
-    /// Where it ends, which is where rustc suggests one that is missing.
+    /// The arm ends here, which is where rustc suggests adding one that is missing.
     end: Span,
 }
 
@@ -165,7 +165,8 @@ impl Parser {
         Ok(arms)
     }
 
-    /// A block ends its arm, whatever the next pattern begins with.
+    /// Parses the node of a `@match` arm. A block ends its arm, whatever the next pattern begins
+    /// with.
     fn arm(&mut self, list: ParseStream<'_>) -> syn::Result<Node> {
         if !list.peek(Brace) {
             return self.node(list);
@@ -272,7 +273,7 @@ impl Parser {
     }
 }
 
-/// What comes before the braces. Half-typed Rust goes to rustc as it is.
+/// Parses what comes before the braces. Half-typed Rust goes to rustc as it is.
 fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
     let ahead = stream.fork();
     match Expr::parse_without_eager_brace(&ahead) {
@@ -293,7 +294,7 @@ fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
     }
 }
 
-/// Makes `let pattern = value && guard` the value alone, and gives the other two.
+/// Reduces `let pattern = value && guard` to the value, and returns the pattern and the guard.
 fn take_let(condition: &mut Expr) -> syn::Result<Option<Arm>> {
     let (mut first, mut rest) = (&*condition, Vec::new());
     while let Expr::Binary(
@@ -334,7 +335,8 @@ fn without_type(value: Expr) -> (Expr, Option<Type>) {
     (kept.clone(), Some((*cast.ty).clone()))
 }
 
-/// Whether a value lies somewhere that it cannot be moved from, and what may have declared its type.
+/// Returns whether a value is in a place that it cannot be moved from, and the field or name that
+/// may declare its type.
 fn place(value: &Expr) -> (bool, Option<Place>) {
     match peeled(value) {
         Expr::Path(path) => (
@@ -356,7 +358,8 @@ fn place(value: &Expr) -> (bool, Option<Place>) {
     }
 }
 
-/// A lone name that begins with a capital is taken for a constant or a variant.
+/// This visitor collects the names that a pattern binds. A lone name that begins with a capital is
+/// taken for a constant or a variant.
 struct Names(Vec<PatIdent>);
 
 impl VisitMut for Names {

@@ -11,7 +11,8 @@ use crate::tokens::{self, located_at};
 
 /// Rewrites Rust to stand in a closure, which catches what escapes, even from a macro.
 pub struct Rewriter {
-    /// What turns a value into the closure's result, and its result for a `?` that fails.
+    /// `convert` turns a value into the closure's result, and `failure` is the result for a `?`
+    /// that fails.
     convert: TokenStream,
     failure: TokenStream,
     pub escapes: bool,
@@ -19,7 +20,8 @@ pub struct Rewriter {
 }
 
 impl Rewriter {
-    /// For a closure that gives a `Status`, or else an `Option`.
+    /// Rewrites an expression for a closure that returns a `Status` if it is a leaf, and otherwise
+    /// an `Option`.
     pub fn rewrite(expr: &mut Expr, is_leaf: bool) -> Self {
         let (convert, failure) = if is_leaf {
             let span = located_at(tokens::ends(expr).0);

@@ -24,9 +24,10 @@ pub struct Fragment {
     pub tokens: TokenStream,
     /// The spans of the first token and the last.
     pub ends: (Span, Span),
-    /// The same for a closure that catches its `?` and `return`, if it has any.
+    /// These are the tokens rewritten for a closure that catches `?` and `return`, if the fragment
+    /// has either.
     pub caught: Option<TokenStream>,
-    /// If it is a closure with one parameter: that, and its body.
+    /// If the fragment is a closure with one parameter, this holds the parameter and the body.
     pub closure: Option<(TokenStream, Box<Fragment>)>,
 }
 
@@ -54,7 +55,7 @@ impl Fragment {
 }
 
 impl Fragments {
-    /// `ty` is that of a value which the tree stores.
+    /// Records an expression. `ty` is its type, if the tree stores its value.
     pub fn expression(&mut self, expression: Expr, is_leaf: bool, ty: Option<Type>) -> Arc<Rust> {
         let ty = ty.map(|ty| self.stored_type(ty));
         let code = Code(self.list.len());
@@ -78,7 +79,7 @@ impl Fragments {
         syntax::Type { code, text, item }
     }
 
-    /// Tokens that are no expression.
+    /// Records tokens that are not an expression.
     pub fn verbatim(&mut self, tokens: &impl ToTokens) -> Rust {
         let (tokens, code) = (tokens.to_token_stream(), Code(self.list.len()));
         let text = tokens::as_written(&tokens);
@@ -98,7 +99,7 @@ impl Fragments {
         }
     }
 
-    /// A type that is kept from one tick to the next.
+    /// Records a type that is kept from one tick to the next.
     pub fn stored_type(&mut self, mut ty: Type) -> syntax::Type {
         name_elided_lifetimes(&mut ty, &mut |span| Lifetime::new("'static", span));
         self.ty(&ty)

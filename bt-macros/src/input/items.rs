@@ -44,7 +44,7 @@ impl Item {
         self.0.iter().cloned().collect()
     }
 
-    /// Its name, if it is a `struct` or a `fn` as `keyword` says.
+    /// Returns the item's name, if the item is the `struct` or `fn` that `keyword` asks for.
     pub fn name(&self, keyword: &str) -> Option<&Ident> {
         self.0.windows(2).find_map(|pair| match pair {
             [TokenTree::Ident(first), TokenTree::Ident(name)] if first == keyword => Some(name),
@@ -53,7 +53,8 @@ impl Item {
     }
 }
 
-/// An item ends with its braces or a `;`. The braces of `Grid<{ N + 1 }>` do not count.
+/// Splits tokens into items. An item ends with its braces or a `;`. The braces of `Grid<{ N + 1 }>`
+/// do not count.
 pub fn split(tokens: TokenStream) -> Vec<Item> {
     let (mut items, mut item, mut open_angles) = (Vec::new(), Vec::new(), 0_usize);
     for token in ungrouped(tokens) {
@@ -66,7 +67,7 @@ pub fn split(tokens: TokenStream) -> Vec<Item> {
             TokenTree::Punct(punct) => match punct.as_char() {
                 '<' => open_angles += 1,
                 '>' if !in_arrow => open_angles = open_angles.saturating_sub(1),
-                // One follows the path, and rustfmt adds others to a call in parentheses.
+                // A comma follows the path, and rustfmt adds others to a call in parentheses.
                 ',' if item.is_empty() => continue,
                 other => ends = other == ';',
             },

@@ -21,7 +21,7 @@ impl VisitMut for NameLifetimes<'_> {
 
     fn visit_type_mut(&mut self, ty: &mut Type) {
         match ty {
-            // What a function's signature elides is its own.
+            // A lifetime that a function's signature elides belongs to that function.
             Type::FnPtr(_) => return,
             Type::Reference(reference @ TypeReference { lifetime: None, .. }) => {
                 reference.lifetime =

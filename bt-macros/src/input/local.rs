@@ -14,9 +14,9 @@ use super::parser::Parser;
 
 pub struct LocalSignature {
     pub parameters: Vec<Ident>,
-    /// Its `#[allow(..)]` and the like, which go on each piece of its Rust.
+    /// The function's `#[allow(..)]` and the like go on each piece of its Rust.
     pub lint_levels: Vec<Attribute>,
-    /// Its doc comment, on one line.
+    /// This is the function's doc comment, on one line.
     pub about: String,
 }
 
@@ -168,7 +168,7 @@ impl Parser {
     }
 }
 
-/// The same subtree, with nothing in it.
+/// Returns the same subtree with an empty body.
 pub(super) fn emptied((local, signature): (Local, LocalSignature)) -> (Local, LocalSignature) {
     let body = Some(Node::bare(Head::Invalid, local.origin));
     (Local { body, ..local }, signature)

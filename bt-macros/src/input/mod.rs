@@ -44,7 +44,7 @@ pub use tick::Tick;
 use crate::tokens;
 use parser::Parser;
 
-/// Room for the deepest tree, with as much again for the Rust in its leaves.
+/// This limit leaves room for the deepest tree, and as much again for the Rust in its leaves.
 const MAX_NESTING: usize = 2 * MAX_DEPTH;
 
 pub struct Input {
@@ -57,7 +57,7 @@ pub struct Input {
     pub blackboard: Blackboard,
     pub tick: Tick,
     pub locals: Vec<Local>,
-    /// What only Rust knows of each of `locals`.
+    /// Each of `locals` has a signature here, with the Rust that bt-compiler does not hold.
     pub signatures: Vec<LocalSignature>,
     pub fragments: Fragments,
     pub written: Vec<Item>,
@@ -93,7 +93,7 @@ struct Items {
 }
 
 impl Input {
-    /// Fails only if there is no struct to generate.
+    /// Parses a macro's input. It fails only if there is no struct to generate.
     pub fn parse(which: Macro, tokens: TokenStream) -> syn::Result<(Self, Vec<Diagnostic>)> {
         let mut parser = Parser::default();
         let input = parser.input(which, tokens)?;
@@ -164,7 +164,7 @@ impl Parser {
         let blackboard = match (items.blackboard.take(), struct_name, &path) {
             (Some(blackboard), ..) => blackboard,
             (None, Some(name), _) => {
-                // Its signature may name the generics of the struct that was lost.
+                // The signature may name the generics of a struct that could not be parsed.
                 items.tick = None;
                 Blackboard::implicit(name.clone(), saves)
             }
@@ -181,7 +181,8 @@ impl Parser {
         }
         self.check_options(&blackboard, features, items.tick.is_some());
         let source = match (path, items.top) {
-            // Nodes would only miss the fields, parameters and subtrees that were lost.
+            // The nodes would only give errors about the fields, parameters and subtrees that could
+            // not be parsed.
             _ if items.incomplete => Source::Inline(Box::new(self.invalid(&blackboard.name))),
             (Some(path), _) => Source::File(path.value(), self.fragments.origin(&path)),
             (None, top) => Source::Inline(Box::new(

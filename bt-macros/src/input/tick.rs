@@ -19,9 +19,9 @@ pub(super) const EXAMPLE: &str = "fn tick(&mut self, cx: &mut Npc, dt: f32)";
 
 /// The user's own tokens for `self` and the parameters, since only they are in scope for the user's Rust.
 pub struct Tick {
-    /// Those for the public `tick` alone.
+    /// These attributes go on the public `tick` alone.
     pub attributes: Vec<Attribute>,
-    /// These hold for all of the user's Rust, whichever function it ends up in.
+    /// These lint levels hold for all of the user's Rust, whichever function it ends up in.
     pub lint_levels: Vec<Attribute>,
     pub generics: Generics,
     pub this: Token![self],
@@ -35,7 +35,7 @@ pub struct Tick {
 }
 
 impl Tick {
-    /// For any context. Its bounds follow from the tree's nodes.
+    /// Makes a `tick` that is generic over its context, whose bounds follow from the tree's nodes.
     pub fn implicit(blackboard: &Blackboard) -> Self {
         let is_taken = |name: &str| {
             blackboard.name == name
@@ -76,8 +76,8 @@ impl Tick {
         [(&self.cx, &self.cx_type)].into_iter().chain(further)
     }
 
-    /// What the tree takes as a task, as an `impl` header must write it, and the parameters that this
-    /// adds. With further parameters it is a tuple of all that is lent.
+    /// Returns the context type of the tree's `Task` impl, as the header must write it, and the
+    /// generic parameters that this adds. With further parameters, the type is a tuple of them all.
     pub fn spelled_out(&self) -> (Type, Vec<GenericParam>) {
         let lent = self.lent().map(|(_, ty)| ty);
         let tuple = parse_quote!((#(#lent,)*));

@@ -178,7 +178,7 @@ impl Case {
         assert!(live.walkers == replayed.walkers, "the replay went astray");
     }
 
-    /// In all, in the trees, in the world's answers, and in its steps.
+    /// Returns the time spent in total, in the trees, in the world's answers, and in its steps.
     fn figures(&self) -> [f64; 4] {
         let [steps, ticks, trees] =
             [&self.steps, &self.ticks, &self.trees].map(Stopwatch::milliseconds_a_frame);

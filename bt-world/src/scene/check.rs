@@ -113,7 +113,8 @@ pub(super) fn check_version(version: i64) -> Checked {
     under("version", fault(message))
 }
 
-/// Only whether a pattern has any match matters here, so one id does for all.
+/// Adds objects and their children to the index. They all get one id, since only whether a pattern
+/// has a match matters here.
 fn enroll(objects: &[ObjectSpec], roster: &mut Roster) {
     for object in objects {
         roster.add(ObjectId(0), &object.name, &object.tags);

@@ -9,15 +9,15 @@ use super::point;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Cue {
-    /// When, in seconds from the start.
+    /// The cue is played this many seconds from the start.
     #[serde(default)]
     pub at: f32,
-    /// The seconds after which it happens again, and again.
+    /// The cue repeats at this interval, in seconds.
     #[serde(default)]
     pub every: Option<f32>,
-    /// Who: every object that matches this `Name`, `Prefix*` or `#Tag`.
+    /// The cue applies to every object that matches this `Name`, `Prefix*` or `#Tag`.
     pub object: String,
-    /// What.
+    /// Each of those objects does this action.
     #[serde(rename = "do")]
     pub action: Action,
 }
@@ -34,7 +34,7 @@ impl Cue {
         }
     }
 
-    /// Repeats it at this interval, in seconds.
+    /// Repeats the cue at this interval, in seconds.
     #[must_use]
     pub fn every(mut self, seconds: f32) -> Self {
         self.every = Some(seconds);
@@ -50,10 +50,10 @@ pub enum Action {
     /// Walk to each point in turn, around the obstacles.
     #[non_exhaustive]
     Walk {
-        /// The points.
+        /// The object walks to these points.
         #[serde(deserialize_with = "point::many")]
         route: Vec<[f32; 3]>,
-        /// In units a second.
+        /// The speed is in units a second.
         speed: f32,
         /// Whether to go on from the last point to the first.
         #[serde(default)]

@@ -18,7 +18,7 @@ struct Details {
     excerpt: Option<Excerpt>,
 }
 
-/// One step of the way from the top of a scene to a value in it.
+/// A segment is one key or index of the path from the top of a scene to a value in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Step {
     Key(&'static str),

@@ -49,7 +49,7 @@ pub struct Scene {
     /// The script.
     #[serde(default, rename = "cue")]
     pub cues: Vec<Cue>,
-    /// They are for `bt run` alone, so a saved world has none.
+    /// Stand-ins are for `bt run` alone, so a saved world has none.
     #[doc(hidden)]
     #[serde(skip)]
     pub __stand_ins: Vec<StandInSpec>,
@@ -145,13 +145,13 @@ impl Scene {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Obstacle {
-    /// The middle of its base.
+    /// This is the middle of the box's base.
     #[serde(deserialize_with = "point::one")]
     pub position: [f32; 3],
-    /// Its width, height and depth.
+    /// These are the box's width, height and depth.
     #[serde(deserialize_with = "point::one")]
     pub size: [f32; 3],
-    /// Its turn about the vertical, in degrees: at 90 its depth lies along x.
+    /// The box is turned this many degrees about the vertical: at 90 its depth lies along x.
     #[serde(default)]
     pub facing: f32,
 }
@@ -167,7 +167,7 @@ impl Obstacle {
         }
     }
 
-    /// Turns it, in degrees.
+    /// Sets the box's turn, in degrees.
     #[must_use]
     pub const fn facing(self, facing: f32) -> Self {
         Self { facing, ..self }
@@ -179,19 +179,19 @@ impl Obstacle {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ObjectSpec {
-    /// Its name, which need not be unique, and may be empty.
+    /// The object's name need not be unique, and may be empty.
     #[serde(default)]
     pub name: String,
-    /// What `#Tag` patterns find it by, without the `#`.
+    /// `#Tag` patterns find the object by these tags, which are written without the `#`.
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Where its feet are. A child's position is in the world, not relative to its parent.
+    /// The object's feet are here. A child's position is in the world, not relative to its parent.
     #[serde(deserialize_with = "point::one")]
     pub position: [f32; 3],
-    /// Which way it faces, in degrees: 0 is +z, and 90 is +x.
+    /// The object faces this way, in degrees: 0 is +z, and 90 is +x.
     #[serde(default)]
     pub facing: f32,
-    /// Its children, which `nav_patrol` walks in this order.
+    /// These are the object's children, which `nav_patrol` walks in this order.
     #[serde(default)]
     pub children: Vec<ObjectSpec>,
 }
@@ -230,7 +230,7 @@ impl ObjectSpec {
         self
     }
 
-    /// Turns it, in degrees.
+    /// Sets which way the object faces, in degrees.
     #[must_use]
     pub fn facing(self, facing: f32) -> Self {
         Self { facing, ..self }

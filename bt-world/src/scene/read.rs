@@ -79,7 +79,8 @@ impl FromStr for Scene {
             scene.__stand_ins = stand_ins.map_or(Ok(Vec::new()), Vec::deserialize)?;
             Ok(scene)
         });
-        // First, since a later version's other keys would only give confusing errors.
+        // The version is checked first, since a later version's other keys would only give
+        // confusing errors.
         version.map_err(located)?;
         let scene = scene.map_err(|error| wording::of_content(&error, text))?;
         scene.check().map_err(located)?;

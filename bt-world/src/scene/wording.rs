@@ -1,4 +1,4 @@
-//! Words TOML's and serde's errors for the author of a scene.
+//! Rewords TOML's and serde's errors for the author of a scene.
 
 use toml::de::Error;
 
@@ -40,7 +40,7 @@ const EXPECTED: [(&str, &str); 8] = [
     ),
 ];
 
-/// For text that is not TOML.
+/// Rewords the error for text that is not TOML.
 pub(super) fn of_syntax(error: &Error, text: &str) -> SceneError {
     let at = offset(error);
     if text
@@ -61,7 +61,7 @@ pub(super) fn of_syntax(error: &Error, text: &str) -> SceneError {
     }
 }
 
-/// For TOML that is not a scene.
+/// Rewords the error for TOML that is not a scene.
 pub(super) fn of_content(error: &Error, text: &str) -> SceneError {
     let at = offset(error);
     // `[object]` is noticed only at the next `[object]` or `[[object]]`, if there is one.

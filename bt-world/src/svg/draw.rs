@@ -21,7 +21,7 @@ const COLORS: [&str; 6] = [
     "#1f6feb", "#c2410c", "#15803d", "#9333ea", "#be185d", "#0e7490",
 ];
 
-/// Scoped to one class, since the style of an SVG that stands in a page applies to the whole page.
+/// The style is scoped to one class, since the style of an inline SVG applies to the whole page.
 const STYLE: &str = "
 .bt-world text { font: 12px system-ui, sans-serif; text-anchor: middle; fill: currentColor;
   stroke: #f4f1ea; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
@@ -97,7 +97,7 @@ impl<'a> Picture<'a> {
     fn noise(&self, f: &mut Formatter<'_>, made: f64, noise: &Noise) -> fmt::Result {
         let [x, _, z] = noise.position.map(|coordinate| self.pixels(coordinate));
         let radius = self.pixels(noise.radius);
-        // A noise from before the recording began is already on its way out.
+        // A noise from before the recording began has already spread part of the way.
         let spread = (-made / RIPPLE).max(0.0);
         if spread >= 1.0 {
             return Ok(());
@@ -131,7 +131,7 @@ impl<'a> Picture<'a> {
         Ok(())
     }
 
-    /// Draws `content`, whose ahead is down the page, turned as the actor is.
+    /// Draws `content`, which faces down the page, turned as the actor is.
     fn turning(
         &self,
         f: &mut Formatter<'_>,
@@ -224,7 +224,7 @@ impl<'a> Picture<'a> {
 }
 
 impl Actor {
-    /// Whether it ever does anything, unlike a prop.
+    /// Returns whether the actor ever does anything, unlike a prop.
     fn is_active(&self) -> bool {
         let is_still = !self.walks && self.place.is_constant() && self.heading.is_constant();
         !(is_still && self.activity.spans().is_empty() && self.view.spans().is_empty())

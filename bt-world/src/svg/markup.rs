@@ -10,7 +10,7 @@ const HOLD: f64 = 1.5;
 
 /// The loop that every animation in a picture shares.
 pub(super) struct Timeline {
-    /// `None` for a still.
+    /// The period is `None` for a still picture.
     period: Option<f64>,
 }
 

@@ -39,7 +39,7 @@ pub struct Recording {
     /// The seconds from the start to the last capture. Every time below counts from the start too.
     length: f64,
     actors: BTreeMap<ObjectId, Actor>,
-    /// By serial, with the time at which each was made.
+    /// The noises are kept by serial, with the time at which each was made.
     noises: BTreeMap<u64, (f64, Noise)>,
     captions: Vec<(f64, String)>,
     told: u64,
@@ -50,11 +50,11 @@ pub struct Recording {
 struct Actor {
     name: String,
     children: Vec<ObjectId>,
-    /// Whether it has ever been sent anywhere.
+    /// This is set if the object has ever been sent anywhere.
     walks: bool,
     present: Steps<()>,
     place: Curve<2>,
-    /// In degrees, and never wrapped, so that a turn is drawn the short way around.
+    /// The heading is in degrees, and never wrapped, so that a turn is drawn the short way around.
     heading: Curve<1>,
     activity: Steps<String>,
     view: Steps<View>,

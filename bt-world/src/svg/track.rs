@@ -20,7 +20,7 @@ impl<T: PartialEq> Steps<T> {
         }
     }
 
-    /// Each value that it takes, with the spans in which it has it. The last span never ends.
+    /// Returns each value with the spans of time in which it holds. The last span never ends.
     pub(super) fn spans(&self) -> Vec<(&T, Vec<Range<f64>>)> {
         let mut spans: Vec<(&T, Vec<Range<f64>>)> = Vec::new();
         let ends = self.0.iter().skip(1).map(|(time, _)| *time);

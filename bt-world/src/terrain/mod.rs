@@ -1,4 +1,4 @@
-//! What is built from a scene's obstacles, once.
+//! The navigation mesh and the walls, which are built once from a scene's obstacles.
 
 mod navmesh;
 mod walls;

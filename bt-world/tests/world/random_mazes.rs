@@ -1,4 +1,4 @@
-//! Holds the navigation mesh to a slow and obvious path finder, on heaps of overlapping boxes.
+//! Compares the navigation mesh with a slow and obvious path finder, on heaps of overlapping boxes.
 
 use bt_core::host::{Body, Navigate, Progress, Random};
 use bt_world::{ObjectSpec, Obstacle, Scene, World};
@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 
 use crate::{length, walk, yard};
 
-/// More can be asked for with `BT_MAZES=5000`.
+/// Returns the numbers of the mazes to test. `BT_MAZES=5000` asks for more.
 fn mazes() -> std::ops::Range<u32> {
     0..std::env::var("BT_MAZES").map_or(90, |count| count.parse().unwrap())
 }

@@ -8,7 +8,7 @@ use crate::METER;
 use crate::guard::{GuardTree, Mood};
 
 pub const SIZE: Vec2 = vec2(24.0 * METER, 14.0 * METER);
-/// Each is two opposite corners.
+/// Each wall is given by two opposite corners.
 const WALLS: [[f32; 4]; 6] = [
     [-8.0, -5.0, -7.0, 2.0],
     [-3.0, -1.0, 3.0, 1.0],

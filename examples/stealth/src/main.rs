@@ -1,4 +1,4 @@
-//! The window: keys in, shapes out.
+//! The game's window, which reads the keys and draws the shapes.
 
 use bevy::prelude::*;
 use bevy::window::WindowResolution;

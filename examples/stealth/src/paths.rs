@@ -8,7 +8,7 @@ use crate::METER;
 
 /// How far a guard keeps from a wall.
 const BERTH: f32 = 0.35 * METER;
-/// In radians a second.
+/// A guard turns this many radians a second.
 const TURNING: f32 = 7.0;
 
 #[derive(Resource)]

@@ -63,7 +63,8 @@ impl Game {
         players.single_mut(world).unwrap().translation = at.extend(0.0) * METER;
     }
 
-    /// What the guard is up to, in turn. It never sets foot in a wall.
+    /// Plays the game, and returns the guard's moods in order. It asserts that the guard never
+    /// enters a wall.
     fn play(&mut self, seconds: f32) -> Vec<String> {
         let (mut moods, end) = (
             Vec::new(),

@@ -1,4 +1,4 @@
-//! Copies parts of a file, as text and back.
+//! Copies parts of a file to text, and pastes them back.
 
 use std::collections::{HashMap, HashSet};
 

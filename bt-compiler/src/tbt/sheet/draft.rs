@@ -14,7 +14,7 @@ pub struct Draft<'a> {
     pub palette: &'a Palette,
     lines: Vec<Line>,
     removed: HashSet<usize>,
-    /// What goes before all lines, after the last node, and after all lines.
+    /// These lines are inserted before all lines, after the last node, and after all lines.
     pub new_lines: [Vec<String>; 3],
     added: Vec<Item>,
     last_id: Id,
@@ -146,7 +146,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Writes the defaults of any settings that are missing before it.
+    /// Changes a setting, and writes the defaults of any that are missing before it.
     pub fn set(&mut self, card: &Card, index: usize, value: &str) {
         let fields = self.fields(card);
         let written = self.lines[card.line].tokens().len() - NODE_FIELDS;
@@ -165,7 +165,8 @@ impl<'a> Draft<'a> {
             .map_or(&[], |entry| &entry.fields)
     }
 
-    /// A kind that nobody knows may have any number, as in the engine.
+    /// Returns how many children a kind can have. An unknown kind may have any number, as in the
+    /// engine.
     pub fn most_children(&self, key: &str) -> Result<usize, String> {
         match self
             .palette
@@ -202,7 +203,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Nudges each node that has come to share its x with a sibling, since the engine might run
-    /// those in either order. Answers whether there was any.
+    /// those in either order. Returns whether it moved any.
     pub fn break_ties(&mut self, before: &Drawing) -> bool {
         let (drawing, mut has_moved) = (self.drawing, false);
         let parent = |drawing: &Drawing, id| {

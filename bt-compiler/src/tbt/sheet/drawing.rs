@@ -1,4 +1,4 @@
-//! What a file's lines draw.
+//! The nodes, links and notes that a file's lines describe.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,7 +24,7 @@ pub enum Item {
     Note(usize),
 }
 
-/// A node. Lines are counted from 0 here.
+/// A card is a node as it is drawn. Its line is counted from 0.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "they are the parts of its line")]
 pub struct Card {
@@ -59,15 +59,16 @@ pub struct Note {
 /// Nodes, links and notes, in the order of their lines. They need not make a tree.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
-    /// What its `tree` line says.
+    /// This is the name in the file's `tree` line.
     pub name: Option<String>,
     /// The nodes that could be read.
     pub cards: Vec<Card>,
-    /// The links that could be.
+    /// These are the links that could be read.
     pub links: Vec<Link>,
     /// The notes.
     pub notes: Vec<Note>,
-    /// Whether a line could not be read, or two nodes have one id. An edit would be a guess then.
+    /// This is set if a line could not be read, or two nodes have one id. An edit would then be a
+    /// guess.
     pub is_broken: bool,
     cards_by_id: HashMap<Id, usize>,
     links_by_child: HashMap<Id, usize>,
@@ -135,7 +136,8 @@ impl Drawing {
         drawing
     }
 
-    /// A node that is linked twice counts as the child of the first that runs it.
+    /// Indexes the links by parent and by child. A node that is linked twice counts as the child of
+    /// the first parent that runs it.
     fn index_links(&mut self) {
         let mut children: HashMap<_, Vec<_>> = HashMap::new();
         for (index, link) in self.links.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! What can be done to a file.
+//! The edits that can be made to a file.
 
 use std::collections::HashSet;
 
@@ -14,9 +14,9 @@ use crate::tbt::{quoted, setting};
 /// Where a link meets a node.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
 pub enum Pin {
-    /// From its parent.
+    /// The top pin takes the link from the node's parent.
     Top(Id),
-    /// To its children.
+    /// The bottom pin takes the links to the node's children.
     Bottom(Id),
 }
 
@@ -51,7 +51,7 @@ pub enum Edit {
     AddNote([f32; 2], String),
     /// Changes a note's text.
     SetNote(usize, String),
-    /// Lays these branches out afresh, or else all.
+    /// Lays these branches out again, or the whole file if the list is empty.
     Tidy(Vec<Id>),
     /// Renames a key wherever the file uses it.
     RenameKey(String, String),
@@ -280,7 +280,7 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// The keys for what a node finds, such as `target.position`, go with it.
+    /// Renames a key, along with the keys derived from it, such as `target.position`.
     fn rename_key(&mut self, old: &str, new: &str) -> Result<(), String> {
         crate::names::snake_case(new).ok_or("A key's name needs a letter or a digit.")?;
         let rename = |key: &str| {

@@ -1,4 +1,4 @@
-//! A file's lines now, and the steps that lead back and forth.
+//! A file's current lines, and its undo and redo history.
 
 use super::branches;
 use super::draft::Draft;
@@ -10,7 +10,7 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::palette::Palette;
 use crate::tbt::lines::NODE_FIELDS;
 
-/// A file that can be edited.
+/// An edit buffer holds a file that is being edited, with its undo history.
 #[derive(Clone, Debug)]
 pub struct Sheet {
     encoding: Encoding,
@@ -20,7 +20,7 @@ pub struct Sheet {
     undone: Vec<Splice>,
 }
 
-/// Puts other lines in place of a range.
+/// A splice replaces a range of lines with others.
 #[derive(Clone, Debug)]
 struct Splice {
     at: std::ops::Range<usize>,
@@ -28,7 +28,7 @@ struct Splice {
 }
 
 impl Sheet {
-    /// `None` if the bytes are no text that the reader takes.
+    /// Opens a file's bytes, or returns `None` if the reader would refuse them as not text.
     #[must_use]
     pub fn open(bytes: &[u8]) -> Option<Self> {
         let (encoding, lines) = text::split(bytes)?;
@@ -41,13 +41,13 @@ impl Sheet {
         })
     }
 
-    /// What to save.
+    /// Returns the bytes to save.
     #[must_use]
     pub fn bytes(&self) -> Vec<u8> {
         text::join(self.encoding, &self.lines)
     }
 
-    /// What it draws.
+    /// Returns the file's nodes, links and notes.
     #[must_use]
     pub fn drawing(&self) -> &Drawing {
         &self.drawing
@@ -60,10 +60,10 @@ impl Sheet {
         settings.position(|token| token.span.contains(&byte))
     }
 
-    /// Makes an edit, as one step, and answers what it has added.
+    /// Makes an edit, as one undo step, and returns the items that it added.
     ///
     /// # Errors
-    /// With the reason, in a sentence, if it is not allowed. Nothing has changed then.
+    /// If the edit is not allowed. The error is a sentence that says why, and nothing has changed.
     pub fn apply(&mut self, edit: &Edit, palette: &Palette) -> Result<Vec<Item>, String> {
         if self.drawing.is_broken {
             return Err("This file cannot be read in full. Mend it in a text editor first.".into());
@@ -85,7 +85,7 @@ impl Sheet {
         Ok(added)
     }
 
-    /// Takes the lines of another sheet, as one step.
+    /// Replaces the lines with those of another buffer, as one undo step.
     pub fn replace(&mut self, other: Self) {
         self.replace_lines(&other.lines);
         (self.encoding, self.drawing) = (other.encoding, other.drawing);
@@ -112,14 +112,14 @@ impl Sheet {
         [!self.done.is_empty(), !self.undone.is_empty()]
     }
 
-    /// Takes the last step back, if there is one.
+    /// Undoes the last step, if there is one.
     pub fn undo(&mut self) {
         self.undone
             .extend(self.done.pop().map(|splice| splice.apply(&mut self.lines)));
         self.drawing = Drawing::of(&self.lines);
     }
 
-    /// Takes it again.
+    /// Redoes the last step that was undone, if there is one.
     pub fn redo(&mut self) {
         self.done.extend(
             self.undone
@@ -141,7 +141,7 @@ impl Sheet {
         branches::as_file(&self.lines, &self.drawing, top, name)
     }
 
-    /// The file in the engine's spelling, unless it cannot be read in full.
+    /// Formats the file as the engine would write it, unless it cannot be read in full.
     pub fn plain(&self, palette: &Palette, locate: Locate<'_>) -> Option<Plain> {
         (!self.drawing.is_broken)
             .then(|| plain::respell(self.encoding, &self.lines, &self.drawing, palette, locate))
@@ -149,7 +149,7 @@ impl Sheet {
 }
 
 impl Splice {
-    /// Answers what takes it back.
+    /// Applies the splice, and returns the one that undoes it.
     fn apply(self, lines: &mut Vec<Line>) -> Self {
         let at = self.at.start..self.at.start + self.lines.len();
         let lines = lines.splice(self.at, self.lines).collect();

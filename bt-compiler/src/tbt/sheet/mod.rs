@@ -1,4 +1,4 @@
-//! A file as an editor holds it. Every byte that an edit does not concern stays as it was.
+//! A file as an editor holds it. An edit changes only the bytes that it concerns.
 
 mod branches;
 mod draft;
@@ -14,7 +14,7 @@ pub use edit::{Edit, Pin};
 pub use history::Sheet;
 pub use plain::{Difference, Locate, Plain};
 
-/// What a new file holds: the engine's example.
+/// Returns the text of a new file, which is the engine's example.
 #[must_use]
 pub fn example(name: &str) -> String {
     format!(
@@ -39,7 +39,7 @@ link 6 8
     )
 }
 
-/// What a new subtree's file holds.
+/// Returns the text of a new subtree's file.
 #[must_use]
 pub fn stub(name: &str) -> String {
     let name = super::quoted(name);

@@ -1,4 +1,5 @@
-//! The engine's spelling of a file, and where the engine would read the file as it is otherwise.
+//! Formats a file as the engine would write it, and lists where the engine would read the original
+//! differently.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -20,22 +21,22 @@ pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
 /// A file as the engine would write it.
 #[derive(Debug)]
 pub struct Plain {
-    /// Its text. It means the same, and its nodes are where they were.
+    /// The formatted text means the same as the original, and its nodes keep their positions.
     pub text: String,
-    /// What the engine makes of the file as it is.
+    /// The engine would read the original differently in these places.
     pub differences: Vec<Difference>,
 }
 
-/// Something that the engine reads otherwise.
+/// A difference is a part of a file that the engine reads differently from bt.
 #[derive(Debug)]
 pub struct Difference {
-    /// Its line, counted from 0.
+    /// The difference is on this line, counted from 0.
     pub line: usize,
-    /// Its bytes in that line.
+    /// The difference covers these bytes of the line.
     pub span: Range<usize>,
-    /// What the engine does.
+    /// The message says what the engine does.
     pub message: String,
-    /// Whether the plain text is free of it.
+    /// This is set if formatting removes the difference.
     pub is_mended: bool,
 }
 
@@ -93,7 +94,7 @@ pub fn respell(
     }
 }
 
-/// Ids for the nodes whose own are no positive `i32`.
+/// Returns new ids for the nodes whose own are not a positive `i32`.
 fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
     let is_linked = |id| {
         drawing
@@ -185,7 +186,7 @@ impl Speller<'_, '_> {
         }
     }
 
-    /// The keyword, and the spaces between the tokens.
+    /// Checks a line's keyword, and the spaces between its tokens.
     fn frame(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
         if tokens[0].verbatim != keyword {
             let word = tokens[0].verbatim;
@@ -277,7 +278,7 @@ impl Speller<'_, '_> {
             let value = fields
                 .get(index)
                 .map_or_else(|| token.text(), |field| self.setting(line, token, field));
-            // It has been told that the engine lacks the whole node.
+            // If the engine lacks the whole node, that has been reported already.
             if entry.is_none_or(|entry| !entry.is_in_engine) {
                 self.differences.truncate(known);
             }
@@ -318,7 +319,7 @@ impl Speller<'_, '_> {
         }
     }
 
-    /// A setting with a mistake stays as it is.
+    /// Formats a setting. One with a mistake stays as it is.
     fn setting(&mut self, line: usize, token: &Token<'_>, field: &Field) -> String {
         let (text, span) = (token.text(), &token.span);
         let shown = excerpt(&text);
@@ -400,7 +401,8 @@ impl Speller<'_, '_> {
     }
 }
 
-/// A sign, digits, a point and an exponent, with nothing around them.
+/// Parses a number as the engine does: a sign, digits, a point and an exponent, with nothing around
+/// them.
 fn engine_number(text: &str) -> Option<f32> {
     let is_plain = text
         .chars()

@@ -1,4 +1,4 @@
-//! A file's lines, with all that it takes to give back its bytes.
+//! A file's lines, with the encoding and the line ends that restore its exact bytes.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub enum Encoding {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
     pub text: Arc<str>,
-    /// Only the last can lack one.
+    /// This is the line's ending, which only the last line can lack.
     pub end: &'static str,
 }
 
@@ -24,7 +24,7 @@ impl Line {
         Lexer::new(&self.text, 0).map_while(Result::ok).collect()
     }
 
-    /// Where its tokens end, and a comment may begin.
+    /// Returns where the line's tokens end, and a comment may begin.
     pub fn end_of_tokens(&self) -> usize {
         self.tokens().last().map_or(0, |token| token.span.end)
     }
@@ -40,7 +40,7 @@ impl Line {
     }
 }
 
-/// `None` if the reader would refuse the bytes as no text.
+/// Splits bytes into lines, or returns `None` if the reader would refuse them as not text.
 pub fn split(bytes: &[u8]) -> Option<(Encoding, Vec<Line>)> {
     decode(bytes).1.is_none().then_some(())?;
     let utf16 = |bytes: &[u8], is_big_endian| {

@@ -9,12 +9,12 @@ const WIDTH: f32 = 200.0;
 /// The room between two nodes, side by side and one above the other.
 pub const GAP: [f32; 2] = [20.0, 54.0];
 
-/// As the engine draws a node with this many settings.
+/// Returns the height at which the engine draws a node with this many settings.
 pub fn height(settings: usize) -> f32 {
     36.0 + 20.0 * f32::from(u8::try_from(settings.max(1)).unwrap_or(u8::MAX))
 }
 
-/// The first branch's top stays where it is, and any others follow on its right.
+/// Lays branches out. The first branch's top stays where it is, and any others follow on its right.
 pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
     let drawing = draft.drawing;
     let is_top = |id: Id| match drawing.link_above(id) {
@@ -34,7 +34,7 @@ pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
     }
 }
 
-/// `cards` has parents before children, and left before right.
+/// Places the cards, which must list parents before children, and left before right.
 fn lay_out(draft: &mut Draft<'_>, cards: &[&Card]) {
     let (drawing, mut places) = (draft.drawing, HashMap::<Id, [f32; 2]>::new());
     let mut column = 0.0;

@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 
 use super::frame::{FRAME, Frame};
 
-/// A game that does not tick cannot pile up more.
+/// At most this many changes are queued for a game that does not tick.
 const MAX_CHANGES: usize = 64;
 const MAX_MARKS: usize = 1000;
 
@@ -19,7 +19,8 @@ pub(super) enum Change {
 }
 
 impl Change {
-    /// Returns what to tell the user. A restart is left to whoever has the context.
+    /// Applies the change, and returns what to tell the user. A restart is left to the caller that
+    /// has the context.
     pub fn apply(&self, tree: &mut impl Tree) -> String {
         match self {
             Self::Key(key, text) => {
@@ -53,17 +54,18 @@ enum Pace {
 }
 
 pub(super) struct Controls {
-    /// Events, as a frame has them.
+    /// Each breakpoint is an event, encoded as in `Frame::events`.
     breakpoints: BTreeSet<usize>,
     pub forced: Vec<(usize, Status)>,
     pub changes: Vec<Change>,
     pub notice: String,
-    /// The tree that the breakpoints and the forced results are of.
+    /// The breakpoints and the forced results belong to the tree of this epoch.
     epoch: u64,
     pace: Pace,
-    /// Whether the game asks if it should pause.
+    /// This is set if the game asks whether it should pause.
     can_stop: bool,
-    /// The clock, which stands while the game does, or else a long look would cost the history.
+    /// The clock has counted this many seconds. It stops while the game does, or else a long pause
+    /// would push the history out.
     counted: f64,
     since: Option<Instant>,
 }
@@ -101,7 +103,7 @@ impl Controls {
         is_stopped
     }
 
-    /// Returns false for a word that is none of `stop`, `step` and `go`.
+    /// Sets the pace from `stop`, `step` or `go`, and returns false for any other word.
     pub fn set_pace(&mut self, word: &str) -> bool {
         self.pace = match word {
             "stop" => Pace::Stopped,
@@ -136,14 +138,16 @@ impl Controls {
         }
     }
 
-    /// What was asked of one agent or version is not for another.
+    /// Drops the breakpoints, forced results and changes, which hold for only one agent and
+    /// version.
     pub fn forget(&mut self) {
         self.breakpoints.clear();
         self.forced.clear();
         self.changes.clear();
     }
 
-    /// Dates a frame, and stops at a breakpoint. No other is met until the page lets the game go on.
+    /// Sets a frame's time, and stops at a breakpoint. No other breakpoint is hit until the page
+    /// lets the game go on.
     pub fn pass(&mut self, frame: &mut Frame, epoch: u64) {
         if std::mem::replace(&mut self.epoch, epoch) != epoch {
             self.forget();

@@ -7,19 +7,19 @@ use serde_json::Value as Json;
 
 /// Ticks that come closer together than this many seconds share a frame.
 pub(super) const FRAME: f64 = 0.015;
-/// A frame tells no more events than these, though its states show them all.
+/// A frame lists at most this many events, though its states show the effect of all.
 pub(super) const MAX_EVENTS: usize = 2000;
 
-/// How a node ended, or with 0 that it started.
+/// These codes say how a node ended. The code 0 says that it started.
 pub(super) const SUCCEEDED: u8 = 1;
 pub(super) const FAILED: u8 = 2;
 pub(super) const ABORTED: u8 = 3;
 pub(super) const RUNNING: u8 = 4;
 
-/// A tree with those in it. Nodes are known by their index here.
+/// This describes a tree together with the trees nested in it. Nodes are known by their index here.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Tree {
-    /// Goes up whenever anything here changes.
+    /// The version goes up whenever anything in the description changes.
     pub version: u64,
     /// The first version that had these nodes. Later ones have only added to them.
     pub epoch: u64,
@@ -33,7 +33,7 @@ pub(super) struct Tree {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Node {
     pub parent: Option<usize>,
-    /// Siblings stand in this order.
+    /// Siblings are drawn in this order.
     pub order: usize,
     pub family: String,
     pub title: String,
@@ -57,15 +57,15 @@ pub(super) struct Setting {
 pub(super) struct Frame {
     pub serial: u64,
     pub time: f64,
-    /// That of its tree.
+    /// The frame belongs to this version of its tree.
     pub version: u64,
     /// A digit for each node: how it last ended within the frame, if it did, plus 4 if it runs.
     pub states: String,
-    /// Each is four times a node's index, plus what happened to it.
+    /// Each event is four times a node's index, plus the code of what happened to the node.
     pub events: Vec<usize>,
     /// The index of the event that met a breakpoint.
     pub hit: Option<usize>,
-    /// One for each key.
+    /// There is one value for each key.
     pub values: Vec<String>,
     /// The other fields and the held events, each with its name.
     pub fields: Vec<(String, String)>,

@@ -14,8 +14,8 @@ pub(super) struct History {
 }
 
 impl History {
-    /// Only a new frame pushes old ones out, so a game that has stopped can be studied at leisure.
-    /// A tick that met a breakpoint shares its frame with no other.
+    /// Adds a frame. Only a new frame pushes old ones out, so a game that has stopped keeps its
+    /// history. A tick that hit a breakpoint shares its frame with no other.
     pub fn add(&mut self, tree: Arc<Tree>, mut frame: Frame) {
         if let Some((last_tree, last)) = self.frames.back_mut()
             && frame.time < last.time + FRAME

@@ -26,9 +26,9 @@ const HEADERS: [(&str, &str); 5] = [
 /// A request from the view's own page.
 pub struct Call {
     head: Parts,
-    /// Whether it has the token that the printed URL has.
+    /// This is set if the request has the token from the printed URL.
     pub has_token: bool,
-    /// Empty without the token.
+    /// The body is empty unless the request has the token.
     pub body: Bytes,
 }
 
@@ -53,12 +53,12 @@ impl Call {
         Ok(call)
     }
 
-    /// Its method and its path.
+    /// Returns the request's method and path.
     pub fn route(&self) -> (&str, &str) {
         (Method::as_str(&self.head.method), self.head.uri.path())
     }
 
-    /// Empty if it is not there.
+    /// Returns a parameter of the query, or an empty string if it is missing.
     pub fn parameter(&self, name: &str) -> Cow<'_, str> {
         let query = self.head.uri.query().unwrap_or_default();
         let mut pairs = form_urlencoded::parse(query.as_bytes());
@@ -66,7 +66,7 @@ impl Call {
     }
 }
 
-/// Takes as long wherever they differ.
+/// Compares two texts in a time that does not depend on where they differ.
 fn is_equal(one: &str, other: &str) -> bool {
     let differences = one
         .bytes()
@@ -94,11 +94,11 @@ fn admit(head: &Parts) -> Result<(), &'static str> {
     }
 }
 
-/// An answer.
+/// A reply is the HTTP response to a request.
 pub struct Reply(pub(super) Response<String>);
 
 impl Reply {
-    /// As JSON.
+    /// Replies with data as JSON.
     pub fn data(data: &impl Serialize) -> Self {
         match serde_json::to_string(data) {
             Ok(json) => Self::new("application/json", json),
@@ -106,7 +106,7 @@ impl Reply {
         }
     }
 
-    /// As plain text, for the page to show.
+    /// Refuses a request with a reason in plain text, for the page to show.
     #[must_use]
     pub fn refusal(status: u16, reason: &str) -> Self {
         let mut reply = Self::new("text/plain; charset=utf-8", reason.to_owned());

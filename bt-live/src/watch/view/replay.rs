@@ -15,7 +15,7 @@ use super::routes::add_frames;
 use crate::sync::lock;
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
-/// A recorder writes about 1,000 at most.
+/// A chapter with more frames than this is refused. A recorder writes about 1,000 at most.
 const MAX_FRAMES_IN_CHAPTER: usize = 10_000;
 
 #[derive(Deserialize)]
@@ -31,7 +31,7 @@ enum Line {
 struct Chapter {
     frames: Vec<Framed>,
     summary: Option<Summary>,
-    /// Where the next begins.
+    /// The next chapter begins here.
     next: Option<Place>,
     is_cut: bool,
 }
@@ -44,9 +44,9 @@ pub struct Replay {
     /// Whether the file ends in the middle of a line.
     pub is_cut: bool,
     file: Mutex<BufReader<File>>,
-    /// Each with the times of its first and last frames.
+    /// These are the chapters of the recording, in order.
     chapters: Vec<(Place, [f64; 2])>,
-    /// The index of the first chapter that is shown, and what is.
+    /// This holds the index of the first chapter that is shown, and the content of those that are.
     shown: Mutex<(usize, Chapter)>,
 }
 
@@ -102,14 +102,14 @@ impl Replay {
         Ok(())
     }
 
-    /// A part stands where the page has an agent.
+    /// Describes a part of the recording, which the page lists in place of an agent.
     fn part(&self, part: usize, tree: &str) -> Json {
         let last = (part + 1).min(self.chapters.len() - 1);
         let (start, end) = (self.chapters[part].1[0], self.chapters[last].1[1]);
         json!({ "key": part.to_string(), "name": format!("{start:.0} to {end:.0} s"), "tree": tree })
     }
 
-    /// Answers in place of a game.
+    /// Answers the page's requests, as a running game would.
     pub fn answer(&self, call: &Call) -> Option<Reply> {
         if call.route() == ("POST", "/private/pick") {
             let part = call

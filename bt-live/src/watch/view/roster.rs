@@ -1,4 +1,5 @@
-//! Which agents there are. The game never says, so each signs in as it ticks, once a round.
+//! Tracks which agents exist. The game never lists them, so each registers as it ticks, once a
+//! round.
 //!
 //! Rounds pass only while a page asks for the list.
 
@@ -20,10 +21,11 @@ const ROUND: Duration = Duration::from_millis(900);
 const PATIENCE: u64 = 10;
 const MAX_AGENTS: usize = 100_000;
 const LONGEST_NAME: usize = 80;
-/// The roll has a million bits, of which 10,000 agents take one in a hundred.
+/// The filter has a million bits, of which 10,000 agents take one in a hundred.
 const ROLL_WORDS: usize = 1 << 14;
 
-/// Stands for an agent: a hash of what the game calls it, and of its tree's type.
+/// A key identifies an agent. It is a hash of the game's name for the agent, and of its tree's
+/// type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key(pub NonZeroU64);
 
@@ -35,8 +37,8 @@ impl Key {
     }
 }
 
-/// Who has signed in this round, with no lock. Of two agents that share a bit one misses the
-/// round, so each round deals the bits anew.
+/// This filter remembers which agents have registered in this round, with no lock. Of two agents
+/// that share a bit one misses the round, so each round hashes them to other bits.
 pub(super) struct Roll {
     round: AtomicU64,
     bits: Box<[AtomicU64]>,
@@ -68,7 +70,7 @@ impl Roll {
 
 pub(super) struct Agent {
     pub key: Key,
-    /// How many came before it.
+    /// This many agents registered before this one.
     pub number: u64,
     pub name: String,
     pub tree: &'static str,
@@ -90,7 +92,7 @@ pub(super) struct Roster {
 }
 
 impl Roster {
-    /// Returns nothing if the list is full.
+    /// Registers an agent for this round. Returns `None` if the list is full.
     pub fn sign_in(
         &mut self,
         key: Key,
@@ -130,8 +132,8 @@ impl Roster {
         Some(&presence.agent)
     }
 
-    /// Begins a round if one is due, and forgets the agents that have gone. A round in which nobody
-    /// came does not count, so that a paused game keeps its list.
+    /// Begins a round if one is due, and forgets the agents that have gone. A round in which no
+    /// agent registered does not count, so that a paused game keeps its list.
     pub fn next_round(&mut self, now: Duration) -> bool {
         if now < self.round_began + ROUND {
             return false;

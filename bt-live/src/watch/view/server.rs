@@ -19,11 +19,12 @@ use super::http::{Call, Reply};
 use super::routes;
 use super::shared::Shared;
 
-/// One more closes the oldest, so stalled clients neither use up memory nor keep a page out.
+/// A connection beyond this limit closes the oldest, so stalled clients neither use up memory nor
+/// keep a page out.
 const MAX_CONNECTIONS: usize = 32;
 const MAX_REQUEST_BYTES: usize = 64 << 10;
 
-/// Answers before the view's own routes do, if it will.
+/// An extension may answer a request before the view's own routes do.
 pub(super) type Extension = Arc<dyn Fn(&Call) -> Option<Reply> + Send + Sync>;
 
 pub(super) struct Server {
@@ -77,7 +78,7 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>, extension: Extension
     let mut connections = VecDeque::<task::JoinHandle<()>>::new();
     loop {
         let Ok((stream, _)) = listener.accept().await else {
-            // Most likely the process is out of descriptors, and at once it would fail again.
+            // The process is most likely out of descriptors, so an immediate retry would fail too.
             thread::sleep(Duration::from_millis(10));
             task::yield_now().await;
             continue;
@@ -102,6 +103,6 @@ async fn converse(stream: TcpStream, shared: Arc<Shared>, extension: Extension) 
     });
     let mut http = http1::Builder::new();
     http.max_buf_size(MAX_REQUEST_BYTES);
-    // A page that goes away is nobody's fault.
+    // A page that closes its connection is not an error.
     _ = http.serve_connection(TokioIo::new(stream), service).await;
 }
