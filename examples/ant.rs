@@ -127,7 +127,7 @@ impl Task<Tracking<'_, '_>> for Follow {
     }
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let crawl = Action::walk([[-4.0, 0.0, 1.0], [9.0, 0.0, 3.0]], 1.8);
     let scene = Scene::new(24.0, 14.0)
         .with_obstacle(Obstacle::new([3.0, 0.0, 1.5], [1.5, 0.5, 4.0]).facing(20.0))

@@ -12,7 +12,7 @@ use bt_world::World;
 // This is `struct Guard`. The file names AI/Wander.tbt as a subtree, which is compiled in too.
 include_tree!("AI/Guard.tbt");
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let world = World::new(&include_str!("scenes/guard.toml").parse()?)?;
     let id = world.first("Guard").ok_or("the scene has no guard")?;
     let mut guard = Guard::new();

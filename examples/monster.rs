@@ -96,7 +96,7 @@ impl Monster {
     }
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let approach = Action::walk([[1.0, 0.0, 2.0], [5.0, 0.0, 4.0]], 2.0);
     let scene = Scene::new(32.0, 18.0)
         .with_cue(Cue::new(2.0, "Player", approach))

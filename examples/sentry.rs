@@ -58,7 +58,7 @@ impl Duties for Agent<'_> {
     }
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let world = World::new(&include_str!("scenes/sentry.toml").parse()?)?;
     let mut sentries = Vec::new();
     for (name, start_values) in [("Scout", "patrols true"), ("Keeper", "ammo 2; gate 2 0 1")] {

@@ -147,7 +147,7 @@ impl Game {
     }
 }
 
-fn play(mut save_at: Option<f32>) -> stage::Result<stage::Run> {
+fn play(mut save_at: Option<f32>) -> stage::Result<stage::Playthrough> {
     let world = World::new(&include_str!("scenes/soldier.toml").parse()?)?;
     let mut game = Game {
         id: world.first("Soldier").ok_or("the scene has no soldier")?,
@@ -169,7 +169,7 @@ fn play(mut save_at: Option<f32>) -> stage::Result<stage::Run> {
     })
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     play(Some(10.0))
 }
 

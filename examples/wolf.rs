@@ -136,7 +136,7 @@ impl Slot {
     }
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let mut world = World::new(&include_str!("scenes/wolf.toml").parse()?)?;
     let bones = world.first("Bones").ok_or("the scene has no bones")?;
     let trigger = world.agent(bones).position();

@@ -14,7 +14,7 @@ use workloads::{Crowd, Workload};
 const ROUNDS: usize = 60;
 const ROUND: Duration = Duration::from_millis(4);
 /// This is a contender's time budget. One whose frame takes longer than a round gets fewer rounds.
-const PATIENCE: Duration = Duration::from_secs(3);
+const TIME_BUDGET: Duration = Duration::from_secs(3);
 
 /// The names of other ways to run generated code begin with this prefix.
 const VARIANT: &str = "bt, ";
@@ -94,7 +94,7 @@ fn measure(workloads: &[Workload]) -> Vec<Row> {
         for timed in all
             .iter_mut()
             .flatten()
-            .filter(|timed| timed.spent < PATIENCE)
+            .filter(|timed| timed.spent < TIME_BUDGET)
         {
             // The others have evicted its agents from the cache.
             timed.crowd.frame();

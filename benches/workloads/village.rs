@@ -144,7 +144,7 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
 }
 
 /// This holds the trees or machines of all agents, apart from the agents themselves.
-trait Minds<G> {
+trait Brains<G> {
     fn alarm(&mut self, index: usize);
 
     fn tick(&mut self, agents: &mut [G], dt: f32);
@@ -174,14 +174,14 @@ impl<T: Default> Polled<T> {
     }
 }
 
-impl<G, T: Task<G> + HasAlarm> Minds<G> for Polled<T> {
+impl<G, T: Task<G> + HasAlarm> Brains<G> for Polled<T> {
     fn alarm(&mut self, index: usize) {
         *self.0[index].alarm() = true;
     }
 
     fn tick(&mut self, agents: &mut [G], dt: f32) {
-        for (mind, agent) in self.0.iter_mut().zip(agents) {
-            mind.tick(agent, dt);
+        for (brain, agent) in self.0.iter_mut().zip(agents) {
+            brain.tick(agent, dt);
         }
     }
 }
@@ -196,7 +196,7 @@ impl Sleeping {
     }
 }
 
-impl<const REST: u32> Minds<Villager<REST>> for Sleeping {
+impl<const REST: u32> Brains<Villager<REST>> for Sleeping {
     fn alarm(&mut self, index: usize) {
         self.0.get_mut(self.1[index]).expect("nobody leaves").alarm = true;
     }
@@ -207,25 +207,25 @@ impl<const REST: u32> Minds<Villager<REST>> for Sleeping {
 }
 
 struct Village<M, const REST: u32> {
-    minds: M,
+    brains: M,
     agents: Vec<Villager<REST>>,
     frame: usize,
 }
 
 impl<M, const REST: u32> Village<M, REST> {
-    fn new(minds: M, agents: u32) -> Self {
+    fn new(brains: M, agents: u32) -> Self {
         Self {
-            minds,
+            brains,
             agents: (0..agents).map(Villager::new).collect(),
             frame: 0,
         }
     }
 }
 
-impl<M: Minds<Villager<REST>>, const REST: u32> Crowd for Village<M, REST> {
+impl<M: Brains<Villager<REST>>, const REST: u32> Crowd for Village<M, REST> {
     fn frame(&mut self) {
-        self.minds.alarm(self.frame * 7919 % self.agents.len());
-        self.minds.tick(&mut self.agents, black_box(1.0));
+        self.brains.alarm(self.frame * 7919 % self.agents.len());
+        self.brains.tick(&mut self.agents, black_box(1.0));
         self.frame += 1;
     }
 

@@ -7,7 +7,7 @@ use bevy_math::Vec3;
 use bt_core::host::{Events, Random, Ray};
 
 use crate::events::Outbox;
-use crate::random::Dice;
+use crate::random::AgentRng;
 use crate::spatial::TreeName;
 use crate::{Host, Parallel, Sharing, Spatial, Spatial2d};
 
@@ -107,14 +107,14 @@ pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     pub(crate) body: QueryItem<'a, 's, <C::Host as Host>::Own>,
     pub(crate) scene: &'a SystemParamItem<'w, 's, <C::Host as Host>::Param>,
     pub(crate) cache: &'a mut <C::Host as Host>::Cache,
-    pub(crate) dice: &'a mut Dice,
+    pub(crate) dice: &'a mut AgentRng,
     pub(crate) outbox: &'a Outbox,
     pub(crate) tree: TreeName,
 }
 
 impl<C: Context> Random for Agent<'_, '_, '_, C> {
     fn random(&mut self) -> f32 {
-        self.dice.roll()
+        self.dice.next_f32()
     }
 }
 

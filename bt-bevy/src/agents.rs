@@ -10,7 +10,7 @@ use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bt_core::{Runner, Status, Task, Tree};
 
 use crate::events::Outbox;
-use crate::random::Dice;
+use crate::random::AgentRng;
 use crate::sharing::Visit;
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
@@ -23,12 +23,12 @@ type Row<T, C> = (
 );
 type Parts<'a, 's, C> = (
     Entity,
-    &'a mut Dice,
+    &'a mut AgentRng,
     QueryItem<'a, 's, <C as Context>::Own>,
     QueryItem<'a, 's, <<C as Context>::Host as Host>::Own>,
 );
 type SharedParam<C> = <<C as Context>::Shared as Sharing>::Param;
-type Lent<'a, 'w, 's, C> = <<C as Context>::Shared as Sharing>::Lent<'a, 'w, 's>;
+type SharedRef<'a, 'w, 's, C> = <<C as Context>::Shared as Sharing>::Lent<'a, 'w, 's>;
 type HostParam<C> = <<C as Context>::Host as Host>::Param;
 type Cache<C> = <<C as Context>::Host as Host>::Cache;
 
@@ -233,7 +233,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
     fn lend<'a, T>(
         &'a self,
         (entity, dice, own, body): Parts<'a, 's, C>,
-        shared: Lent<'a, 'w, 's, C>,
+        shared: SharedRef<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
     ) -> Agent<'a, 'w, 's, C> {
         Agent {
@@ -269,7 +269,7 @@ where
     fn visit<'a>(
         &'a self,
         row: QueryItem<'a, 's, Row<T, C>>,
-        shared: Lent<'a, 'w, 's, C>,
+        shared: SharedRef<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
     ) where
         'w: 'a,

@@ -81,11 +81,11 @@ impl<C: Context> Plugin for BrainPlugin<C> {
         #[cfg(feature = "reflect")]
         app.register_type::<Brain>();
         app.insert_resource(Brains::<C>(BTreeMap::new()))
-            .add_observer(implant::<C>);
+            .add_observer(insert_chosen_tree::<C>);
     }
 }
 
-fn implant<C: Context>(insert: On<Insert<Brain>>, mut commands: Commands) {
+fn insert_chosen_tree<C: Context>(insert: On<Insert<Brain>>, mut commands: Commands) {
     commands
         .entity(insert.entity)
         .queue_silenced(|mut agent: EntityWorldMut| {

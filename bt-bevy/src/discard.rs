@@ -8,7 +8,7 @@ use bevy_ecs::system::SystemParamValidationError;
 use bt_core::{Task, Tree};
 
 use crate::agents::{AllAgents, lacks_components};
-use crate::random::Dice;
+use crate::random::AgentRng;
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context};
 
@@ -18,7 +18,7 @@ use crate::{Agent, Behavior, Context};
 /// The warnings are delayed, because `move_components` takes the context away first and the tree
 /// after it, just as a mistake would, and only then puts the tree on its new entity.
 #[derive(Resource)]
-pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(Dice, String)>, PhantomData<T>);
+pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(AgentRng, String)>, PhantomData<T>);
 
 impl<T: Send + Sync + 'static> Default for Missing<T> {
     fn default() -> Self {
@@ -43,7 +43,7 @@ pub(crate) fn abort<T, C>(
         Err(error) => lacks_parameter::<T, C>(entity, &error),
     };
     let behaviors = access.p1().query;
-    let Some(dice) = behaviors
+    let Some(rng) = behaviors
         .get(entity)
         .ok()
         .and_then(Behavior::dice_if_running)
@@ -53,7 +53,7 @@ pub(crate) fn abort<T, C>(
     let warning = format!("{problem}, so its running tasks are dropped with no `end`");
     let is_despawn = discard.trigger().new_archetype.is_none();
     match missing {
-        Some(mut missing) if !is_despawn => missing.0.push((dice.clone(), warning)),
+        Some(mut missing) if !is_despawn => missing.0.push((rng.clone(), warning)),
         _ => log::warn!("{warning}"),
     }
 }
@@ -66,8 +66,8 @@ pub(crate) fn find_missing<T: Tree + Send + Sync + 'static>(
 ) {
     if let Some(mut missing) = missing
         && let Ok(behavior) = behaviors.query.get(insert.entity)
-        && let Some(dice) = behavior.dice_if_running()
-        && let Some(index) = missing.0.iter().rposition(|(known, _)| known == dice)
+        && let Some(rng) = behavior.dice_if_running()
+        && let Some(index) = missing.0.iter().rposition(|(known, _)| known == rng)
     {
         missing.0.remove(index);
     }

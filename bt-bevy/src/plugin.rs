@@ -12,7 +12,7 @@ use bt_core::{Task, Tree};
 
 use crate::agents::lacks_components;
 use crate::behavior::Known;
-use crate::sets::{BehaviorSystems, BehaviorTickSystems, Step};
+use crate::sets::{BehaviorSystems, BehaviorTickSystems, HostSystems};
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, events};
 
@@ -89,7 +89,7 @@ where
     C: Context,
 {
     fn build(&self, app: &mut App) {
-        let steps = (Step::Sense, BehaviorTickSystems, Step::Move);
+        let steps = (HostSystems::Sense, BehaviorTickSystems, HostSystems::Move);
         app.insert_resource(Known::<T>::new())
             .init_resource::<discard::Missing<T>>()
             .configure_sets(self.schedule, steps.chain().in_set(BehaviorSystems))
@@ -98,7 +98,7 @@ where
             .add_observer(discard::find_missing::<T>)
             .add_systems(
                 self.schedule,
-                discard::report_missing::<T>.in_set(Step::Sense),
+                discard::report_missing::<T>.in_set(HostSystems::Sense),
             );
         C::Host::install::<T>(app, self.schedule);
         if self.ticks {

@@ -15,9 +15,9 @@ pub struct BehaviorSeed(pub u64);
     derive(serde::Serialize, serde::Deserialize),
     serde(transparent)
 )]
-pub(crate) struct Dice(u64);
+pub(crate) struct AgentRng(u64);
 
-impl Dice {
+impl AgentRng {
     pub(crate) const UNSEEDED: Self = Self(0);
 
     pub(crate) fn new(seed: u64) -> Self {
@@ -32,7 +32,7 @@ impl Dice {
 
     /// Returns a number that is at least 0 and less than 1.
     #[expect(clippy::cast_precision_loss, reason = "24 bits fit")]
-    pub(crate) fn roll(&mut self) -> f32 {
+    pub(crate) fn next_f32(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         (mix(self.0) >> 40) as f32 / (1 << 24) as f32
     }

@@ -15,7 +15,7 @@ pub struct BehaviorSystems;
 pub struct BehaviorTickSystems;
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Step {
+pub(crate) enum HostSystems {
     Sense,
     Move,
 }

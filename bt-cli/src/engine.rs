@@ -6,13 +6,13 @@ use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::{self, Files};
 use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::{FileId, FileSpan, Origin};
-use bt_compiler::tbt::sheet::{Plain, Sheet};
+use bt_compiler::tbt::buffer::{EditBuffer, Formatted};
 
 use crate::disk::canonical;
 use crate::project::Project;
 
 /// How many files deep the engine runs subtrees.
-const MOST_FILES: usize = 16;
+const MAX_FILE_DEPTH: usize = 16;
 
 pub fn check(
     tree: &Tree,
@@ -30,7 +30,7 @@ pub fn check(
             || files::read(path).unwrap_or_default(),
             |(_, bytes)| bytes.clone(),
         );
-        for difference in plain(&bytes, file, files, project)
+        for difference in format(&bytes, file, files, project)
             .into_iter()
             .flat_map(|formatted| formatted.differences)
         {
@@ -41,7 +41,7 @@ pub fn check(
                 Origin::File(FileSpan { file, start, end }),
                 difference.message,
             );
-            found.push(if difference.is_mended {
+            found.push(if difference.is_fixable {
                 warning.help("`bt fmt` rewrites it")
             } else {
                 warning
@@ -50,10 +50,10 @@ pub fn check(
     }
     for (id, node) in tree.nodes().iter().enumerate() {
         if matches!(node.operation, Operation::Subtree { .. })
-            && tree.chain(id).len() + 1 == MOST_FILES
+            && tree.chain(id).len() + 1 == MAX_FILE_DEPTH
         {
             let message = format!(
-                "the engine runs at most {MOST_FILES} files within each other, so this node fails there"
+                "the engine runs at most {MAX_FILE_DEPTH} files within each other, so this node fails there"
             );
             found.push(Diagnostic {
                 chain: tree.chain(id),
@@ -65,14 +65,14 @@ pub fn check(
 }
 
 /// Formats a file that has been read, as the engine would write it.
-pub fn plain(
+pub fn format(
     bytes: &[u8],
     file: FileId,
     files: &mut Files<'_>,
     project: &Project,
-) -> Option<Plain> {
+) -> Option<Formatted> {
     let includer = files.sources()[file].path.clone();
-    Sheet::open(bytes)?.plain(&project.palette(), &mut |spellings| {
+    EditBuffer::open(bytes)?.format(&project.palette(), &mut |spellings| {
         let origin = Origin::File(FileSpan {
             file,
             start: 0,

@@ -64,15 +64,15 @@ impl Fmt {
         let mut loaded = load(&project, path, &[])?;
         let bytes = files::read(path).map_err(|error| cannot("read", error))?;
         let file = loaded.files.sources().ids().next();
-        let Some(plain) =
-            file.and_then(|file| engine::plain(&bytes, file, &mut loaded.files, &project))
+        let Some(formatted) =
+            file.and_then(|file| engine::format(&bytes, file, &mut loaded.files, &project))
         else {
             _ = loaded.report();
             return Ok(None);
         };
-        let differs = plain.text.as_bytes() != bytes;
+        let differs = formatted.text.as_bytes() != bytes;
         if differs && !self.check {
-            disk::write(path, plain.text.as_bytes()).map_err(|error| cannot("write", error))?;
+            disk::write(path, formatted.text.as_bytes()).map_err(|error| cannot("write", error))?;
         }
         Ok(Some(differs))
     }

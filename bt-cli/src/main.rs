@@ -40,7 +40,7 @@ enum Command {
     /// Draw a tree
     Graph(graph::Graph),
     /// Run a tree in a small world and print what happens, or watch it in the browser
-    Run(run::Run),
+    Run(run::RunCommand),
     /// Show a recording in the browser
     Replay(replay::Replay),
     /// List every kind of node, with its settings and their defaults

@@ -24,7 +24,8 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
     } = resolve(input.top(), input.game(), &mut files);
     diagnostics.extend(found);
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
-    let manifest = is_sound.then(|| manifest::upkeep(&input, &tree, files.sources(), &search));
+    let manifest =
+        is_sound.then(|| manifest::write_or_check(&input, &tree, files.sources(), &search));
     let messages = report::messages(&input, &diagnostics, files.sources());
     let items = expand::items(&input, &tree, files.sources(), is_sound.then_some(&search));
     let outline = expand::outline(&input);

@@ -23,7 +23,12 @@ use crate::{report, tokens};
 const UPDATE: &str = "BT_UPDATE_MANIFESTS";
 
 /// Writes the manifest if that is asked for, and otherwise warns if it is stale.
-pub fn upkeep(input: &Input, tree: &Tree, sources: &Sources, search: &Search) -> TokenStream {
+pub fn write_or_check(
+    input: &Input,
+    tree: &Tree,
+    sources: &Sources,
+    search: &Search,
+) -> TokenStream {
     let (blackboard, has_kinds) = (
         &input.blackboard,
         input.locals.iter().any(|local| !local.keys.is_empty()),

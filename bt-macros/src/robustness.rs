@@ -44,7 +44,7 @@ const FROM_A_FILE: &str = r#"
 "#;
 
 /// Mutants may also get these tokens, which neither valid tree has.
-const STRANGERS: &str = r#"@ _ ; return r#fn 1e99 -1 "" 'a' root subtree"#;
+const EXTRA_TOKENS: &str = r#"@ _ ; return r#fn 1e99 -1 "" 'a' root subtree"#;
 
 fn expand(which: Macro, input: &str) -> String {
     let input = format!("bt_core [serde trace] {input}");
@@ -119,7 +119,7 @@ fn mutated(tokens: TokenStream, pool: &[TokenTree], rarity: usize, rng: &mut Rng
 fn no_mutant_of_a_valid_tree_panics() {
     let mutants = std::env::var("MUTANTS").map_or(150, |count| count.parse().unwrap());
     let pool = pieces(
-        [EVERYTHING, FROM_A_FILE, STRANGERS]
+        [EVERYTHING, FROM_A_FILE, EXTRA_TOKENS]
             .concat()
             .parse()
             .unwrap(),

@@ -172,21 +172,21 @@ impl<G> Find for Agent<'_, G> {
         }
         let World {
             index,
-            roster,
+            name_index,
             state,
             ..
         } = &mut *self.world;
         let pattern = search.pattern();
         let agent = &state.objects[self.slot];
         if !search.wants_nearest() {
-            let first = roster.matches(pattern).find(|&id| id != agent.id);
+            let first = name_index.matches(pattern).find(|&id| id != agent.id);
             if let Some(object) = first.and_then(|id| state.object_mut(id)) {
                 search.offer(object.id, object.position);
             }
             return;
         }
         let has_children = !agent.children().is_empty();
-        let group = index.group(pattern, &state.objects, roster);
+        let group = index.group(pattern, &state.objects, name_index);
         group.around(&state.objects, search.center(), search.__reach(), |point| {
             if !(has_children && state.is_descendant(&state.objects[slot_of(point.id)], agent)) {
                 search.offer(point.id, point.position);
@@ -241,7 +241,7 @@ impl<G> Navigate for Agent<'_, G> {
 
 impl<G> Waypoints for Agent<'_, G> {
     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
-        let route = self.world.roster.matches(Pattern::Name(route)).next()?;
+        let route = self.world.name_index.matches(Pattern::Name(route)).next()?;
         self.position_of(*self.world.object(route)?.children().get(index)?)
     }
 }

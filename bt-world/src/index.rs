@@ -5,8 +5,8 @@ use bt_core::host::Pattern;
 use bt_spatial::{Grid, Point, Reach};
 
 use crate::Object;
+use crate::name_index::NameIndex;
 use crate::object::slot_of;
-use crate::roster::Roster;
 
 /// A grid for each pattern that has been searched for, so that a search for the one player does
 /// not wade through the crowd.
@@ -57,7 +57,7 @@ impl Index {
         &mut self,
         pattern: Pattern<'_>,
         objects: &[Object],
-        roster: &mut Roster,
+        name_index: &mut NameIndex,
     ) -> &Group {
         let known = self
             .groups
@@ -65,7 +65,7 @@ impl Index {
             .position(|group| group.pattern() == pattern);
         let place = known.unwrap_or_else(|| {
             self.groups
-                .push(Group::new(pattern, roster.matches(pattern)));
+                .push(Group::new(pattern, name_index.matches(pattern)));
             self.groups.len() - 1
         });
         let group = &mut self.groups[place];

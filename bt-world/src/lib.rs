@@ -33,9 +33,9 @@
 mod agent;
 mod index;
 mod mover;
+mod name_index;
 mod noises;
 mod object;
-mod roster;
 mod saved_ids;
 mod scene;
 mod state;

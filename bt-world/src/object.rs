@@ -32,7 +32,8 @@ pub(crate) struct Details {
     pub(crate) children: Vec<ObjectId>,
     #[serde(skip)]
     pub(crate) parent: Option<ObjectId>,
-    dice: Pcg32,
+    #[serde(rename = "dice")]
+    rng: Pcg32,
     pub(crate) inbox: Vec<String>,
     #[serde(skip)]
     pub(crate) activity: String,
@@ -129,7 +130,7 @@ impl Object {
                 tags: spec.tags.clone(),
                 children: Vec::new(),
                 parent,
-                dice: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
+                rng: Pcg32::seed_from_u64(seed.rotate_left(32) ^ id.0),
                 inbox: Vec::new(),
                 activity: String::new(),
                 view: None,
@@ -143,7 +144,7 @@ impl Object {
 
     #[expect(clippy::cast_precision_loss, reason = "24 bits fit")]
     pub(crate) fn random(&mut self) -> f32 {
-        (self.details.dice.next_u32() >> 8) as f32 / (1 << 24) as f32
+        (self.details.rng.next_u32() >> 8) as f32 / (1 << 24) as f32
     }
 }
 

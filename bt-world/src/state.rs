@@ -82,7 +82,7 @@ impl State {
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        (self.scene.check_setting()).map_err(|error| format!("scene.{error}"))?;
+        (self.scene.check_all_but_objects()).map_err(|error| format!("scene.{error}"))?;
         if self.cue_times.len() != self.scene.cues.len() {
             return Err("cue_times does not have one entry for each cue".to_owned());
         }

@@ -52,7 +52,7 @@ impl World {
             let cue = self.state.scene.cues[number].clone();
             self.state.cue_times[number] = cue.every.and_then(|every| repeat(time, every, now));
             let pattern = Pattern::new(&cue.object);
-            for id in self.roster.matches(pattern).collect::<Vec<_>>() {
+            for id in self.name_index.matches(pattern).collect::<Vec<_>>() {
                 self.play(id, &cue.action);
             }
         }

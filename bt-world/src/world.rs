@@ -13,8 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::index::Index;
 use crate::mover::amount;
+use crate::name_index::NameIndex;
 use crate::object::slot_of;
-use crate::roster::Roster;
 use crate::state::State;
 use crate::terrain::{NavMesh, Walls};
 use crate::{Entry, Happening, Object, ObjectSpec, Scene, SceneError, View};
@@ -30,7 +30,7 @@ pub struct World {
     pub(crate) mesh: Arc<NavMesh>,
     pub(crate) walls: Arc<Walls>,
     pub(crate) index: Index,
-    pub(crate) roster: Roster,
+    pub(crate) name_index: NameIndex,
 }
 
 impl World {
@@ -52,15 +52,15 @@ impl World {
     /// state must have been checked.
     fn around(mut state: State) -> Self {
         state.link_parents();
-        let mut roster = Roster::default();
+        let mut name_index = NameIndex::default();
         for object in state.objects.iter().filter(|object| !object.removed) {
-            roster.add(object.id, object.name(), object.tags());
+            name_index.add(object.id, object.name(), object.tags());
         }
         Self {
             mesh: Arc::new(NavMesh::new(&state.scene)),
             walls: Arc::new(Walls::new(&state.scene.obstacles)),
             index: Index::default(),
-            roster,
+            name_index,
             state,
         }
     }
@@ -96,7 +96,7 @@ impl World {
         let id = ObjectId(slot as u64);
         let object = Object::new(id, parent, spec, self.state.scene.seed);
         self.index.add(&object);
-        self.roster.add(id, &spec.name, &spec.tags);
+        self.name_index.add(id, &spec.name, &spec.tags);
         self.state.objects.push(object);
         let children = spec
             .children
@@ -117,7 +117,7 @@ impl World {
         while let Some(id) = doomed.pop() {
             if let Some(object) = self.state.object_mut(id) {
                 self.index.changed(object);
-                self.roster.remove(id, object.name(), object.tags());
+                self.name_index.remove(id, object.name(), object.tags());
                 object.removed = true;
                 object.mover.stop();
                 doomed.append(&mut object.details.children);
@@ -167,7 +167,7 @@ impl World {
     pub fn nearby(&mut self, pattern: &str, center: [f32; 3], range: f32) -> Vec<&Object> {
         let distance = |object: &Object| Vec3::from(center).distance(object.position.into());
         let (objects, mut found) = (&self.state.objects, Vec::new());
-        let group = (self.index).group(Pattern::new(pattern), objects, &mut self.roster);
+        let group = (self.index).group(Pattern::new(pattern), objects, &mut self.name_index);
         let reach = (range, ObjectId(u64::MAX));
         group.around(objects, center, reach, |point| {
             found.extend(

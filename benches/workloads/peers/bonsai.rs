@@ -40,12 +40,12 @@ enum Action<L> {
 struct Memory {
     clock: f64,
     ready_at: f64,
-    run: Run,
+    branch_state: BranchState,
 }
 
 /// This state belongs to the running branch, and is reset when the branch is left.
 #[derive(Default)]
-struct Run {
+struct BranchState {
     branch: u8,
     elapsed: f32,
     paused: bool,
@@ -123,14 +123,14 @@ impl<G: Leaves> Task<G> for Bonsai<G> {
     fn tick(&mut self, game: &mut G, dt: f32) -> Status {
         let Self { tree, guards } = self;
         tree.blackboard_mut().clock += f64::from(dt);
-        let earlier = &guards[..usize::from(tree.blackboard().run.branch)];
+        let earlier = &guards[..usize::from(tree.blackboard().branch_state.branch)];
         if tree.is_finished()
             || earlier
                 .iter()
                 .any(|guard| guard.holds(game, tree.blackboard()))
         {
             tree.reset_bt();
-            tree.blackboard_mut().run = Run::default();
+            tree.blackboard_mut().branch_state = BranchState::default();
         }
         let event = Event::from(UpdateArgs { dt: f64::from(dt) });
         let answer = tree.tick(&event, &mut |arguments, memory| {
@@ -166,10 +166,10 @@ fn act<G: Leaves>(
     };
     match action {
         Action::Guard(branch) => {
-            if memory.run.branch != branch {
-                memory.run = Run {
+            if memory.branch_state.branch != branch {
+                memory.branch_state = BranchState {
                     branch,
-                    ..Run::default()
+                    ..BranchState::default()
                 };
             }
             running_while(
@@ -178,19 +178,19 @@ fn act<G: Leaves>(
             )
         }
         Action::Timeout(seconds) => {
-            memory.run.elapsed += dt;
-            running_while(memory.run.elapsed <= seconds, Status::Failure)
+            memory.branch_state.elapsed += dt;
+            running_while(memory.branch_state.elapsed <= seconds, Status::Failure)
         }
         Action::CoolDown(seconds) => {
             memory.ready_at = memory.clock + f64::from(seconds);
             Status::Success
         }
         Action::Pause => {
-            memory.run.paused = !memory.run.paused;
-            running_while(memory.run.paused, Status::Success)
+            memory.branch_state.paused = !memory.branch_state.paused;
+            running_while(memory.branch_state.paused, Status::Success)
         }
         Action::Move { id, lane } => {
-            let steps = &mut memory.run.steps[usize::from(lane)];
+            let steps = &mut memory.branch_state.steps[usize::from(lane)];
             if *steps == 0 {
                 *steps = game.agent().move_length();
             }

@@ -13,7 +13,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bt_core::{Runner, StartValueError, Status, Tree, Value};
 
-use crate::random::Dice;
+use crate::random::AgentRng;
 use crate::{BehaviorSeed, Mover, entity_of, object_of};
 
 /// A tree, the settings that it runs with, and its random numbers.
@@ -40,7 +40,7 @@ pub struct Behavior<T: Tree + Send + Sync + 'static> {
     version: crate::save::Version,
     #[cfg(feature = "serde")]
     noises: crate::save::NoiseCount,
-    dice: Dice,
+    dice: AgentRng,
     /// If it is off, it has yet to abort: that takes a context.
     stopping: bool,
     runner: Runner<T>,
@@ -93,7 +93,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     /// Seeds its random numbers, which otherwise come from its entity and the [`BehaviorSeed`].
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.dice = Dice::new(seed);
+        self.dice = AgentRng::new(seed);
         self
     }
 
@@ -190,12 +190,12 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         std::mem::take(&mut self.stopping) && !self.is_enabled()
     }
 
-    pub(crate) fn dice_if_running(&self) -> Option<&Dice> {
+    pub(crate) fn dice_if_running(&self) -> Option<&AgentRng> {
         (self.status() == Some(Status::Running)).then_some(&self.dice)
     }
 
     #[inline(always)]
-    pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut Dice) {
+    pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut AgentRng) {
         (&mut self.runner, &mut self.dice)
     }
 
@@ -247,7 +247,7 @@ impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
             version: crate::save::Version,
             #[cfg(feature = "serde")]
             noises: crate::save::NoiseCount,
-            dice: Dice::UNSEEDED,
+            dice: AgentRng::UNSEEDED,
             stopping: false,
             runner,
         }

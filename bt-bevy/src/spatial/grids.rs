@@ -15,13 +15,13 @@ const KEPT_FOR: u32 = 600;
 
 /// A search key says what a search looks for, and so which grid answers it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Quarry {
+pub(super) struct SearchKey {
     kind: Discriminant<Pattern<'static>>,
     text: String,
     nearest: bool,
 }
 
-impl Quarry {
+impl SearchKey {
     pub(super) fn of(pattern: Pattern<'_>, nearest: bool) -> Self {
         let (kind, text) = split(pattern);
         let text = text.to_owned();
@@ -68,7 +68,7 @@ impl Matches {
 
 #[derive(Resource, Default)]
 pub struct Groups {
-    by_quarry: Mutex<HashMap<Quarry, Group>>,
+    by_key: Mutex<HashMap<SearchKey, Group>>,
     moments: AtomicU64,
 }
 
@@ -112,12 +112,12 @@ pub struct Grids<'w, 's> {
     moment: Local<'s, u64>,
     /// Bevy sets this to `Some` on each fetch. The change tick alone would not tell fetches apart,
     /// since a system with a `ParamSet` can move things between two of them.
-    is_new_loan: Option<SystemChangeTick>,
+    is_new_fetch: Option<SystemChangeTick>,
 }
 
 impl Grids<'_, '_> {
     pub(super) fn prepare(&mut self) {
-        if self.is_new_loan.take().is_some() {
+        if self.is_new_fetch.take().is_some() {
             *self.moment = self.groups.moments.fetch_add(1, Ordering::Relaxed);
         }
     }
@@ -125,15 +125,15 @@ impl Grids<'_, '_> {
     /// Returns the matches for a key. The first call in each moment runs `list`, and the grid is
     /// rebuilt only if the points differ. Change detection would read as many entities, and miss a
     /// parent that moves.
-    pub(super) fn get(&self, quarry: &Quarry, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
-        let mut groups = (self.groups.by_quarry.lock()).unwrap_or_else(PoisonError::into_inner);
-        let group = groups.entry(quarry.clone()).or_default();
+    pub(super) fn get(&self, key: &SearchKey, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
+        let mut groups = (self.groups.by_key.lock()).unwrap_or_else(PoisonError::into_inner);
+        let group = groups.entry(key.clone()).or_default();
         group.idle_runs = 0;
         if group.checked_at != Some(*self.moment) {
             let latest = &mut group.latest;
             latest.clear();
             list(latest);
-            if !quarry.nearest && latest.len() > 2 {
+            if !key.nearest && latest.len() > 2 {
                 // The lowest id wins, or the next if that is the agent's own.
                 latest.select_nth_unstable_by_key(1, |point| point.id);
                 latest.truncate(2);
@@ -147,7 +147,7 @@ impl Grids<'_, '_> {
 
 /// Drops the grids that have gone unused, since a game may make up new patterns as it runs.
 pub(super) fn forget_unused(mut groups: ResMut<Groups>) {
-    let groups = (groups.by_quarry.get_mut()).unwrap_or_else(PoisonError::into_inner);
+    let groups = (groups.by_key.get_mut()).unwrap_or_else(PoisonError::into_inner);
     groups.retain(|_, group| {
         group.idle_runs += 1;
         group.idle_runs <= KEPT_FOR

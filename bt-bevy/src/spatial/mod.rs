@@ -1,11 +1,11 @@
 //! The host traits that need a scene.
 
+mod detect_2d;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod grids;
 mod ground;
 mod index;
-mod misfit;
 mod mover;
 pub(crate) mod noises;
 mod places;
@@ -33,7 +33,7 @@ pub use noises::Noise;
 pub use tags::Tags;
 
 use crate::host::Sealed;
-use crate::sets::Step;
+use crate::sets::HostSystems;
 use crate::{Behavior, Host};
 
 /// The host that lets every built-in node work, from `Transform`, `Name`, [`Tags`], [`Noise`] and
@@ -132,12 +132,12 @@ fn install<T: Tree + Send + Sync + 'static>(
             index::update::<Tags>,
             grids::forget_unused,
             noises::listen,
-            misfit::warn_of_2d.run_if(not(resource_exists::<Spatial2d>)),
+            detect_2d::warn_of_2d.run_if(not(resource_exists::<Spatial2d>)),
         );
-        app.add_systems(schedule, sense.in_set(Step::Sense));
+        app.add_systems(schedule, sense.in_set(HostSystems::Sense));
     }
-    let walk = walk::walk::<T>.in_set(Step::Move);
-    app.add_systems(schedule, walk.ambiguous_with(Step::Move));
+    let walk = walk::walk::<T>.in_set(HostSystems::Move);
+    app.add_systems(schedule, walk.ambiguous_with(HostSystems::Move));
 }
 
 /// These schedules already have the systems that take in names, tags and noises.

@@ -59,7 +59,7 @@ pub struct Mover {
     /// conflict.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]
-    ousted: Option<TreeName>,
+    interrupted: Option<TreeName>,
 }
 
 /// This function identifies a type of tree, in half the space that its name would take.
@@ -111,7 +111,7 @@ impl Mover {
     /// Returns whether the plugin has nothing to do for this mover.
     #[inline]
     pub(super) fn is_idle(&self) -> bool {
-        self.trip.is_none() && self.turn.is_none() && self.ousted.is_none()
+        self.trip.is_none() && self.turn.is_none() && self.interrupted.is_none()
     }
 
     #[inline]
@@ -148,14 +148,15 @@ impl Mover {
         if self.trip.is_some_and(|trip| !trip.told)
             && before.is_some_and(|previous| previous() != tree())
         {
-            self.ousted = before;
+            self.interrupted = before;
         }
     }
 
     /// Returns the name of the tree that has cut short a trip of `tree` since the last call, if any
     /// has.
     pub(super) fn take_rival_of(&mut self, tree: &str) -> Option<&'static str> {
-        self.ousted.take_if(|ousted| ousted() == tree)?;
+        self.interrupted
+            .take_if(|interrupted| interrupted() == tree)?;
         self.driver.map(|driver| driver())
     }
 

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bt_core::host::{ObjectSearch, Pattern};
 use bt_spatial::Point;
 
-use super::grids::{Matches, Quarry};
+use super::grids::{Matches, SearchKey};
 use super::scene::Scene;
 use crate::{entity_of, object_of};
 
@@ -20,7 +20,7 @@ const KEPT: usize = 16;
 pub struct Searches(Vec<Recent>);
 
 struct Recent {
-    quarry: Quarry,
+    key: SearchKey,
     matches: Arc<Matches>,
     /// How many of the matches have looked for their own nearest neighbor.
     askers: usize,
@@ -80,18 +80,18 @@ impl Searches {
         let known = self
             .0
             .iter()
-            .position(|recent| recent.quarry.is_of(pattern, nearest));
+            .position(|recent| recent.key.is_of(pattern, nearest));
         let place = known.unwrap_or_else(|| self.fetch(scene, pattern, nearest));
         &mut self.0[place]
     }
 
     #[cold]
     fn fetch(&mut self, scene: &Scene<'_, '_>, pattern: Pattern<'_>, nearest: bool) -> usize {
-        let quarry = Quarry::of(pattern, nearest);
-        let matches = (scene.grids).get(&quarry, |points| scene.matches(pattern, points));
+        let key = SearchKey::of(pattern, nearest);
+        let matches = (scene.grids).get(&key, |points| scene.matches(pattern, points));
         self.0.truncate(KEPT - 1);
         self.0.push(Recent {
-            quarry,
+            key,
             matches,
             askers: 0,
             unanswered: false,

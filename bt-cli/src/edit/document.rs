@@ -1,7 +1,7 @@
 //! An open file, and what keeps it in step with the disk.
 
 use bt_compiler::limits::MAX_FILE_BYTES;
-use bt_compiler::tbt::sheet::Sheet;
+use bt_compiler::tbt::buffer::EditBuffer;
 
 use super::folder::Folder;
 
@@ -14,7 +14,7 @@ const MAX_ID: u128 = 1 << 53;
 pub struct Document {
     name: String,
     /// The buffer is `None` if the file is not text.
-    sheet: Option<Sheet>,
+    buffer: Option<EditBuffer>,
     /// The file as it was last read or written.
     base: Option<Vec<u8>>,
     /// This is set if the file has changed on disk while there are unsaved edits.
@@ -24,7 +24,7 @@ pub struct Document {
 impl Document {
     pub fn open(folder: &Folder, name: &str) -> Result<Self, String> {
         let kept = |kind| folder.read(&format!("{kind}/{name}")).ok().flatten();
-        let draft = kept(EDITED).as_deref().and_then(sheet_of);
+        let draft = kept(EDITED).as_deref().and_then(buffer_of);
         let base = if draft.is_some() {
             kept(BASE)
         } else {
@@ -34,16 +34,16 @@ impl Document {
             return Err(format!("There is no file `{name}`."));
         }
         // An undo leads back from a draft to the file.
-        let sheet = match (base.as_deref().and_then(sheet_of), draft) {
-            (Some(mut sheet), Some(draft)) => {
-                sheet.replace(draft);
-                Some(sheet)
+        let buffer = match (base.as_deref().and_then(buffer_of), draft) {
+            (Some(mut buffer), Some(draft)) => {
+                buffer.replace(draft);
+                Some(buffer)
             }
-            (sheet, draft) => draft.or(sheet),
+            (buffer, draft) => draft.or(buffer),
         };
         let mut document = Self {
             name: name.to_owned(),
-            sheet,
+            buffer,
             base,
             has_conflict: false,
         };
@@ -55,13 +55,13 @@ impl Document {
         &self.name
     }
 
-    pub fn sheet(&self) -> Option<&Sheet> {
-        self.sheet.as_ref()
+    pub fn buffer(&self) -> Option<&EditBuffer> {
+        self.buffer.as_ref()
     }
 
     /// Returns why the file cannot be edited, if it cannot.
-    pub fn lock(&self) -> Option<&'static str> {
-        match self.sheet.as_ref().map(Sheet::drawing) {
+    pub fn read_only_reason(&self) -> Option<&'static str> {
+        match self.buffer.as_ref().map(EditBuffer::drawing) {
             Some(drawing)
                 if drawing
                     .cards
@@ -75,15 +75,15 @@ impl Document {
         }
     }
 
-    pub fn editable(&mut self) -> Result<&mut Sheet, String> {
-        let lock = self.lock();
-        let sheet = self.sheet.as_mut().filter(|_| lock.is_none());
-        sheet.ok_or_else(|| lock.unwrap_or_default().to_owned())
+    pub fn editable(&mut self) -> Result<&mut EditBuffer, String> {
+        let reason = self.read_only_reason();
+        let buffer = self.buffer.as_mut().filter(|_| reason.is_none());
+        buffer.ok_or_else(|| reason.unwrap_or_default().to_owned())
     }
 
     /// Returns the buffer's bytes, if they differ from what was last read or written.
     pub fn unsaved(&self) -> Option<Vec<u8>> {
-        Some(self.sheet.as_ref()?.bytes()).filter(|bytes| Some(bytes) != self.base.as_ref())
+        Some(self.buffer.as_ref()?.bytes()).filter(|bytes| Some(bytes) != self.base.as_ref())
     }
 
     pub fn keep_draft(&self, folder: &Folder) -> Result<(), String> {
@@ -116,7 +116,7 @@ impl Document {
             && disk.is_some()
             && self.unsaved().is_some_and(|edited| Some(edited) != disk);
         if is_changed && !has_conflict {
-            self.take(disk, true);
+            self.set_base(disk, true);
             _ = self.keep_draft(folder);
         }
         std::mem::replace(&mut self.has_conflict, has_conflict) != has_conflict
@@ -125,19 +125,19 @@ impl Document {
 
     /// Ends a conflict. The losing version is not gone yet: an undo brings the edits back, and the
     /// disk keeps its file until a save.
-    pub fn settle(&mut self, folder: &Folder, takes_disk: bool) -> Result<(), String> {
-        self.take(folder.read(&self.name)?, takes_disk);
+    pub fn resolve_conflict(&mut self, folder: &Folder, takes_disk: bool) -> Result<(), String> {
+        self.set_base(folder.read(&self.name)?, takes_disk);
         self.has_conflict = false;
         Ok(())
     }
 
-    /// Makes the disk's bytes the base, and loads them if `shows_it` is set. The content of a
+    /// Makes the disk's bytes the base, and loads them if `should_load` is set. The content of a
     /// deleted file stays, as unsaved edits.
-    fn take(&mut self, disk: Option<Vec<u8>>, shows_it: bool) {
-        if let Some(new) = disk.as_deref().filter(|_| shows_it).map(sheet_of) {
-            match (&mut self.sheet, new) {
-                (Some(sheet), Some(new)) => sheet.replace(new),
-                (sheet, new) => *sheet = new,
+    fn set_base(&mut self, disk: Option<Vec<u8>>, should_load: bool) {
+        if let Some(new) = disk.as_deref().filter(|_| should_load).map(buffer_of) {
+            match (&mut self.buffer, new) {
+                (Some(buffer), Some(new)) => buffer.replace(new),
+                (buffer, new) => *buffer = new,
             }
         }
         self.base = disk;
@@ -156,6 +156,6 @@ impl Document {
     }
 }
 
-fn sheet_of(bytes: &[u8]) -> Option<Sheet> {
-    Sheet::open(bytes).filter(|_| bytes.len() <= MAX_FILE_BYTES)
+fn buffer_of(bytes: &[u8]) -> Option<EditBuffer> {
+    EditBuffer::open(bytes).filter(|_| bytes.len() <= MAX_FILE_BYTES)
 }

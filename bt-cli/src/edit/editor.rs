@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use bt_compiler::tbt::sheet::{self, Edit, Id, Item};
+use bt_compiler::tbt::buffer::{self, Edit, Id, Item};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::document::{Document, EDITED};
 use super::folder::Folder;
 use super::play::Play;
-use super::{picture, subtrees};
+use super::{describe, subtrees};
 use crate::Failure;
 use crate::load::{Loaded, load};
 use crate::project::Project;
@@ -129,7 +129,7 @@ impl Editor {
             Action::Create(name) => {
                 let has_ending = crate::disk::is_tree(Path::new(name.trim()));
                 let name = format!("{}{}", name.trim(), if has_ending { "" } else { ".tbt" });
-                *file = Some(self.create(Path::new(&name), sheet::example)?);
+                *file = Some(self.create(Path::new(&name), buffer::example)?);
             }
             Action::Stop => self.play = None,
             action => {
@@ -165,18 +165,18 @@ impl Editor {
                 answer["added"] = json!(document.editable()?.apply(&edit, &project?.palette())?);
             }
             Action::Type(number, edit) => {
-                let (sheet, palette) = (document.editable()?, project?.palette());
+                let (buffer, palette) = (document.editable()?, project?.palette());
                 if typing == Some(number) {
-                    sheet.undo();
+                    buffer.undo();
                 }
-                let before = sheet.bytes();
-                sheet.apply(&edit, &palette)?;
-                self.typing = (sheet.bytes() != before).then_some(number);
+                let before = buffer.bytes();
+                buffer.apply(&edit, &palette)?;
+                self.typing = (buffer.bytes() != before).then_some(number);
             }
             Action::Undo => document.editable()?.undo(),
             Action::Redo => document.editable()?.redo(),
             Action::Save => document.save(&self.folder)?,
-            Action::Settle { takes_disk } => document.settle(&self.folder, takes_disk)?,
+            Action::Settle { takes_disk } => document.resolve_conflict(&self.folder, takes_disk)?,
             Action::Copy(items) => answer["text"] = json!(document.editable()?.copy(&items)),
             Action::Extract(id, written) => {
                 let (project, mut rest) = (project?, document.editable()?.clone());
@@ -195,7 +195,7 @@ impl Editor {
                 let name = self.folder.name(&target)?;
                 match (target.exists(), creates) {
                     (true, _) => *file = Some(self.open(&name)?),
-                    (false, true) => *file = Some(self.create(&target, sheet::stub)?),
+                    (false, true) => *file = Some(self.create(&target, buffer::stub)?),
                     (false, false) => answer["missing"] = json!(name),
                 }
             }
@@ -309,17 +309,17 @@ impl Editor {
             "tabs": tabs.collect::<Value>(),
             "file": shown.map(Document::name),
             "hasConflict": shown.is_some_and(|document| document.has_conflict),
-            "trouble": shown.and_then(Document::lock),
+            "trouble": shown.and_then(Document::read_only_reason),
             "play": play,
         });
         match shown.map(|document| (document, self.check(document.name()))) {
             Some((document, Ok((path, project, loaded)))) => {
-                let (palette, blank) = (project.palette(), sheet::Sheet::open(b""));
+                let (palette, blank) = (project.palette(), buffer::EditBuffer::open(b""));
                 let spell = |file: &Path| {
                     subtrees::spell(file, self.folder.path(), project.assets.as_deref())
                 };
-                if let Some(sheet) = document.sheet().or(blank.as_ref()) {
-                    state["sheet"] = picture::sheet(sheet, &path, &loaded, &project, &palette);
+                if let Some(buffer) = document.buffer().or(blank.as_ref()) {
+                    state["sheet"] = describe::buffer(buffer, &path, &loaded, &project, &palette);
                 }
                 let files = self
                     .listing
@@ -327,7 +327,7 @@ impl Editor {
                     .filter_map(|(name, _)| spell(&self.folder.path().join(name)));
                 state["sheet"]["offers"]["file"] = files.collect();
                 state["sheet"]["newFile"] = json!(spell(&path.with_file_name("Branch.tbt")));
-                state["kinds"] = picture::kinds(&palette);
+                state["kinds"] = describe::kinds(&palette);
             }
             Some((_, Err(reason))) => state["trouble"] = json!(reason),
             None => {}

@@ -1,9 +1,9 @@
 //! `bt edit`
 
+mod describe;
 mod document;
 mod editor;
 mod folder;
-mod picture;
 mod play;
 mod subtrees;
 

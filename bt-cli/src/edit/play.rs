@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use bt_compiler::tbt::sheet::Sheet;
+use bt_compiler::tbt::buffer::EditBuffer;
 use bt_core::Tree;
 use bt_live::LiveView;
 use serde_json::{Value, json};
 
+use super::describe::number;
 use super::folder::Folder;
-use super::picture::number;
 use crate::Failure;
 use crate::run::{Script, Setup, Stage};
 
@@ -51,10 +51,11 @@ impl Play {
         self.stage.recast(&tree);
         let mut files = HashMap::new();
         for file in script.loaded.files.sources().files() {
-            if let (Ok(name), Some(sheet)) =
-                (folder.name(&file.path), Sheet::open(file.text.as_bytes()))
-            {
-                let ids = sheet
+            if let (Ok(name), Some(buffer)) = (
+                folder.name(&file.path),
+                EditBuffer::open(file.text.as_bytes()),
+            ) {
+                let ids = buffer
                     .drawing()
                     .cards
                     .iter()

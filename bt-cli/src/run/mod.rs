@@ -28,7 +28,7 @@ const DEFAULT_LENGTH: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
 #[command(mut_arg("port", |port| port.requires("live")))]
-pub struct Run {
+pub struct RunCommand {
     /// A .tbt file
     file: PathBuf,
     /// How long to run, in the world's time [default: 30, and no end with --live]
@@ -49,7 +49,7 @@ pub struct Run {
     setup: Setup,
 }
 
-impl Run {
+impl RunCommand {
     pub fn run(&self) -> Result<(), Failure> {
         let length = self.seconds.or((!self.live).then_some(DEFAULT_LENGTH));
         if length.is_none() && self.svg.is_some() {

@@ -5,7 +5,7 @@ mod chromium;
 #[expect(dead_code, reason = "the tests use the rest")]
 mod game;
 #[expect(dead_code, reason = "the tests use the rest")]
-mod hands;
+mod input;
 
 use std::fmt::Write;
 

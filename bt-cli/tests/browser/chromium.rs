@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 const NAMES: [&str; 4] = [
     "chromium",
     "chromium-browser",
@@ -110,7 +110,7 @@ impl Page {
         // If the browser has died, its log below tells more than this would.
         _ = write!(self.browser.stdin.as_ref().unwrap(), "{call}\0");
         loop {
-            let mut message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+            let mut message = self.messages.recv_timeout(TIMEOUT).unwrap_or_else(|_| {
                 let log = fs::read_to_string(self.profile.path().join("log")).unwrap();
                 panic!("the browser did not answer {method}:\n{log}")
             });
@@ -146,7 +146,7 @@ impl Page {
         let start = Instant::now();
         while !is_so(self) {
             assert!(
-                start.elapsed() < PATIENCE,
+                start.elapsed() < TIMEOUT,
                 "expected {what}, but the page shows:\n{}\nand has thrown {:?}",
                 self.evaluate("document.body.innerText"),
                 self.exceptions,

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::chromium::{self, Page};
 use crate::game::{Game, bt};
-use crate::hands::{ALT, Point, SHIFT};
+use crate::input::{ALT, Point, SHIFT};
 
 pub const SMALL: &str = "# Kept\r\ntree \"Small\"\r\nnode 1 root 0 0\r\nnode 2 sequence 0 110\r\n\
     node 3 wait -110 220 \"1\" # first\r\nnode 4 bb.set 110 220 \"<i>alert</i>\"\r\nlink 1 2\r\nlink 2 3\r\nlink 2 4\r\n";

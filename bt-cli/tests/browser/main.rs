@@ -7,7 +7,7 @@ mod editing;
 mod faults;
 mod files;
 mod game;
-mod hands;
+mod input;
 
 use chromium::Page;
 use game::Game;

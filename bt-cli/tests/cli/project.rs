@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Game, Run, run, sequence};
+use crate::support::{CommandOutput, Game, run, sequence};
 
 const MANIFEST: &str = include_str!("manifest_v1.txt");
 
@@ -11,7 +11,7 @@ fn game(files: &[(&str, &str)]) -> Game {
     Game::with(&[&project, files].concat())
 }
 
-fn in_arena(arguments: &str) -> Run {
+fn in_arena(arguments: &str) -> CommandOutput {
     let arena = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/arena");
     run(Game::with(&[]).command(arguments).current_dir(arena))
 }

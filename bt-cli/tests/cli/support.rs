@@ -8,7 +8,7 @@ use tempfile::TempDir;
 pub struct Game(pub TempDir);
 
 #[derive(Debug)]
-pub struct Run {
+pub struct CommandOutput {
     pub code: i32,
     pub out: String,
     pub err: String,
@@ -34,14 +34,14 @@ impl Game {
         command
     }
 
-    pub fn bt(&self, arguments: &str) -> Run {
+    pub fn bt(&self, arguments: &str) -> CommandOutput {
         run(&mut self.command(arguments))
     }
 }
 
-pub fn run(command: &mut Command) -> Run {
+pub fn run(command: &mut Command) -> CommandOutput {
     let output = command.output().unwrap();
-    Run {
+    CommandOutput {
         code: output.status.code().unwrap(),
         out: String::from_utf8(output.stdout).unwrap(),
         err: String::from_utf8(output.stderr).unwrap(),

@@ -34,7 +34,7 @@ pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
         let mut candidates = stems(name(key))
             .filter_map(|stem| written.get(&stem))
             .flatten();
-        let &meant = candidates.find(|&&other| is_slip(name(key), name(other)))?;
+        let &meant = candidates.find(|&&other| is_typo(name(key), name(other)))?;
         let (read, meant) = (excerpt(name(key)), excerpt(name(meant)));
         let message = format!("no node stores the key `{read}`, but one writes `{meant}`");
         let warning = Diagnostic {
@@ -78,7 +78,7 @@ fn stems(name: &str) -> impl Iterator<Item = String> {
 
 /// Returns whether one name looks like a typo of the other. Numbered keys, such as `post1` and
 /// `post2`, are meant to differ.
-fn is_slip(a: &str, b: &str) -> bool {
+fn is_typo(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     strsim::osa_distance(a, b) == 1 && letters(a) != letters(b)
 }

@@ -13,7 +13,7 @@ pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
             .iter()
             .find(|written| written.name == setting.name)?;
         let (message, help) = match value {
-            Value::Number(Operand::Known(number)) => senseless(setting, number),
+            Value::Number(Operand::Known(number)) => odd_number(setting, number),
             _ => named(node, given),
         }?;
         Some(Diagnostic {
@@ -25,7 +25,7 @@ pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
     settings.filter_map(warn).collect()
 }
 
-fn senseless(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(String, String)> {
+fn odd_number(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(String, String)> {
     let (fault, help) = match sense {
         Sense::Amount if number < 0.0 => ("below 0", format!("did you mean `{}`?", -number)),
         Sense::Fraction if number > 1.0 && number <= 100.0 => {

@@ -15,13 +15,13 @@ pub struct Report {
     diagnostics: Vec<Diagnostic>,
     /// These mistakes have been reported. A subtree is walked once for each use, but its mistakes
     /// are reported once.
-    told: HashSet<(Origin, String)>,
+    reported: HashSet<(Origin, String)>,
 }
 
 impl Report {
     pub fn add(&mut self, mut diagnostic: Diagnostic) {
         if self
-            .told
+            .reported
             .insert((diagnostic.origin, diagnostic.message.clone()))
         {
             diagnostic.chain.splice(..0, self.chain.iter().copied());

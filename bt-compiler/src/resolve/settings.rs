@@ -32,7 +32,7 @@ enum Fault {
     Bad(String),
     Other(Diagnostic),
     /// The setting is a parameter whose argument already has an error.
-    Told,
+    AlreadyReported,
 }
 
 impl From<String> for Fault {
@@ -102,7 +102,7 @@ impl Reader<'_> {
             Ok(value) => return Some(value),
             Err(Fault::Bad(cause)) => self.report.add(bad(cause)),
             Err(Fault::Other(error)) => self.report.add(error),
-            Err(Fault::Told) => {}
+            Err(Fault::AlreadyReported) => {}
         }
         None
     }
@@ -155,7 +155,7 @@ impl Reader<'_> {
         use SettingType::{Count, Flag, Number, Position, Text};
         let computed = || self.scope.confined(rust, origin);
         Ok(match (ty, &rust.form, self.scope.passed(rust)) {
-            (.., Some(Argument::Invalid)) => return Err(Fault::Told),
+            (.., Some(Argument::Invalid)) => return Err(Fault::AlreadyReported),
             (_, Form::Literal(literal), _) => self.literal(ty, literal, origin)?,
             (.., Some(Argument::Literal(literal, _))) if !matches!(literal, Literal::Other(_)) => {
                 self.literal(ty, literal, origin)?

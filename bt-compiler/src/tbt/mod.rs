@@ -1,5 +1,7 @@
 //! The `.tbt` format: bytes become text, text becomes lines, and lines are linked into a tree.
 
+#[cfg(feature = "tools")]
+pub mod buffer;
 mod decode;
 mod keyword;
 mod lex;
@@ -7,8 +9,6 @@ mod lines;
 mod link;
 mod report;
 pub mod setting;
-#[cfg(feature = "tools")]
-pub mod sheet;
 mod write;
 
 use std::path::PathBuf;

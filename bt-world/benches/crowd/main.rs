@@ -49,8 +49,8 @@ impl Crowd {
     /// agent is a target too.
     fn new(size: usize, mutual: bool) -> Self {
         let width = (size as f32 * AREA_PER_AGENT).sqrt();
-        let mut dice = World::new(&Scene::sample()).unwrap();
-        let mut random = || dice.agent(ObjectId(0)).random();
+        let mut rng_world = World::new(&Scene::sample()).unwrap();
+        let mut random = || rng_world.agent(ObjectId(0)).random();
         let mut spot = || [random() - 0.5, 0.0, random() - 0.5].map(|fraction| fraction * width);
 
         let mut scene = Scene::new(width, width);

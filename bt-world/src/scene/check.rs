@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use bt_core::ObjectId;
 use bt_core::host::Pattern;
 
-use super::error::Step;
+use super::error::PathSegment;
 use super::{Action, Cue, ObjectSpec, Obstacle, Scene, SceneError, VERSION};
-use crate::roster::Roster;
+use crate::name_index::NameIndex;
 
 type Checked = Result<(), SceneError>;
 
@@ -19,15 +19,17 @@ const LATEST: f32 = 1e9;
 
 impl Scene {
     pub(crate) fn check(&self) -> Checked {
-        self.check_setting()?;
+        self.check_all_but_objects()?;
         each("object", &self.objects, |object| self.check_object(object))?;
-        let mut roster = Roster::default();
-        enroll(&self.objects, &mut roster);
-        each("cue", &self.cues, |cue| check_cast(cue, &mut roster))
+        let mut name_index = NameIndex::default();
+        add_to_index(&self.objects, &mut name_index);
+        each("cue", &self.cues, |cue| {
+            check_cue_matches(cue, &mut name_index)
+        })
     }
 
     /// Checks all that still matters once the objects have been spawned.
-    pub(crate) fn check_setting(&self) -> Checked {
+    pub(crate) fn check_all_but_objects(&self) -> Checked {
         check_version(self.version.into())?;
         number("width", self.width, 1.0..=LONGEST)?;
         number("depth", self.depth, 1.0..=LONGEST)?;
@@ -97,8 +99,12 @@ impl Scene {
     }
 }
 
-fn check_cast(cue: &Cue, roster: &mut Roster) -> Checked {
-    if roster.matches(Pattern::new(&cue.object)).next().is_some() {
+fn check_cue_matches(cue: &Cue, name_index: &mut NameIndex) -> Checked {
+    if name_index
+        .matches(Pattern::new(&cue.object))
+        .next()
+        .is_some()
+    {
         return Ok(());
     }
     let message = format!("no object in the scene matches {:?}", cue.object);
@@ -115,10 +121,10 @@ pub(super) fn check_version(version: i64) -> Checked {
 
 /// Adds objects and their children to the index. They all get one id, since only whether a pattern
 /// has a match matters here.
-fn enroll(objects: &[ObjectSpec], roster: &mut Roster) {
+fn add_to_index(objects: &[ObjectSpec], name_index: &mut NameIndex) {
     for object in objects {
-        roster.add(ObjectId(0), &object.name, &object.tags);
-        enroll(&object.children, roster);
+        name_index.add(ObjectId(0), &object.name, &object.tags);
+        add_to_index(&object.children, name_index);
     }
 }
 
@@ -137,15 +143,14 @@ fn in_range(name: &str, value: f32, range: RangeInclusive<f32>) -> Checked {
 }
 
 fn each<T>(key: &'static str, items: &[T], mut check: impl FnMut(&T) -> Checked) -> Checked {
-    let checked = items
-        .iter()
-        .enumerate()
-        .try_for_each(|(index, item)| check(item).map_err(|error| error.under(Step::Index(index))));
+    let checked = items.iter().enumerate().try_for_each(|(index, item)| {
+        check(item).map_err(|error| error.under(PathSegment::Index(index)))
+    });
     under(key, checked)
 }
 
 fn under(key: &'static str, checked: Checked) -> Checked {
-    checked.map_err(|error| error.under(Step::Key(key)))
+    checked.map_err(|error| error.under(PathSegment::Key(key)))
 }
 
 fn fault(message: impl Into<String>) -> Checked {

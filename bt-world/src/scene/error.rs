@@ -13,14 +13,14 @@ pub struct SceneError(Box<Details>);
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 struct Details {
     message: String,
-    entry: Vec<Step>,
+    entry: Vec<PathSegment>,
     file: Option<PathBuf>,
     excerpt: Option<Excerpt>,
 }
 
 /// A segment is one key or index of the path from the top of a scene to a value in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Step {
+pub(super) enum PathSegment {
     Key(&'static str),
     Index(usize),
 }
@@ -55,12 +55,12 @@ impl SceneError {
         }))
     }
 
-    pub(super) fn entry(&self) -> &[Step] {
+    pub(super) fn entry(&self) -> &[PathSegment] {
         &self.0.entry
     }
 
-    pub(super) fn under(mut self, step: Step) -> Self {
-        self.0.entry.insert(0, step);
+    pub(super) fn under(mut self, segment: PathSegment) -> Self {
+        self.0.entry.insert(0, segment);
         self
     }
 
@@ -100,12 +100,12 @@ impl fmt::Display for SceneError {
     }
 }
 
-fn write_entry(f: &mut fmt::Formatter<'_>, entry: &[Step]) -> fmt::Result {
-    for (depth, step) in entry.iter().enumerate() {
-        match step {
-            Step::Key(key) if depth == 0 => f.write_str(key)?,
-            Step::Key(key) => write!(f, ".{key}")?,
-            Step::Index(index) => write!(f, "[{index}]")?,
+fn write_entry(f: &mut fmt::Formatter<'_>, entry: &[PathSegment]) -> fmt::Result {
+    for (depth, segment) in entry.iter().enumerate() {
+        match segment {
+            PathSegment::Key(key) if depth == 0 => f.write_str(key)?,
+            PathSegment::Key(key) => write!(f, ".{key}")?,
+            PathSegment::Index(index) => write!(f, "[{index}]")?,
         }
     }
     f.write_str(if entry.is_empty() { "" } else { ": " })

@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
 use super::check::check_version;
-use super::error::Step;
+use super::error::PathSegment;
 use super::{Scene, SceneError, VERSION, wording};
 
 impl Scene {
@@ -94,18 +94,18 @@ fn read_version(document: &DeTable<'_>) -> Result<(), SceneError> {
         .and_then(|value| value.get_ref().as_integer())
         .and_then(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).ok());
     let missing = || SceneError::new(format!("a scene must begin with `version = {VERSION}`"));
-    check_version(version.ok_or_else(|| missing().under(Step::Key("version")))?)
+    check_version(version.ok_or_else(|| missing().under(PathSegment::Key("version")))?)
 }
 
 /// Where the entry stands in the text, or else the nearest thing around it.
-fn offset_of(document: &DeTable<'_>, entry: &[Step]) -> usize {
+fn offset_of(document: &DeTable<'_>, entry: &[PathSegment]) -> usize {
     let mut found: Option<&Spanned<DeValue<'_>>> = None;
-    for step in entry {
-        let inner = match (found, *step) {
-            (None, Step::Key(key)) => document.get(key),
-            (Some(outer), Step::Key(key)) => outer.get_ref().get(key),
-            (Some(outer), Step::Index(index)) => outer.get_ref().get(index),
-            (None, Step::Index(_)) => None,
+    for segment in entry {
+        let inner = match (found, *segment) {
+            (None, PathSegment::Key(key)) => document.get(key),
+            (Some(outer), PathSegment::Key(key)) => outer.get_ref().get(key),
+            (Some(outer), PathSegment::Index(index)) => outer.get_ref().get(index),
+            (None, PathSegment::Index(_)) => None,
         };
         if inner.is_none() {
             break;

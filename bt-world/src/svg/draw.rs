@@ -214,7 +214,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The objects that are drawn as themselves, props first, each with its color.
-    fn cast(&self) -> Vec<(&Actor, &'static str)> {
+    fn drawn_actors(&self) -> Vec<(&Actor, &'static str)> {
         let actors = self.recording.actors.values();
         let (active, props): (Vec<_>, Vec<_>) = actors.partition(|actor| actor.is_active());
         let props = props.into_iter().filter(|prop| prop.children.is_empty());
@@ -255,7 +255,7 @@ impl Display for Picture<'_> {
             page_width / 2.0,
             MARGIN + depth / 2.0
         )?;
-        let cast = self.cast();
+        let actors = self.drawn_actors();
         for parent in self
             .recording
             .actors
@@ -264,7 +264,7 @@ impl Display for Picture<'_> {
         {
             self.route(f, parent)?;
         }
-        for (actor, color) in cast
+        for (actor, color) in actors
             .iter()
             .filter(|(actor, _)| !actor.view.spans().is_empty())
         {
@@ -277,7 +277,7 @@ impl Display for Picture<'_> {
             self.noise(f, *made, noise)?;
         }
         writeln!(f, "</g>")?;
-        for (actor, color) in cast {
+        for (actor, color) in actors {
             self.following(f, actor, color, |f| self.body(f, actor))?;
         }
         writeln!(f, "</g>")?;

@@ -63,7 +63,7 @@ impl NavMesh {
         // Merged first, so that the triangulation meets no edges that cross.
         let walkable = footprint(&ground, 0.0).difference(&geo::unary_union(&footprints));
         Self {
-            islands: rehoused(walkable)
+            islands: reassign_holes(walkable)
                 .into_iter()
                 .filter_map(Island::new)
                 .collect(),
@@ -162,7 +162,7 @@ impl Island {
 
 /// Gives each hole to the smallest outline around it. geo 0.33 now and then picks another, and
 /// walkers would pass through that obstacle.
-fn rehoused(pieces: geo::MultiPolygon<f32>) -> Vec<geo::Polygon<f32>> {
+fn reassign_holes(pieces: geo::MultiPolygon<f32>) -> Vec<geo::Polygon<f32>> {
     let (rims, holes): (Vec<_>, Vec<_>) = pieces.into_iter().map(geo::Polygon::into_inner).unzip();
     let mut outlines: Vec<_> = (rims.into_iter())
         .map(|rim| (geo::Polygon::new(rim, Vec::new()), Vec::new()))

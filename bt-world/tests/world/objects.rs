@@ -33,9 +33,9 @@ fn names_prefixes_and_tags_find_objects_nearest_first() {
 
 #[test]
 fn the_index_keeps_up_with_walks_jumps_spawns_and_removals() {
-    let (mut world, dice) = yard(&[], [0.0; 3]);
+    let (mut world, rng_agent) = yard(&[], [0.0; 3]);
     let spot = |world: &mut World| {
-        [1.0, 0.0, 1.0].map(|axis| axis * (world.agent(dice).random() * 40.0 - 20.0))
+        [1.0, 0.0, 1.0].map(|axis| axis * (world.agent(rng_agent).random() * 40.0 - 20.0))
     };
     let (mut ants, mut found) = (Vec::new(), 0);
     for round in 0..600 {

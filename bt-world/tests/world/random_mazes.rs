@@ -102,8 +102,9 @@ fn maze(number: u32, mut between: impl FnMut(f32, f32) -> f32) -> Vec<Obstacle> 
 
 #[test]
 fn paths_are_clear_and_shortest() {
-    let (mut dice, thrower) = yard(&[], [0.0; 3]);
-    let mut between = |low: f32, high: f32| low + (high - low) * dice.agent(thrower).random();
+    let (mut rng_world, rng_agent) = yard(&[], [0.0; 3]);
+    let mut between =
+        |low: f32, high: f32| low + (high - low) * rng_world.agent(rng_agent).random();
     let (mut arrivals, mut failures, mut detours) = (0, 0, 0);
     for number in mazes() {
         let obstacles = maze(number, &mut between);
@@ -161,8 +162,9 @@ fn paths_are_clear_and_shortest() {
 
 #[test]
 fn paths_are_found_at_the_far_corner_of_the_largest_ground() {
-    let (mut dice, thrower) = yard(&[], [0.0; 3]);
-    let mut between = |low: f32, high: f32| low + (high - low) * dice.agent(thrower).random();
+    let (mut rng_world, rng_agent) = yard(&[], [0.0; 3]);
+    let mut between =
+        |low: f32, high: f32| low + (high - low) * rng_world.agent(rng_agent).random();
     let center = [980.0, 0.0, -980.0];
     for number in mazes() {
         let mut scene = Scene::new(2000.0, 2000.0).with_seed(number.into());

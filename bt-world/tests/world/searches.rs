@@ -98,8 +98,8 @@ fn nav_object_takes_the_lowest_id_but_its_own_as_objects_come_and_go() {
 
 #[test]
 fn hear_finds_what_reading_every_noise_would() {
-    let (mut dice, thrower) = yard(&[], [0.0; 3]);
-    let mut draw = || dice.agent(thrower).random();
+    let (mut rng_world, rng_agent) = yard(&[], [0.0; 3]);
+    let mut draw = || rng_world.agent(rng_agent).random();
     let (mut world, id) = yard(&[], [0.0; 3]);
     let mut heard = 0;
     for round in 0..600 {

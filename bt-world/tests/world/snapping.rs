@@ -8,7 +8,7 @@ use bt_world::{Agent, World};
 use crate::{DT, closed_room, distance, wall, yard};
 
 behavior_tree! {
-    struct Errand {
+    struct GoTo {
         to: [f32; 3],
     }
 
@@ -17,20 +17,20 @@ behavior_tree! {
     }
 }
 
-fn errand(to: [f32; 3]) -> Errand {
-    let mut errand = Errand::new();
-    errand.to = to;
-    errand
+fn go_to(to: [f32; 3]) -> GoTo {
+    let mut tree = GoTo::new();
+    tree.to = to;
+    tree
 }
 
 /// How far from the destination the walker arrives, to a hundredth, if it does.
-fn finish(world: &mut World, id: ObjectId, mut errand: Errand) -> Option<f32> {
+fn finish(world: &mut World, id: ObjectId, mut tree: GoTo) -> Option<f32> {
     for _ in 0..1000 {
-        match errand.tick(&mut world.agent(id), DT) {
+        match tree.tick(&mut world.agent(id), DT) {
             Status::Running => world.step(DT),
             Status::Failure => return None,
             Status::Success => {
-                let gap = distance(world.agent(id).position(), errand.to);
+                let gap = distance(world.agent(id).position(), tree.to);
                 return Some((gap * 100.0).round() / 100.0);
             }
         }
@@ -50,7 +50,7 @@ fn a_destination_within_2_of_walkable_ground_is_reached() {
     ] {
         // Asked again, from where it ended, the answer is the same.
         for _ in 0..3 {
-            assert_eq!(finish(&mut world, id, errand(to)), gap, "{to:?}");
+            assert_eq!(finish(&mut world, id, go_to(to)), gap, "{to:?}");
         }
     }
 }
@@ -59,18 +59,18 @@ fn a_destination_within_2_of_walkable_ground_is_reached() {
 fn a_destination_is_not_moved_through_a_wall() {
     let (mut world, id) = yard(&closed_room(), [-10.0, 0.0, 0.0]);
     for (x, gap) in [(-4.5, Some(0.9)), (-4.2, None), (-3.5, None)] {
-        assert_eq!(finish(&mut world, id, errand([x, 0.0, 0.0])), gap, "{x}");
+        assert_eq!(finish(&mut world, id, go_to([x, 0.0, 0.0])), gap, "{x}");
     }
     world.teleport(id, [0.0; 3]);
-    assert!(finish(&mut world, id, errand([-3.5, 0.0, 0.0])).is_some());
+    assert!(finish(&mut world, id, go_to([-3.5, 0.0, 0.0])).is_some());
 }
 
 #[test]
 fn the_walk_outlives_a_save_and_a_teleport() {
     let (mut world, id) = yard(&[wall(0.0, 0.0, 2.0, 2.0)], [-10.0, 0.0, 0.0]);
-    let mut errand = errand([0.0; 3]);
-    assert_eq!(errand.tick(&mut world.agent(id), DT), Status::Running);
+    let mut tree = go_to([0.0; 3]);
+    assert_eq!(tree.tick(&mut world.agent(id), DT), Status::Running);
     let mut world: World = postcard::from_bytes(&postcard::to_allocvec(&world).unwrap()).unwrap();
     world.teleport(id, [9.0, 0.0, 9.0]);
-    assert_eq!(finish(&mut world, id, errand), Some(1.4));
+    assert_eq!(finish(&mut world, id, tree), Some(1.4));
 }

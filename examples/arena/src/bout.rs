@@ -42,7 +42,7 @@ impl<A: Brain, B: Brain> Bout<A, B> {
         let fighters: [&mut dyn Brain; 2] = [&mut self.champion, &mut self.challenger];
         let mut turns = fighters.map(|fighter| {
             let mut corner = Corner::default();
-            corner.dice.seed(self.frame.into());
+            corner.rng.seed(self.frame.into());
             fighter.tick(&mut corner, FRAME);
             (fighter, corner)
         });

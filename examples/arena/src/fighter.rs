@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// What a fighter has done in one tick.
 #[derive(Default)]
 pub struct Corner {
-    pub dice: fastrand::Rng,
+    pub rng: fastrand::Rng,
     pub blow: Option<(&'static str, f32)>,
     pub stance: Stance,
     pub has_rested: bool,
@@ -46,7 +46,7 @@ impl Corner {
 
 impl Random for Corner {
     fn random(&mut self) -> f32 {
-        self.dice.f32()
+        self.rng.f32()
     }
 }
 

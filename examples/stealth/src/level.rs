@@ -27,7 +27,9 @@ pub struct Wall(pub Vec2);
 pub struct Gem;
 
 pub fn walls() -> impl Iterator<Item = Rect> {
-    let corners = WALLS.into_iter().map(|wall| wall.map(|meters| meters * METER));
+    let corners = WALLS
+        .into_iter()
+        .map(|wall| wall.map(|meters| meters * METER));
     corners.map(|[left, bottom, right, top]| Rect::new(left, bottom, right, top))
 }
 

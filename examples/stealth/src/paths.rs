@@ -7,7 +7,7 @@ use vleue_navigator::NavMesh;
 use crate::METER;
 
 /// How far a guard keeps from a wall.
-const BERTH: f32 = 0.35 * METER;
+const WALL_CLEARANCE: f32 = 0.35 * METER;
 /// A guard turns this many radians a second.
 const TURNING: f32 = 7.0;
 
@@ -17,10 +17,12 @@ pub struct Paths(NavMesh);
 impl Paths {
     pub fn around(size: Vec2, walls: impl Iterator<Item = Rect>) -> Self {
         let corners = |Rect { min, max }| vec![min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
-        let edge = corners(Rect::from_center_size(Vec2::ZERO, size).inflate(-BERTH));
+        let edge = corners(Rect::from_center_size(Vec2::ZERO, size).inflate(-WALL_CLEARANCE));
         let mut mesh = NavMesh::from_edge_and_obstacles(
             edge,
-            walls.map(|wall| corners(wall.inflate(BERTH))).collect(),
+            walls
+                .map(|wall| corners(wall.inflate(WALL_CLEARANCE)))
+                .collect(),
         );
         // A noise or the player may be closer to a wall than the mesh is.
         mesh.set_search_delta(METER / 4.0);

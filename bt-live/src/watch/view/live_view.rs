@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use bt_core::{NodeInfo, NodePath, ObjectId, Status, Trace, TraceEvent};
 
-use super::roster::Key;
+use super::registry::Key;
 use super::server::{Extension, Server};
 use super::shared::Shared;
 
@@ -169,9 +169,9 @@ impl LiveView {
         mut listener: impl FnMut(&'static NodeInfo, TraceEvent),
     ) -> Status {
         let key = Key::new::<T>(&agent);
-        if self.shared.roll.is_first_call(key) {
+        if self.shared.seen.is_first_call(key) {
             self.shared
-                .sign_in(key, &agent, tree.tree_name(), tree.nodes());
+                .register(key, &agent, tree.tree_name(), tree.nodes());
         }
         if !self.shared.is_traced(key) {
             return tree.tick_traced(cx, dt, listener);

@@ -10,9 +10,9 @@ mod history;
 mod http;
 mod live_view;
 mod recording;
+mod registry;
 #[cfg(feature = "reload")]
 mod replay;
-mod roster;
 mod routes;
 mod server;
 mod shared;

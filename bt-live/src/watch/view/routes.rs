@@ -8,7 +8,7 @@ use serde_json::{Value as Json, json};
 use super::controls::Change;
 use super::frame::Framed;
 use super::http::{Call, Reply};
-use super::roster::{Agent, Key};
+use super::registry::{Agent, Key};
 use super::shared::Shared;
 
 /// The page searches on the server, and gets no more agents than a list can usefully show.

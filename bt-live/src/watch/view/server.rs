@@ -89,12 +89,12 @@ async fn accept(listener: TcpListener, shared: Arc<Shared>, extension: Extension
         {
             oldest.abort();
         }
-        let conversation = converse(stream, Arc::clone(&shared), Arc::clone(&extension));
+        let conversation = serve_connection(stream, Arc::clone(&shared), Arc::clone(&extension));
         connections.push_back(task::spawn(conversation));
     }
 }
 
-async fn converse(stream: TcpStream, shared: Arc<Shared>, extension: Extension) {
+async fn serve_connection(stream: TcpStream, shared: Arc<Shared>, extension: Extension) {
     _ = stream.set_nodelay(true);
     let service = service_fn(|request| async {
         let answer = |call| extension(&call).unwrap_or_else(|| routes::answer(&call, &shared));

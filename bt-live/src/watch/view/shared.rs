@@ -11,21 +11,21 @@ use bt_core::{NodeInfo, Status, Trace};
 use super::controls::{Change, Controls};
 use super::frame::Summary;
 use super::history::History;
-use super::roster::{Agent, Key, Roll, Roster};
+use super::registry::{Agent, Key, Registry, SeenFilter};
 use super::tracer::{NameOf, Tracer};
 use crate::sync::lock;
 
 pub(super) struct Shared {
     /// Tells a page that stayed open that the game was started again.
     pub birth: u32,
-    pub roll: Roll,
+    pub seen: SeenFilter,
     /// What a request needs to change anything. Without one, none can.
     pub token: OnceLock<String>,
     /// The key of `focus.agent`, or 0, so that no other agent's tick takes a lock.
     traced: AtomicU64,
     started: Instant,
     /// Locked before `focus`, and for as long as it takes to change `traced`.
-    roster: Mutex<Roster>,
+    registry: Mutex<Registry>,
     focus: Mutex<Focus>,
     /// With the agent that it has traced. It is held for a whole tick, so the server only tries it.
     tracer: Mutex<(Option<Key>, Tracer)>,
@@ -50,11 +50,11 @@ impl Shared {
     pub fn new() -> Self {
         Self {
             birth: UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos(),
-            roll: Roll::new(),
+            seen: SeenFilter::new(),
             token: OnceLock::new(),
             traced: AtomicU64::new(0),
             started: Instant::now(),
-            roster: Mutex::default(),
+            registry: Mutex::default(),
             focus: Mutex::default(),
             tracer: Mutex::default(),
             turn: Mutex::default(),
@@ -71,15 +71,15 @@ impl Shared {
     }
 
     #[cold]
-    pub fn sign_in(
+    pub fn register(
         &self,
         key: Key,
         name: &dyn Display,
         tree: &'static str,
         nodes: &'static [NodeInfo],
     ) {
-        let mut roster = lock(&self.roster);
-        let agent = roster.sign_in(key, name, tree, nodes);
+        let mut registry = lock(&self.registry);
+        let agent = registry.register(key, name, tree, nodes);
         if self.traced.load(Relaxed) == 0 {
             self.trace(&mut lock(&self.focus), agent.cloned());
         } else if self.is_traced(key) && agent.is_some() {
@@ -147,9 +147,9 @@ impl Shared {
     /// Forgets all agents, and lets the game go on.
     #[cfg(feature = "reload")]
     pub fn clear(&self, ground: Arc<serde_json::Value>) {
-        let mut roster = lock(&self.roster);
-        *roster = Roster::default();
-        self.roll.begin_again();
+        let mut registry = lock(&self.registry);
+        *registry = Registry::default();
+        self.seen.reset();
         lock(&self.tracer).0 = None;
         let mut focus = self.focus();
         (focus.is_picked, focus.ground) = (false, Some(ground));
@@ -159,25 +159,25 @@ impl Shared {
 
     /// The agents that have ticked lately, in order of arrival, and the tables of their trees.
     pub fn census(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
-        let mut roster = lock(&self.roster);
-        if roster.next_round(self.started.elapsed()) {
-            self.roll.begin_again();
+        let mut registry = lock(&self.registry);
+        if registry.next_round(self.started.elapsed()) {
+            self.seen.reset();
             let mut focus = lock(&self.focus);
-            let is_present = |agent: &Arc<Agent>| roster.get(agent.key).is_some();
+            let is_present = |agent: &Arc<Agent>| registry.get(agent.key).is_some();
             if !focus.is_picked && !focus.agent.as_ref().is_some_and(is_present) {
-                self.trace(&mut focus, roster.first().cloned());
+                self.trace(&mut focus, registry.first().cloned());
             }
         }
-        let (mut agents, tables) = roster.list();
-        drop(roster);
+        let (mut agents, tables) = registry.list();
+        drop(registry);
         agents.sort_unstable_by_key(|agent| agent.number);
         (agents, tables)
     }
 
     /// Traces this agent from now on. Returns false if there is none such.
     pub fn pick(&self, key: Key) -> bool {
-        let roster = lock(&self.roster);
-        let Some(agent) = roster.get(key).cloned() else {
+        let registry = lock(&self.registry);
+        let Some(agent) = registry.get(key).cloned() else {
             return false;
         };
         let mut focus = lock(&self.focus);

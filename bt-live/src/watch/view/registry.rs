@@ -18,11 +18,11 @@ use foldhash::quality::FixedState;
 
 const ROUND: Duration = Duration::from_millis(900);
 /// How many rounds an agent may miss, as one with a long interval does, and still be listed.
-const PATIENCE: u64 = 10;
+const MAX_MISSED_ROUNDS: u64 = 10;
 const MAX_AGENTS: usize = 100_000;
 const LONGEST_NAME: usize = 80;
 /// The filter has a million bits, of which 10,000 agents take one in a hundred.
-const ROLL_WORDS: usize = 1 << 14;
+const FILTER_WORDS: usize = 1 << 14;
 
 /// A key identifies an agent. It is a hash of the game's name for the agent, and of its tree's
 /// type.
@@ -39,28 +39,28 @@ impl Key {
 
 /// This filter remembers which agents have registered in this round, with no lock. Of two agents
 /// that share a bit one misses the round, so each round hashes them to other bits.
-pub(super) struct Roll {
+pub(super) struct SeenFilter {
     round: AtomicU64,
     bits: Box<[AtomicU64]>,
 }
 
-impl Roll {
+impl SeenFilter {
     pub fn new() -> Self {
         Self {
             round: AtomicU64::new(0),
-            bits: (0..ROLL_WORDS).map(|_| AtomicU64::new(0)).collect(),
+            bits: (0..FILTER_WORDS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
     #[inline]
     pub fn is_first_call(&self, key: Key) -> bool {
         let hash = FixedState::default().hash_one((key, self.round.load(Relaxed)));
-        let word = &self.bits[(hash >> 6) as usize % ROLL_WORDS];
+        let word = &self.bits[(hash >> 6) as usize % FILTER_WORDS];
         let bit = 1 << (hash % 64);
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 
-    pub fn begin_again(&self) {
+    pub fn reset(&self) {
         self.round.fetch_add(1, Relaxed);
         for word in &self.bits {
             word.store(0, Relaxed);
@@ -83,24 +83,24 @@ struct Presence {
 }
 
 #[derive(Default)]
-pub(super) struct Roster {
+pub(super) struct Registry {
     present: HashMap<Key, Presence, FixedState>,
     arrivals: u64,
     round: u64,
     round_began: Duration,
-    anyone_came: bool,
+    has_registrations: bool,
 }
 
-impl Roster {
+impl Registry {
     /// Registers an agent for this round. Returns `None` if the list is full.
-    pub fn sign_in(
+    pub fn register(
         &mut self,
         key: Key,
         name: &dyn Display,
         tree: &'static str,
         nodes: &'static [NodeInfo],
     ) -> Option<&Arc<Agent>> {
-        self.anyone_came = true;
+        self.has_registrations = true;
         let (round, is_full) = (self.round, self.present.len() >= MAX_AGENTS);
         let agent = |number| {
             let name = name.to_string().chars().take(LONGEST_NAME).collect();
@@ -139,8 +139,8 @@ impl Roster {
             return false;
         }
         self.round_began = now;
-        self.round += u64::from(std::mem::take(&mut self.anyone_came));
-        (self.present).retain(|_, presence| self.round - presence.round <= PATIENCE);
+        self.round += u64::from(std::mem::take(&mut self.has_registrations));
+        (self.present).retain(|_, presence| self.round - presence.round <= MAX_MISSED_ROUNDS);
         true
     }
 
@@ -177,45 +177,47 @@ mod tests {
         Key::new::<()>(&number)
     }
 
-    fn sign_in(roster: &mut Roster, number: usize) -> bool {
-        roster.sign_in(key(number), &number, "Tree", &[]).is_some()
+    fn register(registry: &mut Registry, number: usize) -> bool {
+        registry
+            .register(key(number), &number, "Tree", &[])
+            .is_some()
     }
 
     #[test]
     fn an_agent_that_stops_ticking_is_forgotten_unless_all_do() {
-        let mut roster = Roster::default();
-        sign_in(&mut roster, 0);
-        sign_in(&mut roster, 1);
+        let mut registry = Registry::default();
+        register(&mut registry, 0);
+        register(&mut registry, 1);
         for second in 1..100 {
-            roster.next_round(Duration::from_secs(second));
+            registry.next_round(Duration::from_secs(second));
         }
-        assert_eq!(roster.first().unwrap().name, "0");
+        assert_eq!(registry.first().unwrap().name, "0");
 
-        for second in 100..100 + PATIENCE {
-            assert!(roster.get(key(0)).is_some());
-            sign_in(&mut roster, 1);
-            roster.next_round(Duration::from_secs(second));
+        for second in 100..100 + MAX_MISSED_ROUNDS {
+            assert!(registry.get(key(0)).is_some());
+            register(&mut registry, 1);
+            registry.next_round(Duration::from_secs(second));
         }
-        assert_eq!(roster.first().unwrap().name, "1");
+        assert_eq!(registry.first().unwrap().name, "1");
     }
 
     #[test]
     fn the_list_has_a_limit() {
-        let mut roster = Roster::default();
-        assert!((0..MAX_AGENTS).all(|number| sign_in(&mut roster, number)));
-        assert!(!sign_in(&mut roster, MAX_AGENTS));
-        assert!(sign_in(&mut roster, 0));
+        let mut registry = Registry::default();
+        assert!((0..MAX_AGENTS).all(|number| register(&mut registry, number)));
+        assert!(!register(&mut registry, MAX_AGENTS));
+        assert!(register(&mut registry, 0));
     }
 
     #[test]
     fn each_of_a_crowd_is_called_at_most_once_a_round_and_soon() {
-        let (roll, mut called) = (Roll::new(), vec![false; 10_000]);
+        let (seen, mut called) = (SeenFilter::new(), vec![false; 10_000]);
         for _ in 0..4 {
             for (number, called) in called.iter_mut().enumerate() {
-                *called |= roll.is_first_call(key(number));
-                assert!(!roll.is_first_call(key(number)));
+                *called |= seen.is_first_call(key(number));
+                assert!(!seen.is_first_call(key(number)));
             }
-            roll.begin_again();
+            seen.reset();
         }
         assert!(called.iter().all(|&called| called));
     }

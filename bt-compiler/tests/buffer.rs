@@ -1,7 +1,7 @@
 //! Random edits of files, as an editor makes them. Seeded, so that a failure is the same everywhere.
 
 use bt_compiler::palette::Palette;
-use bt_compiler::tbt::sheet::{Edit, Id, Item, Pin, Sheet, example};
+use bt_compiler::tbt::buffer::{Edit, EditBuffer, Id, Item, Pin, example};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -60,8 +60,8 @@ fn edits() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn orders(sheet: &Sheet) -> Vec<Vec<Id>> {
-    let drawing = sheet.drawing();
+fn orders(buffer: &EditBuffer) -> Vec<Vec<Id>> {
+    let drawing = buffer.drawing();
     drawing
         .cards
         .iter()
@@ -79,31 +79,31 @@ proptest! {
 
     #[test]
     fn undo_and_redo_give_the_same_bytes(file in files(), edits in vec(edits(), 0..20)) {
-        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        let (mut buffer, palette) = (EditBuffer::open(&file).unwrap(), Palette::new(&[]));
         let mut versions = vec![file];
         for edit in &edits {
-            let is_refused = sheet.apply(edit, &palette).is_err();
-            prop_assert!(!is_refused || sheet.bytes() == *versions.last().unwrap());
-            versions.push(sheet.bytes());
+            let is_refused = buffer.apply(edit, &palette).is_err();
+            prop_assert!(!is_refused || buffer.bytes() == *versions.last().unwrap());
+            versions.push(buffer.bytes());
         }
         versions.dedup();
         for version in versions.iter().rev() {
-            prop_assert_eq!(&sheet.bytes(), version);
-            sheet.undo();
+            prop_assert_eq!(&buffer.bytes(), version);
+            buffer.undo();
         }
         for version in &versions {
-            prop_assert_eq!(&sheet.bytes(), version);
-            sheet.redo();
+            prop_assert_eq!(&buffer.bytes(), version);
+            buffer.redo();
         }
     }
 
     #[test]
     fn what_is_saved_is_a_forest_that_opens_as_it_was_drawn(file in files(), edits in vec(edits(), 0..20)) {
-        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        let (mut buffer, palette) = (EditBuffer::open(&file).unwrap(), Palette::new(&[]));
         for edit in &edits {
-            _ = sheet.apply(edit, &palette);
-            let again = Sheet::open(&sheet.bytes()).unwrap();
-            let (drawn, read) = (sheet.drawing(), again.drawing());
+            _ = buffer.apply(edit, &palette);
+            let again = EditBuffer::open(&buffer.bytes()).unwrap();
+            let (drawn, read) = (buffer.drawing(), again.drawing());
             prop_assert_eq!((&drawn.cards, &drawn.links, &drawn.notes), (&read.cards, &read.links, &read.notes));
             for link in &drawn.links {
                 prop_assert_eq!(drawn.link_above(link.child), Some(link), "one parent, after {:?}", edit);
@@ -111,7 +111,7 @@ proptest! {
                 // The engine loses a link that stands above one of its nodes.
                 prop_assert!([link.parent, link.child].iter().all(|&id| drawn.card(id).unwrap().line < link.line));
             }
-            for children in orders(&sheet) {
+            for children in orders(&buffer) {
                 let x = |id| drawn.card(id).unwrap().x;
                 prop_assert!(children.windows(2).all(|pair| x(pair[0]) < x(pair[1])), "a tie after {edit:?}");
             }
@@ -120,20 +120,20 @@ proptest! {
 
     #[test]
     fn tidying_keeps_the_order(file in files(), edits in vec(edits(), 0..10)) {
-        let (mut sheet, palette) = (Sheet::open(&file).unwrap(), Palette::new(&[]));
+        let (mut buffer, palette) = (EditBuffer::open(&file).unwrap(), Palette::new(&[]));
         for edit in &edits {
-            _ = sheet.apply(edit, &palette);
+            _ = buffer.apply(edit, &palette);
         }
-        let before = orders(&sheet);
-        sheet.apply(&Edit::Tidy(Vec::new()), &palette).unwrap();
-        prop_assert_eq!(orders(&sheet), before);
+        let before = orders(&buffer);
+        buffer.apply(&Edit::Tidy(Vec::new()), &palette).unwrap();
+        prop_assert_eq!(orders(&buffer), before);
     }
 }
 
 fn edited(edit: &Edit) -> String {
-    let mut sheet = Sheet::open(ODD.as_bytes()).unwrap();
-    sheet.apply(edit, &Palette::new(&[])).unwrap();
-    String::from_utf8(sheet.bytes()).unwrap()
+    let mut buffer = EditBuffer::open(ODD.as_bytes()).unwrap();
+    buffer.apply(edit, &Palette::new(&[])).unwrap();
+    String::from_utf8(buffer.bytes()).unwrap()
 }
 
 #[test]

@@ -4,15 +4,15 @@ mod branches;
 mod draft;
 mod drawing;
 mod edit;
+mod format;
 mod history;
-mod plain;
 mod text;
 mod tidy;
 
 pub use drawing::{Card, Drawing, Id, Item, Link, Note};
 pub use edit::{Edit, Pin};
-pub use history::Sheet;
-pub use plain::{Difference, Locate, Plain};
+pub use format::{Difference, Formatted, Locate};
+pub use history::EditBuffer;
 
 /// Returns the text of a new file, which is the engine's example.
 #[must_use]

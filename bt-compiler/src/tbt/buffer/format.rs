@@ -20,7 +20,7 @@ pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
 
 /// A file as the engine would write it.
 #[derive(Debug)]
-pub struct Plain {
+pub struct Formatted {
     /// The formatted text means the same as the original, and its nodes keep their positions.
     pub text: String,
     /// The engine would read the original differently in these places.
@@ -37,17 +37,17 @@ pub struct Difference {
     /// The message says what the engine does.
     pub message: String,
     /// This is set if formatting removes the difference.
-    pub is_mended: bool,
+    pub is_fixable: bool,
 }
 
-pub fn respell(
+pub fn format_file(
     encoding: Encoding,
     lines: &[Line],
     drawing: &Drawing,
     palette: &Palette,
     locate: Locate<'_>,
-) -> Plain {
-    let mut engine = Speller {
+) -> Formatted {
+    let mut engine = Formatter {
         lines,
         drawing,
         palette,
@@ -56,7 +56,7 @@ pub fn respell(
         differences: Vec::new(),
     };
     engine.encoding(encoding);
-    engine.ties();
+    engine.check_ties();
     let mut spelled: HashMap<_, _> = drawing
         .cards
         .iter()
@@ -88,7 +88,7 @@ pub fn respell(
     engine
         .differences
         .sort_by_key(|difference| (difference.line, difference.span.start));
-    Plain {
+    Formatted {
         text: parts.concat() + &comments,
         differences: engine.differences,
     }
@@ -109,7 +109,7 @@ fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
         .collect()
 }
 
-struct Speller<'a, 'b> {
+struct Formatter<'a, 'b> {
     lines: &'a [Line],
     drawing: &'a Drawing,
     palette: &'a Palette,
@@ -118,22 +118,22 @@ struct Speller<'a, 'b> {
     differences: Vec<Difference>,
 }
 
-impl Speller<'_, '_> {
-    fn mend(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+impl Formatter<'_, '_> {
+    fn report_fixable(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
         self.differences.push(Difference {
             line,
             span: span.clone(),
             message: message.into(),
-            is_mended: true,
+            is_fixable: true,
         });
     }
 
-    fn leave(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
-        self.mend(line, span, message);
+    fn report_unfixable(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+        self.report_fixable(line, span, message);
         self.differences
             .last_mut()
             .into_iter()
-            .for_each(|difference| difference.is_mended = false);
+            .for_each(|difference| difference.is_fixable = false);
     }
 
     fn encoding(&mut self, encoding: Encoding) {
@@ -142,14 +142,14 @@ impl Speller<'_, '_> {
             cards.iter().any(|card| card.line == 0) || links.iter().any(|link| link.line == 0);
         match encoding {
             Encoding::Utf16 { .. } => {
-                self.mend(
+                self.report_fixable(
                     0,
                     &(0..0),
                     "from an asset pack, the engine reads no line of a file in UTF-16",
                 );
             }
             Encoding::Utf8WithMark if first_matters => {
-                self.mend(0, &(0..0), "from an asset pack, the engine skips a line that begins with a byte order mark");
+                self.report_fixable(0, &(0..0), "from an asset pack, the engine skips a line that begins with a byte order mark");
             }
             _ => {}
         }
@@ -162,11 +162,11 @@ impl Speller<'_, '_> {
         {
             let message =
                 "the engine does not end a line at a carriage return alone, so it misses the next";
-            self.mend(self.lines.len() - 2 - line, &(0..0), message);
+            self.report_fixable(self.lines.len() - 2 - line, &(0..0), message);
         }
     }
 
-    fn ties(&mut self) {
+    fn check_ties(&mut self) {
         let drawing = self.drawing;
         for parent in &drawing.cards {
             let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|link| !link.is_off);
@@ -181,16 +181,16 @@ impl Speller<'_, '_> {
                 let (line, other) = (pair[1].line, pair[0].id);
                 let message =
                     format!("the engine may run this before node {other}, which is at the same x");
-                self.leave(line, &self.lines[line].tokens()[3].span, message);
+                self.report_unfixable(line, &self.lines[line].tokens()[3].span, message);
             }
         }
     }
 
     /// Checks a line's keyword, and the spaces between its tokens.
-    fn frame(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
+    fn check_keyword_and_spaces(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
         if tokens[0].verbatim != keyword {
             let word = tokens[0].verbatim;
-            self.mend(
+            self.report_fixable(
                 line,
                 &tokens[0].span,
                 format!("the engine skips a line that begins with `{word}`"),
@@ -203,7 +203,7 @@ impl Speller<'_, '_> {
         let text = &self.lines[line].text;
         if let Some(gap) = gaps.find(|gap| text[gap.clone()].contains(|c| !matches!(c, ' ' | '\t')))
         {
-            self.mend(
+            self.report_fixable(
                 line,
                 &gap,
                 "the engine parts words only at spaces and tabs, so it misreads this line",
@@ -221,16 +221,16 @@ impl Speller<'_, '_> {
             return format!("{OFF_LINK}{parent} {child}");
         }
         let (tokens, drawing) = (self.lines[link.line].tokens(), self.drawing);
-        self.frame(link.line, &tokens, "link");
+        self.check_keyword_and_spaces(link.line, &tokens, "link");
         for (token, id) in tokens[1..].iter().zip([link.parent, link.child]) {
             if drawing.card(id).is_some_and(|card| card.line > link.line) {
-                self.mend(
+                self.report_fixable(
                     link.line,
                     &token.span,
                     format!("the engine drops this link, since node {id} comes after it"),
                 );
             } else if token.verbatim.parse::<Id>().is_err() {
-                self.mend(
+                self.report_fixable(
                     link.line,
                     &token.span,
                     "the engine cannot read this id, and drops the link",
@@ -243,9 +243,9 @@ impl Speller<'_, '_> {
     fn node(&mut self, card: &Card) -> String {
         let (line, source) = (card.line, &self.lines[card.line]);
         let (tokens, entry) = (source.tokens(), self.palette.get(&card.key));
-        self.frame(line, &tokens, "node");
+        self.check_keyword_and_spaces(line, &tokens, "node");
         if !tokens[1].verbatim.parse::<i32>().is_ok_and(|id| id > 0) {
-            self.mend(
+            self.report_fixable(
                 line,
                 &tokens[1].span,
                 "the engine gives this node another id, and so drops its links",
@@ -258,13 +258,13 @@ impl Speller<'_, '_> {
         match entry {
             Some(entry) if entry.is_in_engine && *key == card.key => {}
             Some(entry) if entry.is_in_engine => {
-                self.mend(
+                self.report_fixable(
                     line,
                     &tokens[2].span,
                     format!("the engine knows only `{key}`, so this node fails there"),
                 );
             }
-            _ => self.leave(
+            _ => self.report_unfixable(
                 line,
                 &tokens[2].span,
                 format!("the engine has no kind `{shown}`, so this node fails there"),
@@ -293,7 +293,7 @@ impl Speller<'_, '_> {
                 "the engine has no comments, and reads this one as settings from `{}` on",
                 field.name
             );
-            self.mend(
+            self.report_fixable(
                 line,
                 &(source.text.len() - comment.len()..source.text.len()),
                 message,
@@ -307,7 +307,7 @@ impl Speller<'_, '_> {
         match setting::double(&text) {
             Ok(number) if engine_number(&text).is_none() => {
                 if number != 0.0 {
-                    self.mend(
+                    self.report_fixable(
                         line,
                         &token.span,
                         format!("the engine reads {:?} as 0", excerpt(&text)),
@@ -330,7 +330,7 @@ impl Speller<'_, '_> {
                 } else {
                     "0"
                 };
-                self.leave(
+                self.report_unfixable(
                     line,
                     span,
                     format!("the engine has no `$key`, and reads {shown:?} as {instead}"),
@@ -340,7 +340,7 @@ impl Speller<'_, '_> {
             (SettingType::Number | SettingType::Count, ..) => self.number(line, token),
             (SettingType::Flag, Ok(flag), _) if !["true", "false", "1", "0"].contains(&&*text) => {
                 if flag {
-                    self.mend(line, span, format!("the engine reads {shown:?} as false"));
+                    self.report_fixable(line, span, format!("the engine reads {shown:?} as false"));
                 }
                 flag.to_string()
             }
@@ -355,7 +355,7 @@ impl Speller<'_, '_> {
                 if ours == theirs {
                     return text;
                 }
-                self.mend(
+                self.report_fixable(
                     line,
                     span,
                     format!("the engine reads {shown:?} as {theirs}"),
@@ -366,7 +366,11 @@ impl Speller<'_, '_> {
             _ => match setting::choice(&field.words, &text).map(|index| &field.words[index]) {
                 Ok(word) if *word != text => {
                     if word != "==" {
-                        self.mend(line, span, format!("the engine reads {shown:?} as `==`"));
+                        self.report_fixable(
+                            line,
+                            span,
+                            format!("the engine reads {shown:?} as `==`"),
+                        );
                     }
                     word.clone()
                 }
@@ -377,7 +381,8 @@ impl Speller<'_, '_> {
 
     fn path(&mut self, line: usize, token: &Token<'_>) -> String {
         let text = token.text();
-        let Some(plain) = (self.locate)(&[&text, token.verbatim]).filter(|path| *path != text)
+        let Some(engine_path) =
+            (self.locate)(&[&text, token.verbatim]).filter(|path| *path != text)
         else {
             return if token.verbatim.contains('\\') {
                 token.verbatim.replace(r"\\", "/").replace('\\', "/")
@@ -387,17 +392,17 @@ impl Speller<'_, '_> {
         };
         let why = if token.verbatim.contains('\\') {
             "a backslash is an escape there, and no separator"
-        } else if plain.to_lowercase() == text.to_lowercase() {
+        } else if engine_path.to_lowercase() == text.to_lowercase() {
             "its letter case differs, which matters on some systems"
         } else {
             "it looks for it exactly as written, in the asset folder alone"
         };
-        self.mend(
+        self.report_fixable(
             line,
             &token.span,
             format!("the engine does not find this file, so the node fails: {why}"),
         );
-        plain
+        engine_path
     }
 }
 

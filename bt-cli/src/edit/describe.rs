@@ -7,8 +7,8 @@ use bt_compiler::catalog::SettingType;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::palette::{Entry, Field, Palette};
 use bt_compiler::source::Origin;
+use bt_compiler::tbt::buffer::{Card, EditBuffer, Id};
 use bt_compiler::tbt::setting;
-use bt_compiler::tbt::sheet::{Card, Id, Sheet};
 use serde_json::{Value, json};
 
 use crate::disk::canonical;
@@ -50,14 +50,14 @@ pub fn number(id: Id) -> f64 {
     id as f64
 }
 
-pub fn sheet(
-    sheet: &Sheet,
+pub fn buffer(
+    buffer: &EditBuffer,
     path: &Path,
     loaded: &Loaded,
     project: &Project,
     palette: &Palette,
 ) -> Value {
-    let drawing = sheet.drawing();
+    let drawing = buffer.drawing();
     let by_line: HashMap<_, _> = drawing
         .cards
         .iter()
@@ -100,7 +100,7 @@ pub fn sheet(
                 Origin::Token(_) => String::new(),
             },
             "node": here.and_then(|(line, _)| by_line.get(&line).copied().or_else(|| linked(line))).map(number),
-            "setting": here.and_then(|(line, byte)| sheet.setting_at(line, byte)),
+            "setting": here.and_then(|(line, byte)| buffer.setting_at(line, byte)),
         })
     };
     let node = |card: &Card| {
@@ -132,13 +132,13 @@ pub fn sheet(
         "nodes": drawing.cards.iter().map(node).collect::<Value>(),
         "notes": notes.collect::<Value>(),
         "problems": loaded.diagnostics.iter().map(problem).collect::<Value>(),
-        "steps": sheet.has_steps(),
-        "offers": offers(sheet, loaded, project, palette),
+        "steps": buffer.has_steps(),
+        "offers": offers(buffer, loaded, project, palette),
     })
 }
 
 /// Returns the completions for each type of field.
-fn offers(sheet: &Sheet, loaded: &Loaded, project: &Project, palette: &Palette) -> Value {
+fn offers(buffer: &EditBuffer, loaded: &Loaded, project: &Project, palette: &Palette) -> Value {
     let mut keys: BTreeSet<_> = loaded
         .tree
         .keys()
@@ -150,7 +150,7 @@ fn offers(sheet: &Sheet, loaded: &Loaded, project: &Project, palette: &Palette) 
         keys.extend(manifest.keys.iter().map(|key| key.field.as_str()));
         methods.extend(manifest.methods.iter().map(String::as_str));
     }
-    for card in &sheet.drawing().cards {
+    for card in &buffer.drawing().cards {
         let fields = palette
             .get(&card.key)
             .map_or(&[][..], |entry| &entry.fields);

@@ -4,7 +4,7 @@ use super::branches;
 use super::draft::Draft;
 use super::drawing::{Drawing, Id, Item};
 use super::edit::Edit;
-use super::plain::{self, Locate, Plain};
+use super::format::{self, Formatted, Locate};
 use super::text::{self, Encoding, Line};
 use crate::limits::MAX_FILE_BYTES;
 use crate::palette::Palette;
@@ -12,7 +12,7 @@ use crate::tbt::lines::NODE_FIELDS;
 
 /// An edit buffer holds a file that is being edited, with its undo history.
 #[derive(Clone, Debug)]
-pub struct Sheet {
+pub struct EditBuffer {
     encoding: Encoding,
     lines: Vec<Line>,
     drawing: Drawing,
@@ -27,7 +27,7 @@ struct Splice {
     lines: Vec<Line>,
 }
 
-impl Sheet {
+impl EditBuffer {
     /// Opens a file's bytes, or returns `None` if the reader would refuse them as not text.
     #[must_use]
     pub fn open(bytes: &[u8]) -> Option<Self> {
@@ -142,9 +142,10 @@ impl Sheet {
     }
 
     /// Formats the file as the engine would write it, unless it cannot be read in full.
-    pub fn plain(&self, palette: &Palette, locate: Locate<'_>) -> Option<Plain> {
-        (!self.drawing.is_broken)
-            .then(|| plain::respell(self.encoding, &self.lines, &self.drawing, palette, locate))
+    pub fn format(&self, palette: &Palette, locate: Locate<'_>) -> Option<Formatted> {
+        (!self.drawing.is_broken).then(|| {
+            format::format_file(self.encoding, &self.lines, &self.drawing, palette, locate)
+        })
     }
 }
 

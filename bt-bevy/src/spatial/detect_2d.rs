@@ -6,11 +6,11 @@ use bevy_transform::components::Transform;
 
 use super::{Mover, Tags};
 
-const FRAMES_BETWEEN_LOOKS: u32 = 64;
+const FRAMES_BETWEEN_CHECKS: u32 = 64;
 const SAMPLE: usize = 256;
 /// A world looks 2D if its entities spread over more than this height, and over this many times
 /// their depth.
-const TELLTALE: f32 = 5.0;
+const MIN_HEIGHT_RATIO: f32 = 5.0;
 
 type OfInterest = (Or<(With<Mover>, With<Name>, With<Tags>)>, Without<ChildOf>);
 
@@ -23,7 +23,7 @@ pub(super) fn warn_of_2d(
     if *warned || agents.is_empty() {
         return;
     }
-    *frames = (*frames + 1) % FRAMES_BETWEEN_LOOKS;
+    *frames = (*frames + 1) % FRAMES_BETWEEN_CHECKS;
     if *frames != 1 {
         return;
     }
@@ -35,7 +35,7 @@ pub(super) fn warn_of_2d(
         (least.min(place), most.max(place))
     });
     let spread = most - least;
-    if spread.y > TELLTALE * spread.z.max(1.0) {
+    if spread.y > MIN_HEIGHT_RATIO * spread.z.max(1.0) {
         *warned = true;
         log::warn!(
             "this world looks 2D, {:.0} high and {:.0} deep, but with the host `Spatial` agents walk and look in the xz plane: use `Spatial2d` or `DefaultContext2d`",

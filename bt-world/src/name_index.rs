@@ -9,14 +9,14 @@ use bt_core::host::Pattern;
 type Lists = BTreeMap<String, BTreeSet<ObjectId>>;
 
 #[derive(Clone, Default)]
-pub(crate) struct Roster {
+pub(crate) struct NameIndex {
     names: Lists,
     tags: Lists,
     /// Only the prefixes that have been searched for have a list.
     prefixes: Lists,
 }
 
-impl Roster {
+impl NameIndex {
     pub(crate) fn add(&mut self, id: ObjectId, name: &str, tags: &[String]) {
         self.edit(name, tags, |list| list.insert(id));
     }
