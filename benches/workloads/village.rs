@@ -186,23 +186,27 @@ impl<G, T: Task<G> + HasAlarm> Brains<G> for Polled<T> {
     }
 }
 
-struct Sleeping(bt_core::Crowd<Sleeper>, Vec<AgentId>);
+struct Sleeping {
+    crowd: bt_core::Crowd<Sleeper>,
+    ids: Vec<AgentId>,
+}
 
 impl Sleeping {
     fn new(agents: u32) -> Self {
         let mut crowd = bt_core::Crowd::new();
         let ids = (0..agents).map(|_| crowd.insert(Sleeper::new())).collect();
-        Self(crowd, ids)
+        Self { crowd, ids }
     }
 }
 
 impl<const REST: u32> Brains<Villager<REST>> for Sleeping {
     fn alarm(&mut self, index: usize) {
-        self.0.get_mut(self.1[index]).expect("nobody leaves").alarm = true;
+        let id = self.ids[index];
+        self.crowd.get_mut(id).expect("nobody leaves").alarm = true;
     }
 
     fn tick(&mut self, agents: &mut [Villager<REST>], dt: f32) {
-        (self.0).tick(dt, |id, tree, dt| tree.tick(&mut agents[id.index()], dt));
+        (self.crowd).tick(dt, |id, tree, dt| tree.tick(&mut agents[id.index()], dt));
     }
 }
 

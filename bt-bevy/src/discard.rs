@@ -18,11 +18,17 @@ use crate::{Agent, Behavior, Context};
 /// The warnings are delayed, because `move_components` takes the context away first and the tree
 /// after it, just as a mistake would, and only then puts the tree on its new entity.
 #[derive(Resource)]
-pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(AgentRng, String)>, PhantomData<T>);
+pub(crate) struct Missing<T: Send + Sync + 'static> {
+    warnings: Vec<(AgentRng, String)>,
+    tree: PhantomData<T>,
+}
 
 impl<T: Send + Sync + 'static> Default for Missing<T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self {
+            warnings: Vec::new(),
+            tree: PhantomData,
+        }
     }
 }
 
@@ -53,7 +59,7 @@ pub(crate) fn abort<T, C>(
     let warning = format!("{problem}, so its running tasks are dropped with no `end`");
     let is_despawn = discard.trigger().new_archetype.is_none();
     match missing {
-        Some(mut missing) if !is_despawn => missing.0.push((rng.clone(), warning)),
+        Some(mut missing) if !is_despawn => missing.warnings.push((rng.clone(), warning)),
         _ => log::warn!("{warning}"),
     }
 }
@@ -67,14 +73,14 @@ pub(crate) fn find_missing<T: Tree + Send + Sync + 'static>(
     if let Some(mut missing) = missing
         && let Ok(behavior) = behaviors.query.get(insert.entity)
         && let Some(rng) = behavior.dice_if_running()
-        && let Some(index) = missing.0.iter().rposition(|(known, _)| known == rng)
+        && let Some(index) = missing.warnings.iter().rposition(|(known, _)| known == rng)
     {
-        missing.0.remove(index);
+        missing.warnings.remove(index);
     }
 }
 
 pub(crate) fn report_missing<T: Send + Sync + 'static>(mut missing: ResMut<Missing<T>>) {
-    for (_, warning) in missing.0.drain(..) {
+    for (_, warning) in missing.warnings.drain(..) {
         log::warn!("{warning}");
     }
 }

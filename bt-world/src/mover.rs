@@ -19,7 +19,7 @@ pub(crate) struct Mover {
     /// This caches the last search that left the object standing, and whether that was because it
     /// had arrived.
     #[serde(skip)]
-    standstill: Option<Box<(Search, bool)>>,
+    standstill: Option<Box<Standstill>>,
 }
 
 /// A search holds all the inputs that a path depends on.
@@ -29,6 +29,12 @@ struct Search {
     goal: Vec2,
     stop_distance: f32,
     snap: Snap,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Standstill {
+    search: Search,
+    has_arrived: bool,
 }
 
 /// A scripted walk.
@@ -179,10 +185,10 @@ impl Mover {
             return Some(Corners::new());
         }
         // A follower that can get no nearer asks the same on every tick.
-        if let Some(&(last, has_arrived)) = self.standstill.as_deref()
-            && last == search
+        if let Some(last) = self.standstill.as_deref()
+            && last.search == search
         {
-            return has_arrived.then(Corners::new);
+            return last.has_arrived.then(Corners::new);
         }
         let mut way = mesh.path(from, goal, stop_distance, snap);
         // The object is already as near as the obstacles allow.
@@ -192,7 +198,13 @@ impl Mover {
             corners.clear();
         }
         let stands = way.as_ref().is_none_or(Vec::is_empty);
-        self.standstill = stands.then(|| Box::new((search, way.is_some())));
+        let has_arrived = way.is_some();
+        self.standstill = stands.then(|| {
+            Box::new(Standstill {
+                search,
+                has_arrived,
+            })
+        });
         Some(way?.into_iter().map(Vec2::into).collect())
     }
 

@@ -68,12 +68,17 @@ struct Node<G, F> {
 }
 
 /// The children of the node that is being ticked.
-struct Children<'a, 'b>(BehaviorCallback<'a>, &'b mut Context);
+struct Children<'a, 'b> {
+    callback: BehaviorCallback<'a>,
+    context: &'b mut Context,
+}
 
 impl Children<'_, '_> {
     #[inline]
     fn tick(&mut self, child: usize) -> BehaviorResult {
-        self.1.tick_child(child, self.0).unwrap_or(Fail)
+        self.context
+            .tick_child(child, self.callback)
+            .unwrap_or(Fail)
     }
 }
 
@@ -85,7 +90,7 @@ impl<G, F: FnMut(&Shared<G>, bool, Children<'_, '_>) -> BehaviorResult> Behavior
         let result = (self.tick)(
             &self.shared,
             self.resumes_at != Some(now),
-            Children(callback, context),
+            Children { callback, context },
         );
         self.resumes_at = (result == Running).then_some(now.wrapping_add(1));
         result

@@ -103,7 +103,12 @@ impl Frame {
     }
 }
 
-pub(super) type Framed = (Arc<Tree>, Arc<Frame>);
+/// A frame is kept with the version of the tree that it describes.
+#[derive(Clone)]
+pub(super) struct FrameWithTree {
+    pub tree: Arc<Tree>,
+    pub frame: Arc<Frame>,
+}
 
 /// A profile, as the page shows it.
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::frame::{FRAME, Frame, Framed, Tree};
+use super::frame::{FRAME, Frame, FrameWithTree, Tree};
 
 const SPAN: f64 = 30.0;
 
 #[derive(Default)]
 pub(super) struct History {
-    frames: VecDeque<Framed>,
+    frames: VecDeque<FrameWithTree>,
     serial: u64,
 }
 
@@ -17,7 +17,10 @@ impl History {
     /// Adds a frame. Only a new frame pushes old ones out, so a game that has stopped keeps its
     /// history. A tick that hit a breakpoint shares its frame with no other.
     pub fn add(&mut self, tree: Arc<Tree>, mut frame: Frame) {
-        if let Some((last_tree, last)) = self.frames.back_mut()
+        if let Some(FrameWithTree {
+            tree: last_tree,
+            frame: last,
+        }) = self.frames.back_mut()
             && frame.time < last.time + FRAME
         {
             let may_share = frame.hit.is_none() && last.hit.is_none();
@@ -34,24 +37,29 @@ impl History {
         while self
             .frames
             .front()
-            .is_some_and(|oldest| oldest.1.time + SPAN < frame.time)
+            .is_some_and(|oldest| oldest.frame.time + SPAN < frame.time)
         {
             self.frames.pop_front();
         }
         self.serial += 1;
         frame.serial = self.serial;
-        self.frames.push_back((tree, Arc::new(frame)));
+        self.frames.push_back(FrameWithTree {
+            tree,
+            frame: Arc::new(frame),
+        });
     }
 
     #[cfg(feature = "reload")]
     pub fn last_mut(&mut self) -> Option<&mut Frame> {
         self.frames
             .back_mut()
-            .map(|last| Arc::make_mut(&mut last.1))
+            .map(|last| Arc::make_mut(&mut last.frame))
     }
 
-    pub fn since(&self, serial: u64) -> Vec<Framed> {
-        let first = self.frames.partition_point(|entry| entry.1.serial < serial);
+    pub fn since(&self, serial: u64) -> Vec<FrameWithTree> {
+        let first = self
+            .frames
+            .partition_point(|entry| entry.frame.serial < serial);
         self.frames.range(first..).cloned().collect()
     }
 
@@ -90,8 +98,11 @@ mod tests {
         }
         let frames = history.since(0);
         assert!((1875..=2001).contains(&frames.len()));
-        assert!((59.98..60.02).contains(&frames[0].1.time));
-        assert_eq!(history.since(frames[frames.len() - 1].1.serial).len(), 1);
+        assert!((59.98..60.02).contains(&frames[0].frame.time));
+        assert_eq!(
+            history.since(frames[frames.len() - 1].frame.serial).len(),
+            1
+        );
     }
 
     #[test]
@@ -108,6 +119,6 @@ mod tests {
         let mut history = History::default();
         add(&mut history, 0, 1, "1244");
         add(&mut history, 7, 1, "4130");
-        assert_eq!(history.since(0)[0].1.states, "5130");
+        assert_eq!(history.since(0)[0].frame.states, "5130");
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::frame::{Frame, Framed, Summary, Tree};
+use super::frame::{Frame, FrameWithTree, Summary, Tree};
 use super::http::{Call, Reply};
 use super::recording::{FORMAT, VERSION};
 use super::routes::add_frames;
@@ -29,7 +29,7 @@ enum Line {
 
 #[derive(Default)]
 struct Chapter {
-    frames: Vec<Framed>,
+    frames: Vec<FrameWithTree>,
     summary: Option<Summary>,
     /// The next chapter begins here.
     next: Option<Place>,
@@ -39,13 +39,20 @@ struct Chapter {
 /// A byte's offset, and the number of its line.
 type Place = (u64, usize);
 
+/// A span says where a chapter is in the file, and the times of its first and last frames.
+struct ChapterSpan {
+    place: Place,
+    start: f64,
+    end: f64,
+}
+
 /// An open recording.
 pub struct Replay {
     /// Whether the file ends in the middle of a line.
     pub is_cut: bool,
     file: Mutex<BufReader<File>>,
     /// These are the chapters of the recording, in order.
-    chapters: Vec<(Place, [f64; 2])>,
+    chapters: Vec<ChapterSpan>,
     /// This holds the index of the first chapter that is shown, and the content of those that are.
     shown: Mutex<(usize, Chapter)>,
 }
@@ -71,7 +78,11 @@ impl Replay {
         while let Some(place) = next {
             let chapter = read_chapter(&mut file, place)?;
             let ends = chapter.frames.first().zip(chapter.frames.last());
-            chapters.extend(ends.map(|(first, last)| (place, [first.1.time, last.1.time])));
+            chapters.extend(ends.map(|(first, last)| ChapterSpan {
+                place,
+                start: first.frame.time,
+                end: last.frame.time,
+            }));
             (next, is_cut) = (chapter.next, chapter.is_cut);
         }
         if chapters.is_empty() {
@@ -93,7 +104,7 @@ impl Replay {
 
     fn show(&self, part: usize) -> Result<(), String> {
         let mut both = Chapter::default();
-        for &(place, _) in self.chapters.iter().skip(part).take(2) {
+        for &ChapterSpan { place, .. } in self.chapters.iter().skip(part).take(2) {
             let chapter = read_chapter(&mut lock(&self.file), place)?;
             both.frames.extend(chapter.frames);
             both.summary = chapter.summary.or(both.summary);
@@ -105,7 +116,7 @@ impl Replay {
     /// Describes a part of the recording, which the page lists in place of an agent.
     fn part(&self, part: usize, tree: &str) -> Json {
         let last = (part + 1).min(self.chapters.len() - 1);
-        let (start, end) = (self.chapters[part].1[0], self.chapters[last].1[1]);
+        let (start, end) = (self.chapters[part].start, self.chapters[last].end);
         json!({ "key": part.to_string(), "name": format!("{start:.0} to {end:.0} s"), "tree": tree })
     }
 
@@ -123,7 +134,7 @@ impl Replay {
             );
         }
         let (part, shown) = &*lock(&self.shown);
-        let (tree, last) = shown.frames.last()?;
+        let FrameWithTree { tree, frame: last } = shown.frames.last()?;
         let data = match call.route() {
             ("GET", "/private/news") => {
                 let agent = self.part(*part, &tree.name);
@@ -212,7 +223,10 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
                     return Err(damaged(&"its chapter has over 10,000 frames"));
                 }
                 frame.serial = number as u64;
-                chapter.frames.push((tree, Arc::new(frame)));
+                chapter.frames.push(FrameWithTree {
+                    tree,
+                    frame: Arc::new(frame),
+                });
             }
         }
         offset += text.len() as u64;

@@ -6,7 +6,7 @@ use bt_core::{NodeInfo, Status};
 use serde_json::{Value as Json, json};
 
 use super::controls::Change;
-use super::frame::Framed;
+use super::frame::FrameWithTree;
 use super::http::{Call, Reply};
 use super::registry::{Agent, Key};
 use super::shared::Shared;
@@ -109,13 +109,13 @@ fn change(call: &Call, shared: &Shared) -> bool {
 }
 
 /// Adds frames, and the trees that they need beyond a known version.
-pub(super) fn add_frames(news: &mut Json, frames: &[Framed], known: u64) {
-    let versions = frames.chunk_by(|a, b| a.0.version == b.0.version);
+pub(super) fn add_frames(news: &mut Json, frames: &[FrameWithTree], known: u64) {
+    let versions = frames.chunk_by(|a, b| a.tree.version == b.tree.version);
     let trees = versions
-        .map(|run| &*run[0].0)
+        .map(|run| &*run[0].tree)
         .filter(|tree| tree.version > known);
     news["trees"] = json!(trees.collect::<Vec<_>>());
-    news["frames"] = json!(frames.iter().map(|entry| &*entry.1).collect::<Vec<_>>());
+    news["frames"] = json!(frames.iter().map(|entry| &*entry.frame).collect::<Vec<_>>());
 }
 
 fn agents(shared: &Shared, search: &str) -> Json {
