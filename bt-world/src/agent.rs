@@ -8,7 +8,6 @@ use bt_core::{ObjectId, Status, Task, Tree};
 
 use crate::mover::amount;
 use crate::object::slot_of;
-use crate::terrain::Snap;
 use crate::{Happening, Object, View, World, flat};
 
 /// One object's view of the [`World`], lent to its tree for a tick. It implements every host trait.
@@ -109,14 +108,6 @@ impl<G> Agent<'_, G> {
         self.world.make_noise(self.position(), radius, self.id());
     }
 
-    fn go(&mut self, destination: Destination, snap: Snap) -> MoveToken {
-        let object = &mut self.world.state.objects[self.slot];
-        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
-        object.mover.route = None;
-        object.mover.go(mesh, object.position, destination, snap);
-        object.mover.token()
-    }
-
     fn object_mut(&mut self) -> &mut Object {
         &mut self.world.state.objects[self.slot]
     }
@@ -211,11 +202,11 @@ impl<G> Hearing for Agent<'_, G> {
 
 impl<G> Navigate for Agent<'_, G> {
     fn set_destination(&mut self, destination: Destination) -> MoveToken {
-        self.go(destination, Snap::No)
-    }
-
-    fn __set_node_destination(&mut self, destination: Destination) -> MoveToken {
-        self.go(destination, Snap::OntoGround)
+        let object = &mut self.world.state.objects[self.slot];
+        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
+        object.mover.route = None;
+        object.mover.go(mesh, object.position, destination);
+        object.mover.token()
     }
 
     fn latest_move(&self) -> MoveToken {

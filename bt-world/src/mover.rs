@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::flat;
-use crate::terrain::{NavMesh, Snap};
+use crate::terrain::NavMesh;
 
 /// A mover walks one object. Distances are on the ground: heights play no part in walking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,7 +28,6 @@ struct Search {
     from: Vec2,
     goal: Vec2,
     stop_distance: f32,
-    snap: Snap,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,13 +85,7 @@ impl Mover {
     }
 
     /// Replaces the trip. Without a mesh to walk on, it fails.
-    pub(crate) fn go(
-        &mut self,
-        mesh: Option<&NavMesh>,
-        from: [f32; 3],
-        to: Destination,
-        snap: Snap,
-    ) {
+    pub(crate) fn go(&mut self, mesh: Option<&NavMesh>, from: [f32; 3], to: Destination) {
         self.token = self.token().next().0;
         let goal = flat(to.position);
         let (speed, stop_distance) = (amount(to.speed), amount(to.stop_distance));
@@ -109,7 +102,6 @@ impl Mover {
                     from: flat(from),
                     goal,
                     stop_distance,
-                    snap,
                 };
                 let corners = mesh.and_then(|mesh| self.find_way(mesh, search));
                 corners.map(|corners| Trip {
@@ -144,12 +136,7 @@ impl Mover {
         }
         let point = *route.points.get(route.next)?;
         route.next += 1;
-        self.go(
-            Some(mesh),
-            from,
-            Destination::new(point, route.speed, 0.0),
-            Snap::No,
-        );
+        self.go(Some(mesh), from, Destination::new(point, route.speed, 0.0));
         if self.progress() == Progress::Failed {
             return Some(point);
         }
@@ -160,12 +147,10 @@ impl Mover {
     /// Finds the path again after a teleport.
     pub(crate) fn replan(&mut self, mesh: &NavMesh, from: [f32; 3]) {
         if let Some(trip) = self.trip.take_if(|trip| !trip.corners.is_empty()) {
-            // Snapping helps no goal that had a way without it.
             let search = Search {
                 from: flat(from),
                 goal: trip.goal.into(),
                 stop_distance: trip.stop_distance,
-                snap: Snap::OntoGround,
             };
             self.trip = self
                 .find_way(mesh, search)
@@ -178,7 +163,6 @@ impl Mover {
             from,
             goal,
             stop_distance,
-            snap,
         } = search;
         let distance = Some(from.distance(goal)).filter(|distance| distance.is_finite())?;
         if distance <= stop_distance {
@@ -190,7 +174,7 @@ impl Mover {
         {
             return last.has_arrived.then(Corners::new);
         }
-        let mut way = mesh.path(from, goal, stop_distance, snap);
+        let mut way = mesh.path(from, goal, stop_distance);
         // The object is already as near as the obstacles allow.
         if let Some(corners) = &mut way
             && matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING)

@@ -35,7 +35,7 @@ impl Move {
         if to.is_none() && asked.is_some() {
             cx.stop();
         }
-        to.map(|to| Self(cx.__set_node_destination(to)))
+        to.map(|to| Self(cx.set_destination(to)))
     }
 
     #[inline]

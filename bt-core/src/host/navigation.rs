@@ -64,14 +64,6 @@ pub trait Navigate {
         let _ = (center, radius);
         None
     }
-
-    /// What the `nav.*` nodes call. In bt-world their destinations follow the engine's rule, and
-    /// those of the game's own code the stricter one that was released.
-    #[doc(hidden)]
-    #[inline]
-    fn __set_node_destination(&mut self, destination: Destination) -> MoveToken {
-        self.set_destination(destination)
-    }
 }
 
 /// Where to go, and how.

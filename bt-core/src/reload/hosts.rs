@@ -152,7 +152,6 @@ hosts! {
     }
     Navigate navigate NavigateMethods {
         fn set_destination(&mut *, destination: Destination) -> MoveToken;
-        fn __set_node_destination(&mut *, destination: Destination) -> MoveToken;
         fn latest_move(&*) -> MoveToken;
         fn progress(&mut *) -> Progress;
         fn stop(&mut *);

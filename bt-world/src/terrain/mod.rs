@@ -3,5 +3,5 @@
 mod navmesh;
 mod walls;
 
-pub(crate) use navmesh::{NavMesh, Snap};
+pub(crate) use navmesh::NavMesh;
 pub(crate) use walls::Walls;

@@ -33,13 +33,6 @@ const DRAWS: usize = 32;
 /// How far the engine moves a destination to get it onto walkable ground.
 const SNAP_DISTANCE: f32 = 2.0;
 
-/// Whether a destination that cannot be stood on is moved to the nearest place that can.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Snap {
-    No,
-    OntoGround,
-}
-
 /// The ground less the obstacles, which are grown by the agents' radius.
 pub(crate) struct NavMesh {
     islands: Vec<Island>,
@@ -71,10 +64,10 @@ impl NavMesh {
         }
     }
 
-    /// The corners of the shortest way, the first one last. If `to` cannot be stood on, the way
-    /// ends as near as it can, provided that a body there comes within `reach` of it, or that it
-    /// snaps there.
-    pub(crate) fn path(&self, from: Vec2, to: Vec2, reach: f32, snap: Snap) -> Option<Vec<Vec2>> {
+    /// Returns the corners of the shortest path, the first one last. If `to` cannot be stood on,
+    /// the path ends as near as it can. That end must put a body within `reach` of `to`, or else be
+    /// the nearest walkable ground and within `SNAP_DISTANCE`.
+    pub(crate) fn path(&self, from: Vec2, to: Vec2, reach: f32) -> Option<Vec<Vec2>> {
         let (island, start) = self.island_at(from)?;
         let end = island.nearest(to)?;
         let gap = end.position().distance(to) - TOLERANCE;
@@ -82,9 +75,7 @@ impl NavMesh {
             to.clamp(other.min, other.max).distance(to) < gap
                 && (other.nearest(to)).is_some_and(|nearest| nearest.position().distance(to) < gap)
         };
-        let snaps = || {
-            snap == Snap::OntoGround && gap <= SNAP_DISTANCE && !self.islands.iter().any(is_nearer)
-        };
+        let snaps = || gap <= SNAP_DISTANCE && !self.islands.iter().any(is_nearer);
         if gap > reach + self.agent_radius && !snaps() {
             return None;
         }

@@ -76,14 +76,14 @@ fn an_unreachable_destination_fails_at_once() {
 }
 
 #[test]
-fn a_point_in_an_obstacle_is_reached_if_the_stop_distance_allows() {
-    let crate_ = wall(0.0, 0.0, 2.0, 2.0);
+fn a_point_deep_in_an_obstacle_is_reached_if_the_stop_distance_allows() {
+    let crate_ = wall(0.0, 0.0, 6.0, 6.0);
     let (mut world, id) = yard(&[crate_], [-10.0, 0.0, 0.0]);
-    assert_eq!(walk(&mut world, id, [0.0; 3], 0.9).0, Progress::Failed);
-    assert_eq!(walk(&mut world, id, [0.0; 3], 1.0).0, Progress::Arrived);
-    assert!((distance(world.agent(id).position(), [0.0; 3]) - 1.4).abs() < 0.01);
+    assert_eq!(walk(&mut world, id, [0.0; 3], 2.9).0, Progress::Failed);
+    assert_eq!(walk(&mut world, id, [0.0; 3], 3.0).0, Progress::Arrived);
+    assert!((distance(world.agent(id).position(), [0.0; 3]) - 3.4).abs() < 0.01);
     // A follower asks again on every tick, and must hear that it is there.
-    assert_eq!(walk(&mut world, id, [0.0; 3], 1.0).1.len(), 1);
+    assert_eq!(walk(&mut world, id, [0.0; 3], 3.0).1.len(), 1);
 }
 
 #[test]

@@ -1,11 +1,11 @@
-//! A node's destination is moved onto walkable ground, as in the engine.
+//! Every destination is moved onto walkable ground, as in the engine.
 
 use bt_core::ObjectId;
-use bt_core::host::Body;
+use bt_core::host::{Body, Progress};
 use bt_core::prelude::*;
-use bt_world::{Agent, World};
+use bt_world::{Action, Agent, Cue, ObjectSpec, Scene, World};
 
-use crate::{DT, closed_room, distance, wall, yard};
+use crate::{DT, closed_room, distance, run, story, walk, wall, yard};
 
 behavior_tree! {
     struct GoTo {
@@ -53,6 +53,26 @@ fn a_destination_within_2_of_walkable_ground_is_reached() {
             assert_eq!(finish(&mut world, id, go_to(to)), gap, "{to:?}");
         }
     }
+}
+
+#[test]
+fn a_games_own_destination_is_moved_too() {
+    let (mut world, id) = yard(&[wall(0.0, 0.0, 2.0, 2.0)], [-10.0, 0.0, 0.0]);
+    assert_eq!(walk(&mut world, id, [0.0; 3], 0.0).0, Progress::Arrived);
+    assert!((distance(world.agent(id).position(), [0.0; 3]) - 1.4).abs() < 0.01);
+}
+
+#[test]
+fn a_cues_destination_is_moved_too() {
+    let scene = Scene::new(40.0, 40.0)
+        .with_obstacle(wall(0.0, 0.0, 2.0, 2.0))
+        .with_object(ObjectSpec::new("Ann", [-10.0, 0.0, 0.0]))
+        .with_cue(Cue::new(0.0, "Ann", Action::walk([[0.0; 3]], 5.0)));
+    let mut world = World::new(&scene).unwrap();
+    run(&mut world, 100);
+    let id = world.first("Ann").unwrap();
+    assert!((distance(world.agent(id).position(), [0.0; 3]) - 1.4).abs() < 0.01);
+    assert_eq!(story(&world), [""; 0]);
 }
 
 #[test]
