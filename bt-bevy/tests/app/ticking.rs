@@ -1,11 +1,11 @@
 use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use bevy_app::{FixedUpdate, Update};
 use bevy_ecs::prelude::*;
-use bevy_tasks::ComputeTaskPool;
 use bevy_time::{Fixed, Time};
 use bevy_transform::prelude::*;
 use bt_bevy::bt_core::host::Random;
@@ -187,19 +187,23 @@ fn a_system_in_the_tick_set_pauses_with_the_plugin() {
 #[test]
 fn parallel_trees_tick_on_several_threads_at_once() {
     #[derive(Resource, Default)]
-    struct Meeting(Mutex<HashSet<ThreadId>>, Condvar);
+    struct Meeting {
+        threads: Mutex<HashSet<ThreadId>>,
+        arrival: Condvar,
+        has_waited_alone: AtomicBool,
+    }
 
     impl Meeting {
         /// Waits for a second thread. The limit only keeps a failure from hanging.
         fn attend(&self) {
-            let mut threads = self.0.lock().unwrap();
+            let mut threads = self.threads.lock().unwrap();
             if threads.insert(thread::current().id()) {
-                self.1.notify_all();
+                self.arrival.notify_all();
                 let limit = Duration::from_mins(1);
-                drop(
-                    self.1
-                        .wait_timeout_while(threads, limit, |all| all.len() < 2),
-                );
+                let wait = (self.arrival).wait_timeout_while(threads, limit, |all| all.len() < 2);
+                if wait.unwrap().1.timed_out() {
+                    self.has_waited_alone.store(true, Ordering::Relaxed);
+                }
             }
         }
     }
@@ -224,7 +228,8 @@ fn parallel_trees_tick_on_several_threads_at_once() {
         .init_resource::<Meeting>()
         .add_plugins(BehaviorPlugin::<Guest, Social>::new())
         .update();
-    if ComputeTaskPool::get().thread_num() < 2 {
+    // The pool's size would not do here: a pool of one thread is a way for this test to fail.
+    if thread::available_parallelism().unwrap().get() < 2 {
         eprintln!("skipped: this machine has one core");
         return;
     }
@@ -232,7 +237,12 @@ fn parallel_trees_tick_on_several_threads_at_once() {
         game.spawn(Behavior::new(Guest::new()));
     }
     game.run(1);
-    assert!(game.world().resource::<Meeting>().0.lock().unwrap().len() >= 2);
+    let meeting = game.world().resource::<Meeting>();
+    assert!(meeting.threads.lock().unwrap().len() >= 2);
+    assert!(
+        !meeting.has_waited_alone.load(Ordering::Relaxed),
+        "the threads took turns"
+    );
 }
 
 #[test]
