@@ -95,10 +95,10 @@ behavior_tree! {
     }
 }
 
-/// The pool's one place.
+/// The pool has this one slot.
 struct Slot {
     runner: Runner<Wolf>,
-    /// `None` while the wolf is in the pool.
+    /// The body is `None` while the wolf is in the pool.
     body: Option<ObjectId>,
     bites: u32,
 }
@@ -136,7 +136,7 @@ impl Slot {
     }
 }
 
-fn run() -> stage::Result<stage::Run> {
+fn run() -> stage::Result<stage::Playthrough> {
     let mut world = World::new(&include_str!("scenes/wolf.toml").parse()?)?;
     let bones = world.first("Bones").ok_or("the scene has no bones")?;
     let trigger = world.agent(bones).position();

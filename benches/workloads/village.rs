@@ -8,7 +8,7 @@ use bt_core::prelude::*;
 use super::agent::{Agent, Game, Move, Moves};
 use super::{Contender, Crowd, Workload, totals};
 
-/// Its shortest rest is `REST` frames.
+/// A villager's shortest rest is `REST` frames.
 pub struct Villager<const REST: u32>(Agent);
 
 impl<const REST: u32> Villager<REST> {
@@ -69,7 +69,7 @@ routine!(Routine);
 // As in a game, each type is ticked from one place, and so is inlined like the hand-written one.
 routine!(Sleeper);
 
-/// Eight bytes, polled on every frame.
+/// The hand-written machine takes eight bytes, and is polled on every frame.
 #[derive(Default)]
 struct HandWritten {
     alarm: bool,
@@ -80,7 +80,8 @@ struct HandWritten {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum State {
-    /// Waits before the walk or after it. They come first, so that one comparison finds both.
+    /// The villager waits before the walk or after it. These two variants come first, so that one
+    /// comparison finds both.
     Before,
     After,
     #[default]
@@ -142,8 +143,8 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
     }
 }
 
-/// Everybody's trees or machines, apart from the agents themselves.
-trait Minds<G> {
+/// This holds the trees or machines of all agents, apart from the agents themselves.
+trait Brains<G> {
     fn alarm(&mut self, index: usize);
 
     fn tick(&mut self, agents: &mut [G], dt: f32);
@@ -173,58 +174,62 @@ impl<T: Default> Polled<T> {
     }
 }
 
-impl<G, T: Task<G> + HasAlarm> Minds<G> for Polled<T> {
+impl<G, T: Task<G> + HasAlarm> Brains<G> for Polled<T> {
     fn alarm(&mut self, index: usize) {
         *self.0[index].alarm() = true;
     }
 
     fn tick(&mut self, agents: &mut [G], dt: f32) {
-        for (mind, agent) in self.0.iter_mut().zip(agents) {
-            mind.tick(agent, dt);
+        for (brain, agent) in self.0.iter_mut().zip(agents) {
+            brain.tick(agent, dt);
         }
     }
 }
 
-struct Sleeping(bt_core::Crowd<Sleeper>, Vec<AgentId>);
+struct Sleeping {
+    crowd: bt_core::Crowd<Sleeper>,
+    ids: Vec<AgentId>,
+}
 
 impl Sleeping {
     fn new(agents: u32) -> Self {
         let mut crowd = bt_core::Crowd::new();
         let ids = (0..agents).map(|_| crowd.insert(Sleeper::new())).collect();
-        Self(crowd, ids)
+        Self { crowd, ids }
     }
 }
 
-impl<const REST: u32> Minds<Villager<REST>> for Sleeping {
+impl<const REST: u32> Brains<Villager<REST>> for Sleeping {
     fn alarm(&mut self, index: usize) {
-        self.0.get_mut(self.1[index]).expect("nobody leaves").alarm = true;
+        let id = self.ids[index];
+        self.crowd.get_mut(id).expect("nobody leaves").alarm = true;
     }
 
     fn tick(&mut self, agents: &mut [Villager<REST>], dt: f32) {
-        (self.0).tick(dt, |id, tree, dt| tree.tick(&mut agents[id.index()], dt));
+        (self.crowd).tick(dt, |id, tree, dt| tree.tick(&mut agents[id.index()], dt));
     }
 }
 
 struct Village<M, const REST: u32> {
-    minds: M,
+    brains: M,
     agents: Vec<Villager<REST>>,
     frame: usize,
 }
 
 impl<M, const REST: u32> Village<M, REST> {
-    fn new(minds: M, agents: u32) -> Self {
+    fn new(brains: M, agents: u32) -> Self {
         Self {
-            minds,
+            brains,
             agents: (0..agents).map(Villager::new).collect(),
             frame: 0,
         }
     }
 }
 
-impl<M: Minds<Villager<REST>>, const REST: u32> Crowd for Village<M, REST> {
+impl<M: Brains<Villager<REST>>, const REST: u32> Crowd for Village<M, REST> {
     fn frame(&mut self) {
-        self.minds.alarm(self.frame * 7919 % self.agents.len());
-        self.minds.tick(&mut self.agents, black_box(1.0));
+        self.brains.alarm(self.frame * 7919 % self.agents.len());
+        self.brains.tick(&mut self.agents, black_box(1.0));
         self.frame += 1;
     }
 

@@ -8,24 +8,32 @@ use bevy_ecs::system::SystemParamValidationError;
 use bt_core::{Task, Tree};
 
 use crate::agents::{AllAgents, lacks_components};
-use crate::random::Dice;
+use crate::random::AgentRng;
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, Context};
 
-/// Warnings about running trees that were removed with no abort, each known by its dice.
+/// This resource holds warnings about running trees that were removed with no abort. Each tree is
+/// recognized by the state of its random generator.
 ///
-/// They wait, because `move_components` takes the context away first and the tree after it, just as
-/// a mistake would, and only then puts the tree on its new entity.
+/// The warnings are delayed, because `move_components` takes the context away first and the tree
+/// after it, just as a mistake would, and only then puts the tree on its new entity.
 #[derive(Resource)]
-pub(crate) struct Missing<T: Send + Sync + 'static>(Vec<(Dice, String)>, PhantomData<T>);
+pub(crate) struct Missing<T: Send + Sync + 'static> {
+    warnings: Vec<(AgentRng, String)>,
+    tree: PhantomData<T>,
+}
 
 impl<T: Send + Sync + 'static> Default for Missing<T> {
     fn default() -> Self {
-        Self(Vec::new(), PhantomData)
+        Self {
+            warnings: Vec::new(),
+            tree: PhantomData,
+        }
     }
 }
 
-/// Bevy triggers `Discard` once, before a despawn, a removal or a replacement takes anything away.
+/// Aborts a tree that is leaving its entity. Bevy triggers `Discard` once, before a despawn, a
+/// removal or a replacement takes anything away.
 pub(crate) fn abort<T, C>(
     discard: On<Discard<Behavior<T>>>,
     mut access: ParamSet<(ValidAgents<T, C>, AllBehaviors<T>)>,
@@ -41,7 +49,7 @@ pub(crate) fn abort<T, C>(
         Err(error) => lacks_parameter::<T, C>(entity, &error),
     };
     let behaviors = access.p1().query;
-    let Some(dice) = behaviors
+    let Some(rng) = behaviors
         .get(entity)
         .ok()
         .and_then(Behavior::dice_if_running)
@@ -51,7 +59,7 @@ pub(crate) fn abort<T, C>(
     let warning = format!("{problem}, so its running tasks are dropped with no `end`");
     let is_despawn = discard.trigger().new_archetype.is_none();
     match missing {
-        Some(mut missing) if !is_despawn => missing.0.push((dice.clone(), warning)),
+        Some(mut missing) if !is_despawn => missing.warnings.push((rng.clone(), warning)),
         _ => log::warn!("{warning}"),
     }
 }
@@ -64,20 +72,21 @@ pub(crate) fn find_missing<T: Tree + Send + Sync + 'static>(
 ) {
     if let Some(mut missing) = missing
         && let Ok(behavior) = behaviors.query.get(insert.entity)
-        && let Some(dice) = behavior.dice_if_running()
-        && let Some(index) = missing.0.iter().rposition(|(known, _)| known == dice)
+        && let Some(rng) = behavior.dice_if_running()
+        && let Some(index) = missing.warnings.iter().rposition(|(known, _)| known == rng)
     {
-        missing.0.remove(index);
+        missing.warnings.remove(index);
     }
 }
 
 pub(crate) fn report_missing<T: Send + Sync + 'static>(mut missing: ResMut<Missing<T>>) {
-    for (_, warning) in missing.0.drain(..) {
+    for (_, warning) in missing.warnings.drain(..) {
         log::warn!("{warning}");
     }
 }
 
-/// A level's resources may go before its entities, and no run condition holds an observer back.
+/// Fetching the agents can fail, since a level's resources may go before its entities, and an
+/// observer has no run condition.
 type ValidAgents<'w, 's, T, C> = Result<AllAgents<'w, 's, T, C>, SystemParamValidationError>;
 type AllBehaviors<'w, 's, T> = Unfiltered<'w, 's, &'static Behavior<T>>;
 

@@ -9,7 +9,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
 
-/// The files that are named, and the trees in the folders that are, each once.
+/// Returns the files in `paths` and the trees in its folders, each once.
 pub fn trees(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut files = Vec::new();
     for path in paths {
@@ -35,7 +35,7 @@ pub fn trees(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
 
 pub fn is_tree(path: &Path) -> bool {
     path.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case("tbt"))
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("tbt"))
 }
 
 pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -46,11 +46,11 @@ pub fn trees_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
             Ok(entry) if entry.file_type().is_file() && is_tree(entry.path()) => {
                 files.push(entry.into_path());
             }
-            // A link that leads in a circle or nowhere hides no tree, unless it is named like one.
+            // A circular or broken link is ignored, unless it is named like a tree.
             Err(error)
                 if error
                     .path()
-                    .is_none_or(|it| is_tree(it) || !it.is_symlink()) =>
+                    .is_none_or(|path| is_tree(path) || !path.is_symlink()) =>
             {
                 return Err(Failure::Usage(error.to_string()));
             }
@@ -74,15 +74,21 @@ pub fn canonical(path: &Path) -> PathBuf {
 /// Replaces a file in one step, so that it is never seen or left half written. A link stays a link.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = std::path::absolute(canonical(path))?;
-    let old = fs::metadata(&path).map(|it| it.permissions()).ok();
+    let old = fs::metadata(&path)
+        .map(|metadata| metadata.permissions())
+        .ok();
     if old.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::other("the file is read-only"));
     }
-    // Made as any file is, since a temporary one would be private.
+    // A temporary file would be private, so this one gets the usual permissions.
     let create = |name: &Path| fs::File::create_new(name);
     let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
     new.as_file_mut().write_all(bytes)?;
-    old.map_or(Ok(()), |it| new.as_file().set_permissions(it))?;
+    old.map_or(Ok(()), |permissions| {
+        new.as_file().set_permissions(permissions)
+    })?;
     new.as_file().sync_all()?;
-    new.persist(&path).map(drop).map_err(|it| it.error)
+    new.persist(&path)
+        .map(drop)
+        .map_err(|failure| failure.error)
 }

@@ -1,4 +1,4 @@
-//! Where the engine would read a tree's files otherwise.
+//! Finds the places where the engine would read a tree's files differently.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -6,13 +6,13 @@ use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::{self, Files};
 use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::{FileId, FileSpan, Origin};
-use bt_compiler::tbt::sheet::{Plain, Sheet};
+use bt_compiler::tbt::buffer::{EditBuffer, Formatted};
 
 use crate::disk::canonical;
 use crate::project::Project;
 
 /// How many files deep the engine runs subtrees.
-const MOST_FILES: usize = 16;
+const MAX_FILE_DEPTH: usize = 16;
 
 pub fn check(
     tree: &Tree,
@@ -25,20 +25,23 @@ pub fn check(
         let path = &files.sources()[file].path;
         let given = unsaved
             .iter()
-            .find(|(it, _)| canonical(it) == canonical(path));
-        let bytes = given.map_or_else(|| files::read(path).unwrap_or_default(), |it| it.1.clone());
-        for it in plain(&bytes, file, files, project)
+            .find(|(edited, _)| canonical(edited) == canonical(path));
+        let bytes = given.map_or_else(
+            || files::read(path).unwrap_or_default(),
+            |(_, bytes)| bytes.clone(),
+        );
+        for difference in format(&bytes, file, files, project)
             .into_iter()
-            .flat_map(|it| it.differences)
+            .flat_map(|formatted| formatted.differences)
         {
-            let line = files.sources()[file].line_start(it.line + 1);
-            let (start, end) = (line + it.span.start, line + it.span.end);
+            let line = files.sources()[file].line_start(difference.line + 1);
+            let (start, end) = (line + difference.span.start, line + difference.span.end);
             let warning = Diagnostic::warning(
                 Lint::Engine,
                 Origin::File(FileSpan { file, start, end }),
-                it.message,
+                difference.message,
             );
-            found.push(if it.is_mended {
+            found.push(if difference.is_fixable {
                 warning.help("`bt fmt` rewrites it")
             } else {
                 warning
@@ -47,10 +50,10 @@ pub fn check(
     }
     for (id, node) in tree.nodes().iter().enumerate() {
         if matches!(node.operation, Operation::Subtree { .. })
-            && tree.chain(id).len() + 1 == MOST_FILES
+            && tree.chain(id).len() + 1 == MAX_FILE_DEPTH
         {
             let message = format!(
-                "the engine runs at most {MOST_FILES} files within each other, so this node fails there"
+                "the engine runs at most {MAX_FILE_DEPTH} files within each other, so this node fails there"
             );
             found.push(Diagnostic {
                 chain: tree.chain(id),
@@ -61,15 +64,15 @@ pub fn check(
     found
 }
 
-/// The engine's spelling of a file that has been read.
-pub fn plain(
+/// Formats a file that has been read, as the engine would write it.
+pub fn format(
     bytes: &[u8],
     file: FileId,
     files: &mut Files<'_>,
     project: &Project,
-) -> Option<Plain> {
+) -> Option<Formatted> {
     let includer = files.sources()[file].path.clone();
-    Sheet::open(bytes)?.plain(&project.palette(), &mut |spellings| {
+    EditBuffer::open(bytes)?.format(&project.palette(), &mut |spellings| {
         let origin = Origin::File(FileSpan {
             file,
             start: 0,
@@ -86,12 +89,13 @@ pub fn plain(
     })
 }
 
-/// Where no asset folder is named, it is taken to be the one in which the path was found. A file
-/// that is named with no folder at all, and lies beside its includer, is then named from here.
+/// Returns the path by which the engine finds a subtree. If no asset folder is named, it is taken
+/// to be the folder in which the path was found. A bare file name that lies beside its includer is
+/// then named from the working directory.
 fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project) -> Option<String> {
     let names = written
         .components()
-        .filter(|it| matches!(it, Component::Normal(_)));
+        .filter(|part| matches!(part, Component::Normal(_)));
     let (depth, here) = (names.count(), canonical(Path::new(".")));
     let base = match &project.assets {
         Some(assets) => canonical(assets),
@@ -109,6 +113,6 @@ fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project)
         .strip_prefix(base)
         .ok()?
         .iter()
-        .map(|it| it.to_string_lossy());
+        .map(|part| part.to_string_lossy());
     Some(parts.collect::<Vec<_>>().join("/"))
 }

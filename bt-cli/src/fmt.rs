@@ -55,23 +55,24 @@ impl Fmt {
             .ok_or(Failure::Mistakes)
     }
 
-    /// Whether the file is not plain yet, unless it cannot be read.
+    /// Formats one file. Returns whether it differs from its formatted text, or `None` if it cannot
+    /// be read in full.
     fn rewrite(&self, path: &Path) -> Result<Option<bool>, Failure> {
         let cannot =
             |verb, cause| Failure::Usage(format!("cannot {verb} `{}`: {cause}", path.display()));
         let project = self.options.project(path)?;
         let mut loaded = load(&project, path, &[])?;
-        let bytes = files::read(path).map_err(|it| cannot("read", it))?;
+        let bytes = files::read(path).map_err(|error| cannot("read", error))?;
         let file = loaded.files.sources().ids().next();
-        let Some(plain) =
-            file.and_then(|it| engine::plain(&bytes, it, &mut loaded.files, &project))
+        let Some(formatted) =
+            file.and_then(|file| engine::format(&bytes, file, &mut loaded.files, &project))
         else {
             _ = loaded.report();
             return Ok(None);
         };
-        let differs = plain.text.as_bytes() != bytes;
+        let differs = formatted.text.as_bytes() != bytes;
         if differs && !self.check {
-            disk::write(path, plain.text.as_bytes()).map_err(|it| cannot("write", it))?;
+            disk::write(path, formatted.text.as_bytes()).map_err(|error| cannot("write", error))?;
         }
         Ok(Some(differs))
     }

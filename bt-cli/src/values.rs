@@ -6,7 +6,8 @@ use bt_compiler::model::{Argument, KeyUse, Node, Operand, Operation, Tree, Value
 use bt_compiler::syntax::{Literal, Written};
 use bt_compiler::tbt::setting;
 
-/// A setting. Without a manifest, nobody knows the names of a game's settings.
+/// This is one setting of a node. A setting of a game's kind has no name unless a manifest gives
+/// it.
 pub struct Setting {
     pub name: Option<String>,
     pub literal: String,
@@ -24,13 +25,13 @@ pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
     else {
         let pairs = node.kind.settings.iter().zip(node.operation.settings());
         return pairs
-            .filter_map(|(it, value)| named(it.name, literal(tree, &value)))
+            .filter_map(|(setting, value)| named(setting.name, literal(tree, &value)))
             .collect();
     };
     if let Some(kind) = kinds.get(*local) {
         let pairs = kind.settings.iter().zip(settings);
         return pairs
-            .filter_map(|(it, given)| named(&it.name, argument(tree, given)))
+            .filter_map(|(setting, given)| named(&setting.name, argument(tree, given)))
             .collect();
     }
     let unnamed = node

@@ -18,65 +18,70 @@ const VERSION: &str = "1";
 /// The vocabulary of one tree.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Manifest {
-    /// The file that it includes, from the project's folder.
+    /// The tree includes this file, whose path starts at the project's folder.
     pub file: Option<String>,
-    /// Its `#[node]` functions, once for each key.
+    /// These are the tree's `#[node]` functions, once for each key.
     pub kinds: Vec<GameKind>,
     /// The methods that files may call.
     pub methods: Vec<String>,
-    /// Its declared fields that can be keys.
+    /// These declared fields of the tree can be keys.
     pub keys: Vec<DeclaredKey>,
 }
 
 /// A `#[node]` function.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameKind {
-    /// Its key in files.
+    /// Files name the kind by this key.
     pub key: String,
-    /// Its name in Rust.
+    /// This is the function's name in Rust.
     pub function: String,
-    /// Whether it has a child.
+    /// This is set if the kind has a child.
     pub takes_child: bool,
-    /// Whether it can run for more than a tick.
+    /// This is set if the kind can run for more than a tick.
     pub lasts: bool,
-    /// Its doc comment.
+    /// This is the function's doc comment.
     pub about: String,
-    /// Its parameters.
+    /// These are the function's parameters.
     pub settings: Vec<GameSetting>,
 }
 
 /// A parameter of a `#[node]` function.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameSetting {
-    /// Its name.
+    /// This is the parameter's name.
     pub name: String,
-    /// Its Rust type.
+    /// This is the parameter's Rust type.
     pub ty: String,
-    /// Whether it has a default.
+    /// This is set if the parameter has a default.
     pub is_optional: bool,
-    /// That default as a file would write it, unless it is computed.
+    /// This is the default as a file would write it, unless it is computed.
     pub default: Option<String>,
-    /// The texts that it takes, if not any.
+    /// The parameter takes only these texts. An empty list allows any.
     pub words: Vec<String>,
 }
 
 /// A field that can be a key.
 #[derive(Clone, Debug, PartialEq)]
 pub struct DeclaredKey {
-    /// Its name.
+    /// This is the field's name.
     pub field: String,
-    /// Its Rust type.
+    /// This is the field's Rust type.
     pub ty: String,
-    /// Its start value as a file would write it, if that is known.
+    /// This is the field's start value as a file would write it, if that is known.
     pub start: Option<String>,
 }
 
 impl GameKind {
-    /// What the resolver must know of it.
+    /// Describes the kind for the resolver.
     #[must_use]
     pub fn local(&self) -> Local {
-        let parameter = |it: &GameSetting| {
-            Parameter::compiled(&it.name, Sort::of(&it.ty), it.is_optional, it.words.clone())
+        let parameter = |setting: &GameSetting| {
+            Parameter::compiled(
+                &setting.name,
+                Sort::of(&setting.ty),
+                setting.is_optional,
+                setting.words.clone(),
+            )
         };
         let parameters = self.settings.iter().map(parameter);
         Local {
@@ -95,7 +100,7 @@ impl DeclaredKey {
         let ty = ty.replace(' ', "");
         let inner = ty
             .strip_prefix("Option<")
-            .and_then(|it| it.strip_suffix('>'));
+            .and_then(|rest| rest.strip_suffix('>'));
         let plain = inner.unwrap_or(&ty).rsplit("::").next()?;
         let suited: &[_] = match (plain, Sort::of(plain)) {
             ("Value", _) if inner.is_none() => return Some(true),
@@ -126,7 +131,8 @@ pub fn spelled(literal: &Literal) -> Option<String> {
 
 impl Display for Manifest {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let value = |it: &Option<String>| it.as_ref().map(|it| format!(" = {}", quoted(it)));
+        let value =
+            |given: &Option<String>| given.as_ref().map(|text| format!(" = {}", quoted(text)));
         writeln!(
             f,
             "# Written from the game's Rust by `BT_UPDATE_MANIFESTS=1 cargo check`."
@@ -134,7 +140,7 @@ impl Display for Manifest {
         writeln!(f, "manifest {VERSION}")?;
         self.file
             .iter()
-            .try_for_each(|it| writeln!(f, "file {}", quoted(it)))?;
+            .try_for_each(|file| writeln!(f, "file {}", quoted(file)))?;
         for DeclaredKey { field, ty, start } in &self.keys {
             writeln!(
                 f,
@@ -145,7 +151,7 @@ impl Display for Manifest {
         }
         self.methods
             .iter()
-            .try_for_each(|it| writeln!(f, "method {it}"))?;
+            .try_for_each(|method| writeln!(f, "method {method}"))?;
         for kind in &self.kinds {
             let shape = if kind.takes_child {
                 "decorator"
@@ -160,13 +166,19 @@ impl Display for Manifest {
                 kind.function
             )?;
             writeln!(f, "  about {}", quoted(&kind.about))?;
-            for it in &kind.settings {
-                let otherwise = if it.is_optional { " optional" } else { "" };
-                let default = value(&it.default).unwrap_or(otherwise.to_owned());
-                writeln!(f, "  setting {} {}{default}", it.name, quoted(&it.ty))?;
-                it.words
+            for setting in &kind.settings {
+                let otherwise = if setting.is_optional { " optional" } else { "" };
+                let default = value(&setting.default).unwrap_or(otherwise.to_owned());
+                writeln!(
+                    f,
+                    "  setting {} {}{default}",
+                    setting.name,
+                    quoted(&setting.ty)
+                )?;
+                setting
+                    .words
                     .iter()
-                    .try_for_each(|it| writeln!(f, "    word {}", quoted(it)))?;
+                    .try_for_each(|word| writeln!(f, "    word {}", quoted(word)))?;
             }
         }
         Ok(())
@@ -174,14 +186,14 @@ impl Display for Manifest {
 }
 
 impl FromStr for Manifest {
-    /// A line's number, and what is wrong with it.
+    /// The error is a line's number, and what is wrong with that line.
     type Err = (usize, String);
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let (mut manifest, mut has_version) = (Self::default(), false);
         for (line, number) in with_line_feeds(text).lines().zip(1..) {
             let tokens: Result<Vec<_>, _> = Lexer::new(line, 0)
-                .map(|it| it.map(|it| it.text()))
+                .map(|lexed| lexed.map(|token| token.text()))
                 .collect();
             let tokens = tokens.map_err(|fault| (number, fault.message.to_owned()))?;
             match &tokens.iter().map(String::as_str).collect::<Vec<_>>()[..] {
@@ -207,7 +219,7 @@ impl FromStr for Manifest {
 
 impl Manifest {
     fn take(&mut self, line: &[&str]) -> Option<()> {
-        let value = |rest: &[&str]| rest.get(1).map(|&it| it.to_owned());
+        let value = |rest: &[&str]| rest.get(1).map(|&text| text.to_owned());
         match *line {
             ["file", path] => self.file = Some(path.into()),
             ["key", field, ty, ref rest @ ..] => self.keys.push(DeclaredKey {

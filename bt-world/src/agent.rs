@@ -8,7 +8,6 @@ use bt_core::{ObjectId, Status, Task, Tree};
 
 use crate::mover::amount;
 use crate::object::slot_of;
-use crate::terrain::Snap;
 use crate::{Happening, Object, View, World, flat};
 
 /// One object's view of the [`World`], lent to its tree for a tick. It implements every host trait.
@@ -109,14 +108,6 @@ impl<G> Agent<'_, G> {
         self.world.make_noise(self.position(), radius, self.id());
     }
 
-    fn go(&mut self, destination: Destination, snap: Snap) -> MoveToken {
-        let object = &mut self.world.state.objects[self.slot];
-        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
-        object.mover.route = None;
-        object.mover.go(mesh, object.position, destination, snap);
-        object.mover.token()
-    }
-
     fn object_mut(&mut self) -> &mut Object {
         &mut self.world.state.objects[self.slot]
     }
@@ -172,21 +163,21 @@ impl<G> Find for Agent<'_, G> {
         }
         let World {
             index,
-            roster,
+            name_index,
             state,
             ..
         } = &mut *self.world;
         let pattern = search.pattern();
         let agent = &state.objects[self.slot];
         if !search.wants_nearest() {
-            let first = roster.matches(pattern).find(|&id| id != agent.id);
+            let first = name_index.matches(pattern).find(|&id| id != agent.id);
             if let Some(object) = first.and_then(|id| state.object_mut(id)) {
                 search.offer(object.id, object.position);
             }
             return;
         }
         let has_children = !agent.children().is_empty();
-        let group = index.group(pattern, &state.objects, roster);
+        let group = index.group(pattern, &state.objects, name_index);
         group.around(&state.objects, search.center(), search.__reach(), |point| {
             if !(has_children && state.is_descendant(&state.objects[slot_of(point.id)], agent)) {
                 search.offer(point.id, point.position);
@@ -211,11 +202,11 @@ impl<G> Hearing for Agent<'_, G> {
 
 impl<G> Navigate for Agent<'_, G> {
     fn set_destination(&mut self, destination: Destination) -> MoveToken {
-        self.go(destination, Snap::No)
-    }
-
-    fn __set_node_destination(&mut self, destination: Destination) -> MoveToken {
-        self.go(destination, Snap::OntoGround)
+        let object = &mut self.world.state.objects[self.slot];
+        let mesh = Some(&*self.world.mesh).filter(|_| !object.removed);
+        object.mover.route = None;
+        object.mover.go(mesh, object.position, destination);
+        object.mover.token()
     }
 
     fn latest_move(&self) -> MoveToken {
@@ -241,7 +232,7 @@ impl<G> Navigate for Agent<'_, G> {
 
 impl<G> Waypoints for Agent<'_, G> {
     fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
-        let route = self.world.roster.matches(Pattern::Name(route)).next()?;
+        let route = self.world.name_index.matches(Pattern::Name(route)).next()?;
         self.position_of(*self.world.object(route)?.children().get(index)?)
     }
 }

@@ -5,8 +5,8 @@ use bt_core::host::Pattern;
 use bt_spatial::{Grid, Point, Reach};
 
 use crate::Object;
+use crate::name_index::NameIndex;
 use crate::object::slot_of;
-use crate::roster::Roster;
 
 /// A grid for each pattern that has been searched for, so that a search for the one player does
 /// not wade through the crowd.
@@ -23,12 +23,13 @@ pub(crate) struct Group {
     grid: Grid,
     /// What the grid was built from.
     points: Vec<Point>,
-    /// Whether the grid is right about each object, by its place in the world's list.
+    /// For each object, by its index in the world's list, this says whether the grid is up to date.
     is_filed: Vec<bool>,
-    /// The places of the matches that have moved, come or gone since. Searches read them all, so
-    /// that a game which changes one object between searches does not rebuild for each.
+    /// These are the indexes of the matches that have moved, come or gone since the grid was built.
+    /// Searches read them all, so that a game which changes one object between searches does not
+    /// rebuild for each.
     strays: Vec<usize>,
-    /// How many strays searches have read. Once that costs as much as a new grid, one is built.
+    /// Searches have read this many strays. Once that costs as much as a new grid, one is built.
     strays_read: usize,
 }
 
@@ -56,12 +57,15 @@ impl Index {
         &mut self,
         pattern: Pattern<'_>,
         objects: &[Object],
-        roster: &mut Roster,
+        name_index: &mut NameIndex,
     ) -> &Group {
-        let known = self.groups.iter().position(|it| it.pattern() == pattern);
+        let known = self
+            .groups
+            .iter()
+            .position(|group| group.pattern() == pattern);
         let place = known.unwrap_or_else(|| {
             self.groups
-                .push(Group::new(pattern, roster.matches(pattern)));
+                .push(Group::new(pattern, name_index.matches(pattern)));
             self.groups.len() - 1
         });
         let group = &mut self.groups[place];

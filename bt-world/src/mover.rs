@@ -6,28 +6,34 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::flat;
-use crate::terrain::{NavMesh, Snap};
+use crate::terrain::NavMesh;
 
-/// An object's legs. Distances are on the ground: heights play no part in walking.
+/// A mover walks one object. Distances are on the ground: heights play no part in walking.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Mover {
     token: u32,
-    /// `None` when stopped, or when there is no way.
+    /// The trip is `None` when the mover is stopped, or when there is no path.
     trip: Option<Trip>,
     /// The scripted walk that the trip is a leg of.
     pub(crate) route: Option<Box<Route>>,
-    /// The last search that left it standing, and whether that was for having arrived.
+    /// This caches the last search that left the object standing, and whether that was because it
+    /// had arrived.
     #[serde(skip)]
-    standstill: Option<Box<(Search, bool)>>,
+    standstill: Option<Box<Standstill>>,
 }
 
-/// All that a way depends on.
+/// A search holds all the inputs that a path depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Search {
     from: Vec2,
     goal: Vec2,
     stop_distance: f32,
-    snap: Snap,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Standstill {
+    search: Search,
+    has_arrived: bool,
 }
 
 /// A scripted walk.
@@ -79,13 +85,7 @@ impl Mover {
     }
 
     /// Replaces the trip. Without a mesh to walk on, it fails.
-    pub(crate) fn go(
-        &mut self,
-        mesh: Option<&NavMesh>,
-        from: [f32; 3],
-        to: Destination,
-        snap: Snap,
-    ) {
+    pub(crate) fn go(&mut self, mesh: Option<&NavMesh>, from: [f32; 3], to: Destination) {
         self.token = self.token().next().0;
         let goal = flat(to.position);
         let (speed, stop_distance) = (amount(to.speed), amount(to.stop_distance));
@@ -102,7 +102,6 @@ impl Mover {
                     from: flat(from),
                     goal,
                     stop_distance,
-                    snap,
                 };
                 let corners = mesh.and_then(|mesh| self.find_way(mesh, search));
                 corners.map(|corners| Trip {
@@ -125,7 +124,8 @@ impl Mover {
         (self.trip, self.route) = (None, Some(Box::new(route)));
     }
 
-    /// Begins the next leg of a scripted walk, if one is due. Returns its end if there is no way.
+    /// Begins the next leg of a scripted walk, if one is due. Returns the leg's end if there is no
+    /// path to it.
     pub(crate) fn follow_route(&mut self, mesh: &NavMesh, from: [f32; 3]) -> Option<[f32; 3]> {
         if self.route.is_none() || self.progress() == Progress::Moving {
             return None;
@@ -136,12 +136,7 @@ impl Mover {
         }
         let point = *route.points.get(route.next)?;
         route.next += 1;
-        self.go(
-            Some(mesh),
-            from,
-            Destination::new(point, route.speed, 0.0),
-            Snap::No,
-        );
+        self.go(Some(mesh), from, Destination::new(point, route.speed, 0.0));
         if self.progress() == Progress::Failed {
             return Some(point);
         }
@@ -149,15 +144,13 @@ impl Mover {
         None
     }
 
-    /// Finds the way again after a jump.
+    /// Finds the path again after a teleport.
     pub(crate) fn replan(&mut self, mesh: &NavMesh, from: [f32; 3]) {
         if let Some(trip) = self.trip.take_if(|trip| !trip.corners.is_empty()) {
-            // Snapping helps no goal that had a way without it.
             let search = Search {
                 from: flat(from),
                 goal: trip.goal.into(),
                 stop_distance: trip.stop_distance,
-                snap: Snap::OntoGround,
             };
             self.trip = self
                 .find_way(mesh, search)
@@ -170,27 +163,32 @@ impl Mover {
             from,
             goal,
             stop_distance,
-            snap,
         } = search;
-        let distance = Some(from.distance(goal)).filter(|it| it.is_finite())?;
+        let distance = Some(from.distance(goal)).filter(|distance| distance.is_finite())?;
         if distance <= stop_distance {
             return Some(Corners::new());
         }
         // A follower that can get no nearer asks the same on every tick.
-        if let Some(&(last, has_arrived)) = self.standstill.as_deref()
-            && last == search
+        if let Some(last) = self.standstill.as_deref()
+            && last.search == search
         {
-            return has_arrived.then(Corners::new);
+            return last.has_arrived.then(Corners::new);
         }
-        let mut way = mesh.path(from, goal, stop_distance, snap);
-        // Already as near as the obstacles allow.
+        let mut way = mesh.path(from, goal, stop_distance);
+        // The object is already as near as the obstacles allow.
         if let Some(corners) = &mut way
             && matches!(corners[..], [end] if end.distance(from) <= MIN_HEADING)
         {
             corners.clear();
         }
         let stands = way.as_ref().is_none_or(Vec::is_empty);
-        self.standstill = stands.then(|| Box::new((search, way.is_some())));
+        let has_arrived = way.is_some();
+        self.standstill = stands.then(|| {
+            Box::new(Standstill {
+                search,
+                has_arrived,
+            })
+        });
         Some(way?.into_iter().map(Vec2::into).collect())
     }
 
@@ -237,7 +235,7 @@ impl Mover {
         true
     }
 
-    /// Whether every number is one that walking could have left behind.
+    /// Returns whether every number is one that walking could have produced.
     pub(crate) fn is_sound(&self, on_ground: impl Fn(Vec2) -> bool) -> bool {
         self.trip.as_ref().is_none_or(|trip| {
             let amounts = [trip.speed, trip.stop_distance];

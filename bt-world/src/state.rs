@@ -21,7 +21,7 @@ pub(crate) struct State {
     pub(crate) time: Duration,
     /// When each of the scene's cues is next due.
     pub(crate) cue_times: Vec<Option<Duration>>,
-    /// By id.
+    /// The objects are in order of id.
     #[serde(with = "objects")]
     pub(crate) objects: Vec<Object>,
     pub(crate) noises: Noises,
@@ -76,12 +76,13 @@ impl State {
     }
 
     pub(crate) fn is_descendant(&self, object: &Object, ancestor: &Object) -> bool {
-        let parent = |it: &Object| Some(&self.objects[self.slot(it.details.parent?)?]);
-        std::iter::successors(parent(object), |it| parent(it)).any(|it| it.id == ancestor.id)
+        let parent = |child: &Object| Some(&self.objects[self.slot(child.details.parent?)?]);
+        std::iter::successors(parent(object), |child| parent(child))
+            .any(|above| above.id == ancestor.id)
     }
 
     pub(crate) fn check(&self) -> Result<(), String> {
-        (self.scene.check_setting()).map_err(|error| format!("scene.{error}"))?;
+        (self.scene.check_all_but_objects()).map_err(|error| format!("scene.{error}"))?;
         if self.cue_times.len() != self.scene.cues.len() {
             return Err("cue_times does not have one entry for each cue".to_owned());
         }

@@ -24,7 +24,12 @@ impl World {
         self.play_cues();
 
         let mut news = Vec::new();
-        for object in self.state.objects.iter_mut().filter(|it| !it.removed) {
+        for object in self
+            .state
+            .objects
+            .iter_mut()
+            .filter(|object| !object.removed)
+        {
             let blocked = object.mover.follow_route(&self.mesh, object.position);
             news.extend(blocked.map(|point| (object.id, Happening::Blocked(point))));
             if (object.mover).advance(&mut object.position, &mut object.yaw, dt) {
@@ -47,14 +52,14 @@ impl World {
             let cue = self.state.scene.cues[number].clone();
             self.state.cue_times[number] = cue.every.and_then(|every| repeat(time, every, now));
             let pattern = Pattern::new(&cue.object);
-            for id in self.roster.matches(pattern).collect::<Vec<_>>() {
+            for id in self.name_index.matches(pattern).collect::<Vec<_>>() {
                 self.play(id, &cue.action);
             }
         }
     }
 
     fn play(&mut self, id: ObjectId, action: &Action) {
-        // It may have gone with its parent, earlier in the same cue.
+        // The object may have been removed with its parent, earlier in the same cue.
         let Some(object) = self.state.object_mut(id) else {
             return;
         };
@@ -75,7 +80,8 @@ impl World {
     }
 }
 
-/// The first repeat after `now`. Those that one long step has skipped are not made up for.
+/// Returns the time of a cue's first repeat after `now`. Repeats that one long step has skipped are
+/// dropped.
 fn repeat(last: Duration, every: f32, now: Duration) -> Option<Duration> {
     let every = duration(every);
     let overdue = now.saturating_sub(last).as_nanos() % every.as_nanos();

@@ -15,7 +15,7 @@ pub struct Colonist {
     pub hunger: f32,
     pub fatigue: f32,
     pub sacks: u8,
-    /// What the story is to tell of this turn.
+    /// The story reports this line for the current turn.
     pub news: Option<&'static str>,
 }
 
@@ -58,7 +58,7 @@ impl Job {
 pub struct Vein {
     pub place: i32,
     pub ore: u8,
-    /// What has been dug, and lies beside it.
+    /// This many sacks have been dug, and lie beside the vein.
     pub sacks: u8,
     pub is_reserved: bool,
 }
@@ -92,7 +92,7 @@ impl Site {
     /// The work at the first vein that has any, and that nobody has reserved.
     #[inline]
     pub fn next_job(&self) -> Option<Job> {
-        let has_work = |it: &Vein| !it.is_reserved && (it.ore > 0 || it.sacks > 0);
+        let has_work = |vein: &Vein| !vein.is_reserved && (vein.ore > 0 || vein.sacks > 0);
         let vein = self.veins.iter().position(has_work)?;
         Some(if self.veins[vein].can_be_dug() {
             Job::Mine { vein }

@@ -10,7 +10,7 @@ use bhv::{Bhv, BhvExt, Status, action, async_action, cond, sel, seq};
 use crate::workloads::agent::{Agent, Game, Moves};
 use crate::workloads::shooter::Soldier;
 
-/// A context cannot borrow, so this is the agent, with the time beside it.
+/// The context owns the agent and the time, since a `bhv` context cannot borrow.
 pub struct Context<G> {
     game: G,
     dt: f32,
@@ -73,7 +73,7 @@ fn resumable<G: 'static>(
     })
 }
 
-/// A list that starts from its first child after an interruption.
+/// Wraps a list so that it starts from its first child after an interruption.
 fn fresh<G: 'static>(mut list: impl Node<G>) -> impl Node<G> {
     let mut resumes_on = 0;
     async_action(move |cx: &mut Context<G>| {
@@ -154,7 +154,7 @@ fn timeout<G: 'static>(seconds: f32, mut child: impl Node<G>) -> impl Node<G> {
     })
 }
 
-/// The crate's own keeps its count through an interruption.
+/// Repeats a child. The crate's own repeat would keep its count through an interruption.
 fn repeat<G: 'static>(times: u32, mut child: impl Node<G>) -> impl Node<G> {
     let mut left = 0;
     resumable(move |cx, starts| {
@@ -189,8 +189,8 @@ pub fn guard() -> Tree<impl Bhv<Context = Context<Agent>>> {
 }
 
 pub fn shooter() -> Tree<impl Bhv<Context = Context<Soldier>>> {
-    let heal = |health| run(move |it: &mut Soldier| it.heal(health));
-    let within = |meters| move |it: &Soldier| it.enemy_is_within(meters);
+    let heal = |health| run(move |soldier: &mut Soldier| soldier.heal(health));
+    let within = |meters| move |soldier: &Soldier| soldier.enemy_is_within(meters);
     let knows_medkit = cond(|cx: &Context<Soldier>| cx.game.knows_medkit());
     let recover = sel![
         fresh(seq![knows_medkit, walk(4), wait(3.0), heal(100.0)]),

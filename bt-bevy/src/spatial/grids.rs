@@ -13,15 +13,15 @@ use bt_spatial::{Grid, Neighbors, Point};
 /// How many runs of the schedules a grid is kept for after its last search.
 const KEPT_FOR: u32 = 600;
 
-/// What a search is after.
+/// A search key says what a search looks for, and so which grid answers it.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Quarry {
+pub(super) struct SearchKey {
     kind: Discriminant<Pattern<'static>>,
     text: String,
     nearest: bool,
 }
 
-impl Quarry {
+impl SearchKey {
     pub(super) fn of(pattern: Pattern<'_>, nearest: bool) -> Self {
         let (kind, text) = split(pattern);
         let text = text.to_owned();
@@ -55,7 +55,8 @@ fn split(pattern: Pattern<'_>) -> (Discriminant<Pattern<'static>>, &str) {
 pub(super) struct Matches {
     pub(super) grid: Grid,
     pub(super) neighbors: Neighbors,
-    /// The most of them that have asked for their neighbor in one batch, since they last moved.
+    /// This is the most matches that have asked for their neighbor in one batch, since the matches
+    /// last moved.
     askers: AtomicUsize,
 }
 
@@ -67,14 +68,15 @@ impl Matches {
 
 #[derive(Resource, Default)]
 pub struct Groups {
-    by_quarry: Mutex<HashMap<Quarry, Group>>,
+    by_key: Mutex<HashMap<SearchKey, Group>>,
     moments: AtomicU64,
 }
 
 #[derive(Default)]
 struct Group {
     matches: Arc<Matches>,
-    /// What the grid was built from, and room for the list to compare that with.
+    /// The grid was built from `points`. The current positions are listed in `latest`, to compare
+    /// the two.
     points: Vec<Point>,
     latest: Vec<Point>,
     checked_at: Option<u64>,
@@ -106,31 +108,32 @@ impl Group {
 #[derive(SystemParam)]
 pub struct Grids<'w, 's> {
     groups: Res<'w, Groups>,
-    /// Numbers this loan of the parameter, during which nothing can move.
+    /// The moment numbers this fetch of the system parameter, during which nothing can move.
     moment: Local<'s, u64>,
-    /// `Some` again on each loan. The tick alone would not tell, since a system with a `ParamSet`
-    /// can move things between two loans.
-    is_new_loan: Option<SystemChangeTick>,
+    /// Bevy sets this to `Some` on each fetch. The change tick alone would not tell fetches apart,
+    /// since a system with a `ParamSet` can move things between two of them.
+    is_new_fetch: Option<SystemChangeTick>,
 }
 
 impl Grids<'_, '_> {
     pub(super) fn prepare(&mut self) {
-        if self.is_new_loan.take().is_some() {
+        if self.is_new_fetch.take().is_some() {
             *self.moment = self.groups.moments.fetch_add(1, Ordering::Relaxed);
         }
     }
 
-    /// The first to ask in each moment has `list` the matches, and the grid is built again only if
-    /// they differ. Change detection would read as many, and miss a parent that moves.
-    pub(super) fn get(&self, quarry: &Quarry, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
-        let mut groups = (self.groups.by_quarry.lock()).unwrap_or_else(PoisonError::into_inner);
-        let group = groups.entry(quarry.clone()).or_default();
+    /// Returns the matches for a key. The first call in each moment runs `list`, and the grid is
+    /// rebuilt only if the points differ. Change detection would read as many entities, and miss a
+    /// parent that moves.
+    pub(super) fn get(&self, key: &SearchKey, list: impl FnOnce(&mut Vec<Point>)) -> Arc<Matches> {
+        let mut groups = (self.groups.by_key.lock()).unwrap_or_else(PoisonError::into_inner);
+        let group = groups.entry(key.clone()).or_default();
         group.idle_runs = 0;
         if group.checked_at != Some(*self.moment) {
             let latest = &mut group.latest;
             latest.clear();
             list(latest);
-            if !quarry.nearest && latest.len() > 2 {
+            if !key.nearest && latest.len() > 2 {
                 // The lowest id wins, or the next if that is the agent's own.
                 latest.select_nth_unstable_by_key(1, |point| point.id);
                 latest.truncate(2);
@@ -142,9 +145,9 @@ impl Grids<'_, '_> {
     }
 }
 
-/// Patterns may be made up as the game runs, and must not pile up.
+/// Drops the grids that have gone unused, since a game may make up new patterns as it runs.
 pub(super) fn forget_unused(mut groups: ResMut<Groups>) {
-    let groups = (groups.by_quarry.get_mut()).unwrap_or_else(PoisonError::into_inner);
+    let groups = (groups.by_key.get_mut()).unwrap_or_else(PoisonError::into_inner);
     groups.retain(|_, group| {
         group.idle_runs += 1;
         group.idle_runs <= KEPT_FOR

@@ -7,23 +7,25 @@ use bevy_ecs::prelude::*;
 use bt_core::host::{ObjectSearch, Pattern};
 use bt_spatial::Point;
 
-use super::grids::{Matches, Quarry};
+use super::grids::{Matches, SearchKey};
 use super::scene::Scene;
 use crate::{entity_of, object_of};
 
-/// Bounds the look-up when each agent has a pattern of its own.
+/// A batch remembers at most this many searches, which bounds the look-up when each agent has a
+/// pattern of its own.
 const KEPT: usize = 16;
 
-/// What a batch has searched for lately, so that its agents need no lock.
+/// This cache holds a batch's recent searches, so that its agents need no lock.
 #[derive(Default)]
 pub struct Searches(Vec<Recent>);
 
 struct Recent {
-    quarry: Quarry,
+    key: SearchKey,
     matches: Arc<Matches>,
     /// How many of the matches have looked for their own nearest neighbor.
     askers: usize,
-    /// Whether the agent has just asked in vain. Its search then counts it, if it is a match.
+    /// This is set if `neighbor` had no answer for the agent. The full search that follows then
+    /// counts the agent in `askers`, if it is a match.
     unanswered: bool,
 }
 
@@ -34,7 +36,8 @@ impl Drop for Recent {
 }
 
 impl Searches {
-    /// The match that is nearest to an entity, if that is one too and all have been worked out at once.
+    /// Returns the match that is nearest to an entity, if the entity is a match too and the
+    /// neighbors have been computed ahead.
     #[inline]
     pub(super) fn neighbor(
         &mut self,
@@ -60,7 +63,7 @@ impl Searches {
         let asker = take(&mut recent.unanswered).then(|| object_of(seeker));
         let may_carry = has_children && search.wants_nearest();
         let is_carried =
-            |id| entity_of(id).is_some_and(|it| scene.places.descends_from(it, seeker));
+            |id| entity_of(id).is_some_and(|found| scene.places.descends_from(found, seeker));
         recent.matches.grid.offer(search, |id| {
             recent.askers += usize::from(Some(id) == asker);
             !(may_carry && is_carried(id))
@@ -77,18 +80,18 @@ impl Searches {
         let known = self
             .0
             .iter()
-            .position(|it| it.quarry.is_of(pattern, nearest));
+            .position(|recent| recent.key.is_of(pattern, nearest));
         let place = known.unwrap_or_else(|| self.fetch(scene, pattern, nearest));
         &mut self.0[place]
     }
 
     #[cold]
     fn fetch(&mut self, scene: &Scene<'_, '_>, pattern: Pattern<'_>, nearest: bool) -> usize {
-        let quarry = Quarry::of(pattern, nearest);
-        let matches = (scene.grids).get(&quarry, |points| scene.matches(pattern, points));
+        let key = SearchKey::of(pattern, nearest);
+        let matches = (scene.grids).get(&key, |points| scene.matches(pattern, points));
         self.0.truncate(KEPT - 1);
         self.0.push(Recent {
-            quarry,
+            key,
             matches,
             askers: 0,
             unanswered: false,

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use bt_compiler::tbt::sheet::{self, Edit, Id, Item};
+use bt_compiler::tbt::buffer::{self, Edit, Id, Item};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::document::{Document, EDITED};
 use super::folder::Folder;
 use super::play::Play;
-use super::{picture, subtrees};
+use super::{describe, subtrees};
 use crate::Failure;
 use crate::load::{Loaded, load};
 use crate::project::Project;
@@ -18,9 +18,9 @@ use crate::run::{Script, Setup};
 
 #[derive(Deserialize)]
 pub struct Request {
-    /// The page's tab.
+    /// The page shows this file in its current tab.
     file: Option<String>,
-    /// What the page has. Nothing is sent again while it is current.
+    /// The page has this revision of the state, which is not sent again while it is current.
     revision: u64,
     action: Action,
 }
@@ -30,10 +30,11 @@ enum Action {
     Look,
     Open(String),
     Create(String),
-    /// Drops what is unsaved.
+    /// Closes the file, and drops its unsaved edits.
     Close,
     Edit(Edit),
-    /// An edit that takes the place of the last, if that had the same number. So typing is one step.
+    /// Makes an edit that replaces the last one if that had the same number, so that typing is one
+    /// undo step.
     Type(u64, Edit),
     Undo,
     Redo,
@@ -71,10 +72,10 @@ impl Editor {
             folder,
             setup,
             documents: Vec::new(),
-            // A page that has stayed open must not take this run for the last.
+            // A page left open from an earlier run must not mistake its revision for a current one.
             revision: SystemTime::UNIX_EPOCH
                 .elapsed()
-                .map_or(1, |it| it.as_secs() << 16),
+                .map_or(1, |elapsed| elapsed.as_secs() << 16),
             typing: None,
             play: None,
         };
@@ -85,7 +86,7 @@ impl Editor {
         Ok(editor)
     }
 
-    /// What has come of a request, and all that the page shows if anything has changed.
+    /// Returns the result of a request and, if anything has changed, all that the page shows.
     pub fn answer(&mut self, request: Request) -> Value {
         let (mut file, before) = (request.file.clone(), self.revision);
         let mut answer = match request.action {
@@ -103,7 +104,7 @@ impl Editor {
             let shown = self
                 .documents
                 .iter()
-                .find(|it| Some(it.name()) == file.as_deref());
+                .find(|document| Some(document.name()) == file.as_deref());
             answer["state"] = self.state(shown.or(self.documents.first()));
         }
         answer
@@ -128,7 +129,7 @@ impl Editor {
             Action::Create(name) => {
                 let has_ending = crate::disk::is_tree(Path::new(name.trim()));
                 let name = format!("{}{}", name.trim(), if has_ending { "" } else { ".tbt" });
-                *file = Some(self.create(Path::new(&name), sheet::example)?);
+                *file = Some(self.create(Path::new(&name), buffer::example)?);
             }
             Action::Stop => self.play = None,
             action => {
@@ -150,7 +151,7 @@ impl Editor {
         let index = self
             .documents
             .iter()
-            .position(|it| it.name() == name)
+            .position(|document| document.name() == name)
             .unwrap_or_default();
         // A mistake in the project file must not keep anyone from saving.
         let project = self.project(&path);
@@ -164,18 +165,18 @@ impl Editor {
                 answer["added"] = json!(document.editable()?.apply(&edit, &project?.palette())?);
             }
             Action::Type(number, edit) => {
-                let (sheet, palette) = (document.editable()?, project?.palette());
+                let (buffer, palette) = (document.editable()?, project?.palette());
                 if typing == Some(number) {
-                    sheet.undo();
+                    buffer.undo();
                 }
-                let before = sheet.bytes();
-                sheet.apply(&edit, &palette)?;
-                self.typing = (sheet.bytes() != before).then_some(number);
+                let before = buffer.bytes();
+                buffer.apply(&edit, &palette)?;
+                self.typing = (buffer.bytes() != before).then_some(number);
             }
             Action::Undo => document.editable()?.undo(),
             Action::Redo => document.editable()?.redo(),
             Action::Save => document.save(&self.folder)?,
-            Action::Settle { takes_disk } => document.settle(&self.folder, takes_disk)?,
+            Action::Settle { takes_disk } => document.resolve_conflict(&self.folder, takes_disk)?,
             Action::Copy(items) => answer["text"] = json!(document.editable()?.copy(&items)),
             Action::Extract(id, written) => {
                 let (project, mut rest) = (project?, document.editable()?.clone());
@@ -194,7 +195,7 @@ impl Editor {
                 let name = self.folder.name(&target)?;
                 match (target.exists(), creates) {
                     (true, _) => *file = Some(self.open(&name)?),
-                    (false, true) => *file = Some(self.create(&target, sheet::stub)?),
+                    (false, true) => *file = Some(self.create(&target, buffer::stub)?),
                     (false, false) => answer["missing"] = json!(name),
                 }
             }
@@ -213,10 +214,14 @@ impl Editor {
         Ok(answer)
     }
 
-    /// Returns the name of its tab.
+    /// Opens a file, and returns the name of its tab.
     fn open(&mut self, name: &str) -> Result<String, String> {
         let name = self.folder.name(name)?;
-        if self.documents.iter().all(|it| it.name() != name) {
+        if self
+            .documents
+            .iter()
+            .all(|document| document.name() != name)
+        {
             self.documents.push(Document::open(&self.folder, &name)?);
         }
         Ok(name)
@@ -238,7 +243,12 @@ impl Editor {
     }
 
     fn unsaved(&self) -> Vec<(PathBuf, Vec<u8>)> {
-        let unsaved = |it: &Document| Some((self.folder.locate(it.name()).ok()?, it.unsaved()?));
+        let unsaved = |document: &Document| {
+            Some((
+                self.folder.locate(document.name()).ok()?,
+                document.unsaved()?,
+            ))
+        };
         self.documents.iter().filter_map(unsaved).collect()
     }
 
@@ -255,7 +265,11 @@ impl Editor {
         run: impl FnOnce(&Script<'_>) -> Result<T, Failure>,
     ) -> Result<T, String> {
         let (file, project, loaded) = &self.check(name)?;
-        if let Some(error) = loaded.diagnostics.iter().find(|it| it.is_error()) {
+        if let Some(error) = loaded
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.is_error())
+        {
             return Err(format!("It cannot run: {}.", error.message));
         }
         let (watches, unsaved) = (false, &self.unsaved());
@@ -285,36 +299,35 @@ impl Editor {
         let tabs = self
             .documents
             .iter()
-            .map(|it| json!({ "file": it.name(), "isUnsaved": it.unsaved().is_some() }));
-        let play = self
-            .play
-            .as_ref()
-            .map(|it| json!({ "file": it.file, "cards": it.cards, "isBehind": it.is_behind }));
+            .map(|document| json!({ "file": document.name(), "isUnsaved": document.unsaved().is_some() }));
+        let play = self.play.as_ref().map(
+            |play| json!({ "file": play.file, "cards": play.cards, "isBehind": play.is_behind }),
+        );
         let mut state = json!({
             "revision": self.revision,
-            "files": self.listing.iter().map(|it| &it.0).collect::<Vec<_>>(),
+            "files": self.listing.iter().map(|(name, _)| name).collect::<Vec<_>>(),
             "tabs": tabs.collect::<Value>(),
             "file": shown.map(Document::name),
-            "hasConflict": shown.is_some_and(|it| it.has_conflict),
-            "trouble": shown.and_then(Document::lock),
+            "hasConflict": shown.is_some_and(|document| document.has_conflict),
+            "trouble": shown.and_then(Document::read_only_reason),
             "play": play,
         });
-        match shown.map(|it| (it, self.check(it.name()))) {
+        match shown.map(|document| (document, self.check(document.name()))) {
             Some((document, Ok((path, project, loaded)))) => {
-                let (palette, blank) = (project.palette(), sheet::Sheet::open(b""));
+                let (palette, blank) = (project.palette(), buffer::EditBuffer::open(b""));
                 let spell = |file: &Path| {
                     subtrees::spell(file, self.folder.path(), project.assets.as_deref())
                 };
-                if let Some(sheet) = document.sheet().or(blank.as_ref()) {
-                    state["sheet"] = picture::sheet(sheet, &path, &loaded, &project, &palette);
+                if let Some(buffer) = document.buffer().or(blank.as_ref()) {
+                    state["sheet"] = describe::buffer(buffer, &path, &loaded, &project, &palette);
                 }
                 let files = self
                     .listing
                     .iter()
-                    .filter_map(|it| spell(&self.folder.path().join(&it.0)));
+                    .filter_map(|(name, _)| spell(&self.folder.path().join(name)));
                 state["sheet"]["offers"]["file"] = files.collect();
                 state["sheet"]["newFile"] = json!(spell(&path.with_file_name("Branch.tbt")));
-                state["kinds"] = picture::kinds(&palette);
+                state["kinds"] = describe::kinds(&palette);
             }
             Some((_, Err(reason))) => state["trouble"] = json!(reason),
             None => {}

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use bt_compiler::tbt::sheet::Sheet;
+use bt_compiler::tbt::buffer::EditBuffer;
 use bt_core::Tree;
 use bt_live::LiveView;
 use serde_json::{Value, json};
 
+use super::describe::number;
 use super::folder::Folder;
-use super::picture::number;
 use crate::Failure;
 use crate::run::{Script, Setup, Stage};
 
 pub struct Play {
-    /// The name of the file that it runs.
+    /// This is the name of the file that is running.
     pub file: String,
     /// For each node of the tree, the name of its file and its id there.
     pub cards: Value,
@@ -40,7 +40,7 @@ impl Play {
         play.follow(script, setup, folder).map(|()| play)
     }
 
-    /// Goes over to the tree as it is now.
+    /// Switches to the current version of the tree.
     pub fn follow(
         &mut self,
         script: &Script<'_>,
@@ -51,10 +51,15 @@ impl Play {
         self.stage.recast(&tree);
         let mut files = HashMap::new();
         for file in script.loaded.files.sources().files() {
-            if let (Ok(name), Some(sheet)) =
-                (folder.name(&file.path), Sheet::open(file.text.as_bytes()))
-            {
-                let ids = sheet.drawing().cards.iter().map(|it| (it.line + 1, it.id));
+            if let (Ok(name), Some(buffer)) = (
+                folder.name(&file.path),
+                EditBuffer::open(file.text.as_bytes()),
+            ) {
+                let ids = buffer
+                    .drawing()
+                    .cards
+                    .iter()
+                    .map(|card| (card.line + 1, card.id));
                 files.insert(file.name.as_str(), (name, ids.collect::<HashMap<_, _>>()));
             }
         }

@@ -118,7 +118,7 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
         _ => node.kind.key,
     };
     let rows = settings(tree, node, kinds).into_iter();
-    let rows = rows.map(|it| (it.name.unwrap_or_default(), label(&it.literal)));
+    let rows = rows.map(|setting| (setting.name.unwrap_or_default(), label(&setting.literal)));
     let index = cards.len();
     cards[parent].children.push(index);
     cards.push(Card {
@@ -132,7 +132,8 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
     }
 }
 
-/// One short line, without the characters that XML cannot hold even when they are escaped.
+/// Cuts a text to one short line, without the characters that XML cannot hold even when they are
+/// escaped.
 fn label(text: &str) -> String {
     let is_unfit = |c: char| c.is_control() || matches!(c, '\u{FFFE}' | '\u{FFFF}');
     let mut chars = text.chars().map(|c| if is_unfit(c) { ' ' } else { c });

@@ -1,4 +1,4 @@
-//! What `log` nodes say goes into the story, and news of reloads to standard error.
+//! Sends the text of `log` nodes to the story, and messages about reloads to standard error.
 
 use std::cell::RefCell;
 
@@ -24,7 +24,7 @@ impl Log for Logger {
         let text = record.args().to_string();
         if record
             .module_path()
-            .is_some_and(|it| it.starts_with("bt_core"))
+            .is_some_and(|module| module.starts_with("bt_core"))
         {
             SAID.with_borrow_mut(|said| said.push(text));
         } else {

@@ -7,16 +7,16 @@ use bt_compiler::suggest::nearest;
 use bt_core::host::Pattern;
 use bt_world::{Object, World};
 
-/// The objects that a run begins with. None are added later.
+/// These are the names and tags of the objects that a run begins with. None are added later.
 pub struct Names {
     objects: Vec<(String, Vec<String>)>,
-    /// A whole crowd may fail for the same reason.
+    /// Complaints are cached by pattern, since a whole crowd may fail for the same reason.
     complaints: HashMap<String, Option<String>>,
 }
 
 impl Names {
     pub fn new(world: &World) -> Self {
-        let entry = |it: &Object| (it.name().to_owned(), it.tags().to_vec());
+        let entry = |object: &Object| (object.name().to_owned(), object.tags().to_vec());
         Self {
             objects: world.objects().map(entry).collect(),
             complaints: HashMap::new(),
@@ -44,7 +44,8 @@ impl Names {
         complaint
     }
 
-    /// `; did you mean "Player"?`, or nothing. A tag is offered for a name too, and the reverse.
+    /// Returns a hint such as `; did you mean "Player"?`, or an empty string. It may offer a tag
+    /// for a name, and the reverse.
     pub fn hint(&self, pattern: Pattern<'_>, quote: char) -> String {
         let names = || {
             self.objects
@@ -68,8 +69,8 @@ impl Names {
             }
             _ => None,
         };
-        meant.map_or_else(String::new, |it| {
-            format!("; did you mean {quote}{}{quote}?", excerpt(&it))
+        meant.map_or_else(String::new, |name| {
+            format!("; did you mean {quote}{}{quote}?", excerpt(&name))
         })
     }
 }

@@ -5,7 +5,7 @@ mod chromium;
 #[expect(dead_code, reason = "the tests use the rest")]
 mod game;
 #[expect(dead_code, reason = "the tests use the rest")]
-mod hands;
+mod input;
 
 use std::fmt::Write;
 
@@ -14,7 +14,8 @@ use serde_json::json;
 use chromium::Page;
 use game::Game;
 
-/// Each parent has five children. The nodes stand in a grid, so that the links are long.
+/// Returns a tree in which each parent has five children. The nodes stand in a grid, so that the
+/// links are long.
 fn tree() -> String {
     let (mut nodes, mut links) = (String::from("node 1 root 0 -110\n"), String::new());
     for index in 0..999 {
@@ -43,8 +44,8 @@ fn report(name: &str, page: &mut Page) {
 
 fn drag(name: &str, page: &mut Page) {
     page.keys("Ctrl+a");
-    let grip = "const [{ sight, scale }, box, it] = [canvas.camera, tree.getBoundingClientRect(), canvas.pieces[501]];
-        [box.x + (it.x + 40 - sight.x) * scale, box.y + (it.y + 22 - sight.y) * scale]";
+    let grip = "const [{ sight, scale }, box, piece] = [canvas.camera, tree.getBoundingClientRect(), canvas.pieces[501]];
+        [box.x + (piece.x + 40 - sight.x) * scale, box.y + (piece.y + 22 - sight.y) * scale]";
     let [x, y]: [f64; 2] = serde_json::from_value(page.evaluate(grip)).unwrap();
     page.mouse(
         "Pressed",

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const TIMEOUT: Duration = Duration::from_secs(90);
 const NAMES: [&str; 4] = [
     "chromium",
     "chromium-browser",
@@ -26,12 +26,13 @@ const FLAGS: &str = "--headless --remote-debugging-pipe --window-size=1280,800 -
 /// `BT_CHROMIUM`, or else a browser on the `PATH`.
 pub fn find() -> Option<PathBuf> {
     let path = env::var_os("PATH").unwrap_or_default();
-    let mut candidates = env::split_paths(&path).flat_map(|folder| NAMES.map(|it| folder.join(it)));
+    let mut candidates =
+        env::split_paths(&path).flat_map(|folder| NAMES.map(|name| folder.join(name)));
     let chosen = env::var_os("BT_CHROMIUM").map(PathBuf::from);
-    chosen.or_else(|| candidates.find(|it| it.is_file()))
+    chosen.or_else(|| candidates.find(|candidate| candidate.is_file()))
 }
 
-/// The browser to test with. Only CI must have one.
+/// Returns the browser to test with. A missing browser is an error only in CI.
 pub fn wanted() -> Option<PathBuf> {
     let program = find();
     if program.is_none() {
@@ -59,7 +60,8 @@ impl Page {
     pub fn open(program: &Path, url: &str) -> Self {
         let profile = TempDir::new().unwrap();
         let is_root = profile.path().metadata().unwrap().uid() == 0;
-        // It wants the pipe on descriptors 3 and 4, where only a shell can put it without `unsafe`.
+        // Chromium wants the pipe on descriptors 3 and 4, where only a shell can put it without
+        // `unsafe`.
         let mut browser = Command::new("sh")
             .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >&2"#, "sh"])
             .arg(program)
@@ -108,7 +110,7 @@ impl Page {
         // If the browser has died, its log below tells more than this would.
         _ = write!(self.browser.stdin.as_ref().unwrap(), "{call}\0");
         loop {
-            let mut message = self.messages.recv_timeout(PATIENCE).unwrap_or_else(|_| {
+            let mut message = self.messages.recv_timeout(TIMEOUT).unwrap_or_else(|_| {
                 let log = fs::read_to_string(self.profile.path().join("log")).unwrap();
                 panic!("the browser did not answer {method}:\n{log}")
             });
@@ -144,7 +146,7 @@ impl Page {
         let start = Instant::now();
         while !is_so(self) {
             assert!(
-                start.elapsed() < PATIENCE,
+                start.elapsed() < TIMEOUT,
                 "expected {what}, but the page shows:\n{}\nand has thrown {:?}",
                 self.evaluate("document.body.innerText"),
                 self.exceptions,
@@ -172,9 +174,9 @@ impl Page {
     /// Gives an input or a list a value, as a user would.
     pub fn enter(&mut self, id: &str, value: &str) {
         self.evaluate(&format!(
-            "const it = document.getElementById('{id}');
-            it.value = {value};
-            for (const type of ['input', 'change']) it.dispatchEvent(new Event(type));"
+            "const input = document.getElementById('{id}');
+            input.value = {value};
+            for (const type of ['input', 'change']) input.dispatchEvent(new Event(type));"
         ));
     }
 
@@ -196,7 +198,7 @@ impl Page {
 impl Drop for Page {
     fn drop(&mut self) {
         let thrown = std::mem::take(&mut self.exceptions);
-        // It quits when its pipe closes, and takes its other processes with it.
+        // Chromium quits when its pipe closes, and takes its other processes with it.
         drop(self.browser.stdin.take());
         while self.messages.recv_timeout(Duration::from_secs(10)).is_ok() {}
         _ = self.browser.kill();

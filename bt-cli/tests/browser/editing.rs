@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::chromium::{self, Page};
 use crate::game::{Game, bt};
-use crate::hands::{ALT, Point, SHIFT};
+use crate::input::{ALT, Point, SHIFT};
 
 pub const SMALL: &str = "# Kept\r\ntree \"Small\"\r\nnode 1 root 0 0\r\nnode 2 sequence 0 110\r\n\
     node 3 wait -110 220 \"1\" # first\r\nnode 4 bb.set 110 220 \"<i>alert</i>\"\r\nlink 1 2\r\nlink 2 3\r\nlink 2 4\r\n";
@@ -41,19 +41,19 @@ impl Editor {
     /// Waits for the canvas to have these trees, with `~` before what is switched off.
     #[track_caller]
     pub fn shows(&mut self, outline: &str) {
-        let script = "const spell = (all) => all.map((it) => (it.node?.isOff ? '~' : '') + it.title + (it.below.length ? `(${spell(it.below)})` : '')).join(' ');
-            spell(canvas.pieces.filter((it) => !it.above))";
+        let script = "const spell = (all) => all.map((piece) => (piece.node?.isOff ? '~' : '') + piece.title + (piece.below.length ? `(${spell(piece.below)})` : '')).join(' ');
+            spell(canvas.pieces.filter((piece) => !piece.above))";
         self.page
             .wait_until(outline, |page| page.evaluate(script) == outline);
     }
 
-    /// A point of the sheet on the screen.
+    /// Converts a point of the drawing to a point on the screen.
     fn at(&mut self, x: i32, y: i32) -> Point {
         let script = format!(
             "const [{{ sight, scale }}, box] = [canvas.camera, tree.getBoundingClientRect()];
             [box.x + ({x} - sight.x) * scale, box.y + ({y} - sight.y) * scale]"
         );
-        // The camera may be on its way.
+        // The camera may still be moving.
         let mut last = json!(null);
         self.page.wait_until("the camera to rest", |page| {
             std::mem::replace(&mut last, page.evaluate(&script)) == last
@@ -94,7 +94,7 @@ impl Editor {
     }
 }
 
-/// Of the nodes of `SMALL`, and their pins.
+/// These are points on the nodes of `SMALL`, and on their pins.
 const ROOT: [i32; 2] = [40, 22];
 const SEQUENCE: [i32; 2] = [40, 132];
 const SEQUENCE_PIN: [i32; 2] = [94, 154];

@@ -7,12 +7,12 @@ mod editing;
 mod faults;
 mod files;
 mod game;
-mod hands;
+mod input;
 
 use chromium::Page;
 use game::Game;
 
-/// Counts its laps, in each of which it waits twice. Its first node fails on every tick.
+/// Returns a tree that counts its laps and waits twice in each. Its first node fails on every tick.
 fn tree(name: &str, first: &str, second: &str) -> String {
     format!(
         r#"tree "{name}"
@@ -36,7 +36,10 @@ link 4 7
 fn laps(page: &mut Page) -> f32 {
     let board = page.text("blackboard");
     let mut words = board.split_whitespace().skip_while(|&word| word != "laps");
-    words.nth(1).and_then(|it| it.parse().ok()).unwrap_or(0.0)
+    words
+        .nth(1)
+        .and_then(|word| word.parse().ok())
+        .unwrap_or(0.0)
 }
 
 #[test]

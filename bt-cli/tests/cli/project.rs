@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Game, Run, run, sequence};
+use crate::support::{CommandOutput, Game, run, sequence};
 
 const MANIFEST: &str = include_str!("manifest_v1.txt");
 
@@ -11,7 +11,7 @@ fn game(files: &[(&str, &str)]) -> Game {
     Game::with(&[&project, files].concat())
 }
 
-fn in_arena(arguments: &str) -> Run {
+fn in_arena(arguments: &str) -> CommandOutput {
     let arena = concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/arena");
     run(Game::with(&[]).command(arguments).current_dir(arena))
 }
@@ -151,7 +151,7 @@ fn a_stand_in_succeeds_unless_a_flag_or_the_scene_says_otherwise() {
     );
     let told = slow
         .lines()
-        .find(|it| it.contains("does arena.block"))
+        .find(|line| line.contains("does arena.block"))
         .unwrap();
     assert!(told.trim_start().starts_with("0.5"), "{told}");
     assert!(!story("--scene yard.toml --stand-in taunt=succeed").contains("fail"));

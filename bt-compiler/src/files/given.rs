@@ -25,7 +25,7 @@ impl Given<'_> {
         let (shown, path) = (excerpt(written), written.trim().replace('\\', "/"));
         let parts: Vec<_> = path
             .split('/')
-            .filter(|it| !["", "."].contains(it))
+            .filter(|part| !["", "."].contains(part))
             .collect();
         let is_plain =
             |part: &&str| !part.trim_matches(['.', ' ']).is_empty() && !part.contains(':');
@@ -62,7 +62,8 @@ impl Given<'_> {
         Err(format!("cannot read `{shown}`: {cause}"))
     }
 
-    /// The game is asked once for each name, and for none after the limit.
+    /// Asks the game for a file. It is asked once for each name, and not at all after the limit is
+    /// reached.
     fn ask(&mut self, name: &str) -> Result<(), (io::ErrorKind, String)> {
         let Some(reader) = self.reader.as_mut().filter(|_| self.bytes <= MAX_MOD_BYTES) else {
             return Ok(());

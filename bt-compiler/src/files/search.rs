@@ -15,11 +15,13 @@ pub struct Search {
 }
 
 impl Search {
-    /// For a file that no Rust source names, given by its canonical path. The search ends at the
-    /// root of its crate. Without one, any folder above may hold the assets.
+    /// Makes the search for a file that no Rust source names, given its canonical path. The search
+    /// ends at the root of the file's crate. Outside a crate, any folder above may hold the assets.
     #[must_use]
     pub fn around(file: &Path, assets: Option<PathBuf>) -> Self {
-        let crate_root = file.ancestors().find(|it| it.join("Cargo.toml").is_file());
+        let crate_root = file
+            .ancestors()
+            .find(|folder| folder.join("Cargo.toml").is_file());
         let root = crate_root.or(file.ancestors().last()).unwrap_or(file);
         Self {
             root: root.to_owned(),
@@ -36,7 +38,7 @@ pub fn crate_root() -> PathBuf {
     absolute(root.as_ref().map_or(Path::new("."), Path::new))
 }
 
-/// What a built game calls a file. It tells nothing of where the crate was built.
+/// Returns a file's name in a built game, which does not reveal where the crate was built.
 #[must_use]
 pub fn shipped_name(name: &str, root: &Path) -> String {
     let path = Path::new(name);
@@ -44,7 +46,7 @@ pub fn shipped_name(name: &str, root: &Path) -> String {
         return name.to_owned();
     }
     let path = absolute(path);
-    let above = root.ancestors().filter(|it| it.parent().is_some());
+    let above = root.ancestors().filter(|folder| folder.parent().is_some());
     let (up, rest) = (above.enumerate())
         .find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)))
         .unwrap_or((0, path.file_name().unwrap_or_default().as_ref()));
@@ -57,9 +59,10 @@ pub(super) fn callers(folder: &Path, path: &Path, found: &mut Vec<PathBuf>) {
     let names_it = |file: &Path| fs::read_to_string(file).is_ok_and(|text| text.contains(&*name));
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let within = entry.path();
-        if entry.file_type().is_ok_and(|it| it.is_dir()) {
+        if entry.file_type().is_ok_and(|file_type| file_type.is_dir()) {
             let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
-            let is_anothers = ["Cargo.toml", "CACHEDIR.TAG"].map(|it| within.join(it).exists());
+            let is_anothers =
+                ["Cargo.toml", "CACHEDIR.TAG"].map(|marker| within.join(marker).exists());
             if !is_hidden && !is_anothers.contains(&true) {
                 callers(&within, path, found);
             }

@@ -7,7 +7,8 @@ use crate::diagnostic::{Diagnostic, Lint, excerpt};
 use crate::model::{KeyUse, NodeId, Tree};
 use crate::source::Origin;
 
-/// Shorter names, such as `x` and `y`, are all one letter apart, and nobody types longer ones.
+/// Only names of these lengths are compared. Shorter ones, such as `x` and `y`, are all one letter
+/// apart, and nobody types longer ones.
 const COMPARED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=64;
 
 #[derive(Clone, Copy, Default)]
@@ -30,8 +31,10 @@ pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
     }
     let warn = |(key, usage): (usize, &Usage)| {
         let (reader, origin) = usage.first_read.filter(|_| !usage.stored)?;
-        let mut candidates = stems(name(key)).filter_map(|it| written.get(&it)).flatten();
-        let &meant = candidates.find(|&&other| is_slip(name(key), name(other)))?;
+        let mut candidates = stems(name(key))
+            .filter_map(|stem| written.get(&stem))
+            .flatten();
+        let &meant = candidates.find(|&&other| is_typo(name(key), name(other)))?;
         let (read, meant) = (excerpt(name(key)), excerpt(name(meant)));
         let message = format!("no node stores the key `{read}`, but one writes `{meant}`");
         let warning = Diagnostic {
@@ -73,8 +76,9 @@ fn stems(name: &str) -> impl Iterator<Item = String> {
     stems.into_iter().flatten()
 }
 
-/// Numbered keys, such as `post1` and `post2`, are meant to differ.
-fn is_slip(a: &str, b: &str) -> bool {
+/// Returns whether one name looks like a typo of the other. Numbered keys, such as `post1` and
+/// `post2`, are meant to differ.
+fn is_typo(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
     strsim::osa_distance(a, b) == 1 && letters(a) != letters(b)
 }

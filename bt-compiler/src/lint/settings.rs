@@ -1,4 +1,4 @@
-//! Finds settings that are valid, but that nobody can mean.
+//! Finds settings that are valid, but unlikely to be meant.
 
 use crate::catalog::{Sense, Setting};
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
@@ -8,9 +8,12 @@ use crate::syntax::Written;
 pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
     let node = &tree[id];
     let warn = |(setting, value): (&Setting, Value)| {
-        let given = node.written.iter().find(|it| it.name == setting.name)?;
+        let given = node
+            .written
+            .iter()
+            .find(|written| written.name == setting.name)?;
         let (message, help) = match value {
-            Value::Number(Operand::Known(number)) => senseless(setting, number),
+            Value::Number(Operand::Known(number)) => odd_number(setting, number),
             _ => named(node, given),
         }?;
         Some(Diagnostic {
@@ -22,7 +25,7 @@ pub fn odd_settings(tree: &Tree, id: NodeId) -> Vec<Diagnostic> {
     settings.filter_map(warn).collect()
 }
 
-fn senseless(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(String, String)> {
+fn odd_number(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(String, String)> {
     let (fault, help) = match sense {
         Sense::Amount if number < 0.0 => ("below 0", format!("did you mean `{}`?", -number)),
         Sense::Fraction if number > 1.0 && number <= 100.0 => {
@@ -37,14 +40,14 @@ fn senseless(Setting { name, sense, .. }: &Setting, number: f32) -> Option<(Stri
     Some((format!("this `{name}` of {number} is {fault}"), help))
 }
 
-/// A file's `object=Player` is the name of an object.
+/// Warns of a setting such as `object=Player` in a file, whose whole text becomes the value.
 fn named(node: &Node, given: &Spelled) -> Option<(String, String)> {
     let Written::Text { text, .. } = &given.value else {
         return None;
     };
     let (name, value) = text.split_once('=')?;
     let mut settings = node.kind.settings.iter();
-    let position = settings.position(|it| it.name.eq_ignore_ascii_case(name.trim()))?;
+    let position = settings.position(|setting| setting.name.eq_ignore_ascii_case(name.trim()))?;
     let (text, value) = (excerpt(text), excerpt(value.trim()));
     Some((
         format!("all of `{text}` is taken as the `{}`", given.name),

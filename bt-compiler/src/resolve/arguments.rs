@@ -32,7 +32,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// A call as it is written.
+    /// Reads the arguments of a call that is written in the tree.
     pub fn read(
         mut self,
         local: &Local,
@@ -40,7 +40,11 @@ impl<'a> Call<'a> {
         scope: Scope<'_>,
         report: &mut Report,
     ) -> Arguments {
-        let names: Vec<_> = local.parameters.iter().map(|it| it.name.as_str()).collect();
+        let names: Vec<_> = local
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name.as_str())
+            .collect();
         let given = matching::arguments(node, &names, report);
         let is_misnamed = given.iter().flatten().count() < node.arguments.len();
         let head = matching::head(node);
@@ -58,7 +62,7 @@ impl<'a> Call<'a> {
         (self.arguments, self.evaluated)
     }
 
-    /// The call of a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
+    /// Makes the arguments for a kind that is compiled on its own. `fixed` is as in `Top::Kind`.
     pub fn of_kind(
         mut self,
         local: &Local,
@@ -67,7 +71,10 @@ impl<'a> Call<'a> {
         report: &mut Report,
     ) -> Arguments {
         for (index, parameter) in local.parameters.iter().enumerate() {
-            let fixed = fixed.iter().find(|(at, _)| *at == index).map(|(_, it)| it);
+            let fixed = fixed
+                .iter()
+                .find(|(at, _)| *at == index)
+                .map(|(_, value)| value);
             let is_given = fixed.is_none() && parameter.sort != Sort::Other;
             let argument = match (fixed, &parameter.default) {
                 (Some(Some(literal)), _) => {
@@ -112,17 +119,17 @@ impl<'a> Call<'a> {
             Written::Text { text, .. } => parse(sort, text),
             Written::Rust(rust) => match (&rust.form, scope.passed(rust)) {
                 (Form::Literal(literal), _) => {
-                    fit(sort, literal).map(|it| it.unwrap_or(Literal::Other(rust.code)))
+                    fit(sort, literal).map(|fitted| fitted.unwrap_or(Literal::Other(rust.code)))
                 }
                 (_, Some(Argument::Literal(literal, _))) => {
-                    fit(sort, literal).map(|it| it.unwrap_or_else(|| literal.clone()))
+                    fit(sort, literal).map(|fitted| fitted.unwrap_or_else(|| literal.clone()))
                 }
                 (_, Some(passed)) => return Ok(passed.clone()),
                 (_, None) => return self.evaluate(parameter, given, Source::Rust, scope),
             },
         };
         let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
-        let literal = literal.and_then(|it| among(&parameter.words, it));
+        let literal = literal.and_then(|literal| among(&parameter.words, literal));
         let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
         Ok(Argument::Literal(literal, origin))
     }
@@ -166,7 +173,7 @@ fn key_in(value: &Written) -> Option<&str> {
     }
 }
 
-/// A text as the list of words spells it, if there is a list.
+/// Respells a text as it stands in `words`, unless that list is empty.
 fn among(words: &[String], literal: Literal) -> Result<Literal, String> {
     match &literal {
         Literal::Text(text) if !words.is_empty() => {
@@ -213,7 +220,7 @@ fn parse(sort: Sort, text: &str) -> Result<Literal, String> {
     Ok(fit(sort, &literal)?.unwrap_or(literal))
 }
 
-/// The literal as a value of this sort, or `None` if that is for rustc to judge.
+/// Converts a literal to a value of this sort, or returns `None` if rustc must judge it.
 #[expect(
     clippy::cast_precision_loss,
     reason = "an integer literal serves for a float"

@@ -7,7 +7,8 @@ use crate::limits::MAX_ARMS;
 use crate::model::{Constructor, Control, Operation};
 use crate::syntax::{self, Keyword, Node, Subject};
 
-/// `parent` is what the node is directly under.
+/// Resolves the head of an `@if`, a `@match`, a `@while` or a `@for`. `parent` is the node directly
+/// above.
 pub fn read(
     head: &syntax::Control,
     node: &Node,
@@ -17,7 +18,7 @@ pub fn read(
     let subject = head
         .subject
         .as_ref()
-        .map(|it| subject(it, head.keyword, scope));
+        .map(|written| subject(written, head.keyword, scope));
     let control = Control {
         test: scope.expression(&head.test, node.origin),
         subject: subject.transpose()?,
@@ -27,7 +28,7 @@ pub fn read(
     let error = |message: &str, help: &str| Err(Diagnostic::error(node.origin, message).help(help));
     Ok(match head.keyword {
         Keyword::If | Keyword::ElseIf => {
-            let skips_to_success = parent.and_then(|it| skips_to_success(it, head.keyword));
+            let skips_to_success = parent.and_then(|parent| skips_to_success(parent, head.keyword));
             if skips_to_success.is_none() && node.children.len() < 2 {
                 return error(
                     "this `@if` needs an `else`",
@@ -56,7 +57,8 @@ pub fn read(
     })
 }
 
-/// The answer that makes a parent go on as if a child were not there.
+/// Returns whether a skipped child must succeed, rather than fail, for its parent to go on as if
+/// the child were not there.
 fn skips_to_success(parent: &Operation, keyword: Keyword) -> Option<bool> {
     use Operation::{
         If, Invalid, RandomSelector, RandomSequence, ReactiveSelector, ReactiveSequence,
@@ -85,7 +87,7 @@ fn subject(
     let ty = subject.rust.ty.as_ref().or_else(declared);
     let (ty, what, example) = match keyword {
         Keyword::ForList => (
-            ty.and_then(|it| it.item.as_deref()),
+            ty.and_then(|list| list.item.as_deref()),
             "this list's items",
             "[Item]",
         ),

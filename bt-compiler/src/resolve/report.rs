@@ -13,14 +13,15 @@ pub struct Report {
     /// Where each file that is being expanded was named, outermost first.
     pub chain: Vec<Origin>,
     diagnostics: Vec<Diagnostic>,
-    /// A subtree is walked once for each use, but its mistakes are told once.
-    told: HashSet<(Origin, String)>,
+    /// These mistakes have been reported. A subtree is walked once for each use, but its mistakes
+    /// are reported once.
+    reported: HashSet<(Origin, String)>,
 }
 
 impl Report {
     pub fn add(&mut self, mut diagnostic: Diagnostic) {
         if self
-            .told
+            .reported
             .insert((diagnostic.origin, diagnostic.message.clone()))
         {
             diagnostic.chain.splice(..0, self.chain.iter().copied());
@@ -32,7 +33,7 @@ impl Report {
         self.add(Diagnostic::error(origin, message).help(help));
     }
 
-    /// The value, unless there is an error to add.
+    /// Returns a result's value, or records its error.
     pub fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
         result.map_err(|error| self.add(error)).ok()
     }

@@ -1,4 +1,4 @@
-//! What the Rust in a node can see, and what is asked of it.
+//! The names that the Rust in a node can see, and the rules that it must keep.
 
 use std::sync::Arc;
 
@@ -21,7 +21,8 @@ pub struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    /// That of a file, and of a parameter's default.
+    /// Returns the scope of a file or of a parameter's default, which sees no parameters or bound
+    /// names.
     pub fn outermost(self) -> Self {
         Self {
             call: None,
@@ -42,12 +43,14 @@ impl<'a> Scope<'a> {
         let Form::Name(name) = &rust.form else {
             return None;
         };
-        let (_, argument) = self.parameters().find(|(it, _)| it.name == *name)?;
+        let (_, argument) = self
+            .parameters()
+            .find(|(parameter, _)| parameter.name == *name)?;
         self.binding(name).is_none().then_some(argument)
     }
 
     fn binding(self, name: &str) -> Option<&'a Bound> {
-        self.bound.iter().rfind(|it| unraw(it) == name)
+        self.bound.iter().rfind(|bound| unraw(bound) == name)
     }
 
     /// What a node's name means, unless it could as well be a value that is in scope.
@@ -76,7 +79,9 @@ impl<'a> Scope<'a> {
             Place::Field(name) => return Some(&self.game.field(name)?.ty),
             Place::Name(name) => name,
         };
-        let parameter = self.parameters().find(|(it, _)| it.name == *name);
+        let parameter = self
+            .parameters()
+            .find(|(parameter, _)| parameter.name == *name);
         match (self.binding(name), parameter) {
             (Some(bound), _) => bound.ty.as_ref(),
             (None, Some((parameter, _))) => parameter.ty.as_ref(),
@@ -85,7 +90,7 @@ impl<'a> Scope<'a> {
                     .game
                     .tick_parameters
                     .iter()
-                    .find(|it| it.name == *name)?
+                    .find(|parameter| parameter.name == *name)?
                     .ty,
             ),
         }
@@ -96,28 +101,33 @@ impl<'a> Scope<'a> {
         let mentioned = self
             .parameters()
             .enumerate()
-            .filter(|(_, (it, _))| uses(&it.name));
-        let is_innermost = |it: &&Bound| {
-            self.binding(unraw(it))
-                .is_some_and(|last| std::ptr::eq(last, *it))
+            .filter(|(_, (parameter, _))| uses(&parameter.name));
+        let is_innermost = |bound: &&Bound| {
+            self.binding(unraw(bound))
+                .is_some_and(|last| std::ptr::eq(last, *bound))
         };
         let bound = self.bound.iter().filter(is_innermost);
         Expression {
             bound: bound
-                .filter(|it| reads(&rust.text, unraw(it)))
+                .filter(|bound| reads(&rust.text, unraw(bound)))
                 .cloned()
                 .collect(),
             rust: Arc::clone(rust),
             origin,
             local: self.call.map(|(local, _)| local),
             bindings: mentioned
-                .map(|(index, (_, it))| (index, it.clone()))
+                .map(|(index, (_, argument))| (index, argument.clone()))
                 .collect(),
-            needs_tick: self.game.tick_parameters.iter().any(|it| uses(&it.name)),
+            needs_tick: self
+                .game
+                .tick_parameters
+                .iter()
+                .any(|parameter| uses(&parameter.name)),
         }
     }
 
-    /// Only what is evaluated as a node starts, or for its effect, has somewhere to escape to.
+    /// Resolves an expression that must not use `?` or `return`. Those are allowed only in Rust
+    /// that is evaluated as a node starts, or for its effect.
     pub fn confined(self, rust: &Arc<Rust>, origin: Origin) -> Result<Expression, Diagnostic> {
         if !rust.escapes {
             return Ok(self.expression(rust, origin));
@@ -142,13 +152,14 @@ impl<'a> Scope<'a> {
         })
     }
 
-    /// A field that the struct does not declare may be a key, which only the whole tree shows.
+    /// Resolves a `watch` list. A field that the struct does not declare may be a key, which only
+    /// the whole tree shows.
     pub fn watch(self, list: &Rust, origin: Origin) -> Result<Watch, Diagnostic> {
         let error = |message: &str| Diagnostic::error(origin, message).help(WATCH_HELP);
         let watched = |(text, field): &(String, Option<String>)| {
             let field = field.clone().unwrap_or_default();
             let declared = self.game.field(field.trim_start_matches("r#"));
-            let ty = declared.map(|it| self.storable(&it.ty, origin));
+            let ty = declared.map(|field| self.storable(&field.ty, origin));
             Ok(Watched {
                 text: text.clone(),
                 field,
@@ -165,7 +176,7 @@ impl<'a> Scope<'a> {
         }
     }
 
-    /// The running state is not generic.
+    /// Checks that a type can be stored in the running state, which is not generic.
     fn storable(self, ty: &Type, origin: Origin) -> Result<Type, Diagnostic> {
         let mut names = self
             .game
@@ -186,7 +197,8 @@ fn unraw(bound: &Bound) -> &str {
     bound.name.text.trim_start_matches("r#")
 }
 
-/// Each use of a bound name is a clone, which a field or a method of that name should not cost.
+/// Returns whether Rust reads a bound name. Each read costs a clone, so a field or a method of that
+/// name does not count.
 fn reads(rust: &str, name: &str) -> bool {
     mentions(
         &rust.replace("..", " ").replace(&format!(".{name}"), "._"),

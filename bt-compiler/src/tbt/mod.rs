@@ -1,5 +1,7 @@
 //! The `.tbt` format: bytes become text, text becomes lines, and lines are linked into a tree.
 
+#[cfg(feature = "tools")]
+pub mod buffer;
 mod decode;
 mod keyword;
 mod lex;
@@ -7,8 +9,6 @@ mod lines;
 mod link;
 mod report;
 pub mod setting;
-#[cfg(feature = "tools")]
-pub mod sheet;
 mod write;
 
 use std::path::PathBuf;
@@ -25,7 +25,7 @@ pub use write::{Unwritable, write};
 /// The tree in a file.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
-    /// What its `tree` line calls it.
+    /// This is the name in the file's `tree` line.
     pub name: Option<String>,
     /// The root's one child. After an error it is what could be made out, with [`Head::Invalid`]
     /// for the rest. It never exceeds the [limits](crate::limits), so it is safe to recurse over.
@@ -63,7 +63,9 @@ pub fn read(
         }
         None => lines::parse(&sources[file].text, &mut report),
     };
-    let top = lines.as_ref().and_then(|it| link::link(it, &mut report));
+    let top = lines
+        .as_ref()
+        .and_then(|lines| link::link(lines, &mut report));
     let document = Document {
         name: lines.and_then(|lines| lines.name),
         top: top.unwrap_or_else(|| Node::bare(Head::Invalid, report.origin(0..0))),

@@ -23,14 +23,14 @@ use crate::tokens::{self, located_at};
 struct Parts {
     keyword: Keyword,
     value: Expr,
-    /// A plain condition has none.
+    /// A plain condition has no arms.
     arms: Vec<Arm>,
 }
 
 struct Arm {
     pattern: Pat,
     guard: Option<Expr>,
-    /// Where it ends, which is where rustc suggests one that is missing.
+    /// The arm ends here, which is where rustc suggests adding one that is missing.
     end: Span,
 }
 
@@ -57,7 +57,8 @@ impl Parser {
         is_keyword
             && (has_sigil
                 || ahead.fork().parse::<Expr>().is_err()
-                    && tokens::until_separator(&ahead).is_ok_and(|it| self.holds_nodes(it)))
+                    && tokens::until_separator(&ahead)
+                        .is_ok_and(|element| self.holds_nodes(element)))
     }
 
     fn holds_nodes(&self, tokens: TokenStream) -> bool {
@@ -158,8 +159,7 @@ impl Parser {
                 },
                 node,
             ));
-            let ends_in_braces =
-                matches!(closing, Some(TokenTree::Group(it)) if it.delimiter() == Delimiter::Brace);
+            let ends_in_braces = matches!(closing, Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace);
             if !ends_in_braces || tokens::at_separator(&list) {
                 self.comma(&list, "arms")?;
             }
@@ -167,7 +167,8 @@ impl Parser {
         Ok(arms)
     }
 
-    /// A block ends its arm, whatever the next pattern begins with.
+    /// Parses the node of a `@match` arm. A block ends its arm, whatever the next pattern begins
+    /// with.
     fn arm(&mut self, list: ParseStream<'_>) -> syn::Result<Node> {
         if !list.peek(Brace) {
             return self.node(list);
@@ -187,9 +188,10 @@ impl Parser {
     ) -> Control {
         let patterns: Vec<_> = arms
             .iter_mut()
-            .map(|it| self.pattern(&mut it.pattern))
+            .map(|arm| self.pattern(&mut arm.pattern))
             .collect();
-        let binds = patterns.iter().any(|it| !it.names.is_empty()) && keyword != Keyword::ForRange;
+        let binds = patterns.iter().any(|pattern| !pattern.names.is_empty())
+            && keyword != Keyword::ForRange;
         let (origin, span) = (
             self.fragments.origin(&value),
             located_at(tokens::ends(&value).0),
@@ -273,7 +275,7 @@ impl Parser {
     }
 }
 
-/// What comes before the braces. Half-typed Rust goes to rustc as it is.
+/// Parses what comes before the braces. Half-typed Rust goes to rustc as it is.
 fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
     let ahead = stream.fork();
     match Expr::parse_without_eager_brace(&ahead) {
@@ -294,7 +296,7 @@ fn head(stream: ParseStream<'_>) -> syn::Result<Expr> {
     }
 }
 
-/// Makes `let pattern = value && guard` the value alone, and gives the other two.
+/// Reduces `let pattern = value && guard` to the value, and returns the pattern and the guard.
 fn take_let(condition: &mut Expr) -> syn::Result<Option<Arm>> {
     let (mut first, mut rest) = (&*condition, Vec::new());
     while let Expr::Binary(
@@ -306,7 +308,10 @@ fn take_let(condition: &mut Expr) -> syn::Result<Option<Arm>> {
         rest.insert(0, &*both.right);
         first = &both.left;
     }
-    if let Some(late) = rest.iter().find(|it| matches!(it, Expr::Let(_))) {
+    if let Some(late) = rest
+        .iter()
+        .find(|condition| matches!(condition, Expr::Let(_)))
+    {
         let message =
             "only the first condition can be a `let`; put this one in an `@if` of its own";
         return Err(syn::Error::new_spanned(late, message));
@@ -332,18 +337,19 @@ fn without_type(value: Expr) -> (Expr, Option<Type>) {
     (kept.clone(), Some((*cast.ty).clone()))
 }
 
-/// Whether a value lies somewhere that it cannot be moved from, and what may have declared its type.
+/// Returns whether a value is in a place that it cannot be moved from, and the field or name that
+/// may declare its type.
 fn place(value: &Expr) -> (bool, Option<Place>) {
     match peeled(value) {
         Expr::Path(path) => (
             true,
             path.path
                 .get_ident()
-                .map(|it| Place::Name(it.unraw().to_string())),
+                .map(|name| Place::Name(name.unraw().to_string())),
         ),
         Expr::Field(_) => (
             true,
-            own_field(value).map(|it| Place::Field(it.unraw().to_string())),
+            own_field(value).map(|name| Place::Field(name.unraw().to_string())),
         ),
         Expr::Index(_) => (true, None),
         Expr::Reference(reference) => place(&reference.expr),
@@ -354,7 +360,8 @@ fn place(value: &Expr) -> (bool, Option<Place>) {
     }
 }
 
-/// A lone name that begins with a capital is taken for a constant or a variant.
+/// This visitor collects the names that a pattern binds. A lone name that begins with a capital is
+/// taken for a constant or a variant.
 struct Names(Vec<PatIdent>);
 
 impl VisitMut for Names {

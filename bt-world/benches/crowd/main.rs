@@ -49,9 +49,9 @@ impl Crowd {
     /// agent is a target too.
     fn new(size: usize, mutual: bool) -> Self {
         let width = (size as f32 * AREA_PER_AGENT).sqrt();
-        let mut dice = World::new(&Scene::sample()).unwrap();
-        let mut random = || dice.agent(ObjectId(0)).random();
-        let mut spot = || [random() - 0.5, 0.0, random() - 0.5].map(|it| it * width);
+        let mut rng_world = World::new(&Scene::sample()).unwrap();
+        let mut random = || rng_world.agent(ObjectId(0)).random();
+        let mut spot = || [random() - 0.5, 0.0, random() - 0.5].map(|fraction| fraction * width);
 
         let mut scene = Scene::new(width, width);
         for wall in 0..size / 20 {
@@ -178,7 +178,7 @@ impl Case {
         assert!(live.walkers == replayed.walkers, "the replay went astray");
     }
 
-    /// In all, in the trees, in the world's answers, and in its steps.
+    /// Returns the time spent in total, in the trees, in the world's answers, and in its steps.
     fn figures(&self) -> [f64; 4] {
         let [steps, ticks, trees] =
             [&self.steps, &self.ticks, &self.trees].map(Stopwatch::milliseconds_a_frame);
@@ -206,6 +206,10 @@ fn main() {
         println!("\n{title:<28}total    trees  world: answers  world: steps");
         print_row(&format!("{} agents", SIZES[0]), small, 3);
         print_row(&format!("{} agents", SIZES[1]), large, 3);
-        print_row("ratio", std::array::from_fn(|it| large[it] / small[it]), 1);
+        print_row(
+            "ratio",
+            std::array::from_fn(|column| large[column] / small[column]),
+            1,
+        );
     }
 }

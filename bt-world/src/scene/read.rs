@@ -8,7 +8,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
 use super::check::check_version;
-use super::error::Step;
+use super::error::PathSegment;
 use super::{Scene, SceneError, VERSION, wording};
 
 impl Scene {
@@ -66,8 +66,8 @@ impl FromStr for Scene {
             DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
         // Parsed again on an error, since a copy would double the memory that every scene needs.
         let located = |error: SceneError| {
-            let offset =
-                DeTable::parse(text).map_or(0, |it| offset_of(it.get_ref(), error.entry()));
+            let offset = DeTable::parse(text)
+                .map_or(0, |document| offset_of(document.get_ref(), error.entry()));
             error.at_offset(text, offset)
         };
         let version = read_version(document.get_ref());
@@ -79,7 +79,8 @@ impl FromStr for Scene {
             scene.__stand_ins = stand_ins.map_or(Ok(Vec::new()), Vec::deserialize)?;
             Ok(scene)
         });
-        // First, since a later version's other keys would only give confusing errors.
+        // The version is checked first, since a later version's other keys would only give
+        // confusing errors.
         version.map_err(located)?;
         let scene = scene.map_err(|error| wording::of_content(&error, text))?;
         scene.check().map_err(located)?;
@@ -93,18 +94,18 @@ fn read_version(document: &DeTable<'_>) -> Result<(), SceneError> {
         .and_then(|value| value.get_ref().as_integer())
         .and_then(|integer| i64::from_str_radix(integer.as_str(), integer.radix()).ok());
     let missing = || SceneError::new(format!("a scene must begin with `version = {VERSION}`"));
-    check_version(version.ok_or_else(|| missing().under(Step::Key("version")))?)
+    check_version(version.ok_or_else(|| missing().under(PathSegment::Key("version")))?)
 }
 
 /// Where the entry stands in the text, or else the nearest thing around it.
-fn offset_of(document: &DeTable<'_>, entry: &[Step]) -> usize {
+fn offset_of(document: &DeTable<'_>, entry: &[PathSegment]) -> usize {
     let mut found: Option<&Spanned<DeValue<'_>>> = None;
-    for step in entry {
-        let inner = match (found, *step) {
-            (None, Step::Key(key)) => document.get(key),
-            (Some(outer), Step::Key(key)) => outer.get_ref().get(key),
-            (Some(outer), Step::Index(index)) => outer.get_ref().get(index),
-            (None, Step::Index(_)) => None,
+    for segment in entry {
+        let inner = match (found, *segment) {
+            (None, PathSegment::Key(key)) => document.get(key),
+            (Some(outer), PathSegment::Key(key)) => outer.get_ref().get(key),
+            (Some(outer), PathSegment::Index(index)) => outer.get_ref().get(index),
+            (None, PathSegment::Index(_)) => None,
         };
         if inner.is_none() {
             break;

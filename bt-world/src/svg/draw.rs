@@ -21,7 +21,7 @@ const COLORS: [&str; 6] = [
     "#1f6feb", "#c2410c", "#15803d", "#9333ea", "#be185d", "#0e7490",
 ];
 
-/// Scoped to one class, since the style of an SVG that stands in a page applies to the whole page.
+/// The style is scoped to one class, since the style of an inline SVG applies to the whole page.
 const STYLE: &str = "
 .bt-world text { font: 12px system-ui, sans-serif; text-anchor: middle; fill: currentColor;
   stroke: #f4f1ea; stroke-width: 3px; stroke-linejoin: round; paint-order: stroke }
@@ -73,8 +73,8 @@ impl<'a> Picture<'a> {
         for obstacle in &self.recording.scene.obstacles {
             let is_low = obstacle.position[1] + obstacle.size[1] < EYE_HEIGHT;
             let class = if is_low { "cover" } else { "wall" };
-            let [x, _, z] = obstacle.position.map(|it| self.pixels(it));
-            let [width, _, depth] = obstacle.size.map(|it| self.pixels(it));
+            let [x, _, z] = obstacle.position.map(|coordinate| self.pixels(coordinate));
+            let [width, _, depth] = obstacle.size.map(|length| self.pixels(length));
             let (left, top, turn) = (-width / 2.0, -depth / 2.0, -obstacle.facing);
             writeln!(
                 f,
@@ -95,9 +95,9 @@ impl<'a> Picture<'a> {
     }
 
     fn noise(&self, f: &mut Formatter<'_>, made: f64, noise: &Noise) -> fmt::Result {
-        let [x, _, z] = noise.position.map(|it| self.pixels(it));
+        let [x, _, z] = noise.position.map(|coordinate| self.pixels(coordinate));
         let radius = self.pixels(noise.radius);
-        // A noise from before the recording began is already on its way out.
+        // A noise from before the recording began has already spread part of the way.
         let spread = (-made / RIPPLE).max(0.0);
         if spread >= 1.0 {
             return Ok(());
@@ -131,7 +131,7 @@ impl<'a> Picture<'a> {
         Ok(())
     }
 
-    /// Draws `content`, whose ahead is down the page, turned as the actor is.
+    /// Draws `content`, which faces down the page, turned as the actor is.
     fn turning(
         &self,
         f: &mut Formatter<'_>,
@@ -214,7 +214,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The objects that are drawn as themselves, props first, each with its color.
-    fn cast(&self) -> Vec<(&Actor, &'static str)> {
+    fn drawn_actors(&self) -> Vec<(&Actor, &'static str)> {
         let actors = self.recording.actors.values();
         let (active, props): (Vec<_>, Vec<_>) = actors.partition(|actor| actor.is_active());
         let props = props.into_iter().filter(|prop| prop.children.is_empty());
@@ -224,7 +224,7 @@ impl<'a> Picture<'a> {
 }
 
 impl Actor {
-    /// Whether it ever does anything, unlike a prop.
+    /// Returns whether the actor ever does anything, unlike a prop.
     fn is_active(&self) -> bool {
         let is_still = !self.walks && self.place.is_constant() && self.heading.is_constant();
         !(is_still && self.activity.spans().is_empty() && self.view.spans().is_empty())
@@ -255,16 +255,19 @@ impl Display for Picture<'_> {
             page_width / 2.0,
             MARGIN + depth / 2.0
         )?;
-        let cast = self.cast();
+        let actors = self.drawn_actors();
         for parent in self
             .recording
             .actors
             .values()
-            .filter(|it| !it.children.is_empty())
+            .filter(|actor| !actor.children.is_empty())
         {
             self.route(f, parent)?;
         }
-        for (actor, color) in cast.iter().filter(|(it, _)| !it.view.spans().is_empty()) {
+        for (actor, color) in actors
+            .iter()
+            .filter(|(actor, _)| !actor.view.spans().is_empty())
+        {
             self.following(f, actor, color, |f| {
                 self.turning(f, actor, |f| self.cones(f, actor))
             })?;
@@ -274,7 +277,7 @@ impl Display for Picture<'_> {
             self.noise(f, *made, noise)?;
         }
         writeln!(f, "</g>")?;
-        for (actor, color) in cast {
+        for (actor, color) in actors {
             self.following(f, actor, color, |f| self.body(f, actor))?;
         }
         writeln!(f, "</g>")?;

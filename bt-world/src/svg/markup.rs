@@ -10,7 +10,7 @@ const HOLD: f64 = 1.5;
 
 /// The loop that every animation in a picture shares.
 pub(super) struct Timeline {
-    /// `None` for a still.
+    /// The period is `None` for a still picture.
     period: Option<f64>,
 }
 
@@ -62,7 +62,11 @@ impl Timeline {
         scale: f64,
         content: impl Fn(&mut Formatter<'_>) -> fmt::Result,
     ) -> fmt::Result {
-        let arguments = |value: [f64; N]| value.map(|it| format!("{:.1}", it * scale)).join(" ");
+        let arguments = |value: [f64; N]| {
+            value
+                .map(|number| format!("{:.1}", number * scale))
+                .join(" ")
+        };
         let keys: Vec<_> = (curve.keys().iter())
             .map(|&(time, value)| (time, arguments(value)))
             .collect();

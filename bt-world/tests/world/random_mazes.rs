@@ -1,4 +1,4 @@
-//! Holds the navigation mesh to a slow and obvious path finder, on heaps of overlapping boxes.
+//! Compares the navigation mesh with a slow and obvious path finder, on heaps of overlapping boxes.
 
 use bt_core::host::{Body, Navigate, Progress, Random};
 use bt_world::{ObjectSpec, Obstacle, Scene, World};
@@ -6,7 +6,7 @@ use glam::{DVec2, Vec2};
 
 use crate::{length, walk, yard};
 
-/// More can be asked for with `BT_MAZES=5000`.
+/// Returns the numbers of the mazes to test. `BT_MAZES=5000` asks for more.
 fn mazes() -> std::ops::Range<u32> {
     0..std::env::var("BT_MAZES").map_or(90, |count| count.parse().unwrap())
 }
@@ -48,14 +48,14 @@ fn ground([x, _, z]: [f32; 3]) -> DVec2 {
 
 fn is_in_the_open(obstacles: &[Obstacle], point: [f32; 3], margin: f64) -> bool {
     let (at, beside) = (ground(point), ground(point) + 1e-9);
-    !(obstacles.iter()).any(|it| Footprint::new(it, margin).blocks(at, beside))
+    !(obstacles.iter()).any(|obstacle| Footprint::new(obstacle, margin).blocks(at, beside))
 }
 
 /// Dijkstra's algorithm over every corner.
 fn shortest(obstacles: &[Obstacle], margin: f64, from: DVec2, to: DVec2) -> Option<f64> {
     let footprints: Vec<_> = obstacles
         .iter()
-        .map(|it| Footprint::new(it, margin))
+        .map(|obstacle| Footprint::new(obstacle, margin))
         .collect();
     let corners = footprints.iter().flat_map(Footprint::corners);
     let mut open: Vec<_> = (corners.filter(|corner| corner.abs().max_element() <= HALF_GROUND))
@@ -71,7 +71,11 @@ fn shortest(obstacles: &[Obstacle], margin: f64, from: DVec2, to: DVec2) -> Opti
         }
         for (next, best) in &mut open {
             let through_here = walked + here.distance(*next);
-            if through_here < *best && !footprints.iter().any(|it| it.blocks(here, *next)) {
+            if through_here < *best
+                && !footprints
+                    .iter()
+                    .any(|footprint| footprint.blocks(here, *next))
+            {
                 *best = through_here;
             }
         }
@@ -98,8 +102,9 @@ fn maze(number: u32, mut between: impl FnMut(f32, f32) -> f32) -> Vec<Obstacle> 
 
 #[test]
 fn paths_are_clear_and_shortest() {
-    let (mut dice, thrower) = yard(&[], [0.0; 3]);
-    let mut between = |low: f32, high: f32| low + (high - low) * dice.agent(thrower).random();
+    let (mut rng_world, rng_agent) = yard(&[], [0.0; 3]);
+    let mut between =
+        |low: f32, high: f32| low + (high - low) * rng_world.agent(rng_agent).random();
     let (mut arrivals, mut failures, mut detours) = (0, 0, 0);
     for number in mazes() {
         let obstacles = maze(number, &mut between);
@@ -157,8 +162,9 @@ fn paths_are_clear_and_shortest() {
 
 #[test]
 fn paths_are_found_at_the_far_corner_of_the_largest_ground() {
-    let (mut dice, thrower) = yard(&[], [0.0; 3]);
-    let mut between = |low: f32, high: f32| low + (high - low) * dice.agent(thrower).random();
+    let (mut rng_world, rng_agent) = yard(&[], [0.0; 3]);
+    let mut between =
+        |low: f32, high: f32| low + (high - low) * rng_world.agent(rng_agent).random();
     let center = [980.0, 0.0, -980.0];
     for number in mazes() {
         let mut scene = Scene::new(2000.0, 2000.0).with_seed(number.into());

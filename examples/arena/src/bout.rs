@@ -35,14 +35,14 @@ impl<A: Brain, B: Brain> Bout<A, B> {
 
     /// Plays a frame and tells what happened in it, unless the bout is over.
     pub fn step(&mut self) -> Option<Vec<String>> {
-        if self.frame == FRAMES || self.health.iter().any(|&it| it <= 0.0) {
+        if self.frame == FRAMES || self.health.iter().any(|&health| health <= 0.0) {
             return None;
         }
         self.frame += 1;
         let fighters: [&mut dyn Brain; 2] = [&mut self.champion, &mut self.challenger];
         let mut turns = fighters.map(|fighter| {
             let mut corner = Corner::default();
-            corner.dice.seed(self.frame.into());
+            corner.rng.seed(self.frame.into());
             fighter.tick(&mut corner, FRAME);
             (fighter, corner)
         });

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use bt_core::__private::Listener as OnEvent;
 use bt_core::{ObjectId, Status, Trace, Tree};
 
-use super::roster::Key;
+use super::registry::Key;
 use super::server::{Extension, Server};
 use super::shared::Shared;
 use crate::watch::listener::{Action, Listener, Subject};
@@ -174,9 +174,9 @@ impl LiveView {
     /// Lists the agent, and tells whether it is the one that is traced.
     #[inline]
     fn is_traced(&self, key: Key, agent: &impl Display, tree: &dyn Tree) -> bool {
-        if self.shared.roll.is_first_call(key) {
+        if self.shared.seen.is_first_call(key) {
             self.shared
-                .sign_in(key, agent, tree.tree_name(), tree.nodes());
+                .register(key, agent, tree.tree_name(), tree.nodes());
         }
         self.shared.is_traced(key)
     }

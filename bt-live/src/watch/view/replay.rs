@@ -8,14 +8,14 @@ use std::sync::{Arc, Mutex};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::frame::{Frame, Framed, Summary, Tree};
+use super::frame::{Frame, FrameWithTree, Summary, Tree};
 use super::http::{Call, Reply};
 use super::recorder::{FORMAT, VERSION};
 use super::routes::add_frames;
 use crate::sync::lock;
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
-/// A recorder writes about 1,000 at most.
+/// A chapter with more frames than this is refused. A recorder writes about 1,000 at most.
 const MAX_FRAMES_IN_CHAPTER: usize = 10_000;
 
 #[derive(Deserialize)]
@@ -29,9 +29,9 @@ enum Line {
 
 #[derive(Default)]
 struct Chapter {
-    frames: Vec<Framed>,
+    frames: Vec<FrameWithTree>,
     summary: Option<Summary>,
-    /// Where the next begins.
+    /// The next chapter begins here.
     next: Option<Place>,
     is_cut: bool,
 }
@@ -39,14 +39,21 @@ struct Chapter {
 /// A byte's offset, and the number of its line.
 type Place = (u64, usize);
 
+/// A span says where a chapter is in the file, and the times of its first and last frames.
+struct ChapterSpan {
+    place: Place,
+    start: f64,
+    end: f64,
+}
+
 /// An open recording.
 pub struct Replay {
     /// Whether the file ends in the middle of a line.
     pub is_cut: bool,
     file: Mutex<BufReader<File>>,
-    /// Each with the times of its first and last frames.
-    chapters: Vec<(Place, [f64; 2])>,
-    /// The index of the first chapter that is shown, and what is.
+    /// These are the chapters of the recording, in order.
+    chapters: Vec<ChapterSpan>,
+    /// This holds the index of the first chapter that is shown, and the content of those that are.
     shown: Mutex<(usize, Chapter)>,
 }
 
@@ -55,7 +62,7 @@ impl Replay {
     ///
     /// If the file is no recording, or is damaged anywhere but in its last line.
     pub fn open(path: &Path) -> Result<Self, String> {
-        let mut file = BufReader::new(File::open(path).map_err(|it| it.to_string())?);
+        let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
         let first = read_line(&mut file).unwrap_or_default();
         let head: Json = serde_json::from_slice(&first).unwrap_or_default();
         if head["format"] != FORMAT {
@@ -71,7 +78,11 @@ impl Replay {
         while let Some(place) = next {
             let chapter = read_chapter(&mut file, place)?;
             let ends = chapter.frames.first().zip(chapter.frames.last());
-            chapters.extend(ends.map(|(first, last)| (place, [first.1.time, last.1.time])));
+            chapters.extend(ends.map(|(first, last)| ChapterSpan {
+                place,
+                start: first.frame.time,
+                end: last.frame.time,
+            }));
             (next, is_cut) = (chapter.next, chapter.is_cut);
         }
         if chapters.is_empty() {
@@ -93,7 +104,7 @@ impl Replay {
 
     fn show(&self, part: usize) -> Result<(), String> {
         let mut both = Chapter::default();
-        for &(place, _) in self.chapters.iter().skip(part).take(2) {
+        for &ChapterSpan { place, .. } in self.chapters.iter().skip(part).take(2) {
             let chapter = read_chapter(&mut lock(&self.file), place)?;
             both.frames.extend(chapter.frames);
             both.summary = chapter.summary.or(both.summary);
@@ -102,42 +113,48 @@ impl Replay {
         Ok(())
     }
 
-    /// A part stands where the page has an agent.
+    /// Describes a part of the recording, which the page lists in place of an agent.
     fn part(&self, part: usize, tree: &str) -> Json {
         let last = (part + 1).min(self.chapters.len() - 1);
-        let (start, end) = (self.chapters[part].1[0], self.chapters[last].1[1]);
+        let (start, end) = (self.chapters[part].start, self.chapters[last].end);
         json!({ "key": part.to_string(), "name": format!("{start:.0} to {end:.0} s"), "tree": tree })
     }
 
-    /// Answers in place of a game.
+    /// Answers the page's requests, as a running game would.
     pub fn answer(&self, call: &Call) -> Option<Reply> {
         if call.route() == ("POST", "/private/pick") {
             let part = call
                 .parameter("agent")
                 .parse()
                 .ok()
-                .filter(|&it| it < self.parts())?;
+                .filter(|&part| part < self.parts())?;
             return Some(
                 self.show(part)
-                    .map_or_else(|it| Reply::refusal(500, &it), |()| Reply::data(&true)),
+                    .map_or_else(|error| Reply::refusal(500, &error), |()| Reply::data(&true)),
             );
         }
         let (part, shown) = &*lock(&self.shown);
-        let (tree, last) = shown.frames.last()?;
+        let FrameWithTree { tree, frame: last } = shown.frames.last()?;
         let data = match call.route() {
             ("GET", "/private/news") => {
                 let agent = self.part(*part, &tree.name);
                 let mut news =
                     json!({ "game": 0, "now": last.time, "agent": agent, "isReplay": true });
-                let is_known = call.parameter("from").parse::<u64>().is_ok_and(|it| it > 0);
+                let is_known = call
+                    .parameter("from")
+                    .parse::<u64>()
+                    .is_ok_and(|serial| serial > 0);
                 add_frames(&mut news, if is_known { &[] } else { &shown.frames }, 0);
                 news
             }
             ("GET", "/private/agents") => {
                 let search = call.parameter("search");
                 let parts = (0..self.parts()).map(|part| self.part(part, &tree.name));
-                let is_found =
-                    |it: &Json| it["name"].as_str().is_some_and(|it| it.contains(&*search));
+                let is_found = |part: &Json| {
+                    part["name"]
+                        .as_str()
+                        .is_some_and(|name| name.contains(&*search))
+                };
                 let parts: Vec<_> = parts.filter(is_found).collect();
                 json!({
                     "total": self.parts(),
@@ -167,7 +184,7 @@ fn read_line(file: &mut BufReader<File>) -> Result<Vec<u8>, String> {
 
 fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Result<Chapter, String> {
     file.seek(SeekFrom::Start(offset))
-        .map_err(|it| it.to_string())?;
+        .map_err(|error| error.to_string())?;
     let (mut chapter, mut tree, mut fields) = (Chapter::default(), None, Map::new());
     for number in first.. {
         let damaged = |why: &dyn std::fmt::Display| format!("line {number} is damaged: {why}");
@@ -189,22 +206,27 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
             Some(Line::Chapter(_)) | None => {}
             Some(Line::Summary(summary)) => chapter.summary = Some(summary),
             Some(Line::Tree(new)) => {
-                let mut parents = new.nodes.iter().map(|it| it.parent).enumerate();
-                if !parents.all(|(index, parent)| parent.map_or(index == 0, |it| it < index)) {
+                let mut parents = new.nodes.iter().map(|node| node.parent).enumerate();
+                if !parents
+                    .all(|(index, parent)| parent.map_or(index == 0, |parent| parent < index))
+                {
                     return Err(damaged(&"a node comes before its parent"));
                 }
                 tree = Some(Arc::new(new));
             }
             Some(Line::Frame(mut changed)) => {
                 fields.append(&mut changed);
-                let mut frame = Frame::deserialize(&fields).map_err(|it| damaged(&it))?;
-                let tree = tree.clone().filter(|it| it.version == frame.version);
+                let mut frame = Frame::deserialize(&fields).map_err(|error| damaged(&error))?;
+                let tree = tree.clone().filter(|tree| tree.version == frame.version);
                 let tree = tree.ok_or_else(|| damaged(&"its tree is missing"))?;
                 if chapter.frames.len() == MAX_FRAMES_IN_CHAPTER {
                     return Err(damaged(&"its chapter has over 10,000 frames"));
                 }
                 frame.serial = number as u64;
-                chapter.frames.push((tree, Arc::new(frame)));
+                chapter.frames.push(FrameWithTree {
+                    tree,
+                    frame: Arc::new(frame),
+                });
             }
         }
         offset += text.len() as u64;

@@ -1,4 +1,4 @@
-//! What a file's lines draw.
+//! The nodes, links and notes that a file's lines describe.
 
 use std::collections::{HashMap, HashSet};
 
@@ -24,7 +24,7 @@ pub enum Item {
     Note(usize),
 }
 
-/// A node. Lines are counted from 0 here.
+/// A card is a node as it is drawn. Its line is counted from 0.
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "they are the parts of its line")]
 pub struct Card {
@@ -59,15 +59,16 @@ pub struct Note {
 /// Nodes, links and notes, in the order of their lines. They need not make a tree.
 #[derive(Clone, Debug, Default)]
 pub struct Drawing {
-    /// What its `tree` line says.
+    /// This is the name in the file's `tree` line.
     pub name: Option<String>,
     /// The nodes that could be read.
     pub cards: Vec<Card>,
-    /// The links that could be.
+    /// These are the links that could be read.
     pub links: Vec<Link>,
     /// The notes.
     pub notes: Vec<Note>,
-    /// Whether a line could not be read, or two nodes have one id. An edit would be a guess then.
+    /// This is set if a line could not be read, or two nodes have one id. An edit would then be a
+    /// guess.
     pub is_broken: bool,
     cards_by_id: HashMap<Id, usize>,
     links_by_child: HashMap<Id, usize>,
@@ -82,7 +83,7 @@ impl Card {
 
 impl Drawing {
     pub(super) fn of(lines: &[Line]) -> Self {
-        let text: String = lines.iter().flat_map(|it| [&*it.text, "\n"]).collect();
+        let text: String = lines.iter().flat_map(|line| [&*line.text, "\n"]).collect();
         let mut sources = Sources::default();
         let file = sources.add("".into(), String::new(), text);
         let (source, mut drawing) = (&sources[file], Self::default());
@@ -112,16 +113,22 @@ impl Drawing {
                 line,
             });
         }
-        let link = |it: &LinkLine, is_off| {
+        let link = |written: &LinkLine, is_off| {
             Some(Link {
-                parent: it.parent.value,
-                child: it.child.as_ref()?.value,
+                parent: written.parent.value,
+                child: written.child.as_ref()?.value,
                 is_off,
-                line: source.line(it.span.start) - 1,
+                line: source.line(written.span.start) - 1,
             })
         };
-        let on = parsed.links.iter().filter_map(|it| link(it, false));
-        let off = parsed.off_links.iter().filter_map(|it| link(it, true));
+        let on = parsed
+            .links
+            .iter()
+            .filter_map(|written| link(written, false));
+        let off = parsed
+            .off_links
+            .iter()
+            .filter_map(|written| link(written, true));
         drawing.links = on.chain(off).collect();
         drawing.notes = lines.iter().enumerate().filter_map(note).collect();
         drawing.name = parsed.name;
@@ -129,7 +136,8 @@ impl Drawing {
         drawing
     }
 
-    /// A node that is linked twice counts as the child of the first that runs it.
+    /// Indexes the links by parent and by child. A node that is linked twice counts as the child of
+    /// the first parent that runs it.
     fn index_links(&mut self) {
         let mut children: HashMap<_, Vec<_>> = HashMap::new();
         for (index, link) in self.links.iter().enumerate() {
@@ -146,7 +154,7 @@ impl Drawing {
         for (parent, mut children) in children {
             children.sort_by(|a, b| (a.0 + 0.0).total_cmp(&(b.0 + 0.0)));
             self.children
-                .insert(parent, children.into_iter().map(|it| it.1).collect());
+                .insert(parent, children.into_iter().map(|(_, id)| id).collect());
         }
     }
 
@@ -183,8 +191,8 @@ impl Drawing {
     }
 }
 
-fn note((line, it): (usize, &Line)) -> Option<Note> {
-    let tokens = Lexer::new(it.text.strip_prefix(NOTE)?, 0).take(4);
+fn note((line, content): (usize, &Line)) -> Option<Note> {
+    let tokens = Lexer::new(content.text.strip_prefix(NOTE)?, 0).take(4);
     match &tokens.collect::<Result<Vec<_>, _>>().ok()?[..] {
         [x, y, text] if text.quoted => Some(Note {
             x: setting::number(x.verbatim).ok()?,

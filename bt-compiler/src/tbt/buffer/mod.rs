@@ -1,20 +1,20 @@
-//! A file as an editor holds it. Every byte that an edit does not concern stays as it was.
+//! A file as an editor holds it. An edit changes only the bytes that it concerns.
 
 mod branches;
 mod draft;
 mod drawing;
 mod edit;
+mod format;
 mod history;
-mod plain;
 mod text;
 mod tidy;
 
 pub use drawing::{Card, Drawing, Id, Item, Link, Note};
 pub use edit::{Edit, Pin};
-pub use history::Sheet;
-pub use plain::{Difference, Locate, Plain};
+pub use format::{Difference, Formatted, Locate};
+pub use history::EditBuffer;
 
-/// What a new file holds: the engine's example.
+/// Returns the text of a new file, which is the engine's example.
 #[must_use]
 pub fn example(name: &str) -> String {
     format!(
@@ -39,7 +39,7 @@ link 6 8
     )
 }
 
-/// What a new subtree's file holds.
+/// Returns the text of a new subtree's file.
 #[must_use]
 pub fn stub(name: &str) -> String {
     let name = super::quoted(name);

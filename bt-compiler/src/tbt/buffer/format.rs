@@ -1,4 +1,5 @@
-//! The engine's spelling of a file, and where the engine would read the file as it is otherwise.
+//! Formats a file as the engine would write it, and lists where the engine would read the original
+//! differently.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -19,34 +20,34 @@ pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
 
 /// A file as the engine would write it.
 #[derive(Debug)]
-pub struct Plain {
-    /// Its text. It means the same, and its nodes are where they were.
+pub struct Formatted {
+    /// The formatted text means the same as the original, and its nodes keep their positions.
     pub text: String,
-    /// What the engine makes of the file as it is.
+    /// The engine would read the original differently in these places.
     pub differences: Vec<Difference>,
 }
 
-/// Something that the engine reads otherwise.
+/// A difference is a part of a file that the engine reads differently from bt.
 #[derive(Debug)]
 pub struct Difference {
-    /// Its line, counted from 0.
+    /// The difference is on this line, counted from 0.
     pub line: usize,
-    /// Its bytes in that line.
+    /// The difference covers these bytes of the line.
     pub span: Range<usize>,
-    /// What the engine does.
+    /// The message says what the engine does.
     pub message: String,
-    /// Whether the plain text is free of it.
-    pub is_mended: bool,
+    /// This is set if formatting removes the difference.
+    pub is_fixable: bool,
 }
 
-pub fn respell(
+pub fn format_file(
     encoding: Encoding,
     lines: &[Line],
     drawing: &Drawing,
     palette: &Palette,
     locate: Locate<'_>,
-) -> Plain {
-    let mut engine = Speller {
+) -> Formatted {
+    let mut engine = Formatter {
         lines,
         drawing,
         palette,
@@ -55,17 +56,17 @@ pub fn respell(
         differences: Vec::new(),
     };
     engine.encoding(encoding);
-    engine.ties();
+    engine.check_ties();
     let mut spelled: HashMap<_, _> = drawing
         .cards
         .iter()
-        .map(|it| (it.line, (1, engine.node(it))))
+        .map(|card| (card.line, (1, engine.node(card))))
         .collect();
     spelled.extend(
         drawing
             .links
             .iter()
-            .map(|it| (it.line, (2, engine.link(it)))),
+            .map(|link| (link.line, (2, engine.link(link)))),
     );
     let name = name_line(lines, drawing).zip(drawing.name.as_deref());
     spelled.extend(name.map(|(line, name)| (line, (0, format!("tree {}", quoted(name))))));
@@ -86,29 +87,29 @@ pub fn respell(
     }
     engine
         .differences
-        .sort_by_key(|it| (it.line, it.span.start));
-    Plain {
+        .sort_by_key(|difference| (difference.line, difference.span.start));
+    Formatted {
         text: parts.concat() + &comments,
         differences: engine.differences,
     }
 }
 
-/// Ids for the nodes whose own are no positive `i32`.
+/// Returns new ids for the nodes whose own are not a positive `i32`.
 fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
     let is_linked = |id| {
         drawing
             .links
             .iter()
-            .any(|it| it.parent == id || it.child == id)
+            .any(|link| link.parent == id || link.child == id)
     };
     let free = (1..).filter(|&id| drawing.card(id).is_none() && !is_linked(id));
-    let ids = drawing.cards.iter().map(|it| it.id);
+    let ids = drawing.cards.iter().map(|card| card.id);
     ids.filter(|id| !(1..=i32::MAX.into()).contains(id))
         .zip(free)
         .collect()
 }
 
-struct Speller<'a, 'b> {
+struct Formatter<'a, 'b> {
     lines: &'a [Line],
     drawing: &'a Drawing,
     palette: &'a Palette,
@@ -117,38 +118,38 @@ struct Speller<'a, 'b> {
     differences: Vec<Difference>,
 }
 
-impl Speller<'_, '_> {
-    fn mend(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+impl Formatter<'_, '_> {
+    fn report_fixable(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
         self.differences.push(Difference {
             line,
             span: span.clone(),
             message: message.into(),
-            is_mended: true,
+            is_fixable: true,
         });
     }
 
-    fn leave(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
-        self.mend(line, span, message);
+    fn report_unfixable(&mut self, line: usize, span: &Range<usize>, message: impl Into<String>) {
+        self.report_fixable(line, span, message);
         self.differences
             .last_mut()
             .into_iter()
-            .for_each(|it| it.is_mended = false);
+            .for_each(|difference| difference.is_fixable = false);
     }
 
     fn encoding(&mut self, encoding: Encoding) {
         let (cards, links) = (&self.drawing.cards, &self.drawing.links);
         let first_matters =
-            cards.iter().any(|it| it.line == 0) || links.iter().any(|it| it.line == 0);
+            cards.iter().any(|card| card.line == 0) || links.iter().any(|link| link.line == 0);
         match encoding {
             Encoding::Utf16 { .. } => {
-                self.mend(
+                self.report_fixable(
                     0,
                     &(0..0),
                     "from an asset pack, the engine reads no line of a file in UTF-16",
                 );
             }
             Encoding::Utf8WithMark if first_matters => {
-                self.mend(0, &(0..0), "from an asset pack, the engine skips a line that begins with a byte order mark");
+                self.report_fixable(0, &(0..0), "from an asset pack, the engine skips a line that begins with a byte order mark");
             }
             _ => {}
         }
@@ -157,50 +158,52 @@ impl Speller<'_, '_> {
             .iter()
             .rev()
             .skip(1)
-            .rposition(|it| it.end == "\r")
+            .rposition(|line| line.end == "\r")
         {
             let message =
                 "the engine does not end a line at a carriage return alone, so it misses the next";
-            self.mend(self.lines.len() - 2 - line, &(0..0), message);
+            self.report_fixable(self.lines.len() - 2 - line, &(0..0), message);
         }
     }
 
-    fn ties(&mut self) {
+    fn check_ties(&mut self) {
         let drawing = self.drawing;
         for parent in &drawing.cards {
-            let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|it| !it.is_off);
+            let runs = |&&id: &&Id| drawing.link_above(id).is_some_and(|link| !link.is_off);
             let children = drawing.children(parent.id).iter().filter(runs);
             let children: Vec<_> = children.filter_map(|&id| drawing.card(id)).collect();
-            for pair in children.windows(2).filter(|it| {
-                it[0]
+            for pair in children.windows(2).filter(|pair| {
+                pair[0]
                     .x
-                    .partial_cmp(&it[1].x)
+                    .partial_cmp(&pair[1].x)
                     .is_some_and(std::cmp::Ordering::is_eq)
             }) {
                 let (line, other) = (pair[1].line, pair[0].id);
                 let message =
                     format!("the engine may run this before node {other}, which is at the same x");
-                self.leave(line, &self.lines[line].tokens()[3].span, message);
+                self.report_unfixable(line, &self.lines[line].tokens()[3].span, message);
             }
         }
     }
 
-    /// The keyword, and the spaces between the tokens.
-    fn frame(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
+    /// Checks a line's keyword, and the spaces between its tokens.
+    fn check_keyword_and_spaces(&mut self, line: usize, tokens: &[Token<'_>], keyword: &str) {
         if tokens[0].verbatim != keyword {
             let word = tokens[0].verbatim;
-            self.mend(
+            self.report_fixable(
                 line,
                 &tokens[0].span,
                 format!("the engine skips a line that begins with `{word}`"),
             );
         }
-        let ends = [0].into_iter().chain(tokens.iter().map(|it| it.span.end));
+        let ends = [0]
+            .into_iter()
+            .chain(tokens.iter().map(|token| token.span.end));
         let mut gaps = ends.zip(tokens).map(|(end, next)| end..next.span.start);
         let text = &self.lines[line].text;
         if let Some(gap) = gaps.find(|gap| text[gap.clone()].contains(|c| !matches!(c, ' ' | '\t')))
         {
-            self.mend(
+            self.report_fixable(
                 line,
                 &gap,
                 "the engine parts words only at spaces and tabs, so it misreads this line",
@@ -218,16 +221,16 @@ impl Speller<'_, '_> {
             return format!("{OFF_LINK}{parent} {child}");
         }
         let (tokens, drawing) = (self.lines[link.line].tokens(), self.drawing);
-        self.frame(link.line, &tokens, "link");
+        self.check_keyword_and_spaces(link.line, &tokens, "link");
         for (token, id) in tokens[1..].iter().zip([link.parent, link.child]) {
-            if drawing.card(id).is_some_and(|it| it.line > link.line) {
-                self.mend(
+            if drawing.card(id).is_some_and(|card| card.line > link.line) {
+                self.report_fixable(
                     link.line,
                     &token.span,
                     format!("the engine drops this link, since node {id} comes after it"),
                 );
             } else if token.verbatim.parse::<Id>().is_err() {
-                self.mend(
+                self.report_fixable(
                     link.line,
                     &token.span,
                     "the engine cannot read this id, and drops the link",
@@ -240,40 +243,43 @@ impl Speller<'_, '_> {
     fn node(&mut self, card: &Card) -> String {
         let (line, source) = (card.line, &self.lines[card.line]);
         let (tokens, entry) = (source.tokens(), self.palette.get(&card.key));
-        self.frame(line, &tokens, "node");
+        self.check_keyword_and_spaces(line, &tokens, "node");
         if !tokens[1].verbatim.parse::<i32>().is_ok_and(|id| id > 0) {
-            self.mend(
+            self.report_fixable(
                 line,
                 &tokens[1].span,
                 "the engine gives this node another id, and so drops its links",
             );
         }
-        let (key, shown) = (entry.map_or(&card.key, |it| &it.key), excerpt(&card.key));
+        let (key, shown) = (
+            entry.map_or(&card.key, |entry| &entry.key),
+            excerpt(&card.key),
+        );
         match entry {
             Some(entry) if entry.is_in_engine && *key == card.key => {}
             Some(entry) if entry.is_in_engine => {
-                self.mend(
+                self.report_fixable(
                     line,
                     &tokens[2].span,
                     format!("the engine knows only `{key}`, so this node fails there"),
                 );
             }
-            _ => self.leave(
+            _ => self.report_unfixable(
                 line,
                 &tokens[2].span,
                 format!("the engine has no kind `{shown}`, so this node fails there"),
             ),
         }
-        let [x, y] = [3, 4].map(|it| self.number(line, &tokens[it]));
+        let [x, y] = [3, 4].map(|index| self.number(line, &tokens[index]));
         let mut text = format!("node {} {} {x} {y}", self.id(card.id), key_token(key));
-        let fields = entry.map_or(&[][..], |it| &it.fields);
+        let fields = entry.map_or(&[][..], |entry| &entry.fields);
         for (index, token) in tokens[NODE_FIELDS..].iter().enumerate() {
             let known = self.differences.len();
             let value = fields
                 .get(index)
-                .map_or_else(|| token.text(), |it| self.setting(line, token, it));
-            // It has been told that the engine lacks the whole node.
-            if entry.is_none_or(|it| !it.is_in_engine) {
+                .map_or_else(|| token.text(), |field| self.setting(line, token, field));
+            // If the engine lacks the whole node, that has been reported already.
+            if entry.is_none_or(|entry| !entry.is_in_engine) {
                 self.differences.truncate(known);
             }
             text.extend([" ", &quoted(&value)]);
@@ -287,7 +293,7 @@ impl Speller<'_, '_> {
                 "the engine has no comments, and reads this one as settings from `{}` on",
                 field.name
             );
-            self.mend(
+            self.report_fixable(
                 line,
                 &(source.text.len() - comment.len()..source.text.len()),
                 message,
@@ -301,7 +307,7 @@ impl Speller<'_, '_> {
         match setting::double(&text) {
             Ok(number) if engine_number(&text).is_none() => {
                 if number != 0.0 {
-                    self.mend(
+                    self.report_fixable(
                         line,
                         &token.span,
                         format!("the engine reads {:?} as 0", excerpt(&text)),
@@ -313,7 +319,7 @@ impl Speller<'_, '_> {
         }
     }
 
-    /// A setting with a mistake stays as it is.
+    /// Formats a setting. One with a mistake stays as it is.
     fn setting(&mut self, line: usize, token: &Token<'_>, field: &Field) -> String {
         let (text, span) = (token.text(), &token.span);
         let shown = excerpt(&text);
@@ -324,7 +330,7 @@ impl Speller<'_, '_> {
                 } else {
                     "0"
                 };
-                self.leave(
+                self.report_unfixable(
                     line,
                     span,
                     format!("the engine has no `$key`, and reads {shown:?} as {instead}"),
@@ -334,22 +340,22 @@ impl Speller<'_, '_> {
             (SettingType::Number | SettingType::Count, ..) => self.number(line, token),
             (SettingType::Flag, Ok(flag), _) if !["true", "false", "1", "0"].contains(&&*text) => {
                 if flag {
-                    self.mend(line, span, format!("the engine reads {shown:?} as false"));
+                    self.report_fixable(line, span, format!("the engine reads {shown:?} as false"));
                 }
                 flag.to_string()
             }
             (SettingType::Position, _, Ok(ours)) => {
                 let mut parts = text
                     .split(' ')
-                    .filter(|it| !it.is_empty())
+                    .filter(|part| !part.is_empty())
                     .map(engine_number);
                 let theirs = [(); 3].map(|()| parts.next().flatten().unwrap_or(0.0));
-                let [ours, theirs] =
-                    [ours, theirs].map(|it| it.map(|it| (it + 0.0).to_string()).join(" "));
+                let [ours, theirs] = [ours, theirs]
+                    .map(|position| position.map(|number| (number + 0.0).to_string()).join(" "));
                 if ours == theirs {
                     return text;
                 }
-                self.mend(
+                self.report_fixable(
                     line,
                     span,
                     format!("the engine reads {shown:?} as {theirs}"),
@@ -357,10 +363,14 @@ impl Speller<'_, '_> {
                 ours
             }
             (SettingType::Path, ..) => self.path(line, token),
-            _ => match setting::choice(&field.words, &text).map(|it| &field.words[it]) {
+            _ => match setting::choice(&field.words, &text).map(|index| &field.words[index]) {
                 Ok(word) if *word != text => {
                     if word != "==" {
-                        self.mend(line, span, format!("the engine reads {shown:?} as `==`"));
+                        self.report_fixable(
+                            line,
+                            span,
+                            format!("the engine reads {shown:?} as `==`"),
+                        );
                     }
                     word.clone()
                 }
@@ -371,7 +381,9 @@ impl Speller<'_, '_> {
 
     fn path(&mut self, line: usize, token: &Token<'_>) -> String {
         let text = token.text();
-        let Some(plain) = (self.locate)(&[&text, token.verbatim]).filter(|it| *it != text) else {
+        let Some(engine_path) =
+            (self.locate)(&[&text, token.verbatim]).filter(|path| *path != text)
+        else {
             return if token.verbatim.contains('\\') {
                 token.verbatim.replace(r"\\", "/").replace('\\', "/")
             } else {
@@ -380,21 +392,22 @@ impl Speller<'_, '_> {
         };
         let why = if token.verbatim.contains('\\') {
             "a backslash is an escape there, and no separator"
-        } else if plain.to_lowercase() == text.to_lowercase() {
+        } else if engine_path.to_lowercase() == text.to_lowercase() {
             "its letter case differs, which matters on some systems"
         } else {
             "it looks for it exactly as written, in the asset folder alone"
         };
-        self.mend(
+        self.report_fixable(
             line,
             &token.span,
             format!("the engine does not find this file, so the node fails: {why}"),
         );
-        plain
+        engine_path
     }
 }
 
-/// A sign, digits, a point and an exponent, with nothing around them.
+/// Parses a number as the engine does: a sign, digits, a point and an exponent, with nothing around
+/// them.
 fn engine_number(text: &str) -> Option<f32> {
     let is_plain = text
         .chars()

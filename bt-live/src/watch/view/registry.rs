@@ -1,4 +1,5 @@
-//! Which agents there are. The game never says, so each signs in as it ticks, once a round.
+//! Tracks which agents exist. The game never lists them, so each registers as it ticks, once a
+//! round.
 //!
 //! Rounds pass only while a page asks for the list.
 
@@ -16,13 +17,14 @@ use foldhash::quality::FixedState;
 
 const ROUND: Duration = Duration::from_millis(900);
 /// How many rounds an agent may miss, as one with a long interval does, and still be listed.
-const PATIENCE: u64 = 10;
+const MAX_MISSED_ROUNDS: u64 = 10;
 const MAX_AGENTS: usize = 100_000;
 const LONGEST_NAME: usize = 80;
-/// The roll has a million bits, of which 10,000 agents take one in a hundred.
-const ROLL_WORDS: usize = 1 << 14;
+/// The filter has a million bits, of which 10,000 agents take one in a hundred.
+const FILTER_WORDS: usize = 1 << 14;
 
-/// Stands for an agent: a hash of what the game calls it, and of its tree's type.
+/// A key identifies an agent. It is a hash of the game's name for the agent, and of its tree's
+/// type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Key(pub NonZeroU64);
 
@@ -34,30 +36,30 @@ impl Key {
     }
 }
 
-/// Who has signed in this round, with no lock. Of two agents that share a bit one misses the
-/// round, so each round deals the bits anew.
-pub(super) struct Roll {
+/// This filter remembers which agents have registered in this round, with no lock. Of two agents
+/// that share a bit one misses the round, so each round hashes them to other bits.
+pub(super) struct SeenFilter {
     round: AtomicU64,
     bits: Box<[AtomicU64]>,
 }
 
-impl Roll {
+impl SeenFilter {
     pub fn new() -> Self {
         Self {
             round: AtomicU64::new(0),
-            bits: (0..ROLL_WORDS).map(|_| AtomicU64::new(0)).collect(),
+            bits: (0..FILTER_WORDS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
     #[inline]
     pub fn is_first_call(&self, key: Key) -> bool {
         let hash = FixedState::default().hash_one((key, self.round.load(Relaxed)));
-        let word = &self.bits[(hash >> 6) as usize % ROLL_WORDS];
+        let word = &self.bits[(hash >> 6) as usize % FILTER_WORDS];
         let bit = 1 << (hash % 64);
         word.load(Relaxed) & bit == 0 && word.fetch_or(bit, Relaxed) & bit == 0
     }
 
-    pub fn begin_again(&self) {
+    pub fn reset(&self) {
         self.round.fetch_add(1, Relaxed);
         for word in &self.bits {
             word.store(0, Relaxed);
@@ -67,7 +69,7 @@ impl Roll {
 
 pub(super) struct Agent {
     pub key: Key,
-    /// How many came before it.
+    /// This many agents registered before this one.
     pub number: u64,
     pub name: String,
     pub tree: &'static str,
@@ -80,24 +82,24 @@ struct Presence {
 }
 
 #[derive(Default)]
-pub(super) struct Roster {
+pub(super) struct Registry {
     present: HashMap<Key, Presence, FixedState>,
     arrivals: u64,
     round: u64,
     round_began: Duration,
-    anyone_came: bool,
+    has_registrations: bool,
 }
 
-impl Roster {
-    /// Returns nothing if the list is full.
-    pub fn sign_in(
+impl Registry {
+    /// Registers an agent for this round. Returns `None` if the list is full.
+    pub fn register(
         &mut self,
         key: Key,
         name: &dyn Display,
         tree: &'static str,
         nodes: &'static [NodeInfo],
     ) -> Option<&Arc<Agent>> {
-        self.anyone_came = true;
+        self.has_registrations = true;
         let (round, is_full) = (self.round, self.present.len() >= MAX_AGENTS);
         let agent = |number| {
             let name = name.to_string().chars().take(LONGEST_NAME).collect();
@@ -129,15 +131,15 @@ impl Roster {
         Some(&presence.agent)
     }
 
-    /// Begins a round if one is due, and forgets the agents that have gone. A round in which nobody
-    /// came does not count, so that a paused game keeps its list.
+    /// Begins a round if one is due, and forgets the agents that have gone. A round in which no
+    /// agent registered does not count, so that a paused game keeps its list.
     pub fn next_round(&mut self, now: Duration) -> bool {
         if now < self.round_began + ROUND {
             return false;
         }
         self.round_began = now;
-        self.round += u64::from(std::mem::take(&mut self.anyone_came));
-        (self.present).retain(|_, it| self.round - it.round <= PATIENCE);
+        self.round += u64::from(std::mem::take(&mut self.has_registrations));
+        (self.present).retain(|_, presence| self.round - presence.round <= MAX_MISSED_ROUNDS);
         true
     }
 
@@ -146,18 +148,21 @@ impl Roster {
     }
 
     pub fn first(&self) -> Option<&Arc<Agent>> {
-        let agents = self.present.values().map(|it| &it.agent);
+        let agents = self.present.values().map(|presence| &presence.agent);
         agents.min_by_key(|agent| agent.number)
     }
 
     /// The agents in no order, and the table of each tree that they run.
     pub fn list(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
         let mut tables: Vec<&[NodeInfo]> = Vec::new();
-        let agents = self.present.values().map(|it| {
-            if !tables.iter().any(|known| std::ptr::eq(*known, it.nodes)) {
-                tables.push(it.nodes);
+        let agents = self.present.values().map(|presence| {
+            if !tables
+                .iter()
+                .any(|known| std::ptr::eq(*known, presence.nodes))
+            {
+                tables.push(presence.nodes);
             }
-            Arc::clone(&it.agent)
+            Arc::clone(&presence.agent)
         });
         (agents.collect(), tables)
     }
@@ -171,45 +176,47 @@ mod tests {
         Key::new(&number, "Tree")
     }
 
-    fn sign_in(roster: &mut Roster, number: usize) -> bool {
-        roster.sign_in(key(number), &number, "Tree", &[]).is_some()
+    fn register(registry: &mut Registry, number: usize) -> bool {
+        registry
+            .register(key(number), &number, "Tree", &[])
+            .is_some()
     }
 
     #[test]
     fn an_agent_that_stops_ticking_is_forgotten_unless_all_do() {
-        let mut roster = Roster::default();
-        sign_in(&mut roster, 0);
-        sign_in(&mut roster, 1);
+        let mut registry = Registry::default();
+        register(&mut registry, 0);
+        register(&mut registry, 1);
         for second in 1..100 {
-            roster.next_round(Duration::from_secs(second));
+            registry.next_round(Duration::from_secs(second));
         }
-        assert_eq!(roster.first().unwrap().name, "0");
+        assert_eq!(registry.first().unwrap().name, "0");
 
-        for second in 100..100 + PATIENCE {
-            assert!(roster.get(key(0)).is_some());
-            sign_in(&mut roster, 1);
-            roster.next_round(Duration::from_secs(second));
+        for second in 100..100 + MAX_MISSED_ROUNDS {
+            assert!(registry.get(key(0)).is_some());
+            register(&mut registry, 1);
+            registry.next_round(Duration::from_secs(second));
         }
-        assert_eq!(roster.first().unwrap().name, "1");
+        assert_eq!(registry.first().unwrap().name, "1");
     }
 
     #[test]
     fn the_list_has_a_limit() {
-        let mut roster = Roster::default();
-        assert!((0..MAX_AGENTS).all(|number| sign_in(&mut roster, number)));
-        assert!(!sign_in(&mut roster, MAX_AGENTS));
-        assert!(sign_in(&mut roster, 0));
+        let mut registry = Registry::default();
+        assert!((0..MAX_AGENTS).all(|number| register(&mut registry, number)));
+        assert!(!register(&mut registry, MAX_AGENTS));
+        assert!(register(&mut registry, 0));
     }
 
     #[test]
     fn each_of_a_crowd_is_called_at_most_once_a_round_and_soon() {
-        let (roll, mut called) = (Roll::new(), vec![false; 10_000]);
+        let (seen, mut called) = (SeenFilter::new(), vec![false; 10_000]);
         for _ in 0..4 {
             for (number, called) in called.iter_mut().enumerate() {
-                *called |= roll.is_first_call(key(number));
-                assert!(!roll.is_first_call(key(number)));
+                *called |= seen.is_first_call(key(number));
+                assert!(!seen.is_first_call(key(number)));
             }
-            roll.begin_again();
+            seen.reset();
         }
         assert!(called.iter().all(|&called| called));
     }
