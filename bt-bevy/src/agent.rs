@@ -107,14 +107,14 @@ pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     pub(crate) body: QueryItem<'a, 's, <C::Host as Host>::Own>,
     pub(crate) scene: &'a SystemParamItem<'w, 's, <C::Host as Host>::Param>,
     pub(crate) cache: &'a mut <C::Host as Host>::Cache,
-    pub(crate) dice: &'a mut AgentRng,
+    pub(crate) rng: &'a mut AgentRng,
     pub(crate) outbox: &'a Outbox,
     pub(crate) tree: TreeName,
 }
 
 impl<C: Context> Random for Agent<'_, '_, '_, C> {
     fn random(&mut self) -> f32 {
-        self.dice.next_f32()
+        self.rng.next_f32()
     }
 }
 

@@ -168,7 +168,7 @@ where
         C::Host::prepare(&mut self.scene);
         let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
         let was_stopping = behavior.take_stopping();
-        let (runner, dice) = behavior.into_inner().split();
+        let (runner, rng) = behavior.into_inner().split();
         let lender = Lender::<C> {
             scene: &self.scene,
             outbox: &self.outbox,
@@ -177,7 +177,7 @@ where
         let mut cache = Cache::<C>::default();
         let result = {
             let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-            let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
+            let (row, shared) = ((entity, rng, own, body), C::Shared::shrink(shared));
             let mut agent = lender.lend::<T>(row, shared, &mut cache);
             act(runner, &mut agent, was_stopping)
         };
@@ -223,7 +223,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
     #[inline(always)]
     fn lend<'a, T>(
         &'a self,
-        (entity, dice, own, body): Parts<'a, 's, C>,
+        (entity, rng, own, body): Parts<'a, 's, C>,
         shared: SharedRef<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
     ) -> Agent<'a, 'w, 's, C> {
@@ -234,7 +234,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
             body,
             scene: self.scene,
             cache,
-            dice,
+            rng,
             outbox: self.outbox,
             tree: type_name::<T>,
         }
@@ -268,10 +268,10 @@ where
     {
         let (entity, mut behavior, own, body) = row;
         let is_moving = C::Host::is_moving(self.lender.scene, &body);
-        let (runner, dice) = behavior.bypass_change_detection().split();
+        let (runner, rng) = behavior.bypass_change_detection().split();
         let tick = |tree: &mut T, dt| {
             let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-            let (row, shared) = ((entity, dice, own, body), C::Shared::shrink(shared));
+            let (row, shared) = ((entity, rng, own, body), C::Shared::shrink(shared));
             (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
         };
         let answer = if SLEEPS {

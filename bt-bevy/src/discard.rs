@@ -52,7 +52,7 @@ pub(crate) fn abort<T, C>(
     let Some(rng) = behaviors
         .get(entity)
         .ok()
-        .and_then(Behavior::dice_if_running)
+        .and_then(Behavior::rng_if_running)
     else {
         return;
     };
@@ -72,7 +72,7 @@ pub(crate) fn find_missing<T: Tree + Send + Sync + 'static>(
 ) {
     if let Some(mut missing) = missing
         && let Ok(behavior) = behaviors.query.get(insert.entity)
-        && let Some(rng) = behavior.dice_if_running()
+        && let Some(rng) = behavior.rng_if_running()
         && let Some(index) = missing.warnings.iter().rposition(|(known, _)| known == rng)
     {
         missing.warnings.remove(index);

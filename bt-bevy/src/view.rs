@@ -79,10 +79,19 @@ where
     let watched = |mut agents: Agents<T, C>, watching: Res<Watching>, time: Res<Time>| {
         let Watching { view, names, .. } = &*watching;
         agents.tick_all_with(time.delta_secs(), |tree, cx, dt| {
-            view.tick(Named(cx.entity, names), &mut Traced(tree), cx, dt)
+            view.tick(
+                Named {
+                    entity: cx.entity,
+                    names,
+                },
+                &mut Traced(tree),
+                cx,
+                dt,
+            )
         });
     };
-    let goes_on = |watching: Option<Res<Watching>>| watching.is_some_and(|it| !it.is_paused);
+    let goes_on =
+        |watching: Option<Res<Watching>>| watching.is_some_and(|watching| !watching.is_paused);
     (
         unwatched.run_if(not(resource_exists::<Watching>)),
         watched.run_if(goes_on),
@@ -131,19 +140,22 @@ fn learn_names(watching: Res<Watching>, changed: Query<(Entity, &Name), Changed<
     }
 }
 
-struct Named<'a>(Entity, &'a Names);
+struct Named<'a> {
+    entity: Entity,
+    names: &'a Names,
+}
 
 impl Hash for Named<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+        self.entity.hash(state);
     }
 }
 
 impl fmt::Display for Named<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.1.of(self.0) {
-            Some(name) => write!(f, "{name} ({})", self.0),
-            None => write!(f, "{}", self.0),
+        match self.names.of(self.entity) {
+            Some(name) => write!(f, "{name} ({})", self.entity),
+            None => write!(f, "{}", self.entity),
         }
     }
 }

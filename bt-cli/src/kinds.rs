@@ -50,7 +50,7 @@ impl Kinds {
         }
         let game = Project::of(&self.path)?
             .manifest
-            .map(|it| self.of_game(&it));
+            .map(|manifest| self.of_game(&manifest));
         let sections = sections.into_iter().chain(game.into_iter().flatten());
         output::styled_result(&sections.collect::<Vec<_>>().join("\n"))
     }
@@ -61,8 +61,8 @@ impl Kinds {
         let keys = manifest
             .keys
             .iter()
-            .map(|it| format!("`{}: {}`", it.field, it.ty));
-        let methods = manifest.methods.iter().map(|it| format!("`{it}`"));
+            .map(|key| format!("`{}: {}`", key.field, key.ty));
+        let methods = manifest.methods.iter().map(|method| format!("`{method}`"));
         let list = |heading, items: std::collections::BTreeSet<String>| {
             let text = items.into_iter().reduce(|a, b| a + ", " + &b)?;
             Some(self.heading(heading) + "\n" + &wrap(&text, WIDTH).join("\n") + "\n")
@@ -85,12 +85,12 @@ impl Kinds {
     fn section(&self, heading: &str, rows: impl Iterator<Item = Row>) -> String {
         let head = "| Key | Settings and defaults | What it does | Host traits |";
         let rows: String = match self.format {
-            Format::Text => rows.map(|it| it.text()).collect(),
+            Format::Text => rows.map(|row| row.text()).collect(),
             Format::Markdown => {
                 let head = format!("\n{head}\n|---|---|---|---|\n");
                 [head]
                     .into_iter()
-                    .chain(rows.map(|it| it.markdown()))
+                    .chain(rows.map(|row| row.markdown()))
                     .collect()
             }
         };
@@ -150,7 +150,11 @@ impl Row {
             _ => format!("`{}` ({})", with_default(setting), takes(setting)),
         };
         let settings: Vec<_> = self.settings.iter().map(setting).collect();
-        let needs: Vec<_> = self.needs.iter().map(|it| format!("`{it:?}`")).collect();
+        let needs: Vec<_> = self
+            .needs
+            .iter()
+            .map(|host| format!("`{host:?}`"))
+            .collect();
         format!(
             "| `{}`{} | {} | {} | {} |\n",
             self.key,

@@ -110,7 +110,7 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
     let builds_with = |is_fixed: Test| -> Vec<_> {
         let choices = choices(local, is_fixed, game, compiled).into_iter();
         choices
-            .filter_map(|it| build(local, it, game, search))
+            .filter_map(|choice| build(local, choice, game, search))
             .collect()
     };
     let mut tried = attempts
@@ -124,10 +124,13 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
     // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.
     if let Some(open) = builds
         .first()
-        .filter(|it| it.tree.nodes().iter().any(Node::draws_its_time))
+        .filter(|build| build.tree.nodes().iter().any(Node::draws_its_time))
     {
         let (hosts, fixed) = (open.hosts(), builds_with(attempts[2].0));
-        builds.splice(..0, fixed.into_iter().filter(|it| it.hosts() != hosts));
+        builds.splice(
+            ..0,
+            fixed.into_iter().filter(|build| build.hosts() != hosts),
+        );
     }
     Kind {
         local: Some(local),
@@ -144,10 +147,10 @@ fn choices(
     compiled: &Tree,
 ) -> Vec<Fixed> {
     let parameters = game.locals[local].parameters.iter().enumerate();
-    let fixed = parameters.filter(|(_, it)| is_fixed(it.sort));
+    let fixed = parameters.filter(|(_, parameter)| is_fixed(parameter.sort));
     let defaults = fixed
         .clone()
-        .map(|(index, it)| (index, literal_default(it)));
+        .map(|(index, parameter)| (index, literal_default(parameter)));
     let mut choices: Vec<Fixed> = vec![defaults.collect()];
     // A list of words is short enough to have a build for each.
     for (index, parameter) in fixed.clone() {
@@ -155,8 +158,8 @@ fn choices(
             let mut choice = choices[0].clone();
             choice
                 .iter_mut()
-                .filter(|it| it.0 == index)
-                .for_each(|it| it.1 = Some(Literal::Text(word.clone())));
+                .filter(|fixed| fixed.0 == index)
+                .for_each(|fixed| fixed.1 = Some(Literal::Text(word.clone())));
             choices.extend((!choices.contains(&choice)).then_some(choice));
         }
     }
@@ -188,12 +191,12 @@ fn build(local: usize, fixed: Fixed, game: Game<'_>, search: &Search) -> Option<
     let mut files = Files::new(search.clone());
     let Resolved { tree, diagnostics } = resolve(Top::Kind(local, &fixed), game, &mut files);
     let is_field = |key: &Key| {
-        game.fields.iter().any(|it| it.name == key.field)
-            || game.keys.iter().any(|it| it.field == key.field)
+        game.fields.iter().any(|field| field.name == key.field)
+            || game.keys.iter().any(|declared| declared.field == key.field)
     };
     // An interpreter has one state for a kind's child.
     let is_sound = tree.keys().iter().all(is_field)
-        && tree.nodes().iter().filter(|it| it.is_hole()).count() <= 1
+        && tree.nodes().iter().filter(|node| node.is_hole()).count() <= 1
         && !diagnostics.iter().any(Diagnostic::is_error);
     is_sound.then_some(Build { tree, files, fixed })
 }

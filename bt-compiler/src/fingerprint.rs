@@ -74,20 +74,22 @@ pub fn identities(tree: &Tree, sources: &Sources) -> Identities {
     let mut branches = vec![0; own.len()];
     for (id, node) in tree.nodes().iter().enumerate().rev() {
         let children = node.children.iter();
-        branches[id] = children.fold(hash(&own[id]), |so_far, &it| {
-            hash(&format!("{so_far} {}", branches[it]))
+        branches[id] = children.fold(hash(&own[id]), |so_far, &child| {
+            hash(&format!("{so_far} {}", branches[child]))
         });
     }
     let mut by_id: Vec<[u64; 3]> = Vec::new();
     for (id, node) in tree.nodes().iter().enumerate() {
         let path = hash(&format!(
             "{} {}",
-            node.parent.map_or(0, |it| by_id[it][0]),
+            node.parent.map_or(0, |parent| by_id[parent][0]),
             own[id]
         ));
-        let fork = tree.ancestors(id).find(|&it| tree[it].children.len() > 1);
+        let fork = tree
+            .ancestors(id)
+            .find(|&ancestor| tree[ancestor].children.len() > 1);
         by_id.push(
-            [path, branches[id], branches[fork.unwrap_or(0)]].map(|it| it % (1 << HASH_BITS)),
+            [path, branches[id], branches[fork.unwrap_or(0)]].map(|hash| hash % (1 << HASH_BITS)),
         );
     }
     let whole = branches[0] % (1 << HASH_BITS);
@@ -100,12 +102,14 @@ fn own_text(tree: &Tree, id: NodeId, sources: &Sources) -> String {
     let part = node.parent.and_then(|parent| {
         let parent = &tree[parent];
         let index = parent.children.binary_search(&id).ok()?;
-        let pattern = parent.control().and_then(|it| it.patterns.get(index));
+        let pattern = parent
+            .control()
+            .and_then(|control| control.patterns.get(index));
         let is_by_place = parent.control().is_some()
             || parent.branch().is_some()
             || matches!(parent.operation, Operation::Branch);
         pattern
-            .map(|it| squeezed(&it.rust.text))
+            .map(|pattern| squeezed(&pattern.rust.text))
             .or(is_by_place.then(|| index.to_string()))
     });
     let in_file = match node.origin {
@@ -189,16 +193,16 @@ fn mode_and_types(node: &Node) -> (&'static str, String) {
         ..
     }) = node.control()
     {
-        let patterns = patterns.iter().filter(|it| !it.names.is_empty());
+        let patterns = patterns.iter().filter(|pattern| !pattern.names.is_empty());
         types = squeezed(&subject.ty.text);
-        types.extend(patterns.map(|it| squeezed(&format!("|{}", it.rust.text))));
+        types.extend(patterns.map(|pattern| squeezed(&format!("|{}", pattern.rust.text))));
     }
     (mode, types)
 }
 
 fn wording(node: &Node) -> String {
-    let spell = |it: &Spelled| {
-        let value = match &it.value {
+    let spell = |setting: &Spelled| {
+        let value = match &setting.value {
             Written::Rust(rust) => rust.text.clone(),
             Written::Text { text, .. }
                 if text.parse::<f32>().is_ok() || text.parse::<bool>().is_ok() =>
@@ -207,8 +211,8 @@ fn wording(node: &Node) -> String {
             }
             Written::Text { verbatim, .. } => format!("\"{verbatim}\""),
         };
-        if it.is_named {
-            format!("{}={value}", it.name)
+        if setting.is_named {
+            format!("{}={value}", setting.name)
         } else {
             value
         }

@@ -158,13 +158,17 @@ impl Node {
         }
         match &self.operation {
             Operation::Local { evaluated, .. } => {
-                uses.extend(evaluated.iter().filter_map(|it| match it.source {
-                    Source::Key(key) => Some(key),
-                    _ => None,
-                }));
+                uses.extend(
+                    evaluated
+                        .iter()
+                        .filter_map(|argument| match argument.source {
+                            Source::Key(key) => Some(key),
+                            _ => None,
+                        }),
+                );
             }
             Operation::Compiled { settings, .. } => {
-                uses.extend(settings.iter().filter_map(|it| match it {
+                uses.extend(settings.iter().filter_map(|argument| match argument {
                     Argument::Key(key) => Some(*key),
                     _ => None,
                 }));
@@ -172,7 +176,7 @@ impl Node {
             Operation::WeightedSelector { scores }
             | Operation::UtilitySelector { scores }
             | Operation::ReactiveUtility { scores, .. } => {
-                uses.extend(scores.iter().filter_map(|it| match it {
+                uses.extend(scores.iter().filter_map(|score| match score {
                     Operand::Key(key) => Some(*key),
                     _ => None,
                 }));

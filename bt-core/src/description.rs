@@ -20,8 +20,13 @@ pub enum Fact {
 
 /// Describes a tree: its running nodes from the top down, its nodes' memory, its events and its keys.
 pub fn facts(tree: &dyn DynTree) -> impl Iterator<Item = Fact> {
-    let running = running(tree)
-        .map(|node| Fact::Running(node, tree.reading(node.id()).filter(|it| !it.is_memory())));
+    let running = running(tree).map(|node| {
+        Fact::Running(
+            node,
+            tree.reading(node.id())
+                .filter(|reading| !reading.is_memory()),
+        )
+    });
     let remembering = tree.table().iter().filter_map(|node| {
         let reading = tree.reading(node.id()).filter(Reading::is_memory)?;
         Some(Fact::Remembering(node, reading))

@@ -101,16 +101,19 @@ fn or_abort<T: Task<C>, C: ?Sized, R>(
     cx: &mut C,
     act: impl FnOnce(&mut T, &mut C) -> R,
 ) -> R {
-    struct Aborts<'a, T: Task<C>, C: ?Sized>(&'a mut T, &'a mut C);
+    struct AbortOnDrop<'a, T: Task<C>, C: ?Sized> {
+        tree: &'a mut T,
+        cx: &'a mut C,
+    }
 
-    impl<T: Task<C>, C: ?Sized> Drop for Aborts<'_, T, C> {
+    impl<T: Task<C>, C: ?Sized> Drop for AbortOnDrop<'_, T, C> {
         fn drop(&mut self) {
-            self.0.end(self.1, true);
+            self.tree.end(self.cx, true);
         }
     }
 
-    let guard = Aborts(tree, cx);
-    let result = act(guard.0, guard.1);
+    let guard = AbortOnDrop { tree, cx };
+    let result = act(guard.tree, guard.cx);
     core::mem::forget(guard);
     result
 }

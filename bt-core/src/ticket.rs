@@ -53,14 +53,21 @@ impl<'de> serde::Deserialize<'de> for Ticket {
 
 /// A running `latent` node.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "saved::Latent", into = "saved::Latent")
+)]
 #[doc(hidden)]
-pub struct Latent(Ticket, Status);
+pub struct Latent {
+    ticket: Ticket,
+    status: Status,
+}
 
 /// Without the ticket's number, which would make equal runs read differently.
 impl core::fmt::Debug for Latent {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-        f.debug_tuple("Latent").field(&self.1).finish()
+        f.debug_tuple("Latent").field(&self.status).finish()
     }
 }
 
@@ -76,26 +83,29 @@ impl Latent {
     #[must_use]
     pub fn begin() -> Self {
         let latest = LATEST.fetch_add(1, core::sync::atomic::Ordering::Relaxed);
-        Self(Ticket(latest + 1), Status::Running)
+        Self {
+            ticket: Ticket(latest + 1),
+            status: Status::Running,
+        }
     }
 
     #[inline]
     #[must_use]
     pub fn ticket(self) -> Ticket {
-        self.0
+        self.ticket
     }
 
     #[inline]
     #[must_use]
     pub fn status(self) -> Status {
-        self.1
+        self.status
     }
 
     /// The ticket, unless it has come back.
     #[inline]
     #[must_use]
     pub fn outstanding(self) -> Option<Ticket> {
-        (self.1 == Status::Running).then_some(self.0)
+        (self.status == Status::Running).then_some(self.ticket)
     }
 
     #[inline]
@@ -107,7 +117,26 @@ impl Latent {
     /// Takes its own ticket, once.
     pub fn complete(&mut self, ticket: Option<(Ticket, bool)>) -> bool {
         let own = ticket.filter(|(ticket, _)| self.outstanding() == Some(*ticket));
-        own.map(|(_, success)| self.1 = crate::IntoStatus::into_status(success))
+        own.map(|(_, success)| self.status = crate::IntoStatus::into_status(success))
             .is_some()
+    }
+}
+
+/// Saves hold a `Latent` as a tuple struct, whose name RON may write.
+#[cfg(feature = "serde")]
+mod saved {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Latent(super::Ticket, super::Status);
+
+    impl From<super::Latent> for Latent {
+        fn from(super::Latent { ticket, status }: super::Latent) -> Self {
+            Self(ticket, status)
+        }
+    }
+
+    impl From<Latent> for super::Latent {
+        fn from(Latent(ticket, status): Latent) -> Self {
+            Self { ticket, status }
+        }
     }
 }

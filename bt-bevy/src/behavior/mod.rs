@@ -40,7 +40,8 @@ pub struct Behavior<T: Tree + Send + Sync + 'static> {
     version: crate::save::Version,
     #[cfg(feature = "serde")]
     noises: crate::save::NoiseCount,
-    dice: AgentRng,
+    #[cfg_attr(feature = "serde", serde(rename = "dice"))]
+    rng: AgentRng,
     /// If it is off, it has yet to abort: that takes a context.
     stopping: bool,
     runner: Runner<T>,
@@ -84,7 +85,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     /// Seeds its random numbers, which otherwise come from its entity and the [`BehaviorSeed`].
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
-        self.dice = AgentRng::new(seed);
+        self.rng = AgentRng::new(seed);
         self
     }
 
@@ -171,13 +172,13 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         std::mem::take(&mut self.stopping) && !self.is_enabled()
     }
 
-    pub(crate) fn dice_if_running(&self) -> Option<&AgentRng> {
-        (self.status() == Some(Status::Running)).then_some(&self.dice)
+    pub(crate) fn rng_if_running(&self) -> Option<&AgentRng> {
+        (self.status() == Some(Status::Running)).then_some(&self.rng)
     }
 
     #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut AgentRng) {
-        (&mut self.runner, &mut self.dice)
+        (&mut self.runner, &mut self.rng)
     }
 
     fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -185,7 +186,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
             .get_resource::<BehaviorSeed>()
             .map_or(0, |seed| seed.0);
         if let Some(mut behavior) = world.get_mut::<Self>(entity) {
-            behavior.dice.seed_once(seed, object_of(entity));
+            behavior.rng.seed_once(seed, object_of(entity));
         }
         if !world.contains_resource::<Known<T>>() {
             world.commands().queue(|world: &mut World| {
@@ -216,7 +217,7 @@ impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
             version: crate::save::Version,
             #[cfg(feature = "serde")]
             noises: crate::save::NoiseCount,
-            dice: AgentRng::UNSEEDED,
+            rng: AgentRng::UNSEEDED,
             stopping: false,
             runner,
         }

@@ -78,7 +78,10 @@ impl Actor {
         for text in logger::take() {
             cx.narrate(format!("logs {text:?}"));
         }
-        for &(node, event) in stand_ins.iter().filter(|it| !self.stand_ins.contains(it)) {
+        for &(node, event) in stand_ins
+            .iter()
+            .filter(|stand_in| !self.stand_ins.contains(stand_in))
+        {
             match event {
                 TraceEvent::Succeeded => {
                     cx.narrate(format!("does {node}, whose stand-in succeeds"));
@@ -91,7 +94,7 @@ impl Actor {
         started.retain(|node| self.runs_as_leaf(node));
         for leaf in &started {
             // Adding 0 turns -0 into 0.
-            let [x, _, z] = cx.position().map(|it| (it * 10.0).round() / 10.0 + 0.0);
+            let [x, _, z] = cx.position().map(|axis| (axis * 10.0).round() / 10.0 + 0.0);
             cx.narrate(format!("starts {leaf} at ({x:.1}, {z:.1})"));
         }
         if status == Status::Failure && self.status != Some(status) {
@@ -99,8 +102,11 @@ impl Actor {
             self.tell_failure(world, cause);
         }
         // Only on a change, since `active_path` looks at every node.
-        if !started.is_empty() || self.activity.is_some_and(|it| !self.runs_as_leaf(it)) {
-            let leaves = self.tree.active_path().filter(|it| self.runs_as_leaf(it));
+        if !started.is_empty() || self.activity.is_some_and(|node| !self.runs_as_leaf(node)) {
+            let leaves = self
+                .tree
+                .active_path()
+                .filter(|node| self.runs_as_leaf(node));
             self.activity = leaves.last();
             world.set_activity(self.id, self.activity.map_or("", NodeInfo::label));
         }
@@ -124,6 +130,7 @@ impl Actor {
     /// A `repeat` between two runs of its child is no leaf.
     fn runs_as_leaf(&self, node: &NodeInfo) -> bool {
         let next = || self.tree.nodes().get(node.id() + 1);
-        self.tree.is_running(node.id()) && next().is_none_or(|it| it.parent() != Some(node.id()))
+        self.tree.is_running(node.id())
+            && next().is_none_or(|following| following.parent() != Some(node.id()))
     }
 }

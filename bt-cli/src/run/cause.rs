@@ -42,7 +42,10 @@ fn culprits(failed: &[&'static NodeInfo]) -> Vec<&'static NodeInfo> {
     for &node in failed.iter().rev() {
         let depth = match node.parent() {
             None => Some(0),
-            Some(parent) => chain.iter().rposition(|&id| id == parent).map(|it| it + 1),
+            Some(parent) => chain
+                .iter()
+                .rposition(|&id| id == parent)
+                .map(|index| index + 1),
         };
         if let Some(depth) = depth {
             chain.truncate(depth);
@@ -162,10 +165,19 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
 
 /// A setting as the file wrote it, or its default.
 fn setting(node: &NodeInfo, name: &str) -> Option<&'static str> {
-    let given = node.__spelling().settings.iter().find(|it| it.0 == name);
+    let given = node
+        .__spelling()
+        .settings
+        .iter()
+        .find(|setting| setting.0 == name);
     let default = || {
         let settings = Kind::by_key(node.kind())?.settings;
-        settings.iter().find(|it| it.name == name)?.default
+        settings
+            .iter()
+            .find(|setting| setting.name == name)?
+            .default
     };
-    given.map(|it| it.2.trim_matches('"')).or_else(default)
+    given
+        .map(|setting| setting.2.trim_matches('"'))
+        .or_else(default)
 }

@@ -48,8 +48,13 @@ impl Stage {
     }
 
     fn names_of_objects(&self) -> impl Fn(ObjectId) -> Option<String> + use<> {
-        let objects = self.world.objects().filter(|it| !it.name().is_empty());
-        let names: HashMap<_, _> = objects.map(|it| (it.id(), it.name().to_owned())).collect();
+        let objects = self
+            .world
+            .objects()
+            .filter(|object| !object.name().is_empty());
+        let names: HashMap<_, _> = objects
+            .map(|object| (object.id(), object.name().to_owned()))
+            .collect();
         move |object| names.get(&object).cloned()
     }
 

@@ -32,7 +32,9 @@ impl Kind {
 
     /// The settings that a file gives, in their order.
     pub fn settings_in_files(&self) -> impl Iterator<Item = &'static Setting> + use<> {
-        self.settings.iter().filter(|it| it.default.is_some())
+        self.settings
+            .iter()
+            .filter(|setting| setting.default.is_some())
     }
 
     /// The most children that it has in a file.
@@ -49,9 +51,9 @@ impl Kind {
     /// Its summary and its settings, in Markdown.
     #[must_use]
     pub fn documentation(&self) -> String {
-        let setting = |it: &Setting| match it.default {
-            Some(default) => format!("\n- `{} = {default}`", it.name),
-            None => format!("\n- `{}`", it.name),
+        let setting = |setting: &Setting| match setting.default {
+            Some(default) => format!("\n- `{} = {default}`", setting.name),
+            None => format!("\n- `{}`", setting.name),
         };
         let settings: String = self.settings.iter().map(setting).collect();
         format!("{}\n{settings}", self.summary)

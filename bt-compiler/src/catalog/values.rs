@@ -242,7 +242,7 @@ impl Expression {
     #[must_use]
     pub fn is_own_field(&self) -> bool {
         let within = self.rust.text.trim_start_matches('(').strip_prefix("self");
-        within.is_some_and(|it| it.starts_with(['.', '[']))
+        within.is_some_and(|rest| rest.starts_with(['.', '[']))
             && !self.needs_tick
             && self.bindings.is_empty()
             && self.bound.is_empty()
@@ -276,11 +276,14 @@ impl Expression {
 
     /// The values in the tree's state that it reads.
     pub fn stored(&self) -> impl Iterator<Item = Stored> {
-        let arguments = self.bindings.iter().filter_map(|(_, it)| match it {
-            Argument::Stored(stored) => Some(*stored),
-            _ => None,
-        });
-        arguments.chain(self.bound.iter().map(|it| it.stored))
+        let arguments = self
+            .bindings
+            .iter()
+            .filter_map(|(_, argument)| match argument {
+                Argument::Stored(stored) => Some(*stored),
+                _ => None,
+            });
+        arguments.chain(self.bound.iter().map(|bound| bound.stored))
     }
 }
 
@@ -322,8 +325,8 @@ impl Control {
             stored: Stored { call: id, index: 0 },
             ty: subject
                 .filter(|_| name.text == pattern.rust.text)
-                .map(|it| it.ty.clone()),
-            origin: subject.map_or(self.test.origin, |it| it.expression.origin),
+                .map(|subject| subject.ty.clone()),
+            origin: subject.map_or(self.test.origin, |subject| subject.expression.origin),
         };
         pattern.names.iter().map(bind).collect()
     }

@@ -76,7 +76,7 @@ fn prune(steps: &mut Vec<Step>, wanted: &mut HashSet<Label>) -> bool {
             let ends: Vec<_> = step
                 .lists()
                 .into_iter()
-                .map(|it| prune(it, wanted))
+                .map(|list| prune(list, wanted))
                 .collect();
             reachable = match step {
                 Step::Jump(_) | Step::Return(_) => false,
@@ -109,7 +109,7 @@ fn nest(steps: &mut Vec<Step>) -> Vec<Label> {
                 for label in step.lists().into_iter().flat_map(nest).chain(own) {
                     first_jumps.entry(label).or_insert(position);
                 }
-                done.push((position, plainest(step)));
+                done.push((position, simplify(step)));
             }
         }
     }
@@ -118,7 +118,7 @@ fn nest(steps: &mut Vec<Step>) -> Vec<Label> {
 }
 
 /// The same step as a person would write it.
-fn plainest(step: Step) -> Step {
+fn simplify(step: Step) -> Step {
     match step {
         Step::If(test, then, otherwise) if then.is_empty() && !matches!(test, Term::Binds(..)) => {
             if otherwise.is_empty() {

@@ -30,7 +30,7 @@ pub(super) enum Flow<'a> {
     Gate(Gate<'a>),
     /// Aborts its child and fails on the tick that this is true. The term counts the node's `charge`.
     Limit(Term),
-    Chore(Chore),
+    Periodic(Periodic),
     When(Observer<'a>),
     Decorate(Built<'a>),
     /// Stores arguments, and answers as its child.
@@ -59,7 +59,7 @@ pub(super) enum Flow<'a> {
 }
 
 /// On each tick that it `is_due`, does its `work` or else its branch, and `rest`s. Then comes its child.
-pub(super) struct Chore {
+pub(super) struct Periodic {
     pub is_due: Term,
     pub work: Option<Term>,
     pub rest: Term,
@@ -145,7 +145,7 @@ impl<'a> Hooks<'a> {
         own: Term,
         last: impl IntoIterator<Item = Term>,
     ) -> Term {
-        let own = self.field.map_or(own, |it| verbatim(&it.rust));
+        let own = self.field.map_or(own, |field| verbatim(&field.rust));
         let arguments = [own.lent(), terms.context(self.with)]
             .into_iter()
             .chain(last);
@@ -194,7 +194,7 @@ impl Role {
 impl Flow<'_> {
     /// Its role, and the type of the state that it keeps in its lane.
     pub fn role(&self) -> (Role, Option<Type>) {
-        let built = |it: &Built<'_>| Some(Type::Rust(it.value.ty.clone()));
+        let built = |built: &Built<'_>| Some(Type::Rust(built.value.ty.clone()));
         match self {
             Self::Race
             | Self::Gate(Gate {
@@ -208,7 +208,7 @@ impl Flow<'_> {
             | Self::Answers(..)
             | Self::Gate(_)
             | Self::Limit(_)
-            | Self::Chore(_)
+            | Self::Periodic(_)
             | Self::When(_)
             | Self::If(..)
             | Self::Match(_)
@@ -217,7 +217,7 @@ impl Flow<'_> {
             Self::Again(_) | Self::While(_) | Self::ForRange(_) | Self::ForList(_) => {
                 (Role::Loop, None)
             }
-            Self::Decorate(it) => (Role::Decorate, built(it)),
+            Self::Decorate(decorator) => (Role::Decorate, built(decorator)),
             Self::Test(_) => (Role::Instant, None),
             Self::Answer(_) | Self::Expression(_) | Self::Slot(_) | Self::Hole => {
                 (Role::Leaf, None)
@@ -225,7 +225,7 @@ impl Flow<'_> {
             Self::Wait(_, timer) => (Role::Task, Some(Type::Core(timer))),
             Self::Move(_) => (Role::Task, Some(Type::Core("Move"))),
             Self::Latent(..) => (Role::Task, Some(Type::Core("Latent"))),
-            Self::Task(it) => (Role::Task, built(it)),
+            Self::Task(task) => (Role::Task, built(task)),
         }
     }
 
@@ -248,7 +248,7 @@ impl Flow<'_> {
             | Self::Again(_)
             | Self::Gate(_)
             | Self::Limit(_)
-            | Self::Chore(_)
+            | Self::Periodic(_)
             | Self::When(_)
             | Self::Decorate(_)
             | Self::Call(_)
@@ -263,11 +263,11 @@ impl Flow<'_> {
     /// The game's Rust that runs when it is aborted, or `None` if the game cannot tell that it is.
     pub fn on_abort(&self) -> Option<Vec<&Expression>> {
         match self {
-            Self::Task(it) | Self::Decorate(it) => Some(it.hooks.expressions()),
+            Self::Task(built) | Self::Decorate(built) => Some(built.hooks.expressions()),
             Self::Slot(hooks) => Some(hooks.expressions()),
-            Self::Latent(_, on_abort) => on_abort.map(|it| vec![it]),
+            Self::Latent(_, on_abort) => on_abort.map(|expression| vec![expression]),
             Self::Gate(gate) => gate.on_abort.map(|seconds| match seconds {
-                Operand::Computed(it) => vec![it],
+                Operand::Computed(expression) => vec![expression],
                 _ => Vec::new(),
             }),
             Self::Move(_) | Self::Parallel(_) | Self::Race | Self::Hole => Some(Vec::new()),

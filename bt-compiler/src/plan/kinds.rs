@@ -1,6 +1,6 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
-use super::flow::{Built, Chore, Flow, Gate, Hooks, Keeps, Move, Observer, Verdict};
+use super::flow::{Built, Flow, Gate, Hooks, Keeps, Move, Observer, Periodic, Verdict};
 use super::needs::{Declarer, Needs};
 use super::operands::{Operands, host, key};
 use super::steps::Status::{Failure, Success};
@@ -36,11 +36,11 @@ impl<'a> Recipe<'a> {
 }
 
 #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
-fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
+fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Operation::*;
     let node = &terms.tree[terms.id];
-    let number = |it| terms.number(it);
+    let number = |operand| terms.number(operand);
     let test = |function, first: &[Term]| Flow::Test(terms.builtin(function, first));
     let walk = |function, first: &[Term], follows| Move {
         destination: terms.builtin(function, first),
@@ -52,17 +52,21 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Selector => Flow::InOrder(Failure),
         ReactiveSequence => Flow::Reactive(Success),
         ReactiveSelector => Flow::Reactive(Failure),
-        RandomSelector => it.ordered(Failure, "Order::shuffled", vec![host()]),
-        RandomSequence => it.ordered(Success, "Order::shuffled", vec![host()]),
-        WeightedSelector { scores } => {
-            it.ordered(Failure, "Order::weighted", vec![it.scores(scores), host()])
-        }
+        RandomSelector => declarer.ordered(Failure, "Order::shuffled", vec![host()]),
+        RandomSequence => declarer.ordered(Success, "Order::shuffled", vec![host()]),
+        WeightedSelector { scores } => declarer.ordered(
+            Failure,
+            "Order::weighted",
+            vec![declarer.scores(scores), host()],
+        ),
         UtilitySelector { scores } => {
-            it.ordered(Failure, "Order::by_score", vec![it.scores(scores)])
+            declarer.ordered(Failure, "Order::by_score", vec![declarer.scores(scores)])
         }
-        ReactiveUtility { inertia, scores } => Flow::Ranked(it.scores(scores), number(inertia)),
-        ResumingSequence => it.rota(Success, "Rota::resume"),
-        RoundRobin => it.rota(Failure, "Rota::go_round"),
+        ReactiveUtility { inertia, scores } => {
+            Flow::Ranked(declarer.scores(scores), number(inertia))
+        }
+        ResumingSequence => declarer.rota(Success, "Rota::resume"),
+        RoundRobin => declarer.rota(Failure, "Rota::go_round"),
         Branch => Flow::Branch,
         Parallel { require_all } => Flow::Parallel(Verdict::All(require_all)),
         Quorum { successes } => Flow::Parallel(Verdict::AtLeast(successes)),
@@ -73,20 +77,20 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Invert { .. } => Flow::Answers(Failure, Success),
         Succeed { .. } => Flow::Answers(Success, Success),
         Fail { .. } => Flow::Answers(Failure, Failure),
-        Repeat { times, .. } => it.again(Success, Failure, Some(times)),
-        Retry { times, .. } => it.again(Failure, Success, Some(times)),
-        UntilFail { .. } => it.again(Success, Success, None),
-        UntilSuccess { .. } => it.again(Failure, Success, None),
-        Cooldown { seconds, .. } => it.cooldown(Trigger::Finish, seconds, None),
+        Repeat { times, .. } => declarer.again(Success, Failure, Some(times)),
+        Retry { times, .. } => declarer.again(Failure, Success, Some(times)),
+        UntilFail { .. } => declarer.again(Success, Success, None),
+        UntilSuccess { .. } => declarer.again(Failure, Success, None),
+        Cooldown { seconds, .. } => declarer.cooldown(Trigger::Finish, seconds, None),
         CooldownOn {
             trigger,
             seconds,
             group,
             ..
-        } => it.cooldown(*trigger, seconds, *group),
+        } => declarer.cooldown(*trigger, seconds, *group),
         Throttle { seconds, .. } => {
-            let (own, now) = (it.memory("Throttle"), it.clock());
-            it.foresee("Throttle::foresee", [own.clone(), now.clone()]);
+            let (own, now) = (declarer.memory("Throttle"), declarer.clock());
+            declarer.foresee("Throttle::foresee", [own.clone(), now.clone()]);
             let close = |result| {
                 let arguments = [
                     own.clone().lent(),
@@ -104,21 +108,21 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             })
         }
         Timeout { seconds, .. } => {
-            let own = it
+            let own = declarer
                 .run(timer(longest(seconds), ["Timeout", "LongTimeout"]))
                 .lent();
-            it.needs.sleep = "Timeout::sleep";
-            it.foresee(
+            declarer.needs.sleep = "Timeout::sleep";
+            declarer.foresee(
                 "Timeout::quiet_for",
                 [Term::Storage(terms.id).prefixed("&"), number(seconds)],
             );
-            it.needs.pacing = true;
+            declarer.needs.pacing = true;
             let charge = Term::Variable("charge", Some(terms.id));
             Flow::Limit(terms.call("Timeout::expires", [own, number(seconds), charge]))
         }
         Once { .. } => {
-            let own = it.memory("Once");
-            it.foresee("Once::foresee", [own.clone()]);
+            let own = declarer.memory("Once");
+            declarer.foresee("Once::foresee", [own.clone()]);
             let close =
                 |result| terms.call("Once::close", [own.clone().lent(), Term::Status(result)]);
             Flow::Gate(Gate {
@@ -135,9 +139,9 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             ..
         } => {
             let most = longest(every) + longest(deviation);
-            let own = it.run(timer(most, ["Service", "LongService"])).lent();
-            it.needs.sleep = "Service::sleep";
-            it.foresee(
+            let own = declarer.run(timer(most, ["Service", "LongService"])).lent();
+            declarer.needs.sleep = "Service::sleep";
+            declarer.foresee(
                 "Service::quiet_for",
                 [Term::Storage(terms.id).prefixed("&")],
             );
@@ -145,9 +149,11 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             if node.draws_its_time() {
                 rest = terms.call("around", [rest, number(deviation), host()]);
             }
-            Flow::Chore(Chore {
+            Flow::Periodic(Periodic {
                 is_due: terms.call("Service::is_due", [own.clone(), Term::Dt]),
-                work: run.as_ref().map(|it| terms.rust(it, Usage::Effect)),
+                work: run
+                    .as_ref()
+                    .map(|expression| terms.rust(expression, Usage::Effect)),
                 rest: terms.call("Service::rest", [own, rest]),
             })
         }
@@ -161,8 +167,8 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             if aborts.lower_priority() || !watch.is_empty() {
                 let seen = watch
                     .iter()
-                    .map(|it| it.ty.clone().map_or(Type::Core("Value"), Type::Rust));
-                it.needs.keeps =
+                    .map(|parameter| parameter.ty.clone().map_or(Type::Core("Value"), Type::Rust));
+                declarer.needs.keeps =
                     Keeps::Cell([Type::Core("bool")].into_iter().chain(seen).collect());
             }
             Flow::When(Observer {
@@ -175,8 +181,10 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref())),
         Local { evaluated, .. } => {
             if !evaluated.is_empty() {
-                let types = evaluated.iter().map(|it| Type::Rust(it.ty.clone()));
-                it.needs.keeps = Keeps::Cell(types.collect());
+                let types = evaluated
+                    .iter()
+                    .map(|argument| Type::Rust(argument.ty.clone()));
+                declarer.needs.keeps = Keeps::Cell(types.collect());
             }
             Flow::Call(evaluated)
         }
@@ -190,12 +198,12 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             } else {
                 Failure
             };
-            Flow::If(it.subject(control, 0), skipped)
+            Flow::If(declarer.subject(control, 0), skipped)
         }
-        Match(control) => Flow::Match(it.subject(control, 0)),
-        While(control) => Flow::While(it.subject(control, 0)),
-        ForRange(control) => Flow::ForRange(it.subject(control, 2)),
-        ForList(control) => Flow::ForList(it.subject(control, 1)),
+        Match(control) => Flow::Match(declarer.subject(control, 0)),
+        While(control) => Flow::While(declarer.subject(control, 0)),
+        ForRange(control) => Flow::ForRange(declarer.subject(control, 2)),
+        ForList(control) => Flow::ForList(declarer.subject(control, 1)),
 
         Operation::Expression(leaf) if leaf.rust.escapes || leaf.rust.has_macro => {
             Flow::Answer(terms.rust(leaf, Usage::Caught))
@@ -229,8 +237,8 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             consume,
         } => {
             let held = Term::Member(Member::Event(*event)).prefixed("&");
-            let now = it.clock();
-            it.foresee(
+            let now = declarer.clock();
+            declarer.foresee(
                 "foresee_event",
                 [
                     now.clone(),
@@ -243,8 +251,8 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         }
         EventTake { event, .. } => {
             let held = Term::Member(Member::Event(*event)).prefixed("&");
-            let now = it.clock();
-            it.foresee(
+            let now = declarer.clock();
+            declarer.foresee(
                 "foresee_event",
                 [now.clone(), held, Term::Number(0.0), Term::flag(true)],
             );
@@ -252,13 +260,13 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         }
         EventSend { .. } => test("event_send", &[host()]),
         BbHas { key } => {
-            it.foresee("foresee_presence", [terms.value_of(*key)]);
+            declarer.foresee("foresee_presence", [terms.value_of(*key)]);
             test("bb_has", &[host()])
         }
         BbClear { .. } => test("bb_clear", &[]),
         BbSet { .. } => test("bb_set", &[]),
         BbFlag { key } => {
-            it.foresee("Forecast::of", [core("bb_flag", [terms.value_of(*key)])]);
+            declarer.foresee("Forecast::of", [core("bb_flag", [terms.value_of(*key)])]);
             test("bb_flag", &[])
         }
         BbNumber { .. } => test("bb_number", &[]),
@@ -269,7 +277,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         } => {
             if matches!(value, Operand::Known(_) | Operand::Key(_)) {
                 let arguments = [terms.value_of(*key), Term::Comparison(*sign), number(value)];
-                it.foresee("Forecast::of", [core("bb_compare", arguments)]);
+                declarer.foresee("Forecast::of", [core("bb_compare", arguments)]);
             }
             test("bb_compare", &[])
         }
@@ -279,7 +287,12 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
         Within { .. } => test("within", &[host()]),
         Hear { .. } => test(
             "hear",
-            &[host(), it.memory("Ear").lent(), Term::Dt, it.pacing()],
+            &[
+                host(),
+                declarer.memory("Ear").lent(),
+                Term::Dt,
+                declarer.pacing(),
+            ],
         ),
         NavPosition {
             position: Operand::Key(position),
@@ -309,13 +322,15 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             })
         }
         NavPatrol { .. } => {
-            let own = it.memory("Patrol").lent();
+            let own = declarer.memory("Patrol").lent();
             Flow::Move(Move {
                 on_finish: Some(terms.call("Patrol::finish_leg", [own.clone()])),
                 ..walk("nav_patrol", &[host(), own], false)
             })
         }
-        NavWander { .. } => Flow::Move(walk("nav_wander", &[host(), it.home().lent()], false)),
+        NavWander { .. } => {
+            Flow::Move(walk("nav_wander", &[host(), declarer.home().lent()], false))
+        }
         NavStop => test("nav_stop", &[host()]),
         NavFace { .. } => Flow::Answer(terms.builtin("nav_face", &[host(), Term::Dt])),
 
@@ -326,7 +341,9 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
 }
 
 fn longest(seconds: &Number) -> f32 {
-    seconds.known().map_or(f32::INFINITY, |it| it.abs())
+    seconds
+        .known()
+        .map_or(f32::INFINITY, |seconds| seconds.abs())
 }
 
 /// The smaller type counts as far as an `f32` needs no correcting, which bt-core's timers call `SHORT`.

@@ -138,8 +138,8 @@ impl Share {
 impl Layout {
     /// A tree that is the body of a game's kind may be under a selector that it does not hold.
     pub(super) fn new(tree: &Tree, recipes: &[Recipe<'_>], is_kind: bool) -> Self {
-        let type_of = |it: Stored| match &recipes[it.call].needs.keeps {
-            Keeps::Cell(types) => types[it.index].clone(),
+        let type_of = |stored: Stored| match &recipes[stored.call].needs.keeps {
+            Keeps::Cell(types) => types[stored.index].clone(),
             _ => unreachable!("what is stored is in a cell"),
         };
         let share = |Recipe { flow, .. }: &Recipe<'_>| {
@@ -149,7 +149,7 @@ impl Layout {
                 chunk: None,
                 role,
                 state,
-                captured: captured.map(|it| (it, type_of(it))).collect(),
+                captured: captured.map(|stored| (stored, type_of(stored))).collect(),
                 storage: Storage::None,
                 aborts_visibly: flow.on_abort().is_some(),
                 is_guarded: false,
@@ -160,14 +160,14 @@ impl Layout {
         };
         let layout = Self {
             shares: recipes.iter().map(share).collect(),
-            has_clock: recipes.iter().any(|it| it.needs.clock),
+            has_clock: recipes.iter().any(|recipe| recipe.needs.clock),
             has_pacing: recipes
                 .iter()
                 .any(|recipe| recipe.needs.pacing || recipe.flow.may_rest_quietly()),
-            first_wanderer: recipes.iter().position(|it| it.needs.home),
+            first_wanderer: recipes.iter().position(|recipe| recipe.needs.home),
             ..Self::default()
         };
-        let mut dealer = Dealer {
+        let mut allocator = Allocator {
             tree,
             recipes,
             layout,
@@ -175,17 +175,17 @@ impl Layout {
         };
         let mut free = Extent(vec![1]);
         if is_kind {
-            dealer.deal_guard(0, u16::MAX.into(), &mut free);
+            allocator.allocate_guard(0, u16::MAX.into(), &mut free);
         }
-        let lanes = dealer.deal(0, 0, free).get(LANES);
-        dealer.contest(0, Rival::None, Extent::default());
-        dealer.layout.with_lanes(lanes)
+        let lanes = allocator.allocate(0, 0, free).get(LANES);
+        allocator.mark_contested(0, Rival::None, Extent::default());
+        allocator.layout.with_lanes(lanes)
     }
 
     fn with_lanes(mut self, count: usize) -> Self {
         self.lanes = vec![Vec::new(); count];
         let shares = self.shares.iter().enumerate();
-        for (id, share) in shares.filter(|(_, it)| it.has_place()) {
+        for (id, share) in shares.filter(|(_, share)| share.has_place()) {
             self.lanes[share.lane].push(id);
         }
         for long in self.lanes.iter().filter(|lane| lane.len() > MOST_PLACES) {
@@ -280,7 +280,7 @@ impl Extent {
     }
 }
 
-/// What a node has been dealt.
+/// A claim is the storage that has been allocated to a node.
 #[derive(Clone, Default)]
 struct Claim {
     own: Range<Extent>,
@@ -290,32 +290,32 @@ struct Claim {
     as_rival: Option<Rival>,
 }
 
-struct Dealer<'a> {
+struct Allocator<'a> {
     tree: &'a Tree,
     recipes: &'a [Recipe<'a>],
     layout: Layout,
     claims: Vec<Claim>,
 }
 
-impl Dealer<'_> {
-    /// Deals a node and its descendants the room from `base` on, and returns their reach.
-    fn deal(&mut self, id: NodeId, lane: usize, base: Extent) -> Extent {
+impl Allocator<'_> {
+    /// Allocates storage from `base` on to a node and its descendants, and returns their reach.
+    fn allocate(&mut self, id: NodeId, lane: usize, base: Extent) -> Extent {
         let (node, role, mut free) = (&self.tree[id], self.layout[id].role, base.clone());
-        // The selector above a guard has dealt to it already.
+        // The selector above a guard has allocated its storage already.
         if self.layout[id].storage == Storage::None {
             self.store(id, node.end, &mut free);
         }
         if matches!(self.recipes[id].flow, Flow::InOrder(Status::Failure)) {
             for &child in &node.children {
-                self.deal_guard(child, node.end, &mut free);
+                self.allocate_guard(child, node.end, &mut free);
             }
         }
         let mut reach = free.clone();
         for &child in &node.children {
             reach = if role.forks() {
-                self.deal(child, reach.take(LANES), reach)
+                self.allocate(child, reach.take(LANES), reach)
             } else {
-                self.deal(child, lane, free.clone()).max(&reach)
+                self.allocate(child, lane, free.clone()).max(&reach)
             };
         }
         let share = &mut self.layout.shares[id];
@@ -340,7 +340,7 @@ impl Dealer<'_> {
 
     /// A guard is rechecked while a later child runs, so what it saw, and the arguments that it can
     /// see, must last as long as the selector runs.
-    fn deal_guard(&mut self, child: NodeId, until: NodeId, free: &mut Extent) {
+    fn allocate_guard(&mut self, child: NodeId, until: NodeId, free: &mut Extent) {
         if let Some(guard) = self.tree.guard(child) {
             self.layout.shares[child].is_guarded = true;
             (child..=guard).for_each(|id| self.store(id, until, free));
@@ -378,7 +378,7 @@ impl Dealer<'_> {
                 let index = free.take(CELLS);
                 cells.resize_with(cells.len().max(index + 1), Vec::new);
                 let variants = &mut cells[index];
-                let known = variants.iter().position(|it| it == types);
+                let known = variants.iter().position(|variant| variant == types);
                 let variant = known.unwrap_or(variants.len());
                 variants.extend(known.is_none().then(|| types.clone()));
                 Storage::Cell {
@@ -391,7 +391,7 @@ impl Dealer<'_> {
     }
 
     /// `held` is how far the room of the node's rivals reaches.
-    fn contest(&mut self, id: NodeId, mut rival: Rival, mut held: Extent) {
+    fn mark_contested(&mut self, id: NodeId, mut rival: Rival, mut held: Extent) {
         let (share, own) = (&mut self.layout.shares[id], &self.claims[id].own);
         share.rival = rival;
         let indices = |sort| own.start.get(sort)..own.end.get(sort).min(held.get(sort));
@@ -426,10 +426,10 @@ impl Dealer<'_> {
         for &child in children.iter().rev() {
             if self.tree[id].branch() == Some(child) {
                 // It is evaluated while any other node may be running.
-                self.contest(child, Rival::None, self.claims[child].reach.clone());
+                self.mark_contested(child, Rival::None, self.claims[child].reach.clone());
                 continue;
             }
-            self.contest(child, rival, held.clone());
+            self.mark_contested(child, rival, held.clone());
             let Claim {
                 as_rival, reach, ..
             } = &self.claims[child];

@@ -72,7 +72,8 @@ impl Declarer<'_> {
     /// A setting that is Rust rules it out, since a tick would run that.
     pub fn foresee(&mut self, function: &'static str, arguments: impl Into<Vec<Term>>) {
         let arguments = arguments.into();
-        let is_rust = |it: &Term| matches!(it, Term::Rust(..) | Term::Scope(..) | Term::After(..));
+        let is_rust =
+            |term: &Term| matches!(term, Term::Rust(..) | Term::Scope(..) | Term::After(..));
         self.needs.foresight = (!arguments.iter().any(is_rust)).then(|| core(function, arguments));
     }
 
@@ -131,8 +132,8 @@ impl Declarer<'_> {
         times: Option<&Count>,
     ) -> Flow<'static> {
         let times = times.filter(|times| times.known() != Some(&0));
-        let arguments = times.map(|it| [self.run("Count").lent(), self.terms.count(it)]);
-        let is_last = arguments.map(|it| self.terms.call("Count::reaches", it));
+        let arguments = times.map(|times| [self.run("Count").lent(), self.terms.count(times)]);
+        let is_last = arguments.map(|arguments| self.terms.call("Count::reaches", arguments));
         Flow::Again(Again {
             counted,
             otherwise,
@@ -142,7 +143,10 @@ impl Declarer<'_> {
 
     /// Keeps what its patterns bind, and then some counters.
     pub fn subject<'c>(&mut self, control: &'c Control, counters: usize) -> &'c Control {
-        let subject = control.subject.iter().map(|it| Type::Rust(it.ty.clone()));
+        let subject = control
+            .subject
+            .iter()
+            .map(|subject| Type::Rust(subject.ty.clone()));
         let types: Vec<_> = subject.chain(vec![Type::Core("u32"); counters]).collect();
         if !types.is_empty() {
             self.needs.keeps = Keeps::Cell(types);
@@ -151,6 +155,11 @@ impl Declarer<'_> {
     }
 
     pub fn scores(&self, scores: &[Number]) -> Term {
-        Term::Array(scores.iter().map(|it| self.terms.number(it)).collect())
+        Term::Array(
+            scores
+                .iter()
+                .map(|score| self.terms.number(score))
+                .collect(),
+        )
     }
 }

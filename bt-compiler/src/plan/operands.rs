@@ -85,7 +85,7 @@ impl<'a> Operands<'a> {
     /// every call, which rustc then shows once. They would drop the temporaries of a `with`.
     pub fn context(self, with: Option<&Expression>) -> Term {
         let braced = Term::After(Vec::new(), Term::Context.into());
-        let context = with.map_or(braced, |it| verbatim(&it.rust).lent());
+        let context = with.map_or(braced, |with| verbatim(&with.rust).lent());
         context.blamed(self.blame())
     }
 
@@ -124,18 +124,18 @@ impl<'a> Operands<'a> {
     }
 
     pub fn settings(self) -> Vec<Term> {
-        let position = |it: &[f32; 3]| Term::Literal(Literal::Position(*it));
-        let text = |it: &String| Term::Literal(Literal::Text(it.clone()));
+        let position = |point: &[f32; 3]| Term::Literal(Literal::Position(*point));
+        let text = |text: &String| Term::Literal(Literal::Text(text.clone()));
         let terms = |value: Value| match value {
-            Value::Number(it) => vec![self.number(&it)],
-            Value::Count(it) => vec![self.count(&it)],
-            Value::Flag(it) => vec![self.flag(&it)],
-            Value::Position(it) => vec![self.operand(&it, Type::Position, position)],
-            Value::Text(it) => vec![self.operand(&it, Type::Core("Text"), text)],
-            Value::Event(it) => vec![Term::Member(Member::Event(it)).lent()],
-            Value::Comparison(it) => vec![Term::Comparison(it)],
-            Value::KeyUse(it) => vec![key(self.tree, it)],
-            Value::Finding(Some(keys)) => keys.map(|it| key(self.tree, it)).into(),
+            Value::Number(number) => vec![self.number(&number)],
+            Value::Count(count) => vec![self.count(&count)],
+            Value::Flag(flag) => vec![self.flag(&flag)],
+            Value::Position(point) => vec![self.operand(&point, Type::Position, position)],
+            Value::Text(value) => vec![self.operand(&value, Type::Core("Text"), text)],
+            Value::Event(event) => vec![Term::Member(Member::Event(event)).lent()],
+            Value::Comparison(comparison) => vec![Term::Comparison(comparison)],
+            Value::KeyUse(used) => vec![key(self.tree, used)],
+            Value::Finding(Some(keys)) => keys.map(|used| key(self.tree, used)).into(),
             Value::Finding(None) => vec![Term::Core("Value::Empty").lent(); 2],
             other => unreachable!("no function of bt-core takes {other:?}"),
         };
@@ -144,15 +144,17 @@ impl<'a> Operands<'a> {
     }
 
     pub fn number(self, number: &Number) -> Term {
-        self.operand(number, Type::Core("f32"), |&it| Term::Number(it))
+        self.operand(number, Type::Core("f32"), |&number| Term::Number(number))
     }
 
     pub fn count(self, count: &Count) -> Term {
-        self.operand(count, Type::Core("u32"), |&it| Term::index(it as usize))
+        self.operand(count, Type::Core("u32"), |&count| {
+            Term::index(count as usize)
+        })
     }
 
     pub fn flag(self, flag: &Flag) -> Term {
-        self.operand(flag, Type::Core("bool"), |&it| Term::flag(it))
+        self.operand(flag, Type::Core("bool"), |&flag| Term::flag(flag))
     }
 
     fn operand<T>(self, operand: &Operand<T>, ty: Type, known: fn(&T) -> Term) -> Term {
@@ -160,10 +162,10 @@ impl<'a> Operands<'a> {
             Operand::Known(value) => known(value),
             Operand::Computed(expression) => {
                 match (&expression.rust.form, &expression.bindings[..]) {
-                    (Form::Name(_), [(_, it)])
-                        if self.is_key(it) && expression.bound.is_empty() =>
+                    (Form::Name(_), [(_, argument)])
+                        if self.is_key(argument) && expression.bound.is_empty() =>
                     {
-                        self.argument(it)
+                        self.argument(argument)
                     }
                     _ => self.rust(expression, Usage::Typed(ty)),
                 }
@@ -187,18 +189,20 @@ impl<'a> Operands<'a> {
 
     /// A term that holds these expressions, in the scope that they were written in.
     pub fn scoped(self, expressions: &[&Expression], mut term: Term) -> Term {
-        let bound = expressions.iter().flat_map(|it| &it.bound);
-        let bound: BTreeMap<_, _> = bound.map(|it| (&it.name.text, it)).collect();
+        let bound = expressions.iter().flat_map(|expression| &expression.bound);
+        let bound: BTreeMap<_, _> = bound.map(|binding| (&binding.name.text, binding)).collect();
         if !bound.is_empty() {
-            let bind = |it: &Bound| Step::Let(verbatim(&it.name), self.bound(it));
+            let bind = |binding: &Bound| Step::Let(verbatim(&binding.name), self.bound(binding));
             term = Term::After(bound.into_values().map(bind).collect(), term.into());
         }
-        let Some(local) = expressions.first().and_then(|it| it.local) else {
+        let Some(local) = expressions.first().and_then(|expression| expression.local) else {
             return term;
         };
-        let mentioned = expressions.iter().flat_map(|it| &it.bindings);
+        let mentioned = expressions
+            .iter()
+            .flat_map(|expression| &expression.bindings);
         let bound: BTreeMap<_, _> = mentioned
-            .map(|(index, it)| (*index, self.argument(it)))
+            .map(|(index, argument)| (*index, self.argument(argument)))
             .collect();
         Term::Scope(local, bound.into_iter().collect(), term.into())
     }
@@ -226,15 +230,15 @@ impl<'a> Operands<'a> {
     }
 
     /// A copy of what a name is bound to, by matching its pattern again.
-    fn bound(self, it: &Bound) -> Term {
-        let part = core("bound", [verbatim(&it.name)]).blamed(self.at(it.origin));
-        self.read(it.stored, verbatim(&it.pattern), part)
+    fn bound(self, binding: &Bound) -> Term {
+        let part = core("bound", [verbatim(&binding.name)]).blamed(self.at(binding.origin));
+        self.read(binding.stored, verbatim(&binding.pattern), part)
     }
 
     /// Matches a stored value by reference. That fails only if a leaf has replaced the tree under
     /// itself.
     fn read(self, stored: Stored, pattern: Term, then: Term) -> Term {
-        let (place, pattern) = match self.captured.iter().position(|it| it.0 == stored) {
+        let (place, pattern) = match self.captured.iter().position(|capture| capture.0 == stored) {
             Some(position) => {
                 let copy = Term::Variable("captured", Some(position));
                 let copy = core("Some", [copy.prefixed("&")]);

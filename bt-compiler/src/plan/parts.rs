@@ -65,7 +65,7 @@ impl Parts {
             let children = node
                 .children
                 .iter()
-                .map(|&it| (Item::Node(it), weights[it]));
+                .map(|&child| (Item::Node(child), weights[child]));
             // One call can tick any run of these flows' children.
             let regroups = matches!(
                 recipes[id].flow,

@@ -58,6 +58,6 @@ impl<'a> Plan<'a> {
     pub fn inlines_abort(&self) -> bool {
         let shares = &self.layout.shares;
         shares.len() <= SMALL_TREE
-            && shares.iter().filter(|it| it.aborts_visibly).count() <= FEW_ABORTS
+            && shares.iter().filter(|share| share.aborts_visibly).count() <= FEW_ABORTS
     }
 }

@@ -15,8 +15,8 @@ impl Plan<'_> {
         let shares = (0..self.layout.shares.len()).map(|id| self.share(id));
         let functions = self.functions(mode).into_iter().chain(self.offer());
         let functions = functions.chain(self.sleep().into_iter().flatten());
-        let functions =
-            functions.map(|it| self.nested(0, &format!("\n{:?}", it.routine), &it.steps));
+        let functions = functions
+            .map(|function| self.nested(0, &format!("\n{:?}", function.routine), &function.steps));
         shares.chain(functions).collect()
     }
 
@@ -24,13 +24,13 @@ impl Plan<'_> {
         let share = &self.layout[id];
         let held = list(share.fields().map(ty), ", ");
         let kept = self.layout.cell_types(id);
-        let storage = share.member().map(|it| self.member(it));
+        let storage = share.member().map(|member| self.member(member));
         let facts = [
             Some(format!("{:?}", share.role)),
             share.has_place().then(|| format!("in lane{}", share.lane)),
             share.chunk.map(|chunk| format!("chunk {chunk}")),
             (!held.is_empty()).then(|| format!("holds {held}")),
-            storage.map(|it| match share.storage {
+            storage.map(|name| match share.storage {
                 Storage::Memory(..) => format!("remembers in {it}"),
                 Storage::Cell { until, .. } => {
                     let types = list(kept.iter().map(ty), ", ");
@@ -62,8 +62,9 @@ impl Plan<'_> {
                 then + &otherwise.unwrap_or_default()
             }
             Step::Match(value, arms) => {
-                let arm =
-                    |(it, steps): &(_, Vec<_>)| self.nested(indent + 2, &self.term(it), steps);
+                let arm = |(pattern, steps): &(_, Vec<_>)| {
+                    self.nested(indent + 2, &self.term(pattern), steps)
+                };
                 let arms: String = arms.iter().map(arm).collect();
                 format!("{:indent$}match {}\n{arms}", "", self.term(value))
             }
@@ -85,25 +86,25 @@ impl Plan<'_> {
             Target::Return(status) => format!("return {status:?}"),
         };
         Some(match step {
-            Step::Let(to, it) => format!("let {} = {}", self.term(to), self.term(it)),
-            Step::LetElse(to, it, target) => {
-                let (to, it) = (self.term(to), self.term(it));
+            Step::Let(to, value) => format!("let {} = {}", self.term(to), self.term(value)),
+            Step::LetElse(to, value, target) => {
+                let (to, value) = (self.term(to), self.term(value));
                 format!("let {to} = {it} else {}", jump(target))
             }
-            Step::Declare(it) => format!("let {}", self.term(it)),
-            Step::Set(to, it) => format!("{} = {}", self.term(to), self.term(it)),
-            Step::Do(it) => self.term(it),
-            Step::Return(it) => format!("return {}", self.term(it)),
+            Step::Declare(value) => format!("let {}", self.term(value)),
+            Step::Set(to, value) => format!("{} = {}", self.term(to), self.term(value)),
+            Step::Do(value) => self.term(value),
+            Step::Return(value) => format!("return {}", self.term(value)),
             Step::Jump(target) => jump(target),
             _ => return None,
         })
     }
 
     fn term(&self, term: &Term) -> String {
-        let all = |terms: &[Term]| list(terms.iter().map(|it| self.term(it)), ", ");
-        let operand = |it: &Term| match it {
-            Term::Infix("&&" | "||", _) | Term::Is(..) => format!("({})", self.term(it)),
-            _ => self.term(it),
+        let all = |terms: &[Term]| list(terms.iter().map(|term| self.term(term)), ", ");
+        let operand = |term: &Term| match term {
+            Term::Infix("&&" | "||", _) | Term::Is(..) => format!("({})", self.term(term)),
+            _ => self.term(term),
         };
         match term {
             Term::Core(path) => (*path).to_owned(),
@@ -116,9 +117,9 @@ impl Plan<'_> {
             Term::Status(status) => format!("{status:?}"),
             Term::Comparison(sign) => format!("Comparison::{sign:?}"),
             Term::Number(number) => format!("{number:?}"),
-            Term::Literal(Literal::Integer(it)) => it.to_string(),
-            Term::Literal(Literal::Flag(it)) => it.to_string(),
-            Term::Literal(Literal::Text(it)) => format!("{it:?}"),
+            Term::Literal(Literal::Integer(integer)) => integer.to_string(),
+            Term::Literal(Literal::Flag(flag)) => flag.to_string(),
+            Term::Literal(Literal::Text(text)) => format!("{text:?}"),
             Term::Literal(other) => format!("{other:?}"),
             Term::Variable(name, number) => {
                 format!("{name}{}", list(number.iter().map(usize::to_string), ""))
@@ -131,45 +132,48 @@ impl Plan<'_> {
             Term::Settings => "settings".into(),
             Term::Field(name) => format!("self.{name}"),
             Term::Member(member) => self.member(*member),
-            Term::Storage(id) => list(self.layout[*id].member().map(|it| self.member(it)), ""),
+            Term::Storage(id) => list(
+                self.layout[*id].member().map(|member| self.member(member)),
+                "",
+            ),
             Term::Place(_, Place::Node(id), terms) if terms.is_empty() => self.node(*id),
             Term::Place(_, Place::Node(id), terms) | Term::Cell(id, terms) => {
                 format!("{}({})", self.node(*id), all(terms))
             }
             Term::Place(_, place, _) => format!("{place:?}"),
-            Term::Chunk(_, chunk, it) => format!("chunk{chunk}({})", self.term(it)),
+            Term::Chunk(_, chunk, value) => format!("chunk{chunk}({})", self.term(value)),
             Term::EmptyCell(_) => "Empty".into(),
-            Term::Prefix(sign, it) if sign.len() == 1 => format!("{sign}{}", operand(it)),
-            Term::Prefix(word, it) => format!("{word} {}", operand(it)),
+            Term::Prefix(sign, value) if sign.len() == 1 => format!("{sign}{}", operand(value)),
+            Term::Prefix(word, value) => format!("{word} {}", operand(value)),
             Term::Infix(infix, terms) => list(terms.iter().map(operand), &format!(" {infix} ")),
             Term::Differs(a, b) => format!("{} != {}", self.term(a), self.term(b)),
             Term::Tuple(terms) => format!("({})", all(terms)),
             Term::Array(terms) => format!("[{}]", all(terms)),
-            Term::Is(it, pattern) | Term::Binds(it, pattern) => {
-                format!("{} is {}", self.term(it), self.term(pattern))
+            Term::Is(value, pattern) | Term::Binds(value, pattern) => {
+                format!("{} is {}", self.term(value), self.term(pattern))
             }
-            Term::Match(it, arms) => {
-                let arms = arms
-                    .iter()
-                    .map(|(it, value)| format!("{} => {}", self.term(it), self.term(value)));
-                format!("match {} {{ {} }}", self.term(it), list(arms, ", "))
+            Term::Match(value, arms) => {
+                let arms = arms.iter().map(|(pattern, value)| {
+                    format!("{} => {}", self.term(pattern), self.term(value))
+                });
+                format!("match {} {{ {} }}", self.term(value), list(arms, ", "))
             }
-            Term::After(steps, it) if steps.is_empty() => self.term(it),
-            Term::After(steps, it) => {
-                let steps = list(steps.iter().filter_map(|it| self.line(it)), "; ");
-                format!("{{ {steps}; {} }}", self.term(it))
+            Term::After(steps, value) if steps.is_empty() => self.term(value),
+            Term::After(steps, value) => {
+                let steps = list(steps.iter().filter_map(|step| self.line(step)), "; ");
+                format!("{{ {steps}; {} }}", self.term(value))
             }
             Term::Rust(rust, Usage::Fallible(_) | Usage::Caught) => format!("try `{}`", rust.text),
             Term::Rust(rust, Usage::List) => format!("the list of `{}`", rust.text),
             Term::Rust(rust, _) => format!("`{}`", rust.text),
-            Term::Scope(_, bound, it) => {
+            Term::Scope(_, bound, value) => {
                 let bound = bound
                     .iter()
-                    .map(|(index, it)| format!(" with #{index} = {}", self.term(it)));
-                self.term(it) + &list(bound, "")
+                    .map(|(index, argument)| format!(" with #{index} = {}", self.term(argument)));
+                self.term(value) + &list(bound, "")
             }
             Term::MayRun(..) => "it may run".into(),
-            Term::Blamed(_, it) | Term::Typed(it, ..) => self.term(it),
+            Term::Blamed(_, value) | Term::Typed(value, ..) => self.term(value),
         }
     }
 
@@ -180,8 +184,8 @@ impl Plan<'_> {
         }
     }
 
-    fn label(&self, it: Label) -> String {
-        it.name(&label::name(&self.tree[it.node]))
+    fn label(&self, label: Label) -> String {
+        label.name(&label::name(&self.tree[label.node]))
     }
 
     fn node(&self, id: NodeId) -> String {

@@ -161,7 +161,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         let has_branch = self.nodes[id].kind.takes_a_branch() && children.len() == 2;
         for (index, child) in children.iter().enumerate() {
             let control = self.nodes[id].control();
-            let own = control.map(|it| [site.scope.bound, &it.bound(id, index)].concat());
+            let own = control.map(|control| [site.scope.bound, &control.bound(id, index)].concat());
             let mut site = site.under(id);
             site.scope.bound = own.as_deref().unwrap_or(site.scope.bound);
             site.is_at_once |= has_branch && index == 0;
@@ -186,8 +186,10 @@ impl<'a, 'f> Walk<'a, 'f> {
         if self.report.ok(matching::children(node, arity)).is_none() {
             return &node.children;
         }
-        self.nodes[id].written =
-            matching::spelled(node, local.parameters.iter().map(|it| &*it.name));
+        self.nodes[id].written = matching::spelled(
+            node,
+            local.parameters.iter().map(|parameter| &*parameter.name),
+        );
         let call = Call::new(id, &mut self.names).read(local, node, site.scope, &mut self.report);
         let passed = node.children.first().map(|node| Passed {
             node,
@@ -247,19 +249,19 @@ impl<'a, 'f> Walk<'a, 'f> {
         if self.report.ok(checked).is_none() {
             return;
         }
-        let takes = |it: &&Setting| !has_branch || it.default.is_some();
+        let takes = |setting: &&Setting| !has_branch || setting.default.is_some();
         let names: Vec<_> = kind
             .settings
             .iter()
             .filter(takes)
-            .map(|it| it.name)
+            .map(|setting| setting.name)
             .collect();
         self.nodes[id].written = matching::spelled(node, names.iter().copied());
         let mut given = matching::arguments(node, &names, &mut self.report).into_iter();
         let given = kind
             .settings
             .iter()
-            .map(|it| takes(&it).then(|| given.next())??);
+            .map(|setting| takes(&setting).then(|| given.next())??);
         let given: Vec<_> = given.collect();
         let mut reader = Reader {
             id,
@@ -269,9 +271,11 @@ impl<'a, 'f> Walk<'a, 'f> {
         };
         let values = reader.settings(kind, node, &given);
         let scores = match kind.family {
-            Family::Scored(what) => {
-                (node.children.iter().map(|it| reader.score(kind, what, it))).collect()
-            }
+            Family::Scored(what) => (node
+                .children
+                .iter()
+                .map(|child| reader.score(kind, what, child)))
+            .collect(),
             _ => Vec::new(),
         };
         let child = id + 1;
@@ -280,7 +284,7 @@ impl<'a, 'f> Walk<'a, 'f> {
             child,
             scores,
         });
-        let Some(operation) = given_all.and_then(|it| Operation::new(kind, it)) else {
+        let Some(operation) = given_all.and_then(|given| Operation::new(kind, given)) else {
             return;
         };
         if matches!(operation, Operation::Call { .. }) && site.scope.game.generic_context {
@@ -291,7 +295,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         let mut above = std::iter::successors(site.parent, |&id| self.nodes[id].parent)
             .map(|id| &self.nodes[id].operation)
             .chain(self.above_all);
-        let above = above.find(|it| !matches!(it, Operation::Local { .. }));
+        let above = above.find(|operation| !matches!(operation, Operation::Local { .. }));
         rules::check_when(&operation, &given, above, &mut self.report);
         if self
             .report

@@ -6,10 +6,10 @@ use core::cmp::Reverse;
 use core::mem::take;
 
 use super::batch::Batch;
+use super::bit_set::{self, Mask, WIDTH};
 use super::calendar::Calendar;
 use super::id::AgentId;
 use super::member::{Frame, Lag, Member};
-use super::roll::{self, Mask, WIDTH};
 use crate::{Quiet, Status};
 
 /// The clock is set back once it has come this far, so that it goes on adding frames exactly.
@@ -116,7 +116,7 @@ impl<T> Crowd<T> {
     /// last frame.
     pub fn set_budget(&mut self, agents_per_frame: Option<usize>) {
         self.budget = agents_per_frame;
-        roll::merge(&mut self.held, &mut self.awake);
+        bit_set::merge(&mut self.held, &mut self.awake);
     }
 
     /// Adds an agent, which is awake.
@@ -126,7 +126,7 @@ impl<T> Crowd<T> {
             self.vacant.extend((first + 1..first + WIDTH).map(Reverse));
             Reverse(first)
         });
-        roll::add(&mut self.awake, index);
+        bit_set::insert(&mut self.awake, index);
         self.members[index].tree = Some(tree);
         AgentId::new(index, self.members[index].generation)
     }
@@ -141,7 +141,12 @@ impl<T> Crowd<T> {
     /// Each agent in order of index, as [`peek`](Self::peek) gives it.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &T)> {
         let all = self.members.iter().enumerate();
-        all.filter_map(|(index, it)| Some((AgentId::new(index, it.generation), it.tree.as_ref()?)))
+        all.filter_map(|(index, member)| {
+            Some((
+                AgentId::new(index, member.generation),
+                member.tree.as_ref()?,
+            ))
+        })
     }
 
     /// Adds a block, and returns its first index.
@@ -216,7 +221,7 @@ impl<T: Quiet> Crowd<T> {
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Option<&mut T> {
         let index = self.find(id)?;
-        roll::add(&mut self.awake, index);
+        bit_set::insert(&mut self.awake, index);
         self.members[index].wake(self.now);
         self.members[index].tree.as_mut()
     }
@@ -228,7 +233,7 @@ impl<T: Quiet> Crowd<T> {
         all.filter_map(move |(index, member)| {
             member.wake(now);
             let tree = member.tree.as_mut()?;
-            roll::add(awake, index);
+            bit_set::insert(awake, index);
             Some((AgentId::new(index, member.generation), tree))
         })
     }
@@ -238,8 +243,8 @@ impl<T: Quiet> Crowd<T> {
     pub fn remove(&mut self, id: AgentId) -> Option<T> {
         self.get_mut(id)?;
         let index = id.index();
-        roll::remove(&mut self.awake, index);
-        roll::remove(&mut self.held, index);
+        bit_set::remove(&mut self.awake, index);
+        bit_set::remove(&mut self.held, index);
         self.members[index].lag = Lag::None;
         self.members[index].generation = id.generation.wrapping_add(1);
         self.vacant.push(Reverse(index));
@@ -249,18 +254,19 @@ impl<T: Quiet> Crowd<T> {
     fn begin_frame(&mut self, dt: f32) -> Frame {
         if self.now >= EPOCH {
             let seconds = take(&mut self.now);
-            for it in &mut self.members {
-                (it.since, it.until) = (it.since - seconds, it.until - seconds);
+            for member in &mut self.members {
+                (member.since, member.until) = (member.since - seconds, member.until - seconds);
             }
             self.calendar = Calendar::BLANK;
         }
         let frame = Frame::after(self.now, dt);
         self.now = frame.now;
-        self.calendar.rouse(&mut self.awake, &self.members, frame);
+        self.calendar
+            .wake_due(&mut self.awake, &self.members, frame);
         #[cfg(feature = "mods")]
         self.wake_for_new_versions();
         if let Some(budget) = self.budget.filter(|_| !self.held.is_empty()) {
-            self.ration(budget, frame);
+            self.apply_budget(budget, frame);
         }
         frame
     }
@@ -275,27 +281,30 @@ impl<T: Quiet> Crowd<T> {
         for (index, member) in self.members.iter().enumerate() {
             let is_due = |tree: &T| tree.quiet_for() <= 0.0;
             if member.lag == Lag::Asleep && member.tree.as_ref().is_some_and(is_due) {
-                roll::add(&mut self.awake, index);
+                bit_set::insert(&mut self.awake, index);
             }
         }
     }
 
     /// Holds back all who are due but the next few, going round.
-    fn ration(&mut self, mut budget: usize, frame: Frame) {
-        roll::merge(&mut self.awake, &mut self.held);
+    fn apply_budget(&mut self, mut budget: usize, frame: Frame) {
+        bit_set::merge(&mut self.awake, &mut self.held);
         let (first, count) = (self.turn / WIDTH, self.held.len());
         // The first block comes twice: from the turn on, and in the end for those before it.
         let windows = [Mask::MAX << (self.turn % WIDTH)]
             .into_iter()
             .chain(core::iter::repeat(Mask::MAX));
-        for (block, window) in (first..=first + count).map(|it| it % count).zip(windows) {
-            for index in roll::indices(block, self.held[block] & window).take(budget) {
-                roll::remove(&mut self.held, index);
-                roll::add(&mut self.awake, index);
+        for (block, window) in (first..=first + count)
+            .map(|block| block % count)
+            .zip(windows)
+        {
+            for index in bit_set::indices(block, self.held[block] & window).take(budget) {
+                bit_set::remove(&mut self.held, index);
+                bit_set::insert(&mut self.awake, index);
                 (budget, self.turn) = (budget - 1, index + 1);
             }
         }
-        roll::call(&mut self.held, &mut self.members, |_, member, _| {
+        bit_set::for_each(&mut self.held, &mut self.members, |_, member, _| {
             member.pass_over(frame);
         });
     }

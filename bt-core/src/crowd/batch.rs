@@ -3,10 +3,10 @@
 use core::mem::take;
 use core::ops::Range;
 
+use super::bit_set::{self, Mask};
 use super::calendar::Inbox;
 use super::id::AgentId;
 use super::member::{Frame, Member};
-use super::roll::{self, Mask};
 use crate::{Quiet, Status};
 
 /// Some of a crowd's agents for one frame, to tick on any thread. If it is dropped instead, they
@@ -36,14 +36,14 @@ impl<T: Quiet> Batch<'_, T> {
     ) {
         let (awake, members) = (take(&mut self.awake), take(&mut self.members));
         let (first, frame, inbox) = (self.first, self.frame, &mut *self.inbox);
-        roll::call(
+        bit_set::for_each(
             awake,
             members,
             #[inline(always)]
             |index, member, awake| {
                 let id = AgentId::new(first + index, member.generation);
                 if member.tick(frame, |tree, dt| tick(id, tree, dt).into()) {
-                    roll::remove(awake, index);
+                    bit_set::remove(awake, index);
                     inbox.add(id.index, member.until);
                 }
             },
@@ -53,7 +53,7 @@ impl<T: Quiet> Batch<'_, T> {
 
 impl<T: Quiet> Drop for Batch<'_, T> {
     fn drop(&mut self) {
-        roll::call(self.awake, self.members, |_, member, _| {
+        bit_set::for_each(self.awake, self.members, |_, member, _| {
             member.pass_over(self.frame);
         });
     }

@@ -1,19 +1,19 @@
 //! Finds the sleepers that are due, without a look at the others.
 //!
-//! It is a ring of slots, each about a frame long. Making it anew reads every agent, so that waits
+//! It is a ring of slots, each about a frame long. Rebuilding it reads every agent, so that waits
 //! until it has cost several times as much: in entries left by agents that woke early, or in steps
 //! that woke nobody, because frames have come to have another length.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::bit_set::{self, Mask};
 use super::member::{Frame, Lag, Member};
-use super::roll::{self, Mask};
 
 const SLOTS: usize = 512;
 
 /// How many entries, and how many wasted steps, it bears for each agent.
-const PATIENCE: usize = 4;
+const REBUILD_THRESHOLD: usize = 4;
 
 /// In seconds.
 const SHORTEST_SLOT: f64 = 1e-4;
@@ -74,9 +74,9 @@ impl Calendar {
 
     /// Adds those who are due in this frame to the awake.
     #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
-    pub fn rouse<T>(&mut self, awake: &mut [Mask], members: &[Member<T>], frame: Frame) {
-        if self.entries.max(self.wasted) > PATIENCE * (members.len() + SLOTS) {
-            self.make_anew(members, frame);
+    pub fn wake_due<T>(&mut self, awake: &mut [Mask], members: &[Member<T>], frame: Frame) {
+        if self.entries.max(self.wasted) > REBUILD_THRESHOLD * (members.len() + SLOTS) {
+            self.rebuild(members, frame);
         }
         let slots = &mut self.slots[..SLOTS];
         for inbox in &mut self.inboxes {
@@ -96,7 +96,7 @@ impl Calendar {
                 let member = &members[index as usize];
                 let is_due = member.until <= due;
                 if is_due && member.lag == Lag::Asleep {
-                    roll::add(awake, index as usize);
+                    bit_set::insert(awake, index as usize);
                 }
                 !is_due
             });
@@ -113,7 +113,7 @@ impl Calendar {
     }
 
     #[cold]
-    fn make_anew<T>(&mut self, members: &[Member<T>], frame: Frame) {
+    fn rebuild<T>(&mut self, members: &[Member<T>], frame: Frame) {
         (self.entries, self.wasted) = (0, 0);
         if frame.now > frame.before {
             self.slots_per_second = (frame.now - frame.before).max(SHORTEST_SLOT).recip();
@@ -121,7 +121,10 @@ impl Calendar {
         self.slots = vec![Vec::new(); SLOTS];
         self.inboxes.clear();
         let inbox = &mut self.inboxes(1)[0];
-        for (index, member) in (0..).zip(members).filter(|(_, it)| it.lag == Lag::Asleep) {
+        for (index, member) in (0..)
+            .zip(members)
+            .filter(|(_, member)| member.lag == Lag::Asleep)
+        {
             inbox.add(index, member.until.max(frame.before));
         }
     }

@@ -2,10 +2,10 @@
 
 mod agents;
 mod batch;
+mod bit_set;
 mod calendar;
 mod id;
 mod member;
-mod roll;
 #[cfg(feature = "serde")]
 mod save;
 

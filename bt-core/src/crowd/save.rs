@@ -7,8 +7,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::agents::Crowd;
+use super::bit_set::{self, WIDTH};
 use super::member::{Lag, Member};
-use super::roll::{self, WIDTH};
 use crate::Quiet;
 use crate::rules::Moment;
 use crate::save::version_among;
@@ -68,7 +68,7 @@ impl<T: Serialize> Serialize for Crowd<T> {
     }
 }
 
-/// When each sleeper wakes is worked out anew, since a patch may have changed it.
+/// When each sleeper wakes is worked out again, since a patch may have changed it.
 impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let checked = |Moment(time)| {
@@ -101,10 +101,10 @@ impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
                 }
             };
             if tree.is_some() && lag != Lag::Asleep {
-                roll::add(&mut crowd.awake, index);
+                bit_set::insert(&mut crowd.awake, index);
             }
             let since = crowd.now - behind;
-            let until = since + tree.as_ref().map_or(0.0, |it| it.quiet_for().max(0.0));
+            let until = since + tree.as_ref().map_or(0.0, |tree| tree.quiet_for().max(0.0));
             crowd.members[index] = Member {
                 tree,
                 generation,
@@ -115,7 +115,7 @@ impl<'de, T: Quiet + Deserialize<'de>> Deserialize<'de> for Crowd<T> {
         }
         let places = crowd.members.iter().enumerate();
         crowd.vacant = places
-            .filter(|(_, it)| it.tree.is_none())
+            .filter(|(_, member)| member.tree.is_none())
             .map(|(index, _)| Reverse(index))
             .collect();
         Ok(crowd)

@@ -279,8 +279,11 @@ impl<'a> ObjectSearch<'a> {
     ) -> Option<(ObjectId, [f32; 3])> {
         loop {
             cx.find(&mut self);
-            let mut found = self.shortlist().iter().map(|it| (it.id, it.position));
-            let accepted = found.find(|&it| accept(cx, it));
+            let mut found = self
+                .shortlist()
+                .iter()
+                .map(|candidate| (candidate.id, candidate.position));
+            let accepted = found.find(|&candidate| accept(cx, candidate));
             if accepted.is_some() || self.count < SHORTLIST {
                 return accepted;
             }

@@ -142,29 +142,35 @@ pub trait Reach<B> {
     fn compiled(&mut self) -> &mut dyn DynState;
 }
 
-struct Reached<'a, T, C: ?Sized, F>(&'a mut T, HostAdapter<'a, C, F>);
+struct Reached<'a, T, C: ?Sized, F> {
+    tree: &'a mut T,
+    adapter: HostAdapter<'a, C, F>,
+}
 
 #[inline]
 pub fn reach<'a, T: Bindings<C>, C: ?Sized>(tree: &'a mut T, cx: &'a mut C) -> impl Reach<T::Body> {
     let hosts = T::hosts;
-    Reached(tree, HostAdapter { cx, hosts })
+    Reached {
+        tree,
+        adapter: HostAdapter { cx, hosts },
+    }
 }
 
 impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<'_, T, C, F> {
     fn host(&mut self) -> &mut dyn EveryHost {
-        &mut self.1
+        &mut self.adapter
     }
 
     fn read_field(&self, field: &str) -> Option<Value> {
-        self.0.read_field(field)
+        self.tree.read_field(field)
     }
 
     fn write_field(&mut self, field: &str, value: Value) -> Result<(), KeyError> {
-        self.0.write_field(field, value)
+        self.tree.write_field(field, value)
     }
 
     fn call(&mut self, method: usize) -> Status {
-        T::call(self.1.cx, method)
+        T::call(self.adapter.cx, method)
     }
 
     fn step_body(
@@ -173,11 +179,11 @@ impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<
         step: BodyCall<'_>,
         holes: Holes<'_, T::Body>,
     ) -> Status {
-        self.0.step_body(self.1.cx, body, step, holes)
+        self.tree.step_body(self.adapter.cx, body, step, holes)
     }
 
     fn compiled(&mut self) -> &mut dyn DynState {
-        self.0.state_mut()
+        self.tree.state_mut()
     }
 }
 

@@ -22,32 +22,50 @@ pub fn shorten(quiet: &mut f64, limit: f64) -> bool {
 
 /// What a node would answer if it were started, and for how long, with no effect on anything.
 #[derive(Clone, Copy)]
-pub struct Forecast(Status, f64);
+pub struct Forecast {
+    status: Status,
+    seconds: f64,
+}
 
 impl Forecast {
     /// It would do something.
-    pub const BUSY: Self = Self(Status::Running, 0.0);
+    pub const BUSY: Self = Self {
+        status: Status::Running,
+        seconds: 0.0,
+    };
 
     #[inline(always)]
     #[must_use]
     pub fn of(succeeds: bool) -> Self {
-        Self(succeeds.into_status(), FOREVER)
+        Self {
+            status: succeeds.into_status(),
+            seconds: FOREVER,
+        }
     }
 
     #[inline(always)]
     #[must_use]
     pub fn lasting(self, seconds: f64) -> Self {
-        Self(self.0, seconds)
+        Self {
+            status: self.status,
+            seconds,
+        }
     }
 
     /// That of a sequence or a selector with these children.
     #[inline(always)]
     #[must_use]
     pub fn in_order(children: impl IntoIterator<Item = Self>, go_on: Status) -> Self {
-        let mut whole = Self(go_on, FOREVER);
+        let mut whole = Self {
+            status: go_on,
+            seconds: FOREVER,
+        };
         for child in children {
-            whole = Self(child.0, whole.1.min(child.1));
-            if child.0 != go_on {
+            whole = Self {
+                status: child.status,
+                seconds: whole.seconds.min(child.seconds),
+            };
+            if child.status != go_on {
                 break;
             }
         }
@@ -57,9 +75,15 @@ impl Forecast {
     #[inline(always)]
     #[must_use]
     pub fn answering(self, on_success: Status, on_failure: Status) -> Self {
-        match self.0 {
-            Status::Success => Self(on_success, self.1),
-            Status::Failure => Self(on_failure, self.1),
+        match self.status {
+            Status::Success => Self {
+                status: on_success,
+                seconds: self.seconds,
+            },
+            Status::Failure => Self {
+                status: on_failure,
+                seconds: self.seconds,
+            },
             Status::Running => self,
         }
     }
@@ -68,6 +92,10 @@ impl Forecast {
     #[inline(always)]
     #[must_use]
     pub fn passes_for(self, go_on: Status) -> f64 {
-        if self.0 == go_on { self.1 } else { 0.0 }
+        if self.status == go_on {
+            self.seconds
+        } else {
+            0.0
+        }
     }
 }

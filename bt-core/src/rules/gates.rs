@@ -55,36 +55,54 @@ impl NodeState for Cooldown {
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
+    serde(from = "(bool, Cooldown)", into = "(bool, Cooldown)")
 )]
-pub struct Throttle((bool, Cooldown));
+pub struct Throttle {
+    succeeded: bool,
+    cooldown: Cooldown,
+}
+
+#[cfg(feature = "serde")]
+impl From<(bool, Cooldown)> for Throttle {
+    fn from((succeeded, cooldown): (bool, Cooldown)) -> Self {
+        Self {
+            succeeded,
+            cooldown,
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl From<Throttle> for (bool, Cooldown) {
+    fn from(throttle: Throttle) -> Self {
+        (throttle.succeeded, throttle.cooldown)
+    }
+}
 
 impl Throttle {
     #[inline(always)]
     #[must_use]
     pub fn is_closed(self, now: Moment) -> bool {
-        self.0.1.is_closed(now)
+        self.cooldown.is_closed(now)
     }
 
     #[inline(always)]
     #[must_use]
     pub fn has_succeeded(self) -> bool {
-        self.0.0
+        self.succeeded
     }
 
     #[inline(always)]
     #[must_use]
     pub fn foresee(self, now: Moment) -> Forecast {
-        let (succeeded, Cooldown(until)) = self.0;
-        Forecast::of(succeeded).lasting(until.since(now))
+        let Cooldown(until) = self.cooldown;
+        Forecast::of(self.succeeded).lasting(until.since(now))
     }
 
     #[inline(always)]
     pub fn close(&mut self, result: Status, now: Moment, seconds: f32) {
-        self.0 = (
-            matches!(result, Status::Success),
-            Cooldown(now.plus(seconds)),
-        );
+        self.succeeded = matches!(result, Status::Success);
+        self.cooldown = Cooldown(now.plus(seconds));
     }
 }
 
@@ -94,8 +112,8 @@ impl NodeState for Throttle {
     }
 
     fn reading(&self, now: Moment) -> Option<Reading> {
-        let (succeeded, Cooldown(until)) = self.0;
-        let reading = Reading::Remembers(succeeded.into_status(), Some(until.since(now)));
+        let Cooldown(until) = self.cooldown;
+        let reading = Reading::Remembers(self.succeeded.into_status(), Some(until.since(now)));
         self.is_closed(now).then_some(reading)
     }
 }

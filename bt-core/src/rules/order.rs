@@ -130,32 +130,49 @@ impl<const N: usize> Ranking<N> {
 
 /// The child whose turn is next, which outlives a run, and how many turns this run has left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Rota(u16, u16);
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(from = "saved::Rota", into = "saved::Rota")
+)]
+pub struct Rota {
+    next: u16,
+    turns_left: u16,
+}
 
 impl Rota {
     /// Begins a run that gives every child a turn.
     #[inline(always)]
     pub fn go_round(&mut self, children: u16) {
-        *self = Self(self.0 % children, children);
+        *self = Self {
+            next: self.next % children,
+            turns_left: children,
+        };
     }
 
     /// Begins a run that ends with the last child.
     #[inline(always)]
     pub fn resume(&mut self, children: u16) {
         self.go_round(children);
-        self.1 -= self.0;
+        self.turns_left -= self.next;
     }
 
     #[inline(always)]
     #[must_use]
     pub fn current(self) -> Option<u16> {
-        if self.1 > 0 { Some(self.0) } else { None }
+        if self.turns_left > 0 {
+            Some(self.next)
+        } else {
+            None
+        }
     }
 
     #[inline(always)]
     pub fn advance(&mut self, children: u16) {
-        *self = Self((self.0 + 1) % children, self.1 - 1);
+        *self = Self {
+            next: (self.next + 1) % children,
+            turns_left: self.turns_left - 1,
+        };
     }
 }
 
@@ -165,10 +182,29 @@ impl NodeState for Rota {
     }
 
     fn reading(&self, _: Moment) -> Option<Reading> {
-        (self.0 > 0).then_some(Reading::At(self.0))
+        (self.next > 0).then_some(Reading::At(self.next))
     }
 
     fn allows(&self, running: usize, children: usize) -> bool {
-        usize::from(self.0) == running && (1..=children).contains(&self.1.into())
+        usize::from(self.next) == running && (1..=children).contains(&self.turns_left.into())
+    }
+}
+
+/// Saves hold a `Rota` as a tuple struct, whose name RON may write.
+#[cfg(feature = "serde")]
+mod saved {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Rota(u16, u16);
+
+    impl From<super::Rota> for Rota {
+        fn from(super::Rota { next, turns_left }: super::Rota) -> Self {
+            Self(next, turns_left)
+        }
+    }
+
+    impl From<Rota> for super::Rota {
+        fn from(Rota(next, turns_left): Rota) -> Self {
+            Self { next, turns_left }
+        }
     }
 }

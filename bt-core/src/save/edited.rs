@@ -24,12 +24,24 @@ pub fn load<'de, T: Loadable, A: SeqAccess<'de>>(
         previous: None,
         is_lost: false,
     };
-    next_with(parts, List(Entries(&mut loader, true)))?;
-    let ends_well = |it| validate::may_be_deepest::<A::Error>(it).is_ok();
+    next_with(
+        parts,
+        List(Entries {
+            loader: &mut loader,
+            is_running: true,
+        }),
+    )?;
+    let ends_well = |node| validate::may_be_deepest::<A::Error>(node).is_ok();
     if loader.is_lost || !loader.previous.is_none_or(ends_well) {
         loader.restart();
     }
-    next_with(parts, List(Entries(&mut loader, false)))?;
+    next_with(
+        parts,
+        List(Entries {
+            loader: &mut loader,
+            is_running: false,
+        }),
+    )?;
     if loader.is_lost || validate::whole::<_, A::Error>(loader.state, true).is_err() {
         loader.restart();
     }
@@ -44,15 +56,27 @@ struct Loader<'a, T> {
     is_lost: bool,
 }
 
-/// The running nodes if it says so, and else the memory.
-struct Entries<'a, 'b, T>(&'a mut Loader<'b, T>, bool);
-struct Entry<'a, 'b, T>(&'a mut Loader<'b, T>, bool);
+/// Reads the entries of the running nodes, or else those of the memory.
+struct Entries<'a, 'b, T> {
+    loader: &'a mut Loader<'b, T>,
+    is_running: bool,
+}
+
+struct Entry<'a, 'b, T> {
+    loader: &'a mut Loader<'b, T>,
+    is_running: bool,
+}
 
 impl<'de, T: Loadable> Elements<'de> for Entries<'_, '_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        while (entries.next_element_seed(Pair(Entry(&mut *self.0, self.1)))?).is_some() {}
+        while (entries.next_element_seed(Pair(Entry {
+            loader: &mut *self.loader,
+            is_running: self.is_running,
+        }))?)
+        .is_some()
+        {}
         Ok(())
     }
 }
@@ -61,7 +85,7 @@ impl<'de, T: Loadable> Elements<'de> for Entry<'_, '_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<(), A::Error> {
-        let Self(loader, is_running) = self;
+        let Self { loader, is_running } = self;
         let mut found = [Found::Unclear; MOST_CHILDREN];
         let mut places = found.iter_mut();
         let mut note = |child| {
@@ -108,7 +132,7 @@ impl<T: Loadable> Loader<'_, T> {
         match found.get(index).copied().unwrap_or(Found::Unclear) {
             Found::At(id) => {
                 let mut children = (0..).zip(node.children(T::NODES));
-                (children.find(|(_, it)| it.id == id))
+                (children.find(|(_, child)| child.id == id))
                     .map_or(Found::Unclear, |(index, _)| Found::At(index))
             }
             other => other,
@@ -127,7 +151,9 @@ impl<T: Loadable> Loader<'_, T> {
             return Ok(false);
         };
         let previous = self.previous.replace(node);
-        if previous.is_some_and(|it| it.id == node.id) && load_remainder(self.state, node, entry)? {
+        if previous.is_some_and(|previous| previous.id == node.id)
+            && load_remainder(self.state, node, entry)?
+        {
             return Ok(true);
         }
         self.is_lost = machine::runs(self.state, node)
@@ -142,7 +168,7 @@ impl<T: Loadable> Loader<'_, T> {
         let mut found = found.iter().copied();
         let mut each = |result: Status| {
             let child = found.next().unwrap_or(Found::Unclear);
-            match Self::node(child).filter(|it| it.parent() == Some(node.id())) {
+            match Self::node(child).filter(|child| child.parent() == Some(node.id())) {
                 _ if result == Status::Running || child == Found::Gone => {}
                 Some(child) if result == Status::Success => self.state.rest(child.lane, SUCCEEDED),
                 Some(child) => self.state.rest(child.lane, FAILED),
@@ -161,13 +187,13 @@ impl<T: Loadable> Loader<'_, T> {
         let node = self
             .above_its_tip(label)
             .or_else(|| Self::node(self.identities.find(label.own)));
-        let Some(node) = node.filter(|it| remembers(self.state, it)) else {
+        let Some(node) = node.filter(|node| remembers(self.state, node)) else {
             self.lose(label.worth);
             return Ok(false);
         };
         let running = (0..)
             .zip(node.children(T::NODES))
-            .find(|(_, it)| machine::runs(self.state, it));
+            .find(|(_, child)| machine::runs(self.state, child));
         match (node.storage, running.map(|(index, _)| index)) {
             (Storage::Order(..), Some(running)) => self.order(node, running, found, entry)?,
             (Storage::Memory(array, index), running)

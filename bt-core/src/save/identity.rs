@@ -15,9 +15,14 @@ pub struct Identities {
     pub sorted: &'static [u16],
 }
 
-/// A node's hashes, and how many of them it took to tell it from every other. Four means too many.
+/// A node is known by its hashes.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Known([u64; 3], u8);
+#[serde(from = "saved::Known", into = "saved::Known")]
+pub struct Known {
+    hashes: [u64; 3],
+    /// This many hashes tell the node from every other. It is 4 if all three do not.
+    needed: u8,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Found {
@@ -37,16 +42,20 @@ impl Identities {
     fn known(&self, node: &NodeInfo) -> Known {
         let hashes = self.by_id[node.id()];
         let tells_it = |&count: &u8| self.alike(&hashes[..count.into()]).len() == 1;
-        Known(hashes, (1..=3).find(tells_it).unwrap_or(4))
+        Known {
+            hashes,
+            needed: (1..=3).find(tells_it).unwrap_or(4),
+        }
     }
 
     /// Whether the node in its place has other children, while its own branch stands elsewhere.
     fn may_have_moved(&self, id: u16, branch: u64) -> bool {
-        self.by_id[usize::from(id)][1] != branch && self.by_id.iter().any(|it| it[1] == branch)
+        self.by_id[usize::from(id)][1] != branch
+            && self.by_id.iter().any(|hashes| hashes[1] == branch)
     }
 
-    pub(super) fn find(&self, Known(hashes, least): Known) -> Found {
-        let mut candidates = (least.max(1)..=3).map(|count| self.alike(&hashes[..count.into()]));
+    pub(super) fn find(&self, Known { hashes, needed }: Known) -> Found {
+        let mut candidates = (needed.max(1)..=3).map(|count| self.alike(&hashes[..count.into()]));
         match candidates.find(|ids| ids.len() == 1) {
             Some(ids) if self.may_have_moved(ids[0], hashes[1]) => Found::Unclear,
             Some(ids) => Found::At(ids[0]),
@@ -74,13 +83,24 @@ pub struct Label {
     pub children: usize,
 }
 
-pub struct Labeled<'a, T>(pub &'a T, pub &'static Identities, pub &'static NodeInfo);
+pub struct Labeled<'a, T> {
+    pub state: &'a T,
+    pub identities: &'static Identities,
+    pub node: &'static NodeInfo,
+}
 
 impl<T: State> Serialize for Labeled<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self(state, identities, node) = self;
-        let below =
-            |it: &&'static NodeInfo| it.children(T::NODES).find(|it| machine::runs(state, it));
+        let &Self {
+            state,
+            identities,
+            node,
+        } = self;
+        let below = |parent: &&'static NodeInfo| {
+            parent
+                .children(T::NODES)
+                .find(|child| machine::runs(state, child))
+        };
         let (depth, tip) = (0_u8..)
             .zip(core::iter::successors(Some(node), below))
             .last()
@@ -97,10 +117,10 @@ impl<T: State> Serialize for Labeled<'_, T> {
             || matches!(node.storage, Storage::Order(..))
             || sort_of(state, node) == Some(StateSort::Turn);
         let listed = node.children(T::NODES).filter(|_| refers_to_children);
-        let [own, tip] = [node, tip].map(|it| identities.known(it));
+        let [own, tip] = [node, tip].map(|node| identities.known(node));
         (
             (node.id, worth, own, tip, depth),
-            Items(listed.map(|it| identities.known(it))),
+            Items(listed.map(|child| identities.known(child))),
         )
             .serialize(serializer)
     }
@@ -154,5 +174,23 @@ impl<'de, T: Deserialize<'de>> Elements<'de> for Each<'_, T> {
             self.0(element);
         }
         Ok(())
+    }
+}
+
+/// Saves hold a `Known` as a tuple struct, whose name RON may write.
+mod saved {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Known([u64; 3], u8);
+
+    impl From<super::Known> for Known {
+        fn from(super::Known { hashes, needed }: super::Known) -> Self {
+            Self(hashes, needed)
+        }
+    }
+
+    impl From<Known> for super::Known {
+        fn from(Known(hashes, needed): Known) -> Self {
+            Self { hashes, needed }
+        }
     }
 }

@@ -36,7 +36,7 @@ impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
         let is_same = if is_labeled {
             let (whole, has_shape) = (next::<_, u64>(&mut parts)?, tree.matches(hashes));
             let has_moved = next_with(&mut parts, HasMoved(Some(tree).filter(|_| has_shape)))?;
-            !has_moved && T::IDENTITIES.is_none_or(|it| it.whole == whole)
+            !has_moved && T::IDENTITIES.is_none_or(|identities| identities.whole == whole)
         } else {
             tree.matches(hashes) && !next_with(&mut parts, HasMoved(Some(tree)))?
         };
@@ -63,8 +63,20 @@ impl<'de, T: Loadable> Elements<'de> for Parts<'_, T> {
         if let Some(identities) = identities {
             edited::load(state, identities, &mut parts)?;
         } else {
-            next_with(&mut parts, List(RunningNodes(&mut *state, is_labeled)))?;
-            next_with(&mut parts, List(RememberingNodes(&mut *state, is_labeled)))?;
+            next_with(
+                &mut parts,
+                List(RunningNodes {
+                    state: &mut *state,
+                    is_labeled,
+                }),
+            )?;
+            next_with(
+                &mut parts,
+                List(RememberingNodes {
+                    state: &mut *state,
+                    is_labeled,
+                }),
+            )?;
         }
         validate::whole(state, is_labeled)
     }

@@ -23,7 +23,11 @@ pub fn load_order<'de, T: State, D: Deserializer<'de>, const N: usize>(
         reversed: [0; N],
         len: 0,
     };
-    List(Children(node, &mut order)).deserialize(deserializer)?;
+    List(Children {
+        node,
+        order: &mut order,
+    })
+    .deserialize(deserializer)?;
     let running = node
         .children(T::NODES)
         .position(|child| machine::runs(state, child));
@@ -42,17 +46,22 @@ fn next_id<'de, A: SeqAccess<'de>>(entry: &mut A, is_labeled: bool) -> Result<u1
     }
 }
 
-/// With whether the entries have labels.
-pub struct RunningNodes<'a, T>(pub &'a mut T, pub bool);
+/// Reads the entries of the running nodes.
+pub struct RunningNodes<'a, T> {
+    pub state: &'a mut T,
+    pub is_labeled: bool,
+}
 
 impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let mut previous = None;
-        while let Some(node) =
-            entries.next_element_seed(Pair(RunningNode(&mut *self.0, previous, self.1)))?
-        {
+        while let Some(node) = entries.next_element_seed(Pair(RunningNode {
+            state: &mut *self.state,
+            previous,
+            is_labeled: self.is_labeled,
+        }))? {
             previous = Some(node);
         }
         previous.map_or(Ok(()), validate::may_be_deepest)
@@ -60,26 +69,36 @@ impl<'de, T: Loadable> Elements<'de> for RunningNodes<'_, T> {
 }
 
 /// An id and that node's state, after the node listed before it.
-struct RunningNode<'a, T>(&'a mut T, Option<&'static NodeInfo>, bool);
+struct RunningNode<'a, T> {
+    state: &'a mut T,
+    previous: Option<&'static NodeInfo>,
+    is_labeled: bool,
+}
 
 impl<'de, T: Loadable> Elements<'de> for RunningNode<'_, T> {
     type Value = &'static NodeInfo;
 
     fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<Self::Value, A::Error> {
-        let Self(state, previous, is_labeled) = self;
+        let Self {
+            state,
+            previous,
+            is_labeled,
+        } = self;
         let id = next_id(&mut entry, is_labeled)?;
         let Some(node) = T::NODES.get(usize::from(id)) else {
             return Err(Error::custom(format_args!(
                 "the save is impossible: the tree has no node {id}"
             )));
         };
-        if previous.is_some_and(|it| it.id == id) && load_remainder(state, node, &mut entry)? {
+        if previous.is_some_and(|previous| previous.id == id)
+            && load_remainder(state, node, &mut entry)?
+        {
             return Ok(node);
         }
         validate::may_follow(T::NODES, previous, node)?;
         validate::unfinished(state, node)?;
         if node.role == Role::Parallel {
-            next_with(&mut entry, List(Results(state, node)))?;
+            next_with(&mut entry, List(Results { state, node }))?;
         } else {
             load_running(state, node, &mut entry)?;
         }
@@ -93,8 +112,8 @@ pub fn load_remainder<'de, A: SeqAccess<'de>>(
     node: &NodeInfo,
     entry: &mut A,
 ) -> Result<bool, A::Error> {
-    timer(state, node).map_or(Ok(false), |it| {
-        Ok(it.add_remainder(next::<A, Bits>(entry)?.0))
+    timer(state, node).map_or(Ok(false), |timer| {
+        Ok(timer.add_remainder(next::<A, Bits>(entry)?.0))
     })
 }
 
@@ -139,13 +158,16 @@ fn timer<'a>(state: &'a mut impl Loadable, node: &NodeInfo) -> Option<&'a mut dy
 }
 
 /// What each child of a `parallel` has answered.
-struct Results<'a, T>(&'a mut T, &'static NodeInfo);
+struct Results<'a, T> {
+    state: &'a mut T,
+    node: &'static NodeInfo,
+}
 
 impl<'de, T: Loadable> Elements<'de> for Results<'_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut results: A) -> Result<(), A::Error> {
-        let Self(state, node) = self;
+        let Self { state, node } = self;
         state.rest(node.lane, node.id);
         for child in node.children(T::NODES) {
             match next(&mut results)? {
@@ -161,16 +183,22 @@ impl<'de, T: Loadable> Elements<'de> for Results<'_, T> {
     }
 }
 
-pub struct RememberingNodes<'a, T>(pub &'a mut T, pub bool);
+pub struct RememberingNodes<'a, T> {
+    pub state: &'a mut T,
+    pub is_labeled: bool,
+}
 
 impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         for node in T::NODES {
-            if remembers(self.0, node) {
-                let entry =
-                    entries.next_element_seed(Pair(RememberingNode(&mut *self.0, node, self.1)))?;
+            if remembers(self.state, node) {
+                let entry = entries.next_element_seed(Pair(RememberingNode {
+                    state: &mut *self.state,
+                    node,
+                    is_labeled: self.is_labeled,
+                }))?;
                 entry.ok_or_else(|| impossible(node, "lacks its memory"))?;
             }
         }
@@ -183,13 +211,21 @@ impl<'de, T: Loadable> Elements<'de> for RememberingNodes<'_, T> {
     }
 }
 
-struct RememberingNode<'a, T>(&'a mut T, &'static NodeInfo, bool);
+struct RememberingNode<'a, T> {
+    state: &'a mut T,
+    node: &'static NodeInfo,
+    is_labeled: bool,
+}
 
 impl<'de, T: Loadable> Elements<'de> for RememberingNode<'_, T> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut entry: A) -> Result<(), A::Error> {
-        let Self(state, node, is_labeled) = self;
+        let Self {
+            state,
+            node,
+            is_labeled,
+        } = self;
         if next_id(&mut entry, is_labeled)? != node.id {
             return Err(impossible(node, "lacks its memory"));
         }
@@ -212,36 +248,47 @@ impl What {
         state: &mut impl Loadable,
         entry: &mut A,
     ) -> Result<(), A::Error> {
-        match entry.next_element_seed(Held(&mut *state, self))? {
+        match entry.next_element_seed(Held {
+            state: &mut *state,
+            what: self,
+        })? {
             Some(()) => Ok(()),
             // In TOML a unit or `None` is left out.
-            None => Held(state, self).deserialize(().into_deserializer()),
+            None => Held { state, what: self }.deserialize(().into_deserializer()),
         }
     }
 }
 
-struct Held<'a, T>(&'a mut T, What);
+struct Held<'a, T> {
+    state: &'a mut T,
+    what: What,
+}
 
 impl<'de, T: Loadable> DeserializeSeed<'de> for Held<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        match self.1 {
+        match self.what {
             What::Nothing => load_state(deserializer),
-            What::Running(node) => self.0.load_node(node, false, deserializer),
-            What::Remembering(node) => self.0.load_node(node, true, deserializer),
-            What::Element(array, index) => self.0.load_element(array, index.into(), deserializer),
+            What::Running(node) => self.state.load_node(node, false, deserializer),
+            What::Remembering(node) => self.state.load_node(node, true, deserializer),
+            What::Element(array, index) => {
+                self.state.load_element(array, index.into(), deserializer)
+            }
         }
     }
 }
 
-struct Children<'a, const N: usize>(&'static NodeInfo, &'a mut Order<N>);
+struct Children<'a, const N: usize> {
+    node: &'static NodeInfo,
+    order: &'a mut Order<N>,
+}
 
 impl<'de, const N: usize> Elements<'de> for Children<'_, N> {
     type Value = ();
 
     fn read<A: SeqAccess<'de>>(self, mut children: A) -> Result<(), A::Error> {
-        let Self(node, order) = self;
+        let Self { node, order } = self;
         let mut listed = [false; N];
         while let Some(child) = children.next_element::<u16>()? {
             match listed.get_mut(usize::from(child)) {

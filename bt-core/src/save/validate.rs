@@ -18,7 +18,7 @@ pub(super) fn may_follow<E: Error>(
     previous: Option<&NodeInfo>,
     node: &NodeInfo,
 ) -> Result<(), E> {
-    if previous.is_some_and(|it| it.id >= node.id) && node.role != Role::Instant {
+    if previous.is_some_and(|previous| previous.id >= node.id) && node.role != Role::Instant {
         return Err(impossible(node, "is out of order"));
     }
     may_run_after(nodes, previous, node)

@@ -30,7 +30,14 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     let running = machine::running(state).flat_map(|node| {
         let remainder = machine::state_of(state, node).and_then(NodeState::remainder);
         let entries = [None].into_iter().chain(remainder.map(Some));
-        entries.map(move |remainder| Entry(Id(state, node), Run(state, node, remainder)))
+        entries.map(move |remainder| Entry {
+            id: Id { state, node },
+            value: RunningState {
+                state,
+                node,
+                remainder,
+            },
+        })
     });
     let remembering = T::NODES.iter().filter(|node| remembers(state, node));
 
@@ -49,43 +56,63 @@ pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok
     }
     parts.serialize_element(&Items(events))?;
     parts.serialize_element(&Items(running))?;
-    parts.serialize_element(&Items(
-        remembering.map(|node| Entry(Id(state, node), Remembered(state, node))),
-    ))?;
+    parts.serialize_element(&Items(remembering.map(|node| Entry {
+        id: Id { state, node },
+        value: Remembered { state, node },
+    })))?;
     parts.end()
 }
 
 /// A node's id, or its label if the tree has identities.
-struct Id<'a, T>(&'a T, &'static NodeInfo);
+struct Id<'a, T> {
+    state: &'a T,
+    node: &'static NodeInfo,
+}
 
 impl<T: Savable> Serialize for Id<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match T::IDENTITIES {
-            Some(identities) => Labeled(self.0, identities, self.1).serialize(serializer),
-            None => self.1.id.serialize(serializer),
+            Some(identities) => Labeled {
+                state: self.state,
+                identities,
+                node: self.node,
+            }
+            .serialize(serializer),
+            None => self.node.id.serialize(serializer),
         }
     }
 }
 
 /// A node, and what it holds.
-struct Entry<I, V>(I, V);
+struct Entry<I, V> {
+    id: I,
+    value: V,
+}
 
 impl<I: Serialize, V: Serialize> Serialize for Entry<I, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if is_unwritable::<S>(&self.1) {
-            (&self.0,).serialize(serializer)
+        if is_unwritable::<S>(&self.value) {
+            (&self.id,).serialize(serializer)
         } else {
-            (&self.0, &self.1).serialize(serializer)
+            (&self.id, &self.value).serialize(serializer)
         }
     }
 }
 
 /// The state of a running node, or else the remainder of its timer.
-struct Run<'a, T>(&'a T, &'static NodeInfo, Option<f32>);
+struct RunningState<'a, T> {
+    state: &'a T,
+    node: &'static NodeInfo,
+    remainder: Option<f32>,
+}
 
-impl<T: Savable> Serialize for Run<'_, T> {
+impl<T: Savable> Serialize for RunningState<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self(state, node, remainder) = self;
+        let &Self {
+            state,
+            node,
+            remainder,
+        } = self;
         if let Some(seconds) = remainder {
             return Bits(seconds).serialize(serializer);
         }
@@ -112,11 +139,14 @@ impl<T: Savable> Serialize for Run<'_, T> {
 }
 
 /// What a node remembers.
-struct Remembered<'a, T>(&'a T, &'static NodeInfo);
+struct Remembered<'a, T> {
+    state: &'a T,
+    node: &'static NodeInfo,
+}
 
 impl<T: Savable> Serialize for Remembered<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self(state, node) = self;
+        let &Self { state, node } = self;
         match node.storage {
             Storage::Memory(array, index) => state.save_element(array, index.into(), serializer),
             _ => state.save_node(node.id, serializer),

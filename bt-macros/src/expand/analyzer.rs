@@ -17,13 +17,13 @@ use crate::tokens::{at_separator, between, until_separator};
 
 pub fn outline(input: &Input) -> TokenStream {
     let functions = input.written.iter().filter_map(Item::function);
-    let (ticks, locals): (Vec<_>, Vec<_>) = functions.partition(|it| it.name == "tick");
+    let (ticks, locals): (Vec<_>, Vec<_>) = functions.partition(|function| function.name == "tick");
     // rustc does not say so of itself.
     let is_analyzer = std::env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some();
     let Some(tick) = ticks.first().filter(|_| is_analyzer) else {
         return TokenStream::new();
     };
-    let names = Outliner(locals.iter().map(|it| it.name).collect());
+    let names = Outliner(locals.iter().map(|local| local.name).collect());
     let locals = locals.iter().map(|local| {
         let (docs, name, body) = (&local.docs, local.name, names.list(local.body.clone()));
         let parameters = without_defaults(&local.signature);
@@ -65,7 +65,7 @@ fn without_defaults(signature: &TokenStream) -> TokenStream {
 }
 
 fn is_sign(token: &TokenTree, sign: char) -> bool {
-    matches!(token, TokenTree::Punct(it) if it.as_char() == sign)
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == sign)
 }
 
 /// Knows the names of the local subtrees.
@@ -109,10 +109,15 @@ impl Outliner<'_> {
             }
             // These are words, not Rust.
             let words = [SettingType::Aborts, SettingType::Trigger].map(SettingType::words);
-            let is_word =
-                |(word, _): (Ident, _)| words.into_iter().flatten().flatten().any(|it| word == it);
+            let is_word = |(word, _): (Ident, _)| {
+                words
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .any(|choice| word == choice)
+            };
             let is_choice = list.cursor().ident().is_some_and(is_word);
-            rust(list).map(|it| if is_choice { quote!() } else { it })
+            rust(list).map(|tokens| if is_choice { quote!() } else { tokens })
         });
         let children = self.list(inside(stream, Delimiter::Brace));
         Ok(quote!(#item #settings #children))

@@ -151,8 +151,16 @@ fn keys_by_name(fields: &[Field], keys: &[Key]) -> Option<TokenStream> {
         quote!(#cfg __bt::must_be_key::<#ty>();)
     });
     let field = |key: &Key| Ident::new(&key.field, Span::call_site());
-    let of_nodes = keys.iter().map(|it| (quote!(), it.name.clone(), field(it)));
-    let marked = marked.map(|it| (it.cfg(), it.name.unraw().to_string(), it.name.clone()));
+    let of_nodes = keys
+        .iter()
+        .map(|key| (quote!(), key.name.clone(), field(key)));
+    let marked = marked.map(|field| {
+        (
+            field.cfg(),
+            field.name.unraw().to_string(),
+            field.name.clone(),
+        )
+    });
     let all: Vec<_> = of_nodes.chain(marked).collect();
     let names = all.iter().map(|(cfg, name, _)| quote!(#cfg #name));
     let accessors = accessors(&quote!(get), &quote!(set), &all, &checks.collect());

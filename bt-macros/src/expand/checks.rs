@@ -18,7 +18,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::names::mirrored;
-use super::steps::Speller;
+use super::steps::Emitter;
 
 /// Stands for rustc's `{Self}` or `{C}` until the file's own braces have been escaped.
 const THE_TYPE: &str = "THE_TYPE";
@@ -41,7 +41,7 @@ enum Requirement<'a> {
 pub struct Checker<'a> {
     pub tree: &'a Tree,
     pub sources: &'a Sources,
-    pub speller: Speller<'a>,
+    pub emitter: Emitter<'a>,
 }
 
 impl<'a> Checker<'a> {
@@ -72,22 +72,22 @@ impl<'a> Checker<'a> {
     }
 
     fn is_declared(&self, key: usize) -> bool {
-        let blackboard = &self.speller.input.blackboard;
+        let blackboard = &self.emitter.input.blackboard;
         blackboard.field(&self.tree.keys()[key].field).is_some()
     }
 
     fn span(&self, id: NodeId) -> Span {
-        self.speller.spans.node(id)
+        self.emitter.spans.node(id)
     }
 
     fn context(&self, blame: Blame) -> TokenStream {
-        self.speller
+        self.emitter
             .expression(&Term::Blamed(blame, Term::Context.into()))
     }
 
     fn key(&self, id: NodeId, key: usize, access: Access) -> TokenStream {
         let origin = self.tree[id].origin;
-        self.speller.expression(&plan::key(
+        self.emitter.expression(&plan::key(
             self.tree,
             KeyUse {
                 key,
@@ -109,7 +109,7 @@ impl<'a> Checker<'a> {
             requirements.extend(access.locates().then_some(Requirement::Locate(key)));
         }
         // Without a signature, the host traits are the bounds of `tick`.
-        if self.speller.input.tick.is_implicit() {
+        if self.emitter.input.tick.is_implicit() {
             requirements.retain(|requirement| {
                 !matches!(requirement, Requirement::Host(_) | Requirement::Locate(_))
             });
@@ -157,7 +157,7 @@ impl<'a> Checker<'a> {
     }
 
     fn check_locate(&self, id: NodeId, key: usize, serial: usize) -> (TokenStream, TokenStream) {
-        let span = self.speller.spans.of(Blame::Key(key));
+        let span = self.emitter.spans.of(Blame::Key(key));
         let (explained, bound) = self.bound(
             id,
             Requirement::Locate(key),

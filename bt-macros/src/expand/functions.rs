@@ -4,47 +4,47 @@ use bt_compiler::plan::{Function, Mode, Plan, Routine};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::edition::Edition;
+use super::flavor::Flavor;
 use super::headers::Headers;
 use super::names::lane_type;
-use super::steps::Speller;
+use super::steps::Emitter;
 
-/// One edition of a plan's functions. Those that hold the user's Rust begin with `checks`.
+/// One flavor of a plan's functions. Those that hold the user's Rust begin with `checks`.
 pub fn methods(
     plan: &Plan<'_>,
-    speller: Speller<'_>,
+    emitter: Emitter<'_>,
     headers: &Headers<'_>,
     checks: &TokenStream,
 ) -> TokenStream {
-    let write = |it: &Function| {
-        let signature = signature(it.routine, plan, speller, headers);
+    let write = |function: &Function| {
+        let signature = signature(function.routine, plan, emitter, headers);
         let only_moves = matches!(
-            it.routine,
+            function.routine,
             Routine::Rest(_) | Routine::Abort(_) | Routine::Stop
         );
-        let (checks, mut speller) = ((!only_moves).then_some(checks), speller);
-        speller.typed_leaves = &it.typed_leaves;
-        let steps = speller.body(&it.steps);
+        let (checks, mut emitter) = ((!only_moves).then_some(checks), emitter);
+        emitter.typed_leaves = &function.typed_leaves;
+        let steps = emitter.body(&function.steps);
         quote!(#signature { #checks #steps })
     };
-    let functions = plan.functions(speller.edition.mode);
+    let functions = plan.functions(emitter.flavor.mode);
     headers.inherent_impl(&functions.iter().map(write).collect())
 }
 
 fn signature(
     routine: Routine,
     plan: &Plan<'_>,
-    speller: Speller<'_>,
+    emitter: Emitter<'_>,
     headers: &Headers<'_>,
 ) -> TokenStream {
-    let (tick, edition) = (&speller.input.tick, speller.edition);
-    let name = edition.name(routine);
-    let is_traced = edition.mode == Mode::Traced;
+    let (tick, flavor) = (&emitter.input.tick, emitter.flavor);
+    let name = flavor.name(routine);
+    let is_traced = flavor.mode == Mode::Traced;
     let dt = &tick.dt;
     let cause = is_traced.then(|| quote!(__cause: __bt::u16,));
     let status = quote!(-> __bt::Status);
     let (own, returns) = match routine {
-        Routine::Tick(0) if edition.build.is_none() => (quote!(#dt: __bt::f32,), status),
+        Routine::Tick(0) if flavor.build.is_none() => (quote!(#dt: __bt::f32,), status),
         Routine::Tick(_) | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
@@ -65,7 +65,11 @@ fn signature(
     let head = match routine {
         Routine::Tick(0) if !is_traced => {
             let attributes = &tick.attributes;
-            let lacks = |name: &str| !attributes.iter().any(|it| it.path().is_ident(name));
+            let lacks = |name: &str| {
+                !attributes
+                    .iter()
+                    .any(|attribute| attribute.path().is_ident(name))
+            };
             let doc = lacks("doc").then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
             let inline = lacks("inline").then(|| quote!(#[inline]));
             quote!(#doc #inline #(#attributes)* pub)
@@ -83,13 +87,13 @@ fn signature(
     let listener = is_traced
         .then(listener_type)
         .map(|ty| quote!(__listener: &mut #ty,));
-    let kind = kind_parameter(edition);
+    let kind = kind_parameter(flavor);
     let parameters = quote!(#own #kind #listener);
     headers.of_method(&quote!(#head fn #name), &parameters, &returns)
 }
 
-fn kind_parameter(edition: Edition) -> Option<TokenStream> {
-    (edition.build).map(|_| quote!(__kind: &mut __bt::KindUse<'_, __State, __Body>,))
+fn kind_parameter(flavor: Flavor) -> Option<TokenStream> {
+    (flavor.build).map(|_| quote!(__kind: &mut __bt::KindUse<'_, __State, __Body>,))
 }
 
 /// Unoptimized, each copy would take stack of its own.
@@ -101,10 +105,10 @@ fn inline_when_optimized() -> TokenStream {
 }
 
 /// The function that hands on messages: a method of `Compiled`, or else of the struct for a kind.
-pub fn offer(plan: &Plan<'_>, speller: Speller<'_>, head: &TokenStream) -> Option<TokenStream> {
-    let this = speller.input.tick.this;
-    let steps = speller.body(&plan.offer()?.steps);
-    let kind = kind_parameter(speller.edition);
+pub fn offer(plan: &Plan<'_>, emitter: Emitter<'_>, head: &TokenStream) -> Option<TokenStream> {
+    let this = emitter.input.tick.this;
+    let steps = emitter.body(&plan.offer()?.steps);
+    let kind = kind_parameter(emitter.flavor);
     Some(quote! {
         #[allow(unused_parens)]
         #[inline(always)]
@@ -114,14 +118,14 @@ pub fn offer(plan: &Plan<'_>, speller: Speller<'_>, head: &TokenStream) -> Optio
     })
 }
 
-pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>) -> TokenStream {
+pub fn sealed_impl(plan: &Plan<'_>, emitter: Emitter<'_>, headers: &Headers<'_>) -> TokenStream {
     let (header, this) = (
         headers.of_impl(&quote!(__bt::Sealed for)),
-        speller.input.tick.this,
+        emitter.input.tick.this,
     );
     let knows_parts = headers.of_impl(&quote!(__bt::KnowsParts for));
     let sleep = plan.sleep().map(|functions| {
-        let [quiet_for, sleep] = functions.map(|it| speller.body(&it.steps));
+        let [quiet_for, sleep] = functions.map(|function| emitter.body(&function.steps));
         quote! {
             #[inline]
             fn __quiet_for(&#this, __is_moving: __bt::bool) -> __bt::f64 {
@@ -160,12 +164,12 @@ pub fn sealed_impl(plan: &Plan<'_>, speller: Speller<'_>, headers: &Headers<'_>)
 
 /// The functions by which the body of a game's kind sleeps, as far as it can.
 #[cfg(any(feature = "reload", test))]
-pub fn sleep_of_kind(plan: &Plan<'_>, speller: Speller<'_>) -> Vec<(Routine, TokenStream)> {
-    let this = speller.input.tick.this;
+pub fn sleep_of_kind(plan: &Plan<'_>, emitter: Emitter<'_>) -> Vec<(Routine, TokenStream)> {
+    let this = emitter.input.tick.this;
     let write = |function: Function| {
         let (name, steps) = (
-            speller.edition.name(function.routine),
-            speller.body(&function.steps),
+            emitter.flavor.name(function.routine),
+            emitter.body(&function.steps),
         );
         let view = quote!(__kind: &__bt::KindView<'_, __State>);
         let signature = match function.routine {
@@ -219,8 +223,8 @@ pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
     quote!(#real #decoy)
 }
 
-pub fn trace_impl(headers: &Headers<'_>, edition: Edition) -> TokenStream {
-    let [tick, abort] = [Routine::Tick(0), Routine::Stop].map(|it| edition.name(it));
+pub fn trace_impl(headers: &Headers<'_>, flavor: Flavor) -> TokenStream {
+    let [tick, abort] = [Routine::Tick(0), Routine::Stop].map(|routine| flavor.name(routine));
     let (lent, listener) = (headers.lent(), listener_type());
     headers.context_impl(&quote!(Trace), |context| {
         quote! {

@@ -108,8 +108,8 @@ fn needed(blackboard: &Blackboard, tick: &Tick, tree: &Tree) -> Generics {
     let mut hosts: BTreeSet<_> = tree.nodes().iter().flat_map(Node::needs).collect();
     let uses = tree.nodes().iter().flat_map(Node::key_uses);
     let located: BTreeSet<_> = uses
-        .filter(|it| it.access.locates())
-        .map(|it| it.key)
+        .filter(|used| used.access.locates())
+        .map(|used| used.key)
         .collect();
     let (context, mut generics) = (&tick.cx_type.elem, Generics::default());
     let bounds = &mut generics.make_where_clause().predicates;

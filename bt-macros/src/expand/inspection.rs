@@ -81,9 +81,9 @@ fn arguments(tree: &Tree, id: NodeId, locals: &[Local], names: &Names<'_>) -> To
     };
     let texts = evaluated
         .iter()
-        .map(|it| &locals[*local].parameters[it.parameter].name);
+        .map(|argument| &locals[*local].parameters[argument.parameter].name);
     let values: Vec<_> = (0..evaluated.len())
-        .map(|it| quote::format_ident!("__value{it}"))
+        .map(|index| quote::format_ident!("__value{index}"))
         .collect();
     let (node, cell, variant) = (number(id), names.field(cell), names.cell_variant(id));
     quote! {
@@ -95,19 +95,22 @@ fn arguments(tree: &Tree, id: NodeId, locals: &[Local], names: &Names<'_>) -> To
 
 /// Shows the names that a node binds for each of its children.
 fn bindings(tree: &Tree, id: NodeId, names: &Names<'_>) -> TokenStream {
-    let patterns = tree[id].control().into_iter().flat_map(|it| &it.patterns);
+    let patterns = tree[id]
+        .control()
+        .into_iter()
+        .flat_map(|control| &control.patterns);
     let binding = patterns
         .zip(&tree[id].children)
-        .filter(|(it, _)| !it.names.is_empty());
+        .filter(|(pattern, _)| !pattern.names.is_empty());
     let arms = binding.map(|(pattern, &child)| {
-        let cell = names.layout[id].member().map(|it| names.field(it));
+        let cell = names.layout[id].member().map(|member| names.field(member));
         let (child, variant, whole) = (
             number(child),
             names.cell_variant(id),
             names.rust(&pattern.rust),
         );
-        let texts = pattern.names.iter().map(|it| &it.text);
-        let values = pattern.names.iter().map(|it| names.rust(it));
+        let texts = pattern.names.iter().map(|name| &name.text);
+        let values = pattern.names.iter().map(|name| names.rust(name));
         quote! {
             if __node == #child {
                 match &self.#cell {
@@ -164,21 +167,26 @@ pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
 }
 
 fn fields(input: &Input, tree: &Tree) -> Option<TokenStream> {
-    let is_key =
-        |it: &Field| it.is_key || tree.keys().iter().any(|key| it.name.unraw() == key.field);
+    let is_key = |field: &Field| {
+        field.is_key
+            || tree
+                .keys()
+                .iter()
+                .any(|key| field.name.unraw() == key.field)
+    };
     let shown = input
         .blackboard
         .fields
         .iter()
-        .filter(|it| !is_key(it))
+        .filter(|field| !is_key(field))
         .map(|field| {
             let (cfg, name, text) = (field.cfg(), &field.name, field.name.unraw().to_string());
             // Reading it would disappoint an `#[expect(dead_code)]`.
             let mut attributes = field.attributes.iter().chain(&input.blackboard.attributes);
-            if attributes.any(|it| {
+            if attributes.any(|attribute| {
                 ["expect", "dead_code"]
                     .iter()
-                    .all(|word| crate::tokens::mention(it, word))
+                    .all(|word| crate::tokens::mention(attribute, word))
             }) {
                 return quote!(#cfg __visit(#text, __bt::None););
             }

@@ -6,7 +6,7 @@
 mod analyzer;
 mod blackboard;
 mod checks;
-mod edition;
+mod flavor;
 mod functions;
 mod headers;
 mod inspection;
@@ -37,7 +37,7 @@ use checks::Checker;
 use headers::Headers;
 use names::Names;
 use spans::Spans;
-use steps::Speller;
+use steps::Emitter;
 
 /// A tree with a `search` is sound, so an interpreter may take its place.
 #[cfg_attr(not(feature = "reload"), allow(unused_variables))]
@@ -56,16 +56,16 @@ pub fn items(
         None => Plan::new(tree, Purpose::Tree),
     };
     let (names, spans) = (Names::new(&plan, &input.fragments), Spans::new(input, tree));
-    let speller = Speller::new(input, &names, &spans);
+    let emitter = Emitter::new(input, &names, &spans);
     let headers = Headers::new(blackboard, &input.tick, tree);
     let checks = Checker {
         tree,
         sources,
-        speller,
+        emitter,
     }
     .checks();
     let added = blackboard::added_keys(blackboard, tree.keys(), &spans);
-    let offer = functions::offer(&plan, speller, &quote!(fn offer));
+    let offer = functions::offer(&plan, emitter, &quote!(fn offer));
     let within = inspection::of_struct(input, tree, &names);
 
     let mut items = vec![
@@ -80,9 +80,9 @@ pub fn items(
             },
         ),
         blackboard::constructors(&blackboard.fields, &added, &headers),
-        functions::methods(&plan, speller, &headers, &checks.statement),
+        functions::methods(&plan, emitter, &headers, &checks.statement),
         functions::task_impl(&headers),
-        functions::sealed_impl(&plan, speller, &headers),
+        functions::sealed_impl(&plan, emitter, &headers),
         blackboard::compiled(blackboard, tree.keys(), &quote!(#offer #within), &headers),
         table::nodes(&plan, sources, &input.fragments, features.trace),
         table::dependencies(sources),
@@ -92,15 +92,15 @@ pub fn items(
         items.push(saves::items(input, tree, sources, &names, &spans, &headers));
     }
     if features.trace {
-        let mut traced = speller;
-        traced.edition.mode = Mode::Traced;
+        let mut traced = emitter;
+        traced.flavor.mode = Mode::Traced;
         items.push(functions::methods(
             &plan,
             traced,
             &headers,
             &checks.statement,
         ));
-        items.push(functions::trace_impl(&headers, traced.edition));
+        items.push(functions::trace_impl(&headers, traced.flavor));
     }
     #[cfg(any(feature = "reload", test))]
     if features.mods {

@@ -56,7 +56,7 @@ impl<'a> Out<'a> {
     /// A path in `bt_core::__private`.
     pub fn core(&mut self, path: &str) -> &mut Self {
         self.word("__bt");
-        for segment in path.split(':').filter(|it| !it.is_empty()) {
+        for segment in path.split(':').filter(|segment| !segment.is_empty()) {
             self.sign("::").word(segment);
         }
         self

@@ -41,8 +41,8 @@ impl<'a> Spans<'a> {
             .keys()
             .iter()
             .map(|key| input.blackboard.field(&key.field));
-        let keys =
-            declared.map(|field| field.map_or(context, |it| located_at(tokens::ends(&it.ty).0)));
+        let keys = declared
+            .map(|field| field.map_or(context, |field| located_at(tokens::ends(&field.ty).0)));
         Self {
             fragments,
             nodes,

@@ -78,18 +78,19 @@ impl State<'_> {
 
     fn whole(&self) -> TokenStream {
         let layout = self.names.layout;
-        let lanes =
-            (0..layout.lanes.len()).map(|it| (Member::Lane(it), lane_type(it, None), quote!(Idle)));
+        let lanes = (0..layout.lanes.len())
+            .map(|lane| (Member::Lane(lane), lane_type(lane, None), quote!(Idle)));
         let spares = layout.spares.iter();
-        let spares = spares.map(|&it| (Member::Spare(it), lane_type(it, None), quote!(Idle)));
-        let cells =
-            (0..layout.cells.len()).map(|it| (Member::Cell(it), cell_type(it), quote!(Empty)));
+        let spares = spares.map(|&lane| (Member::Spare(lane), lane_type(lane, None), quote!(Idle)));
+        let cells = (0..layout.cells.len())
+            .map(|cell| (Member::Cell(cell), cell_type(cell), quote!(Empty)));
         let enums = lanes
             .chain(spares)
             .chain(cells)
             .map(|(member, ty, blank)| (member, quote!(#ty), quote!(#ty::#blank)));
         let arrays = layout.arrays.iter().enumerate();
-        let arrays = arrays.map(|(array, it)| (Member::Element(array, 0), it.ty, Some(it.len)));
+        let arrays =
+            arrays.map(|(array, layout)| (Member::Element(array, 0), layout.ty, Some(layout.len)));
         let pacing = layout
             .has_pacing
             .then_some((Member::Pacing, "Pacing", None));
@@ -274,7 +275,7 @@ impl State<'_> {
 pub fn node_states(names: &Names<'_>, is_mutable: bool) -> TokenStream {
     let (layout, suffix) = (names.layout, if is_mutable { "_mut" } else { "" });
     let [in_lane, in_array] =
-        ["in_lane", "in_array"].map(|it| quote::format_ident!("{it}{suffix}"));
+        ["in_lane", "in_array"].map(|prefix| quote::format_ident!("{prefix}{suffix}"));
     let borrow = if is_mutable { quote!(&mut) } else { quote!(&) };
     let (arrays, fields) = names.arrays();
     let is_core = |id: NodeId| matches!(layout[id].state, Some(Type::Core(_)));

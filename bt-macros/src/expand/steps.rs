@@ -10,7 +10,7 @@ use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::Lifetime;
 
-use super::edition::Edition;
+use super::flavor::Flavor;
 use super::names::{Names, cell_type, chunk_variant, lane_type, mirrored, number};
 use super::out::Out;
 use super::rust;
@@ -18,22 +18,22 @@ use super::spans::Spans;
 use crate::input::Input;
 
 #[derive(Clone, Copy)]
-pub struct Speller<'a> {
+pub struct Emitter<'a> {
     pub input: &'a Input,
     pub names: &'a Names<'a>,
     pub spans: &'a Spans<'a>,
-    pub edition: Edition,
+    pub flavor: Flavor,
     pub typed_leaves: &'a BTreeSet<NodeId>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> Emitter<'a> {
     pub fn new(input: &'a Input, names: &'a Names<'a>, spans: &'a Spans<'a>) -> Self {
         static NONE: BTreeSet<NodeId> = BTreeSet::new();
         Self {
             input,
             names,
             spans,
-            edition: Edition::PLAIN,
+            flavor: Flavor::PLAIN,
             typed_leaves: &NONE,
         }
     }
@@ -171,7 +171,7 @@ impl<'a> Speller<'a> {
                 relocated(out, Ident::new("self", tick.this.span));
                 let raw = name
                     .strip_prefix("r#")
-                    .map(|it| Ident::new_raw(it, out.span));
+                    .map(|bare| Ident::new_raw(bare, out.span));
                 let field = raw.unwrap_or_else(|| Ident::new(name, out.span));
                 out.sign(".").add(field);
             }
@@ -232,23 +232,23 @@ impl<'a> Speller<'a> {
                     self.term(out, value);
                 });
             }
-            Term::Rust(it, usage) => {
+            Term::Rust(expression, usage) => {
                 let leaf_type = match usage {
                     Usage::Answer(id) if self.typed_leaves.contains(id) => {
                         Some(variable("type", Some(*id)))
                     }
                     _ => None,
                 };
-                let fragment = &self.input.fragments[it.code];
+                let fragment = &self.input.fragments[expression.code];
                 rust::spell(out, fragment, usage, leaf_type.as_deref(), names);
             }
             Term::Scope(local, bound, value) => self.scope(out, *local, bound, value),
-            Term::MayRun(id, it) => {
+            Term::MayRun(id, expression) => {
                 let ty = variable("type", Some(*id));
-                rust::spanning(out, &self.input.fragments[it.code], "may_run");
+                rust::spanning(out, &self.input.fragments[expression.code], "may_run");
                 out.group(Parenthesis, |out| _ = out.word(&ty).sign(",").word(&ty));
             }
-            Term::Blamed(Blame::Context, _) if self.edition.build.is_some() => {
+            Term::Blamed(Blame::Context, _) if self.flavor.build.is_some() => {
                 let lent = self.lent();
                 out.add(quote!(&mut __bt::lend::<Self, _>(#lent)));
             }
@@ -275,8 +275,8 @@ impl<'a> Speller<'a> {
     }
 
     fn run(&self, out: &mut Out<'_>, routine: Routine, arguments: &[Term]) {
-        let (tick, edition) = (&self.input.tick, self.edition);
-        out.add(tick.this).sign(".").add(edition.name(routine));
+        let (tick, flavor) = (&self.input.tick, self.flavor);
+        out.add(tick.this).sign(".").add(flavor.name(routine));
         out.group(Parenthesis, |out| {
             out.add(&tick.cx);
             for (name, _) in &tick.further {
@@ -285,8 +285,8 @@ impl<'a> Speller<'a> {
             for argument in arguments {
                 self.term(out.sign(","), argument);
             }
-            out.add(edition.build.map(|_| quote!(, __kind)));
-            out.add((edition.mode == Mode::Traced).then(|| quote!(, __listener)));
+            out.add(flavor.build.map(|_| quote!(, __kind)));
+            out.add((flavor.mode == Mode::Traced).then(|| quote!(, __listener)));
         });
     }
 
@@ -330,7 +330,7 @@ impl<'a> Speller<'a> {
     }
 
     fn member(&self, out: &mut Out<'_>, member: Member) {
-        match self.edition.build {
+        match self.flavor.build {
             Some(_) => out.word("__kind").sign(".").word("state"),
             None => out.add(self.input.tick.this).sign(".").word("__bt"),
         };

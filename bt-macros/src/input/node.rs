@@ -204,7 +204,7 @@ impl Parser {
             let argument = |this: &mut Self, list: ParseStream<'_>| {
                 let (name, value) = this.argument(list)?;
                 let is_stored =
-                    stores_a_value(&ident) && name.as_ref().is_none_or(|it| it == "value");
+                    stores_a_value(&ident) && name.as_ref().is_none_or(|name| name == "value");
                 let ty = is_stored.then(|| ty.take().or_else(|| leading_type(&value)));
                 Ok(this.value(name.as_ref(), value, ty.flatten()))
             };

@@ -59,7 +59,7 @@ impl Lowering<'_> {
         let layout = self.layout;
         let visible = nodes.iter().filter(|&&id| layout[id].aborts_visibly);
         let (shared, single): (Vec<_>, Vec<_>) = visible.partition(|&&id| match self.flow(id) {
-            Flow::Task(it) => it.hooks.with.is_none() && self.mode == Mode::Plain,
+            Flow::Task(task) => task.hooks.with.is_none() && self.mode == Mode::Plain,
             other => matches!(other, Flow::Move(_)),
         });
         // The game's Rust in an abort may mention `dt`.
@@ -69,7 +69,8 @@ impl Lowering<'_> {
         let pattern = |&id: &NodeId| {
             let share = &layout[id];
             let state = share.state.iter().map(|_| var("state").prefixed("mut"));
-            let captured = (0..share.captured.len()).map(|it| Term::Variable("captured", Some(it)));
+            let captured =
+                (0..share.captured.len()).map(|index| Term::Variable("captured", Some(index)));
             Term::Place(share.lane, Place::Node(id), state.chain(captured).collect())
         };
         let (mut groups, mut arms) = (layout.alike(shared), Vec::new());
@@ -85,7 +86,7 @@ impl Lowering<'_> {
     fn end(&mut self, id: NodeId) {
         let mut terms = self.terms(id);
         terms.captured = &self.layout[id].captured;
-        let end = |it: &Hooks<'_>, end, last| it.call(terms, end, var("state"), last);
+        let end = |hooks: &Hooks<'_>, end, last| hooks.call(terms, end, var("state"), last);
         self.abort_children(id);
         match self.flow(id) {
             Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => self.run(end(
@@ -93,8 +94,12 @@ impl Lowering<'_> {
                 "Task::__abort_nested",
                 Some(self.nested_listener(id)),
             )),
-            Flow::Decorate(it) => {
-                self.run(end(&it.hooks, "Decorator::end", Some(Term::flag(true))));
+            Flow::Decorate(decorator) => {
+                self.run(end(
+                    &decorator.hooks,
+                    "Decorator::end",
+                    Some(Term::flag(true)),
+                ));
             }
             Flow::Hole => self.bind(Term::Any, Term::Hole(id, false)),
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),

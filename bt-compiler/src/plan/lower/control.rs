@@ -81,8 +81,13 @@ impl Lowering<'_> {
         self.entry(id..id + 1, id, NEXT, None);
         self.bind(var("index"), next.clone());
         let mut fields = Vec::new();
-        if let Some(it) = &control.subject {
-            let item = self.evaluate(id, &it.expression, Type::Maybe(it.ty.clone()), exits);
+        if let Some(source) = &control.subject {
+            let item = self.evaluate(
+                id,
+                &source.expression,
+                Type::Maybe(source.ty.clone()),
+                exits,
+            );
             self.push(Step::LetElse(var("subject").some(), item, exits.success));
             fields.push(var("subject"));
         } else {
@@ -109,10 +114,10 @@ impl Lowering<'_> {
 
     /// The head's verdict, for the next step, with its subject stored.
     fn decide(&mut self, id: NodeId, control: &Control, verdict: Type, exits: Exits) -> Term {
-        let Some(it) = &control.subject else {
+        let Some(source) = &control.subject else {
             return self.evaluate(id, &control.test, verdict, exits);
         };
-        let subject = self.evaluate(id, &it.expression, Type::Rust(it.ty.clone()), exits);
+        let subject = self.evaluate(id, &source.expression, Type::Rust(source.ty.clone()), exits);
         self.bind(var("subject"), subject);
         let verdict = self.evaluate(id, &control.test, verdict, exits);
         self.bind(var("verdict"), verdict);

@@ -2,7 +2,7 @@
 
 use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, first_charge, to};
 use crate::model::{Constructor, Evaluated, Expression, NodeId, Source};
-use crate::plan::flow::{Again, Built, Chore, Gate};
+use crate::plan::flow::{Again, Built, Gate, Periodic};
 use crate::plan::operands::setting;
 use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, var};
 
@@ -51,15 +51,15 @@ impl Lowering<'_> {
         self.resuming(|this| this.child(id, exits));
     }
 
-    pub(super) fn chore(&mut self, id: NodeId, chore: &Chore, exits: Exits) {
+    pub(super) fn periodic(&mut self, id: NodeId, periodic: &Periodic, exits: Exits) {
         self.resume_here(id);
-        self.only_if(chore.is_due.clone(), |this| {
-            let work = chore
+        self.only_if(periodic.is_due.clone(), |this| {
+            let work = periodic
                 .work
                 .clone()
                 .unwrap_or_else(|| this.evaluate_branch(id));
             this.bind(Term::Any, work);
-            this.run(chore.rest.clone());
+            this.run(periodic.rest.clone());
         });
         self.resuming(|this| this.body(id, exits));
     }
@@ -67,20 +67,20 @@ impl Lowering<'_> {
     /// The call of a local subtree, which fails if a `?` in one of its arguments does.
     pub(super) fn local(&mut self, id: NodeId, arguments: &[Evaluated], exits: Exits) {
         let mut stored = Vec::new();
-        for (index, it) in arguments.iter().enumerate() {
+        for (index, argument) in arguments.iter().enumerate() {
             let variable = Term::Variable("argument", Some(index));
             self.push(Step::Declare(variable.clone()));
             let evaluate = |this: &mut Self, rust| {
-                let value = this.evaluate(id, rust, Type::Rust(it.ty.clone()), exits);
+                let value = this.evaluate(id, rust, Type::Rust(argument.ty.clone()), exits);
                 this.set(variable.clone(), value);
             };
-            let origin = match &it.source {
+            let origin = match &argument.source {
                 Source::Rust(rust) => {
                     evaluate(self, rust);
                     rust.origin
                 }
                 Source::Default(rust) => {
-                    let given = setting("given", it.parameter).binds(var("given").some());
+                    let given = setting("given", argument.parameter).binds(var("given").some());
                     let take = Step::Set(variable.clone(), var("given"));
                     let otherwise = self.apart(|this| evaluate(this, rust));
                     self.push(Step::If(given, vec![take], otherwise));
@@ -101,22 +101,39 @@ impl Lowering<'_> {
     }
 
     /// Sets a variable to a value of the game's, or fails if a `?` in it does.
-    pub(super) fn construct(&mut self, id: NodeId, it: &Constructor, into: &Term, exits: Exits) {
-        let value = self.evaluate(id, &it.expression, Type::Rust(it.ty.clone()), exits);
+    pub(super) fn construct(
+        &mut self,
+        id: NodeId,
+        constructor: &Constructor,
+        into: &Term,
+        exits: Exits,
+    ) {
+        let value = self.evaluate(
+            id,
+            &constructor.expression,
+            Type::Rust(constructor.ty.clone()),
+            exits,
+        );
         self.set(into.clone(), value);
     }
 
     /// The value of the game's Rust, for the next step. The node fails if a `?` in it does.
-    pub(super) fn evaluate(&mut self, id: NodeId, it: &Expression, ty: Type, exits: Exits) -> Term {
-        if !it.rust.escapes {
-            return self.terms(id).rust(it, Usage::Typed(ty));
+    pub(super) fn evaluate(
+        &mut self,
+        id: NodeId,
+        expression: &Expression,
+        ty: Type,
+        exits: Exits,
+    ) -> Term {
+        if !expression.rust.escapes {
+            return self.terms(id).rust(expression, Usage::Typed(ty));
         }
-        let option = self.terms(id).rust(it, Usage::Fallible(ty));
+        let option = self.terms(id).rust(expression, Usage::Fallible(ty));
         self.push(Step::LetElse(var("built").some(), option, exits.failure));
         var("built")
     }
 
-    pub(super) fn decorate(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
+    pub(super) fn decorate(&mut self, id: NodeId, decorator: &Built<'_>, exits: Exits) {
         const ANSWERS: [(&str, Status); 3] = [
             (CHILD_ENDS[0], Status::Success),
             (CHILD_ENDS[1], Status::Failure),
@@ -125,13 +142,13 @@ impl Lowering<'_> {
         let own = Term::Variable("decorator", Some(id));
         let answer = Term::Variable("answer", Some(id));
         let terms = self.terms(id);
-        let hook = |method, last| it.hooks.call(terms, method, own.clone(), last);
+        let hook = |method, last| decorator.hooks.call(terms, method, own.clone(), last);
         let runs_on = answer.clone().is(Term::Status(Status::Running));
         self.variables
             .extend([own.clone(), answer.clone()].map(Step::Declare));
 
         self.resume_here(id);
-        self.acquire(id, it, &own, "Decorator::start", exits);
+        self.acquire(id, decorator, &own, "Decorator::start", exits);
         let overrules = hook("Decorator::before", Some(Term::Dt));
         self.bind(var("before"), overrules);
         let is_overruled = var("before").binds(var("status").some());

@@ -61,7 +61,8 @@ impl Lowering<'_> {
         self.resume_here(id);
         self.bind(Term::Typed(task().into(), "Tick", ty), ticked);
         let outcomes = ["Outcome::Success", "Outcome::Failure", "Outcome::Running"];
-        let jumps = [exits.success, exits.failure, exits.running].map(|it| vec![Step::Jump(it)]);
+        let jumps =
+            [exits.success, exits.failure, exits.running].map(|target| vec![Step::Jump(target)]);
         let mut arms: Vec<_> = std::iter::zip(outcomes.map(Term::Core), jumps).collect();
         let moves_in = self.apart(|this| this.rest(id, Some(task()), exits));
         arms.push((core("Outcome::Started", [task()]), moves_in));
@@ -69,21 +70,26 @@ impl Lowering<'_> {
     }
 
     /// A task with a `with`. A traced one goes this way too, since it takes the listener.
-    pub(super) fn lent_task(&mut self, id: NodeId, it: &Built<'_>, exits: Exits) {
+    pub(super) fn lent_task(&mut self, id: NodeId, built: &Built<'_>, exits: Exits) {
         let (task, terms) = (|| var("task"), self.terms(id));
         let arguments = [Term::Dt, var("nesting"), self.nested_listener(id)];
         let tick = |own| {
-            it.hooks
+            built
+                .hooks
                 .call(terms, "Task::__tick_nested", own, arguments.clone())
         };
-        let end = |own| it.hooks.call(terms, "Task::end", own, [Term::flag(false)]);
+        let end = |own| {
+            built
+                .hooks
+                .call(terms, "Task::end", own, [Term::flag(false)])
+        };
         self.resume_here(id);
         self.push(Step::Declare(task()));
-        self.bind_nesting(id, &it.hooks);
+        self.bind_nesting(id, &built.hooks);
         // If `with` may borrow all of `self`, the task must leave its lane while it is ticked.
         let spares_self =
             |with: &Expression| !with.rust.has_macro && !mentions(&with.rust.text, "self");
-        if it.hooks.with.is_some_and(spares_self) && self.layout[id].captured.is_empty() {
+        if built.hooks.with.is_some_and(spares_self) && self.layout[id].captured.is_empty() {
             let held = || var("held").prefixed("*");
             let is_there = self
                 .lane_of(id)
@@ -99,10 +105,10 @@ impl Lowering<'_> {
                 this.move_lane(this.layout[id].lane, Place::Idle);
                 this.finish(var("status"), exits);
             });
-            self.construct(id, it.value, &task(), exits);
-            self.run(it.hooks.call(terms, "Task::start", task(), None));
+            self.construct(id, built.value, &task(), exits);
+            self.run(built.hooks.call(terms, "Task::start", task(), None));
         } else {
-            self.acquire(id, it, &task(), "Task::start", exits);
+            self.acquire(id, built, &task(), "Task::start", exits);
         }
         self.rest_if_running(id, tick(task()), Some(task()), exits);
         self.run(end(task()));
@@ -143,24 +149,24 @@ impl Lowering<'_> {
         );
     }
 
-    pub(super) fn walk(&mut self, id: NodeId, it: &Move, exits: Exits) {
+    pub(super) fn walk(&mut self, id: NodeId, movement: &Move, exits: Exits) {
         let (asked, latest, blame) = (|| var("asked"), || var("move"), self.terms(id).blame());
         self.resume_here(id);
         self.bind(asked().prefixed("mut"), self.take(id));
         let ask = |this: &mut Self| {
-            this.bind(var("destination"), it.destination.clone());
+            this.bind(var("destination"), movement.destination.clone());
             let ask = core("Move::ask", [host(), asked(), var("destination")]);
             this.set(asked(), ask.blamed(blame));
         };
         let starts = asked().is(Term::Core("None"));
-        match &it.follows {
+        match &movement.follows {
             Term::Literal(Literal::Flag(true)) => ask(self),
             Term::Literal(_) => self.only_if(starts, ask),
             follows => self.only_if(infix("||", [starts, follows.clone()]), ask),
         }
         self.push(Step::LetElse(latest().some(), asked(), exits.failure));
         let status = core("Move::status", [host()]).blamed(blame);
-        let Some(on_finish) = &it.on_finish else {
+        let Some(on_finish) = &movement.on_finish else {
             return self.switch(status, exits, |this| this.rest(id, Some(latest()), exits));
         };
         self.rest_if_running(id, status, Some(latest()), exits);
@@ -187,14 +193,14 @@ impl Lowering<'_> {
     pub(super) fn acquire(
         &mut self,
         id: NodeId,
-        it: &Built<'_>,
+        built: &Built<'_>,
         own: &Term,
         start: &'static str,
         exits: Exits,
     ) {
         let begin = self.apart(|this| {
-            this.construct(id, it.value, own, exits);
-            this.run(it.hooks.call(this.terms(id), start, own.clone(), None));
+            this.construct(id, built.value, own, exits);
+            this.run(built.hooks.call(this.terms(id), start, own.clone(), None));
         });
         let was_there = self.taken(id).binds(self.pattern(id, Some(var("held"))));
         let resume = Step::Set(own.clone(), var("held"));

@@ -229,7 +229,7 @@ impl<'a> Lowering<'a> {
         if let Term::Status(Status::Running) = status {
             return running(self);
         }
-        let leave = |it| (Term::Status(it), vec![Step::Jump(exits.on(it))]);
+        let leave = |status| (Term::Status(status), vec![Step::Jump(exits.on(status))]);
         let running = (Term::Status(Status::Running), self.apart(running));
         let arms = vec![leave(Status::Success), leave(Status::Failure), running];
         self.push(Step::Match(status, arms));
@@ -240,11 +240,11 @@ impl<'a> Lowering<'a> {
         let (position, outer) = (self.steps.len(), take(&mut self.entries));
         lower(self);
         let entries = replace(&mut self.entries, outer).into_iter();
-        let (ranges, variants): (Vec<_>, Vec<_>) = entries.partition(|(it, _)| it.is_range);
+        let (ranges, variants): (Vec<_>, Vec<_>) = entries.partition(|(places, _)| places.is_range);
         let dispatch = |entries: Vec<(Places, Target)>| {
             let (first, _) = entries.first()?;
             let subject = subject(first.lane, first.is_range);
-            let arm = |(it, target): (Places, _)| (it.pattern, vec![Step::Jump(target)]);
+            let arm = |(places, target): (Places, _)| (places.pattern, vec![Step::Jump(target)]);
             Some(Step::match_some(subject, entries.into_iter().map(arm)))
         };
         let dispatches = [variants, ranges].into_iter().filter_map(dispatch);
@@ -283,7 +283,8 @@ impl<'a> Lowering<'a> {
     ) -> Option<Places> {
         let lane = self.layout.shares.get(range.start)?.lane;
         let all = &self.layout.lanes[lane];
-        let [first, end] = [range.start, range.end].map(|id| all.partition_point(|&it| it < id));
+        let [first, end] =
+            [range.start, range.end].map(|id| all.partition_point(|&node| node < id));
         let found = all[first..end].iter().copied().filter(|&id| test(id));
         let found: Vec<_> = found.take(FEW + 1).collect();
         let is_range = found.len() > FEW;
@@ -369,7 +370,7 @@ impl<'a> Lowering<'a> {
         let captured = share
             .captured
             .iter()
-            .map(|(it, _)| self.terms(id).capture(*it));
+            .map(|(stored, _)| self.terms(id).capture(*stored));
         let place = self.place(id, state.into_iter().chain(captured).collect());
         let moves = if self.preempts(id) {
             let arguments = [vec![place], self.cause(id)].concat();

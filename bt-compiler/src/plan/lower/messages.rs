@@ -11,9 +11,9 @@ impl Lowering<'_> {
     pub(super) fn offer(&self) -> Option<Vec<Step>> {
         let lanes = (0..self.layout.lanes.len()).filter_map(|lane| self.offer_in_lane(lane));
         let slots = (0..self.recipes.len()).filter_map(|id| self.offer_in_slot(id));
-        let note = |it| {
+        let note = |is_taken| {
             Step::If(
-                it,
+                is_taken,
                 vec![Step::Set(var("taken"), Term::flag(true))],
                 Vec::new(),
             )

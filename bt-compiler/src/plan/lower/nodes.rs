@@ -119,9 +119,9 @@ impl Lowering<'_> {
             Flow::Again(again) => self.again(id, again, exits),
             Flow::Gate(gate) => self.gate(id, gate, exits),
             Flow::Limit(is_over) => self.limit(id, is_over, exits),
-            Flow::Chore(chore) => self.chore(id, chore, exits),
+            Flow::Periodic(periodic) => self.periodic(id, periodic, exits),
             Flow::When(observer) => self.when(id, observer, exits),
-            Flow::Decorate(it) => self.decorate(id, it, exits),
+            Flow::Decorate(decorator) => self.decorate(id, decorator, exits),
             Flow::Call(arguments) => self.local(id, arguments, exits),
             &Flow::If(control, skipped) => self.choose(id, control, skipped, exits),
             Flow::Match(control) => self.arms(id, control, exits),
@@ -135,11 +135,11 @@ impl Lowering<'_> {
             Flow::Answer(status) => self.answer(id, status.clone(), None, exits),
             Flow::Expression(leaf) => self.expression(id, leaf, exits),
             Flow::Wait(seconds, _) => self.wait(id, seconds, exits),
-            Flow::Move(it) => self.walk(id, it, exits),
-            Flow::Task(it) if it.hooks.with.is_some() || self.mode == Mode::Traced => {
-                self.lent_task(id, it, exits);
+            Flow::Move(movement) => self.walk(id, movement, exits),
+            Flow::Task(task) if task.hooks.with.is_some() || self.mode == Mode::Traced => {
+                self.lent_task(id, task, exits);
             }
-            Flow::Task(it) => self.task(id, it, exits),
+            Flow::Task(task) => self.task(id, task, exits),
             Flow::Slot(hooks) => self.slot(id, hooks, exits),
             Flow::Latent(begin, _) => self.latent(id, begin, exits),
             Flow::Hole => self.answer(id, Term::Hole(id, true), None, exits),
@@ -211,7 +211,7 @@ impl Lowering<'_> {
     pub(super) fn swap_spares(&mut self, lanes: impl IntoIterator<Item = usize>) {
         for lane in lanes {
             let both = [Member::Lane(lane), Member::Spare(lane)];
-            self.run(core("swap", both.map(|it| Term::Member(it).lent())));
+            self.run(core("swap", both.map(|member| Term::Member(member).lent())));
         }
     }
 }

@@ -11,7 +11,7 @@ impl Lowering<'_> {
     /// Lowers a node's children, after the rechecks of those that are guarded.
     pub(super) fn guarded(&mut self, id: NodeId, children: impl FnOnce(&mut Self)) {
         let all = self.tree[id].children.iter().copied();
-        let guarded: Vec<_> = all.filter(|&it| self.layout[it].is_guarded).collect();
+        let guarded: Vec<_> = all.filter(|&child| self.layout[child].is_guarded).collect();
         if guarded.is_empty() {
             return children(self);
         }
@@ -76,15 +76,17 @@ impl Lowering<'_> {
     /// Whether a guard that has yet to be evaluated may have come with a patch, and can look by
     /// itself. Otherwise a `?` in an argument has failed it, and it stays out.
     fn may_be_new(&self, id: NodeId) -> bool {
-        let mut calls = (self.tree.ancestors(id)).take_while(|&it| self.tree.guard(it) == Some(id));
-        self.purpose == Purpose::Patchable && calls.all(|it| self.layout.cell_types(it).is_empty())
+        let mut calls =
+            (self.tree.ancestors(id)).take_while(|&call| self.tree.guard(call) == Some(id));
+        self.purpose == Purpose::Patchable
+            && calls.all(|call| self.layout.cell_types(call).is_empty())
     }
 
     pub(super) fn when(&mut self, id: NodeId, observer: &Observer<'_>, exits: Exits) {
         // A selector that has just let this guard in has evaluated it already.
         let above = std::iter::once(id).chain(self.tree.ancestors(id));
-        let mut calls = above.take_while(|&it| self.tree.guard(it) == Some(id));
-        if let Some(child) = calls.find(|&it| self.layout[it].is_guarded) {
+        let mut calls = above.take_while(|&call| self.tree.guard(call) == Some(id));
+        if let Some(child) = calls.find(|&call| self.layout[call].is_guarded) {
             self.jump_if(self.rests_at(child), to(id, CHILD));
         }
         self.jump_if(self.holds(id, observer).negated(), exits.failure);
@@ -123,9 +125,9 @@ impl Lowering<'_> {
         if self.layout[id].storage == Storage::None {
             return holds;
         }
-        let copies = observer.watch.iter().map(|it| {
-            let field = Term::Field(it.field.clone()).prefixed("&");
-            core("Clone::clone", [field]).blamed(terms.at(it.origin))
+        let copies = observer.watch.iter().map(|watched| {
+            let field = Term::Field(watched.field.clone()).prefixed("&");
+            core("Clone::clone", [field]).blamed(terms.at(watched.origin))
         });
         let seen = Term::Cell(id, [var("holds")].into_iter().chain(copies).collect());
         let steps = vec![
@@ -145,10 +147,14 @@ impl Lowering<'_> {
     pub(super) fn has_changed(&self, id: NodeId, observer: &Observer<'_>) -> Option<Term> {
         observer.watch.first()?;
         let seen = (0..observer.watch.len()).map(|index| Term::Variable("seen", Some(index)));
-        let differences = observer.watch.iter().zip(seen.clone()).map(|(it, seen)| {
-            let (old, new) = (seen.prefixed("*"), Term::Field(it.field.clone()));
-            Term::Differs(old.into(), new.into()).blamed(self.terms(id).at(it.origin))
-        });
+        let differences = observer
+            .watch
+            .iter()
+            .zip(seen.clone())
+            .map(|(watched, seen)| {
+                let (old, new) = (seen.prefixed("*"), Term::Field(watched.field.clone()));
+                Term::Differs(old.into(), new.into()).blamed(self.terms(id).at(watched.origin))
+            });
         let pattern = Term::Cell(id, [Term::Any].into_iter().chain(seen).collect());
         let cell = Term::Storage(id).prefixed("&");
         Some(cell.matched(

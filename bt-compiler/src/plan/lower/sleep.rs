@@ -68,7 +68,7 @@ impl Lowering<'_> {
             let mut arms: Vec<_> = self.groups(nodes).into_iter().map(arm).collect();
             if lane > 0 {
                 let unused = [Place::Idle, Place::Succeeded, Place::Failed];
-                let unused = unused.map(|it| Term::Place(lane, it, Vec::new()));
+                let unused = unused.map(|place| Term::Place(lane, place, Vec::new()));
                 arms.push((infix("|", unused), Term::Core("FOREVER")));
             }
             arms.push((Term::Any, Term::Number(0.0)));
@@ -193,7 +193,9 @@ impl Lowering<'_> {
                     .last()
                     .is_some_and(|&body| self.survey(body, found))
             });
-            found.limits.extend(limit.map(|it| (self.beneath(id), it)));
+            found
+                .limits
+                .extend(limit.map(|limit| (self.beneath(id), limit)));
         };
         match self.flow(id) {
             Flow::Slot(_) if self.slot_place(id).is_none() => {}
@@ -208,7 +210,7 @@ impl Lowering<'_> {
             | Flow::Expression(_)) => {
                 found.rests.extend(leaf.may_rest_quietly().then_some(id));
             }
-            Flow::Limit(_) | Flow::Chore(_) => {
+            Flow::Limit(_) | Flow::Periodic(_) => {
                 limited(foresight.clone());
                 found
                     .timers
@@ -253,7 +255,7 @@ impl Lowering<'_> {
             let limit = match (self.flow(id), self.tree.guard(child)) {
                 (&Flow::Reactive(go_on), _) => self
                     .forecast(child)
-                    .map(|it| core("Forecast::passes_for", [it, Term::Status(go_on)])),
+                    .map(|forecast| core("Forecast::passes_for", [forecast, Term::Status(go_on)])),
                 (_, Some(guard)) if self.layout[child].is_guarded => self.while_unchanged(guard),
                 _ => continue,
             };
@@ -289,8 +291,10 @@ impl Lowering<'_> {
             }
             Flow::InOrder(go_on) | Flow::Reactive(go_on) => {
                 let children = &self.tree[id].children;
-                let mut known: Vec<_> =
-                    children.iter().map_while(|&it| self.forecast(it)).collect();
+                let mut known: Vec<_> = children
+                    .iter()
+                    .map_while(|&child| self.forecast(child))
+                    .collect();
                 known.first()?;
                 known
                     .extend((known.len() < children.len()).then_some(Term::Core("Forecast::BUSY")));
@@ -307,7 +311,7 @@ impl Lowering<'_> {
             | Flow::Race
             | Flow::Again(_)
             | Flow::Limit(_)
-            | Flow::Chore(_)
+            | Flow::Periodic(_)
             | Flow::When(_)
             | Flow::Decorate(_)
             | Flow::If(..)

@@ -55,7 +55,7 @@ impl Loader {
         let name = (self.name).unwrap_or_else(|| intern(&files.tree_name(&self.paths[0])));
         let version = check(name, resolved, &self.rust, &mut files);
         let texts = files.sources().files().iter();
-        let texts = texts.map(|it| (it.path.clone(), it.text.clone()));
+        let texts = texts.map(|file| (file.path.clone(), file.text.clone()));
         (version, texts.collect())
     }
 }

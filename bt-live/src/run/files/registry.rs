@@ -108,6 +108,8 @@ fn versions_with(nodes: &[NodeInfo]) -> Vec<Arc<Versions>> {
 }
 
 fn find_in(compiled: &[(&Source, Arc<Watched>)], source: &Source) -> Option<Arc<Watched>> {
-    let found = compiled.iter().find(|(it, _)| std::ptr::eq(*it, source));
+    let found = compiled
+        .iter()
+        .find(|(known, _)| std::ptr::eq(*known, source));
     found.map(|(_, watched)| Arc::clone(watched))
 }

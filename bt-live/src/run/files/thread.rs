@@ -80,7 +80,7 @@ impl Followed {
         let mut hasher = DefaultHasher::new();
         for path in watched.paths() {
             let (mut bytes, limit) = (Vec::new(), MAX_FILE_BYTES as u64);
-            _ = File::open(&path).and_then(|it| it.take(limit).read_to_end(&mut bytes));
+            _ = File::open(&path).and_then(|file| file.take(limit).read_to_end(&mut bytes));
             (path.canonicalize().ok(), bytes).hash(&mut hasher);
         }
         std::mem::replace(&mut self.digest, hasher.finish()) != self.digest
@@ -89,7 +89,8 @@ impl Followed {
 
 impl Follower {
     fn new(notices: Sender<Message>) -> Self {
-        let watcher = notify::recommended_watcher(move |it| _ = notices.send(Message::Files(it)));
+        let watcher =
+            notify::recommended_watcher(move |event| _ = notices.send(Message::Files(event)));
         let watcher = watcher.inspect_err(|cause| {
             log::warn!(target: "bt", "polling for saved trees, since watching failed: {cause}");
         });
@@ -136,7 +137,7 @@ impl Follower {
             EventKind::Access(_) => return,
             EventKind::Modify(ModifyKind::Data(_)) => SEES_CLOSING,
             EventKind::Modify(ModifyKind::Metadata(_)) => {
-                event.paths.iter().any(|it| self.open.contains(it))
+                event.paths.iter().any(|path| self.open.contains(path))
             }
             _ => false,
         };
@@ -180,7 +181,11 @@ impl Follower {
             return;
         }
         watched.reload();
-        let names: Vec<_> = watched.paths().iter().flat_map(|it| names_of(it)).collect();
+        let names: Vec<_> = watched
+            .paths()
+            .iter()
+            .flat_map(|path| names_of(path))
+            .collect();
         self.open.retain(|file| !names.contains(file));
         // A save before a file's watch began went unseen.
         tree.due = (names != tree.names).then(|| Instant::now() + QUIET);
@@ -218,8 +223,10 @@ impl Follower {
 /// Where a file's name is and, if that is a link, where its content is. Either may be replaced.
 /// Each folder has one spelling, since a second watch on it would take the place of the first.
 fn names_of(file: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let folder = file.parent().and_then(|it| it.canonicalize().ok());
-    let name = folder.zip(file.file_name()).map(|(it, name)| it.join(name));
+    let folder = file.parent().and_then(|parent| parent.canonicalize().ok());
+    let name = folder
+        .zip(file.file_name())
+        .map(|(folder, name)| folder.join(name));
     name.into_iter().chain(file.canonicalize())
 }
 

@@ -29,9 +29,9 @@ impl Walk<'_> {
             Bound::StandIn(script) => {
                 let is_waiting = if visit.starts {
                     let timer = wait(script.seconds, self.state.pacing.charge(self.dt));
-                    (timer.map(|it: LongWait| *self.state.of(*id) = it)).is_some()
+                    (timer.map(|timer: LongWait| *self.state.of(*id) = timer)).is_some()
                 } else {
-                    children.iter().all(|it| !self.state.runs(it.id))
+                    children.iter().all(|child| !self.state.runs(child.id))
                         && !self.state.of::<LongWait>(*id).is_over(self.dt)
                 };
                 match children.first() {
@@ -86,7 +86,7 @@ impl Walk<'_> {
                 dt,
                 admitted: None,
             };
-            let child = &node.children[kind.build.holes.partition_point(|&it| it < hole)];
+            let child = &node.children[kind.build.holes.partition_point(|&other| other < hole)];
             let status = if action == BodyAction::Tick {
                 walk.tick(child)
             } else {

@@ -24,7 +24,9 @@ impl Walk<'_> {
         if visit.starts {
             return 0;
         }
-        let running = turns.into_iter().position(|it| self.state.runs(it.id));
+        let running = turns
+            .into_iter()
+            .position(|child| self.state.runs(child.id));
         running.unwrap_or(0)
     }
 
@@ -59,7 +61,7 @@ impl Walk<'_> {
 
     pub(super) fn scored(&mut self, visit: Visit<'_>, scores: &[Number], draws: bool) -> Status {
         self.ordered(visit, Failure, |walk, order| {
-            let mut scores: Vec<_> = scores.iter().map(|it| walk.get(it)).collect();
+            let mut scores: Vec<_> = scores.iter().map(|score| walk.get(score)).collect();
             for score in scores.iter_mut().filter(|_| draws) {
                 *score = drawn_score(*score, walk.game.host());
             }
@@ -81,7 +83,9 @@ impl Walk<'_> {
             order.extend((0..).take(children.len()));
             arrange(self, &mut order);
         }
-        let turns = order.iter().filter_map(|&it| children.get(usize::from(it)));
+        let turns = order
+            .iter()
+            .filter_map(|&index| children.get(usize::from(index)));
         let first = self.place_among(visit, turns.clone());
         let status = self.each_while(turns.skip(first), go_on);
         *self.state.of(*id) = Order(order);
@@ -95,17 +99,20 @@ impl Walk<'_> {
         inertia: &Number,
     ) -> Status {
         let children = &visit.node.children;
-        let rival = children.iter().position(|it| self.state.runs(it.id));
-        let mut scores: Vec<_> = scores.iter().map(|it| self.get(it)).collect();
+        let rival = children.iter().position(|child| self.state.runs(child.id));
+        let mut scores: Vec<_> = scores.iter().map(|score| self.get(score)).collect();
         if let Some(rival) = rival {
             scores[rival] += self.get(inertia);
         }
         let mut order = vec![0; children.len()];
         rank(&mut order, &scores);
         let mut answers = order.into_iter().map(usize::from);
-        let decided = answers
-            .find_map(|it| Some((it, self.tick(&children[it]))).filter(|it| it.1 != Failure));
-        if let Some(rival) = rival.filter(|&rival| decided.is_none_or(|(it, _)| it != rival)) {
+        let decided = answers.find_map(|index| {
+            Some((index, self.tick(&children[index]))).filter(|answer| answer.1 != Failure)
+        });
+        if let Some(rival) =
+            rival.filter(|&rival| decided.is_none_or(|(winner, _)| winner != rival))
+        {
             self.abort(&children[rival]);
         }
         decided.map_or(Failure, |(_, status)| status)
@@ -137,7 +144,7 @@ impl Walk<'_> {
 
     pub(super) fn branch(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
-        if let Some(running) = children[1..].iter().find(|it| self.state.runs(it.id)) {
+        if let Some(running) = children[1..].iter().find(|child| self.state.runs(child.id)) {
             return self.tick(running);
         }
         match self.tick(&children[0]) {
@@ -163,7 +170,7 @@ impl Walk<'_> {
         let successes = successes(self).unwrap_or(all);
         let answers = children.iter();
         let verdict = quorum(
-            answers.filter_map(|it| *self.state.latest(it.id)),
+            answers.filter_map(|child| *self.state.latest(child.id)),
             successes,
         );
         self.join(children, verdict)

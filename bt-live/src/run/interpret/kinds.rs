@@ -34,7 +34,7 @@ fn code(version: &Version, id: NodeId) -> Code {
     // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
     match version.tree[id].operation.clone() {
         Sequence => branch(|walk, visit| walk.in_order(visit, Success)),
-        Selector if (version.tree[id].children.iter()).any(|&it| observes(version, it)) => {
+        Selector if (version.tree[id].children.iter()).any(|&child| observes(version, child)) => {
             branch(|walk, visit| walk.observing(visit))
         }
         Selector => branch(|walk, visit| walk.in_order(visit, Failure)),
@@ -101,7 +101,9 @@ fn code(version: &Version, id: NodeId) -> Code {
         }),
         Once { .. } => branch(move |walk, visit| match *walk.state.of::<bt::Once>(id) {
             once if once.is_closed() => once.has_succeeded().into_status(),
-            _ => walk.record(visit, |walk, it| walk.state.of::<bt::Once>(id).close(it)),
+            _ => walk.record(visit, |walk, result| {
+                walk.state.of::<bt::Once>(id).close(result)
+            }),
         }),
         Service {
             every, deviation, ..
@@ -194,7 +196,8 @@ fn code(version: &Version, id: NodeId) -> Code {
             store_as,
             sight_points,
         } => leaf(move |walk| {
-            let [range, cone, eye] = [&range, &field_of_view, &eye_height].map(|it| walk.get(it));
+            let [range, cone, eye] =
+                [&range, &field_of_view, &eye_height].map(|setting| walk.get(setting));
             let (object, points) = (word(&object), walk.get(&sight_points));
             walk.find(&store_as, |cx, key, at| {
                 bt::see(cx, object, range, cone, eye, key, at, points)

@@ -12,7 +12,7 @@ use crate::run::version::Version;
 /// Whether a node takes over from later children of its selector.
 pub(super) fn observes(version: &Version, id: NodeId) -> bool {
     version.tree.guard(id).is_some()
-        || (version.kind_use(id)).is_some_and(|(_, it)| it.build.observes)
+        || (version.kind_use(id)).is_some_and(|(_, kind)| kind.build.observes)
 }
 
 impl Walk<'_> {
@@ -20,7 +20,10 @@ impl Walk<'_> {
     pub(super) fn observing(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
         let mut first = self.place_among(visit, children);
-        if let Some(turned) = children[..first].iter().position(|it| self.has_turned(it)) {
+        if let Some(turned) = children[..first]
+            .iter()
+            .position(|child| self.has_turned(child))
+        {
             self.abort(&children[first]);
             (first, self.admitted) = (turned, Some(children[turned].id));
         }
@@ -82,7 +85,9 @@ impl Walk<'_> {
     }
 
     fn watched(&self, watch: &Watch) -> impl Iterator<Item = Value> {
-        let keys = watch.iter().filter_map(|it| self.version.key(&it.text));
+        let keys = watch
+            .iter()
+            .filter_map(|field| self.version.key(&field.text));
         keys.map(|key| self.game.key(&key).unwrap_or_default())
     }
 }

@@ -28,26 +28,30 @@ impl State {
     pub fn save_shared(&self, version: &Version) -> SavedShared {
         let events = version.events.iter().zip(&self.mailboxes);
         let (held, groups) = (
-            events.filter(|(_, it)| **it != Mailbox::Empty),
+            events.filter(|(_, mailbox)| **mailbox != Mailbox::Empty),
             self.groups.iter(),
         );
         SavedShared {
             clock: self.clock,
             home: self.home,
-            events: held.map(|(&name, &it)| (name.into(), it)).collect(),
-            groups: groups.map(|(&name, &it)| (name.into(), it)).collect(),
+            events: held
+                .map(|(&name, &mailbox)| (name.into(), mailbox))
+                .collect(),
+            groups: groups
+                .map(|(&name, &deadline)| (name.into(), deadline))
+                .collect(),
         }
     }
 
     pub fn save_nodes(&self) -> SavedNodes {
         let mut saved = SavedNodes::default();
         for (id, (answer, state)) in (0..).map_while(|id| self.entry(id)).enumerate() {
-            let remainder = state.and_then(|it| it.state().remainder());
-            saved.answers.extend(answer.map(|it| (id, it)));
-            saved.states.extend(state.map(|it| (id, it.clone())));
+            let remainder = state.and_then(|kept| kept.state().remainder());
+            saved.answers.extend(answer.map(|answer| (id, answer)));
+            saved.states.extend(state.map(|kept| (id, kept.clone())));
             saved
                 .remainders
-                .extend(remainder.map(|it| (id, it.to_bits())));
+                .extend(remainder.map(|seconds| (id, seconds.to_bits())));
         }
         saved
     }
@@ -60,7 +64,12 @@ impl State {
             }
         }
         for (name, deadline) in saved.groups {
-            if let Some(name) = version.groups.iter().chain(bodies).find(|it| **it == name) {
+            if let Some(name) = version
+                .groups
+                .iter()
+                .chain(bodies)
+                .find(|group| **group == name)
+            {
                 *self.group(name) = deadline;
             }
         }
@@ -75,7 +84,9 @@ impl State {
                 .ok_or("it names a node that the mod lacks")
         };
         for (id, answer) in saved.answers {
-            if answer == Status::Running && node(id)?.parent.is_some_and(|it| !self.runs(it)) {
+            if answer == Status::Running
+                && node(id)?.parent.is_some_and(|parent| !self.runs(parent))
+            {
                 return Err("a node runs without its parent");
             }
             node(id)?;

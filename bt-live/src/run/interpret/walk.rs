@@ -96,7 +96,8 @@ impl Walk<'_> {
     /// The result that a debugger has forced on the node, if any.
     fn report_start(&mut self, id: NodeId) -> Option<Status> {
         let Version { nodes, rows, .. } = self.version;
-        Some(report_start(nodes, rows[id], self.listener.as_mut()?)).filter(|&it| it != Running)
+        Some(report_start(nodes, rows[id], self.listener.as_mut()?))
+            .filter(|&status| status != Running)
     }
 
     #[inline]

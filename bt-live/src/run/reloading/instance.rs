@@ -91,13 +91,13 @@ impl<B: BodyState> Instance<B> {
         }
         let bodies = version.uses.iter();
         let mut bodies: Vec<_> = bodies
-            .filter_map(|it| T::new_body(it.build.number))
+            .filter_map(|kind| T::new_body(kind.build.number))
             .collect();
         let mut nodes = version.tree.nodes().iter();
         state.wanders = nodes.any(|node| matches!(node.operation, Operation::NavWander { .. }))
             || bodies
                 .iter_mut()
-                .any(|it| it.state_mut().lend().0.home.is_some());
+                .any(|body| body.state_mut().lend().0.home.is_some());
         Self {
             version,
             state,
@@ -166,7 +166,7 @@ impl<B: BodyState> Instance<B> {
                 first: 0,
                 new_keys: &mut self.new_keys,
             },
-            listener: listener.map(|it| it as Listener<'_>),
+            listener: listener.map(|listener| listener as Listener<'_>),
             dt,
             admitted: None,
         };

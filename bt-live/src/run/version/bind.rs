@@ -191,7 +191,7 @@ impl Binder<'_> {
             return None;
         };
         let index = source.methods.iter().position(|known| *known == method);
-        let similar = nearest(method, source.methods).map(|it| format!("did you mean `{it}`?"));
+        let similar = nearest(method, source.methods).map(|name| format!("did you mean `{name}`?"));
         if index.is_none() && self.rust.is_shipped {
             self.refuse(id, format!("the game offers no method `{method}`"), similar);
         } else if index.is_none() {
@@ -221,7 +221,11 @@ impl Binder<'_> {
             .map(|(given, parameter)| given.or(parameter.default).unwrap_or(Setting::Default))
             .collect();
         let fits = |(index, fixed): &(usize, Setting)| settings[*index] == *fixed;
-        let Some(build) = kind.builds.iter().find(|it| it.fixed.iter().all(fits)) else {
+        let Some(build) = kind
+            .builds
+            .iter()
+            .find(|build| build.fixed.iter().all(fits))
+        else {
             let message = match kind.builds {
                 [] => format!("`{key}` was not compiled in"),
                 _ => format!("`{key}` was not compiled in with these settings"),
@@ -253,10 +257,13 @@ impl Binder<'_> {
             let help = "the nodes inside the game's kinds count, once for each use";
             self.refuse(id, message, Some(help.to_owned()));
         }
-        let keyed = given.iter().enumerate().filter_map(|(index, it)| match it {
-            Argument::Key(key) => Some((index, *key, &kind.parameters[index])),
-            _ => None,
-        });
+        let keyed = given
+            .iter()
+            .enumerate()
+            .filter_map(|(index, argument)| match argument {
+                Argument::Key(key) => Some((index, *key, &kind.parameters[index])),
+                _ => None,
+            });
         self.bound.uses.push(KindUse {
             build,
             settings,
@@ -271,7 +278,7 @@ impl Binder<'_> {
         let (rust, bound) = (self.rust, &mut self.bound);
         let of_nodes = self.tree.keys().iter();
         let of_nodes = of_nodes.map(|key| (intern(&key.name), intern(&key.field)));
-        let of_kinds = bound.uses.iter().flat_map(|it| it.build.keys).copied();
+        let of_kinds = bound.uses.iter().flat_map(|kind| kind.build.keys).copied();
         let compiled = rust.keys.iter().map(|&name| {
             let is_field = (rust.field_accepts)(name, Value::Empty).is_some();
             let field = snake_case(name).filter(|_| !is_field);

@@ -23,15 +23,15 @@ pub(crate) fn check(
         diagnostics.into_iter().partition(Diagnostic::is_error);
     let render = |diagnostics: &[Diagnostic]| {
         let texts = diagnostics.iter();
-        let texts = texts.map(|it| it.render(files.sources(), false));
+        let texts = texts.map(|diagnostic| diagnostic.render(files.sources(), false));
         texts.collect::<Vec<_>>().join("\n\n")
     };
     if !errors.is_empty() {
         return Err(LoadError(render(&errors)));
     }
     // The lints cannot see the keys that the game's kinds store.
-    let is_blind = |it: &Diagnostic| it.lint == Some(Lint::SimilarKey);
-    warnings.retain(|it| bindings.uses.is_empty() || !is_blind(it));
+    let is_blind = |warning: &Diagnostic| warning.lint == Some(Lint::SimilarKey);
+    warnings.retain(|warning| bindings.uses.is_empty() || !is_blind(warning));
     let warnings = render(&warnings);
     Ok(Version::new(
         name,

@@ -46,7 +46,7 @@ impl<T: PartialEq + Debug> Lists<T> {
         format!("{list:?}").hash(&mut hasher);
         let mut known = lock(&self.0);
         let alike = known.entry(hasher.finish()).or_default();
-        let equal = alike.iter().copied().find(|it| **it == list);
+        let equal = alike.iter().copied().find(|known| **known == list);
         equal.unwrap_or_else(|| {
             let list = keep(list.into_boxed_slice());
             alike.push(list);

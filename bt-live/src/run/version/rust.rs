@@ -61,7 +61,10 @@ impl Rust {
     pub fn resolve(&self, top: Top<'_>, files: &mut Files<'_>) -> Resolved {
         let compiled: Vec<_> = self.kinds().iter().map(local).collect();
         let game = Game {
-            locals: self.stand_ins.as_ref().map_or(&compiled, |it| &it.kinds),
+            locals: self
+                .stand_ins
+                .as_ref()
+                .map_or(&compiled, |stand_ins| &stand_ins.kinds),
             ..Game::default()
         };
         resolve(top, game, files)
@@ -70,13 +73,18 @@ impl Rust {
 
 /// A kind, as the resolver must know it to read its settings.
 fn local(kind: &GameKind) -> Local {
-    let parameter = |it: &KindParameter| {
-        let words = it.words.iter().map(|&word| word.into()).collect();
-        Parameter::compiled(it.name, sort(it.sort), it.default.is_some(), words)
+    let parameter = |parameter: &KindParameter| {
+        let words = parameter.words.iter().map(|&word| word.into()).collect();
+        Parameter::compiled(
+            parameter.name,
+            sort(parameter.sort),
+            parameter.default.is_some(),
+            words,
+        )
     };
     Local {
         takes_child: kind.takes_child,
-        lasts: kind.builds.iter().any(|it| it.lasts),
+        lasts: kind.builds.iter().any(|build| build.lasts),
         ..Local::compiled(kind.name, kind.keys, kind.parameters.iter().map(parameter))
     }
 }

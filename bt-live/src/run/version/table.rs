@@ -55,7 +55,7 @@ impl Version {
         static NAMES: Lists<&str> = Lists::new();
         static TABLES: Lists<NodeInfo> = Lists::new();
         let mut events: Vec<_> = tree.events().iter().map(|event| intern(event)).collect();
-        for event in uses.iter().flat_map(|it| it.build.events) {
+        for event in uses.iter().flat_map(|kind| kind.build.events) {
             if !events.contains(event) {
                 events.push(event);
             }

@@ -24,7 +24,8 @@ pub struct Oscillation {
 
 impl fmt::Display for Oscillation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [one, other] = (self.branches).map(|it| format!("{it} ({}:{})", it.file(), it.line()));
+        let [one, other] =
+            (self.branches).map(|branch| format!("{branch} ({}:{})", branch.file(), branch.line()));
         let switches = self.switches;
         write!(
             f,
@@ -59,7 +60,10 @@ impl Switches {
     }
 
     pub fn oscillations(&self, rows: &[Row]) -> Vec<Oscillation> {
-        let long = self.0.iter().filter(|(_, it)| it.longest >= SWITCHES);
+        let long = self
+            .0
+            .iter()
+            .filter(|(_, streak)| streak.longest >= SWITCHES);
         long.map(|(pair, streak)| Oscillation {
             branches: pair.map(|row| rows[row].node),
             switches: streak.longest,

@@ -76,7 +76,7 @@ impl Outline {
                 self.find_or_add(host, node);
             }
         }
-        for node in running_in(table, |it| tree.runs(it.id())) {
+        for node in running_in(table, |node| tree.runs(node.id())) {
             let Some(row) = self.find(host, node) else {
                 continue;
             };

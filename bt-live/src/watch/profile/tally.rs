@@ -221,8 +221,8 @@ impl Profile {
         let having = |wanted| {
             self.events
                 .iter()
-                .filter(move |it| it.1 == wanted)
-                .map(|it| it.0)
+                .filter(move |event| event.1 == wanted)
+                .map(|event| event.0)
         };
         if having(TraceEvent::Aborted).next().is_none() {
             return;
@@ -233,7 +233,8 @@ impl Profile {
         for aborted in having(TraceEvent::Aborted) {
             let mut branch = std::iter::successors(Some(aborted), |&row| rows[row].parent);
             let fork = branch.find_map(|row| Some((row, runners.remove(&rows[row].parent)?)));
-            if let Some((loser, winner)) = fork.filter(|it| it.0 != it.1 && started.contains(&it.1))
+            if let Some((loser, winner)) =
+                fork.filter(|pair| pair.0 != pair.1 && started.contains(&pair.1))
             {
                 self.switches.note(loser, winner, self.clock);
             }

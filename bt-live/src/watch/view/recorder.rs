@@ -106,7 +106,7 @@ impl Listener for Recorder {
             return subject.act(action, on_event);
         };
         let status = writer.tracer.profile.trace(subject, action, &[], on_event);
-        let (tree, frame) = (writer.tracer).shoot(
+        let (tree, frame) = (writer.tracer).capture_frame(
             subject.tree().__as_dyn(),
             self.names.as_ref(),
             self.ground.as_deref(),

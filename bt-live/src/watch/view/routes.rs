@@ -119,7 +119,7 @@ pub(super) fn add_frames(news: &mut Json, frames: &[FrameWithTree], known: u64) 
 }
 
 fn agents(shared: &Shared, search: &str) -> Json {
-    let (agents, tables) = shared.census();
+    let (agents, tables) = shared.recent_agents();
     let search = search.to_lowercase();
     let matches = |agent: &&Arc<Agent>| {
         let text = || format!("{} {}", agent.name, agent.tree).to_lowercase();

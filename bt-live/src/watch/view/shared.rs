@@ -110,12 +110,15 @@ impl Shared {
 
         let (last, tracer) = &mut *lock(&self.tracer);
         if last.replace(key) != Some(key) {
-            *tracer = tracer.anew();
+            *tracer = tracer.for_next_agent();
         }
         let notice = changes
             .iter()
-            .fold(None, |_, it| Some(it.apply(subject.tree())));
-        if changes.iter().any(|it| matches!(it, Change::Restart)) {
+            .fold(None, |_, change| Some(change.apply(subject.tree())));
+        if changes
+            .iter()
+            .any(|change| matches!(change, Change::Restart))
+        {
             let abort = Action {
                 dt: None,
                 slept: 0.0,
@@ -124,7 +127,7 @@ impl Shared {
         }
         let status = (tracer.profile).trace(subject, action, &forced, on_event);
         let (tree, mut frame) =
-            tracer.shoot(subject.tree().__as_dyn(), names.as_ref(), ground.as_deref());
+            tracer.capture_frame(subject.tree().__as_dyn(), names.as_ref(), ground.as_deref());
 
         let mut focus = self.focus();
         // The page may have picked another agent during the tick.
@@ -165,7 +168,7 @@ impl Shared {
     }
 
     /// The agents that have ticked lately, in order of arrival, and the tables of their trees.
-    pub fn census(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
+    pub fn recent_agents(&self) -> (Vec<Arc<Agent>>, Vec<&'static [NodeInfo]>) {
         let mut registry = lock(&self.registry);
         if registry.next_round(self.started.elapsed()) {
             self.seen.reset();

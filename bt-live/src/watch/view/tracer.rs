@@ -22,7 +22,7 @@ pub(super) struct Tracer {
 
 impl Tracer {
     /// One for another agent, whose versions go on from this one's.
-    pub fn anew(&self) -> Self {
+    pub fn for_next_agent(&self) -> Self {
         Self {
             version: self.version,
             ..Self::default()
@@ -30,7 +30,7 @@ impl Tracer {
     }
 
     /// The frame of the tick that the profile has just traced, with no serial or time.
-    pub fn shoot(
+    pub fn capture_frame(
         &mut self,
         tree: &dyn DynTree,
         names: Option<&NameOf>,
@@ -69,16 +69,20 @@ impl Tracer {
         let known = self
             .tree
             .as_ref()
-            .filter(|it| std::ptr::eq(it.0, tree.table()));
-        if let Some((_, known)) = known.filter(|it| it.1.nodes.len() == rows.len()) {
+            .filter(|known| std::ptr::eq(known.0, tree.table()));
+        if let Some((_, known)) = known.filter(|known| known.1.nodes.len() == rows.len()) {
             return Arc::clone(known);
         }
         self.version += 1;
         let described = Arc::new(Tree {
             version: self.version,
-            epoch: known.map_or(self.version, |it| it.1.epoch),
+            epoch: known.map_or(self.version, |known| known.1.epoch),
             name: tree.name().to_owned(),
-            keys: tree.key_names().iter().map(|&it| it.to_owned()).collect(),
+            keys: tree
+                .key_names()
+                .iter()
+                .map(|&name| name.to_owned())
+                .collect(),
             nodes: rows.iter().map(describe::node).collect(),
             ground: ground.cloned(),
         });
@@ -136,18 +140,18 @@ impl Tracer {
     }
 
     pub fn epoch(&self) -> u64 {
-        self.tree.as_ref().map_or(0, |it| it.1.epoch)
+        self.tree.as_ref().map_or(0, |known| known.1.epoch)
     }
 
     pub fn summary(&self) -> Summary {
-        let counts = self.profile.nodes().iter().map(|it| {
+        let counts = self.profile.nodes().iter().map(|node| {
             (
-                it.runs,
-                it.successes,
-                it.failures,
-                it.aborts,
-                it.seconds.min(f64::MAX),
-                it.busy.as_secs_f64(),
+                node.runs,
+                node.successes,
+                node.failures,
+                node.aborts,
+                node.seconds.min(f64::MAX),
+                node.busy.as_secs_f64(),
             )
         });
         Summary {

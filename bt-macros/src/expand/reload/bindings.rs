@@ -8,7 +8,7 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use crate::expand::blackboard::{AddedKey, accessors};
-use crate::expand::edition::Edition;
+use crate::expand::flavor::Flavor;
 use crate::expand::headers::Headers;
 use crate::expand::names::number;
 use crate::input::{Blackboard, Derives};
@@ -16,8 +16,8 @@ use crate::input::{Blackboard, Derives};
 /// The fields of `Hosts`.
 const HOSTS: &str = "random events body facing turn locate find sight hearing navigate waypoints";
 
-pub fn edition(build: usize) -> Edition {
-    Edition {
+pub fn flavor(build: usize) -> Flavor {
+    Flavor {
         mode: Mode::Traced,
         build: Some(build),
     }
@@ -51,8 +51,8 @@ pub fn body_saves(builds: usize, derives: &Derives) -> TokenStream {
     use crate::input::Derive;
     let numbers: Vec<_> = (0..builds).collect();
     let variants: Vec<_> = (0..builds).map(variant).collect();
-    let [save, load] =
-        [Derive::Serialize, Derive::Deserialize].map(|it| derives.when(&[it]).map(|it| it.cfg()));
+    let [save, load] = [Derive::Serialize, Derive::Deserialize]
+        .map(|derive| derives.when(&[derive]).map(|condition| condition.cfg()));
     let save = save.map(|cfg| {
         quote! {
             #cfg
@@ -94,7 +94,7 @@ fn dispatchers(builds: &[Optional]) -> TokenStream {
     let arms = |routine, arguments: TokenStream| -> TokenStream {
         let having = (0..builds.len()).filter(|&build| builds[build].routines.contains(&routine));
         let arm = |build| {
-            let (variant, function) = (variant(build), edition(build).name(routine));
+            let (variant, function) = (variant(build), flavor(build).name(routine));
             quote!(__Body::#variant(__state) => Self::#function(self, #arguments),)
         };
         having.map(arm).collect()
@@ -153,8 +153,8 @@ pub fn reloadable(
 
     // Every field, since a new version may use one as a key that this one does not.
     let (declared, added) = (blackboard.fields.iter(), added.iter());
-    let declared = declared.map(|it| (it.cfg(), &it.name, it.ty.to_token_stream()));
-    let added = added.map(|it| (it.cfg.clone(), &it.name, quote!(__bt::Value)));
+    let declared = declared.map(|field| (field.cfg(), &field.name, field.ty.to_token_stream()));
+    let added = added.map(|field| (field.cfg.clone(), &field.name, quote!(__bt::Value)));
     let fields = declared.chain(added).map(|(cfg, field, ty)| {
         let name = field.unraw().to_string();
         let accepts = quote!(#cfg #name => __bt::Some(<__bt::TypeProbe<#ty>>::accepts(__value)));
@@ -214,7 +214,7 @@ pub fn bindings(
     });
     let steps = (0..builds).map(|build| {
         let routines = [Routine::Tick(0), Routine::Recheck, Routine::Stop];
-        let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|it| edition(build).name(it)));
+        let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|routine| flavor(build).name(routine)));
         quote! {
             __Body::#variant(ref mut __state) => {
                 let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, holes: __holes };

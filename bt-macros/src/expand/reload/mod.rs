@@ -16,7 +16,7 @@ use super::blackboard::added_keys;
 use super::headers::Headers;
 use super::names::{Names, number};
 use super::spans::Spans;
-use super::steps::Speller;
+use super::steps::Emitter;
 use super::{functions, slots, state, table};
 use crate::input::{Input, Source};
 
@@ -62,7 +62,7 @@ pub fn items(
         .collect();
     let in_slots = slots::of_reloadable(input, &slot_fields);
     let (bodies, routines): (Vec<_>, Vec<_>) = builds
-        .map(|(index, it)| body(it, index, input, headers))
+        .map(|(index, build)| body(build, index, input, headers))
         .unzip();
     let methods = input.methods(tree);
     let added = added_keys(&input.blackboard, tree.keys(), spans);
@@ -97,14 +97,14 @@ fn body(
 ) -> (TokenStream, bindings::Optional) {
     let plan = Plan::new(tree, Purpose::Kind);
     let (names, spans) = (Names::new(&plan, &input.fragments), Spans::new(input, tree));
-    let speller = Speller {
-        edition: bindings::edition(index),
-        ..Speller::new(input, &names, &spans)
+    let emitter = Emitter {
+        flavor: bindings::flavor(index),
+        ..Emitter::new(input, &names, &spans)
     };
-    let complete = speller.edition.name(Routine::Offer);
-    let complete = functions::offer(&plan, speller, &quote!(fn #complete));
+    let complete = emitter.flavor.name(Routine::Offer);
+    let complete = functions::offer(&plan, emitter, &quote!(fn #complete));
     let (mut routines, sleep): (Vec<_>, TokenStream) =
-        functions::sleep_of_kind(&plan, speller).into_iter().unzip();
+        functions::sleep_of_kind(&plan, emitter).into_iter().unzip();
     routines.extend(complete.is_some().then_some(Routine::Offer));
     let (this, finder) = (input.tick.this, bindings::slot_finder(index));
     let finder = slots::running_tree(tree, &names, &quote!(__state)).map(|body| {
@@ -120,7 +120,7 @@ fn body(
         ),
         table::nodes(&plan, files.sources(), &input.fragments, true),
         table::dependencies(files.sources()),
-        functions::methods(&plan, speller, headers, &quote!()),
+        functions::methods(&plan, emitter, headers, &quote!()),
         headers.inherent_impl(&quote!(#complete #sleep #finder)),
         #[cfg(any(feature = "serde", test))]
         if input.features.serde {

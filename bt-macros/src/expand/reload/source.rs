@@ -27,16 +27,19 @@ pub fn source<'a>(
     paths: Option<&Paths<'_>>,
 ) -> TokenStream {
     let (mut numbers, shell) = (0.., Local::compiled("", &[], []));
-    let has_shell = kinds.iter().any(|it| it.local.is_none());
+    let has_shell = kinds.iter().any(|kind| kind.local.is_none());
     let kinds = kinds.iter().map(|kind| {
-        let (local, limit) = (kind.local.map_or(&shell, |it| &locals[it]), kind.limit);
+        let (local, limit) = (
+            kind.local.map_or(&shell, |index| &locals[index]),
+            kind.limit,
+        );
         let (name, keys) = (&local.name, local.keys.iter().map(|(key, _)| key));
         let (parameters, takes_child) = (local.parameters.iter().map(parameter), local.takes_child);
         let builds = kind
             .builds
             .iter()
             .zip(&mut numbers)
-            .map(|it| build(it, paths.is_some()));
+            .map(|numbered| build(numbered, paths.is_some()));
         quote! {
             __bt::GameKind {
                 name: #name,
@@ -49,12 +52,19 @@ pub fn source<'a>(
         }
     });
     let text = |path: &Path| path.to_string_lossy().into_owned();
-    let tops = paths.iter().flat_map(|it| &it.tops).map(|it| text(it));
-    let root = paths.map(|it| text(&it.search.root)).unwrap_or_default();
-    let assets = paths.and_then(|it| it.search.assets.as_deref()).map(text);
+    let tops = paths
+        .iter()
+        .flat_map(|paths| &paths.tops)
+        .map(|top| text(top));
+    let root = paths
+        .map(|paths| text(&paths.search.root))
+        .unwrap_or_default();
+    let assets = paths
+        .and_then(|paths| paths.search.assets.as_deref())
+        .map(text);
     let (assets, files) = (
-        optional(assets.map(|it| quote!(#it))),
-        files(paths.map(|it| it.sources)),
+        optional(assets.map(|folder| quote!(#folder))),
+        files(paths.map(|paths| paths.sources)),
     );
     quote! {
         static __SOURCE: __bt::Source = __bt::Source {
@@ -81,10 +91,10 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
         .map(|Key { name, field, .. }| quote!((#name, #field)));
     let (index, events) = (number(index), tree.events());
     let slots = tree.slot_fields().into_keys().map(|field| field.path);
-    let hosts = build.hosts().into_iter().map(|it| format!("{it:?}"));
+    let hosts = build.hosts().into_iter().map(|host| format!("{host:?}"));
     let uses = tree.nodes().iter().flat_map(Node::key_uses);
-    let located = uses.filter(|it| it.access.locates());
-    let located = located.map(|it| &tree.keys()[it.key].field);
+    let located = uses.filter(|used| used.access.locates());
+    let located = located.map(|used| &tree.keys()[used.key].field);
     let (observes, lasts) = (
         tree.guard(0).is_some(),
         tree.nodes().iter().any(Node::may_last),
@@ -126,8 +136,8 @@ fn optional(value: Option<TokenStream>) -> TokenStream {
 
 fn files(sources: Option<&Sources>) -> TokenStream {
     let files = sources.map_or(&[][..], Sources::files);
-    let paths = files.iter().map(|it| it.path.to_string_lossy());
-    let texts = files.iter().map(|it| &it.text);
+    let paths = files.iter().map(|file| file.path.to_string_lossy());
+    let texts = files.iter().map(|file| &file.text);
     quote!(&[#((#paths, #texts)),*])
 }
 

@@ -71,7 +71,7 @@ pub fn items(
 ) -> TokenStream {
     let blackboard = &input.blackboard;
     let [save, load] =
-        [Derive::Serialize, Derive::Deserialize].map(|it| blackboard.derives.when(&[it]));
+        [Derive::Serialize, Derive::Deserialize].map(|derive| blackboard.derives.when(&[derive]));
     let loaders = load.map(|when| headers.inherent_impl(&fields::loaders(blackboard, &when)));
     let derived = (blackboard.implicit && save.is_some()).then(|| derived(&blackboard.name, tree));
     let table = blackboard
@@ -93,7 +93,7 @@ fn identity_table(tree: &Tree, sources: &Sources) -> TokenStream {
     sorted.sort_by_key(|&id| by_id[id]);
     let (sorted, by_id) = (
         sorted.into_iter().map(number),
-        by_id.iter().map(|it| quote!([#(#it),*])),
+        by_id.iter().map(|hashes| quote!([#(#hashes),*])),
     );
     quote! {
         #[allow(dead_code)]
@@ -114,8 +114,8 @@ pub fn of_state(
         quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks }; #identities)
     };
     let saves = state::Saves { tree, names, spans };
-    let [save, load] =
-        [Derive::Serialize, Derive::Deserialize].map(|it| input.blackboard.derives.when(&[it]));
+    let [save, load] = [Derive::Serialize, Derive::Deserialize]
+        .map(|derive| input.blackboard.derives.when(&[derive]));
     let save = save.map(|when| saves.serialize(&when.cfg(), &fingerprint()));
     let load = load.map(|when| saves.deserialize(&when.cfg(), &fingerprint()));
     quote!(#save #load)

@@ -102,7 +102,8 @@ impl Saves<'_> {
     }
 
     fn save(&self, id: NodeId, held: Held<'_>) -> TokenStream {
-        let saved = |(ty, it): (&Type, &TokenStream)| if_f32(ty, quote!(__bt::Bits(*#it)), it);
+        let saved =
+            |(ty, value): (&Type, &TokenStream)| if_f32(ty, quote!(__bt::Bits(*#value)), value);
         let (state, field) = (quote!(__state), self.field(id));
         let (pattern, value) = match held {
             Held::InLane(ty) => (

@@ -12,16 +12,16 @@ pub(super) const WIDTH: usize = Mask::BITS as usize;
 const DENSE: u32 = 24;
 
 #[inline(always)]
-pub(super) fn add(roll: &mut [Mask], index: usize) {
-    roll[index / WIDTH] |= 1 << (index % WIDTH);
+pub(super) fn insert(set: &mut [Mask], index: usize) {
+    set[index / WIDTH] |= 1 << (index % WIDTH);
 }
 
 #[inline(always)]
-pub(super) fn remove(roll: &mut [Mask], index: usize) {
-    roll[index / WIDTH] &= !(1 << (index % WIDTH));
+pub(super) fn remove(set: &mut [Mask], index: usize) {
+    set[index / WIDTH] &= !(1 << (index % WIDTH));
 }
 
-/// Empties one roll into another.
+/// Empties one set into another.
 pub(super) fn merge(from: &mut [Mask], into: &mut [Mask]) {
     for (from, into) in from.iter_mut().zip(into) {
         *into |= take(from);
@@ -41,18 +41,18 @@ pub(super) fn indices(block: usize, mut agents: Mask) -> impl Iterator<Item = us
 /// A mispredicted branch costs as much as a cheap tick. So where agents are few, this goes from block
 /// to block with no branch.
 #[inline(always)]
-pub(super) fn call<M>(
-    roll: &mut [Mask],
+pub(super) fn for_each<M>(
+    set: &mut [Mask],
     members: &mut [M],
     mut visit: impl FnMut(usize, &mut M, &mut [Mask]),
 ) {
     for (page, members) in members.chunks_mut(WIDTH * WIDTH).enumerate() {
-        let mut agents = Page::of(&roll[page * WIDTH..]);
+        let mut agents = Page::of(&set[page * WIDTH..]);
         let mut next = agents.next();
         while let Some(member) = members.get_mut(next) {
             // Before the visit, whose mispredicted branches would hold it up.
             let index = replace(&mut next, agents.next());
-            visit(page * WIDTH * WIDTH + index, member, roll);
+            visit(page * WIDTH * WIDTH + index, member, set);
         }
     }
 }
@@ -71,9 +71,9 @@ struct Page {
 
 impl Page {
     #[inline(always)]
-    fn of(roll: &[Mask]) -> Self {
+    fn of(set: &[Mask]) -> Self {
         let (mut blocks, mut ahead) = ([0; WIDTH + 1], 0);
-        for (block, &agents) in blocks[..WIDTH].iter_mut().zip(roll).rev() {
+        for (block, &agents) in blocks[..WIDTH].iter_mut().zip(set).rev() {
             (*block, ahead) = (agents, ahead << 1 | Mask::from(agents != 0));
         }
         // The borrow fills it with ones. An `if` would be compiled to a flag, which is slower to test.

@@ -5,13 +5,13 @@ use proc_macro2::Ident;
 use quote::format_ident;
 
 #[derive(Clone, Copy)]
-pub struct Edition {
+pub struct Flavor {
     pub mode: Mode,
     /// The build of a game's kind, for hot reload, if it is not the tree itself.
     pub build: Option<usize>,
 }
 
-impl Edition {
+impl Flavor {
     pub const PLAIN: Self = Self {
         mode: Mode::Plain,
         build: None,
