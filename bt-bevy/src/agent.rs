@@ -82,7 +82,7 @@ impl Context for DefaultContext {
     type Host = Spatial;
 }
 
-/// The same in a 2D game.
+/// This context is the 2D counterpart of [`DefaultContext`].
 #[derive(Debug)]
 pub struct DefaultContext2d;
 
@@ -100,7 +100,7 @@ impl Context for DefaultContext2d {
 pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     /// The entity that has the tree.
     pub entity: Entity,
-    /// Its components, as a `Query` of [`Context::Own`] gives them.
+    /// The agent's components come as a `Query` of [`Context::Own`] gives them.
     pub own: QueryItem<'a, 's, C::Own>,
     /// A reference to the system parameter of [`Context::Shared`].
     pub shared: <C::Shared as Sharing>::Lent<'a, 'w, 's>,

@@ -102,7 +102,7 @@ where
         }
     }
 
-    /// The same for every context, so that Bevy refuses a second plugin for one tree.
+    /// The name is the same for every context, so that Bevy refuses a second plugin for one tree.
     fn name(&self) -> &str {
         type_name::<BehaviorPlugin<T>>()
     }

@@ -23,7 +23,8 @@ use crate::{Agent, Agents, Context, entity_of};
 pub struct LiveViewPlugin(Option<LiveView>);
 
 impl LiveViewPlugin {
-    /// With a view of yours, say on another port, or one that allows changes.
+    /// Creates the plugin with your own view, such as one on another port or one that allows
+    /// changes.
     #[must_use]
     pub fn new(view: LiveView) -> Self {
         Self(Some(view))
@@ -115,7 +116,7 @@ fn pause(
     }
 }
 
-/// A copy, since a query for `Name` could conflict with a context's.
+/// The entities' names are copied here, since a query for `Name` could conflict with a context's.
 #[derive(Clone, Default)]
 struct Names(Arc<RwLock<HashMap<Entity, String>>>);
 

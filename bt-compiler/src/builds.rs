@@ -13,9 +13,9 @@ use crate::syntax::{self, Literal, Sort};
 
 /// One of the game's kinds, or the Rust around a tree's files, with its compiled bodies.
 pub struct Kind {
-    /// Its index among the local subtrees. A shell has none.
+    /// This is the kind's index among the local subtrees. A shell has none.
     pub local: Option<usize>,
-    /// Its bodies, of which an interpreter takes the first that fits a node's settings.
+    /// An interpreter takes the first of these bodies that fits a node's settings.
     pub builds: Vec<Build>,
     /// Why there is no build for every setting, if there is not.
     pub limit: &'static str,

@@ -26,7 +26,7 @@ pub fn of(node: &Node) -> String {
     })
 }
 
-/// For each setting that was given: its name, whether that was written, and its value.
+/// Lists each given setting's name, whether the name was written, and its value.
 pub fn settings(node: &Node) -> impl Iterator<Item = (&str, bool, String)> {
     node.written.iter().map(|setting| {
         let value = match &setting.value {

@@ -26,15 +26,15 @@ pub struct Node {
     pub operation: Operation,
     /// What the catalog says of that.
     pub kind: &'static Kind,
-    /// Its parent.
+    /// Every node but the top one has a parent.
     pub parent: Option<NodeId>,
-    /// Its children. A call of a subtree, local or not, has that subtree's top node.
+    /// The children are in order. A call of a subtree, local or not, has that subtree's top node.
     pub children: Vec<NodeId>,
-    /// One past its last descendant.
+    /// This id is one past that of the node's last descendant.
     pub end: NodeId,
-    /// Whether it is in the branch of a `when` or a `service`, which must finish within the tick.
+    /// This is true in the branch of a `when` or a `service`, which must finish within the tick.
     pub is_at_once: bool,
-    /// Its key or name, as written. An expression has none.
+    /// The head is the node's key or name, as written. An expression has none.
     pub head: String,
     /// The settings that were given, as written.
     pub written: Vec<Spelled>,
@@ -45,11 +45,11 @@ pub struct Node {
 /// A setting or an argument as it was written.
 #[derive(Debug)]
 pub struct Spelled {
-    /// Its name. A surplus one has none.
+    /// This is the setting's name. A surplus setting has none.
     pub name: String,
     /// Whether that name was written too.
     pub is_named: bool,
-    /// Its value.
+    /// The value is kept as it was written.
     pub value: Written,
     /// Where that is.
     pub origin: Origin,
@@ -58,16 +58,16 @@ pub struct Spelled {
 /// A blackboard key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Key {
-    /// Its name, such as `target.position`.
+    /// The key has this name, such as `target.position`.
     pub name: String,
-    /// Its field's name, such as `target_position`.
+    /// The key's field has this name, such as `target_position`.
     pub field: String,
     /// The first node that uses it.
     pub first_use: NodeId,
 }
 
 impl Node {
-    /// Whether it is a `wait` or a `service` whose time may be drawn at random.
+    /// Returns whether the node is a `wait` or a `service` whose time may be drawn at random.
     #[must_use]
     pub fn draws_its_time(&self) -> bool {
         match &self.operation {
@@ -87,7 +87,7 @@ impl Node {
         self.kind.needs.iter().copied().chain(random).collect()
     }
 
-    /// Its head, if it is Rust's control flow.
+    /// Returns the node's head, if the node is Rust's control flow.
     #[must_use]
     pub fn control(&self) -> Option<&Control> {
         match &self.operation {
@@ -106,7 +106,8 @@ impl Node {
         (self.kind.takes_a_branch() && self.children.len() == 2).then(|| self.children[0])
     }
 
-    /// Whether it can run on even if its children, and its Rust expressions, finish at once.
+    /// Returns whether the node can keep running even if its children and its Rust expressions
+    /// finish at once.
     #[must_use]
     pub fn may_last(&self) -> bool {
         use Operation as B;

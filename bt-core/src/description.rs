@@ -6,7 +6,7 @@ use crate::machine::{DynTree, Reading, Sealed};
 use crate::nested_trees::running;
 use crate::{NodeInfo, ObjectId, Value};
 
-/// One thing that is true of a tree between two ticks.
+/// A fact is something that is true of a tree between two ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fact {
     /// A node runs, and has come this far.

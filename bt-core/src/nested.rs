@@ -34,7 +34,7 @@ pub struct Nesting {
 }
 
 impl Nesting {
-    /// For a tree that is in no other.
+    /// This value is for a tree that is not nested in another.
     pub const NONE: Self = Self::new(UNPACED, false);
 
     #[inline(always)]

@@ -4,13 +4,14 @@ use core::fmt;
 
 use crate::machine::{Role, Storage};
 
-/// One node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays as its label.
+/// This describes one node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays
+/// as its label.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct NodeInfo {
     pub(crate) id: u16,
     /// The top node's is 0.
     parent: u16,
-    /// One past its last descendant.
+    /// This id is one past that of the node's last descendant.
     pub(crate) end: u16,
     pub(crate) lane: u16,
     pub(crate) role: Role,
@@ -31,7 +32,7 @@ pub struct NodeInfo {
 #[doc(hidden)]
 pub struct Spelling {
     pub head: &'static str,
-    /// For each setting that was given: its name, whether that was written, and its value.
+    /// Each given setting has its name, whether the name was written, and its value.
     pub settings: &'static [(&'static str, bool, &'static str)],
 }
 
@@ -111,7 +112,7 @@ impl NodeInfo {
         self.spelling
     }
 
-    /// The same node at another place in a table.
+    /// Returns this node as it would be at another place in a table.
     #[cfg(feature = "mods")]
     #[doc(hidden)]
     #[must_use]
@@ -125,13 +126,13 @@ impl NodeInfo {
         }
     }
 
-    /// Its index in [`Tree::nodes`](crate::Tree::nodes).
+    /// Returns the node's index in [`Tree::nodes`](crate::Tree::nodes).
     #[must_use]
     pub const fn id(&self) -> usize {
         self.id as usize
     }
 
-    /// Its parent's id. The top node has none.
+    /// Returns the id of the node's parent. The top node has none.
     #[must_use]
     pub const fn parent(&self) -> Option<usize> {
         if self.id == 0 {
@@ -160,13 +161,13 @@ impl NodeInfo {
         self.file
     }
 
-    /// Its line in that file, counted from 1.
+    /// Returns the node's line in its file, counted from 1.
     #[must_use]
     pub const fn line(&self) -> u32 {
         self.line
     }
 
-    /// Its parent, its parent's parent, and so on.
+    /// Iterates over the node's parent, its parent's parent, and so on.
     pub(crate) fn ancestors<'a>(
         &self,
         nodes: &'a [Self],

@@ -37,7 +37,7 @@ impl<'a> NodePath<'a> {
         }
     }
 
-    /// The same path, in a table that has its outermost node as this one.
+    /// Returns this path in a table where its outermost node is `outermost`.
     #[doc(hidden)]
     #[must_use]
     pub fn __from(self, outermost: &'static NodeInfo) -> Self {

@@ -64,7 +64,7 @@ pub trait Quiet {
     #[inline(always)]
     fn __set_frame(&mut self, _frame: Option<f32>) {}
 
-    /// Whether it can be quiet right after a tick that did not answer Running.
+    /// Returns whether the tree can be quiet right after a tick that did not answer Running.
     #[doc(hidden)]
     #[inline(always)]
     fn __rests_when_done(&self) -> bool {

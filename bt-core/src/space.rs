@@ -25,7 +25,7 @@ pub(crate) fn turn_toward(from: [f32; 3], yaw: f32, to: [f32; 3]) -> Option<f32>
     (!same_spot).then(|| wrapped(libm::atan2f(x, z) - yaw))
 }
 
-/// The same angle, from -π to π.
+/// Wraps an angle into the range from -π to π.
 pub(crate) fn wrapped(angle: f32) -> f32 {
     if angle.abs() <= PI {
         angle

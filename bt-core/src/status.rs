@@ -9,11 +9,11 @@
     reflect(Clone, Debug, PartialEq)
 )]
 pub enum Status {
-    /// It is done, and it worked.
+    /// The node has finished, and it worked.
     Success,
-    /// It is done, and it did not work.
+    /// The node has finished, and it did not work.
     Failure,
-    /// It needs another tick.
+    /// The node needs another tick.
     Running,
 }
 

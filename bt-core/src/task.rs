@@ -169,11 +169,11 @@ impl_task_for_pointer!(alloc::boxed::Box<T>);
 #[doc(hidden)]
 #[cfg_attr(debug_assertions, repr(align(32)))]
 pub enum Tick<T> {
-    /// It runs on in its lane.
+    /// The task keeps running in its lane.
     Stayed,
-    /// It has finished in its lane.
+    /// The task has finished in its lane.
     Left(Status),
-    /// It has finished in its first tick.
+    /// The task has finished in its first tick.
     Passed(Status),
     Started(T),
 }
@@ -185,7 +185,7 @@ pub enum Outcome<T> {
     Success,
     Failure,
     Running,
-    /// It runs on, and has yet to move into its lane.
+    /// The task keeps running, and has yet to move into its lane.
     Started(T),
 }
 

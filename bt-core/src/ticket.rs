@@ -51,7 +51,7 @@ impl<'de> serde::Deserialize<'de> for Ticket {
     }
 }
 
-/// A running `latent` node.
+/// This is the state of a running `latent` node.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -64,7 +64,7 @@ pub struct Latent {
     status: Status,
 }
 
-/// Without the ticket's number, which would make equal runs read differently.
+/// The output omits the ticket's number, which would make equal runs read differently.
 impl core::fmt::Debug for Latent {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         f.debug_tuple("Latent").field(&self.status).finish()
@@ -101,7 +101,7 @@ impl Latent {
         self.status
     }
 
-    /// The ticket, unless it has come back.
+    /// Returns the ticket, unless it has been handed in.
     #[inline]
     #[must_use]
     pub fn outstanding(self) -> Option<Ticket> {
@@ -114,7 +114,7 @@ impl Latent {
         forever_if(self.outstanding().is_some())
     }
 
-    /// Takes its own ticket, once.
+    /// Accepts the node's own ticket, and only once.
     pub fn complete(&mut self, ticket: Option<(Ticket, bool)>) -> bool {
         let own = ticket.filter(|(ticket, _)| self.outstanding() == Some(*ticket));
         own.map(|(_, success)| self.status = crate::IntoStatus::into_status(success))

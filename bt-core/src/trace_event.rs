@@ -7,13 +7,13 @@ use crate::NodePath;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TraceEvent {
-    /// It is about to be ticked, and was not running.
+    /// The node is about to be ticked, and was not running.
     Started,
-    /// It answered Success.
+    /// The node answered Success.
     Succeeded,
-    /// It answered Failure.
+    /// The node answered Failure.
     Failed,
-    /// It was aborted.
+    /// The node was aborted.
     Aborted,
 }
 

@@ -90,7 +90,8 @@ pub trait Tree: Sealed {
         self.send_event_with(name, Value::Empty)
     }
 
-    /// The same for an event that carries a value, which `event.take` stores in a key.
+    /// Works as [`send_event`](Self::send_event) does, for an event that carries a value, which
+    /// `event.take` stores in a key.
     fn send_event_with(&mut self, name: &str, value: Value) -> bool {
         self.__as_dyn_mut().deliver(Message::Event(name, value))
     }
@@ -149,7 +150,7 @@ pub trait Tree: Sealed {
         self.explain_with(|_| None::<&str>)
     }
 
-    /// The same, with the names that the game gives to objects.
+    /// Works as [`explain`](Self::explain) does, with the names that the game gives to objects.
     fn explain_with<N: Display>(&self, name_of: impl Fn(ObjectId) -> Option<N>) -> impl Display
     where
         Self: Sized,

@@ -42,7 +42,7 @@ pub struct Behavior<T: Tree + Send + Sync + 'static> {
     noises: crate::save::NoiseCount,
     #[cfg_attr(feature = "serde", serde(rename = "dice"))]
     rng: AgentRng,
-    /// If it is off, it has yet to abort: that takes a context.
+    /// This is set while a disabled behavior has yet to abort, which takes a context.
     stopping: bool,
     runner: Runner<T>,
 }
@@ -75,7 +75,8 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self
     }
 
-    /// Whether it ticks from the start, or waits for [`set_enabled`](Self::set_enabled).
+    /// Sets whether the behavior ticks from the start, or waits for
+    /// [`set_enabled`](Self::set_enabled).
     #[must_use]
     pub fn with_enabled(mut self, enabled: bool) -> Self {
         self.set_enabled(enabled);
@@ -124,7 +125,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self.runner.set_interval(seconds);
     }
 
-    /// Whether it ticks at all.
+    /// Returns whether the behavior ticks at all.
     pub fn is_enabled(&self) -> bool {
         self.runner.is_enabled()
     }

@@ -11,7 +11,7 @@ use super::names::Names;
 
 pub struct Actor {
     pub id: ObjectId,
-    /// Its object's name, with the id if several run the tree.
+    /// An actor has its object's name, with the id if several objects run the tree.
     pub name: String,
     pub tree: Interpreter,
     pub recorder: Option<Recorder>,

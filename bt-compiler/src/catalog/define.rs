@@ -41,7 +41,7 @@ macro_rules! kinds {
         }),*];
 
         impl Operation {
-            /// That of a kind, from a value of the right type for each of its settings.
+            /// Builds a kind's operation from a value of the right type for each of its settings.
             pub(crate) fn new(kind: &Kind, given: Given) -> Option<Self> {
                 let mut values = given.values.into_iter();
                 Some(match kind.key {
@@ -56,7 +56,8 @@ macro_rules! kinds {
                 })
             }
 
-            /// Its settings in the order of its kind's, for tools that treat all kinds alike.
+            /// Returns the operation's settings in the order of its kind's, for tools that treat
+            /// all kinds alike.
             #[must_use]
             pub fn settings(&self) -> Vec<Value> {
                 match self {

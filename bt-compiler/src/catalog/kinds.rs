@@ -260,7 +260,7 @@ kinds! {
     }
 }
 
-/// It is in every file and in no model.
+/// The root is in every file and in no model.
 pub const ROOT: Kind = Kind {
     availability: Availability::Engine,
     ..unnamed(

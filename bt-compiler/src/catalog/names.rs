@@ -29,7 +29,8 @@ impl Kind {
         KINDS.iter().find(is_its)
     }
 
-    /// Whether its name wins over a function of the game's, and is ruled out for a parameter.
+    /// Returns whether the kind's name wins over a function of the game's, and is ruled out for a
+    /// parameter.
     #[must_use]
     pub fn is_reserved(&self) -> bool {
         let name = self.name();

@@ -3,11 +3,11 @@
 /// A kind of node.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Kind {
-    /// Its key in a file.
+    /// A file names the kind by this key.
     pub key: &'static str,
     /// What it resembles.
     pub family: Family,
-    /// Its settings, in positional order.
+    /// The settings are in positional order.
     pub settings: &'static [Setting],
     /// The host traits that it needs whatever its settings are.
     pub needs: &'static [Host],
@@ -18,7 +18,7 @@ pub struct Kind {
 }
 
 impl Kind {
-    /// Its name in Rust source.
+    /// Returns the kind's name in Rust source.
     #[must_use]
     pub fn name(&self) -> String {
         self.key.replace('.', "_")
@@ -48,7 +48,7 @@ impl Kind {
         }
     }
 
-    /// Its summary and its settings, in Markdown.
+    /// Returns the kind's summary and its settings, in Markdown.
     #[must_use]
     pub fn documentation(&self) -> String {
         let setting = |setting: &Setting| match setting.default {
@@ -75,17 +75,17 @@ impl Kind {
 /// Kinds that take the same children, and that pictures draw alike.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
-    /// It needs all of its children, one after another.
+    /// The kind needs all of its children, one after another.
     Sequence,
-    /// It needs one of its children.
+    /// The kind needs one of its children.
     Selector,
     /// A selector whose children each have a number, which it calls by this word.
     Scored(&'static str),
-    /// It runs its children side by side.
+    /// The kind runs its children side by side.
     Parallel,
-    /// It has one child.
+    /// The kind has one child.
     Decorator,
-    /// It runs a tree that is written elsewhere.
+    /// The kind runs a tree that is written elsewhere.
     Subtree,
     /// A leaf that finishes at once.
     Instant,
@@ -114,22 +114,22 @@ impl Family {
 /// How many children a kind takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arity {
-    /// None.
+    /// The kind takes no children.
     Leaf,
     /// Exactly one.
     Decorator,
-    /// One or more.
+    /// The kind takes one or more children.
     Composite,
 }
 
 /// Where a kind may be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Availability {
-    /// One of the engine's kinds: in files and in Rust.
+    /// The kind is one of the engine's, and works in files and in Rust.
     Engine,
-    /// In files and in Rust, though the engine does not know it.
+    /// The kind works in files and in Rust, though the engine does not know it.
     Extension,
-    /// Only in Rust, since it holds Rust code.
+    /// The kind works only in Rust, since it holds Rust code.
     RustOnly,
 }
 
@@ -153,13 +153,13 @@ pub enum Host {
 /// A setting of a kind.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Setting {
-    /// Its name.
+    /// A file or a call gives the setting by this name.
     pub name: &'static str,
     /// What it takes.
     pub ty: SettingType,
     /// Which numbers someone can mean by it, if it takes one.
     pub sense: Sense,
-    /// Its default, as a file would write it. Settings that take Rust code have none.
+    /// The default is spelled as a file would write it. Settings that take Rust code have none.
     pub default: Option<&'static str>,
 }
 
@@ -168,9 +168,9 @@ pub struct Setting {
 pub enum Sense {
     /// Any.
     Signed,
-    /// From 0 up.
+    /// The number is 0 or more.
     Amount,
-    /// From 0 to 1.
+    /// The number is from 0 to 1.
     Fraction,
 }
 
@@ -233,11 +233,11 @@ impl SettingType {
 pub enum Demand {
     /// Nothing.
     Any,
-    /// It is evaluated for each call, and has nowhere to escape to.
+    /// The code is evaluated for each call, and has nowhere to escape to.
     Lent,
     /// A closure that takes a ticket.
     Closure,
-    /// If it is a closure, it takes a ticket.
+    /// If the code is a closure, it takes a ticket.
     MaybeClosure,
 }
 

@@ -43,18 +43,18 @@ pub(crate) struct Given {
 /// A setting that may be left until the tree runs.
 #[derive(Clone, Debug)]
 pub enum Operand<T> {
-    /// It is a literal, or a default.
+    /// The operand is a literal or a default.
     Known(T),
-    /// It is evaluated when it is used.
+    /// The operand is evaluated when it is used.
     Computed(Expression),
-    /// It is this setting of the game's kind whose body the tree is.
+    /// The operand is this setting of the game's kind whose body the tree is.
     Setting(usize),
-    /// It is a `$key`, which is read when it is used.
+    /// The operand is a `$key`, which is read when it is used.
     Key(KeyUse),
 }
 
 impl<T> Operand<T> {
-    /// Its value, if that is known now.
+    /// Returns the operand's value, if that is known now.
     pub fn known(&self) -> Option<&T> {
         match self {
             Self::Known(value) => Some(value),
@@ -87,7 +87,7 @@ pub type Watch = Vec<Watched>;
 /// A method of the context.
 #[derive(Clone, Debug)]
 pub struct Method {
-    /// Its name, in snake case.
+    /// The name is in snake case.
     pub name: String,
     /// Where that was written.
     pub origin: Origin,
@@ -115,7 +115,7 @@ pub enum Comparison {
 }
 
 impl Comparison {
-    /// In the order of their words.
+    /// The variants are listed in the order of their words.
     pub const ALL: [Self; 6] = {
         use Comparison::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         [Less, LessOrEqual, Greater, GreaterOrEqual, Equal, NotEqual]
@@ -127,7 +127,7 @@ impl Comparison {
 pub enum Aborts {
     /// Nothing.
     None,
-    /// Its child, when the condition is no longer true.
+    /// The observer aborts its child when the condition is no longer true.
     OwnBranch,
     /// A later child of its selector, when the condition turns true.
     LowerPriority,
@@ -136,16 +136,16 @@ pub enum Aborts {
 }
 
 impl Aborts {
-    /// In the order of their words.
+    /// The variants are listed in the order of their words.
     pub const ALL: [Self; 4] = [Self::None, Self::OwnBranch, Self::LowerPriority, Self::Both];
 
-    /// Whether it rechecks its condition while its own branch runs.
+    /// Returns whether the observer rechecks its condition while its own branch runs.
     #[must_use]
     pub fn own_branch(self) -> bool {
         matches!(self, Self::OwnBranch | Self::Both)
     }
 
-    /// Whether it takes over from later children of its selector.
+    /// Returns whether the observer takes over from later children of its selector.
     #[must_use]
     pub fn lower_priority(self) -> bool {
         matches!(self, Self::LowerPriority | Self::Both)
@@ -165,10 +165,10 @@ pub enum Trigger {
 }
 
 impl Trigger {
-    /// In the order of their words.
+    /// The variants are listed in the order of their words.
     pub const ALL: [Self; 4] = [Self::Start, Self::Success, Self::Failure, Self::End];
 
-    /// Whether it is set off by a child that succeeds, or else by one that fails.
+    /// Returns whether the trigger is set off by a child that succeeds, or else by one that fails.
     #[must_use]
     pub fn follows(self, success: bool) -> bool {
         matches!(
@@ -196,7 +196,7 @@ pub struct Watched {
     pub text: String,
     /// The `name` of `self.name`. It is empty for anything else, which no sound tree has.
     pub field: String,
-    /// Its type. That of a key which the struct does not declare is `Value`.
+    /// A key that the struct does not declare has the type `Value`.
     pub ty: Option<Type>,
     /// Where the list was written.
     pub origin: Origin,
@@ -224,7 +224,7 @@ pub struct Expression {
     pub bindings: Vec<(usize, Argument)>,
     /// The names bound by patterns above it that it mentions.
     pub bound: Vec<Bound>,
-    /// Whether it mentions a parameter of `tick`.
+    /// This is true if the expression mentions a parameter of `tick`.
     pub needs_tick: bool,
 }
 
@@ -238,7 +238,7 @@ pub struct SlotField {
 }
 
 impl Expression {
-    /// Whether it is a place within `self` that takes nothing else to find.
+    /// Returns whether the expression is a place within `self` that takes nothing else to find.
     #[must_use]
     pub fn is_own_field(&self) -> bool {
         let within = self.rust.text.trim_start_matches('(').strip_prefix("self");
@@ -248,7 +248,8 @@ impl Expression {
             && self.bound.is_empty()
     }
 
-    /// Whether it is such a place, and finding it calls nothing, so that `&self` will do.
+    /// Returns whether the expression is a place within `self` that is found without a call, so
+    /// that `&self` will do.
     #[must_use]
     pub fn is_readable_field(&self) -> bool {
         self.is_own_field() && !self.rust.text.contains(['(', '{', '!', '='])
@@ -343,7 +344,8 @@ pub enum Argument {
     Stored(Stored),
     /// A `$key` for a kind that has been compiled, which is read when that starts.
     Key(KeyUse),
-    /// It has an error, or a file has left it to the default of a kind that has been compiled.
+    /// The argument has an error, or a file has left it to the default of a kind that has been
+    /// compiled.
     Invalid,
 }
 
@@ -352,14 +354,14 @@ pub enum Argument {
 pub struct Stored {
     /// The node that evaluated it.
     pub call: NodeId,
-    /// Its position among those that the node evaluates.
+    /// This is the value's position among those that the node evaluates.
     pub index: usize,
 }
 
 /// An argument that a call evaluates when it starts.
 #[derive(Clone, Debug)]
 pub struct Evaluated {
-    /// Its parameter's position.
+    /// This is the position of the argument's parameter.
     pub parameter: usize,
     /// The parameter's type.
     pub ty: Type,

@@ -117,7 +117,7 @@ fn nest(steps: &mut Vec<Step>) -> Vec<Label> {
     first_jumps.into_keys().collect()
 }
 
-/// The same step as a person would write it.
+/// Rewrites a step as a person would write it.
 fn simplify(step: Step) -> Step {
     match step {
         Step::If(test, then, otherwise) if then.is_empty() && !matches!(test, Term::Binds(..)) => {

@@ -15,7 +15,7 @@ use crate::syntax::Literal;
 pub(super) enum Flow<'a> {
     /// Goes from child to child while they answer this, and resumes at the one that runs.
     InOrder(Status),
-    /// The same, from the first child on every tick.
+    /// Goes from child to child while they answer this, from the first child on every tick.
     Reactive(Status),
     Turns(Turns),
     /// A reactive selector in the order of these scores, with this added to the running child's.
@@ -45,7 +45,7 @@ pub(super) enum Flow<'a> {
     Test(Term),
     /// A leaf that has this status on each tick.
     Answer(Term),
-    /// The same for Rust, whose type may show that it is never Running.
+    /// A leaf has the status of this Rust, whose type may show that it is never Running.
     Expression(&'a Expression),
     /// A leaf that succeeds after this many seconds, and the type that counts them.
     Wait(Term, &'static str),
@@ -58,7 +58,8 @@ pub(super) enum Flow<'a> {
     Hole,
 }
 
-/// On each tick that it `is_due`, does its `work` or else its branch, and `rest`s. Then comes its child.
+/// On each tick that it `is_due`, the node does its `work` or else its branch, and `rest`s. Then it
+/// ticks its child.
 pub(super) struct Periodic {
     pub is_due: Term,
     pub work: Option<Term>,
@@ -72,7 +73,7 @@ pub(super) struct Turns {
     /// The index of the child whose turn it is, if any is left.
     pub current: Term,
     pub advance: Step,
-    /// Whether it advances past a child that decides it, too.
+    /// This is true if the node also advances past a child that decides it.
     pub always_advances: bool,
 }
 
@@ -98,7 +99,8 @@ pub(super) struct Gate<'a> {
     pub succeeds: Option<Term>,
     pub on_start: Option<Term>,
     pub on_result: [Option<Term>; 2],
-    /// For how long an abort closes it. To learn of that, it rests in its lane as a race does.
+    /// An abort closes the gate for this long. To learn of one, the node rests in its lane as a
+    /// race does.
     pub on_abort: Option<&'a Number>,
 }
 
@@ -110,7 +112,7 @@ pub(super) struct Move {
 }
 
 pub(super) struct Observer<'a> {
-    /// Without one, it has a branch.
+    /// An observer without a condition has a branch instead.
     pub condition: Option<&'a Expression>,
     pub aborts: Aborts,
     pub watch: &'a [Watched],
@@ -160,11 +162,11 @@ impl<'a> Hooks<'a> {
 pub(super) enum Keeps {
     #[default]
     Nothing,
-    /// It is blank on each start, and shares its room.
+    /// The state is blank on each start, and shares its room.
     Run(&'static str),
-    /// It outlives a run.
+    /// The state outlives a run.
     Memory(&'static str),
-    /// The same, and it is this element for every node that names it.
+    /// The state outlives a run, and is this element for every node that names it.
     Shared(&'static str, usize),
     /// Values of any types, which share their room.
     Cell(Vec<Type>),
@@ -192,7 +194,7 @@ impl Role {
 }
 
 impl Flow<'_> {
-    /// Its role, and the type of the state that it keeps in its lane.
+    /// Returns the node's role, and the type of the state that it keeps in its lane.
     pub fn role(&self) -> (Role, Option<Type>) {
         let built = |built: &Built<'_>| Some(Type::Rust(built.value.ty.clone()));
         match self {
@@ -229,7 +231,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Whether it is a leaf at which a tree can be quiet.
+    /// Returns whether the node is a leaf at which a tree can be quiet.
     pub fn may_rest_quietly(&self) -> bool {
         match self {
             Self::Wait(..) | Self::Latent(..) | Self::Task(_) | Self::Slot(_) | Self::Hole => true,

@@ -45,13 +45,13 @@ pub struct Layout {
 /// Room for the nodes that keep one of bt-core's types.
 #[derive(Debug)]
 pub struct Array {
-    /// That type.
+    /// Every element of the array has this type.
     pub ty: &'static str,
     /// How many elements it has.
     pub len: usize,
 }
 
-/// One node's share of the state.
+/// A share is one node's part of the state.
 #[derive(Debug)]
 pub struct Share {
     /// The lane of its region.
@@ -64,15 +64,16 @@ pub struct Share {
     pub state: Option<Type>,
     /// The arguments that it keeps after that, with their types.
     pub captured: Vec<(Stored, Type)>,
-    /// Its state outside the lane.
+    /// The node's state outside the lane is stored here.
     pub storage: Storage,
     /// Whether the game can tell when its lane is aborted while it rests there.
     pub aborts_visibly: bool,
-    /// Whether its selector lets it in by moving the lane to it, which lasts only within a tick.
+    /// This is true if the node's selector lets it in by moving the lane to it, which lasts only
+    /// within a tick.
     pub(super) is_guarded: bool,
-    /// The cells and elements that it uses, and that another branch may still hold when it starts.
+    /// The node uses these cells and elements, which another branch may still hold when it starts.
     pub(super) contested: Vec<Member>,
-    /// The same for its children's lanes.
+    /// The node's children use these lanes, which another branch may still hold when it starts.
     pub(super) contested_lanes: Range<usize>,
     /// The most that such a branch can be.
     pub(super) rival: Rival,
@@ -91,7 +92,7 @@ pub(super) enum Rival {
 /// A node's state outside its lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
-    /// It has none.
+    /// The node has no state outside its lane.
     None,
     /// An array and an index, which are its own while it runs.
     Run(usize, usize),
@@ -110,7 +111,7 @@ pub enum Storage {
 }
 
 impl Share {
-    /// Whether its lane has a place for it.
+    /// Returns whether the node's lane has a place for it.
     #[must_use]
     pub fn has_place(&self) -> bool {
         self.is_guarded || !matches!(self.role, Role::Instant | Role::Branch)
@@ -284,7 +285,7 @@ impl Extent {
 #[derive(Clone, Default)]
 struct Claim {
     own: Range<Extent>,
-    /// One past all that it and its descendants use.
+    /// The reach is one past all that the node and its descendants use.
     reach: Extent,
     /// The most that it can be to a branch further left.
     as_rival: Option<Rival>,

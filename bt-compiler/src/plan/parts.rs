@@ -29,7 +29,7 @@ pub struct Parts {
 /// Consecutive children of one node, in a function of their own.
 #[derive(Debug)]
 pub struct Part {
-    /// That node. The first part has none.
+    /// The part holds children of this node. The first part has no owner.
     pub owner: Option<NodeId>,
     /// The children.
     pub items: Vec<Item>,

@@ -13,11 +13,12 @@ const FEW_ABORTS: usize = 8;
 /// What a tree is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// To be a struct's tree.
+    /// The tree belongs to a struct.
     Tree,
-    /// The same, for a struct that loads saves. One may rest at a leaf whose type has changed since.
+    /// The tree's struct loads saves. A save may rest at a leaf whose type has changed since.
     Loadable,
-    /// The same, with `resume_after_edits`. Such a save may lack a node that has been added since.
+    /// The tree's struct loads saves with `resume_after_edits`. Such a save may lack a node that
+    /// has been added since.
     Patchable,
     /// To be the body of a game's kind, or the Rust around some files, which an interpreter runs on
     /// its own clock. It may be loaded too.

@@ -104,7 +104,7 @@ pub enum Term {
     Array(Vec<Term>),
     /// Whether a value matches a pattern.
     Is(Box<Term>, Box<Term>),
-    /// The same as the condition of an `If`, where the pattern may bind.
+    /// A value is matched against a pattern that may bind, as the condition of an `If`.
     Binds(Box<Term>, Box<Term>),
     /// The value beside the pattern that matches.
     Match(Box<Term>, Vec<(Term, Term)>),
@@ -127,9 +127,9 @@ pub enum Usage {
     Place,
     /// The list that it is an element of.
     List,
-    /// Its value, with its temporaries dropped.
+    /// The code is used for its value, with its temporaries dropped.
     Value,
-    /// The same, checked to be of a type.
+    /// The code is used for its value, which is checked to be of this type.
     Typed(Type),
     /// An `Option` of that, which is `None` if a `?` failed.
     Fallible(Type),
@@ -137,14 +137,15 @@ pub enum Usage {
     Answer(NodeId),
     /// The status of a leaf from which something may.
     Caught,
-    /// Whether it ran with no `?` failing. A closure is given the variable `ticket`.
+    /// The code is used for whether it ran with no `?` failing. A closure is given the variable
+    /// `ticket`.
     Effect,
 }
 
 /// A type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
-    /// One in `bt_core::__private`.
+    /// The type is in `bt_core::__private`.
     Core(&'static str),
     /// `[f32; 3]`
     Position,
@@ -152,7 +153,7 @@ pub enum Type {
     Order(usize),
     /// An `Option` of one that the game wrote.
     Maybe(syntax::Type),
-    /// One that the game wrote.
+    /// The type is one that the game wrote.
     Rust(syntax::Type),
 }
 
@@ -205,9 +206,10 @@ pub enum Routine {
     Stop,
     /// Moves a lane to `place`, and answers Running.
     Rest(usize),
-    /// The same, and ends what the lane held. Traced, it takes the node that is the `cause`.
+    /// Works as `Rest` does, and ends what the lane held. Traced, it takes the node that is the
+    /// `cause`.
     Preempt(usize),
-    /// The same for a lane that is to be idle.
+    /// Works as `Preempt` does, for a lane that is to be idle.
     Abort(usize),
     /// Ends what the `chunk` of a lane holds.
     AbortChunk(usize, usize),
@@ -215,7 +217,7 @@ pub enum Routine {
     Recheck,
     /// Offers a `message` to whatever runs, and tells whether it was taken.
     Offer,
-    /// For how many seconds it is quiet, given whether the mover `is_moving`.
+    /// Returns for how many seconds the tree is quiet, given whether the mover `is_moving`.
     QuietFor,
     /// What the body of a game's kind would answer if it were started.
     Forecast,
@@ -268,7 +270,7 @@ impl Hash for Label {
 }
 
 impl Label {
-    /// Its name, such as `timeout_3_aborts`, given its node's.
+    /// Returns the label's name, such as `timeout_3_aborts`, given its node's.
     #[must_use]
     pub fn name(self, node: &str) -> String {
         self.landing.replace('*', &format!("{node}_{}", self.node))

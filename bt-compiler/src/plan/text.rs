@@ -31,12 +31,12 @@ impl Plan<'_> {
             share.chunk.map(|chunk| format!("chunk {chunk}")),
             (!held.is_empty()).then(|| format!("holds {held}")),
             storage.map(|name| match share.storage {
-                Storage::Memory(..) => format!("remembers in {it}"),
+                Storage::Memory(..) => format!("remembers in {name}"),
                 Storage::Cell { until, .. } => {
                     let types = list(kept.iter().map(ty), ", ");
-                    format!("keeps {types} in {it} until {until}")
+                    format!("keeps {types} in {name} until {until}")
                 }
-                _ => format!("keeps {it}"),
+                _ => format!("keeps {name}"),
             }),
         ];
         let indent = 2 * self.tree.ancestors(id).count();
@@ -89,7 +89,7 @@ impl Plan<'_> {
             Step::Let(to, value) => format!("let {} = {}", self.term(to), self.term(value)),
             Step::LetElse(to, value, target) => {
                 let (to, value) = (self.term(to), self.term(value));
-                format!("let {to} = {it} else {}", jump(target))
+                format!("let {to} = {value} else {}", jump(target))
             }
             Step::Declare(value) => format!("let {}", self.term(value)),
             Step::Set(to, value) => format!("{} = {}", self.term(to), self.term(value)),

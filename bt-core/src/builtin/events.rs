@@ -11,13 +11,14 @@ use crate::rules::{Forecast, Moment};
 pub enum Mailbox {
     #[default]
     Empty,
-    /// Sent since the last tick began. It starts to age on the next one.
+    /// The event was sent since the last tick began. It starts to age on the next one.
     Sent,
     Since(Moment),
-    /// The same two for an event that carries a value.
+    /// This variant and the next are `Sent` and `Since` for an event that carries a value.
     SentWith(Value),
     SinceWith(Moment, Value),
-    /// Sent since the last tick began, and the agent has been switched off for this long since.
+    /// The event was sent since the last tick began, and the agent has been switched off for this
+    /// long since.
     Delayed(Moment, Value),
 }
 

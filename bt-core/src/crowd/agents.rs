@@ -50,18 +50,18 @@ const EPOCH: f64 = 1_048_576.0;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Crowd<T> {
-    /// Those who have a turn.
+    /// The mask has a bit for each agent that is to be ticked.
     pub(super) awake: Vec<Mask>,
-    /// Those who would have one, but for the budget.
+    /// The mask has a bit for each agent that is due but held back by the budget.
     held: Vec<Mask>,
     pub(super) members: Vec<Member<T>>,
     calendar: Calendar,
     pub(super) vacant: BinaryHeap<Reverse<usize>>,
     pub(super) now: f64,
     pub(super) budget: Option<usize>,
-    /// The index whose turn is next, under a budget.
+    /// Under a budget, the agent at this index has the next turn.
     pub(super) turn: usize,
-    /// How many new versions of files had been announced when it last looked.
+    /// This many new versions of files had been announced when the crowd last looked.
     #[cfg(feature = "mods")]
     versions_seen: usize,
 }
@@ -73,7 +73,7 @@ impl<T> Default for Crowd<T> {
 }
 
 impl<T> Crowd<T> {
-    /// A crowd with no agents and no budget.
+    /// Creates a crowd with no agents and no budget.
     #[must_use]
     pub const fn new() -> Self {
         Self {
@@ -90,19 +90,19 @@ impl<T> Crowd<T> {
         }
     }
 
-    /// How many agents it has.
+    /// Returns the number of agents.
     #[must_use]
     pub fn len(&self) -> usize {
         self.members.len() - self.vacant.len()
     }
 
-    /// Whether it has none.
+    /// Returns whether the crowd has no agents.
     #[must_use]
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
 
-    /// How many of them are not asleep.
+    /// Returns the number of agents that are not asleep.
     #[must_use]
     pub fn awake(&self) -> usize {
         let blocks = self.awake.iter().zip(&self.held);
@@ -138,7 +138,7 @@ impl<T> Crowd<T> {
         self.members[self.find(id)?].tree.as_ref()
     }
 
-    /// Each agent in order of index, as [`peek`](Self::peek) gives it.
+    /// Iterates over the agents in order of index, as [`peek`](Self::peek) gives them.
     pub fn iter(&self) -> impl Iterator<Item = (AgentId, &T)> {
         let all = self.members.iter().enumerate();
         all.filter_map(|(index, member)| {
@@ -210,14 +210,15 @@ impl<T: Quiet> Crowd<T> {
         (0..).step_by(size).zip(chunks).map(batch).collect()
     }
 
-    /// An agent's tree, with the time that it has slept counted in. It sleeps on.
+    /// Returns an agent's tree, with the time that it has slept counted in. The agent stays asleep.
     pub fn get(&mut self, id: AgentId) -> Option<&T> {
         let index = self.find(id)?;
         self.members[index].catch_up(self.now);
         self.members[index].tree.as_ref()
     }
 
-    /// An agent's tree, to write a field, send an event, hand in a ticket or abort it. That wakes it.
+    /// Wakes an agent and returns its tree, to write a field, send an event, hand in a ticket or
+    /// abort it.
     #[inline]
     pub fn get_mut(&mut self, id: AgentId) -> Option<&mut T> {
         let index = self.find(id)?;
@@ -226,7 +227,7 @@ impl<T: Quiet> Crowd<T> {
         self.members[index].tree.as_mut()
     }
 
-    /// Each agent in order of index. That wakes them.
+    /// Wakes the agents and iterates over them in order of index.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (AgentId, &mut T)> {
         let all = self.members.iter_mut().enumerate();
         let (awake, now) = (&mut self.awake, self.now);
@@ -286,7 +287,7 @@ impl<T: Quiet> Crowd<T> {
         }
     }
 
-    /// Holds back all who are due but the next few, going round.
+    /// Holds back all agents that are due but the next `budget` of them, in round-robin order.
     fn apply_budget(&mut self, mut budget: usize, frame: Frame) {
         bit_set::merge(&mut self.awake, &mut self.held);
         let (first, count) = (self.turn / WIDTH, self.held.len());

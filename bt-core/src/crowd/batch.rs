@@ -22,13 +22,13 @@ pub struct Batch<'a, T: Quiet> {
 }
 
 impl<T: Quiet> Batch<'_, T> {
-    /// The [indices](AgentId::index) that it covers. The last few may have no agent.
+    /// Returns the [indices](AgentId::index) that the batch covers. The last few may have no agent.
     #[must_use]
     pub fn indices(&self) -> Range<usize> {
         self.first..self.first + self.members.len()
     }
 
-    /// Does for its agents what [`Crowd::tick`](crate::Crowd::tick) does for all.
+    /// Ticks the batch's agents, as [`Crowd::tick`](crate::Crowd::tick) ticks them all.
     #[inline]
     pub fn tick<R: Into<Option<Status>>>(
         mut self,

@@ -3,7 +3,7 @@
 use core::hint::select_unpredictable;
 use core::mem::{replace, take};
 
-/// A block of agents.
+/// A mask has one bit for each agent of a block.
 pub(super) type Mask = u64;
 
 pub(super) const WIDTH: usize = Mask::BITS as usize;
@@ -21,7 +21,7 @@ pub(super) fn remove(set: &mut [Mask], index: usize) {
     set[index / WIDTH] &= !(1 << (index % WIDTH));
 }
 
-/// Empties one set into another.
+/// Moves every agent of one set into another.
 pub(super) fn merge(from: &mut [Mask], into: &mut [Mask]) {
     for (from, into) in from.iter_mut().zip(into) {
         *into |= take(from);
@@ -57,15 +57,16 @@ pub(super) fn for_each<M>(
     }
 }
 
-/// The agents of 64 blocks that are yet to be visited.
+/// A page holds the agents of 64 blocks that are yet to be visited.
 struct Page {
-    /// With one more, so that an index past the end follows the last.
+    /// There is one extra block, so that an index past the end follows the last agent.
     blocks: [Mask; WIDTH + 1],
-    /// The later blocks that have anybody, as bits.
+    /// The mask has a bit for each later block that is not empty.
     ahead: Mask,
     block: usize,
     left: Mask,
-    /// 0 unless the first block is dense, so that a branch at the end of each is likely to pay.
+    /// The mask is 0 unless the first block is dense, where a branch at the end of each is likely
+    /// to pay.
     dense: Mask,
 }
 

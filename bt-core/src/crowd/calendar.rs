@@ -12,10 +12,10 @@ use super::member::{Frame, Lag, Member};
 
 const SLOTS: usize = 512;
 
-/// How many entries, and how many wasted steps, it bears for each agent.
+/// The calendar is rebuilt once it has about this many entries, or wasted steps, for each agent.
 const REBUILD_THRESHOLD: usize = 4;
 
-/// In seconds.
+/// A slot is at least this many seconds long.
 const SHORTEST_SLOT: f64 = 1e-4;
 
 /// Adding 2^52 rounds a number into the low bits, faster than `as` does.
@@ -23,20 +23,20 @@ const ROUNDER: f64 = 4_503_599_627_370_496.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Calendar {
-    /// The indices of those who wake in each, in this round or a later one.
+    /// Each slot lists the agents that wake in it, in this round or a later one.
     slots: Vec<Vec<u32>>,
     slots_per_second: f64,
     inboxes: Vec<Inbox>,
     entries: usize,
-    /// The steps beyond those that slots of the right length would have taken.
+    /// This counts the steps beyond those that slots of the right length would have taken.
     wasted: usize,
 }
 
-/// Who has fallen asleep in one batch.
+/// An inbox collects the agents that have fallen asleep in one batch.
 #[derive(Clone, Debug)]
 pub(super) struct Inbox {
     slots_per_second: f64,
-    /// Each is an index and its slot.
+    /// Each entry is an agent's index and its slot.
     sleepers: Vec<(u32, u32)>,
 }
 
@@ -50,7 +50,7 @@ impl Inbox {
 }
 
 impl Calendar {
-    /// The next frame enters every sleeper.
+    /// A blank calendar is rebuilt from all sleepers on the next frame.
     pub const BLANK: Self = Self {
         slots: Vec::new(),
         slots_per_second: 60.0,
@@ -59,7 +59,7 @@ impl Calendar {
         wasted: usize::MAX,
     };
 
-    /// One for each batch of this frame.
+    /// Returns an inbox for each batch of this frame.
     pub fn inboxes(&mut self, batches: usize) -> &mut [Inbox] {
         let (slots_per_second, sleepers) = (self.slots_per_second, Vec::new());
         self.inboxes.resize(
@@ -72,7 +72,7 @@ impl Calendar {
         &mut self.inboxes
     }
 
-    /// Adds those who are due in this frame to the awake.
+    /// Adds the agents that are due in this frame to `awake`.
     #[expect(clippy::cast_possible_truncation, reason = "only the low bits count")]
     pub fn wake_due<T>(&mut self, awake: &mut [Mask], members: &[Member<T>], frame: Frame) {
         if self.entries.max(self.wasted) > REBUILD_THRESHOLD * (members.len() + SLOTS) {

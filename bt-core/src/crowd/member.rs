@@ -3,7 +3,7 @@
 use crate::rules::{LONGEST_STEP, clock_time, elapsed};
 use crate::{Quiet, Status};
 
-/// One frame's times, by the crowd's clock.
+/// A frame's times are measured by the crowd's clock.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Frame {
     pub dt: f32,
@@ -31,9 +31,10 @@ impl Frame {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lag {
     None,
-    /// Its tree has yet to be told of the time that it has slept.
+    /// The agent's tree has yet to be told of the time that it has slept.
     Asleep,
-    /// It has been passed over. Its clock has moved on, and its next `dt` makes up for the rest.
+    /// The agent has been passed over. Its clock has moved on, and its next `dt` makes up for the
+    /// rest.
     Late,
 }
 

@@ -43,7 +43,7 @@ pub struct Noise {
     pub radius: f32,
     /// The seconds since it was made.
     pub age: f32,
-    /// Who made it.
+    /// This is the object that made the noise.
     pub source: Option<ObjectId>,
 }
 

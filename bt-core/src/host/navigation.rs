@@ -82,7 +82,7 @@ pub struct Destination {
     /// The point to go to.
     #[cfg_attr(feature = "serde", serde(with = "crate::save::float::position"))]
     pub position: [f32; 3],
-    /// In units a second.
+    /// The speed is in units per second.
     #[cfg_attr(feature = "serde", serde(with = "crate::save::float"))]
     pub speed: f32,
     /// How close counts as having arrived.
@@ -132,7 +132,7 @@ impl MoveToken {
 pub enum Progress {
     /// The agent is under way, or still waiting for its path.
     Moving,
-    /// It is within the stop distance.
+    /// The agent is within the stop distance.
     Arrived,
     /// There is no way there, or no destination.
     Failed,

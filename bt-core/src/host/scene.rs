@@ -73,7 +73,7 @@ pub struct Ray {
     pub from: [f32; 3],
     /// A point on the target.
     pub to: [f32; 3],
-    /// Who looks.
+    /// The viewer is the object that is looking.
     pub viewer: ObjectId,
     /// What is looked at.
     pub target: ObjectId,
@@ -291,7 +291,8 @@ impl<'a> ObjectSearch<'a> {
         }
     }
 
-    /// Only then can the best candidate be turned down, so that the next is needed.
+    /// Returns whether the search casts rays. Only a ray can reject the best candidate, so that the
+    /// next is needed.
     #[inline]
     fn casts_rays(&self) -> bool {
         matches!(self.order, Preference::NearestInView { .. })

@@ -13,7 +13,8 @@ pub trait Sealed {
     fn __as_dyn(&self) -> &dyn DynTree;
     fn __as_dyn_mut(&mut self) -> &mut dyn DynTree;
 
-    /// As `Quiet::quiet_for`. A move that does not follow is quiet too if the mover `is_moving`.
+    /// Works as `Quiet::quiet_for` does. A move that does not follow is quiet too if the mover
+    /// `is_moving`.
     #[inline(always)]
     fn __quiet_for(&self, _is_moving: bool) -> f64 {
         0.0
@@ -79,7 +80,8 @@ pub trait DynTree {
     fn nested(&self, node: usize) -> Option<&dyn DynTree>;
     /// Shows the trees in the fields that its slots name, whether or not they run.
     fn slots<'a>(&'a self, visit: ShowTree<'_, 'a>);
-    /// Whether it or a tree that it may come to run has a part of this name, or that name itself.
+    /// Returns whether this tree, or one that it may come to run, has this name or a part of this
+    /// name.
     fn knows(&self, search: PartSearch<'_>) -> bool;
 
     /// The names of its events, their mailboxes, and the clock.

@@ -38,17 +38,17 @@ pub trait NodeState {
 /// What a node's state stands for, which decides how it is carried over an edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StateSort {
-    /// It means nothing once the node has ended.
+    /// The state means nothing once the node has ended.
     Run,
-    /// It says when a cooldown or a throttle opens again.
+    /// The state says when a cooldown or a throttle opens again.
     Deadline,
-    /// It is a result that stands for good.
+    /// The state is a result that stands for good.
     Result,
-    /// It is a place on a route.
+    /// The state is a place on a route.
     Waypoint,
-    /// It holds the index of a child, which an edit may change.
+    /// The state holds the index of a child, which an edit may change.
     Turn,
-    /// It says which noises have been heard.
+    /// The state says which noises have been heard.
     Heard,
 }
 
@@ -74,7 +74,8 @@ pub enum Reading {
 }
 
 impl Reading {
-    /// Whether it is of the node's memory, which matters whether or not the node runs.
+    /// Returns whether the reading is of the node's memory, which matters whether or not the node
+    /// runs.
     #[must_use]
     pub fn is_memory(&self) -> bool {
         matches!(self, Self::At(_) | Self::ReadyIn(_) | Self::Remembers(..))

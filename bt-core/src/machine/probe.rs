@@ -112,7 +112,7 @@ impl<K: Key> Probe<&mut K> {
     }
 }
 
-/// For every other type. A key's wrong type is reported elsewhere.
+/// This trait is the fallback for every other type. A key's wrong type is reported elsewhere.
 #[expect(clippy::wrong_self_convention, reason = "a probe is used once")]
 pub trait Otherwise: Sized {
     const HOLDS_OBJECTS: bool = false;

@@ -11,11 +11,11 @@ pub enum Role {
     Leaf,
     /// A leaf whose state is in its lane.
     Task,
-    /// Its state is in its lane, and it can run without its child.
+    /// The node's state is in its lane, and it can run without its child.
     Decorate,
     Parallel,
     Race,
-    /// It can run without its child.
+    /// The node can run without its child.
     Loop,
 }
 
@@ -23,12 +23,12 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     None,
-    /// In an array, at an index that is its own only while it runs.
+    /// The state is in an array, at an index that is the node's own only while it runs.
     Run(u8, u16),
-    /// In an array, at an index of its own, from one run to the next.
+    /// The state is in an array, at an index that the node keeps from one run to the next.
     Memory(u8, u16),
-    /// In this cell, while its lane rests between it and the node with this id.
+    /// The state is in this cell, while the lane rests between the node and the one with this id.
     Cell(u16, u16),
-    /// The same for the order of its children.
+    /// The order of the node's children is in a cell, as for `Cell`.
     Order(u16, u16),
 }

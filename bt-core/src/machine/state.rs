@@ -39,10 +39,10 @@ pub trait Compiled: Sealed {
         false
     }
 
-    /// As [`DynTree::slots`].
+    /// Implements [`DynTree::slots`].
     fn show_slots<'a>(&'a self, _visit: ShowTree<'_, 'a>) {}
 
-    /// As [`DynTree::fields`].
+    /// Implements [`DynTree::fields`].
     fn show_fields(&self, _visit: ShowBinding<'_>) {}
 
     fn tree_in_slot(&self, _node: u16) -> Option<&dyn DynTree> {
@@ -275,7 +275,7 @@ pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option
     (state.place(node.lane) == node.id).then(|| state.tree_in_lane(node.lane))?
 }
 
-/// As [`DynTree::bindings`].
+/// Implements [`DynTree::bindings`].
 pub(crate) fn show(state: &impl State, node: &NodeInfo, visit: ShowBinding<'_>) {
     state.bindings(node.id, visit);
     let is_the_games =

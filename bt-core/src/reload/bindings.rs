@@ -69,12 +69,13 @@ pub trait Reloadable: Compiled {
         None
     }
 
-    /// As [`Compiled::offer_to_slots`], for these of the fields in [`Build::slots`](super::Build::slots).
+    /// Works as [`Compiled::offer_to_slots`] does, for the given fields of
+    /// [`Build::slots`](super::Build::slots).
     fn offer_to_fields(&mut self, _fields: &[&str], _message: Message<'_>) -> bool {
         false
     }
 
-    /// As [`Compiled::show_slots`], for those fields.
+    /// Works as [`Compiled::show_slots`] does, for the given fields.
     fn show_trees_in_fields<'a>(&'a self, _fields: &[&str], _visit: ShowTree<'_, 'a>) {}
 
     /// Whether a field can hold a value, or `None` if the struct has no such field.
@@ -198,7 +199,7 @@ pub struct KindUse<'a, S, B> {
     pub holes: Holes<'a, B>,
 }
 
-/// The same for the functions that only look at a body.
+/// A view replaces [`KindUse`] in the functions that only look at a body.
 pub struct KindView<'a, S> {
     pub state: &'a S,
     pub settings: &'a [Setting],

@@ -90,7 +90,7 @@ macro_rules! hosts {
             }
         }
 
-        /// For a context that lacks a trait.
+        /// This trait is the fallback for a context that lacks a host trait.
         pub trait HostOtherwise {
             $(#[must_use] fn $field<C: ?Sized>() -> Option<$table<C>> { None })*
         }

@@ -25,7 +25,7 @@ pub struct KindParameter {
     pub default: Option<Setting>,
 }
 
-/// It mirrors `bt_compiler::syntax::Sort`.
+/// This enum mirrors `bt_compiler::syntax::Sort`.
 #[derive(Clone, Copy)]
 pub enum ParameterSort {
     Integer { min: i128, max: i128 },
@@ -58,7 +58,7 @@ pub struct Build {
     pub nodes: &'static [NodeInfo],
     /// The nodes that have interpreted ones beneath them.
     pub holes: &'static [usize],
-    /// Whether it can run for more than a tick.
+    /// This is true if the body can run for more than a tick.
     pub lasts: bool,
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
@@ -71,7 +71,7 @@ pub struct Build {
     pub located: &'static [&'static str],
     /// The path and the text of each subtree file that is compiled into it.
     pub files: &'static [(&'static str, &'static str)],
-    /// Whether it takes over from later children of its selector.
+    /// This is true if the body takes over from later children of its selector.
     pub observes: bool,
 }
 
@@ -130,7 +130,7 @@ pub fn setting<T: FromSetting + Default>(settings: &[Setting], index: usize) -> 
     given(settings, index).unwrap_or_default()
 }
 
-/// The same for a parameter whose default is Rust.
+/// Returns the setting if it was given, for a parameter whose default is Rust.
 #[must_use]
 pub fn given<T: FromSetting>(settings: &[Setting], index: usize) -> Option<T> {
     T::from_setting(settings[index])
@@ -163,7 +163,7 @@ pub trait BodyState {
     fn state_mut(&mut self) -> &mut dyn DynState;
 }
 
-/// For a tree without game-defined kinds.
+/// This type is the body of a tree without game-defined kinds.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub enum NoBody {}

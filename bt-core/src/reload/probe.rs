@@ -13,7 +13,7 @@ impl<K: Key> TypeProbe<K> {
     }
 }
 
-/// For a field that is no key.
+/// This trait is the fallback for a field that is not a key.
 pub trait TypeOtherwise {
     #[must_use]
     fn accepts(_: Value) -> bool {

@@ -20,7 +20,8 @@ pub fn shorten(quiet: &mut f64, limit: f64) -> bool {
     *quiet <= 0.0
 }
 
-/// What a node would answer if it were started, and for how long, with no effect on anything.
+/// A forecast says what a node would answer if it were started, and for how long, with no effect on
+/// anything.
 #[derive(Clone, Copy)]
 pub struct Forecast {
     status: Status,
@@ -28,7 +29,7 @@ pub struct Forecast {
 }
 
 impl Forecast {
-    /// It would do something.
+    /// This is the forecast of a node that would do something.
     pub const BUSY: Self = Self {
         status: Status::Running,
         seconds: 0.0,
@@ -52,7 +53,7 @@ impl Forecast {
         }
     }
 
-    /// That of a sequence or a selector with these children.
+    /// Returns the forecast of a sequence or a selector with these children.
     #[inline(always)]
     #[must_use]
     pub fn in_order(children: impl IntoIterator<Item = Self>, go_on: Status) -> Self {
@@ -88,7 +89,7 @@ impl Forecast {
         }
     }
 
-    /// For how long a reactive node would pass over it.
+    /// Returns for how long a reactive node would pass over this child.
     #[inline(always)]
     #[must_use]
     pub fn passes_for(self, go_on: Status) -> f64 {

@@ -5,7 +5,7 @@ use super::forecast::{Forecast, forever_if};
 use crate::machine::{NodeState, Reading, StateSort};
 use crate::{IntoStatus, Status};
 
-/// When a `cooldown` is ready again.
+/// A `cooldown` keeps the moment when it is ready again.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -21,14 +21,14 @@ impl Cooldown {
         now.is_before(self.0)
     }
 
-    /// Once it is open, that lasts no time.
+    /// Forecasts failure for as long as the cooldown stays closed.
     #[inline(always)]
     #[must_use]
     pub fn foresee(self, now: Moment) -> Forecast {
         Forecast::of(false).lasting(self.0.since(now))
     }
 
-    /// Closes it for `seconds`, unless it is closed for longer already.
+    /// Closes the cooldown for `seconds`, unless it is closed for longer already.
     #[inline(always)]
     pub fn close(&mut self, now: Moment, seconds: f32) {
         if self.0.is_before(now.plus(seconds)) {
@@ -50,7 +50,7 @@ impl NodeState for Cooldown {
     }
 }
 
-/// Whether a `throttle`'s child last succeeded, and until when that stands.
+/// A `throttle` keeps whether its child last succeeded, and until when that result stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
@@ -118,7 +118,7 @@ impl NodeState for Throttle {
     }
 }
 
-/// The result that a `once` remembers. It is `Running` until there is one.
+/// A `once` remembers its child's result, which is `Running` until there is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",

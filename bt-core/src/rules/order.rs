@@ -47,7 +47,7 @@ pub fn rank_last_first(order: &mut [u16], scores: &[f32]) -> usize {
     len
 }
 
-/// The children still to try. They are kept last first, so that moving on is one step.
+/// An order holds the children still to try, last first, so that moving on is one step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Order<const N: usize> {
     pub(crate) reversed: [u16; N],
@@ -80,7 +80,7 @@ impl<const N: usize> Order<N> {
         Self { reversed, len }
     }
 
-    /// The child whose turn it is.
+    /// Returns the child whose turn it is.
     #[inline]
     #[must_use]
     pub fn current(&self) -> Option<u16> {
@@ -128,7 +128,8 @@ impl<const N: usize> Ranking<N> {
     }
 }
 
-/// The child whose turn is next, which outlives a run, and how many turns this run has left.
+/// A rota keeps the child whose turn is next, which outlives a run, and how many turns this run has
+/// left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",

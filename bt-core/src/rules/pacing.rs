@@ -6,7 +6,7 @@
 /// driver and the tree.
 #[derive(Clone, Copy, Debug)]
 pub struct Pacing {
-    /// It is [`UNPACED`] between ticks.
+    /// The frame is [`UNPACED`] between ticks.
     frame: f32,
     /// The seconds slept since a listener last asked.
     #[cfg(feature = "listen")]

@@ -149,7 +149,7 @@ impl<T: Tree> Runner<T> {
         self.__tick_unless_quiet(dt, false, tick)
     }
 
-    /// For bt-bevy, which knows whether the mover is under way.
+    /// bt-bevy ticks through this method, since it knows whether the mover is under way.
     #[doc(hidden)]
     #[inline(always)]
     pub fn __tick_unless_quiet(
@@ -193,7 +193,7 @@ impl<T: Tree> Runner<T> {
         self.shortcut = Shortcut::Unknown;
     }
 
-    /// Whether it ticks at all.
+    /// Returns whether the runner ticks at all.
     pub fn is_enabled(&self) -> bool {
         self.enabled
     }
@@ -221,7 +221,8 @@ impl<T: Tree> Runner<T> {
         self.tree.__move_clock(ClockStep::off(clock_time(dt)));
     }
 
-    /// For bt-bevy, which has no context to abort with until later.
+    /// Disables the runner without an abort, since bt-bevy has no context to abort with until
+    /// later.
     #[doc(hidden)]
     pub fn __switch_off(&mut self) {
         self.enabled = false;
@@ -269,7 +270,7 @@ impl<T: Tree> Runner<T> {
         (&self.enabled, &self.interval, &self.status, &self.tree)
     }
 
-    /// The same, for the inspector to change.
+    /// Returns the fields for the inspector to change.
     #[doc(hidden)]
     pub fn __fields_mut(&mut self) -> (&mut bool, &mut f32, &mut Option<Status>, &mut T) {
         self.shortcut = Shortcut::Unknown;
@@ -292,7 +293,7 @@ impl<T: Tree> Runner<T> {
             .with_enabled(self.enabled)
     }
 
-    /// Whether it is disabled, or its tree has finished for good.
+    /// Returns whether the runner is disabled, or its tree has finished for good.
     #[inline]
     fn is_off(&self) -> bool {
         let is_done = matches!(self.status, Some(Status::Success | Status::Failure));

@@ -12,7 +12,7 @@ impl fmt::Display for LoadError {
     }
 }
 
-/// The same text, so that `unwrap` and `?` in `main` show it readably.
+/// `Debug` prints what `Display` does, so that `unwrap` and `?` in `main` show the error readably.
 impl fmt::Debug for LoadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)

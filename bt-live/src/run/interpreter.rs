@@ -79,9 +79,9 @@ impl Interpreter {
 pub struct Opening {
     /// An asset folder that wins over any other.
     pub assets: Option<PathBuf>,
-    /// Whether it reloads.
+    /// This is true if the interpreter reloads its files.
     pub watches: bool,
-    /// Without them, a file cannot hold the game's kinds or call its methods.
+    /// Without stand-ins, a file cannot hold the game's kinds or call its methods.
     pub stand_ins: Option<StandIns>,
     /// What an editor has in place of some files.
     pub unsaved: Vec<(PathBuf, Vec<u8>)>,

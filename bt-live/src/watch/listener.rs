@@ -27,7 +27,7 @@ pub trait Listener {
         self.tick_traced(tree, cx, dt, |_, _| {})
     }
 
-    /// The same, with a closure that listens too.
+    /// Ticks the tree and listens, with a closure that listens too.
     fn tick_traced<T: Trace<C>, C: ?Sized>(
         &mut self,
         tree: &mut T,

@@ -33,7 +33,7 @@ pub fn added_keys(blackboard: &Blackboard, keys: &[Key], spans: &Spans<'_>) -> V
 pub struct ForSerde {
     pub before: TokenStream,
     pub on_state: TokenStream,
-    /// One for each declared field, or none at all.
+    /// There is one entry for each declared field, or none at all.
     pub on_fields: Vec<Option<TokenStream>>,
     pub on_added_keys: Option<TokenStream>,
 }

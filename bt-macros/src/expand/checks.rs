@@ -25,7 +25,7 @@ const THE_TYPE: &str = "THE_TYPE";
 
 pub struct Checks {
     pub items: TokenStream,
-    /// For the top of each function, since rustc compares errors within one.
+    /// This statement goes at the top of each function, since rustc compares errors within one.
     pub statement: TokenStream,
 }
 

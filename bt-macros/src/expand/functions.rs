@@ -9,7 +9,7 @@ use super::headers::Headers;
 use super::names::lane_type;
 use super::steps::Emitter;
 
-/// One flavor of a plan's functions. Those that hold the user's Rust begin with `checks`.
+/// Emits one flavor of a plan's functions. Those that hold the user's Rust begin with `checks`.
 pub fn methods(
     plan: &Plan<'_>,
     emitter: Emitter<'_>,

@@ -14,7 +14,7 @@ use crate::input::{Blackboard, Tick};
 pub struct Headers<'a> {
     blackboard: &'a Blackboard,
     tick: &'a Tick,
-    /// Those of `tick`. Without a signature, they ask for what the nodes need.
+    /// These are the generics of `tick`. Without a signature, they ask for what the nodes need.
     generics: Generics,
 }
 

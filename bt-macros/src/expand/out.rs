@@ -6,7 +6,7 @@ use quote::{ToTokens, TokenStreamExt};
 
 pub struct Out<'a> {
     tokens: &'a mut TokenStream,
-    /// That of every token which it makes itself.
+    /// Every token that the output makes itself gets this span.
     pub span: Span,
 }
 

@@ -43,7 +43,8 @@ pub fn of_compiled(input: &Input, fields: &SlotFields<'_>) -> Option<TokenStream
     })
 }
 
-/// The same two of `Reloadable`, which are told which fields the running version names.
+/// Emits the two slot methods of `Reloadable`, which are told which fields the running version
+/// names.
 #[cfg(any(feature = "reload", test))]
 pub fn of_reloadable(input: &Input, fields: &SlotFields<'_>) -> Option<TokenStream> {
     let (this, (sends, shows)) = (input.tick.this, calls(input, fields));
@@ -63,7 +64,8 @@ pub fn of_reloadable(input: &Input, fields: &SlotFields<'_>) -> Option<TokenStre
     })
 }
 
-/// For each field, the call that sends it `__message` and the one that shows it to `__visit`.
+/// Returns for each field the call that sends it `__message` and the one that shows it to
+/// `__visit`.
 fn calls(input: &Input, fields: &SlotFields<'_>) -> (Vec<TokenStream>, Vec<TokenStream>) {
     let calls = fields.iter().map(|(field, place)| {
         let place = &input.fragments[place.rust.code].tokens;

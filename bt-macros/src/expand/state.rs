@@ -16,7 +16,7 @@ use crate::input::{Derive, Derives};
 pub struct Extras {
     /// An interpreter can take its run over.
     pub retires: bool,
-    /// It keeps what loading has lost.
+    /// This is true if the state keeps count of what loading has lost.
     pub counts_losses: bool,
 }
 

@@ -20,7 +20,8 @@ impl Lowering<'_> {
         self.jump(exits.on(go_on));
     }
 
-    /// The same, with each item resumed only once it is reached. `exits_of` takes its first node.
+    /// Lowers the items in order, each resumed only once it is reached. `exits_of` takes an item's
+    /// first node.
     pub(super) fn left_to_right(
         &mut self,
         items: &[Item],

@@ -16,7 +16,7 @@ use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, core, var};
 pub struct Function {
     /// What it is for, which decides its signature.
     pub routine: Routine,
-    /// Its body.
+    /// The steps are the function's body.
     pub steps: Vec<Step>,
     /// The leaves for which it has a `Term::MayRun`. A variable carries each one's type there.
     pub typed_leaves: BTreeSet<NodeId>,

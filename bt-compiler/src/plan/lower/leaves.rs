@@ -138,7 +138,7 @@ impl Lowering<'_> {
         self.finish(var("status"), exits);
     }
 
-    /// It is a step of its own, since the call that takes it may borrow all of `self`.
+    /// Binds `nesting` in a step of its own, since the call that takes it may borrow all of `self`.
     fn bind_nesting(&mut self, id: NodeId, hooks: &Hooks<'_>) {
         let is_clock_moved = (hooks.field).map_or(Term::flag(false), |place| {
             self.terms(id).keeps_the_clock(place)
@@ -212,7 +212,7 @@ impl Lowering<'_> {
         core("take_if", [self.rests_at(id), self.lane_of(id).lent()])
     }
 
-    /// The same as an `Option` of its state.
+    /// Takes the node's state out of its lane, as an `Option`.
     fn take(&self, id: NodeId) -> Term {
         let (held, none) = (self.pattern(id, Some(var("held"))), Term::Core("None"));
         self.taken(id).matched(held, var("held").some(), none)

@@ -269,7 +269,7 @@ impl<'a> Lowering<'a> {
         self.mark(id, landing);
     }
 
-    /// For a node that has work to do on every tick, whichever of its descendants runs.
+    /// Resumes at this node, which has work to do on every tick, whichever of its descendants runs.
     pub(super) fn resume_here(&mut self, id: NodeId) {
         let first = id + usize::from(self.layout[id].is_guarded);
         self.entry(first..self.tree[id].end, id, RESUME, None);
@@ -318,7 +318,8 @@ impl<'a> Lowering<'a> {
         self.place(id, state.into_iter().chain(etc).collect())
     }
 
-    /// One pattern that binds `state` for each group of these nodes of a lane, and the group's first.
+    /// Groups these nodes of a lane, and returns for each group a pattern that binds `state`, and
+    /// its first node.
     pub(super) fn alike(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<(Term, NodeId)> {
         let pattern =
             |&id: &NodeId| self.pattern(id, self.layout[id].state.as_ref().map(|_| var("state")));

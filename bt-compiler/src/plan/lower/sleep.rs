@@ -38,7 +38,8 @@ impl Lowering<'_> {
         ])
     }
 
-    /// For how long the rechecks of a game's kind find nothing, if it is a guard that watches fields.
+    /// Returns for how long the rechecks of a game's kind find nothing, if it is a guard that
+    /// watches fields.
     fn own_guard(&self) -> Option<Term> {
         self.while_unchanged(
             self.tree
@@ -47,7 +48,8 @@ impl Lowering<'_> {
         )
     }
 
-    /// Whether it has slots to look after. An interpreter does that for the body of a kind.
+    /// Returns whether the tree has slots to look after. An interpreter does that for the body of a
+    /// kind.
     fn has_slot_fields(&self) -> bool {
         self.purpose != Purpose::Kind && !self.tree.slot_fields().is_empty()
     }

@@ -16,7 +16,7 @@ pub(super) type Texts = Vec<(PathBuf, String)>;
 pub(crate) struct Loader {
     /// The struct's, if there is one.
     pub name: Option<&'static str>,
-    /// As [`Source::paths`].
+    /// The paths mean what they do in [`Source::paths`].
     pub paths: Vec<PathBuf>,
     pub search: Search,
     /// The folder that messages name files from.

@@ -88,7 +88,7 @@ pub fn error_of(nodes: &'static [NodeInfo]) -> Option<LoadError> {
         .find_map(|versions| versions.error())
 }
 
-/// The same for the warnings of its latest version.
+/// Returns the warnings of the latest version of the tree that has these nodes.
 #[cfg(feature = "view")]
 pub fn warnings_of(nodes: &'static [NodeInfo]) -> String {
     let latest = versions_with(nodes)

@@ -19,11 +19,12 @@ use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::watched::Watched;
 
-/// How long the files must have been left alone before they are read.
+/// The files must have been left alone for this long before they are read.
 const QUIET: Duration = Duration::from_millis(60);
-/// The same while a writer has yet to close one. The first half of a file can be a valid tree.
+/// The wait is this long while a writer has yet to close a file, whose first half can be a valid
+/// tree.
 const QUIET_WHILE_OPEN: Duration = Duration::from_secs(3);
-/// How long a change that sends no notice can go unseen.
+/// A change that sends no notice can go unseen for this long.
 const POLL: Duration = Duration::from_secs(1);
 /// Only inotify tells when a writer has closed a file.
 const SEES_CLOSING: bool = cfg!(any(target_os = "linux", target_os = "android"));

@@ -47,7 +47,7 @@ impl Watched {
         watched.read().map(|_| watched)
     }
 
-    /// Its versions, if one of them has had these nodes.
+    /// Returns the tree's versions, if one of them has had these nodes.
     pub(super) fn versions_with(&self, nodes: &[NodeInfo]) -> Option<Arc<Versions>> {
         let tables = &lock(&self.history).tables;
         tables

@@ -154,7 +154,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Without a number of `successes`, it needs all.
+    /// A quorum without a number of `successes` needs all of its children to succeed.
     pub(super) fn quorum(
         &mut self,
         visit: Visit<'_>,

@@ -29,7 +29,7 @@ use crate::run::version::Version;
 pub(crate) struct Program {
     version: Version,
     top: Node,
-    /// The same for a tick that is listened to, so that no other has to ask.
+    /// A traced tick has a top node of its own, so that other ticks need not check for a listener.
     traced_top: OnceLock<Node>,
     /// What a save knows it by, once one has asked.
     #[cfg(feature = "serde")]

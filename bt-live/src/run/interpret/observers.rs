@@ -76,7 +76,8 @@ impl Walk<'_> {
         held
     }
 
-    /// One that watches nothing must always look again.
+    /// Returns whether a watched value has changed. An observer that watches nothing must always
+    /// look again.
     fn has_changed(&mut self, node: &Node, watch: &Watch) -> bool {
         let seen: Seen = std::mem::take(self.state.of(node.id));
         let is_same = seen.values.iter().copied().eq(self.watched(watch));

@@ -248,7 +248,7 @@ impl Lookahead<'_> {
         }
     }
 
-    /// For how long a selector's rechecks of an earlier child would find nothing.
+    /// Returns for how long a selector's rechecks of an earlier child would find nothing.
     fn unturned_for(&self, id: NodeId) -> f64 {
         match &self.version.tree[id].operation {
             _ if !observes(self.version, id) => FOREVER,

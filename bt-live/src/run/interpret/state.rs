@@ -220,7 +220,7 @@ impl State {
         Some((entry.latest, self.kept.get(usize::from(entry.kept))))
     }
 
-    /// The same for state that is blank whenever the node starts.
+    /// Returns a node's state of the sort that is blank whenever the node starts.
     #[inline]
     pub(super) fn of_run<T: Kept>(&mut self, id: NodeId, starts: bool) -> &mut T {
         let state = self.of(id);

@@ -41,7 +41,7 @@ pub(super) trait Shared: Send + Sync + UnwindSafe + RefUnwindSafe + 'static {}
 
 impl<T: Send + Sync + UnwindSafe + RefUnwindSafe + 'static> Shared for T {}
 
-/// One tick of a node.
+/// A visit is one tick of a node.
 #[derive(Clone, Copy)]
 pub(super) struct Visit<'a> {
     pub node: &'a Node,

@@ -18,7 +18,7 @@ use bt_core::{ObjectId, Value};
 use super::intern::intern;
 use super::rust::{Rust, StandIn};
 
-/// It has a fraction, as what nodes write may.
+/// This sample value has a fraction, as the numbers that nodes write may.
 const FRACTION: Value = Value::Number(0.5);
 const NUMBER: Value = Value::Number(0.0);
 const FLAG: Value = Value::Flag(false);
@@ -44,7 +44,7 @@ pub(crate) struct KindUse {
 }
 
 impl KindUse {
-    /// Its settings, with these values for the `$key`s among them.
+    /// Returns the node's settings, with these values for the `$key`s among them.
     pub fn settings_with(&self, values: impl Iterator<Item = Value>) -> Cow<'_, [Setting]> {
         let mut settings = Cow::from(&self.settings);
         for (&(index, ..), value) in self.keyed.iter().zip(values) {

@@ -16,7 +16,7 @@ pub(crate) struct Rust {
     pub hosts: Vec<&'static str>,
     pub field_accepts: fn(&str, Value) -> Option<bool>,
     pub stand_ins: Option<StandIns>,
-    /// Whether its errors are for someone who cannot rebuild the game.
+    /// This is true if errors are worded for someone who cannot rebuild the game.
     pub is_shipped: bool,
 }
 
@@ -25,14 +25,14 @@ pub(crate) struct Rust {
 pub struct StandIns {
     /// The kinds.
     pub kinds: Vec<Local>,
-    /// By a kind's key or a method's name. Any other succeeds at once.
+    /// The stand-ins are keyed by a kind's key or a method's name. Any other succeeds at once.
     pub scripts: BTreeMap<String, StandIn>,
 }
 
 /// What one of them does.
 #[derive(Clone, Copy, Default)]
 pub struct StandIn {
-    /// Whether it fails. If not, it runs its child if it has one.
+    /// This is true if the stand-in fails. Otherwise it runs its child if it has one.
     pub fails: bool,
     /// How long it takes before that.
     pub seconds: f32,

@@ -20,7 +20,7 @@ pub(crate) struct Version {
     pub nodes: &'static [NodeInfo],
     /// Where each of the model's nodes is in `nodes`.
     pub rows: Vec<usize>,
-    /// For each row, the model's node that it is or is in the body of, and its id in that body.
+    /// Each row has the model's node that it is or is in the body of, and its id in that body.
     pub places: Vec<(NodeId, usize)>,
     pub bound: Vec<Bound>,
     /// The model's keys, and then those that only compiled code uses.
@@ -34,7 +34,7 @@ pub(crate) struct Version {
     pub slots: Vec<&'static str>,
     /// The names of the host traits that its nodes need.
     pub hosts: BTreeSet<String>,
-    /// As the compiler would print them.
+    /// The warnings read as the compiler would print them.
     pub warnings: String,
 }
 

@@ -7,7 +7,7 @@ use bt_core::NodeInfo;
 
 use super::outline::Row;
 
-/// It takes this many switches in a row, each within `PATIENCE` seconds of the last.
+/// An oscillation takes this many switches in a row, each within `PATIENCE` seconds of the last.
 const SWITCHES: u32 = 6;
 const PATIENCE: f64 = 1.0;
 

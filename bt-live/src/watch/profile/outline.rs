@@ -13,7 +13,7 @@ const MAX_NESTED: usize = 20_000;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Row {
     pub node: &'static NodeInfo,
-    /// That of a nested tree's top node is the `task` or `slot` that runs it.
+    /// The parent of a nested tree's top node is the `task` or `slot` that runs it.
     pub parent: Option<usize>,
 }
 
@@ -22,9 +22,10 @@ pub(crate) struct Row {
 pub(crate) struct Outline {
     pub top: &'static [NodeInfo],
     pub rows: Vec<Row>,
-    /// By the row of the host and the address of the node.
+    /// The rows of nested nodes are keyed by the row of the host and the address of the node.
     nested: HashMap<(usize, usize), usize>,
-    /// The same for the first node of each table that has all of its rows.
+    /// This set has the key, as in `nested`, of the first node of each table that has all of its
+    /// rows.
     whole: HashSet<(usize, usize)>,
 }
 

@@ -25,7 +25,7 @@ pub struct NodeProfile {
     pub failures: u64,
     /// How often it was aborted.
     pub aborts: u64,
-    /// For how many of the game's seconds it was running.
+    /// The node was running for this many of the game's seconds.
     pub seconds: f64,
     /// The processor's time in it, without its children. It is an estimate that includes the cost
     /// of tracing: nodes that go on running side by side share their time. It is 0 on the web, where

@@ -15,13 +15,13 @@ pub(super) type NameOf = Arc<dyn Fn(ObjectId) -> Option<String> + Send + Sync>;
 #[derive(Default)]
 pub(super) struct Tracer {
     pub profile: Profile,
-    /// With the table that it was made from.
+    /// The tree's description is kept with the table that it was made from.
     tree: Option<(&'static [NodeInfo], Arc<Tree>)>,
     version: u64,
 }
 
 impl Tracer {
-    /// One for another agent, whose versions go on from this one's.
+    /// Returns a tracer for another agent, whose versions go on from this one's.
     pub fn for_next_agent(&self) -> Self {
         Self {
             version: self.version,
@@ -29,7 +29,7 @@ impl Tracer {
         }
     }
 
-    /// The frame of the tick that the profile has just traced, with no serial or time.
+    /// Returns the frame of the tick that the profile has just traced, with no serial or time.
     pub fn capture_frame(
         &mut self,
         tree: &dyn DynTree,

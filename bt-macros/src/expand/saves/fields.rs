@@ -10,7 +10,7 @@ use crate::tokens;
 /// What becomes of a field that a save lacks.
 enum IfMissing {
     StartValue,
-    /// It has no start value. Left alone, serde would load an `Option` as `None`.
+    /// The field has no start value. Left alone, serde would load an `Option` as `None`.
     Error,
 }
 

@@ -201,7 +201,7 @@ impl Saves<'_> {
         with_fields(self.names.cell_variant(id), fields)
     }
 
-    /// That of a node's lane if it keeps state there, or else of its cell.
+    /// Returns the field of a node's lane if it keeps state there, or else that of its cell.
     fn field(&self, id: NodeId) -> Ident {
         let share = &self.names.layout[id];
         let cell = share.member().filter(|_| share.state.is_none());
