@@ -22,7 +22,7 @@ pub const MAX_TEXT_BYTES: usize = 16 << 20;
 /// for each node, and the rest is room for loose ones.
 pub const MAX_LINES: usize = 5 * MAX_NODES;
 
-/// The most characters in the name of a key or a method.
+/// The most characters in the name of a key, a method or a node.
 pub const MAX_NAME_CHARS: usize = 256;
 
 /// The most bytes in all the files of a mod.

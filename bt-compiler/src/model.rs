@@ -36,6 +36,8 @@ pub struct Node {
     pub is_at_once: bool,
     /// Its key or name, as written. An expression has none.
     pub head: String,
+    /// The name that `#[name("greeting")]` or a file's `# name` line gives it.
+    pub name: Option<String>,
     /// The settings that were given, as written.
     pub written: Vec<Spelled>,
     /// Where it was written.

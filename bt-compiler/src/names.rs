@@ -1,7 +1,9 @@
-//! Turns the free-form names in a file into Rust identifiers.
+//! Checks free-form names, and turns them into Rust identifiers.
 
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
+
+use crate::limits::MAX_NAME_CHARS;
 
 /// The keywords of every edition, so that a name does not depend on the game's.
 const KEYWORDS: &[&str] = &[
@@ -47,4 +49,20 @@ fn identifier(name: &str) -> Option<String> {
     } else {
         format!("_{name}")
     })
+}
+
+/// Checks the name of a node, which tools show on one line.
+///
+/// # Errors
+/// With what is wrong with it.
+pub fn check_node_name(name: &str) -> Result<(), String> {
+    if name.trim().is_empty() {
+        Err("a name cannot be empty".into())
+    } else if name.contains(char::is_control) {
+        Err("a name cannot hold a line break, a tab or another control character".into())
+    } else if name.chars().count() > MAX_NAME_CHARS {
+        Err(format!("a name has at most {MAX_NAME_CHARS} characters"))
+    } else {
+        Ok(())
+    }
 }

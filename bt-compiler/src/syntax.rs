@@ -69,6 +69,8 @@ pub struct Node {
     pub children: Vec<Node>,
     /// The `score` of `score => node`.
     pub score: Option<Argument>,
+    /// The name that `#[name("greeting")]` or a file's `# name` line gives it.
+    pub name: Option<String>,
     /// Where the head is.
     pub origin: Origin,
 }
@@ -82,6 +84,7 @@ impl Node {
             arguments: Vec::new(),
             children: Vec::new(),
             score: None,
+            name: None,
             origin,
         }
     }

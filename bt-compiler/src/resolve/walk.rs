@@ -103,6 +103,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         self.nodes
             .push(unresolved(matching::head(node), node.origin, site.parent));
         self.nodes[id].is_at_once = site.is_at_once;
+        self.nodes[id].name.clone_from(&node.name);
         if let Some(parent) = site.parent {
             self.nodes[parent].children.push(id);
         }
@@ -417,6 +418,7 @@ pub fn unresolved(head: &str, origin: Origin, parent: Option<NodeId>) -> Node {
         end: 0,
         is_at_once: false,
         head: head.to_owned(),
+        name: None,
         written: Vec::new(),
         origin,
     }

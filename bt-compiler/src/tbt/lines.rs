@@ -2,6 +2,7 @@
 
 use super::keyword::{Keyword, is_sentence, misspelled};
 use super::lex::{Lexer, Token, is_space};
+use super::name::{self, NameLine};
 use super::report::{Fault, Report, Span};
 use super::setting;
 use crate::diagnostic::{Lint, excerpt};
@@ -23,6 +24,8 @@ pub struct Lines<'a> {
     pub links: Vec<LinkLine>,
     /// The links that an editor has switched off, which are comments.
     pub off_links: Vec<LinkLine>,
+    /// The comments that name nodes.
+    pub names: Vec<NameLine>,
     /// Whether a node's id could not be read, which explains a link to a missing one.
     pub lost_a_node: bool,
 }
@@ -62,11 +65,12 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
     }
     let mut lines = Lines::default();
     let mut next_start = 0;
-    let mut off_links = Vec::new();
+    let (mut off_links, mut names) = (Vec::new(), Vec::new());
     let significant = text.split('\n').filter_map(|raw| {
         let start = next_start;
         next_start += raw.len() + 1;
         off_links.extend(off_link(raw, start));
+        names.extend(name::read(raw, start));
         Line::new(raw, start)
     });
     for (index, line) in significant.enumerate() {
@@ -85,6 +89,12 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
                 let help = "begin it with `#` if it is a comment";
                 report.warn(Lint::StrayText, line.span, message, help);
             }
+        }
+    }
+    for name in names {
+        match name {
+            Ok(name) => lines.names.push(name),
+            Err(fault) => report.warn(Lint::StrayText, fault.span, fault.message, fault.help),
         }
     }
     Some(Lines { off_links, ..lines })
@@ -268,7 +278,7 @@ impl<'a> Lines<'a> {
     }
 }
 
-fn id(token: &Token) -> Option<Id> {
+pub fn id(token: &Token) -> Option<Id> {
     let value = token.verbatim.parse().ok();
     Some(Id {
         value: value.or_else(|| setting::integer(token.verbatim).ok())?,

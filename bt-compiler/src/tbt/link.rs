@@ -5,9 +5,11 @@ use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 use super::lines::{Id, Lines, LinkLine, NodeLine};
+use super::name::NameLine;
 use super::report::{Report, Span};
 use crate::diagnostic::{Lint, excerpt};
 use crate::limits::{MAX_DEPTH, MAX_NODES};
+use crate::names::check_node_name;
 use crate::syntax::{Argument, Head, Node, Written};
 
 /// Returns the root's child, or as much of it as can be built despite errors.
@@ -15,6 +17,9 @@ pub fn link(lines: &Lines, report: &mut Report) -> Option<Node> {
     let mut graph = Graph::new(lines, report);
     for link in &lines.links {
         graph.connect(link, lines.lost_a_node, report);
+    }
+    for name in &lines.names {
+        graph.name(name, lines.lost_a_node, report);
     }
     graph.refuse_cycles(report);
     let root = graph.root(lines.lost_a_node, report);
@@ -48,6 +53,7 @@ struct Graph<'a> {
 
 struct Vertex<'a> {
     line: &'a NodeLine<'a>,
+    name: Option<&'a NameLine>,
     parent: Option<(usize, &'a LinkLine)>,
     children: Vec<Child<'a>>,
 }
@@ -89,6 +95,7 @@ impl<'a> Graph<'a> {
                     entry.insert(vertices.len());
                     vertices.push(Vertex {
                         line,
+                        name: None,
                         parent: None,
                         children: Vec::new(),
                     });
@@ -154,6 +161,34 @@ impl<'a> Graph<'a> {
         if !self.vertices[child].is_root() && parent != child {
             self.vertices[parent].children.push(Child::Broken(link));
         }
+    }
+
+    fn name(&mut self, line: &'a NameLine, lost_a_node: bool, report: &mut Report) {
+        let NameLine { id, name, span } = line;
+        let found = self.by_id.get(&id.value);
+        let vertex = found.map(|&index| &mut self.vertices[index]);
+        let (span, cause) = match (vertex, check_node_name(name)) {
+            (None, _) if lost_a_node => return,
+            (None, _) => (&id.span, format!("there is no node {}", id.value)),
+            (_, Err(cause)) => (span, cause),
+            (Some(vertex), _) if vertex.is_root() => {
+                (&id.span, "the `root` goes by the `tree` line".to_owned())
+            }
+            (Some(vertex), _) => {
+                let Some(first) = vertex.name else {
+                    return vertex.name = Some(line);
+                };
+                let (node, first) = (vertex.describe(), report.line(&first.span));
+                (span, format!("{node} is named on line {first} already"))
+            }
+        };
+        let message = format!("this name is left out: {cause}");
+        report.warn(
+            Lint::StrayText,
+            span.clone(),
+            message,
+            "correct this line, or delete it",
+        );
     }
 
     fn refuse_cycles(&self, report: &mut Report) {
@@ -324,6 +359,7 @@ impl Builder<'_, '_> {
         let Some(vertex) = vertex else {
             return Some(node);
         };
+        node.name = vertex.name.map(|line| line.name.clone());
         if depth == MAX_DEPTH && !vertex.children.is_empty() {
             if !std::mem::replace(&mut self.too_deep, true) {
                 let message = format!("this tree is deeper than the limit of {MAX_DEPTH} levels");

@@ -7,6 +7,7 @@ mod keyword;
 mod lex;
 mod lines;
 mod link;
+mod name;
 mod report;
 pub mod setting;
 mod write;

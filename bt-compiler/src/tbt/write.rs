@@ -70,6 +70,9 @@ impl Writer {
             line.push(' ');
             line += &as_it_was(text, verbatim).unwrap_or(escaped);
         }
+        if let Some(name) = &node.name {
+            line.extend(["\n", &super::name::write(id, name)]);
+        }
         self.nodes[id - 1] = line + "\n";
         Ok(x)
     }

@@ -29,11 +29,9 @@ fn node(key: String, settings: Vec<String>, children: Vec<Node>) -> Node {
         origin: NOWHERE,
     };
     Node {
-        head: Head::Key(key),
         arguments: settings.into_iter().map(argument).collect(),
         children,
-        score: None,
-        origin: NOWHERE,
+        ..Node::bare(Head::Key(key), NOWHERE)
     }
 }
 

@@ -159,6 +159,7 @@ impl Outliner<'_> {
             }
             let pattern = between(begin, stream.cursor());
             stream.parse::<Option<Token![=>]>>()?;
+            syn::Attribute::parse_outer(stream)?;
             let node = if stream.peek(Brace) {
                 self.list(inside(stream, Delimiter::Brace))
             } else {
@@ -177,8 +178,8 @@ fn each(
     let rewrite = |stream: ParseStream<'_>| {
         let mut tokens = TokenStream::new();
         while !stream.is_empty() {
-            syn::Attribute::parse_outer(stream)?;
             stream.parse::<Option<Token![=>]>>()?;
+            syn::Attribute::parse_outer(stream)?;
             if at_separator(stream) {
                 stream.parse::<Option<TokenTree>>()?;
             } else {

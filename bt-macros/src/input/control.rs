@@ -15,6 +15,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, Pat, PatIdent, Token, Type, braced};
 
 use super::forms::{own_field, peeled};
+use super::name::{attributes_with_name, is_name};
 use super::parser::Parser;
 use super::precedence;
 use crate::tokens::{self, located_at};
@@ -118,13 +119,15 @@ impl Parser {
         }
         if word == "if" && stream.peek(Token![else]) {
             let otherwise = Ident::parse_any(stream)?;
-            children.push(if stream.peek(Brace) {
+            let attributes = attributes_with_name(stream)?;
+            let node = if stream.peek(Brace) {
                 self.body(stream, &otherwise)?
             } else {
                 stream.parse::<Option<Token![@]>>()?;
                 stream.fork().parse::<Token![if]>()?;
                 self.after_sigil(stream, Keyword::ElseIf)?
-            });
+            };
+            children.push(self.attributed(&attributes, node));
         }
         let control = self.compose(
             Parts {
@@ -143,12 +146,15 @@ impl Parser {
         braced!(list in stream);
         arms = Vec::new();
         while !list.is_empty() {
-            syn::Attribute::parse_outer(&list)?;
+            let mut attributes = syn::Attribute::parse_outer(&list)?;
+            attributes.retain(is_name);
             let pattern = Pat::parse_multi_with_leading_vert(&list)?;
             let guard = list.parse::<Option<Token![if]>>()?.map(|_| list.parse());
             let guard = guard.transpose()?;
             list.parse::<Token![=>]>()?;
+            attributes.extend(attributes_with_name(&list)?);
             let (begin, node) = (list.cursor(), self.arm(&list)?);
+            let node = self.attributed(&attributes, node);
             let closing = tokens::between(begin, list.cursor()).into_iter().last();
             let end = closing.as_ref().map_or(list.span(), TokenTree::span);
             arms.push((

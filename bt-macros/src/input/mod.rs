@@ -9,6 +9,7 @@ mod fragments;
 mod items;
 mod lifetimes;
 mod local;
+mod name;
 mod node;
 mod parser;
 mod precedence;

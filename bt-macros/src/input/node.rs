@@ -12,6 +12,7 @@ use syn::token::{Brace, Paren};
 use syn::{Attribute, Expr, Token, Type, braced, parenthesized};
 
 use super::forms::leading_type;
+use super::name::attributes_with_name;
 use super::parser::Parser;
 use super::precedence;
 use crate::tokens::{at_separator, half_typed, located_at, until_separator};
@@ -89,7 +90,10 @@ impl Parser {
     fn children(&mut self, stream: ParseStream<'_>) -> syn::Result<Vec<Node>> {
         let content;
         braced!(content in stream);
-        self.separated(&content, "nodes", Self::scored_node)
+        self.separated(&content, "nodes", |this, list| {
+            let (attributes, node) = (Attribute::parse_outer(list)?, this.scored_node(list)?);
+            Ok(this.attributed(&attributes, node))
+        })
     }
 
     /// Reads on past a wrong or missing separator, so that it is the only error.
@@ -113,12 +117,6 @@ impl Parser {
     }
 
     fn scored_node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
-        for attribute in Attribute::parse_outer(stream)? {
-            if !attribute.path().is_ident("doc") {
-                let help = "lint levels go on `tick` or a subtree; to switch a branch off, begin it with a leaf such as `cfg!(feature = \"name\")`";
-                self.error(&attribute, "a node cannot have attributes", help);
-            }
-        }
         if let Some(node) = self.unless_leaf(stream) {
             return node;
         }
@@ -134,10 +132,12 @@ impl Parser {
     }
 
     pub(super) fn node(&mut self, stream: ParseStream<'_>) -> syn::Result<Node> {
-        self.unless_leaf(stream).unwrap_or_else(|| {
+        let attributes = attributes_with_name(stream)?;
+        let node = self.unless_leaf(stream).unwrap_or_else(|| {
             let expression = self.expression(stream)?;
             Ok(self.leaf(expression))
-        })
+        })?;
+        Ok(self.attributed(&attributes, node))
     }
 
     fn unless_leaf(&mut self, stream: ParseStream<'_>) -> Option<syn::Result<Node>> {
@@ -173,6 +173,7 @@ impl Parser {
             || ahead.peek(syn::Ident)
             || ahead.peek(Token![self])
             || ahead.peek(Token![_])
+            || ahead.peek(Token![#])
             || ahead.peek(Brace);
         ends && (known || has_children || settings.is_some_and(names_a_setting))
     }
