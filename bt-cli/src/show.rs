@@ -30,7 +30,15 @@ impl Show {
 
 fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, depth: usize) {
     let node = &tree[id];
+    if let Some(name) = &node.name {
+        _ = write!(text, "#[name({name:?})]\n{}", "    ".repeat(depth));
+    }
     let name = match node.operation {
+        // The file's top node may have a name too, so this one needs a node of its own.
+        Operation::Subtree { .. } if node.name.is_some() => {
+            *text += "sequence";
+            return write_children(text, tree, kinds, id, depth);
+        }
         // Expanded, the text compiles in any crate, and is the same however the files are split.
         Operation::Subtree { child, .. } => return write_node(text, tree, kinds, child, depth),
         Operation::Compiled { local, .. } => {
@@ -53,7 +61,11 @@ fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, de
     if !settings.is_empty() {
         _ = write!(text, "({})", settings.join(", "));
     }
+    write_children(text, tree, kinds, id, depth);
+}
 
+fn write_children(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, depth: usize) {
+    let node = &tree[id];
     if !node.children.is_empty() {
         let indent = "    ".repeat(depth);
         *text += " {\n";

@@ -26,6 +26,12 @@ pub fn of(node: &Node) -> String {
     })
 }
 
+/// How a node that has a name displays: that name in quotes, a space and its label.
+#[must_use]
+pub fn with_name(node: &Node) -> Option<String> {
+    Some(format!("\"{}\" {}", node.name.as_ref()?, of(node)))
+}
+
 /// For each setting that was given: its name, whether that was written, and its value.
 pub fn settings(node: &Node) -> impl Iterator<Item = (&str, bool, String)> {
     node.written.iter().map(|setting| {

@@ -52,6 +52,7 @@ fn edits() -> impl Strategy<Value = Edit> {
         (id(), kind()).prop_map(|(id, key)| Edit::Wrap(id, key)),
         (id(), text()).prop_map(|(id, path)| Edit::Extract(id, path)),
         id().prop_map(Edit::Switch),
+        (id(), text()).prop_map(|(id, name)| Edit::SetName(id, name)),
         (place(), text()).prop_map(|(at, text)| Edit::AddNote(at, text)),
         (0..2_usize, text()).prop_map(|(index, text)| Edit::SetNote(index, text)),
         vec(id(), 0..3).prop_map(Edit::Tidy),
@@ -162,4 +163,91 @@ fn the_engine_skips_notes_and_links_that_are_switched_off() {
     assert!(!off.contains("\nlink 2 3") && off.contains("2 3 # second"));
     let noted = edited(&Edit::AddNote([0.0; 2], "one\nlink 5 7".into()));
     assert_eq!(noted, format!("{ODD}\r\n# note 0 0 \"one\\nlink 5 7\"\r\n"));
+}
+
+const NAMED: &str = "node 1 root 0 0\r\nnode 2 sequence 0 110\r\n\
+    #Name  3 \"nap\" # why\r\nnode 3 wait 0 220\r\nlink 1 2\r\nlink 2 3\r\n# name 4 \"lost\"\r\n";
+
+fn named(edits: &[Edit]) -> EditBuffer {
+    let mut buffer = EditBuffer::open(NAMED.as_bytes()).unwrap();
+    for edit in edits {
+        buffer.apply(edit, &Palette::new(&[])).unwrap();
+    }
+    buffer
+}
+
+fn names(buffer: &EditBuffer) -> Vec<(Id, &str)> {
+    let cards = buffer.drawing().cards.iter();
+    cards
+        .filter_map(|it| Some((it.id, it.name.as_deref()?)))
+        .collect()
+}
+
+#[test]
+fn a_name_is_set_changed_and_cleared_on_a_line_of_its_own() {
+    for (id, text, old, new) in [
+        (2, " day ", "node 2", "# name 2 \"day\"\r\nnode 2"),
+        (3, "doze", "#Name  3 \"nap\"", "# name 3 \"doze\""),
+        (3, " ", "#Name  3 \"nap\" # why\r\n", ""),
+    ] {
+        let bytes = named(&[Edit::SetName(id, text.into())]).bytes();
+        assert_eq!(String::from_utf8(bytes).unwrap(), NAMED.replace(old, new));
+    }
+    for (id, text, why) in [(1, "top", "The root"), (3, "a\tb", "a tab")] {
+        let refusal = named(&[]).apply(&Edit::SetName(id, text.into()), &Palette::new(&[]));
+        assert!(refusal.unwrap_err().contains(why));
+    }
+}
+
+#[test]
+fn a_name_follows_its_node() {
+    let node = vec![Item::Node(3)];
+    let paste = Edit::Paste(named(&[]).copy(&node), [0.0; 2]);
+    let kept = [
+        Edit::Switch(3),
+        Edit::Wrap(3, "invert".into()),
+        Edit::ChangeKind(3, "log".into()),
+    ];
+    assert_eq!(names(&named(&kept)), [(3, "nap")]);
+    assert_eq!(
+        names(&named(&[Edit::Delete(node.clone()), paste.clone()])),
+        [(5, "nap")]
+    );
+    assert_eq!(
+        names(&named(&[paste, Edit::Duplicate(vec![3])])),
+        [(3, "nap"), (5, "nap 2"), (6, "nap 3")]
+    );
+    let mut deleted = named(&[Edit::Delete(node)]);
+    assert!(!String::from_utf8(deleted.bytes()).unwrap().contains("nap"));
+    deleted.undo();
+    assert_eq!(names(&deleted), [(3, "nap")]);
+    let extracted = EditBuffer::open(deleted.branch_as_file(2, "Day").as_bytes());
+    assert_eq!(names(&extracted.unwrap()), [(3, "nap")]);
+}
+
+#[test]
+fn formatting_renumbers_names_and_makes_none() {
+    let text = "node 1 root 0 0\n #NAME -5 \"nap\" # why\nnode -5 wait 0 110\n# name 2 \"lost\"\n\
+        node 9 log 0 0 # name 9 \"trailing\"\nname 9 \"prose\"\nlink 1 -5\n";
+    let format = |text: &str| {
+        let buffer = EditBuffer::open(text.as_bytes()).unwrap();
+        buffer
+            .format(&Palette::new(&[]), &mut |_| None)
+            .unwrap()
+            .text
+    };
+    let once = format(text);
+    assert_eq!(
+        names(&EditBuffer::open(once.as_bytes()).unwrap()),
+        [(3, "nap")]
+    );
+    for words in [
+        "# name 3 \"nap\" # why\nnode 3",
+        "lost",
+        "trailing",
+        "prose",
+    ] {
+        assert!(once.contains(words), "{once}");
+    }
+    assert_eq!(format(&once), once);
 }

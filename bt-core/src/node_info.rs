@@ -4,7 +4,8 @@ use core::fmt;
 
 use crate::machine::{Role, Storage};
 
-/// One node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays as its label.
+/// One node of a tree, as [`Tree::nodes`](crate::Tree::nodes) lists it. It displays as its label,
+/// after its name if it has one, as in `"greeting" wait(2)`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct NodeInfo {
     pub(crate) id: u16,
@@ -18,9 +19,11 @@ pub struct NodeInfo {
     line: u32,
     file: &'static str,
     kind: &'static str,
-    label: &'static str,
+    /// How it displays. Its name and its label are slices of this.
+    text: &'static str,
+    label_start: u16,
     /// The name of the function that it calls, or the path of the file.
-    name: &'static str,
+    callee: &'static str,
     #[cfg(feature = "trace")]
     spelling: Spelling,
 }
@@ -62,8 +65,9 @@ pub const fn node(
         line: source_line,
         file,
         kind,
-        label,
-        name: "",
+        text: label,
+        label_start: 0,
+        callee: "",
         #[cfg(feature = "trace")]
         spelling: Spelling {
             head: label,
@@ -81,20 +85,37 @@ impl NodeInfo {
 
     #[doc(hidden)]
     #[must_use]
-    pub const fn __named(self, name: &'static str) -> Self {
-        Self { name, ..self }
+    pub const fn __calling(self, callee: &'static str) -> Self {
+        Self { callee, ..self }
+    }
+
+    /// `text` is the name in quotes, a space and the label.
+    #[doc(hidden)]
+    #[must_use]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a name has at most 256 characters"
+    )]
+    pub const fn __named(self, text: &'static str) -> Self {
+        Self {
+            text,
+            label_start: (text.len() - self.label().len()) as u16,
+            ..self
+        }
     }
 
     pub(crate) fn is_named(&self, name: &str) -> bool {
-        let stem = || self.name.strip_suffix(".tbt")?.rsplit('/').next();
+        let stem = || self.callee.strip_suffix(".tbt")?.rsplit('/').next();
         // A file writes a game's kind by its key.
         let head = || {
-            self.label
+            self.label()
                 .split('(')
                 .next()
                 .filter(|_| self.kind == "local")
         };
-        !self.name.is_empty() && (self.name == name || stem().or_else(head) == Some(name))
+        self.name() == Some(name)
+            || !self.callee.is_empty()
+                && (self.callee == name || stem().or_else(head) == Some(name))
     }
 
     #[cfg(feature = "trace")]
@@ -151,7 +172,14 @@ impl NodeInfo {
     /// How it was written, without its children and cut to 100 characters.
     #[must_use]
     pub const fn label(&self) -> &'static str {
-        self.label
+        self.text.split_at(self.label_start as usize).1
+    }
+
+    /// The name that `#[name("greeting")]` or a file's `# name` line gives it.
+    #[must_use]
+    pub fn name(&self) -> Option<&'static str> {
+        let quoted = &self.text[..usize::from(self.label_start)];
+        quoted.strip_prefix('"')?.strip_suffix("\" ")
     }
 
     /// The Rust or `.tbt` file that it was written in.
@@ -196,13 +224,13 @@ impl fmt::Debug for NodeInfo {
         write!(
             f,
             "#{} {} ({}:{})",
-            self.id, self.label, self.file, self.line
+            self.id, self.text, self.file, self.line
         )
     }
 }
 
 impl fmt::Display for NodeInfo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.label)
+        f.pad(self.text)
     }
 }

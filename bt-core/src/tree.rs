@@ -125,8 +125,9 @@ pub trait Tree: Sealed {
         ActivePath::new(self.__as_dyn())
     }
 
-    /// Whether a part of it is running, at any depth: a local subtree or a game's kind by its
-    /// function's name, a file by its path or its name without `.tbt`, or a tree by its struct's name.
+    /// Whether a part of it is running, at any depth: a node by its [name](NodeInfo::name), a local
+    /// subtree or a game's kind by its function's name, a file by its path or its name without `.tbt`,
+    /// or a tree by its struct's name.
     ///
     /// # Errors
     ///

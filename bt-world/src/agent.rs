@@ -76,8 +76,8 @@ impl<G> Agent<'_, G> {
         }
         let status = tree.tick(self, amount(dt));
         let leaf = tree.active_path().last();
-        self.world
-            .set_activity(id, leaf.map_or("", |leaf| leaf.label()));
+        let activity = leaf.map_or("", |leaf| leaf.name().unwrap_or(leaf.label()));
+        self.world.set_activity(id, activity);
         status
     }
 

@@ -17,6 +17,7 @@ mod large;
 mod latent;
 mod leaves;
 mod moves;
+mod names;
 mod nesting;
 mod observers;
 mod ordered;

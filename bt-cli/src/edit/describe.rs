@@ -116,6 +116,7 @@ pub fn buffer(
         json!({
             "id": number(card.id),
             "key": kind.map_or(&card.key, |entry| &entry.key),
+            "name": card.name,
             "x": card.x,
             "y": card.y,
             "values": values.collect::<Value>(),

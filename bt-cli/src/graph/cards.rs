@@ -113,16 +113,20 @@ pub fn of(name: &str, tree: &Tree, kinds: &[GameKind]) -> Vec<Card> {
 
 fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id: NodeId) {
     let node = &tree[id];
-    let title = match node.operation {
+    let kind = match node.operation {
         Operation::Compiled { .. } => &node.head,
         _ => node.kind.key,
     };
     let rows = settings(tree, node, kinds).into_iter();
     let rows = rows.map(|setting| (setting.name.unwrap_or_default(), label(&setting.literal)));
+    let title = match &node.name {
+        Some(name) => format!("\"{}\" {}", label(name), label(kind)),
+        None => label(kind),
+    };
     let index = cards.len();
     cards[parent].children.push(index);
     cards.push(Card {
-        title: label(title),
+        title,
         rows: rows.collect(),
         family: Family::of(node),
         children: Vec::new(),

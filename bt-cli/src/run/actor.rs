@@ -102,7 +102,8 @@ impl Actor {
         if !started.is_empty() || self.activity.is_some_and(|it| !self.runs_as_leaf(it)) {
             let leaves = self.tree.active_path().filter(|it| self.runs_as_leaf(it));
             self.activity = leaves.last();
-            world.set_activity(self.id, self.activity.map_or("", NodeInfo::label));
+            let text = self.activity.map(|it| it.name().unwrap_or(it.label()));
+            world.set_activity(self.id, text.unwrap_or_default());
         }
         self.status = Some(status);
     }

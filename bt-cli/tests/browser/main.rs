@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod game;
 mod input;
+mod names;
 
 use chromium::Page;
 use game::Game;

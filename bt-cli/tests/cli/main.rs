@@ -4,6 +4,7 @@ mod check;
 mod engine;
 mod graph;
 mod kinds;
+mod names;
 mod pasted;
 mod project;
 mod replay;

@@ -71,7 +71,7 @@ impl Writer {
             line += &as_it_was(text, verbatim).unwrap_or(escaped);
         }
         if let Some(name) = &node.name {
-            line.extend(["\n", &super::name::write(id, name)]);
+            line = format!("{}\n{line}", super::name::write(id, name));
         }
         self.nodes[id - 1] = line + "\n";
         Ok(x)

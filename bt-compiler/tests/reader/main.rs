@@ -7,6 +7,7 @@ mod forgiving;
 mod invariants;
 mod limits;
 mod lints;
+mod names;
 mod properties;
 mod reserved;
 mod settings;

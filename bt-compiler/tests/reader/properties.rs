@@ -15,8 +15,28 @@ use crate::support::{outline, read};
 const NOWHERE: Origin = Origin::Token(Token(0));
 
 const PIECES: &[&str] = &[
-    "node ", "link ", "tree ", "root ", "1 ", "2 ", "3 ", "-0,5 ", "\"", "\\", "\n", "\r", "\t",
-    "#", "//", "é", "見", "\u{301}", "\u{FEFF}", "\x1B", "<<<<<<<",
+    "node ",
+    "link ",
+    "tree ",
+    "root ",
+    "1 ",
+    "2 ",
+    "3 ",
+    "-0,5 ",
+    "\"",
+    "\\",
+    "\n",
+    "\r",
+    "\t",
+    "#",
+    "//",
+    "é",
+    "見",
+    "\u{301}",
+    "\u{FEFF}",
+    "\x1B",
+    "<<<<<<<",
+    "\n# name 2 ",
 ];
 
 fn node(key: String, settings: Vec<String>, children: Vec<Node>) -> Node {

@@ -49,7 +49,8 @@ pub fn nodes(
             out.sign(",").add(number(line));
         });
         out.add(storage(share.storage, plan.layout.cell_types(id)));
-        out.add(label::part(node).map(|name| quote!(.__named(#name))));
+        out.add(label::part(node).map(|name| quote!(.__calling(#name))));
+        out.add(label::with_name(node).map(|text| quote!(.__named(#text))));
         if is_spelled && !node.written.is_empty() {
             let settings = label::settings(node)
                 .map(|(name, is_named, value)| quote!((#name, #is_named, #value)));

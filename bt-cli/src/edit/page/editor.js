@@ -31,7 +31,7 @@ let isStale = false;
 function search() {
   const text = find.value.trim().toLowerCase();
   canvas.marked = canvas.pieces.filter(({ node, title }) => {
-    const words = node ? [node.key, ...node.values.map((it) => it.text)] : [title];
+    const words = node ? [node.name, node.key, ...node.values.map((it) => it.text)] : [title];
     return text && words.join(" ").toLowerCase().includes(text);
   });
   setText(part("matches"), text ? `${canvas.marked.length} found` : "");

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::drawing::{Card, Drawing, Id, Item};
+use super::naming::Copies;
 use super::text::{self, Line};
 use crate::tbt::lex::Token;
 use crate::tbt::lines::NODE_FIELDS;
@@ -26,7 +27,9 @@ pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
         .filter(|link| has(link.parent) && has(link.child));
     let notes = drawing.notes.iter().enumerate();
     let notes = notes.filter(|&(index, _)| items.contains(&Item::Note(index)));
+    let names = drawing.names.iter().filter(|name| has(name.id));
     let all = cards
+        .chain(names.map(|name| name.line))
         .chain(within.map(|link| link.line))
         .chain(notes.map(|(_, note)| note.line));
     all.flat_map(|line| [&*lines[line].text, "\n"]).collect()
@@ -98,7 +101,7 @@ fn add_copies(
     cards: &[&Card],
     [dx, dy]: [f32; 2],
 ) {
-    let mut ids = HashMap::new();
+    let (mut ids, copies) = (HashMap::new(), Copies::new(from, draft.drawing));
     for card in cards {
         let line = &lines[card.line];
         let known = draft
@@ -113,6 +116,7 @@ fn add_copies(
             card.id,
             draft.add_node(&card.key, [card.x + dx, card.y + dy], &settings),
         );
+        copies.name(draft, card, ids[&card.id]);
     }
     for link in &from.links {
         if let (Some(&parent), Some(&child)) = (ids.get(&link.parent), ids.get(&link.child)) {

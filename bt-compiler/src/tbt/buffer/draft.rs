@@ -1,6 +1,6 @@
 //! The small changes that edits are made of. Lines keep their numbers until the draft is finished.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::drawing::{Card, Drawing, Id, Item, Link, NOTE};
 use super::text::Line;
@@ -16,6 +16,8 @@ pub struct Draft<'a> {
     removed: HashSet<usize>,
     /// These lines are inserted before all lines, after the last node, and after all lines.
     pub new_lines: [Vec<String>; 3],
+    /// Each of these is inserted above the line that has its number.
+    pub lines_above: HashMap<usize, String>,
     added: Vec<Item>,
     last_id: Id,
 }
@@ -27,12 +29,15 @@ impl<'a> Draft<'a> {
             .iter()
             .flat_map(|link| [link.parent, link.child]);
         let ids = drawing.cards.iter().map(|card| card.id).chain(linked);
+        // A new node must not take over a name whose own node is missing.
+        let ids = ids.chain(drawing.names.iter().map(|name| name.id));
         Self {
             drawing,
             palette,
             lines: lines.to_vec(),
             removed: HashSet::new(),
             new_lines: Default::default(),
+            lines_above: HashMap::new(),
             added: Vec::new(),
             // The engine's ids are `i32`s, and this leaves room for any paste.
             last_id: ids
@@ -45,13 +50,11 @@ impl<'a> Draft<'a> {
     pub fn finish(self) -> (Vec<Line>, Vec<Item>) {
         let first_end = self.lines.first().map(|line| line.end);
         let end = first_end.filter(|end| !end.is_empty()).unwrap_or("\n");
-        let [first, nodes, last] = self.new_lines.map(|texts| {
-            let lines = texts.into_iter().map(|text| Line {
-                text: text.into(),
-                end,
-            });
-            lines.collect::<Vec<_>>()
-        });
+        let new = |text: &String| Line {
+            text: text.as_str().into(),
+            end,
+        };
+        let [first, nodes, last] = (self.new_lines).map(|texts| texts.iter().map(new).collect());
         let after_nodes = self
             .drawing
             .cards
@@ -59,8 +62,11 @@ impl<'a> Draft<'a> {
             .map_or(self.lines.len(), |card| card.line + 1);
         let kept = |range: std::ops::Range<usize>| {
             let kept = range.filter(|line| !self.removed.contains(line));
-            kept.map(|line| self.lines[line].clone())
-                .collect::<Vec<_>>()
+            kept.flat_map(|line| {
+                let above = self.lines_above.get(&line).map(new);
+                above.into_iter().chain([self.lines[line].clone()])
+            })
+            .collect::<Vec<_>>()
         };
         let rest = kept(after_nodes..self.lines.len());
         let mut lines = [first, kept(0..after_nodes), nodes, rest, last].concat();

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::text::Line;
+use crate::names::check_node_name;
 use crate::source::Sources;
 use crate::tbt::lex::{Lexer, Token};
 use crate::tbt::lines::{self, LinkLine};
@@ -33,6 +34,18 @@ pub struct Card {
     pub x: f32,
     pub y: f32,
     pub settings: Vec<String>,
+    pub line: usize,
+    /// This comes from a `# name` line.
+    pub name: Option<String>,
+}
+
+/// A `# name` line, whose node may be missing.
+#[derive(Clone, Debug)]
+pub(super) struct Name {
+    pub id: Id,
+    pub text: String,
+    /// The rest of the line.
+    pub comment: String,
     pub line: usize,
 }
 
@@ -70,6 +83,7 @@ pub struct Drawing {
     /// This is set if a line could not be read, or two nodes have one id. An edit would then be a
     /// guess.
     pub is_broken: bool,
+    pub(super) names: Vec<Name>,
     cards_by_id: HashMap<Id, usize>,
     links_by_child: HashMap<Id, usize>,
     children: HashMap<Id, Vec<Id>>,
@@ -111,6 +125,17 @@ impl Drawing {
                 y: setting::number(lines[line].tokens()[4].verbatim).unwrap_or_default(),
                 settings: settings.iter().map(Token::text).collect(),
                 line,
+                name: None,
+            });
+        }
+        for written in parsed.names {
+            let line = source.line(written.span.start) - 1;
+            let end = written.span.end - source.line_start(line + 1);
+            drawing.add_name(Name {
+                id: written.id.value,
+                text: written.name,
+                comment: lines[line].text[end..].to_owned(),
+                line,
             });
         }
         let link = |written: &LinkLine, is_off| {
@@ -134,6 +159,18 @@ impl Drawing {
         drawing.name = parsed.name;
         drawing.index_links();
         drawing
+    }
+
+    /// As in the reader, a node takes its first valid name.
+    fn add_name(&mut self, name: Name) {
+        if let Some(&index) = self.cards_by_id.get(&name.id)
+            && check_node_name(&name.text).is_ok()
+            && !self.cards[index].is_root()
+        {
+            let card = &mut self.cards[index];
+            card.name.get_or_insert_with(|| name.text.clone());
+        }
+        self.names.push(name);
     }
 
     /// Indexes the links by parent and by child. A node that is linked twice counts as the child of

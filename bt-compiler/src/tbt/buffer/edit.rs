@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::draft::{Draft, note_line};
 use super::drawing::{Card, Id, Item};
-use super::{branches, tidy};
+use super::{branches, naming, tidy};
 use crate::diagnostic::excerpt;
 use crate::limits::MAX_SETTINGS;
 use crate::tbt::lines::OFF_LINK;
@@ -39,6 +39,8 @@ pub enum Edit {
     Paste(String, [f32; 2]),
     /// Changes a node's setting.
     Set(Id, usize, String),
+    /// Names a node. A blank text clears its name.
+    SetName(Id, String),
     /// Changes a node's kind, and keeps the settings that have the same name.
     ChangeKind(Id, String),
     /// Inserts a node of a kind above a node.
@@ -72,6 +74,7 @@ impl Edit {
             Self::Paste(text, at) => branches::paste(draft, text, *at)?,
             Self::Set(_, MAX_SETTINGS.., _) => return Err("No kind has that many settings.".into()),
             Self::Set(id, index, value) => draft.set(draft.card(*id)?, *index, value),
+            Self::SetName(id, text) => naming::set(draft, draft.card(*id)?, text)?,
             Self::ChangeKind(id, key) => draft.change_kind(draft.card(*id)?, key)?,
             Self::Wrap(id, key) => draft.wrap(draft.card(*id)?, key)?,
             Self::Extract(id, path) => draft.extract(draft.card(*id)?, path)?,
@@ -171,6 +174,11 @@ impl Draft<'_> {
                 .iter()
                 .any(|&id| items.contains(&Item::Node(id)))
         });
+        for name in &self.drawing.names {
+            if items.contains(&Item::Node(name.id)) {
+                self.remove(name.line);
+            }
+        }
         for item in items {
             let line = match *item {
                 Item::Node(id) => self.drawing.card(id).map(|card| card.line),

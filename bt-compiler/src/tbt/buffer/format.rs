@@ -13,7 +13,7 @@ use crate::palette::{Field, Palette};
 use crate::tbt::lex::{Token, is_space};
 use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
 use crate::tbt::write::key_token;
-use crate::tbt::{quoted, setting};
+use crate::tbt::{name, quoted, setting};
 
 /// Gives the path by which the engine finds the file that a `subtree` node's spellings mean.
 pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
@@ -70,6 +70,7 @@ pub fn format_file(
     );
     let name = name_line(lines, drawing).zip(drawing.name.as_deref());
     spelled.extend(name.map(|(line, name)| (line, (0, format!("tree {}", quoted(name))))));
+    let node_names: HashMap<_, _> = drawing.names.iter().map(|it| (it.line, it)).collect();
 
     // The name, the nodes and then the links, each with the comments above it.
     let (mut parts, mut comments) = ([const { String::new() }; 3], String::new());
@@ -78,11 +79,16 @@ pub fn format_file(
         if let Some((part, text)) = spelled.get(&index) {
             let comment = line.text[line.end_of_tokens()..].trim_matches(is_space);
             let is_comment = !comment.is_empty() && !line.text.starts_with(OFF_LINK);
+            let comment = &*inert(comment);
             comments.extend([comment, "\n"].into_iter().filter(|_| is_comment));
             parts[*part].extend([&*std::mem::take(&mut comments), text, "\n"]);
+        } else if let Some(it) = node_names.get(&index) {
+            let text = name::write(engine.id(it.id), &it.text);
+            comments.extend([&text, it.comment.trim_end_matches(is_space), "\n"]);
+        } else if whole.is_empty() || whole.starts_with('#') || whole.starts_with("//") {
+            comments.extend([whole, "\n"]);
         } else {
-            let is_prose = !(whole.is_empty() || whole.starts_with('#') || whole.starts_with("//"));
-            comments.extend([if is_prose { "# " } else { "" }, whole, "\n"]);
+            comments.extend([&inert(&format!("# {whole}")), "\n"]);
         }
     }
     engine
@@ -94,6 +100,12 @@ pub fn format_file(
     }
 }
 
+/// Keeps a text that becomes a comment line from naming a node.
+fn inert(comment: &str) -> String {
+    let lead = name::read(comment, 0).map_or("", |_| "# ");
+    [lead, comment].concat()
+}
+
 /// Returns new ids for the nodes whose own are not a positive `i32`.
 fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
     let is_linked = |id| {
@@ -102,7 +114,8 @@ fn new_ids(drawing: &Drawing) -> HashMap<Id, Id> {
             .iter()
             .any(|link| link.parent == id || link.child == id)
     };
-    let free = (1..).filter(|&id| drawing.card(id).is_none() && !is_linked(id));
+    let is_named = |id| drawing.names.iter().any(|name| name.id == id);
+    let free = (1..).filter(|&id| drawing.card(id).is_none() && !is_linked(id) && !is_named(id));
     let ids = drawing.cards.iter().map(|card| card.id);
     ids.filter(|id| !(1..=i32::MAX.into()).contains(id))
         .zip(free)

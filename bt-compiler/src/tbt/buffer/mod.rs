@@ -6,6 +6,7 @@ mod drawing;
 mod edit;
 mod format;
 mod history;
+mod naming;
 mod text;
 mod tidy;
 

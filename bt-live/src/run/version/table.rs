@@ -143,8 +143,9 @@ impl Version {
             // A lane and a role say where compiled code keeps a node's state.
             let (role, key, end) = (Role::Branch, node.kind.key, table.len() as u16);
             let info = __private::node(row as u16, end, parent, 0, role, key, label, file, line);
-            let name = intern(&label::part(node).unwrap_or_default());
-            table[row] = info.__named(name).__spelled(spelling(node));
+            let info = label::with_name(node).map_or(info, |text| info.__named(intern(&text)));
+            let callee = intern(&label::part(node).unwrap_or_default());
+            table[row] = info.__calling(callee).__spelled(spelling(node));
         }
     }
 }

@@ -34,13 +34,17 @@ pub(super) fn node(&Row { node, parent }: &Row) -> Node {
             value: value.to_owned(),
             is_default,
         });
+    let (title, detail) = match node.name() {
+        Some(name) => (format!("\"{name}\""), node.label().to_owned()),
+        None => (head.to_owned(), detail.collect::<Vec<_>>().join(", ")),
+    };
     Node {
         parent,
         order: node.id(),
         family: kind.family.icon().to_owned(),
-        title: head.to_owned(),
-        detail: detail.collect::<Vec<_>>().join(", "),
-        label: node.label().to_owned(),
+        title,
+        detail,
+        label: node.to_string(),
         about: kind.summary.to_owned(),
         settings: settings.collect(),
         source: format!("{}:{}", node.file(), node.line()),

@@ -1,6 +1,7 @@
 //! Trees made from text.
 
 mod loading;
+mod names;
 mod saves;
 
 use std::fmt::Write;

@@ -68,7 +68,7 @@ export class Settings {
     );
 
     const texts = node
-      ? fields.map((it, place) => node.values[place]?.text ?? it.default ?? "")
+      ? [...fields.map((it, place) => node.values[place]?.text ?? it.default ?? ""), node.name]
       : [piece?.title ?? state.sheet?.name ?? ""];
     for (const [place, control] of this.#controls.entries()) {
       const problem = state.sheet?.problems.find(
@@ -116,9 +116,14 @@ export class Settings {
     const controls = fields.map((field, place) =>
       this.#control(field, (text) => ({ Set: [piece.node?.id, place, text] })),
     );
+    const name = this.#control(
+      { name: "node name", type: "text", words: [], default: "" },
+      (text) => ({ SetName: [piece.node?.id, text] }),
+    );
     return [
       element("h3", "", piece.node?.key ?? ""),
       ...controls,
+      ...(piece.kind?.isRoot ? [] : [name]),
       element("p", "muted", ...prose(about)),
     ];
   }
@@ -134,12 +139,13 @@ export class Settings {
       autocomplete: "off",
       spellcheck: false,
     });
-    const list = Object.assign(element("datalist", ""), { id: `offers-${name}` });
+    const id = name.replace(" ", "-");
+    const list = Object.assign(element("datalist", ""), { id: `offers-${id}` });
     input.setAttribute("list", list.id);
     input.placeholder = type === "position" ? "x y z" : "";
     const control =
       words.length > 0 ? element("select", "", ...words.map((it) => new Option(it))) : input;
-    control.id = `setting-${name}`;
+    control.id = `setting-${id}`;
     control.addEventListener("input", () =>
       this.#type(edit(type === "flag" ? `${input.checked}` : control.value)),
     );

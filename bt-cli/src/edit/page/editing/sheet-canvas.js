@@ -58,11 +58,12 @@ export class SheetCanvas {
     /** @type {Piece[]} */
     const nodes = (sheet?.nodes ?? []).map((node, id) => {
       const kind = kindOf.get(node.key);
-      const detail = node.values.map((it) => it.text || '""').join(" ");
+      const words = [node.key, ...node.values.map((it) => it.text || '""')];
+      const [title = "", ...rest] = node.name ? [`"${node.name}"`, ...words] : words;
       const box = {
         x: node.x,
         y: node.y,
-        ...this.board.measure({ title: node.key, detail }, WIDTH),
+        ...this.board.measure({ title, detail: rest.join(" ") }, WIDTH),
       };
       return {
         ...BLANK,

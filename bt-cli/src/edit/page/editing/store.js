@@ -22,6 +22,7 @@ import { demand } from "../server.js";
  * @typedef {object} Node
  * @property {number} id
  * @property {string} key
+ * @property {string | null} name
  * @property {number} x
  * @property {number} y
  * @property {Value[]} values
