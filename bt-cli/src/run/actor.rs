@@ -108,7 +108,8 @@ impl Actor {
                 .active_path()
                 .filter(|node| self.runs_as_leaf(node));
             self.activity = leaves.last();
-            world.set_activity(self.id, self.activity.map_or("", NodeInfo::label));
+            let text = self.activity.map(|it| it.name().unwrap_or(it.label()));
+            world.set_activity(self.id, text.unwrap_or_default());
         }
         self.status = Some(status);
     }
