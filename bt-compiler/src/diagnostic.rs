@@ -61,6 +61,8 @@ lints! {
     StaleManifest = "stale_manifest",
     /// A `call` of a method that no manifest lists.
     UnlistedMethod = "unlisted_method",
+    /// Two nodes with memory that a save could not tell apart after a patch.
+    TwinNodes = "twin_nodes",
 }
 
 /// An error or a warning.

@@ -1,6 +1,6 @@
-//! The hashes by which a save knows its tree, and the text that they are taken of.
+//! The hashes by which saves of versions 1 and 3 know their tree. Only their readers need these.
 //!
-//! Saves store them, so nothing here may ever change. That is why this file spells a node for
+//! Those saves store them, so nothing here may ever change. That is why this file spells a node for
 //! itself, though labels happen to read alike.
 
 use crate::catalog::Kind;
@@ -17,6 +17,8 @@ pub struct Fingerprint {
     /// those words without their numbers. They show a swap that came with other changes.
     /// After a colon come three for the name and three for the body of each subtree that is called.
     pub marks: String,
+    /// These are the nodes that have the marks before the colon.
+    pub marked: Vec<NodeId>,
 }
 
 /// JavaScript, and tools such as `jq`, would round a longer hash.
@@ -52,22 +54,16 @@ pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
     Fingerprint {
         hashes: hashes.map(|hash| hash % (1 << HASH_BITS)),
         marks,
+        marked: (0..tree.nodes().len())
+            .filter(|&id| is_marked(&tree[id]))
+            .collect(),
     }
 }
 
-/// What a node is known by after an edit.
-#[derive(Debug)]
-pub struct Identities {
-    /// A hash of all of them, in order.
-    pub whole: u64,
-    /// For each node, three hashes: of it and its ancestors, of its branch, and of the smallest
-    /// branch above it that forks. The last two tell twins apart. None depends on a number.
-    pub by_id: Vec<[u64; 3]>,
-}
-
-/// Takes the identities of a tree's nodes.
+/// Returns the three hashes by which version 3 knows each node: of it and its ancestors, of its
+/// branch, and of the smallest branch above it that forks. None depends on a number.
 #[must_use]
-pub fn identities(tree: &Tree, sources: &Sources) -> Identities {
+pub fn labels(tree: &Tree, sources: &Sources) -> Vec<[u64; 3]> {
     let own: Vec<_> = (0..tree.nodes().len())
         .map(|id| own_text(tree, id, sources))
         .collect();
@@ -92,8 +88,7 @@ pub fn identities(tree: &Tree, sources: &Sources) -> Identities {
             [path, branches[id], branches[fork.unwrap_or(0)]].map(|hash| hash % (1 << HASH_BITS)),
         );
     }
-    let whole = branches[0] % (1 << HASH_BITS);
-    Identities { whole, by_id }
+    by_id
 }
 
 /// Its kind, its types and its words, what it is to its parent, and its id in a file.
@@ -277,7 +272,7 @@ fn without_numbers(wording: &str) -> String {
 
 /// 64-bit FNV-1a, since the standard library's hasher may differ from one release to the next.
 /// Its results are then mixed, or their sum would miss one digit going up as another goes down.
-fn hash(text: &str) -> u64 {
+pub(crate) fn hash(text: &str) -> u64 {
     let fnv = text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     });

@@ -8,6 +8,7 @@ pub mod catalog;
 pub mod diagnostic;
 pub mod files;
 pub mod fingerprint;
+pub mod identity;
 pub mod label;
 pub mod limits;
 pub mod lint;

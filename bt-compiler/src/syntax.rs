@@ -166,6 +166,8 @@ pub struct Pattern {
     pub rust: Arc<Rust>,
     /// The pattern binds these names.
     pub names: Vec<Arc<Rust>>,
+    /// This is the text of the condition after its `if`, or else empty.
+    pub guard: String,
 }
 
 /// A value given for a setting or a parameter.

@@ -90,6 +90,9 @@ mod nested;
 mod nested_trees;
 mod node_info;
 mod node_path;
+#[cfg(any(feature = "serde", feature = "mods"))]
+#[doc(hidden)]
+mod patch;
 mod quiet;
 #[cfg(feature = "mods")]
 #[doc(hidden)]
@@ -109,6 +112,7 @@ mod ticket;
 mod trace;
 mod trace_event;
 mod tree;
+mod type_names;
 mod unknown_name;
 mod value;
 
@@ -139,6 +143,7 @@ pub mod prelude {
 /// What generated code calls. None of it is public API.
 #[doc(hidden)]
 pub mod __private {
+    pub use core::any::Any;
     pub use core::clone::Clone;
     pub use core::matches;
     pub use core::mem::{replace, swap};
@@ -162,6 +167,8 @@ pub mod __private {
     #[cfg(feature = "trace")]
     pub use crate::node_info::Spelling;
     pub use crate::node_info::node;
+    #[cfg(any(feature = "serde", feature = "mods"))]
+    pub use crate::patch::*;
     #[cfg(feature = "mods")]
     pub use crate::reload::*;
     pub use crate::rules::*;
@@ -169,7 +176,7 @@ pub mod __private {
     pub use crate::save::exports::*;
     pub use crate::status::Question;
     pub use crate::task::{Outcome, Tick, begin, settle};
-    pub use crate::ticket::Latent;
+    pub use crate::ticket::{Latent, Tickets};
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, report, report_aborts, report_start, within_node};
     pub use crate::trace_event::{Listener, TraceEvent};

@@ -22,11 +22,8 @@ fn each_nested<'a>(tree: &'a dyn DynTree, mut visit: impl FnMut(&'a dyn DynTree)
 }
 
 pub(crate) fn losses(tree: &dyn DynTree) -> Losses {
-    let mut total = Losses {
-        run: tree.has_restarted(),
-        ..tree.losses()
-    };
-    each_nested(tree, |nested| total.add(losses(nested)));
+    let mut total = tree.losses();
+    each_nested(tree, |nested| total.__add(losses(nested)));
     total
 }
 

@@ -203,7 +203,7 @@ impl NodeInfo {
         core::iter::successors(parent(self), move |node| parent(node))
     }
 
-    #[cfg(feature = "serde")]
+    #[cfg(any(feature = "serde", feature = "mods"))]
     pub(crate) fn children<'a>(
         &self,
         nodes: &'a [Self],

@@ -1,15 +1,19 @@
 //! Work that the game finishes in its own time.
 
-use crate::Status;
 use crate::machine::{NodeState, StateSort};
 use crate::rules::forever_if;
+use crate::{ObjectId, Status};
 
 /// Stands for one run of one `latent` node of one agent. Hand it to
 /// [`Tree::complete`](crate::Tree::complete) when the work is done.
 ///
-/// No two tickets issued in a process are alike, so one that outlives its run is refused, even
-/// after the tree has been reset or replaced. A run that is saved or cloned keeps its ticket. The
-/// number has no effect on what a tree does.
+/// No two tickets issued in a process are equal, so one that outlives its run is refused, even
+/// after the tree has been reset or replaced. A run that is saved or cloned keeps its ticket.
+///
+/// A save holds only the ticket's number, which is the same whenever the same frames are run. It
+/// comes from a count that the agent keeps, and from [`Body::id`](crate::host::Body::id) if the
+/// context has one. So a loaded ticket equals any with its number, and without `Body`, two agents
+/// that have had as many tickets can have the same one.
 ///
 /// ```
 /// use bt_core::{Ticket, prelude::*};
@@ -28,31 +32,72 @@ use crate::rules::forever_if;
 /// assert!(!caster.complete(casts[0], false), "a ticket counts once");
 /// assert_eq!(caster.tick(&mut casts, 0.1), Status::Success);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
-pub struct Ticket(u64);
+#[derive(Clone, Copy, Debug, Eq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+pub struct Ticket {
+    number: u64,
+    /// This tells apart the tickets of one process that have the same number. A loaded one has 0.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    nonce: u32,
+}
 
-/// The greatest number issued or loaded. A counter in each tree would repeat itself after loading
-/// an older save, and in each run of a nested tree.
-#[cfg(target_has_atomic = "64")]
-static LATEST: core::sync::atomic::AtomicU64 = core::sync::atomic::AtomicU64::new(0);
-
-#[cfg(feature = "serde")]
-impl<'de> serde::Deserialize<'de> for Ticket {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let number = u64::deserialize(deserializer)?;
-        // Only a damaged save holds a greater one. Counting on from there could wrap around, and
-        // refusing it would refuse the good saves made after loading one just below the limit.
-        #[cfg(target_has_atomic = "64")]
-        if number <= u64::MAX / 2 {
-            LATEST.fetch_max(number, core::sync::atomic::Ordering::Relaxed);
-        }
-        Ok(Self(number))
+impl PartialEq for Ticket {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let is_loaded = self.nonce == 0 || other.nonce == 0;
+        self.number == other.number && (is_loaded || self.nonce == other.nonce)
     }
 }
 
-/// This is the state of a running `latent` node.
-#[derive(Clone, Copy, PartialEq)]
+impl core::hash::Hash for Ticket {
+    fn hash<H: core::hash::Hasher>(&self, state: &mut H) {
+        self.number.hash(state);
+    }
+}
+
+/// Counts all the tickets of this process.
+#[cfg(target_has_atomic = "64")]
+fn next_in_process() -> u64 {
+    use core::sync::atomic::{AtomicU64, Ordering};
+
+    static ISSUED: AtomicU64 = AtomicU64::new(0);
+    ISSUED.fetch_add(1, Ordering::Relaxed)
+}
+
+/// The count that a tree which is saved numbers its tickets by.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent)
+)]
+#[doc(hidden)]
+pub struct Tickets(u32);
+
+impl Tickets {
+    /// The result has 48 bits, since JavaScript would round a longer number.
+    #[inline]
+    fn next(&mut self, salt: u64) -> u64 {
+        const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+        self.0 = self.0.wrapping_add(1);
+        let mixed = (salt.wrapping_mul(ODD) ^ u64::from(self.0)).wrapping_mul(ODD);
+        (mixed ^ (mixed >> 32)).wrapping_mul(ODD) >> 16
+    }
+
+    /// Starts the count of a nested tree, which would otherwise be the same in each of its runs.
+    #[inline]
+    #[must_use]
+    pub fn fork(&mut self) -> Self {
+        Self((self.next(0) >> 16) as u32)
+    }
+}
+
+/// This is the state of a running `latent` node. A `Ticket` in it would waste eight bytes.
+#[derive(Clone, Copy)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -60,8 +105,16 @@ impl<'de> serde::Deserialize<'de> for Ticket {
 )]
 #[doc(hidden)]
 pub struct Latent {
-    ticket: Ticket,
+    number: u64,
+    nonce: u32,
     status: Status,
+}
+
+/// Agents that would give the same save are equal.
+impl PartialEq for Latent {
+    fn eq(&self, other: &Self) -> bool {
+        (self.number, self.status) == (other.number, other.status)
+    }
 }
 
 /// The output omits the ticket's number, which would make equal runs read differently.
@@ -79,12 +132,23 @@ impl NodeState for Latent {
 
 #[doc(hidden)]
 impl Latent {
+    /// Begins a run in a tree that is never saved. Its number is above any counted one.
     #[cfg(target_has_atomic = "64")]
     #[must_use]
     pub fn begin() -> Self {
-        let latest = LATEST.fetch_add(1, core::sync::atomic::Ordering::Relaxed);
         Self {
-            ticket: Ticket(latest + 1),
+            number: (1 << 48) + next_in_process(),
+            nonce: 0,
+            status: Status::Running,
+        }
+    }
+
+    #[cfg(target_has_atomic = "64")]
+    #[must_use]
+    pub fn begin_counted(tickets: &mut Tickets, agent: Option<ObjectId>) -> Self {
+        Self {
+            number: tickets.next(agent.map_or(0, |agent| !agent.0)),
+            nonce: (next_in_process() % u64::from(u32::MAX)) as u32 + 1,
             status: Status::Running,
         }
     }
@@ -92,7 +156,10 @@ impl Latent {
     #[inline]
     #[must_use]
     pub fn ticket(self) -> Ticket {
-        self.ticket
+        Ticket {
+            number: self.number,
+            nonce: self.nonce,
+        }
     }
 
     #[inline]
@@ -105,7 +172,7 @@ impl Latent {
     #[inline]
     #[must_use]
     pub fn outstanding(self) -> Option<Ticket> {
-        (self.status == Status::Running).then_some(self.ticket)
+        (self.status == Status::Running).then_some(self.ticket())
     }
 
     #[inline]
@@ -129,14 +196,18 @@ mod saved {
     pub(super) struct Latent(super::Ticket, super::Status);
 
     impl From<super::Latent> for Latent {
-        fn from(super::Latent { ticket, status }: super::Latent) -> Self {
-            Self(ticket, status)
+        fn from(latent: super::Latent) -> Self {
+            Self(latent.ticket(), latent.status)
         }
     }
 
     impl From<Latent> for super::Latent {
-        fn from(Latent(ticket, status): Latent) -> Self {
-            Self { ticket, status }
+        fn from(Latent(super::Ticket { number, nonce }, status): Latent) -> Self {
+            Self {
+                number,
+                nonce,
+                status,
+            }
         }
     }
 }

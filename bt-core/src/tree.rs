@@ -159,8 +159,8 @@ pub trait Tree: Sealed {
         Explanation(self, name_of)
     }
 
-    /// What its save, and those of the trees in it, lost to an edit. Fields are always kept. Ask
-    /// before the first tick.
+    /// What its save, and those of the trees in it, lost to a patch. Fields are always kept. Ask
+    /// before the first tick, since a nested tree takes its part of the answer with it when it ends.
     fn lost_on_load(&self) -> Losses {
         nested_trees::losses(self.__as_dyn())
     }

@@ -52,7 +52,10 @@ fn small_trees_cover_every_kind() {
         if let Some(name) = file.strip_suffix(".tree") {
             let tree = resolved(&source(name), false);
             covered.extend(tree.nodes().iter().map(|node| node.kind.key));
-            assert_plan(name, &Plan::new(&tree, Purpose::Tree).text(Mode::Plain));
+            assert_plan(
+                name,
+                &Plan::new(&tree, Purpose::Tree, false).text(Mode::Plain),
+            );
         }
     }
     for kind in KINDS {
@@ -69,7 +72,7 @@ fn a_traced_tree_leaves_no_abort_out() {
     let tree = resolved(&source("reactive"), false);
     assert_plan(
         "reactive_traced",
-        &Plan::new(&tree, Purpose::Tree).text(Mode::Traced),
+        &Plan::new(&tree, Purpose::Tree, false).text(Mode::Traced),
     );
 }
 
@@ -78,7 +81,7 @@ fn a_games_kind_reads_its_settings_as_it_runs() {
     let tree = resolved(&source("locals"), true);
     assert_plan(
         "locals_as_a_kind",
-        &Plan::new(&tree, Purpose::Kind).text(Mode::Plain),
+        &Plan::new(&tree, Purpose::Kind, false).text(Mode::Plain),
     );
 }
 
@@ -88,7 +91,7 @@ fn a_large_tree_is_cut_into_parts_and_its_lane_into_chunks() {
     let source = format!(
         "struct Tree; fn tick(&mut self, cx: &mut (), dt: f32) {{ sequence {{ {leaves} }} }}"
     );
-    let text = Plan::new(&resolved(&source, false), Purpose::Tree).text(Mode::Plain);
+    let text = Plan::new(&resolved(&source, false), Purpose::Tree, false).text(Mode::Plain);
     let abridge = |section: &str| {
         let mut lines: Vec<_> = section.lines().map(|line| format!("{line:.120}")).collect();
         if lines.len() > 30 {

@@ -9,9 +9,10 @@ use crate::input::Input;
 
 pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) -> TokenStream {
     let allowed = |diagnostic: &&Diagnostic| {
-        diagnostic
-            .lint
-            .is_some_and(|lint| input.blackboard.options.allowed.contains(&lint))
+        diagnostic.lint.is_some_and(|lint| {
+            input.blackboard.options.allowed.contains(&lint)
+                || lint == Lint::TwinNodes && !input.is_saved()
+        })
     };
     let mut shown: Vec<_> = diagnostics
         .iter()

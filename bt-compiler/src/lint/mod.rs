@@ -6,6 +6,7 @@
 mod endings;
 mod keys;
 mod settings;
+mod twins;
 
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
 use crate::model::{NodeId, Operand, Operation, Tree};
@@ -23,6 +24,7 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
         warnings.extend(settings::odd_settings(tree, id));
     }
     warnings.extend(keys::similar_keys(tree));
+    warnings.extend(twins::twins(tree));
     warnings
 }
 

@@ -13,12 +13,16 @@ use heck::ToSnakeCase;
 
 use super::flow::{Flow, Keeps, Role};
 use super::kinds::Recipe;
+use super::shape::Purpose;
 use super::steps::{Member, Status, Type};
+use crate::identity::{holders, may_start, value_type};
 use crate::model::{NodeId, Stored, Tree};
 
 /// rustc's time for one `match` grows with the enum, so a longer lane is an enum of enums.
 const MOST_PLACES: usize = 320;
 const CHUNK: usize = 128;
+/// A tree has room for this many lost tasks, if it has as many types of task.
+const FEW_LOST: usize = 3;
 
 /// The running state of a whole tree.
 #[derive(Debug, Default)]
@@ -40,6 +44,12 @@ pub struct Layout {
     pub has_pacing: bool,
     /// The first node that asks where the agent began, if any does.
     pub first_wanderer: Option<NodeId>,
+    /// Whether it counts the tickets of its `latent` nodes, and of the trees in it.
+    pub has_tickets: bool,
+    /// These nodes end the values that a patch has left without a node, one for each type.
+    pub enders: Vec<NodeId>,
+    /// How many such values there is room for.
+    pub lost: usize,
 }
 
 /// Room for the nodes that keep one of bt-core's types.
@@ -68,6 +78,8 @@ pub struct Share {
     pub storage: Storage,
     /// Whether the game can tell when its lane is aborted while it rests there.
     pub aborts_visibly: bool,
+    /// Whether its lane has a place from which it starts, for a run that a patch has cut short.
+    pub may_start: bool,
     /// This is true if the node's selector lets it in by moving the lane to it, which lasts only
     /// within a tick.
     pub(super) is_guarded: bool,
@@ -117,6 +129,12 @@ impl Share {
         self.is_guarded || !matches!(self.role, Role::Instant | Role::Branch)
     }
 
+    /// Whether a lane at it leads to its very start. A node with a place of its own tells a start
+    /// from a later tick by itself.
+    pub(super) fn is_entered_at_start(&self) -> bool {
+        self.is_guarded || self.may_start && !self.has_place()
+    }
+
     /// The types of its place's fields.
     pub fn fields(&self) -> impl Iterator<Item = &Type> {
         let captured = self.captured.iter().map(|(_, ty)| ty);
@@ -138,12 +156,17 @@ impl Share {
 
 impl Layout {
     /// A tree that is the body of a game's kind may be under a selector that it does not hold.
-    pub(super) fn new(tree: &Tree, recipes: &[Recipe<'_>], is_kind: bool) -> Self {
+    pub(super) fn new(
+        tree: &Tree,
+        recipes: &[Recipe<'_>],
+        purpose: Purpose,
+        is_saved: bool,
+    ) -> Self {
         let type_of = |stored: Stored| match &recipes[stored.call].needs.keeps {
             Keeps::Cell(types) => types[stored.index].clone(),
             _ => unreachable!("what is stored is in a cell"),
         };
-        let share = |Recipe { flow, .. }: &Recipe<'_>| {
+        let share = |(id, Recipe { flow, .. }): (NodeId, &Recipe<'_>)| {
             let ((role, state), captured) = (flow.role(), flow.captured().into_iter());
             Share {
                 lane: 0,
@@ -153,6 +176,7 @@ impl Layout {
                 captured: captured.map(|stored| (stored, type_of(stored))).collect(),
                 storage: Storage::None,
                 aborts_visibly: flow.on_abort().is_some(),
+                may_start: purpose != Purpose::Tree && may_start(tree, id),
                 is_guarded: false,
                 contested: Vec::new(),
                 contested_lanes: 0..0,
@@ -160,12 +184,19 @@ impl Layout {
             }
         };
         let layout = Self {
-            shares: recipes.iter().map(share).collect(),
+            shares: recipes.iter().enumerate().map(share).collect(),
             has_clock: recipes.iter().any(|recipe| recipe.needs.clock),
             has_pacing: recipes
                 .iter()
                 .any(|recipe| recipe.needs.pacing || recipe.flow.may_rest_quietly()),
             first_wanderer: recipes.iter().position(|recipe| recipe.needs.home),
+            has_tickets: is_saved
+                && recipes.iter().any(|recipe| {
+                    matches!(
+                        recipe.flow,
+                        Flow::Latent(..) | Flow::Task(_) | Flow::Slot(_)
+                    )
+                }),
             ..Self::default()
         };
         let mut allocator = Allocator {
@@ -175,18 +206,32 @@ impl Layout {
             claims: vec![Claim::default(); recipes.len()],
         };
         let mut free = Extent(vec![1]);
-        if is_kind {
+        if purpose == Purpose::Kind {
             allocator.allocate_guard(0, u16::MAX.into(), &mut free);
         }
         let lanes = allocator.allocate(0, 0, free).get(LANES);
         allocator.mark_contested(0, Rival::None, Extent::default());
-        allocator.layout.with_lanes(lanes)
+        let mut layout = allocator.layout.with_lanes(lanes);
+        if purpose == Purpose::Loadable {
+            layout.make_room_for_lost(tree);
+        }
+        layout
+    }
+
+    /// Without a heap the room is fixed, and the version that made a save may have run more at once.
+    fn make_room_for_lost(&mut self, tree: &Tree) {
+        let enders = holders(tree).into_iter().filter(|(_, ty)| ty.ends);
+        self.enders = enders.map(|(id, _)| id).collect();
+        let ends = |&id: &NodeId| value_type(&tree[id]).is_some_and(|ty| ty.ends);
+        let lanes: BTreeSet<_> = tree.span(0).filter(ends).map(|id| self[id].lane).collect();
+        let has_tasks = (self.enders.iter()).any(|&id| self[id].state != Some(Type::Core("Move")));
+        self.lost = (lanes.len() + usize::from(has_tasks)).max(self.enders.len().min(FEW_LOST));
     }
 
     fn with_lanes(mut self, count: usize) -> Self {
         self.lanes = vec![Vec::new(); count];
         let shares = self.shares.iter().enumerate();
-        for (id, share) in shares.filter(|(_, share)| share.has_place()) {
+        for (id, share) in shares.filter(|(_, share)| share.has_place() || share.may_start) {
             self.lanes[share.lane].push(id);
         }
         for long in self.lanes.iter().filter(|lane| lane.len() > MOST_PLACES) {
@@ -219,6 +264,8 @@ impl Layout {
             }
             Member::Clock => ("clock".into(), None),
             Member::Pacing => ("pacing".into(), None),
+            Member::Tickets => ("tickets".into(), None),
+            Member::Lost => ("lost".into(), None),
             Member::Home => ("home".into(), None),
             Member::Events => ("events".into(), None),
             Member::Event(event) => ("events".into(), Some(event)),
@@ -322,7 +369,7 @@ impl Allocator<'_> {
         let share = &mut self.layout.shares[id];
         share.lane = lane;
         let itself = match role {
-            Role::Instant | Role::Branch => None,
+            Role::Instant | Role::Branch => share.may_start.then_some(Rival::Silent),
             _ if share.aborts_visibly => Some(Rival::Visible),
             _ => Some(Rival::Silent),
         };

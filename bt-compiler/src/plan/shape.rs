@@ -15,11 +15,8 @@ const FEW_ABORTS: usize = 8;
 pub enum Purpose {
     /// The tree belongs to a struct.
     Tree,
-    /// The tree's struct loads saves. A save may rest at a leaf whose type has changed since.
+    /// The tree's struct loads saves, which may be from before a patch.
     Loadable,
-    /// The tree's struct loads saves with `resume_after_edits`. Such a save may lack a node that
-    /// has been added since.
-    Patchable,
     /// To be the body of a game's kind, or the Rust around some files, which an interpreter runs on
     /// its own clock. It may be loaded too.
     Kind,
@@ -37,15 +34,15 @@ pub struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// Plans a tree.
+    /// Plans a tree. One that `is_saved` numbers its own tickets.
     #[must_use]
-    pub fn new(tree: &'a Tree, purpose: Purpose) -> Self {
+    pub fn new(tree: &'a Tree, purpose: Purpose, is_saved: bool) -> Self {
         let recipes: Vec<_> = (0..tree.nodes().len())
             .map(|id| Recipe::of(tree, id))
             .collect();
         Self {
             tree,
-            layout: Layout::new(tree, &recipes, purpose == Purpose::Kind),
+            layout: Layout::new(tree, &recipes, purpose, is_saved),
             parts: Parts::new(tree, &recipes),
             recipes,
             purpose,

@@ -92,6 +92,8 @@ pub enum Term {
     Cell(NodeId, Vec<Term>),
     /// The variant of a cell that holds nothing.
     EmptyCell(usize),
+    /// The variant for a lost value that this node is to end.
+    Lost(NodeId, Vec<Term>),
     /// `!`, `-`, `*`, `&`, `&mut`, `mut` or `return`, and its operand.
     Prefix(&'static str, Box<Term>),
     /// Operands with `&&`, `||`, `|`, `..` or a guard's `if` between them.
@@ -179,6 +181,8 @@ pub enum Member {
     Element(usize, usize),
     Clock,
     Pacing,
+    Tickets,
+    Lost,
     Home,
     Events,
     Event(usize),
@@ -195,6 +199,8 @@ pub enum Place {
     Failed,
     /// At a node.
     Node(NodeId),
+    /// A patch has left this node to start on the next tick.
+    Start(NodeId),
 }
 
 /// What a function of the plan is for.
@@ -213,6 +219,8 @@ pub enum Routine {
     Abort(usize),
     /// Ends what the `chunk` of a lane holds.
     AbortChunk(usize, usize),
+    /// Ends the tasks that a patch has left without a node.
+    EndLost,
     /// Answers Success, and lets the next tick in, if an observing kind's condition has turned true.
     Recheck,
     /// Offers a `message` to whatever runs, and tells whether it was taken.

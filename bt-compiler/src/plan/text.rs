@@ -140,6 +140,8 @@ impl Plan<'_> {
             Term::Place(_, Place::Node(id), terms) | Term::Cell(id, terms) => {
                 format!("{}({})", self.node(*id), all(terms))
             }
+            Term::Place(_, Place::Start(id), _) => format!("start {}", self.node(*id)),
+            Term::Lost(id, terms) => format!("lost {}({})", self.node(*id), all(terms)),
             Term::Place(_, place, _) => format!("{place:?}"),
             Term::Chunk(_, chunk, value) => format!("chunk{chunk}({})", self.term(value)),
             Term::EmptyCell(_) => "Empty".into(),

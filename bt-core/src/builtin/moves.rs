@@ -8,7 +8,7 @@ use crate::host::{
     Random, Turn, Waypoints,
 };
 use crate::key::{FoundBy, Key, ReadPlace, ReadPosition};
-use crate::machine::{NodeState, StateSort};
+use crate::machine::{NodeState, Packed, StateSort};
 use crate::{Status, space};
 
 const WANDER_STOP_DISTANCE: f32 = 0.3;
@@ -62,14 +62,18 @@ impl Move {
 
 /// The waypoint that one `nav.patrol` walks to next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Patrol(u32);
 
 impl NodeState for Patrol {
+    fn pack(&self) -> Packed {
+        [self.0.into(), 0]
+    }
+
+    fn unpack(&mut self, [waypoint, _]: Packed) {
+        self.0 = waypoint.try_into().unwrap_or(0);
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Waypoint
     }
@@ -84,11 +88,7 @@ impl Patrol {
 
 /// Where the agent was on the tree's first tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Home(pub(crate) Option<[f32; 3]>);
 
 impl Home {

@@ -5,20 +5,24 @@ use crate::host::{
     Body, Facing, Find, Hearing, NoiseSearch, ObjectSearch, Pattern, Preference, Ray, Sight,
 };
 use crate::key::{FoundBy, ReadPlace, WriteObject, WritePosition};
-use crate::machine::{NodeState, StateSort};
+use crate::machine::{NodeState, Packed, StateSort};
 use crate::rules::Pacing;
 use crate::{ObjectId, Value, space};
 
 /// The least serial of a noise that one `hear` node has yet to hear.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Ear(u64);
 
 impl NodeState for Ear {
+    fn pack(&self) -> Packed {
+        [self.0, 0]
+    }
+
+    fn unpack(&mut self, [serial, _]: Packed) {
+        self.0 = serial;
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Heard
     }

@@ -6,6 +6,7 @@ use core::fmt::Debug;
 use super::node_state::Reading;
 use crate::builtin::Mailbox;
 use crate::rules::{ClockStep, Moment, Pacing};
+use crate::ticket::Tickets;
 use crate::{KeyError, Losses, NodeInfo, Ticket, Value};
 
 /// Since no game can name it, it seals `Tree`. A wrapper forwards these methods.
@@ -67,10 +68,9 @@ pub trait DynTree {
 
     fn table(&self) -> &'static [NodeInfo];
     fn runs(&self, node: usize) -> bool;
-    fn has_restarted(&self) -> bool;
-    fn losses(&self) -> Losses {
-        Losses::default()
-    }
+    fn losses(&self) -> Losses;
+
+    fn tickets(&mut self) -> Option<&mut Tickets>;
     fn reading(&self, node: usize) -> Option<Reading>;
     /// Shows the struct's fields that are not keys.
     fn fields(&self, visit: ShowBinding<'_>);

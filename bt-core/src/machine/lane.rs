@@ -5,8 +5,8 @@ use crate::Status;
 /// A lane's place when nothing in it is running. Any other place is one of the three below or the
 /// id of the node that it rests at.
 pub const IDLE: u16 = u16::MAX;
-/// Idle, because the save that it came from was of another tree.
-pub const RESTARTED: u16 = u16::MAX - 1;
+/// The lane is that of a child which a patch has left to start. Its tree is not quiet.
+pub const STARTING: u16 = u16::MAX - 1;
 /// A finished child of a running `parallel`.
 pub const SUCCEEDED: u16 = u16::MAX - 2;
 pub const FAILED: u16 = u16::MAX - 3;

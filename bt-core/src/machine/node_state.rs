@@ -5,8 +5,11 @@ use core::fmt;
 use crate::Status;
 use crate::rules::Moment;
 
-/// What a built-in node keeps. With `Copy`, `Default`, `PartialEq` and serde's two traits, that is
-/// all it takes to be stored, compared, saved and explained.
+/// The same state has the same numbers in compiled and interpreted trees.
+pub type Packed = [u64; 2];
+
+/// This is what a built-in node keeps. With `Copy`, `Default` and `PartialEq`, that is all it takes to
+/// be stored, compared, saved and explained.
 pub trait NodeState {
     fn sort(&self) -> StateSort;
 
@@ -14,12 +17,14 @@ pub trait NodeState {
         None
     }
 
-    /// A long timer's drift, which gets an entry of its own in a save.
-    fn remainder(&self) -> Option<f32> {
-        None
+    /// The state as numbers, for saves and reloads. A blank memory is all zeros.
+    fn pack(&self) -> Packed {
+        [0; 2]
     }
 
-    /// Returns `false` if it is no timer.
+    fn unpack(&mut self, _: Packed) {}
+
+    /// Takes the second entry of a timer in an old save. It returns `false` for any other state.
     fn add_remainder(&mut self, _seconds: f32) -> bool {
         false
     }

@@ -6,8 +6,10 @@ use core::fmt::Debug;
 
 use super::dyn_tree::{DynTree, KnowsParts, Message, PartSearch, Sealed, ShowTree};
 
+use crate::host::Body;
 use crate::key::{Key, MaybeObjects};
-use crate::{KeyError, Quiet, Value};
+use crate::ticket::Tickets;
+use crate::{KeyError, ObjectId, Quiet, Value};
 
 pub struct Probe<T>(pub T);
 
@@ -23,6 +25,21 @@ impl<T: Sealed> Probe<&mut T> {
     #[must_use]
     pub fn send(self, message: Message<'_>) -> bool {
         message.send_to(self.0)
+    }
+
+    #[inline]
+    pub fn seed_tickets(self, outer: &mut Tickets) {
+        if let Some(own) = self.0.__as_dyn_mut().tickets() {
+            *own = outer.fork();
+        }
+    }
+}
+
+impl<C: Body + ?Sized> Probe<&C> {
+    #[inline]
+    #[must_use]
+    pub fn agent_id(self) -> Option<ObjectId> {
+        Some(self.0.id())
     }
 }
 
@@ -135,6 +152,18 @@ pub trait Otherwise: Sized {
     #[inline(always)]
     fn send_to_each(self, _: Message<'_>) -> bool {
         false
+    }
+
+    #[inline(always)]
+    fn seed_tickets(self, _: &mut Tickets) {}
+
+    #[inline(always)]
+    fn agent_id(self) -> Option<ObjectId> {
+        None
+    }
+
+    fn has_layout(self, _: Option<u32>) -> bool {
+        true
     }
 
     fn show_tree(self, _: ShowTree<'_, '_>) {}

@@ -7,6 +7,7 @@ use super::node_state::{NodeState, Reading};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
 use crate::rules::{ClockStep, During, Group, Moment, Pacing};
+use crate::ticket::Tickets;
 use crate::{KeyError, Losses, NodeInfo, Value};
 
 /// The user's struct.
@@ -114,8 +115,8 @@ impl<T: Compiled> DynTree for T {
             .is_some_and(|node| runs(self.state(), node))
     }
 
-    fn has_restarted(&self) -> bool {
-        self.state().place(0) == super::lane::RESTARTED
+    fn tickets(&mut self) -> Option<&mut Tickets> {
+        self.state_mut().common_mut().tickets
     }
 
     fn losses(&self) -> Losses {
@@ -163,8 +164,15 @@ impl<T: Compiled> DynTree for T {
 pub trait State {
     const NODES: &'static [NodeInfo];
     const EVENTS: &'static [&'static str] = &[];
+    /// These are the names of the deadlines that cooldowns share.
+    const GROUPS: &'static [&'static str] = &[];
 
     fn place(&self, lane: u16) -> u16;
+
+    /// Whether the node at a lane's place has yet to start.
+    fn is_starting(&self, _lane: u16) -> bool {
+        false
+    }
 
     /// The state of the built-in leaf that a lane rests at.
     fn in_lane(&self, _lane: u16) -> Option<&dyn NodeState> {
@@ -209,10 +217,6 @@ pub trait State {
         CommonMut::default()
     }
 
-    fn groups(&mut self) -> Groups<'_> {
-        (&[], &mut [])
-    }
-
     fn losses(&self) -> Losses {
         Losses::default()
     }
@@ -220,16 +224,15 @@ pub trait State {
     fn set_losses(&mut self, _: Losses) {}
 }
 
-/// The names of the deadlines that cooldowns share, and those deadlines.
-pub type Groups<'a> = (&'static [&'static str], &'a mut [Group]);
-
 /// The state that belongs to no one node. A tree has only what it uses of it.
 #[derive(Default)]
 pub struct Common<'a> {
     pub clock: Option<&'a Moment>,
     pub home: Option<&'a Home>,
 
+    pub tickets: Option<&'a Tickets>,
     pub events: &'a [Mailbox],
+    pub groups: &'a [Group],
 }
 
 #[derive(Default)]
@@ -237,7 +240,9 @@ pub struct CommonMut<'a> {
     pub clock: Option<&'a mut Moment>,
     pub home: Option<&'a mut Home>,
 
+    pub tickets: Option<&'a mut Tickets>,
     pub events: &'a mut [Mailbox],
+    pub groups: &'a mut [Group],
 }
 
 impl Common<'_> {
@@ -263,7 +268,8 @@ impl CommonMut<'_> {
 
 /// Whether a node is running.
 pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
-    (node.id..node.end).contains(&state.place(node.lane))
+    let place = state.place(node.lane);
+    (node.id..node.end).contains(&place) && !(place == node.id && state.is_starting(node.lane))
 }
 
 #[cfg(feature = "serde")]

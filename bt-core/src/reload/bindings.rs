@@ -3,6 +3,7 @@
 use super::hosts::{EveryHost, HostAdapter, Hosts};
 use super::kinds::{BodyAction, BodyCall, BodyState, DynState, GameKind, Setting};
 use crate::machine::{Compiled, DynTree, Message, ShowTree, State};
+use crate::patch::{Identity, MovableRun};
 use crate::rules::Forecast;
 use crate::{KeyError, Status, Value};
 
@@ -90,6 +91,11 @@ pub trait Reloadable: Compiled {
 
     fn write_field(&mut self, _field: &str, _value: Value) -> Result<(), KeyError> {
         Err(KeyError::Unknown)
+    }
+
+    /// The compiled run, unless no interpreter can take over from it.
+    fn movable(&mut self) -> Option<(&mut dyn MovableRun, Identity<'static>)> {
+        None
     }
 
     /// Blanks the state, in which nothing runs, and moves the first lane to [`RETIRED`].

@@ -1,7 +1,8 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
 use crate::key::{FromKey, from_key};
-use crate::machine::{self, CommonMut, DynTree, Groups, PartSearch, Reading, ShowBinding, State};
+use crate::machine::{self, CommonMut, DynTree, PartSearch, Reading, ShowBinding, State};
+use crate::patch::{Identity, MovableRun};
 use crate::rules::{Moment, Pacing};
 use crate::trace_event::Listener;
 use crate::{NodeInfo, Value};
@@ -56,6 +57,10 @@ pub struct Build {
     pub fixed: &'static [(usize, Setting)],
     /// The first is the call of the kind, or the top node of a shell.
     pub nodes: &'static [NodeInfo],
+    /// This has no keys, since those depend on the tree around it.
+    pub identity: Identity<'static>,
+    /// These are the nodes' `bt_compiler::identity::Reading`s, from which the keys are made.
+    pub readings: &'static [[u64; 8]],
     /// The nodes that have interpreted ones beneath them.
     pub holes: &'static [usize],
     /// This is true if the body can run for more than a tick.
@@ -161,11 +166,12 @@ pub enum BodyAction {
 pub trait BodyState {
     fn state(&self) -> &dyn DynState;
     fn state_mut(&mut self) -> &mut dyn DynState;
+    fn run(&self) -> &dyn MovableRun;
+    fn run_mut(&mut self) -> &mut dyn MovableRun;
 }
 
 /// This type is the body of a tree without game-defined kinds.
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize))]
 pub enum NoBody {}
 
 impl BodyState for NoBody {
@@ -176,27 +182,32 @@ impl BodyState for NoBody {
     fn state_mut(&mut self) -> &mut dyn DynState {
         match *self {}
     }
+
+    fn run(&self) -> &dyn MovableRun {
+        match *self {}
+    }
+
+    fn run_mut(&mut self) -> &mut dyn MovableRun {
+        match *self {}
+    }
 }
 
 /// [`State`] as a trait object.
 pub trait DynState {
     fn runs(&self, node: usize) -> bool;
-    fn has_restarted(&self) -> bool;
+
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     fn nested(&self, node: usize) -> Option<&dyn DynTree>;
     fn task_types_know(&self, search: PartSearch<'_>) -> bool;
     /// What its nodes have in common, and the names of the events in that.
     fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
-    fn groups(&mut self) -> Groups<'_>;
+    /// The names of the deadlines in [`CommonMut::groups`].
+    fn group_names(&self) -> &'static [&'static str];
     fn pacing(&mut self) -> Option<&mut Pacing>;
 }
 
 impl<S: State> DynState for S {
-    fn has_restarted(&self) -> bool {
-        self.place(0) == machine::RESTARTED
-    }
-
     fn runs(&self, node: usize) -> bool {
         machine::runs(self, &S::NODES[node])
     }
@@ -221,8 +232,8 @@ impl<S: State> DynState for S {
         (self.common_mut(), S::EVENTS)
     }
 
-    fn groups(&mut self) -> Groups<'_> {
-        State::groups(self)
+    fn group_names(&self) -> &'static [&'static str] {
+        S::GROUPS
     }
 
     fn pacing(&mut self) -> Option<&mut Pacing> {

@@ -1,13 +1,32 @@
-//! Saves the state of a use of a game's kind, as the number of its build and then that state.
+//! Saves and loads the values in a use of a game's kind, whichever build it is of.
 
 use core::fmt;
 use core::marker::PhantomData;
 
 use serde::de::{DeserializeSeed, Error, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serializer};
+
+use crate::save::exports::Expected;
+
+pub trait SavesBuilds {
+    fn save_value<S: Serializer>(&self, node: usize, to: S) -> Result<S::Ok, S::Error>;
+}
+
+impl SavesBuilds for super::NoBody {
+    fn save_value<S: Serializer>(&self, _: usize, _: S) -> Result<S::Ok, S::Error> {
+        match *self {}
+    }
+}
 
 pub trait LoadsBuilds: Sized {
-    /// `None` if this game has no such build.
+    fn load_value<'de, D: Deserializer<'de>>(
+        &mut self,
+        node: usize,
+        expected: Expected,
+        from: D,
+    ) -> Result<(), D::Error>;
+
+    /// Loads a whole body from a mod's save of version 1. It gives `None` if the game has no such build, or it has changed.
     fn load_build<'de, D: Deserializer<'de>>(
         build: usize,
         from: D,
@@ -15,6 +34,15 @@ pub trait LoadsBuilds: Sized {
 }
 
 impl LoadsBuilds for super::NoBody {
+    fn load_value<'de, D: Deserializer<'de>>(
+        &mut self,
+        _: usize,
+        _: Expected,
+        _: D,
+    ) -> Result<(), D::Error> {
+        match *self {}
+    }
+
     fn load_build<'de, D: Deserializer<'de>>(_: usize, from: D) -> Result<Option<Self>, D::Error> {
         skip_build(from)
     }
@@ -24,6 +52,7 @@ pub fn skip_build<'de, B, D: Deserializer<'de>>(from: D) -> Result<Option<B>, D:
     serde::de::IgnoredAny::deserialize(from).map(|_| None)
 }
 
+/// A mod's save of version 1 has the number of a build, and then its state.
 pub struct LoadedBody<B>(pub Option<B>);
 
 impl<'de, B: LoadsBuilds> Deserialize<'de> for LoadedBody<B> {

@@ -2,14 +2,10 @@
 
 use super::clock::Moment;
 use crate::Status;
-use crate::machine::{NodeState, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Count(u32);
 
 impl Count {
@@ -24,6 +20,14 @@ impl Count {
 impl NodeState for Count {
     fn sort(&self) -> StateSort {
         StateSort::Run
+    }
+
+    fn pack(&self) -> Packed {
+        [self.0.into(), 0]
+    }
+
+    fn unpack(&mut self, [runs, _]: Packed) {
+        self.0 = runs.try_into().unwrap_or(u32::MAX);
     }
 
     fn reading(&self, _: Moment) -> Option<Reading> {

@@ -2,7 +2,7 @@
 
 use super::clock::Moment;
 use super::forecast::{Forecast, forever_if};
-use crate::machine::{NodeState, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort};
 use crate::{IntoStatus, Status};
 
 /// A `cooldown` keeps the moment when it is ready again.
@@ -41,6 +41,14 @@ impl Cooldown {
 pub type Group = Cooldown;
 
 impl NodeState for Cooldown {
+    fn pack(&self) -> Packed {
+        [self.0.0.to_bits(), 0]
+    }
+
+    fn unpack(&mut self, [deadline, _]: Packed) {
+        self.0 = Moment(f64::from_bits(deadline));
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Deadline
     }
@@ -54,8 +62,8 @@ impl NodeState for Cooldown {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(from = "(bool, Cooldown)", into = "(bool, Cooldown)")
+    derive(serde::Deserialize),
+    serde(from = "(bool, Cooldown)")
 )]
 pub struct Throttle {
     succeeded: bool,
@@ -69,13 +77,6 @@ impl From<(bool, Cooldown)> for Throttle {
             succeeded,
             cooldown,
         }
-    }
-}
-
-#[cfg(feature = "serde")]
-impl From<Throttle> for (bool, Cooldown) {
-    fn from(throttle: Throttle) -> Self {
-        (throttle.succeeded, throttle.cooldown)
     }
 }
 
@@ -107,6 +108,15 @@ impl Throttle {
 }
 
 impl NodeState for Throttle {
+    fn pack(&self) -> Packed {
+        [self.cooldown.pack()[0], self.succeeded.into()]
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        self.cooldown.unpack(packed);
+        self.succeeded = packed[1] != 0;
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Deadline
     }
@@ -120,11 +130,7 @@ impl NodeState for Throttle {
 
 /// A `once` remembers its child's result, which is `Running` until there is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Once(Status);
 
 impl Default for Once {
@@ -159,6 +165,18 @@ impl Once {
 }
 
 impl NodeState for Once {
+    fn pack(&self) -> Packed {
+        [self.is_closed().into(), self.has_succeeded().into()]
+    }
+
+    fn unpack(&mut self, [is_closed, has_succeeded]: Packed) {
+        self.0 = if is_closed == 0 {
+            Status::Running
+        } else {
+            (has_succeeded != 0).into_status()
+        };
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Result
     }

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort};
 
 /// Puts a random composite's children in the order to try them.
 #[inline]
@@ -59,6 +59,27 @@ pub struct Order<const N: usize> {
     reason = "a tree has at most 10,000 nodes"
 )]
 impl<const N: usize> Order<N> {
+    pub const EMPTY: Self = Self {
+        reversed: [0; N],
+        len: 0,
+    };
+
+    /// Shows the children still to try, in order.
+    pub fn each(&self, visit: &mut dyn FnMut(u16)) {
+        self.reversed[..usize::from(self.len)]
+            .iter()
+            .rev()
+            .for_each(|&child| visit(child));
+    }
+
+    /// Gives a child the last turn.
+    pub fn push(&mut self, child: u16) {
+        if let Some(used) = self.reversed.get_mut(..=usize::from(self.len)) {
+            used.rotate_right(1);
+            (used[0], self.len) = (child, self.len + 1);
+        }
+    }
+
     pub fn shuffled<C: Random + ?Sized>(cx: &mut C) -> Self {
         let mut order: [u16; N] = core::array::from_fn(|child| child as u16);
         shuffle(&mut order, cx);
@@ -133,8 +154,8 @@ impl<const N: usize> Ranking<N> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(from = "saved::Rota", into = "saved::Rota")
+    derive(serde::Deserialize),
+    serde(from = "saved::Rota")
 )]
 pub struct Rota {
     next: u16,
@@ -178,6 +199,14 @@ impl Rota {
 }
 
 impl NodeState for Rota {
+    fn pack(&self) -> Packed {
+        [self.next.into(), self.turns_left.into()]
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        [self.next, self.turns_left] = packed.map(|count| count.try_into().unwrap_or(0));
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Turn
     }
@@ -191,17 +220,11 @@ impl NodeState for Rota {
     }
 }
 
-/// Saves hold a `Rota` as a tuple struct, whose name RON may write.
+/// Old saves hold a `Rota` as a tuple struct, whose name RON may write.
 #[cfg(feature = "serde")]
 mod saved {
-    #[derive(serde::Serialize, serde::Deserialize)]
+    #[derive(serde::Deserialize)]
     pub(super) struct Rota(u16, u16);
-
-    impl From<super::Rota> for Rota {
-        fn from(super::Rota { next, turns_left }: super::Rota) -> Self {
-            Self(next, turns_left)
-        }
-    }
 
     impl From<Rota> for super::Rota {
         fn from(Rota(next, turns_left): Rota) -> Self {

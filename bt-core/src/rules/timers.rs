@@ -7,7 +7,7 @@
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort};
 
 /// Up to this many seconds, a count drifts by less than half a frame at 600 frames a second.
 /// The planner knows it too.
@@ -100,8 +100,16 @@ impl<const LONG: usize> Seconds<LONG> {
         }
     }
 
-    fn remainder(&self) -> Option<f32> {
-        (self.drift() != 0.0).then_some(self.drift())
+    fn pack(&self) -> Packed {
+        [self.counted, self.drift()].map(|seconds| seconds.to_bits().into())
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        let [counted, drift] = packed.map(|bits| f32::from_bits(bits as u32));
+        *self = Self::new(counted);
+        if drift != 0.0 {
+            self.add_remainder(drift);
+        }
     }
 
     fn add_remainder(&mut self, seconds: f32) {
@@ -115,13 +123,6 @@ impl<const LONG: usize> Seconds<LONG> {
 }
 
 #[cfg(feature = "serde")]
-impl<const LONG: usize> serde::Serialize for Seconds<LONG> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        crate::save::Bits(self.counted).serialize(serializer)
-    }
-}
-
-#[cfg(feature = "serde")]
 impl<'de, const LONG: usize> serde::Deserialize<'de> for Seconds<LONG> {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         crate::save::Bits::deserialize(deserializer).map(|bits| Self::new(bits.0))
@@ -130,11 +131,7 @@ impl<'de, const LONG: usize> serde::Deserialize<'de> for Seconds<LONG> {
 
 /// The time that a `wait` has left.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Wait<const LONG: usize = 0>(Seconds<LONG>);
 
 pub type LongWait = Wait<1>;
@@ -185,8 +182,12 @@ impl<const LONG: usize> NodeState for Wait<LONG> {
         Some(Reading::Left(self.0.exact()))
     }
 
-    fn remainder(&self) -> Option<f32> {
-        self.0.remainder()
+    fn pack(&self) -> Packed {
+        self.0.pack()
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        self.0.unpack(packed);
     }
 
     fn add_remainder(&mut self, seconds: f32) -> bool {
@@ -197,11 +198,7 @@ impl<const LONG: usize> NodeState for Wait<LONG> {
 
 /// The time that a `timeout` has used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Timeout<const LONG: usize = 0>(Seconds<LONG>);
 
 pub type LongTimeout = Timeout<1>;
@@ -234,8 +231,12 @@ impl<const LONG: usize> NodeState for Timeout<LONG> {
         Some(Reading::Used(self.0.exact()))
     }
 
-    fn remainder(&self) -> Option<f32> {
-        self.0.remainder()
+    fn pack(&self) -> Packed {
+        self.0.pack()
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        self.0.unpack(packed);
     }
 
     fn add_remainder(&mut self, seconds: f32) -> bool {
@@ -251,11 +252,7 @@ impl<const LONG: usize> NodeState for Timeout<LONG> {
 
 /// The time until a `service` is due.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
-)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Service<const LONG: usize = 0>(Wait<LONG>);
 
 pub type LongService = Service<1>;
@@ -312,8 +309,12 @@ impl<const LONG: usize> NodeState for Service<LONG> {
         Some(Reading::DueIn(self.0.0.exact()))
     }
 
-    fn remainder(&self) -> Option<f32> {
-        self.0.0.remainder()
+    fn pack(&self) -> Packed {
+        self.0.pack()
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        self.0.unpack(packed);
     }
 
     fn add_remainder(&mut self, seconds: f32) -> bool {

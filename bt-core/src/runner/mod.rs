@@ -246,11 +246,18 @@ impl<T: Tree> Runner<T> {
     }
 
     /// Like [`reset`](Self::reset), with a tree that you have built.
-    pub fn reset_to<C: ?Sized>(&mut self, cx: &mut C, tree: T)
+    pub fn reset_to<C: ?Sized>(&mut self, cx: &mut C, mut tree: T)
     where
         T: Task<C>,
     {
         self.disable(cx);
+        // A ticket from before the reset must not get its number back.
+        if let (Some(old), Some(new)) = (
+            self.tree.__as_dyn_mut().tickets(),
+            tree.__as_dyn_mut().tickets(),
+        ) {
+            *new = *old;
+        }
         (self.tree, self.status, self.enabled) = (tree, None, true);
     }
 

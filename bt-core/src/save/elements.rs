@@ -75,3 +75,57 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Items<I> {
         list.end()
     }
 }
+
+/// Writes a list of whatever a function shows. The function is called twice, to count first.
+pub fn serialize_shown<T: Serialize, S: Serializer>(
+    serializer: S,
+    show: impl Fn(&mut dyn FnMut(T)),
+) -> Result<S::Ok, S::Error> {
+    let mut count = 0;
+    show(&mut |_| count += 1);
+    let mut list = serializer.serialize_seq(Some(count))?;
+    let mut result = Ok(());
+    show(&mut |item| {
+        if result.is_ok() {
+            result = list.serialize_element(&item);
+        }
+    });
+    result.and_then(|()| list.end())
+}
+
+/// Hands each element of a list on.
+pub struct Each<'a, T>(pub &'a mut dyn FnMut(T));
+
+impl<'de, T: Deserialize<'de>> Elements<'de> for Each<'_, T> {
+    type Value = ();
+
+    fn read<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
+        while let Some(element) = elements.next_element()? {
+            self.0(element);
+        }
+        Ok(())
+    }
+}
+
+/// Lends a text to a function, since keeping it would take a heap.
+pub struct WithText<F>(pub F);
+
+impl<'de, F: FnOnce(&str) -> T, T> DeserializeSeed<'de> for WithText<F> {
+    type Value = T;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<T, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<F: FnOnce(&str) -> T, T> Visitor<'_> for WithText<F> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a name")
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<T, E> {
+        Ok(self.0(text))
+    }
+}

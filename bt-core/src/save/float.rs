@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use serde::de::{Error, MapAccess, Unexpected, Visitor};
+use serde::de::{DeserializeSeed, Error, MapAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 struct Float(f32);
@@ -20,50 +20,57 @@ impl Serialize for Float {
 impl<'de> Deserialize<'de> for Float {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            deserializer.deserialize_any(NumberOrText).map(Self)
+            #[expect(clippy::cast_possible_truncation, reason = "it was saved as an `f32`")]
+            deserializer
+                .deserialize_any(NumberOrText)
+                .map(|number| Self(number as f32))
         } else {
             f32::deserialize(deserializer).map(Self)
         }
     }
 }
 
-struct NumberOrText;
+pub(super) struct NumberOrText;
 
-#[expect(
-    clippy::cast_possible_truncation,
-    clippy::cast_precision_loss,
-    reason = "it was saved as an `f32`"
-)]
+#[expect(clippy::cast_precision_loss, reason = "it was saved as a float")]
 impl<'de> Visitor<'de> for NumberOrText {
-    type Value = f32;
+    type Value = f64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a number")
     }
 
-    fn visit_f64<E>(self, number: f64) -> Result<f32, E> {
-        Ok(number as f32)
+    fn visit_f64<E>(self, number: f64) -> Result<f64, E> {
+        Ok(number)
     }
 
-    fn visit_i64<E>(self, number: i64) -> Result<f32, E> {
-        Ok(number as f32)
+    fn visit_i64<E>(self, number: i64) -> Result<f64, E> {
+        Ok(number as f64)
     }
 
-    fn visit_u64<E>(self, number: u64) -> Result<f32, E> {
-        Ok(number as f32)
+    fn visit_u64<E>(self, number: u64) -> Result<f64, E> {
+        Ok(number as f64)
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<f32, E> {
+    fn visit_str<E: Error>(self, text: &str) -> Result<f64, E> {
         text.parse()
             .map_err(|_| E::invalid_value(Unexpected::Str(text), &self))
     }
 
     /// With its `arbitrary_precision` feature, `serde_json` hands over a number as text in a map.
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<f32, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<f64, A::Error> {
         match map.next_key() {
-            Ok(Some(JsonKey::Number)) => map.next_value().map(|Float(number)| number),
+            Ok(Some(JsonKey::Number)) => map.next_value_seed(self),
             _ => Err(Error::invalid_type(Unexpected::Map, &self)),
         }
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for NumberOrText {
+    type Value = f64;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<f64, D::Error> {
+        deserializer.deserialize_any(self)
     }
 }
 

@@ -1,42 +1,38 @@
 //! The running state as it is saved. `docs/saving.md` describes the format.
 
-mod edited;
+mod compiled;
 mod elements;
-mod fingerprint;
+mod exact;
 pub(crate) mod float;
-mod identity;
-mod null;
-mod parts;
+mod layout;
 mod read;
-mod validate;
+mod released;
 mod write;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use self::fingerprint::Fingerprint;
-use self::identity::Identities;
-use crate::NodeInfo;
-use crate::machine::{self, NodeState, State, Storage};
-use crate::rules::{Moment, Order};
+pub(crate) use self::layout::hash;
+use crate::rules::Moment;
 
 pub(crate) mod exports {
-    pub use super::fingerprint::Fingerprint;
-    pub use super::identity::Identities;
-    pub use super::null::load_state;
-    pub use super::parts::load;
-    pub use super::read::load_order;
-    pub use super::write::save;
-    pub use super::{Bits, Loadable, Savable, lacks_state};
+    pub use super::Bits;
+    pub use super::compiled::*;
+    pub use super::exact::{load_exactly, save_exactly};
+    pub use super::layout::check_layout;
+    pub use super::read::{Expected, LoadableRun, LostValue, RunLoader};
+    pub use super::released::{Fingerprint, Label, load_order};
+    pub use super::write::{SavableRun, save_run};
 }
 
-/// The format's version.
+/// This is the version of a tree's running state.
+const VERSION: u32 = 4;
+
+/// This is the version of a format that has had only one.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Version;
 
 impl Version {
     const NUMBER: u32 = 1;
-    /// That of a tree's state whose entries have labels.
-    const LABELED: u32 = 3;
 
     fn unknown<E: serde::de::Error>(number: u32) -> E {
         E::custom(format_args!(
@@ -75,63 +71,6 @@ pub(crate) fn version_among<'de, D: Deserializer<'de>>(
     })
 }
 
-/// State whose types only generated code knows: that in lanes, cells and arrays.
-pub trait Savable: State {
-    const FINGERPRINT: Fingerprint;
-    const IDENTITIES: Option<&'static Identities> = None;
-
-    fn save_node<S: Serializer>(&self, node: u16, serializer: S) -> Result<S::Ok, S::Error>;
-
-    fn save_element<S: Serializer>(
-        &self,
-        array: u8,
-        index: usize,
-        serializer: S,
-    ) -> Result<S::Ok, S::Error>;
-}
-
-pub trait Loadable: State + Default {
-    const FINGERPRINT: Fingerprint;
-    const IDENTITIES: Option<&'static Identities> = None;
-
-    fn in_lane_mut(&mut self, lane: u16) -> Option<&mut dyn NodeState>;
-    fn in_array_mut(&mut self, array: u8, index: usize) -> Option<&mut dyn NodeState>;
-
-    /// Moves a lane to a place that has no state in the lane.
-    fn rest(&mut self, lane: u16, place: u16);
-
-    /// Moves a node's lane to it, or fills its cell. Only that of an observer which is not
-    /// running may be empty.
-    fn load_node<'de, D: Deserializer<'de>>(
-        &mut self,
-        node: u16,
-        may_be_empty: bool,
-        deserializer: D,
-    ) -> Result<(), D::Error>;
-
-    fn load_element<'de, D: Deserializer<'de>>(
-        &mut self,
-        array: u8,
-        index: usize,
-        deserializer: D,
-    ) -> Result<(), D::Error>;
-}
-
-pub fn lacks_state<E: serde::de::Error>(node: u16) -> Result<(), E> {
-    Err(E::custom(format_args!(
-        "the save is impossible: node {node} lacks its state"
-    )))
-}
-
-/// Whether a node has an entry in the save's last list, which is read once the running nodes are known.
-fn remembers(state: &impl State, node: &NodeInfo) -> bool {
-    match node.storage {
-        Storage::Memory(..) | Storage::Order(..) => machine::is_in_use(state, node),
-        Storage::Cell(..) => machine::is_in_use(state, node) && !machine::runs(state, node),
-        Storage::None | Storage::Run(..) => false,
-    }
-}
-
 /// An `f32` that is saved as its bits: JSON has no infinity.
 pub struct Bits(pub f32);
 
@@ -157,11 +96,5 @@ impl Serialize for Moment {
 impl<'de> Deserialize<'de> for Moment {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         u64::deserialize(deserializer).map(|bits| Self(f64::from_bits(bits)))
-    }
-}
-
-impl<const N: usize> Serialize for Order<N> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.reversed[..usize::from(self.len)].iter().rev())
     }
 }

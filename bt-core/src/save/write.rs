@@ -1,155 +1,188 @@
-//! Writes a save.
+//! Writes a running state, compiled or interpreted.
 
 use serde::ser::SerializeSeq;
 use serde::{Serialize, Serializer};
 
-use super::elements::Items;
-use super::identity::Labeled;
-use super::null::is_unwritable;
-use super::{Bits, Savable, Version, remembers};
-use crate::builtin::Mailbox;
-use crate::machine::{self, FAILED, NodeState, Role, SUCCEEDED, Storage};
-use crate::{NodeInfo, Status};
+use super::elements::{Items, serialize_shown};
+use super::layout::{Fields, layout_of};
+use super::{Bits, VERSION};
+use crate::machine::Packed;
+use crate::patch::{
+    Entry, Holder, Identity, Keys, Run, Standing, each_entry, each_memory, held_events,
+};
+use crate::rules::Group;
 
-/// A sequence rather than a struct: tools that sort keys must not move the version from the front.
-pub fn save<T: Savable, S: Serializer>(state: &T, serializer: S) -> Result<S::Ok, S::Error> {
-    // The run is that of another version of the file, which is what no fingerprint says.
-    #[cfg(feature = "mods")]
-    if state.place(0) == crate::reload::RETIRED {
-        let mut parts = serializer.serialize_seq(Some(2))?;
-        parts.serialize_element(&Version)?;
-        parts.serialize_element(&[0_u64; 3])?;
-        return parts.end();
+/// A run, with the values whose types only generated code knows.
+pub trait SavableRun {
+    fn run(&self) -> &dyn Run;
+
+    fn save_value<S: Serializer>(&self, node: usize, serializer: S) -> Result<S::Ok, S::Error>;
+
+    /// The type of one of the tasks that have yet to get their `end`.
+    fn lost(&self, index: usize) -> Option<Holder<'_>>;
+
+    fn save_lost<S: Serializer>(&self, index: usize, serializer: S) -> Result<S::Ok, S::Error>;
+
+    /// Whether the real run is elsewhere, so that this save lacks it.
+    fn is_retired(&self) -> bool {
+        false
     }
-    let common = state.common();
-    let home = common.home.and_then(|home| Some(home.0?.map(Bits)));
-    let events = T::EVENTS
-        .iter()
-        .zip(common.events)
-        .filter(|(_, held)| **held != Mailbox::Empty);
-    let running = machine::running(state).flat_map(|node| {
-        let remainder = machine::state_of(state, node).and_then(NodeState::remainder);
-        let entries = [None].into_iter().chain(remainder.map(Some));
-        entries.map(move |remainder| Entry {
-            id: Id { state, node },
-            value: RunningState {
-                state,
-                node,
-                remainder,
-            },
-        })
+}
+
+/// Writes a list and not a struct, since tools that sort keys must not move the version from the front.
+/// `fields` is the hash of the fields that follow it, or 0 if none do.
+pub fn save_run<T: SavableRun, S: Serializer>(
+    source: &T,
+    identity: Identity<'_>,
+    fields: u32,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let (run, part) = (source.run(), |list| Part {
+        source,
+        identity,
+        list,
     });
-    let remembering = T::NODES.iter().filter(|node| remembers(state, node));
+    let common = run.shared().0;
+    let home = common.home.and_then(|home| home.0);
+    let mut has_memory = false;
+    each_memory(run, identity, &mut |_| has_memory = true);
 
-    let mut parts = serializer.serialize_seq(Some(8 + usize::from(T::IDENTITIES.is_some())))?;
-    parts.serialize_element(&T::IDENTITIES.map_or(Version::NUMBER, |_| Version::LABELED))?;
-    parts.serialize_element(&T::FINGERPRINT.hashes)?;
-    if let Some(identities) = T::IDENTITIES {
-        parts.serialize_element(&identities.whole)?;
-    }
-    parts.serialize_element(T::FINGERPRINT.marks)?;
+    let mut parts = serializer.serialize_seq(Some(11))?;
+    parts.serialize_element(&VERSION)?;
+    parts.serialize_element(&Fields { fields })?;
+    parts.serialize_element(&identity.hashes)?;
     parts.serialize_element(&common.now())?;
-    if is_unwritable::<S>(&home) {
-        parts.serialize_element(&[(); 0])?;
-    } else {
-        parts.serialize_element(&home)?;
-    }
-    parts.serialize_element(&Items(events))?;
-    parts.serialize_element(&Items(running))?;
-    parts.serialize_element(&Items(remembering.map(|node| Entry {
-        id: Id { state, node },
-        value: Remembered { state, node },
-    })))?;
+    parts.serialize_element(&Items(home.into_iter().flatten().map(Bits)))?;
+    parts.serialize_element(&common.tickets.copied().unwrap_or_default())?;
+    parts.serialize_element(&Items(held_events(run)))?;
+    parts.serialize_element(&part(List::Groups))?;
+    parts.serialize_element(if has_memory { identity.known } else { &[] })?;
+    parts.serialize_element(&part(List::Memory))?;
+    parts.serialize_element(&part(List::Run))?;
     parts.end()
 }
 
-/// A node's id, or its label if the tree has identities.
-struct Id<'a, T> {
-    state: &'a T,
-    node: &'static NodeInfo,
+#[derive(Clone, Copy)]
+enum List {
+    Groups,
+    Memory,
+    Run,
 }
 
-impl<T: Savable> Serialize for Id<'_, T> {
+struct Part<'a, T> {
+    source: &'a T,
+    identity: Identity<'a>,
+    list: List,
+}
+
+impl<T: SavableRun> Serialize for Part<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match T::IDENTITIES {
-            Some(identities) => Labeled {
-                state: self.state,
-                identities,
-                node: self.node,
-            }
-            .serialize(serializer),
-            None => self.node.id.serialize(serializer),
+        let (run, identity) = (self.source.run(), self.identity);
+        match self.list {
+            List::Groups => serialize_shown(serializer, |show| {
+                run.each_group(&mut |name, deadline| {
+                    if deadline != Group::default() {
+                        show((deadline, name));
+                    }
+                });
+            }),
+            List::Memory => serialize_shown(serializer, |show| {
+                each_memory(run, identity, &mut |memory| {
+                    show((
+                        memory.node as u64,
+                        memory.worth as u8,
+                        memory.keys,
+                        State(memory.state),
+                    ));
+                });
+            }),
+            List::Run => serialize_shown(serializer, |show| self.each_entry(show)),
         }
     }
 }
 
-/// A node, and what it holds.
-struct Entry<I, V> {
-    id: I,
-    value: V,
-}
-
-impl<I: Serialize, V: Serialize> Serialize for Entry<I, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if is_unwritable::<S>(&self.value) {
-            (&self.id,).serialize(serializer)
-        } else {
-            (&self.id, &self.value).serialize(serializer)
+impl<'a, T: SavableRun> Part<'a, T> {
+    fn each_entry(&self, show: &mut dyn FnMut(SavedEntry<'a, T>)) {
+        let (source, identity) = (self.source, self.identity);
+        each_entry(source.run(), identity, &mut |&entry| {
+            let holder = identity.holder(identity.traits[entry.node].value_type);
+            let holder = holder.filter(|_| entry.standing.has_value());
+            show(SavedEntry {
+                source,
+                entry,
+                holder,
+            });
+        });
+        let lost = (0..).map_while(|index| source.lost(index)).map(Some);
+        for (node, holder) in lost.chain(source.is_retired().then_some(None)).enumerate() {
+            let entry = Entry {
+                node,
+                depth: 0,
+                standing: Standing::Lost,
+                keys: Keys::default(),
+                state: Packed::default(),
+            };
+            show(SavedEntry {
+                source,
+                entry,
+                holder,
+            });
         }
     }
 }
 
-/// The state of a running node, or else the remainder of its timer.
-struct RunningState<'a, T> {
-    state: &'a T,
-    node: &'static NodeInfo,
-    remainder: Option<f32>,
+struct SavedEntry<'a, T> {
+    source: &'a T,
+    entry: Entry,
+    holder: Option<Holder<'a>>,
 }
 
-impl<T: Savable> Serialize for RunningState<'_, T> {
+impl<T: SavableRun> Serialize for SavedEntry<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self {
-            state,
-            node,
-            remainder,
-        } = self;
-        if let Some(seconds) = remainder {
-            return Bits(seconds).serialize(serializer);
+        let (entry, is_readable) = (&self.entry, serializer.is_human_readable());
+        let mut parts =
+            serializer.serialize_seq(Some(if self.holder.is_some() { 9 } else { 5 }))?;
+        parts.serialize_element(&(entry.node as u64))?;
+        parts.serialize_element(&(entry.depth as u64))?;
+        parts.serialize_element(&(entry.standing as u8))?;
+        parts.serialize_element(&entry.keys)?;
+        parts.serialize_element(&State(entry.state))?;
+        if let Some(holder) = self.holder {
+            let value = Value(self.source, entry);
+            parts.serialize_element(&holder.value_type)?;
+            parts.serialize_element(holder.name)?;
+            // A format that people read names each field.
+            parts.serialize_element(&if is_readable { 0 } else { layout_of(&value) })?;
+            parts.serialize_element(&value)?;
         }
-        match (node.role, node.storage) {
-            (Role::Task | Role::Decorate, _) | (_, Storage::Cell(..)) => {
-                state.save_node(node.id, serializer)
-            }
-            (_, Storage::Run(array, index)) => state.save_element(array, index.into(), serializer),
-            // One without a limit counts nothing, but a patch may give it one.
-            (Role::Loop, _) => serializer.serialize_u32(0),
-            (Role::Parallel, _) => {
-                let results = node
-                    .children(T::NODES)
-                    .map(|child| match state.place(child.lane) {
-                        SUCCEEDED => Status::Success,
-                        FAILED => Status::Failure,
-                        _ => Status::Running,
-                    });
-                Items(results).serialize(serializer)
-            }
-            _ => serializer.serialize_unit(),
+        parts.end()
+    }
+}
+
+struct Value<'a, T>(&'a T, &'a Entry);
+
+impl<T: SavableRun> Serialize for Value<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(source, entry) = self;
+        match entry.standing {
+            Standing::Lost => source.save_lost(entry.node, serializer),
+            _ => source.save_value(entry.node, serializer),
         }
     }
 }
 
-/// What a node remembers.
-struct Remembered<'a, T> {
-    state: &'a T,
-    node: &'static NodeInfo,
+impl Serialize for Keys {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Items(self.iter().map(|key| key.0)).serialize(serializer)
+    }
 }
 
-impl<T: Savable> Serialize for Remembered<'_, T> {
+/// Zeros at the end are left out.
+struct State(Packed);
+
+impl Serialize for State {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let &Self { state, node } = self;
-        match node.storage {
-            Storage::Memory(array, index) => state.save_element(array, index.into(), serializer),
-            _ => state.save_node(node.id, serializer),
-        }
+        let last = self.0.iter().rposition(|&number| number != 0);
+        self.0[..last.map_or(0, |last| last + 1)].serialize(serializer)
     }
 }

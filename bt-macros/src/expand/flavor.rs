@@ -28,6 +28,7 @@ impl Flavor {
             Routine::Rest(lane) => format!("rest_lane{lane}"),
             Routine::Preempt(0) => "preempt".to_owned(),
             Routine::Preempt(lane) => format!("preempt_lane{lane}"),
+            Routine::EndLost => "end_lost".to_owned(),
             Routine::Recheck => "recheck".to_owned(),
             Routine::Offer | Routine::QuietFor | Routine::Forecast | Routine::Sleep => {
                 format!("{routine:?}").to_lowercase()

@@ -52,6 +52,7 @@ fn signature(
             unreachable!("they take no context")
         }
         Routine::Stop | Routine::Abort(_) => (quote!(#cause), quote!()),
+        Routine::EndLost => (quote!(), quote!()),
         Routine::AbortChunk(lane, chunk) => {
             let ty = lane_type(lane, Some(chunk));
             (quote!(__chunk: #ty,), quote!())
@@ -79,6 +80,7 @@ fn signature(
             #[inline]
             pub
         },
+        Routine::EndLost => quote!(#[cold] #[inline(never)]),
         Routine::Preempt(0) if !is_traced && plan.inlines_abort() => inline_when_optimized(),
         Routine::Preempt(0) if !is_traced => quote!(#[inline]),
         Routine::Rest(_) | Routine::Abort(_) if !is_traced => inline_when_optimized(),

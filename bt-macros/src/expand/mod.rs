@@ -12,6 +12,8 @@ mod headers;
 mod inspection;
 mod names;
 mod out;
+#[cfg(any(feature = "reload", feature = "serde", test))]
+mod patch;
 #[cfg(any(feature = "reload", test))]
 mod reload;
 mod rust;
@@ -40,7 +42,7 @@ use spans::Spans;
 use steps::Emitter;
 
 /// A tree with a `search` is sound, so an interpreter may take its place.
-#[cfg_attr(not(feature = "reload"), allow(unused_variables))]
+
 pub fn items(
     input: &Input,
     tree: &Tree,
@@ -48,13 +50,16 @@ pub fn items(
     search: Option<&Search>,
 ) -> TokenStream {
     let (blackboard, features, krate) = (&input.blackboard, input.features, &input.krate);
-    let is_interpreted = features.reload || features.mods && blackboard.options.mods.is_some();
-    let is_patchable = blackboard.options.resumes_after_edits;
-    let plan = match blackboard.derives.when(&[Derive::Deserialize]) {
-        Some(_) if is_patchable => Plan::new(tree, Purpose::Patchable),
-        Some(_) => Plan::new(tree, Purpose::Loadable),
-        None => Plan::new(tree, Purpose::Tree),
+    let takes_mods = features.mods && blackboard.options.mods.is_some();
+    let is_interpreted =
+        search.is_some() && (takes_mods || features.reload && !sources.files().is_empty());
+    let is_loaded = input.has_serde(&[Derive::Deserialize]);
+    let purpose = if is_loaded {
+        Purpose::Loadable
+    } else {
+        Purpose::Tree
     };
+    let plan = Plan::new(tree, purpose, input.is_saved());
     let (names, spans) = (Names::new(&plan, &input.fragments), Spans::new(input, tree));
     let emitter = Emitter::new(input, &names, &spans);
     let headers = Headers::new(blackboard, &input.tick, tree);
@@ -76,7 +81,7 @@ pub fn items(
             &blackboard.derives,
             state::Extras {
                 retires: is_interpreted,
-                counts_losses: is_patchable,
+                counts_losses: is_loaded,
             },
         ),
         blackboard::constructors(&blackboard.fields, &added, &headers),
@@ -87,9 +92,21 @@ pub fn items(
         table::nodes(&plan, sources, &input.fragments, features.trace),
         table::dependencies(sources),
     ];
-    #[cfg(any(feature = "serde", test))]
-    if features.serde {
-        items.push(saves::items(input, tree, sources, &names, &spans, &headers));
+    #[cfg(any(feature = "reload", feature = "serde", test))]
+    if is_interpreted || input.is_saved() {
+        let places = patch::Places {
+            tree,
+            names: &names,
+        };
+        items.push(patch::patchable(places, true));
+        #[cfg(any(feature = "reload", test))]
+        items.extend(is_interpreted.then(|| patch::movable(places)));
+        #[cfg(any(feature = "serde", test))]
+        items.extend(
+            input
+                .is_saved()
+                .then(|| saves::items(input, places, sources, &spans, &headers)),
+        );
     }
     if features.trace {
         let mut traced = emitter;

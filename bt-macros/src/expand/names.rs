@@ -47,15 +47,34 @@ impl<'a> Names<'a> {
         &self.nodes[id].1
     }
 
+    pub fn start_variant(&self, id: NodeId) -> Ident {
+        format_ident!("{}Starts", self.variant(id))
+    }
+
     /// A value or a pattern of a node's lane.
     pub fn place(&self, id: NodeId, fields: &[TokenStream]) -> TokenStream {
-        let (share, variant) = (&self.layout[id], self.variant(id));
+        self.in_lane(id, self.variant(id), fields)
+    }
+
+    /// The same for the place from which it starts.
+    pub fn start_place(&self, id: NodeId) -> TokenStream {
+        self.in_lane(id, &self.start_variant(id), &[])
+    }
+
+    fn in_lane(&self, id: NodeId, variant: &Ident, fields: &[TokenStream]) -> TokenStream {
+        let share = &self.layout[id];
         let [ty, outer] = [share.chunk, None].map(|chunk| lane_type(share.lane, chunk));
         let place = with_fields(quote!(#ty::#variant), fields);
         share
             .chunk
             .map(chunk_variant)
             .map_or(place.clone(), |chunk| quote!(#outer::#chunk(#place)))
+    }
+
+    /// A value or a pattern of a lost task that this node is to end.
+    pub fn lost(&self, id: NodeId, fields: &[TokenStream]) -> TokenStream {
+        let variant = self.variant(id);
+        with_fields(quote!(__Lost::#variant), fields)
     }
 
     /// The variant of a cell that a node uses.

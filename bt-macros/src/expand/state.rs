@@ -53,7 +53,8 @@ pub fn items(
         state.inspection(&super::inspection::of_state(tree, locals, names)),
         state.partial_eq(),
     );
-    quote!(#whole #inspection #partial_eq #(#lanes)* #(#cells)*)
+    let lost = state.lost();
+    quote!(#whole #inspection #partial_eq #(#lanes)* #(#cells)* #lost)
 }
 
 struct State<'a> {
@@ -72,6 +73,9 @@ impl State<'_> {
             layout.has_clock.then_some((Member::Clock, "Moment", None)),
             layout.first_wanderer.map(|_| (Member::Home, "Home", None)),
             (events > 0).then_some((Member::Events, "Mailbox", Some(events))),
+            layout
+                .has_tickets
+                .then_some((Member::Tickets, "Tickets", None)),
         ];
         all.into_iter().flatten()
     }
@@ -105,8 +109,17 @@ impl State<'_> {
                     None => (member, ty, quote!(__bt::blank())),
                 }
             });
+        let room = number(layout.lost);
+        let lost = (layout.lost > 0).then(|| {
+            (
+                Member::Lost,
+                quote!(__bt::Lost<__Lost, #room>),
+                quote!(__bt::blank()),
+            )
+        });
         let fields = enums
             .chain(others)
+            .chain(lost)
             .map(|(member, ty, blank)| (self.names.field(member), (ty, blank)));
         let (fields, (types, blanks)): (Vec<_>, (Vec<_>, Vec<_>)) = fields.unzip();
         let derives = self.derives.for_state(false);
@@ -127,9 +140,9 @@ impl State<'_> {
     fn lane(&self, lane: usize, retires: bool) -> TokenStream {
         let (ty, derives) = (lane_type(lane, None), self.derives.for_state(true));
         let others: &[_] = match lane {
-            0 if retires => &["Idle", "Restarted", "Retired"],
-            0 => &["Idle", "Restarted"],
-            _ => &["Idle", "Succeeded", "Failed"],
+            0 if retires => &["Idle", "Starting", "Retired"],
+            0 => &["Idle", "Starting"],
+            _ => &["Idle", "Starting", "Succeeded", "Failed"],
         };
         let others = others.iter().map(|&name| {
             let variant = quote::format_ident!("{name}");
@@ -144,7 +157,7 @@ impl State<'_> {
             own.1
                 .push(quote!(Self::#variant(ref __chunk) => __chunk.place()));
             let (variants, places): (Vec<_>, Vec<_>) =
-                nodes.iter().map(|&id| self.variant(id)).unzip();
+                nodes.iter().flat_map(|&id| self.variants(id)).unzip();
             inner.extend(quote! {
                 #derives
                 enum #ty { #(#variants),* }
@@ -157,7 +170,7 @@ impl State<'_> {
         }
         if chunks.is_empty() {
             let nodes = self.names.layout.lanes[lane].iter();
-            own.extend(nodes.map(|&id| self.variant(id)));
+            own.extend(nodes.flat_map(|&id| self.variants(id)));
         }
         let (variants, places) = own;
         quote! {
@@ -175,12 +188,48 @@ impl State<'_> {
         }
     }
 
-    /// A node's variant, and the arm that gives its id.
-    fn variant(&self, id: NodeId) -> (TokenStream, TokenStream) {
+    /// A node's variants, each with the arm that gives its id.
+    fn variants(&self, id: NodeId) -> impl Iterator<Item = (TokenStream, TokenStream)> + use<> {
         let (share, name, place) = (&self.names.layout[id], self.names.variant(id), number(id));
-        let types: Vec<_> = share.fields().map(|ty| self.names.ty(ty)).collect();
-        let variant = with_fields(quote!(#name), &types);
-        (variant, quote!(Self::#name { .. } => #place))
+        let own = share.has_place().then(|| {
+            let types: Vec<_> = share.fields().map(|ty| self.names.ty(ty)).collect();
+            (
+                with_fields(quote!(#name), &types),
+                quote!(Self::#name { .. } => #place),
+            )
+        });
+        let start = share.may_start.then(|| self.names.start_variant(id));
+        own.into_iter()
+            .chain(start.map(|start| (quote!(#start), quote!(Self::#start => #place))))
+    }
+
+    /// The type of a task that a patch has left without a node.
+    fn lost(&self) -> Option<TokenStream> {
+        let (layout, derives) = (self.names.layout, self.derives.for_state(true));
+        let variants = layout.enders.iter().map(|&id| {
+            let (name, ty) = (self.names.variant(id), layout[id].state.as_ref());
+            with_fields(
+                quote!(#name),
+                &Vec::from_iter(ty.map(|ty| self.names.ty(ty))),
+            )
+        });
+        (layout.lost > 0).then(|| quote!(#derives enum __Lost { #(#variants),* }))
+    }
+
+    /// Tells whether a lane is at the place from which a node starts.
+    fn is_starting(&self) -> Option<TokenStream> {
+        let layout = self.names.layout;
+        let arms = layout.lanes.iter().enumerate().filter_map(|(lane, nodes)| {
+            let starting = nodes.iter().filter(|&&id| layout[id].may_start);
+            let places: Vec<_> = starting.map(|&id| self.names.start_place(id)).collect();
+            let (field, lane) = (self.names.field(Member::Lane(lane)), number(lane));
+            (!places.is_empty())
+                .then(|| quote!(#lane => __bt::matches!(self.#field, #(#places)|*),))
+        });
+        let arms: TokenStream = arms.collect();
+        (!arms.is_empty()).then(|| quote! {
+            fn is_starting(&self, __lane: __bt::u16) -> __bt::bool { match __lane { #arms _ => false } }
+        })
     }
 
     fn partial_eq(&self) -> Option<TokenStream> {
@@ -188,7 +237,10 @@ impl State<'_> {
         let layout = self.names.layout;
         let whole = (0..layout.lanes.len())
             .map(Member::Lane)
-            .chain(self.common().map(|(member, ..)| member));
+            .chain(self.common().map(|(member, ..)| member))
+            // The count of tickets changes nothing that a tree does.
+            .filter(|&member| member != Member::Tickets)
+            .chain((layout.lost > 0).then_some(Member::Lost));
         let whole = whole.map(|member| self.names.field(member));
         let (arrays, array_fields) = self.names.arrays();
         let (cells, cell_fields) = self.names.numbered(layout.cells.len(), Member::Cell);
@@ -218,15 +270,12 @@ impl State<'_> {
                         (field, Some(_)) => quote!(#field: #borrow self.#field),
                         (field, None) => quote!(#field: __bt::Some(#borrow self.#field)),
                     });
-            quote!({ #(#fields,)* ..__bt::blank() })
+            let groups = (!self.groups.is_empty()).then(|| quote!(groups: #borrow self.groups,));
+            quote!({ #(#fields,)* #groups ..__bt::blank() })
         };
-        let groups = (!self.groups.is_empty())
-            .then_some(self.groups)
-            .map(|names| {
-                quote! {
-                    fn groups(&mut self) -> __bt::Groups<'_> { (&[#(#names),*], &mut self.groups) }
-                }
-            });
+        let (groups, is_starting) = (self.groups, self.is_starting());
+        let groups = (!groups.is_empty())
+            .then(|| quote!(const GROUPS: &'static [__bt::Text] = &[#(#groups),*];));
         let losses = self.extras.counts_losses.then(|| {
             quote! {
                 fn losses(&self) -> __bt::Losses { self.losses }
@@ -264,7 +313,8 @@ impl State<'_> {
 
                 #pacing
                 #groups
-                #losses
+            #is_starting
+            #losses
                 #within
             }
         }

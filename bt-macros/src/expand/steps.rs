@@ -188,6 +188,16 @@ impl<'a> Emitter<'a> {
                     self.list(out, Parenthesis, fields);
                 }
             }
+            Term::Place(lane, Place::Start(id), _) => {
+                out.variant(
+                    lane_type(*lane, names.layout[*id].chunk),
+                    names.start_variant(*id),
+                );
+            }
+            Term::Lost(id, fields) => {
+                let fields: Vec<_> = fields.iter().map(|field| self.expression(field)).collect();
+                out.add(names.lost(*id, &fields));
+            }
             Term::Place(lane, place, _) => _ = out.variant(lane_type(*lane, None), mirrored(place)),
             Term::Chunk(lane, chunk, inner) => {
                 out.variant(lane_type(*lane, None), chunk_variant(*chunk));

@@ -35,7 +35,6 @@ pub struct Options {
     /// Files may call these methods, besides the ones that the compiled files call.
     pub methods: Vec<Ident>,
     pub mods: Option<Span>,
-    pub resumes_after_edits: bool,
 }
 
 impl Condition {
@@ -214,7 +213,7 @@ impl Parser {
     }
 
     pub(super) fn options(&mut self, attributes: &[Attribute]) -> Options {
-        let help = "`tree` takes `assets = \"dir\"`, `allow(lint)`, `methods(name)`, `mods` and `resume_after_edits`";
+        let help = "`tree` takes `assets = \"dir\"`, `allow(lint)`, `methods(name)` and `mods`";
         let mut options = Options::default();
         for attribute in attributes {
             let Ok(list) =
@@ -250,9 +249,7 @@ impl Parser {
                     Meta::Path(path) if path.is_ident("mods") => {
                         options.mods = Some(crate::tokens::ends(path).0);
                     }
-                    Meta::Path(path) if path.is_ident("resume_after_edits") => {
-                        options.resumes_after_edits = true;
-                    }
+
                     _ => self.error(option, "unknown option", help),
                 }
             }

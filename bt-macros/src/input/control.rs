@@ -192,10 +192,7 @@ impl Parser {
         }: Parts,
         text: String,
     ) -> Control {
-        let patterns: Vec<_> = arms
-            .iter_mut()
-            .map(|arm| self.pattern(&mut arm.pattern))
-            .collect();
+        let patterns: Vec<_> = arms.iter_mut().map(|arm| self.pattern(arm)).collect();
         let binds = patterns.iter().any(|pattern| !pattern.names.is_empty())
             && keyword != Keyword::ForRange;
         let (origin, span) = (
@@ -262,7 +259,7 @@ impl Parser {
         self.fragments.expression(expression, false, ty)
     }
 
-    fn pattern(&mut self, pattern: &mut Pat) -> Pattern {
+    fn pattern(&mut self, Arm { pattern, guard, .. }: &mut Arm) -> Pattern {
         let mut found = Names(Vec::new());
         found.visit_pat_mut(pattern);
         let mut names = Vec::new();
@@ -277,6 +274,7 @@ impl Parser {
         Pattern {
             rust: self.fragments.verbatim(pattern).into(),
             names,
+            guard: tokens::as_written(&guard.to_token_stream()),
         }
     }
 }

@@ -32,7 +32,6 @@ use syn::parse::{ParseStream, Parser as _};
 use syn::{Attribute, GenericParam, LitStr, Token, Visibility};
 
 #[cfg(any(feature = "serde", test))]
-pub use attributes::Condition;
 pub use attributes::{Derive, Derives};
 pub use blackboard::{Blackboard, Field};
 pub use forms::literal;
@@ -124,6 +123,15 @@ impl Input {
             .map(|method| (method.to_string(), Some(method.span())))
             .chain(called)
             .collect()
+    }
+
+    /// Whether the struct derives one of these traits of serde's, under any `cfg`.
+    pub fn has_serde(&self, any_of: &[Derive]) -> bool {
+        self.features.serde && self.blackboard.derives.when(any_of).is_some()
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.has_serde(&[Derive::Serialize, Derive::Deserialize])
     }
 
     /// The Rust around the tree, as the compiler sees it.

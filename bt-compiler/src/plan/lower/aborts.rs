@@ -4,7 +4,7 @@ use super::lowering::{Exits, Lowering, Mode};
 use crate::model::NodeId;
 use crate::plan::flow::{Built, Flow, Gate, Hooks};
 use crate::plan::operands::host;
-use crate::plan::steps::{Place, Routine, Step, Term, Usage, core, infix, var};
+use crate::plan::steps::{Member, Place, Routine, Step, Term, Usage, core, infix, var};
 
 impl Lowering<'_> {
     /// Whether a lane needs functions to be aborted.
@@ -15,6 +15,7 @@ impl Lowering<'_> {
 
     /// The first lane leads to all the others, unless a panic has come between.
     pub(super) fn stop(&mut self) {
+        self.end_any_lost();
         let spares = self.layout.spares.iter().copied();
         (0..self.layout.lanes.len()).for_each(|lane| self.vacate(lane));
         self.swap_spares(spares.clone());
@@ -76,24 +77,52 @@ impl Lowering<'_> {
         let (mut groups, mut arms) = (layout.alike(shared), Vec::new());
         groups.extend(single.into_iter().map(|id| vec![id]));
         for group in groups {
-            let steps = self.apart(|this| this.end(group[0]));
+            let steps = self.apart(|this| {
+                this.abort_children(group[0]);
+                this.end(group[0], this.nested_listener(group[0]));
+            });
             arms.push((infix("|", group.iter().map(pattern)), steps));
         }
         self.push(Step::match_some(held, arms));
     }
 
-    /// Aborts a node, whose own state is in `state`.
-    fn end(&mut self, id: NodeId) {
+    pub(super) fn end_any_lost(&mut self) {
+        if self.layout.lost > 0 {
+            let any = core("Lost::any", [Term::Member(Member::Lost).prefixed("&")]);
+            self.only_if(any, |this| {
+                this.run(Term::Run(Routine::EndLost, Vec::new()))
+            });
+        }
+    }
+
+    /// No listener hears of these ends, since their nodes are gone.
+    pub(super) fn end_lost(&mut self) {
+        self.bind(Term::Dt, Term::Core("NO_TIME"));
+        let mut arms = Vec::new();
+        for &id in &self.layout.enders {
+            let state = self.layout[id]
+                .state
+                .iter()
+                .map(|_| var("state").prefixed("mut"));
+            let steps = self.apart(|this| this.end(id, Term::Core("None")));
+            arms.push((Term::Lost(id, state.collect()).some(), steps));
+        }
+        let next = core("Lost::take_first", [Term::Member(Member::Lost).lent()]);
+        self.push(Step::Repeat(
+            self.layout.lost,
+            vec![Step::match_some(next, arms)],
+        ));
+    }
+
+    /// Aborts a node but not its children. Its own state is in `state`.
+    fn end(&mut self, id: NodeId, listener: Term) {
         let mut terms = self.terms(id);
         terms.captured = &self.layout[id].captured;
         let end = |hooks: &Hooks<'_>, end, last| hooks.call(terms, end, var("state"), last);
-        self.abort_children(id);
         match self.flow(id) {
-            Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => self.run(end(
-                hooks,
-                "Task::__abort_nested",
-                Some(self.nested_listener(id)),
-            )),
+            Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => {
+                self.run(end(hooks, "Task::__abort_nested", Some(listener)))
+            }
             Flow::Decorate(decorator) => {
                 self.run(end(
                     &decorator.hooks,

@@ -115,6 +115,7 @@ impl Lowering<'_> {
             exits,
         );
         self.set(into.clone(), value);
+        self.steps.extend(self.seed(id, into.clone()));
     }
 
     /// The value of the game's Rust, for the next step. The node fails if a `?` in it does.

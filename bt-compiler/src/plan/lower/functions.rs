@@ -81,6 +81,9 @@ impl Lowering<'_> {
                 }
             }
         }
+        if self.layout.lost > 0 {
+            functions.push(plain(Routine::EndLost, self.apart(Self::end_lost)));
+        }
         if self.purpose == Purpose::Kind {
             functions.push(self.function(Routine::Recheck, Self::recheck_kind));
         }
@@ -128,6 +131,7 @@ impl Lowering<'_> {
         let member = Term::Member;
         self.variables
             .push(Step::Let(Term::Dt, core("elapsed", [Term::Dt])));
+        self.end_any_lost();
         if self.layout.has_clock {
             let now = core("Moment::after_tick", [member(Member::Clock), Term::Dt]);
             self.set(member(Member::Clock), now);

@@ -3,7 +3,7 @@
 use super::lowering::{Exits, Lowering, RESUME, first_charge};
 use crate::model::{Expression, NodeId};
 use crate::plan::flow::{Built, Hooks, Move};
-use crate::plan::operands::host;
+use crate::plan::operands::{host, verbatim};
 use crate::plan::shape::Purpose;
 use crate::plan::steps::{Member, Place, Status, Step, Term, Type, Usage, core, infix, var};
 use crate::syntax::Literal;
@@ -47,10 +47,25 @@ impl Lowering<'_> {
             let arguments = [task, terms.context(None), Term::Dt, frame()];
             core(function, arguments).blamed(terms.at(hooks.origin))
         };
+        let begin_seeded = || {
+            let seeded = [Step::Let(task().prefixed("mut"), task())].into_iter();
+            Term::After(
+                seeded.chain(self.seed(id, task())).collect(),
+                tick("begin", task()).into(),
+            )
+        };
         let begin = if value.expression.rust.escapes {
             let option = terms.rust(&value.expression, Usage::Fallible(ty.clone()));
             let failed = core("Tick::Passed", [Term::Status(Status::Failure)]);
-            option.matched(task().some(), tick("begin", task()), failed)
+            let begin = if self.layout.has_tickets {
+                begin_seeded()
+            } else {
+                tick("begin", task())
+            };
+            option.matched(task().some(), begin, failed)
+        } else if self.layout.has_tickets {
+            let built = terms.rust(&value.expression, Usage::Typed(ty.clone()));
+            Term::After(vec![Step::Let(task(), built)], begin_seeded().into())
         } else {
             tick("begin", terms.rust(&value.expression, Usage::Value))
         };
@@ -122,7 +137,12 @@ impl Lowering<'_> {
         self.resume_here(id);
         self.bind(resumed(), self.rests_at(id));
         let start = hook("Task::start", Vec::new());
-        self.only_if(resumed().negated(), |this| this.run(start));
+        let place = hooks.field.filter(|place| place.is_readable_field());
+        self.only_if(resumed().negated(), |this| {
+            this.steps
+                .extend(place.and_then(|place| this.seed(id, verbatim(&place.rust))));
+            this.run(start);
+        });
         self.bind_nesting(id, hooks);
         self.rest_if_running(
             id,
@@ -182,11 +202,28 @@ impl Lowering<'_> {
             let status = core("Latent::status", [latent()]);
             this.switch(status, exits, |this| this.jump(exits.running));
         });
-        self.bind(latent(), core("Latent::begin", []));
+        let begun = if self.layout.has_tickets {
+            let context = Term::Context.prefixed("*").prefixed("&");
+            let agent = self.terms(id).probe(context, "agent_id", Vec::new());
+            core(
+                "Latent::begin_counted",
+                [Term::Member(Member::Tickets).lent(), agent],
+            )
+        } else {
+            core("Latent::begin", [])
+        };
+        self.bind(latent(), begun);
         self.bind(var("ticket"), core("Latent::ticket", [latent()]));
         let has_begun = self.terms(id).rust(begin, Usage::Effect);
         self.jump_if(has_begun.negated(), exits.failure);
         self.rest(id, Some(latent()), exits);
+    }
+
+    /// Keeps the tickets of a task that is a tree apart from those of its earlier runs.
+    pub(super) fn seed(&self, id: NodeId, task: Term) -> Option<Step> {
+        let tickets = vec![Term::Member(Member::Tickets).lent()];
+        let seed = self.terms(id).probe(task.lent(), "seed_tickets", tickets);
+        self.layout.has_tickets.then_some(Step::Do(seed))
     }
 
     /// Sets a variable to a task or a decorator: taken from its lane, or built and started.

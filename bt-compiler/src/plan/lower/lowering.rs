@@ -271,7 +271,7 @@ impl<'a> Lowering<'a> {
 
     /// Resumes at this node, which has work to do on every tick, whichever of its descendants runs.
     pub(super) fn resume_here(&mut self, id: NodeId) {
-        let first = id + usize::from(self.layout[id].is_guarded);
+        let first = id + usize::from(self.layout[id].is_entered_at_start());
         self.entry(first..self.tree[id].end, id, RESUME, None);
     }
 
@@ -291,7 +291,7 @@ impl<'a> Lowering<'a> {
         let pattern = match found[..] {
             [] => return None,
             _ if is_range => infix("..", [range.start, range.end].map(Term::index)),
-            _ => infix("|", found.into_iter().map(|id| self.pattern(id, None))),
+            _ => infix("|", found.into_iter().flat_map(|id| self.patterns(id))),
         };
         Some(Places {
             lane,
@@ -302,12 +302,26 @@ impl<'a> Lowering<'a> {
 
     /// A node's place, with these fields.
     pub(super) fn place(&self, id: NodeId, fields: Vec<Term>) -> Term {
+        self.in_chunk(
+            id,
+            Term::Place(self.layout[id].lane, Place::Node(id), fields),
+        )
+    }
+
+    fn in_chunk(&self, id: NodeId, place: Term) -> Term {
         let share = &self.layout[id];
-        let place = Term::Place(share.lane, Place::Node(id), fields);
         match share.chunk {
             Some(chunk) => Term::Chunk(share.lane, chunk, place.into()),
             None => place,
         }
+    }
+
+    /// A node's own place and the one from which it starts, as far as it has them.
+    pub(super) fn patterns(&self, id: NodeId) -> Vec<Term> {
+        let share = &self.layout[id];
+        let start = || self.in_chunk(id, Term::Place(share.lane, Place::Start(id), Vec::new()));
+        let own = share.has_place().then(|| self.pattern(id, None));
+        own.into_iter().chain(share.may_start.then(start)).collect()
     }
 
     /// A node's place as a pattern, which may bind its state.

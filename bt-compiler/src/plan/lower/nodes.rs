@@ -6,7 +6,7 @@ use crate::plan::flow::{Flow, Role};
 use crate::plan::layout::Storage;
 use crate::plan::parts::Item;
 use crate::plan::shape::Purpose;
-use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, core, var};
+use crate::plan::steps::{Member, Place, Routine, Status, Step, Term, core, infix, var};
 
 impl Lowering<'_> {
     /// The top node of a lane, which moves to one of `ends` when that succeeds or fails.
@@ -66,7 +66,7 @@ impl Lowering<'_> {
         const ENDS: [&str; 2] = ["*_succeeded", "*_failed"];
         let share = &self.layout[id];
         self.push(Step::Keep);
-        if share.is_guarded {
+        if share.is_entered_at_start() {
             self.entry(id..id + 1, id, "start_*", None);
         }
         self.set_aside(id);
@@ -88,8 +88,8 @@ impl Lowering<'_> {
         }
         self.by_flow(id, exits.back_to(id, ENDS));
         self.endings(id, ENDS, exits, |this, status| {
-            if must_leave && share.has_place() {
-                this.only_if(this.rests_at(id), |this| {
+            if must_leave && (share.has_place() || share.may_start) {
+                this.only_if(this.lane_of(id).is(infix("|", this.patterns(id))), |this| {
                     this.move_lane(share.lane, Place::Idle);
                 });
             }

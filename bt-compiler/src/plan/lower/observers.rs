@@ -78,8 +78,7 @@ impl Lowering<'_> {
     fn may_be_new(&self, id: NodeId) -> bool {
         let mut calls =
             (self.tree.ancestors(id)).take_while(|&call| self.tree.guard(call) == Some(id));
-        self.purpose == Purpose::Patchable
-            && calls.all(|call| self.layout.cell_types(call).is_empty())
+        self.purpose != Purpose::Tree && calls.all(|call| self.layout.cell_types(call).is_empty())
     }
 
     pub(super) fn when(&mut self, id: NodeId, observer: &Observer<'_>, exits: Exits) {

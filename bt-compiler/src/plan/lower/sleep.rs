@@ -85,6 +85,12 @@ impl Lowering<'_> {
                 [Term::Member(Member::Events).prefixed("&")],
             )));
         }
+        if self.layout.lost > 0 {
+            steps.push(wake_if(core(
+                "Lost::any",
+                [Term::Member(Member::Lost).prefixed("&")],
+            )));
+        }
         if self.has_slot_fields() {
             steps.push(wake_if(core("slots_have_new_events", [Term::This])));
         }

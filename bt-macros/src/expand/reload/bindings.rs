@@ -41,6 +41,14 @@ pub fn body_type(builds: usize, derives: &Derives) -> TokenStream {
             fn state_mut(&mut self) -> &mut dyn __bt::DynState {
                 match *self { #(Self::#variants(ref mut __state) => __state),* }
             }
+
+            fn run(&self) -> &dyn __bt::MovableRun {
+                match *self { #(Self::#variants(ref __state) => __state),* }
+            }
+
+            fn run_mut(&mut self) -> &mut dyn __bt::MovableRun {
+                match *self { #(Self::#variants(ref mut __state) => __state),* }
+            }
         }
     }
 }
@@ -56,9 +64,9 @@ pub fn body_saves(builds: usize, derives: &Derives) -> TokenStream {
     let save = save.map(|cfg| {
         quote! {
             #cfg
-            impl __bt::serde::Serialize for __Body {
-                fn serialize<__S: __bt::serde::Serializer>(&self, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
-                    match *self { #(Self::#variants(ref __state) => __bt::serde::Serialize::serialize(&(#numbers, __state), __to)),* }
+            impl __bt::SavesBuilds for __Body {
+                fn save_value<__S: __bt::serde::Serializer>(&self, __node: __bt::usize, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
+                    match *self { #(Self::#variants(ref __state) => __bt::SavableRun::save_value(__state, __node, __to)),* }
                 }
             }
         }
@@ -67,9 +75,13 @@ pub fn body_saves(builds: usize, derives: &Derives) -> TokenStream {
         quote! {
             #cfg
             impl __bt::LoadsBuilds for __Body {
+                fn load_value<'de, __D: __bt::serde::Deserializer<'de>>(&mut self, __node: __bt::usize, __expected: __bt::Expected, __from: __D) -> __bt::Result<(), __D::Error> {
+                    match *self { #(Self::#variants(ref mut __state) => __bt::LoadableRun::load_value(__state, __node, __expected, __from)),* }
+                }
+
                 fn load_build<'de, __D: __bt::serde::Deserializer<'de>>(__build: __bt::usize, __from: __D) -> __bt::Result<__bt::Option<Self>, __D::Error> {
                     match __build {
-                        #(#numbers => __bt::Ok(__bt::Some(Self::#variants(__bt::load(__from)?))),)*
+                        #(#numbers => __bt::Ok(__bt::load_whole(__from)?.map(Self::#variants)),)*
                         _ => __bt::skip_build(__from),
                     }
                 }
@@ -178,6 +190,10 @@ pub fn reloadable(
 
             #dispatchers
             #in_slots
+
+            fn movable(&mut self) -> __bt::Option<(&mut dyn __bt::MovableRun, __bt::Identity<'static>)> {
+                __bt::Some((&mut self.__bt, <__State as __bt::Patchable>::IDENTITY))
+            }
 
             fn retire(&mut self) {
                 self.__bt = __bt::blank();

@@ -15,6 +15,7 @@ use quote::quote;
 use super::blackboard::added_keys;
 use super::headers::Headers;
 use super::names::{Names, number};
+use super::patch::{self, Places};
 use super::spans::Spans;
 use super::steps::Emitter;
 use super::{functions, slots, state, table};
@@ -95,7 +96,7 @@ fn body(
     input: &Input,
     headers: &Headers<'_>,
 ) -> (TokenStream, bindings::Optional) {
-    let plan = Plan::new(tree, Purpose::Kind);
+    let plan = Plan::new(tree, Purpose::Kind, input.is_saved());
     let (names, spans) = (Names::new(&plan, &input.fragments), Spans::new(input, tree));
     let emitter = Emitter {
         flavor: bindings::flavor(index),
@@ -110,7 +111,13 @@ fn body(
     let finder = slots::running_tree(tree, &names, &quote!(__state)).map(|body| {
         quote!(#[allow(deprecated)] fn #finder(&#this, __state: &__State, __node: __bt::u16) -> __bt::Option<&dyn __bt::DynTree> { #body })
     });
+    let places = Places {
+        tree,
+        names: &names,
+    };
     let parts = [
+        patch::patchable(places, false),
+        patch::movable(places),
         state::items(
             &names,
             tree,
@@ -124,7 +131,7 @@ fn body(
         headers.inherent_impl(&quote!(#complete #sleep #finder)),
         #[cfg(any(feature = "serde", test))]
         if input.features.serde {
-            super::saves::of_state(input, tree, &names, &spans, &quote!())
+            super::saves::of_state(input, places, &spans, &quote!())
         } else {
             quote!()
         },

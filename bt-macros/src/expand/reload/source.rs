@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bt_compiler::builds::{Build, Kind};
 use bt_compiler::files::Search;
+use bt_compiler::identity::Reading;
 use bt_compiler::model::{Key, Node};
 use bt_compiler::resolve::literal_default;
 use bt_compiler::source::Sources;
@@ -12,6 +13,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::expand::names::{mirrored, number};
+use crate::expand::patch::numbers;
 
 /// Where a tree's files are, for a build that reloads.
 pub struct Paths<'a> {
@@ -67,6 +69,7 @@ pub fn source<'a>(
         files(paths.map(|paths| paths.sources)),
     );
     quote! {
+        #[allow(clippy::unreadable_literal)]
         static __SOURCE: __bt::Source = __bt::Source {
             paths: &[#(#tops),*],
             has_shell: #has_shell,
@@ -99,12 +102,17 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
         tree.guard(0).is_some(),
         tree.nodes().iter().any(Node::may_last),
     );
+    let readings = tree
+        .span(0)
+        .map(|id| numbers(&Reading::of(tree, id).to_words()));
     let holes = (0..tree.nodes().len()).filter(|&id| tree[id].is_hole());
     quote! {
         __bt::Build {
             number: #index,
             fixed: &[#(#fixed),*],
             nodes: <<__Builds as __bt::NthBuild<#index>>::State as __bt::State>::NODES,
+            identity: <<__Builds as __bt::NthBuild<#index>>::State as __bt::Patchable>::IDENTITY,
+            readings: &[#(#readings),*],
             holes: &[#(#holes),*],
             lasts: #lasts,
             keys: &[#(#keys),*],

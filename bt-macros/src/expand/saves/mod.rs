@@ -3,27 +3,29 @@
 mod fields;
 mod state;
 
-use bt_compiler::fingerprint::{Fingerprint, Identities, fingerprint, identities};
-use bt_compiler::model::Tree;
+use bt_compiler::fingerprint::labels;
+use bt_compiler::identity::Reading;
+use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
 use super::blackboard::ForSerde;
 use super::headers::Headers;
-use super::names::{Names, number};
+use super::names::number;
+use super::patch::{Places, numbers};
 use super::spans::Spans;
 use crate::input::{Blackboard, Derive, Input};
 
 pub fn on_struct(blackboard: &Blackboard) -> ForSerde {
-    let loads = blackboard.derives.when(&[Derive::Deserialize]);
-    let Some(loads) = loads.filter(|_| !blackboard.implicit) else {
+    if blackboard.implicit {
         return ForSerde::default();
-    };
-    let on_field = |field| fields::attribute(blackboard, field, &loads);
+    }
+    let loads = blackboard.derives.when(&[Derive::Deserialize]);
+    let on_field = |field| Some(fields::attributes(blackboard, field));
     ForSerde {
         on_fields: blackboard.fields.iter().map(on_field).collect(),
-        on_added_keys: Some(loads.attribute(&quote!(serde(default)))),
+        on_added_keys: loads.map(|loads| loads.attribute(&quote!(serde(default)))),
         ..ForSerde::default()
     }
 }
@@ -63,60 +65,77 @@ fn derived(name: &Ident, tree: &Tree) -> TokenStream {
 
 pub fn items(
     input: &Input,
-    tree: &Tree,
+    places: Places<'_>,
     sources: &Sources,
-    names: &Names<'_>,
     spans: &Spans<'_>,
     headers: &Headers<'_>,
 ) -> TokenStream {
-    let blackboard = &input.blackboard;
-    let [save, load] =
-        [Derive::Serialize, Derive::Deserialize].map(|derive| blackboard.derives.when(&[derive]));
-    let loaders = load.map(|when| headers.inherent_impl(&fields::loaders(blackboard, &when)));
-    let derived = (blackboard.implicit && save.is_some()).then(|| derived(&blackboard.name, tree));
-    let table = blackboard
-        .options
-        .resumes_after_edits
-        .then(|| identity_table(tree, sources));
-    let known = table.as_ref().map(|_| {
-        quote!(
-            const IDENTITIES: __bt::Option<&'static __bt::Identities> = __bt::Some(&__IDENTITIES);
-        )
+    let (blackboard, tree) = (&input.blackboard, places.tree);
+    let [save, load] = [Derive::Serialize, Derive::Deserialize]
+        .map(|derive| blackboard.derives.when(&[derive]).map(|when| when.cfg()));
+    let derived = blackboard.implicit.then(|| derived(&blackboard.name, tree));
+    let save = save.map(|cfg| quote! {
+        #cfg
+        impl __bt::serde::Serialize for __State {
+            fn serialize<__S: __bt::serde::Serializer>(&self, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
+                __bt::save(self, __FIELDS, __to)
+            }
+        }
     });
-    let state = of_state(input, tree, names, spans, &quote!(#known));
-    quote!(#state #table #loaders #derived)
-}
-
-fn identity_table(tree: &Tree, sources: &Sources) -> TokenStream {
-    let Identities { whole, by_id } = identities(tree, sources);
-    let mut sorted: Vec<_> = (0..by_id.len()).collect();
-    sorted.sort_by_key(|&id| by_id[id]);
-    let (sorted, by_id) = (
-        sorted.into_iter().map(number),
-        by_id.iter().map(|hashes| quote!([#(#hashes),*])),
+    let load = load.map(|cfg| quote! {
+        #cfg
+        impl<'de> __bt::serde::Deserialize<'de> for __State {
+            fn deserialize<__D: __bt::serde::Deserializer<'de>>(__from: __D) -> __bt::Result<Self, __D::Error> {
+                __bt::load(__FIELDS, __from)
+            }
+        }
+    });
+    let state = of_state(input, places, spans, &label_table(tree, sources));
+    let (hashes, functions) = (
+        fields::hashes(blackboard, tree.keys()),
+        headers.inherent_impl(&fields::functions(blackboard)),
     );
     quote! {
-        #[allow(dead_code)]
-        static __IDENTITIES: __bt::Identities = __bt::Identities { whole: #whole, by_id: &[#(#by_id),*], sorted: &[#(#sorted),*] };
+        #[allow(dead_code, clippy::unreadable_literal)]
+        const __FIELDS: &[__bt::u32] = &[#hashes];
+        #save #load #state #functions #derived
     }
 }
 
-/// Serde for the running state, under each derive's `cfg`.
+/// What a save of version 3 knows the nodes by that have memory or a value.
+fn label_table(tree: &Tree, sources: &Sources) -> TokenStream {
+    let is_wanted = |&(_, id): &(_, usize)| {
+        let reading = Reading::of(tree, id);
+        reading.has_memory()
+            || reading.value_type != 0
+            || matches!(tree[id].operation, Operation::CooldownOn { .. })
+    };
+    let mut labels: Vec<_> = labels(tree, sources)
+        .into_iter()
+        .zip(0..)
+        .filter(is_wanted)
+        .collect();
+    labels.sort_unstable();
+    let rows = labels.into_iter().map(|(hashes, id)| {
+        let (hashes, id) = (numbers(&hashes), number(id));
+        quote!((#hashes, #id),)
+    });
+    rows.collect()
+}
+
+/// The traits for the values in a state, under each derive's `cfg`.
 pub fn of_state(
     input: &Input,
-    tree: &Tree,
-    names: &Names<'_>,
+    places: Places<'_>,
     spans: &Spans<'_>,
-    identities: &TokenStream,
+    labels: &TokenStream,
 ) -> TokenStream {
-    let fingerprint = || {
-        let Fingerprint { hashes, marks } = fingerprint(tree, &input.locals);
-        quote!(const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks }; #identities)
-    };
-    let saves = state::Saves { tree, names, spans };
-    let [save, load] = [Derive::Serialize, Derive::Deserialize]
-        .map(|derive| input.blackboard.derives.when(&[derive]));
-    let save = save.map(|when| saves.serialize(&when.cfg(), &fingerprint()));
-    let load = load.map(|when| saves.deserialize(&when.cfg(), &fingerprint()));
-    quote!(#save #load)
+    let (saves, derives) = (state::Saves { places, spans }, &input.blackboard.derives);
+    let save = derives
+        .when(&[Derive::Serialize])
+        .map(|when| [when.cfg(), saves.savable()]);
+    let load = derives
+        .when(&[Derive::Deserialize])
+        .map(|when| [when.cfg(), saves.loadable(&input.locals, labels)]);
+    save.into_iter().chain(load).flatten().collect()
 }

@@ -6,10 +6,10 @@ use crate::NodeInfo;
 use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
 
 pub(super) fn impossible<E: Error>(node: &NodeInfo, why: &str) -> E {
-    E::custom(format_args!(
-        "the save is impossible: node {} (`{node}`) {why}",
-        node.id
-    ))
+    E::custom(crate::patch::Damage {
+        node: Some(node),
+        why,
+    })
 }
 
 /// Checks that `node` can come next in a list of running nodes.
@@ -21,15 +21,7 @@ pub(super) fn may_follow<E: Error>(
     if previous.is_some_and(|previous| previous.id >= node.id) && node.role != Role::Instant {
         return Err(impossible(node, "is out of order"));
     }
-    may_run_after(nodes, previous, node)
-}
 
-/// The same, where an edit may have changed the order of a parallel's children.
-pub(super) fn may_run_after<E: Error>(
-    nodes: &[NodeInfo],
-    previous: Option<&NodeInfo>,
-    node: &NodeInfo,
-) -> Result<(), E> {
     if node.role == Role::Instant {
         return Err(impossible(node, "never runs for more than a tick"));
     }
@@ -59,15 +51,6 @@ pub(super) fn may_be_deepest<E: Error>(node: &NodeInfo) -> Result<(), E> {
 
 /// Checks what only the whole state shows. After a patch, a parallel may have a child yet to start.
 pub(super) fn whole<S: State, E: Error>(state: &S, may_be_patched: bool) -> Result<(), E> {
-    let common = state.common();
-    let so_far = 0.0..=common.now().0;
-    for (name, held) in S::EVENTS.iter().zip(common.events) {
-        if held.date().is_some_and(|then| !so_far.contains(&then.0)) {
-            return Err(E::custom(format_args!(
-                "the save is impossible: event `{name}` came at a time that the clock has not shown"
-            )));
-        }
-    }
     for node in machine::running(state) {
         let mut places = node.children(S::NODES).map(|child| state.place(child.lane));
         if matches!(node.role, Role::Parallel | Role::Race)

@@ -1,0 +1,12 @@
+//! What a node is known by after its tree has been patched. `docs/saving.md` has the rules, and
+//! bt-core's `patch` module applies them.
+//!
+//! Saves store these hashes, so no hash here may ever change.
+
+mod keys;
+mod reading;
+mod text;
+
+pub use keys::Identity;
+pub use reading::{Reading, Shape, ValueType, holders, may_start, value_type};
+pub use text::{hash_of_field, mix};

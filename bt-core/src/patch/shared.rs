@@ -1,0 +1,63 @@
+//! What belongs to no one node, and so outlives any patch.
+
+use super::memory::Worth;
+use super::run::Run;
+use crate::Losses;
+use crate::builtin::{Home, Mailbox};
+use crate::rules::{Group, Moment};
+use crate::ticket::Tickets;
+
+/// Sets those of these that the tree has a use for.
+pub fn place_common(run: &mut dyn Run, now: Moment, home: Home, tickets: Tickets) {
+    let common = run.shared_mut().0;
+    common.clock.into_iter().for_each(|own| *own = now);
+    common.home.into_iter().for_each(|own| *own = home);
+    common.tickets.into_iter().for_each(|own| *own = tickets);
+}
+
+/// The mailbox for the events of a name.
+pub fn mailbox_of(run: &dyn Run, name: &str) -> Option<usize> {
+    run.shared().1.iter().position(|event| *event == name)
+}
+
+/// Holds an event, or counts it as lost.
+pub fn place_event(run: &mut dyn Run, mailbox: Option<usize>, held: Mailbox, losses: &mut Losses) {
+    match mailbox {
+        Some(mailbox) => run.shared_mut().0.events[mailbox] = held,
+        None => losses.events = losses.events.saturating_add(1),
+    }
+}
+
+/// Sets the deadline that some cooldowns share, or counts it as lost. The clock must be set.
+pub fn place_group(run: &mut dyn Run, name: &str, deadline: Group, losses: &mut Losses) {
+    match run.group_mut(name) {
+        Some(group) => *group = deadline,
+        None => Worth::of(&deadline, run).count_in(losses),
+    }
+}
+
+/// Copies all but the events.
+pub fn carry_common(from: &dyn Run, to: &mut dyn Run, losses: &mut Losses) {
+    let common = from.shared().0;
+    let (home, tickets) = (common.home.copied(), common.tickets.copied());
+    place_common(
+        to,
+        common.now(),
+        home.unwrap_or_default(),
+        tickets.unwrap_or_default(),
+    );
+    from.each_group(&mut |name, deadline| place_group(to, name, deadline, losses));
+}
+
+pub fn carry_events(from: &dyn Run, to: &mut dyn Run, losses: &mut Losses) {
+    for (name, held) in held_events(from) {
+        let mailbox = mailbox_of(to, name);
+        place_event(to, mailbox, held, losses);
+    }
+}
+
+pub fn held_events(run: &dyn Run) -> impl Iterator<Item = (&'static str, Mailbox)> + Clone {
+    let (common, names) = run.shared();
+    let all = names.iter().copied().zip(common.events.iter().copied());
+    all.filter(|(_, held)| *held != Mailbox::Empty)
+}

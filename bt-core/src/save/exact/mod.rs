@@ -1,0 +1,90 @@
+//! Saves the game's own values so that they load as they were.
+//!
+//! JSON has no infinity or NaN, and writes them as `null`. TOML has no null, and leaves a `None` out.
+//! These adapters stand between a value and the format, and write both as text.
+
+mod read;
+mod write;
+
+use core::any::type_name;
+use core::marker::PhantomData;
+
+use serde::de::DeserializeSeed;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// What TOML has in place of `None` or a unit.
+const NULL: &str = "__bt_null";
+
+/// Whether an error type is that of a format. serde has no way to ask what a format can write.
+fn is_of<E>(format: &str) -> bool {
+    let krate = type_name::<E>().split("::").next();
+    krate.is_some_and(|name| name.contains(format))
+}
+
+/// How far into a value the adapters reach. Without a limit, a tree that holds its own type would
+/// need adapters around adapters without end.
+type Reach = Above<Above<Above<Above<Above<Above<Bottom>>>>>>;
+
+struct Bottom;
+struct Above<N>(PhantomData<N>);
+
+trait Depth {
+    /// `may_omit` says that the format can leave a `None` out here and read it back.
+    fn serialize<T: Serialize + ?Sized, S: Serializer>(
+        value: &T,
+        inner: S,
+        may_omit: bool,
+    ) -> Result<S::Ok, S::Error>;
+
+    fn deserialize<'de, T: DeserializeSeed<'de>, D: Deserializer<'de>>(
+        seed: T,
+        inner: D,
+    ) -> Result<T::Value, D::Error>;
+}
+
+impl Depth for Bottom {
+    fn serialize<T: Serialize + ?Sized, S: Serializer>(
+        value: &T,
+        inner: S,
+        _: bool,
+    ) -> Result<S::Ok, S::Error> {
+        value.serialize(inner)
+    }
+
+    fn deserialize<'de, T: DeserializeSeed<'de>, D: Deserializer<'de>>(
+        seed: T,
+        inner: D,
+    ) -> Result<T::Value, D::Error> {
+        seed.deserialize(inner)
+    }
+}
+
+impl<N: Depth> Depth for Above<N> {
+    fn serialize<T: Serialize + ?Sized, S: Serializer>(
+        value: &T,
+        inner: S,
+        may_omit: bool,
+    ) -> Result<S::Ok, S::Error> {
+        value.serialize(write::Exact::<S, N>::new(inner, may_omit))
+    }
+
+    fn deserialize<'de, T: DeserializeSeed<'de>, D: Deserializer<'de>>(
+        seed: T,
+        inner: D,
+    ) -> Result<T::Value, D::Error> {
+        seed.deserialize(read::Exact::<D, N>::new(inner))
+    }
+}
+
+pub fn save_exactly<T: Serialize + ?Sized, S: Serializer>(
+    value: &T,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    Reach::serialize(value, to, false)
+}
+
+pub fn load_exactly<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    Reach::deserialize(PhantomData, from)
+}
