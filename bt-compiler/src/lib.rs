@@ -19,6 +19,7 @@ pub mod palette;
 pub mod plan;
 pub mod resolve;
 pub mod source;
+pub mod stack;
 pub mod suggest;
 pub mod syntax;
 pub mod tbt;

@@ -24,7 +24,7 @@ pub struct Manifest {
     pub kinds: Vec<GameKind>,
     /// The methods that files may call.
     pub methods: Vec<String>,
-    /// These declared fields of the tree can be keys.
+    /// These declared fields can be keys. A tree that takes mods lists only those that mods reach.
     pub keys: Vec<DeclaredKey>,
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
+use bt_compiler::builds;
 use bt_compiler::catalog::Access;
 use bt_compiler::diagnostic::Lint;
 use bt_compiler::files::{Files, Search};
@@ -103,7 +104,7 @@ fn of(input: &Input, tree: &Tree, sources: &Sources, search: &Search, project: &
         file: file.map(|path| path.to_string_lossy().replace('\\', "/")),
         kinds: kinds.collect(),
         methods: input.methods(tree).into_keys().collect(),
-        keys: input.blackboard.fields.iter().filter_map(key).collect(),
+        keys: keys(input, tree, search),
     }
 }
 
@@ -121,7 +122,23 @@ fn setting(parameter: &Parameter) -> GameSetting {
     }
 }
 
-fn key(field: &Field) -> Option<DeclaredKey> {
+/// A tree's own files can make a key of any field, but a mod reaches only those that are keys.
+fn keys(input: &Input, tree: &Tree, search: &Search) -> Vec<DeclaredKey> {
+    let fields = input.blackboard.fields.iter();
+    if input.blackboard.options.mods.is_none() {
+        let suits = |it: &Field| DeclaredKey::suits(&tokens::squeezed(&it.ty), Access::WriteAny);
+        let possible = fields.filter(|field| field.is_key || suits(field).is_some());
+        return possible.map(key).collect();
+    }
+    let kinds = builds::kinds(input.game(), tree, search);
+    let bodies = kinds.iter().flat_map(|kind| &kind.builds);
+    let named = bodies.flat_map(|body| body.tree.keys()).chain(tree.keys());
+    let is_named = |field: &Field| named.clone().any(|key| field.name.unraw() == key.field);
+    let keys = fields.filter(|field| field.is_key || is_named(field));
+    keys.map(key).collect()
+}
+
+fn key(field: &Field) -> DeclaredKey {
     let ty = tokens::squeezed(&field.ty);
     let start = match (&field.start, Sort::of(&ty)) {
         (Some(start), _) => literal(start, Code(0)).as_ref().and_then(spelled),
@@ -130,10 +147,40 @@ fn key(field: &Field) -> Option<DeclaredKey> {
         (None, Sort::Position) => Some("0 0 0".to_owned()),
         (None, _) => Some("0".to_owned()),
     };
-    let is_key = field.is_key || DeclaredKey::suits(&ty, Access::WriteAny).is_some();
-    is_key.then(|| DeclaredKey {
+    DeclaredKey {
         field: field.name.unraw().to_string(),
         ty,
         start,
-    })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compile::search;
+    use crate::input::Macro;
+
+    fn listed_keys(attribute: &str) -> Vec<String> {
+        let source = format!(
+            "bt_core [] {attribute}
+            struct Trader {{ #[key] mood: f32, last_price: Coins, is_open: bool, gold: f32 }}
+            fn tick(&mut self, cx: &mut (), dt: f32) {{ bb_number(\"lastPrice\") }}
+            #[node(\"open\")]
+            fn open() {{ bb_set(\"is_open\") }}"
+        );
+        let (input, _) = Input::parse(Macro::BehaviorTree, source.parse().unwrap()).unwrap();
+        let search = search(&input);
+        let tree = resolve(input.top(), input.game(), &mut Files::new(search.clone())).tree;
+        let keys = keys(&input, &tree, &search);
+        keys.into_iter().map(|key| key.field).collect()
+    }
+
+    #[test]
+    fn a_tree_that_takes_mods_lists_only_the_fields_that_they_reach() {
+        assert_eq!(
+            listed_keys("#[tree(mods)]"),
+            ["mood", "last_price", "is_open"]
+        );
+        assert_eq!(listed_keys(""), ["mood", "is_open", "gold"]);
+    }
 }

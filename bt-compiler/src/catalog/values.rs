@@ -198,6 +198,8 @@ pub struct Watched {
     pub field: String,
     /// Its type. That of a key which the struct does not declare is `Value`.
     pub ty: Option<Type>,
+    /// Its index among the tree's keys, if it comes from a condition's nodes and not from a list.
+    pub key: Option<usize>,
     /// Where the list was written.
     pub origin: Origin,
 }

@@ -11,6 +11,9 @@ use crate::source::Origin;
 /// apart, and nobody types longer ones.
 const COMPARED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=64;
 
+/// The most names that one is compared with. Only a generated file has more that are so alike.
+const MAX_COMPARED: usize = 128;
+
 #[derive(Clone, Copy, Default)]
 struct Usage {
     first_read: Option<(NodeId, Origin)>,
@@ -33,7 +36,8 @@ pub fn similar_keys(tree: &Tree) -> Vec<Diagnostic> {
         let (reader, origin) = usage.first_read.filter(|_| !usage.stored)?;
         let mut candidates = stems(name(key))
             .filter_map(|stem| written.get(&stem))
-            .flatten();
+            .flatten()
+            .take(MAX_COMPARED);
         let &meant = candidates.find(|&&other| is_typo(name(key), name(other)))?;
         let (read, meant) = (excerpt(name(key)), excerpt(name(meant)));
         let message = format!("no node stores the key `{read}`, but one writes `{meant}`");
@@ -80,5 +84,19 @@ fn stems(name: &str) -> impl Iterator<Item = String> {
 /// `post2`, are meant to differ.
 fn is_typo(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
-    strsim::osa_distance(a, b) == 1 && letters(a) != letters(b)
+    let (own, other) = (difference(a, b), difference(b, a));
+    own.chars().count().max(other.chars().count()) <= 2
+        && strsim::osa_distance(own, other) == 1
+        && letters(a) != letters(b)
+}
+
+/// A name without the start and the end that it has in common with another.
+fn difference<'a>(name: &'a str, other: &str) -> &'a str {
+    fn common(pairs: impl Iterator<Item = (char, char)>) -> usize {
+        let equal = pairs.take_while(|(a, b)| a == b);
+        equal.map(|(a, _)| a.len_utf8()).sum()
+    }
+    let start = common(name.chars().zip(other.chars()));
+    let (name, other) = (&name[start..], &other[start..]);
+    &name[..name.len() - common(name.chars().rev().zip(other.chars().rev()))]
 }

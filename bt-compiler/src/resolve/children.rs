@@ -1,5 +1,7 @@
 //! What a node takes from its children, once those have been resolved.
 
+use std::collections::BTreeSet;
+
 use super::game::Game;
 use super::matching::head;
 use super::report::Report;
@@ -59,16 +61,13 @@ pub fn watch_branch(
         return;
     };
     let branch = &nodes[branch..nodes[branch].end];
-    let mut read: Vec<_> = branch
-        .iter()
-        .flat_map(Node::key_uses)
-        .map(|used| used.key)
-        .collect();
-    read.sort_unstable();
-    read.dedup();
     let is_watchable = branch
         .iter()
         .all(|node| depends_on_keys_alone(&node.operation));
+    let read: Option<BTreeSet<_>> = is_watchable.then(|| {
+        let uses = branch.iter().flat_map(Node::key_uses);
+        uses.map(|used| used.key).collect()
+    });
     let Operation::When {
         aborts,
         watch,
@@ -78,11 +77,12 @@ pub fn watch_branch(
     else {
         return;
     };
-    if is_watchable && *aborts != Aborts::None {
+    if let Some(read) = read.filter(|_| *aborts != Aborts::None) {
         watch.extend(read.into_iter().map(|key| Watched {
             text: keys[key].name.clone(),
             field: keys[key].field.clone(),
             ty: game.field(&keys[key].field).map(|field| field.ty.clone()),
+            key: Some(key),
             origin,
         }));
     } else if restart.known() != Some(&false) {

@@ -122,7 +122,8 @@ pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut R
         return true;
     };
     let is_key = |field: &str| keys.iter().chain(game.keys).any(|key| key.field == field);
-    let is_known = |watched: &Watched| watched.ty.is_some() || is_key(&watched.field);
+    let is_known =
+        |watched: &Watched| watched.key.is_some() || watched.ty.is_some() || is_key(&watched.field);
     for unknown in watch.iter().filter(|watched| !is_known(watched)) {
         let message = format!("`{}` is not a field of this tree", unknown.text);
         report.error(unknown.origin, message, WATCH_HELP);

@@ -164,6 +164,7 @@ impl<'a> Scope<'a> {
                 text: text.clone(),
                 field,
                 ty: ty.transpose()?,
+                key: None,
                 origin,
             })
         };

@@ -13,6 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::files::{Files, Opened};
 use crate::model::{Given, Node, NodeId, Operation};
 use crate::source::{FileId, Origin};
+use crate::stack::with_room;
 use crate::syntax::{self, Head};
 
 pub struct Walk<'a, 'f> {
@@ -93,6 +94,10 @@ impl<'a, 'f> Walk<'a, 'f> {
     }
 
     pub fn node(&mut self, node: &syntax::Node, site: Site<'_>) {
+        with_room(|| self.expand(node, site));
+    }
+
+    fn expand(&mut self, node: &syntax::Node, site: Site<'_>) {
         let (id, game) = (self.nodes.len(), site.scope.game);
         if self
             .size

@@ -8,6 +8,7 @@ use super::lines::{Id, Lines, LinkLine, NodeLine};
 use super::report::{Report, Span};
 use crate::diagnostic::{Lint, excerpt};
 use crate::limits::{MAX_DEPTH, MAX_NODES};
+use crate::stack::with_room;
 use crate::syntax::{Argument, Head, Node, Written};
 
 /// Returns the root's child, or as much of it as can be built despite errors.
@@ -344,7 +345,8 @@ impl Builder<'_, '_> {
             }));
         }
         for child in self.graph.ordered_children(vertex, self.report) {
-            node.children.push(self.node(child, depth + 1)?);
+            node.children
+                .push(with_room(|| self.node(child, depth + 1))?);
         }
         Some(node)
     }

@@ -27,7 +27,7 @@ static LOADED: Mutex<Vec<(Option<&Source>, Weak<Versions>)>> = Mutex::new(Vec::n
 /// A tree made from text while the game runs, for agents with the fields and the kinds of `T`.
 ///
 /// `T` must have `#[tree(mods)]`. A mod can use its `#[node]` kinds, the methods that it offers, its
-/// fields that can be keys, and the host traits of its context, and nothing else of the game. The
+/// keys, and the host traits of its context, and nothing else of the game. The
 /// repository's `docs/mods.md` has the details.
 ///
 /// ```
@@ -36,7 +36,7 @@ static LOADED: Mutex<Vec<(Option<&Source>, Weak<Versions>)>> = Mutex::new(Vec::n
 ///
 /// behavior_tree! {
 ///     #[tree(mods)]
-///     struct Fighter { rage: f32 }
+///     struct Fighter { #[key] rage: f32 }
 ///
 ///     fn tick(&mut self, damage: &mut u32, dt: f32) { strike(1) }
 ///

@@ -2,6 +2,7 @@
 //! closure that holds the node's settings.
 
 use bt_compiler::model::{Comparison, NodeId, Number, Operand, Operation, Trigger};
+use bt_compiler::stack::with_room;
 use bt_core::__private::{self as bt, BodyAction};
 use bt_core::Status::{Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
@@ -13,13 +14,22 @@ use crate::run::version::Version;
 
 pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> Node {
     let children = version.tree[id].children.iter();
-    Node {
+    let node = Node {
         id,
         children: children
-            .map(|&child| prepare(version, child, wrap))
+            .map(|&child| with_room(|| prepare(version, child, wrap)))
             .collect(),
         code: wrap(code(version, id)),
         end,
+    };
+    if !version.checks_stack[id] {
+        return node;
+    }
+    let code = node.code;
+    Node {
+        code: Box::new(move |walk: &mut Walk<'_>, node: &Node| with_room(|| code(walk, node))),
+        end: |walk, node| with_room(|| end(walk, node)),
+        ..node
     }
 }
 
@@ -31,6 +41,7 @@ pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> 
 fn code(version: &Version, id: NodeId) -> Code {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Operation::*;
+    let draws = version.tree[id].draws_its_time();
     // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
     match version.tree[id].operation.clone() {
         Sequence => branch(|walk, visit| walk.in_order(visit, Success)),
@@ -136,7 +147,10 @@ fn code(version: &Version, id: NodeId) -> Code {
                     .is_over(walk.dt);
                 return if is_over { Success } else { Running };
             }
-            let seconds = bt::between(walk.get(&seconds), walk.get(&up_to), walk.game.host());
+            let mut seconds = walk.get(&seconds);
+            if draws {
+                seconds = bt::between(seconds, walk.get(&up_to), walk.game.host());
+            }
             bt::wait(seconds, walk.state.pacing.charge(walk.dt)).map_or(
                 Success,
                 |started: bt::LongWait| {

@@ -82,7 +82,7 @@ impl Walk<'_> {
     }
 
     fn watched(&self, watch: &Watch) -> impl Iterator<Item = Value> {
-        let keys = watch.iter().filter_map(|it| self.version.key(&it.text));
-        keys.map(|key| self.game.key(&key).unwrap_or_default())
+        let keys = self.version.watched(watch);
+        keys.map(|key| self.game.key(key).unwrap_or_default())
     }
 }

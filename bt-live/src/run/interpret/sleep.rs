@@ -1,6 +1,7 @@
 //! For how long an interpreted tree is quiet, and how it makes up for the ticks that it then misses.
 
 use bt_compiler::model::{KeyUse, NodeId, Operand, Operation, Watch};
+use bt_compiler::stack::with_room;
 use bt_core::__private::{self as bt, FOREVER, Forecast, FromKey, forever_if};
 use bt_core::Status::{self, Failure, Success};
 use bt_core::Value;
@@ -21,6 +22,7 @@ pub(crate) struct Lookahead<'a> {
 
 impl Lookahead<'_> {
     /// The seconds for which ticks of a node would change nothing but time.
+    #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
     pub fn quiet_for(&self, id: NodeId) -> f64 {
         #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
         use Operation::*;
@@ -31,7 +33,7 @@ impl Lookahead<'_> {
         let running = || children.iter().filter(|&&child| self.state.runs(child));
         let beneath = || {
             running()
-                .map(|&child| self.quiet_for(child))
+                .map(|&child| self.descend(child, Self::quiet_for))
                 .reduce(f64::min)
         };
         // A loop between two runs of its child has work to do.
@@ -44,7 +46,7 @@ impl Lookahead<'_> {
         };
         let passed = |go_on| {
             earlier()
-                .map(|child| self.forecast(child).passes_for(go_on))
+                .map(|child| self.descend(child, Self::forecast).passes_for(go_on))
                 .fold(FOREVER, f64::min)
         };
         let quiet = match &self.version.tree[id].operation {
@@ -136,24 +138,22 @@ impl Lookahead<'_> {
     }
 
     /// What a node would answer if it were started, and for how long.
+    #[expect(clippy::too_many_lines, reason = "it has an arm for every kind")]
     fn forecast(&self, id: NodeId) -> Forecast {
         #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
         use Operation::*;
         let (node, now) = (&self.version.tree[id], self.state.clock);
-        let in_order = |go_on: Status| {
-            Forecast::in_order(
-                node.children.iter().map(|&child| self.forecast(child)),
-                go_on,
-            )
-        };
+        let forecast = |&child| self.descend(child, Self::forecast);
+        let in_order =
+            |go_on: Status| Forecast::in_order(node.children.iter().map(forecast), go_on);
         match &node.operation {
             Sequence | ReactiveSequence => in_order(Success),
             // A guard among its children is busy, so none is passed over here.
             Selector | ReactiveSelector => in_order(Failure),
-            Subtree { child, .. } | Score { child, .. } => self.forecast(*child),
-            Invert { child } => self.forecast(*child).answering(Failure, Success),
-            Succeed { child } => self.forecast(*child).answering(Success, Success),
-            Fail { child } => self.forecast(*child).answering(Failure, Failure),
+            Subtree { child, .. } | Score { child, .. } => forecast(child),
+            Invert { child } => forecast(child).answering(Failure, Success),
+            Succeed { child } => forecast(child).answering(Success, Success),
+            Fail { child } => forecast(child).answering(Failure, Failure),
             CooldownOn {
                 group: Some(group), ..
             } => {
@@ -248,6 +248,14 @@ impl Lookahead<'_> {
         }
     }
 
+    fn descend<R>(&self, child: NodeId, ask: impl FnOnce(&Self, NodeId) -> R) -> R {
+        if self.version.checks_stack[child] {
+            with_room(|| ask(self, child))
+        } else {
+            ask(self, child)
+        }
+    }
+
     /// For how long a selector's rechecks of an earlier child would find nothing.
     fn unturned_for(&self, id: NodeId) -> f64 {
         match &self.version.tree[id].operation {
@@ -258,14 +266,12 @@ impl Lookahead<'_> {
     }
 
     fn is_unchanged(&self, id: NodeId, watch: &Watch) -> bool {
-        let keys = watch
-            .iter()
-            .filter_map(|watched| self.version.key(&watched.text));
+        let keys = self.version.watched(watch);
         let is_same = |seen: &Seen| {
             seen.values
                 .iter()
                 .copied()
-                .eq(keys.map(|key| self.game.key(&key)))
+                .eq(keys.map(|key| self.game.key(key)))
         };
         !watch.is_empty() && self.state.peek(id).is_some_and(is_same)
     }

@@ -145,7 +145,7 @@ impl<T: Reloadable> DynTree for Reloading<T> {
     fn fields(&self, visit: ShowBinding<'_>) {
         let keys = &self.interpreted().version.keys;
         self.tree.fields(&mut |name, value| {
-            if keys.iter().all(|key| key.field != name) {
+            if keys.iter().all(|key| key.is_new || key.field != name) {
                 visit(name, value);
             }
         });

@@ -24,7 +24,7 @@ pub(super) struct Instance<B> {
     pub has_restarted: bool,
 }
 
-/// The keys that the compiled struct has no field for, by the name that the field would have.
+/// The keys that are no field of the compiled struct, by the name that the field would have.
 #[derive(Clone, Default)]
 pub(super) struct NewKeys(pub BTreeMap<&'static str, Value>);
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
 use bt_compiler::catalog::{Access, Host};
-use bt_compiler::diagnostic::Diagnostic;
+use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::Files;
 use bt_compiler::limits::MAX_NODES;
 use bt_compiler::model::{self, Argument, KeyUse, NodeId, Operation, Tree};
@@ -29,7 +29,7 @@ const OBJECT: Value = Value::Object(ObjectId(0));
 pub(crate) struct Key {
     pub name: &'static str,
     pub field: &'static str,
-    /// Whether the compiled struct lacks that field.
+    /// Whether the compiled struct lacks that field, or keeps it from a mod.
     pub is_new: bool,
 }
 
@@ -83,6 +83,7 @@ pub(super) fn bind(
     let mut binder = Binder {
         rust,
         tree,
+        compiled_keys: compiled_keys(rust),
         diagnostics,
         reported: HashSet::new(),
         bound: Bindings {
@@ -112,13 +113,25 @@ pub(super) fn bind(
         };
         binder.bound.nodes[id] = bound.unwrap_or(Bound::Nothing);
     }
-    binder.list_keys();
+    binder.warn_of_hidden_fields();
+    binder.bound.keys = binder.keys();
     binder.bound
+}
+
+/// The name and the field of each key of the compiled tree.
+fn compiled_keys(rust: &Rust) -> Vec<(&'static str, &'static str)> {
+    let with_field = |&name| {
+        let is_field = (rust.field_accepts)(name, Value::Empty).is_some();
+        let field = snake_case(name).filter(|_| !is_field);
+        (name, field.map_or(name, |field| intern(&field)))
+    };
+    rust.keys.iter().map(with_field).collect()
 }
 
 struct Binder<'a> {
     rust: &'a Rust,
     tree: &'a Tree,
+    compiled_keys: Vec<(&'static str, &'static str)>,
     diagnostics: &'a mut Vec<Diagnostic>,
     /// Each lack is told once, at the first node that it stops.
     reported: HashSet<String>,
@@ -144,12 +157,39 @@ impl Binder<'_> {
         self.refuse(id, message, (!self.rust.is_shipped).then(|| help.into()));
     }
 
+    /// Whether a key of the file is this field of the struct. The game's own files reach any field,
+    /// as they would after a rebuild, and a mod only those that are keys already.
+    fn reaches(&self, field: &str) -> bool {
+        let builds = self.rust.kinds().iter().flat_map(|kind| kind.builds);
+        let mut keys = (self.compiled_keys.iter()).chain(builds.flat_map(|build| build.keys));
+        (self.rust.field_accepts)(field, Value::Empty).is_some()
+            && (!self.rust.is_shipped || keys.any(|key| key.1 == field))
+    }
+
+    fn warn_of_hidden_fields(&mut self) {
+        for key in self.tree.keys() {
+            let (field, id) = (&key.field, key.first_use);
+            if (self.rust.field_accepts)(field, Value::Empty).is_some() && !self.reaches(field) {
+                let message = format!(
+                    "the game's field `{field}` is not a key, so this key is the mod's own"
+                );
+                let warning = Diagnostic {
+                    chain: self.tree.chain(id),
+                    ..Diagnostic::warning(Lint::OddSetting, self.tree[id].origin, message)
+                };
+                let help = "rename the key; to share the field, the game must mark it `#[key]`";
+                self.diagnostics.push(warning.help(help));
+            }
+        }
+    }
+
     fn hosts_and_keys(&mut self, id: NodeId) {
         let (tree, rust) = (self.tree, self.rust);
         let (kind, mut hosts) = (tree[id].kind.key, tree[id].needs());
         for KeyUse { key, access, .. } in tree[id].key_uses() {
             let model::Key { name, field, .. } = &tree.keys()[key];
-            let accepts = |value| (rust.field_accepts)(field, value).unwrap_or(true);
+            let is_new = !self.reaches(field);
+            let accepts = |value| is_new || (rust.field_accepts)(field, value) == Some(true);
             hosts.extend((access.locates() && accepts(OBJECT)).then_some(Host::Locate));
             if !samples(access).iter().copied().any(accepts) {
                 self.lack(
@@ -267,26 +307,19 @@ impl Binder<'_> {
     }
 
     /// The game may go on setting a key that the file no longer uses.
-    fn list_keys(&mut self) {
-        let (rust, bound) = (self.rust, &mut self.bound);
+    fn keys(&self) -> Vec<Key> {
         let of_nodes = self.tree.keys().iter();
         let of_nodes = of_nodes.map(|key| (intern(&key.name), intern(&key.field)));
-        let of_kinds = bound.uses.iter().flat_map(|it| it.build.keys).copied();
-        let compiled = rust.keys.iter().map(|&name| {
-            let is_field = (rust.field_accepts)(name, Value::Empty).is_some();
-            let field = snake_case(name).filter(|_| !is_field);
-            (name, field.map_or(name, |field| intern(&field)))
-        });
+        let of_kinds = self.bound.uses.iter().flat_map(|it| it.build.keys);
         let mut names = HashSet::new();
-        let all = of_nodes.chain(of_kinds).chain(compiled);
+        let all = of_nodes.chain(of_kinds.chain(&self.compiled_keys).copied());
         let keys = all.filter(|(name, _)| names.insert(*name));
-        bound.keys = keys
-            .map(|(name, field)| Key {
-                name,
-                field,
-                is_new: (rust.field_accepts)(field, Value::Empty).is_none(),
-            })
-            .collect();
+        keys.map(|(name, field)| Key {
+            name,
+            field,
+            is_new: !self.reaches(field),
+        })
+        .collect()
     }
 }
 

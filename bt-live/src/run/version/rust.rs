@@ -14,9 +14,10 @@ pub(crate) struct Rust {
     /// The keys that the game could reach by name in the compiled tree.
     pub keys: &'static [&'static str],
     pub hosts: Vec<&'static str>,
+    /// Whether a field of the struct can hold a value, or `None` if there is no such field.
     pub field_accepts: fn(&str, Value) -> Option<bool>,
     pub stand_ins: Option<StandIns>,
-    /// Whether its errors are for someone who cannot rebuild the game.
+    /// Whether the file is a mod, whose author cannot rebuild the game.
     pub is_shipped: bool,
 }
 

@@ -1,10 +1,11 @@
 //! Lays a checked tree out for running.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bt_compiler::label;
-use bt_compiler::model::{Node, NodeId, Tree};
+use bt_compiler::model::{Node, NodeId, Tree, Watch};
 use bt_compiler::source::{Origin, Sources};
+use bt_compiler::stack::with_room;
 use bt_core::__private::{self, Role, Spelling};
 use bt_core::NodeInfo;
 
@@ -23,11 +24,15 @@ pub(crate) struct Version {
     /// For each row, the model's node that it is or is in the body of, and its id in that body.
     pub places: Vec<(NodeId, usize)>,
     pub bound: Vec<Bound>,
+    /// For each of the model's nodes, whether a walk makes room on the stack there.
+    pub checks_stack: Vec<bool>,
     /// The model's keys, and then those that only compiled code uses.
     pub keys: Vec<Key>,
     pub key_names: &'static [&'static str],
+    key_indices: BTreeMap<&'static str, usize>,
     /// The model's events, and then those that only the game's kinds listen for.
     pub events: Vec<&'static str>,
+    event_indices: BTreeMap<&'static str, usize>,
     pub groups: Vec<&'static str>,
     pub uses: Vec<KindUse>,
     /// The fields that the slots in those uses name.
@@ -55,10 +60,12 @@ impl Version {
         static NAMES: Lists<&str> = Lists::new();
         static TABLES: Lists<NodeInfo> = Lists::new();
         let mut events: Vec<_> = tree.events().iter().map(|event| intern(event)).collect();
-        for event in uses.iter().flat_map(|it| it.build.events) {
-            if !events.contains(event) {
+        let mut event_indices: BTreeMap<_, _> = events.iter().copied().zip(0..).collect();
+        for &event in uses.iter().flat_map(|it| it.build.events) {
+            event_indices.entry(event).or_insert_with(|| {
                 events.push(event);
-            }
+                events.len() - 1
+            });
         }
         let slots: BTreeSet<_> = uses
             .iter()
@@ -71,14 +78,17 @@ impl Version {
             slots: slots.into_iter().collect(),
             hosts,
             groups: tree.groups().iter().map(|group| intern(group)).collect(),
+            checks_stack: stack_checks(&tree),
             rows: vec![0; tree.nodes().len()],
             tree,
             nodes: &[],
             places: Vec::new(),
             bound: nodes,
             key_names: NAMES.intern(keys.iter().map(|key| key.name).collect()),
+            key_indices: keys.iter().map(|key| key.name).zip(0..).collect(),
             keys,
             events,
+            event_indices,
             uses,
             warnings,
         };
@@ -89,11 +99,16 @@ impl Version {
     }
 
     pub fn key(&self, name: &str) -> Option<Key> {
-        self.keys.iter().copied().find(|key| key.name == name)
+        Some(self.keys[*self.key_indices.get(name)?])
+    }
+
+    /// The keys that a `when` watches.
+    pub fn watched(&self, watch: &Watch) -> impl Iterator<Item = &Key> {
+        watch.iter().filter_map(|it| self.keys.get(it.key?))
     }
 
     pub fn event(&self, name: &str) -> Option<usize> {
-        self.events.iter().position(|event| *event == name)
+        self.event_indices.get(name).copied()
     }
 
     /// Which use of a game's kind a node is, if any.
@@ -120,7 +135,7 @@ impl Version {
                 self.places.push((id, inner.id()));
                 table.push(*inner);
                 if let Ok(hole) = build.holes.binary_search(&inner.id()) {
-                    self.lay_out(children[hole], rows[inner.id()], table, sources);
+                    with_room(|| self.lay_out(children[hole], rows[inner.id()], table, sources));
                 }
             }
             rows.push(table.len() as u16);
@@ -132,7 +147,7 @@ impl Version {
             self.places.push((id, 0));
             table.push(__private::node(0, 0, 0, 0, Role::Branch, "", "", "", 0));
             for child in children {
-                self.lay_out(child, row as u16, table, sources);
+                with_room(|| self.lay_out(child, row as u16, table, sources));
             }
         }
         // A shell is in no file, and its body's top node stands for it.
@@ -147,6 +162,17 @@ impl Version {
             table[row] = info.__named(name).__spelled(spelling(node));
         }
     }
+}
+
+/// Picks a node in every few levels, but none near the top or the leaves, so that an ordinary tree
+/// has none.
+fn stack_checks(tree: &Tree) -> Vec<bool> {
+    const LEVELS: usize = 8;
+    let checks = |id| {
+        let depth = tree.ancestors(id).count();
+        depth > LEVELS && depth.is_multiple_of(LEVELS) && tree.span(id).len() > LEVELS
+    };
+    (0..tree.nodes().len()).map(checks).collect()
 }
 
 fn spelling(node: &Node) -> Spelling {

@@ -81,16 +81,6 @@ fn a_mod_past_a_limit_is_refused() {
 }
 
 #[test]
-fn the_deepest_mod_runs_on_an_ordinary_stack() {
-    let levels = (0..128).map(|depth| " ".repeat(depth) + "twice\n");
-    let outline = levels.collect::<String>() + &" ".repeat(128) + "idle";
-    let mut boxer = load(&[("Deep.tbt", &outline)]).unwrap().spawn(Boxer::new());
-    assert_eq!(boxer.tick(&mut Ring, 1.0), Status::Running);
-    boxer.abort(&mut Ring);
-    assert!(!boxer.is_running(0));
-}
-
-#[test]
 fn loading_the_same_mods_again_keeps_no_more_memory() {
     let both = || {
         let good = load(&[("Again.tbt", "twice\n punch 2 hook")]).unwrap();

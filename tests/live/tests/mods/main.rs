@@ -1,7 +1,10 @@
 //! Trees made from text.
 
+mod extremes;
+mod fields;
 mod loading;
 mod saves;
+mod size;
 
 use std::fmt::Write;
 use std::io;
@@ -24,7 +27,7 @@ impl Ring {
 behavior_tree! {
     #[derive(Clone, Serialize, Deserialize)]
     #[tree(mods, methods(bow))]
-    struct Boxer { stamina: f32 = 5.0, rounds: u8 }
+    struct Boxer { #[key] stamina: f32 = 5.0, #[key] rounds: u8 }
 
     fn tick(&mut self, ring: &mut Ring, dt: f32) { punch(1) }
 
