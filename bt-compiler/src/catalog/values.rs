@@ -198,6 +198,8 @@ pub struct Watched {
     pub field: String,
     /// A key that the struct does not declare has the type `Value`.
     pub ty: Option<Type>,
+    /// Its index among the tree's keys, if it comes from a condition's nodes and not from a list.
+    pub key: Option<usize>,
     /// Where the list was written.
     pub origin: Origin,
 }

@@ -86,9 +86,7 @@ impl Walk<'_> {
     }
 
     fn watched(&self, watch: &Watch) -> impl Iterator<Item = Value> {
-        let keys = watch
-            .iter()
-            .filter_map(|field| self.version.key(&field.text));
-        keys.map(|key| self.game.key(&key).unwrap_or_default())
+        let keys = self.version.watched(watch);
+        keys.map(|key| self.game.key(key).unwrap_or_default())
     }
 }
