@@ -131,40 +131,6 @@ proptest! {
     }
 }
 
-fn edited(edit: &Edit) -> String {
-    let mut buffer = EditBuffer::open(ODD.as_bytes()).unwrap();
-    buffer.apply(edit, &Palette::new(&[])).unwrap();
-    String::from_utf8(buffer.bytes()).unwrap()
-}
-
-#[test]
-fn an_edit_changes_only_its_own_words() {
-    for (edit, old, new) in [
-        (
-            Edit::Move(vec![Item::Node(2)], [0.0, 10.0]),
-            "0,5 110.50 #",
-            "0,5 120.5 #",
-        ),
-        (
-            Edit::Set(7, 0, "2".into()),
-            "220 1 \"0\"",
-            "220 \"2\" \"0\"",
-        ),
-        (Edit::Name("Even".into()), "TREE  \"Odd\"", "tree \"Even\""),
-        (Edit::Cut(Pin::Top(3)), "link 2 3 # second\r\n", ""),
-    ] {
-        assert_eq!(edited(&edit), ODD.replace(old, new));
-    }
-}
-
-#[test]
-fn the_engine_skips_notes_and_links_that_are_switched_off() {
-    let off = edited(&Edit::Switch(3));
-    assert!(!off.contains("\nlink 2 3") && off.contains("2 3 # second"));
-    let noted = edited(&Edit::AddNote([0.0; 2], "one\nlink 5 7".into()));
-    assert_eq!(noted, format!("{ODD}\r\n# note 0 0 \"one\\nlink 5 7\"\r\n"));
-}
-
 const NAMED: &str = "node 1 root 0 0\r\nnode 2 sequence 0 110\r\n\
     #Name  3 \"nap\" # why\r\nnode 3 wait 0 220\r\nlink 1 2\r\nlink 2 3\r\n# name 4 \"lost\"\r\n";
 
@@ -250,4 +216,38 @@ fn formatting_renumbers_names_and_makes_none() {
         assert!(once.contains(words), "{once}");
     }
     assert_eq!(format(&once), once);
+}
+
+fn edited(edit: &Edit) -> String {
+    let mut buffer = EditBuffer::open(ODD.as_bytes()).unwrap();
+    buffer.apply(edit, &Palette::new(&[])).unwrap();
+    String::from_utf8(buffer.bytes()).unwrap()
+}
+
+#[test]
+fn an_edit_changes_only_its_own_words() {
+    for (edit, old, new) in [
+        (
+            Edit::Move(vec![Item::Node(2)], [0.0, 10.0]),
+            "0,5 110.50 #",
+            "0,5 120.5 #",
+        ),
+        (
+            Edit::Set(7, 0, "2".into()),
+            "220 1 \"0\"",
+            "220 \"2\" \"0\"",
+        ),
+        (Edit::Name("Even".into()), "TREE  \"Odd\"", "tree \"Even\""),
+        (Edit::Cut(Pin::Top(3)), "link 2 3 # second\r\n", ""),
+    ] {
+        assert_eq!(edited(&edit), ODD.replace(old, new));
+    }
+}
+
+#[test]
+fn the_engine_skips_notes_and_links_that_are_switched_off() {
+    let off = edited(&Edit::Switch(3));
+    assert!(!off.contains("\nlink 2 3") && off.contains("2 3 # second"));
+    let noted = edited(&Edit::AddNote([0.0; 2], "one\nlink 5 7".into()));
+    assert_eq!(noted, format!("{ODD}\r\n# note 0 0 \"one\\nlink 5 7\"\r\n"));
 }

@@ -17,7 +17,7 @@ fn show_writes_attributes_and_keeps_a_node_for_a_named_subtree() {
     #[name("rest")]
     sequence {
         #[name("nap")]
-        wait(seconds = 0.5),
+        wait(seconds = 0.5, up_to = 0.0),
     },
     #[name("<b>&\"")]
     bb_flag(key = "alert"),
