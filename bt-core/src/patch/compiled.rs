@@ -1,7 +1,7 @@
 //! A compiled state as a [`Run`].
 
 use super::identity::Identity;
-use super::run::{Stage, Run};
+use super::run::{Run, Stage};
 use crate::machine::{
     self, Common, CommonMut, FAILED, IDLE, NodeState, Role, STARTING, SUCCEEDED, State, Storage,
 };

@@ -2,7 +2,7 @@
 
 use super::identity::{Identity, Keys, NodeKey, Shape};
 use super::node_set::NodeSet;
-use super::run::{Stage, Run};
+use super::run::{Run, Stage};
 use crate::machine::{Packed, StateSort};
 use crate::{NodeInfo, Status};
 

@@ -5,7 +5,7 @@ use core::fmt;
 use super::entries::{Entry, Standing, child_above};
 use super::identity::{Identity, Keys, NodeKey, Shape};
 use super::node_set::NodeSet;
-use super::run::{Stage, Run};
+use super::run::{Run, Stage};
 use crate::machine::StateSort;
 use crate::{NodeInfo, Status};
 
@@ -33,8 +33,10 @@ impl fmt::Display for Damage<'_> {
 pub struct Matcher<'a> {
     identity: Identity<'a>,
     rows: &'static [NodeInfo],
-    /// If so, nodes go by their ids, and whatever does not fit is damage.
+    /// If so, nodes go by their ids.
     is_only_tuned: bool,
+    /// If so, whatever does not fit is damage.
+    is_strict: bool,
     /// This is the deepest node that may get more children.
     open: Option<usize>,
     /// This counts it and its ancestors.
@@ -55,12 +57,23 @@ impl<'a> Matcher<'a> {
             identity,
             rows: run.rows(),
             is_only_tuned: identity.is_only_tuned(hashes),
+            is_strict: identity.is_only_tuned(hashes),
             open: None,
             depth: 0,
             watchers: 0,
             has_child: false,
             taken: NodeSet::EMPTY,
             is_cut: false,
+        }
+    }
+
+    /// Counts what does not fit as lost, for entries that come from a run and not from a file. A
+    /// panic may have left that run unfinished.
+    #[must_use]
+    pub fn forgiving(self) -> Self {
+        Self {
+            is_strict: false,
+            ..self
         }
     }
 
@@ -88,7 +101,7 @@ impl<'a> Matcher<'a> {
         };
         match found {
             Ok(node) => self.enter(run, node, entry).map(|()| Some(node)),
-            Err(why) if self.is_only_tuned => Err(match self.rows.get(entry.node) {
+            Err(why) if self.is_strict => Err(match self.rows.get(entry.node) {
                 None => Damage {
                     node: None,
                     why: "names a node that the tree lacks",
@@ -181,7 +194,7 @@ impl<'a> Matcher<'a> {
                 "runs with a value that its pattern does not match",
             )?;
         }
-        let looks_again = traits.shape == Shape::When && !self.is_only_tuned;
+        let looks_again = traits.shape == Shape::When && !self.is_strict;
         let has_value = !entry.standing.has_value() || looks_again || can_take_value(node);
         require(has_value, "lacks its state, or has one of another type")?;
         // A gate that has been given another node's memory may be closed.
@@ -314,7 +327,7 @@ impl<'a> Matcher<'a> {
                 (self.rows[node].parent(), self.depth - 1, goes_on);
             if self.watchers > 0 {
                 self.watchers -= 1;
-            } else if !goes_on && self.is_only_tuned {
+            } else if !goes_on && self.is_strict {
                 return Err(Damage {
                     node: Some(&self.rows[node]),
                     why: "runs without a running child",

@@ -10,7 +10,7 @@ use super::released::{self, Fingerprint, Label};
 use super::write::{SavableRun, save_run};
 use crate::Losses;
 use crate::machine::Role;
-use crate::patch::{Holder, Patchable, Stage, Run};
+use crate::patch::{Holder, Patchable, Run, Stage};
 
 /// Only generated code knows the types in a state's lanes and cells.
 pub trait Savable: Patchable {

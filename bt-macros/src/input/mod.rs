@@ -31,7 +31,6 @@ use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};
 use syn::{Attribute, GenericParam, LitStr, Token, Visibility};
 
-#[cfg(any(feature = "serde", test))]
 pub use attributes::{Derive, Derives};
 pub use blackboard::{Blackboard, Field};
 pub use forms::literal;

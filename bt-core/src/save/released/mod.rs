@@ -17,7 +17,7 @@ use super::elements::{Each, List, next, next_with, skip_rest};
 use super::read::{Named, SavedHome, next_clock};
 use crate::builtin::Home;
 use crate::machine::{self, Packed, Role, Storage};
-use crate::patch::{Stage, Run, Worth, carry_common, carry_events, place_common};
+use crate::patch::{Run, Stage, Worth, carry_common, carry_events, place_common};
 use crate::ticket::Tickets;
 use crate::{Losses, NodeInfo};
 

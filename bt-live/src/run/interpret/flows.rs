@@ -11,7 +11,10 @@ impl Walk<'_> {
     #[inline]
     pub(super) fn in_order(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
         let children = &visit.node.children;
-        self.each_while(&children[self.place_among(visit, children)..], go_on)
+        let first = self
+            .place_among(visit, children)
+            .or_else(|| self.left_to_start(visit));
+        self.each_while(&children[first.unwrap_or(0)..], go_on)
     }
 
     /// Where a node goes on among its children, in the order that it tries them.
@@ -20,14 +23,26 @@ impl Walk<'_> {
         &self,
         visit: Visit<'_>,
         turns: impl IntoIterator<Item = &'a Node>,
-    ) -> usize {
+    ) -> Option<usize> {
         if visit.starts {
-            return 0;
+            return None;
         }
-        let running = turns
+        turns
             .into_iter()
-            .position(|child| self.state.runs(child.id));
-        running.unwrap_or(0)
+            .position(|child| self.state.runs(child.id))
+    }
+
+    /// The child that a patch has left a running node to go on with.
+    #[inline]
+    fn left_to_start(&self, visit: Visit<'_>) -> Option<usize> {
+        if visit.starts {
+            return None;
+        }
+        visit
+            .node
+            .children
+            .iter()
+            .position(|child| self.state.starting.contains(&child.id))
     }
 
     #[inline]
@@ -86,7 +101,7 @@ impl Walk<'_> {
         let turns = order
             .iter()
             .filter_map(|&index| children.get(usize::from(index)));
-        let first = self.place_among(visit, turns.clone());
+        let first = self.place_among(visit, turns.clone()).unwrap_or(0);
         let status = self.each_while(turns.skip(first), go_on);
         *self.state.of(*id) = Order(order);
         status
@@ -144,8 +159,12 @@ impl Walk<'_> {
 
     pub(super) fn branch(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
-        if let Some(running) = children[1..].iter().find(|child| self.state.runs(child.id)) {
-            return self.tick(running);
+        if let Some(running) = self
+            .place_among(visit, children)
+            .or_else(|| self.left_to_start(visit))
+            && running > 0
+        {
+            return self.tick(&children[running]);
         }
         match self.tick(&children[0]) {
             Success => self.tick(&children[1]),

@@ -5,10 +5,12 @@
 mod bodies;
 mod flows;
 mod game;
+mod identity;
 mod kinds;
+mod nodes;
 mod observers;
 #[cfg(feature = "serde")]
-mod save;
+mod released;
 mod sleep;
 mod state;
 mod walk;
@@ -17,11 +19,14 @@ use std::ops::Deref;
 use std::sync::OnceLock;
 
 pub(crate) use game::{Game, GameView, Holes};
-#[cfg(feature = "serde")]
-pub(crate) use save::{SavedNodes, SavedShared};
 pub(crate) use sleep::Lookahead;
 pub(crate) use state::State;
 pub(crate) use walk::{Node, Walk};
+#[cfg(feature = "serde")]
+pub(crate) use {
+    identity::is_key_values,
+    released::{SavedNodes, SavedShared},
+};
 
 use crate::run::version::Version;
 
@@ -31,9 +36,11 @@ pub(crate) struct Program {
     top: Node,
     /// A traced tick has a top node of its own, so that other ticks need not check for a listener.
     traced_top: OnceLock<Node>,
-    /// What a save knows it by, once one has asked.
+    /// These are made when a save or a reload first needs them.
+    tables: OnceLock<identity::Tables>,
+    /// A save of version 1 knows it by this.
     #[cfg(feature = "serde")]
-    pub shape: OnceLock<String>,
+    pub released_shape: OnceLock<String>,
 }
 
 impl Program {
@@ -43,9 +50,16 @@ impl Program {
             version,
             top,
             traced_top: OnceLock::new(),
+            tables: OnceLock::new(),
             #[cfg(feature = "serde")]
-            shape: OnceLock::new(),
+            released_shape: OnceLock::new(),
         }
+    }
+
+    pub fn identity(&self) -> bt_core::__private::Identity<'_> {
+        self.tables
+            .get_or_init(|| identity::Tables::new(&self.version))
+            .identity()
     }
 
     #[inline]

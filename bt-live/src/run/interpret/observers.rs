@@ -19,7 +19,7 @@ impl Walk<'_> {
     /// A selector that first rechecks its observers left of the running child.
     pub(super) fn observing(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
-        let mut first = self.place_among(visit, children);
+        let mut first = self.place_among(visit, children).unwrap_or(0);
         if let Some(turned) = children[..first]
             .iter()
             .position(|child| self.has_turned(child))

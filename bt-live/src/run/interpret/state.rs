@@ -3,12 +3,13 @@
 use std::borrow::Borrow;
 #[cfg(feature = "serde")]
 use std::borrow::BorrowMut;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bt_compiler::model::{NodeId, Operation};
 use bt_core::__private::{
     Cooldown, Count, DynState, Ear, Group, Home, LongService, LongTimeout, LongWait, Mailbox,
-    Moment, Move, NodeState, Once, Pacing, Patrol, Reading, Rota, StateSort, Throttle,
+    Moment, Move, NodeState, Once, Pacing, Packed, Patrol, Reading, Rota, StateSort, Throttle,
+    Tickets,
 };
 use bt_core::{Status, Value};
 
@@ -19,9 +20,12 @@ pub(crate) struct State {
     pub clock: Moment,
     pub home: Home,
     pub pacing: Pacing,
+    pub tickets: Tickets,
     pub wanders: bool,
+    /// A patch has left these nodes to start on the next tick.
+    pub starting: BTreeSet<NodeId>,
     pub mailboxes: Box<[Mailbox]>,
-    pub(super) groups: BTreeMap<&'static str, Group>,
+    pub groups: BTreeMap<&'static str, Group>,
     nodes: Box<[Entry]>,
     kept: Vec<AnyKept>,
 }
@@ -35,8 +39,8 @@ struct Entry {
 }
 
 /// A composite's children, in the order to try them.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub(super) struct Order(pub Vec<u16>);
 
 impl NodeState for Order {
@@ -46,8 +50,8 @@ impl NodeState for Order {
 }
 
 /// What a `when` last found, and what its keys held then.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub(super) struct Seen {
     pub held: bool,
     pub values: Vec<Value>,
@@ -60,8 +64,8 @@ impl NodeState for Seen {
 }
 
 /// What the `$key` settings of a game's kind held when it started.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub(super) struct Arguments(pub Vec<Value>);
 
 impl NodeState for Arguments {
@@ -71,14 +75,22 @@ impl NodeState for Arguments {
 }
 
 /// The state of any move.
-#[derive(Clone, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub(super) struct MoveState {
     pub asked: Option<Move>,
     pub patrol: Patrol,
 }
 
 impl NodeState for MoveState {
+    fn pack(&self) -> Packed {
+        self.patrol.pack()
+    }
+
+    fn unpack(&mut self, packed: Packed) {
+        self.patrol.unpack(packed);
+    }
+
     fn sort(&self) -> StateSort {
         StateSort::Waypoint
     }
@@ -91,23 +103,17 @@ pub(super) trait Kept: Default {
     fn seen_in(any: &AnyKept) -> Option<&Self>;
 }
 
-/// An enum, since a box for every node would cost a large crowd a cache miss each. Saves hold the
+/// An enum, since a box for every node would cost a large crowd a cache miss each. Old saves hold the
 /// names or the numbers of its variants, so add new ones at the end.
 macro_rules! kept {
     ($($(#[$attribute:meta])* $name:ident($stored:ty)),*) => {
-        #[derive(Clone, PartialEq)]
-        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[derive(Clone)]
+        #[cfg_attr(feature = "serde", derive(serde::Deserialize))]
         pub(super) enum AnyKept {
             $($(#[$attribute])* $name($stored),)*
         }
 
         impl AnyKept {
-            fn is_blank(&self) -> bool {
-                match self {
-                    $(Self::$name(state) => *state == <$stored>::default(),)*
-                }
-            }
-
             pub fn state(&self) -> &dyn NodeState {
                 match self {
                     $(Self::$name(state) => Borrow::<$name>::borrow(state),)*
@@ -240,7 +246,7 @@ impl State {
         T::seen_in(self.entry(id)?.1?)
     }
 
-    pub(super) fn group(&mut self, name: &'static str) -> &mut Group {
+    pub fn group(&mut self, name: &'static str) -> &mut Group {
         self.groups.entry(name).or_default()
     }
 
@@ -259,32 +265,13 @@ impl State {
         self.peek(id).map_or(&[], |Arguments(values)| values)
     }
 
-    /// Whether two agents of one version have come equally far. What a node has left behind does not count.
-    pub fn equals(&self, other: &Self, version: &Version) -> bool {
-        let deadline = |state: &Self, name| state.groups.get(name).copied().unwrap_or_default();
-        let mut groups = self.groups.keys().chain(other.groups.keys());
-        (self.clock, self.home, &self.mailboxes) == (other.clock, other.home, &other.mailboxes)
-            && groups.all(|name| deadline(self, name) == deadline(other, name))
-            && (0..self.nodes.len()).all(|id| self.in_use(version, id) == other.in_use(version, id))
-    }
-
-    /// A node's answer and its state, as far as a later tick could tell.
-    fn in_use(&self, version: &Version, id: NodeId) -> (Option<Status>, Option<&AnyKept>) {
-        let (answer, state) = self.entry(id).unwrap_or_default();
-        let parent_runs = version.tree[id]
-            .parent
-            .is_none_or(|parent| self.runs(parent));
-        let is_rechecked = parent_runs && version.tree.guard(id).is_some();
-        let counts = |state: &&AnyKept| {
-            !state.is_blank()
-                && (self.runs(id) || is_rechecked || state.state().sort() != StateSort::Run)
-        };
-        (answer.filter(|_| parent_runs), state.filter(counts))
-    }
-
     /// Gives a kind's body a copy of what all nodes have in common.
     pub fn lend(&self, version: &Version, body: &mut dyn DynState) {
+        let groups = body.group_names();
         let (common, names) = body.lend();
+        if let Some(tickets) = common.tickets {
+            *tickets = self.tickets;
+        }
         if let Some(clock) = common.clock {
             *clock = self.clock;
         }
@@ -296,8 +283,7 @@ impl State {
                 *copy = self.mailboxes[event];
             }
         }
-        let (names, groups) = body.groups();
-        for (name, copy) in names.iter().zip(groups) {
+        for (name, copy) in groups.iter().zip(common.groups) {
             *copy = self.groups.get(name).copied().unwrap_or_default();
         }
         if let Some(pacing) = body.pacing() {
@@ -306,11 +292,14 @@ impl State {
     }
 
     pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn DynState) {
-        let (names, groups) = body.groups();
-        for (name, copy) in names.iter().zip(groups) {
+        let groups = body.group_names();
+        let (common, names) = body.lend();
+        for (name, copy) in groups.iter().zip(common.groups) {
             *self.group(name) = *copy;
         }
-        let (common, names) = body.lend();
+        if let Some(tickets) = common.tickets {
+            self.tickets = *tickets;
+        }
         for (copy, name) in common.events.iter().zip(names) {
             if let Some(event) = version.event(name) {
                 self.mailboxes[event] = *copy;

@@ -2,9 +2,9 @@
 
 use bt_core::__private::{
     BodyState, ClockStep, CommonMut, DynTree, Mailbox, Message, Moment, Pacing, PartSearch,
-    Reading, Reloadable, Sealed, ShowBinding, ShowTree, slots_have_new_events,
+    Reading, Reloadable, Sealed, ShowBinding, ShowTree, Tickets, slots_have_new_events,
 };
-use bt_core::{KeyError, NodeInfo, Value};
+use bt_core::{KeyError, Losses, NodeInfo, Value};
 
 use super::Reloading;
 use super::instance::Instance;
@@ -53,8 +53,8 @@ impl<T: Reloadable> Sealed for Reloading<T> {
         state.collect_events(&instance.version, self.tree.state_mut());
         let common = CommonMut {
             clock: Some(&mut state.clock),
-            home: None,
             events: &mut state.mailboxes,
+            ..CommonMut::default()
         };
         common.move_clock(step);
         instance.update_bodies();
@@ -128,8 +128,12 @@ impl<T: Reloadable> DynTree for Reloading<T> {
         }
     }
 
-    fn has_restarted(&self) -> bool {
-        self.interpreted().has_restarted
+    fn losses(&self) -> Losses {
+        self.interpreted().losses
+    }
+
+    fn tickets(&mut self) -> Option<&mut Tickets> {
+        Some(&mut self.interpreted_mut().0.state.tickets)
     }
 
     fn reading(&self, row: usize) -> Option<Reading> {

@@ -46,18 +46,43 @@ impl<T: Wrappable + serde::Serialize> serde::Serialize for Reloading<T> {
     }
 }
 
-/// An interpreted run is lost, as after any edit, and a mod is never loaded.
 #[cfg(feature = "serde")]
-impl<'de, T: Wrappable + serde::Deserialize<'de>> serde::Deserialize<'de> for Reloading<T> {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        use super::save::Saved;
+mod loading {
+    use serde::de::{Error, IgnoredAny, SeqAccess};
+    use serde::{Deserialize, Deserializer};
 
-        match Saved::<T, serde::de::IgnoredAny>::deserialize(deserializer)? {
-            Saved::Compiled(tree) | Saved::Reloaded(tree, _) => Ok(Self::new(tree)),
-            Saved::Mod(..) => Err(serde::de::Error::custom(
-                "the save runs a mod, which needs bt-live's `mods` feature",
-            )),
+    use super::super::save::{Head, Interpreted, Saved};
+    use super::{Reloading, Wrappable};
+
+    impl<'de, T: Wrappable<State: Deserialize<'de>> + Deserialize<'de>> Deserialize<'de>
+        for Reloading<T>
+    {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            Ok(match Saved::deserialize(deserializer)? {
+                Saved::Compiled(tree) => Self::new(tree),
+                Saved::Interpreted(agent) => agent,
+            })
         }
+    }
+
+    impl<'de, T: Wrappable<State: Deserialize<'de>>> Interpreted<'de, T> for Reloading<T> {
+        type Released = IgnoredAny;
+
+        fn load<A: SeqAccess<'de>>(head: Head<T>, run: A) -> Result<Self, A::Error> {
+            if head.mod_path.is_empty() {
+                head.into_compiled(run).map(Self::new)
+            } else {
+                Err(needs_mods())
+            }
+        }
+
+        fn load_released<E: Error>(_: T, _: IgnoredAny) -> Result<Self, E> {
+            Err(needs_mods())
+        }
+    }
+
+    fn needs_mods<E: Error>() -> E {
+        E::custom("the save runs a mod, which needs bt-live's `mods` feature")
     }
 }
 

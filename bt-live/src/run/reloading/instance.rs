@@ -8,8 +8,9 @@ use bt_core::__private::{
     Bindings, BodyCall, BodyState, ClockStep, DynState, EveryHost, Forecast, Listener, Mailbox,
     Message, NO_TIME, Reach, Reloadable, Setting, State as _, elapsed, reach,
 };
-use bt_core::{KeyError, Status, Value};
+use bt_core::{KeyError, Losses, Status, Value};
 
+use super::lost::LostTask;
 use crate::run::interpret::{Game, GameView, Holes, Lookahead, Node, Program, State, Walk};
 use crate::run::version::Key;
 
@@ -20,8 +21,8 @@ pub(super) struct Instance<B> {
     /// The state of each use of one of the game's kinds.
     pub bodies: Vec<B>,
     pub new_keys: NewKeys,
-    /// Whether it was loaded without what was running, and has not been ticked since.
-    pub has_restarted: bool,
+    pub lost: Vec<LostTask<B>>,
+    pub losses: Losses,
 }
 
 /// The keys that are no field of the compiled struct, by the name that the field would have.
@@ -64,31 +65,9 @@ impl NewKeys {
 }
 
 impl<B: BodyState> Instance<B> {
-    /// Carries over what belongs to no one node: the keys, the clock, the events and the home.
-    pub fn new<T: Reloadable<Body = B>>(
-        version: Arc<Program>,
-        previous: Option<Box<Self>>,
-        compiled: &mut T,
-    ) -> Self {
-        let (mut state, mut new_keys) = (State::new(&version), NewKeys::default());
-        if let Some(previous) = previous {
-            (state.clock, state.home) = (previous.state.clock, previous.state.home);
-            state.pacing = previous.state.pacing;
-            let held = previous.version.events.iter();
-            for (name, held) in held.zip(previous.state.mailboxes) {
-                if let Some(event) = version.event(name) {
-                    state.mailboxes[event] = held;
-                }
-            }
-            new_keys = previous.new_keys;
-        } else {
-            let common = compiled.state().common();
-            state.clock = common.now();
-            state.home = common.home.copied().unwrap_or_default();
-            state.pacing = compiled.__pacing().copied().unwrap_or_default();
-            state.collect_events(&version, compiled.state_mut());
-            compiled.retire();
-        }
+    /// An instance in which nothing has run.
+    pub fn new<T: Reloadable<Body = B>>(version: Arc<Program>) -> Self {
+        let mut state = State::new(&version);
         let bodies = version.uses.iter();
         let mut bodies: Vec<_> = bodies
             .filter_map(|kind| T::new_body(kind.build.number))
@@ -102,8 +81,9 @@ impl<B: BodyState> Instance<B> {
             version,
             state,
             bodies,
-            new_keys,
-            has_restarted: false,
+            new_keys: NewKeys::default(),
+            lost: Vec::new(),
+            losses: Losses::default(),
         }
     }
 
@@ -155,7 +135,9 @@ impl<B: BodyState> Instance<B> {
         listener: Option<Listener<'_>>,
         act: impl FnOnce(&mut Walk<'_>, &Node) -> R,
     ) -> R {
-        self.has_restarted = false;
+        while !self.lost.is_empty() {
+            self.lost.remove(0).end(compiled, cx);
+        }
         let top = self.version.top(listener.is_some());
         let mut walk = Walk {
             version: &self.version,
@@ -171,6 +153,9 @@ impl<B: BodyState> Instance<B> {
             admitted: None,
         };
         let result = act(&mut walk, top);
+        if !self.state.starting.is_empty() {
+            self.state.starting.clear();
+        }
         self.update_bodies();
         result
     }
@@ -186,7 +171,8 @@ impl<B: BodyState> Instance<B> {
     pub fn quiet_for<T: Reloadable<Body = B>>(&self, compiled: &T, is_moving: bool) -> f64 {
         // The game's own code may have left an event in the compiled tree.
         let mailboxes = [&self.state.mailboxes, compiled.state().common().events];
-        if mailboxes.into_iter().any(Mailbox::any_new) {
+        let is_patched = !self.lost.is_empty() || !self.state.starting.is_empty();
+        if is_patched || mailboxes.into_iter().any(Mailbox::any_new) {
             return 0.0;
         }
         let game = &Viewed {
@@ -220,16 +206,15 @@ impl<B: BodyState> Instance<B> {
     }
 }
 
-impl<B: PartialEq> PartialEq for Instance<B> {
+impl<B: BodyState + PartialEq> PartialEq for Instance<B> {
     fn eq(&self, other: &Self) -> bool {
         let has_same_value = |key| {
             self.new_keys.get_new(key).unwrap_or_default()
                 == other.new_keys.get_new(key).unwrap_or_default()
         };
-        (self.version.digest, self.has_restarted) == (other.version.digest, other.has_restarted)
+        (self.version.digest, &self.lost) == (other.version.digest, &other.lost)
             && self.version.keys.iter().all(has_same_value)
-            && self.state.equals(&other.state, &self.version)
-            && self.bodies == other.bodies
+            && self.has_come_as_far(other)
     }
 }
 

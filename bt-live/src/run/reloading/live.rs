@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Listener, nest};
+use bt_core::__private::{Bindings, Listener, Sealed as _, carry_events, nest};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent};
 
 use super::Reloading;
@@ -18,7 +18,7 @@ pub struct Live<T: Wrappable> {
     /// Those of its mod, or those of its own files once they are watched.
     pub(super) versions: Option<Arc<Versions>>,
     /// Which of those it runs. The compiled one is 0.
-    generation: usize,
+    pub(super) generation: usize,
 }
 
 impl<T: Wrappable> Live<T> {
@@ -66,7 +66,7 @@ impl<T: Wrappable<Body: PartialEq>> PartialEq for Live<T> {
 }
 
 impl<T: Wrappable> Reloading<T> {
-    /// An agent that runs the latest of these versions from the start.
+    /// An agent that runs the latest of these versions. Nothing that the tree is running gets an `end`.
     pub(crate) fn following(tree: T, versions: Arc<Versions>) -> Self {
         let mut agent = Self {
             tree,
@@ -74,7 +74,8 @@ impl<T: Wrappable> Reloading<T> {
         };
         if let Some((generation, program)) = versions.numbered_latest() {
             agent.live.generation = generation;
-            agent.switch(program);
+            let next = agent.successor(program);
+            agent.switch(next);
         }
         agent.live.versions = Some(versions);
         agent
@@ -85,10 +86,33 @@ impl<T: Wrappable> Reloading<T> {
         Some(&self.live.instance.as_ref()?.version)
     }
 
-    /// Nothing may be running.
-    pub(super) fn switch(&mut self, program: Arc<Program>) {
-        let instance = Instance::new(program, self.live.instance.take(), &mut self.tree);
-        self.live.instance = Some(Box::new(instance));
+    /// Moves all that goes on in a new version out of the running one.
+    fn successor(&mut self, program: Arc<Program>) -> Instance<T::Body> {
+        let mut next = Instance::new::<T>(program);
+        next.state.pacing = self.__pacing().copied().unwrap_or_default();
+        next.losses = self.__as_dyn().losses();
+        if let Some(old) = &mut self.live.instance {
+            let version = Arc::clone(&old.version);
+            next.take_over(&mut **old, version.identity());
+        } else if let Some((old, identity)) = self.tree.movable() {
+            next.take_over(old, identity);
+        }
+        next
+    }
+
+    /// The keys and the events go over last, since a task may change them as it ends.
+    fn switch(&mut self, mut next: Instance<T::Body>) {
+        let mut losses = next.losses;
+        if let Some(old) = self.live.instance.take() {
+            carry_events(&*old, &mut next, &mut losses);
+            next.new_keys = old.new_keys;
+        } else if let Some((old, _)) = self.tree.movable() {
+            carry_events(old, &mut next, &mut losses);
+            self.tree.retire();
+        }
+        next.losses = losses;
+        next.update_bodies();
+        self.live.instance = Some(Box::new(next));
     }
 
     #[inline]
@@ -96,19 +120,14 @@ impl<T: Wrappable> Reloading<T> {
         &mut self,
         cx: &mut C,
         dt: f32,
-        mut listener: Option<Listener<'_>>,
+        listener: Option<Listener<'_>>,
     ) -> Status
     where
         T: Bindings<C> + Task<C> + Trace<C>,
     {
         self.watch_own_files::<C>();
         if self.live.is_outdated() {
-            self.go_over(
-                cx,
-                listener
-                    .as_mut()
-                    .map(|listener| &mut **listener as Listener<'_>),
-            );
+            self.go_over(cx);
         }
         match (&mut self.live.instance, listener) {
             (Some(instance), listener) => instance.tick(&mut self.tree, cx, dt, listener),
@@ -118,7 +137,7 @@ impl<T: Wrappable> Reloading<T> {
     }
 
     #[cold]
-    fn go_over<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
+    fn go_over<C: ?Sized>(&mut self, cx: &mut C)
     where
         T: Bindings<C> + Trace<C>,
     {
@@ -134,8 +153,10 @@ impl<T: Wrappable> Reloading<T> {
             .program()
             .is_none_or(|running| running.digest != program.digest)
         {
-            self.abort_running(cx, listener);
-            self.switch(program);
+            let next = self.successor(program);
+            // A listener would take the nodes that go on for aborted.
+            self.abort_running(cx, None);
+            self.switch(next);
         }
         self.live.generation = generation;
     }
@@ -170,7 +191,7 @@ impl<T: Wrappable> Reloading<T> {
         let versions = watched.map(|watched| Arc::clone(&watched.versions));
         let tree = self.tree.__as_dyn();
         match versions {
-            Some(versions) if !tree.runs(0) && !tree.has_restarted() => {
+            Some(versions) if !tree.runs(0) && !tree.losses().run => {
                 Self::following(self.tree, versions)
             }
             _ => {

@@ -1,6 +1,8 @@
 //! The one wrapper for trees whose nodes may come from a file at run time.
 
 #[cfg(feature = "mods")]
+mod carry;
+#[cfg(feature = "mods")]
 mod dyn_tree;
 #[cfg(feature = "mods")]
 mod instance;
@@ -8,10 +10,18 @@ mod instance;
 #[cfg_attr(feature = "mods", path = "live.rs")]
 #[cfg_attr(not(feature = "mods"), path = "fixed.rs")]
 mod inner;
+#[cfg(feature = "mods")]
+mod lost;
+#[cfg(all(feature = "mods", feature = "serde"))]
+mod released;
+#[cfg(feature = "mods")]
+mod rows;
 #[cfg(feature = "serde")]
 mod save;
 #[cfg(all(feature = "mods", feature = "serde"))]
 mod saved_run;
+#[cfg(all(feature = "mods", feature = "serde"))]
+mod values;
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -36,8 +46,8 @@ impl<T: Wrappable> Reloadable for T {}
 /// A tree whose nodes may come from a file at run time: a new version of its own files, or a mod.
 ///
 /// With the `reload` feature, it ticks the compiled code until the file or one of its subtrees
-/// changes. On its next tick it then aborts what is running and starts the new version, interpreted,
-/// with the same blackboard. A version that cannot run leaves the last good one running, and shows
+/// changes. On its next tick it then goes over to the new version, interpreted, with the same
+/// blackboard and as much of its run as a save would keep. A version that cannot run leaves the last good one running, and shows
 /// in [`error`](Self::error).
 ///
 /// With the `mods` feature, `Mod::spawn` gives one that runs a mod, so one type serves all of a

@@ -7,63 +7,61 @@
 use std::fmt;
 use std::marker::PhantomData;
 
+use bt_core::__private::Compiled;
+use bt_core::Value;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
     DeserializeSeed, Error, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
 use serde::{Deserialize, Deserializer};
 
-const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 2;
 /// How many parts the list in the only field has. No tree's running state has as many.
-const PARTS: usize = 4;
+pub(super) const PARTS: usize = 6;
 
-/// What a save holds. `R` is an interpreted run.
+/// What a save holds. `R` is an agent that was interpreted.
 pub(super) enum Saved<T, R> {
     Compiled(T),
-    Reloaded(T, R),
-    Mod(T, R),
+    Interpreted(R),
 }
 
-#[cfg(feature = "mods")]
-pub(super) fn write_interpreted<S: serde::Serializer>(
-    tree: &impl serde::Serialize,
-    is_mod: bool,
-    run: &impl serde::Serialize,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    use serde::Serialize;
-    use serde::ser::SerializeSeq;
+/// The parts of an interpreted agent's save that come before its run.
+pub(super) struct Head<T> {
+    /// It is empty if the agent ran the tree's own files.
+    pub mod_path: String,
+    #[cfg_attr(
+        not(feature = "mods"),
+        expect(dead_code, reason = "there is no mod to find")
+    )]
+    pub hashes: [u64; 3],
+    pub tree: T,
+    /// These are the keys that are no fields, by name.
+    pub keys: Vec<(String, Value)>,
+}
 
-    #[derive(Serialize)]
-    struct Reloading<P> {
-        __run: P,
-    }
-
-    struct Parts<T, R> {
-        is_mod: bool,
-        tree: T,
-        run: R,
-    }
-
-    // A list, unlike a tuple, has its length in every format.
-    impl<T: Serialize, R: Serialize> Serialize for Parts<T, R> {
-        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            let mut parts = serializer.serialize_seq(Some(PARTS))?;
-            parts.serialize_element(&VERSION)?;
-            parts.serialize_element(&self.is_mod)?;
-            parts.serialize_element(&self.tree)?;
-            parts.serialize_element(&self.run)?;
-            parts.end()
+impl<'de, T: Compiled<State: Deserialize<'de>>> Head<T> {
+    /// Goes on in the compiled tree, as after any other patch.
+    pub fn into_compiled<A: SeqAccess<'de>>(mut self, mut run: A) -> Result<T, A::Error> {
+        *self.tree.state_mut() = next(&mut run)?;
+        for (name, value) in self.keys {
+            _ = self.tree.set(&name, value);
         }
+        Ok(self.tree)
     }
-
-    Reloading {
-        __run: Parts { is_mod, tree, run },
-    }
-    .serialize(serializer)
 }
 
-impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> Deserialize<'de> for Saved<T, R> {
+/// What this build makes of an agent that was interpreted.
+pub(super) trait Interpreted<'de, T>: Sized {
+    /// This is the run of a mod in version 1.
+    type Released: Deserialize<'de>;
+
+    /// `run` has one more element.
+    fn load<A: SeqAccess<'de>>(head: Head<T>, run: A) -> Result<Self, A::Error>;
+
+    fn load_released<E: Error>(tree: T, run: Self::Released) -> Result<Self, E>;
+}
+
+impl<'de, T: Deserialize<'de>, R: Interpreted<'de, T>> Deserialize<'de> for Saved<T, R> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut found = None;
         let bare = T::deserialize(Peeking {
@@ -74,21 +72,27 @@ impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> Deserialize<'de> for Saved<T
     }
 }
 
-impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> Saved<T, R> {
+impl<'de, T: Deserialize<'de>, R: Interpreted<'de, T>> Saved<T, R> {
     fn from_parts<A: SeqAccess<'de>>(mut parts: A) -> Result<Self, A::Error> {
         check_version(next(&mut parts)?, VERSION)?;
-        let form = if next(&mut parts)? {
-            Self::Mod
-        } else {
-            Self::Reloaded
-        };
-        Ok(form(next(&mut parts)?, next(&mut parts)?))
+        let (mod_path, hashes) = (next(&mut parts)?, next(&mut parts)?);
+        let (tree, keys) = (next(&mut parts)?, next(&mut parts)?);
+        R::load(
+            Head {
+                mod_path,
+                hashes,
+                tree,
+                keys,
+            },
+            parts,
+        )
+        .map(Self::Interpreted)
     }
 
-    fn from_version_1(tree: T, run: Option<R>) -> Self {
+    fn from_version_1<E: Error>(tree: T, run: Option<R::Released>) -> Result<Self, E> {
         match run {
-            Some(run) => Self::Mod(tree, run),
-            None => Self::Compiled(tree),
+            Some(run) => R::load_released(tree, run).map(Self::Interpreted),
+            None => Ok(Self::Compiled(tree)),
         }
     }
 }
@@ -136,7 +140,7 @@ macro_rules! forward {
     )*};
 }
 
-impl<'de, D: Deserializer<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Deserializer<'de>
+impl<'de, D: Deserializer<'de>, T: Deserialize<'de>, R: Interpreted<'de, T>> Deserializer<'de>
     for Peeking<'_, D, T, R>
 {
     type Error = D::Error;
@@ -184,7 +188,7 @@ impl<'de, D: Deserializer<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Deseri
     }
 }
 
-impl<'de, V: Visitor<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Visitor<'de>
+impl<'de, V: Visitor<'de>, T: Deserialize<'de>, R: Interpreted<'de, T>> Visitor<'de>
     for Peeking<'_, V, T, R>
 {
     type Value = Option<V::Value>;
@@ -206,7 +210,7 @@ impl<'de, V: Visitor<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Visitor<'de
             Some("version" | "tree" | "run") => {
                 let saved =
                     Version1::deserialize(MapAccessDeserializer::new(Replayed { first, map }))?;
-                Saved::from_version_1(saved.tree, saved.run)
+                Saved::from_version_1::<A::Error>(saved.tree, saved.run)?
             }
             _ => return self.inner.visit_map(Replayed { first, map }).map(Some),
         });
@@ -228,7 +232,7 @@ impl<'de, V: Visitor<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Visitor<'de
 
 struct PartsOf<T, R>(PhantomData<(T, R)>);
 
-impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> DeserializeSeed<'de> for PartsOf<T, R> {
+impl<'de, T: Deserialize<'de>, R: Interpreted<'de, T>> DeserializeSeed<'de> for PartsOf<T, R> {
     type Value = Saved<T, R>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -236,7 +240,7 @@ impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> DeserializeSeed<'de> for Par
     }
 }
 
-impl<'de, T: Deserialize<'de>, R: Deserialize<'de>> Visitor<'de> for PartsOf<T, R> {
+impl<'de, T: Deserialize<'de>, R: Interpreted<'de, T>> Visitor<'de> for PartsOf<T, R> {
     type Value = Saved<T, R>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -285,7 +289,7 @@ struct Fields<'a, A, T, R> {
     found: Option<&'a mut Option<Saved<T, R>>>,
 }
 
-impl<'de, A: SeqAccess<'de>, T: Deserialize<'de>, R: Deserialize<'de>> SeqAccess<'de>
+impl<'de, A: SeqAccess<'de>, T: Deserialize<'de>, R: Interpreted<'de, T>> SeqAccess<'de>
     for Fields<'_, A, T, R>
 {
     type Error = A::Error;
@@ -312,7 +316,7 @@ struct FirstField<'a, S, T, R> {
     found: &'a mut Option<Saved<T, R>>,
 }
 
-impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Deserialize<'de>> DeserializeSeed<'de>
+impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Interpreted<'de, T>> DeserializeSeed<'de>
     for FirstField<'_, S, T, R>
 {
     type Value = Option<S::Value>;
@@ -322,7 +326,7 @@ impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Des
     }
 }
 
-impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Visitor<'de>
+impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Interpreted<'de, T>> Visitor<'de>
     for FirstField<'_, S, T, R>
 {
     type Value = Option<S::Value>;
@@ -335,7 +339,7 @@ impl<'de, S: DeserializeSeed<'de>, T: Deserialize<'de>, R: Deserialize<'de>> Vis
         *self.found = Some(match list.size_hint() {
             Some(PARTS) => Saved::from_parts(list)?,
             // Version 1 begins with its number, which reads as the length of a list.
-            Some(1) => next(&mut list).map(|(tree, run)| Saved::from_version_1(tree, run))?,
+            Some(1) => next(&mut list).and_then(|(tree, run)| Saved::from_version_1(tree, run))?,
             _ => {
                 return self
                     .seed

@@ -1,147 +1,174 @@
 //! Saves and loads an agent that may be interpreted. `docs/saving.md` describes the format.
 
-use std::mem::discriminant;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bt_compiler::diagnostic::excerpt;
-use bt_compiler::fingerprint::fingerprint;
-use bt_core::__private::{BodyState, LoadedBody, LoadsBuilds, Reloadable};
+use bt_core::__private::{LoadsBuilds, Reloadable, RunLoader, SavesBuilds, save_run};
 use bt_core::Value;
-use serde::de::Error;
+use serde::de::{Error, SeqAccess};
+use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Reloading;
 use super::instance::Instance;
-use super::save::{Saved, write_interpreted};
-use crate::run::interpret::{Program, SavedNodes, SavedShared};
+use super::released::ReleasedRun;
+use super::save::{Head, Interpreted, PARTS, Saved, VERSION};
+use super::values::Loading;
+use super::{Live, Reloading};
+use crate::run::interpret::Program;
 use crate::run::mods;
-use crate::run::versions::Versions;
+use crate::run::version::Key;
 
-/// `B` is what a kind's body is saved or loaded as.
-#[derive(Serialize, Deserialize)]
-struct SavedRun<B> {
-    name: String,
-    shape: String,
-    keys: Vec<(String, Value)>,
-    shared: SavedShared,
-    nodes: SavedNodes,
-    bodies: Vec<B>,
-}
-
-type LoadedRun<T> = SavedRun<LoadedBody<<T as Reloadable>::Body>>;
-
-impl<B> SavedRun<B> {
-    /// Whether its nodes mean the same in this version.
-    fn fits(&self, version: &Program) -> bool {
-        self.shape == *shape(version)
-    }
-}
-
-/// It ignores numbers, so that a file which has only been tuned goes on.
-fn shape(version: &Program) -> &String {
-    version.shape.get_or_init(|| {
-        let print = fingerprint(&version.tree, &[]);
-        format!("{:x}{}", print.hashes[0], print.marks)
-    })
-}
-
-impl<T: Reloadable<Body: Serialize> + Serialize> Serialize for Reloading<T> {
+impl<T: Reloadable<Body: SavesBuilds> + Serialize> Serialize for Reloading<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Some(instance) = &self.live.instance else {
-            return self.tree.serialize(serializer);
-        };
-        let keys = instance.new_keys.0.iter();
-        let run = SavedRun {
-            name: instance.version.name.to_owned(),
-            shape: shape(&instance.version).clone(),
-            keys: keys.map(|(&key, &value)| (key.into(), value)).collect(),
-            shared: instance.state.save_shared(&instance.version),
-            nodes: instance.state.save_nodes(),
-            bodies: instance.bodies.iter().collect(),
-        };
-        write_interpreted(&self.tree, self.mod_path().is_some(), &run, serializer)
+        #[derive(Serialize)]
+        #[serde(rename = "Reloading")]
+        struct Wrapper<P> {
+            __run: P,
+        }
+
+        match &self.live.instance {
+            Some(instance) => Wrapper {
+                __run: Parts(self, instance),
+            }
+            .serialize(serializer),
+            None => self.tree.serialize(serializer),
+        }
     }
 }
 
-impl<'de, T: Reloadable<Body: LoadsBuilds> + Deserialize<'de>> Deserialize<'de> for Reloading<T> {
+/// They are a list, which unlike a tuple has its length in every format.
+struct Parts<'a, T: Reloadable>(&'a Reloading<T>, &'a Instance<T::Body>);
+
+impl<T: Reloadable<Body: SavesBuilds> + Serialize> Serialize for Parts<'_, T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self(agent, instance) = self;
+        let new_keys = instance.version.keys.iter().filter(|key| key.is_new);
+        let keys = new_keys.filter_map(|key| Some((key.name, instance.new_keys.0.get(key.field)?)));
+        let keys: Vec<_> = keys.filter(|(_, value)| **value != Value::Empty).collect();
+        let mut parts = serializer.serialize_seq(Some(PARTS))?;
+        parts.serialize_element(&VERSION)?;
+        parts.serialize_element(agent.mod_path().unwrap_or_default())?;
+        parts.serialize_element(&instance.version.identity().hashes)?;
+        parts.serialize_element(&agent.tree)?;
+        parts.serialize_element(&keys)?;
+        parts.serialize_element(instance)?;
+        parts.end()
+    }
+}
+
+impl<B: bt_core::__private::BodyState + SavesBuilds> Serialize for Instance<B> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        save_run(self, self.version.identity(), 0, serializer)
+    }
+}
+
+impl<'de, T> Deserialize<'de> for Reloading<T>
+where
+    T: Reloadable<Body: LoadsBuilds, State: Deserialize<'de>> + Deserialize<'de>,
+{
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let (mut agent, run) = match Saved::<T, LoadedRun<T>>::deserialize(deserializer)? {
-            Saved::Compiled(tree) => return Ok(Self::new(tree)),
-            Saved::Reloaded(tree, run) => (Self::on_own_files(tree), run),
-            Saved::Mod(tree, run) => (Self::following(tree, find_mod::<T, _>(&run)?), run),
+        Ok(match Saved::deserialize(deserializer)? {
+            Saved::Compiled(tree) => Self::new(tree),
+            Saved::Interpreted(agent) => agent,
+        })
+    }
+}
+
+impl<'de, T: Reloadable<Body: LoadsBuilds, State: Deserialize<'de>>> Interpreted<'de, T>
+    for Reloading<T>
+{
+    type Released = ReleasedRun<T::Body>;
+
+    fn load<A: SeqAccess<'de>>(head: Head<T>, mut run: A) -> Result<Self, A::Error> {
+        let (live, program) = if !head.mod_path.is_empty() {
+            find_mod(&head.mod_path, |program| {
+                program.identity().is_only_tuned(head.hashes)
+            })?
+        } else if let Some(program) = Self::own_version() {
+            (Live::default(), program)
+        } else {
+            return head.into_compiled(run).map(Self::new);
         };
-        if let Some(instance) = &mut agent.live.instance {
-            let loaded = load(instance, &mut agent.tree, run);
-            loaded
-                .map_err(|why| D::Error::custom(format_args!("the save is impossible: {why}")))?;
-        }
-        Ok(agent)
+        let mut instance = Instance::new::<T>(Arc::clone(&program));
+        let loader = RunLoader {
+            target: &mut Loading::<T>(&mut instance),
+            identity: program.identity(),
+            fields: 0,
+        };
+        let losses = run.next_element_seed(loader)?;
+        instance.losses = losses.ok_or_else(|| Error::custom("the save ends too soon"))?;
+        Ok(Self::loaded(head.tree, live, instance, head.keys, |key| {
+            key.name
+        }))
+    }
+
+    fn load_released<E: Error>(tree: T, mut run: Self::Released) -> Result<Self, E> {
+        let (live, program) = find_mod(&run.name, |program| run.fits(program))?;
+        let (mut instance, keys) = (Instance::new::<T>(program), std::mem::take(&mut run.keys));
+        run.load_into(&mut instance)
+            .map_err(|why| E::custom(format_args!("the save is impossible: {why}")))?;
+        Ok(Self::loaded(tree, live, instance, keys, |key| key.field))
     }
 }
 
 impl<T: Reloadable> Reloading<T> {
-    /// An agent that interprets its own files as they are now, in a build that can.
-    #[cfg_attr(
-        not(feature = "reload"),
-        expect(unused_mut, reason = "no file is followed")
-    )]
-    fn on_own_files(tree: T) -> Self {
-        let mut agent = Self {
-            tree,
-            live: super::Live::default(),
-        };
+    /// What its own files say now, in a build that can read them.
+    fn own_version() -> Option<Arc<Program>> {
         #[cfg(feature = "reload")]
-        if let Some(program) = Self::own_files().and_then(crate::run::files::current_version::<T>) {
-            agent.switch(program);
+        return Self::own_files().and_then(crate::run::files::current_version::<T>);
+        #[cfg(not(feature = "reload"))]
+        None
+    }
+
+    fn loaded(
+        mut tree: T,
+        mut live: Live<T>,
+        mut instance: Instance<T::Body>,
+        keys: Vec<(String, Value)>,
+        saved_name: fn(&Key) -> &'static str,
+    ) -> Self {
+        // A key that the file has dropped is out of everyone's reach.
+        let keys: BTreeMap<_, _> = keys.into_iter().collect();
+        for key in &instance.version.keys {
+            if let Some(&value) = keys.get(saved_name(key)) {
+                _ = instance
+                    .new_keys
+                    .set(key, value, |field, value| tree.write_field(field, value));
+            }
         }
-        agent
+        // The game's own code may have left an event in the compiled tree.
+        instance
+            .state
+            .collect_events(&instance.version, tree.state_mut());
+        tree.retire();
+        instance.update_bodies();
+        live.instance = Some(Box::new(instance));
+        Self { tree, live }
     }
 }
 
 /// Of the mods that suit the save equally well, this is the one loaded last.
-fn find_mod<T: Reloadable, E: Error>(run: &LoadedRun<T>) -> Result<Arc<Versions>, E> {
-    let fits = |versions: &Arc<Versions>| versions.latest().is_some_and(|latest| run.fits(&latest));
-    mods::loaded(T::source(), &run.name)
-        .into_iter()
-        .max_by_key(fits)
+fn find_mod<T: Reloadable, E: Error>(
+    path: &str,
+    fits: impl Fn(&Program) -> bool,
+) -> Result<(Live<T>, Arc<Program>), E> {
+    let loaded = mods::loaded(T::source(), path).into_iter();
+    let latest = loaded.filter_map(|versions| Some((versions.numbered_latest()?, versions)));
+    let ((generation, program), versions) = latest
+        .max_by_key(|((_, program), _)| fits(program))
         .ok_or_else(|| {
             E::custom(format_args!(
                 "the save runs the mod `{}`, which is not loaded",
-                excerpt(&run.name)
+                excerpt(path)
             ))
-        })
-}
-
-/// Goes on from a save, as far as that still applies to the version.
-fn load<T: Reloadable>(
-    instance: &mut Instance<T::Body>,
-    tree: &mut T,
-    saved: LoadedRun<T>,
-) -> Result<(), &'static str> {
-    let version = &Arc::clone(&instance.version);
-    let fits = saved.fits(version);
-    for (field, value) in saved.keys {
-        // A key that the file has dropped is out of everyone's reach.
-        if let Some(key) = version.keys.iter().find(|key| key.field == field) {
-            let write = |field, value| tree.write_field(field, value);
-            _ = instance.new_keys.set(key, value, write);
-        }
-    }
-    let groups = instance
-        .bodies
-        .iter_mut()
-        .flat_map(|body| body.state_mut().groups().0);
-    let groups: Vec<_> = groups.copied().collect();
-    instance.state.load_shared(version, saved.shared, &groups);
-    let bodies: Vec<_> = saved.bodies.into_iter().map_while(|body| body.0).collect();
-    let is_whole = |body: &T::Body| !body.state().has_restarted();
-    instance.has_restarted = !(fits
-        && bodies.iter().all(is_whole)
-        && (bodies.iter().map(discriminant)).eq(instance.bodies.iter().map(discriminant)));
-    if !instance.has_restarted {
-        instance.state.load_nodes(version, saved.nodes)?;
-        instance.bodies = bodies;
-    }
-    instance.update_bodies();
-    Ok(())
+        })?;
+    Ok((
+        Live {
+            instance: None,
+            versions: Some(versions),
+            generation,
+        },
+        program,
+    ))
 }
