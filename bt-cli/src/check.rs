@@ -4,12 +4,14 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
+use bt_compiler::files::Listings;
 use bt_compiler::source::{Origin, Sources};
 use serde_json::{Value, json};
 
 use crate::disk::{self, canonical};
-use crate::load::{Options, load};
+use crate::load::{Options, load_with};
 use crate::output::count;
+use crate::project::Projects;
 use crate::{Failure, output};
 
 /// Raise this version when a field of the JSON report changes its meaning or goes away.
@@ -45,10 +47,14 @@ impl Check {
         let (mut errors, mut warnings, mut entries) = (0, 0, Vec::new());
         // A subtree is checked alone and with each tree that runs it, but reported once.
         let mut reported = HashSet::new();
+        let (mut projects, listings) = (Projects::default(), Listings::default());
         for file in &files {
-            let mut project = self.options.project(file)?;
+            let mut project = self.options.project_among(&mut projects, file)?;
             project.is_for_engine |= self.engine;
-            let loaded = load(&project, file, &[])?;
+            // Any file may be loaded as a mod.
+            let loaded = load_with(&project, file, &[], |files| {
+                files.sharing(&listings).in_exact_case()
+            })?;
             let sources = loaded.files.sources();
             for diagnostic in &loaded.diagnostics {
                 if !reported.insert(identity(diagnostic, sources)) {

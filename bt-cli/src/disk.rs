@@ -1,7 +1,7 @@
 //! Finds trees in folders, and writes them safely.
 
 use std::collections::HashSet;
-use std::fs;
+use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -71,24 +71,65 @@ pub fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }
 
-/// Replaces a file in one step, so that it is never seen or left half written. A link stays a link.
+/// Returns a path relative to a folder, with `/` on every system.
+pub fn relative(path: &Path, folder: &Path) -> Option<String> {
+    let parts = path.strip_prefix(folder).ok()?.iter();
+    Some(
+        parts
+            .map(|part| part.to_string_lossy())
+            .collect::<Vec<_>>()
+            .join("/"),
+    )
+}
+
+/// Replaces a file's content, and keeps its links, owner, group and permissions.
+///
+/// A full copy is written first. It takes the file's place in one step, unless it could not pass for
+/// the file. That is then overwritten, and the copy is kept if this fails.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = std::path::absolute(canonical(path))?;
-    let old = fs::metadata(&path)
-        .map(|metadata| metadata.permissions())
-        .ok();
-    if old.as_ref().is_some_and(fs::Permissions::readonly) {
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
         return Err(io::Error::other("the file is read-only"));
     }
+    // A rename alone would replace a file that the user may not write.
+    let open = |old| {
+        File::options()
+            .write(true)
+            .open(&path)
+            .map(|file| (file, old))
+    };
+    let old = old.map(open).transpose()?;
     // A temporary file would be private, so this one gets the usual permissions.
-    let create = |name: &Path| fs::File::create_new(name);
-    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
-    new.as_file_mut().write_all(bytes)?;
-    old.map_or(Ok(()), |permissions| {
-        new.as_file().set_permissions(permissions)
-    })?;
-    new.as_file().sync_all()?;
-    new.persist(&path)
-        .map(drop)
-        .map_err(|failure| failure.error)
+    let create = |name: &Path| File::create_new(name);
+    let mut copy = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;
+    if let Some((_, old)) = &old {
+        copy.as_file().set_permissions(old.permissions())?;
+    }
+    copy.as_file_mut().write_all(bytes)?;
+    copy.as_file().sync_all()?;
+    let Some((mut file, _)) = old.filter(|(_, old)| !stand_in(copy.as_file(), old)) else {
+        return Ok(copy.persist(&path).map(drop)?);
+    };
+    let written = file
+        .write_all(bytes)
+        .and_then(|()| file.set_len(bytes.len() as u64));
+    written.and_then(|()| file.sync_all()).or_else(|cause| {
+        let kept = copy.keep()?.1;
+        let text = format!("{cause}; its new content is in `{}`", kept.display());
+        Err(io::Error::other(text))
+    })
+}
+
+/// Gives a new file the owner and the group of an old one, and returns whether it can take its place.
+#[cfg(unix)]
+fn stand_in(new: &File, old: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    old.nlink() == 1 && fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
+}
+
+/// Other systems do not tell a file's links or owner.
+#[cfg(not(unix))]
+fn stand_in(_: &File, _: &Metadata) -> bool {
+    false
 }

@@ -1,14 +1,14 @@
 //! Finds the places where the engine would read a tree's files differently.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
-use bt_compiler::files::{self, Files};
+use bt_compiler::files::{self, Files, Found, Search};
 use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::{FileId, FileSpan, Origin};
-use bt_compiler::tbt::buffer::{EditBuffer, Formatted};
+use bt_compiler::tbt::buffer::{EditBuffer, Formatted, Located};
 
-use crate::disk::canonical;
+use crate::disk::{canonical, relative};
 use crate::project::Project;
 
 /// How many files deep the engine runs subtrees.
@@ -16,7 +16,7 @@ const MAX_FILE_DEPTH: usize = 16;
 
 pub fn check(
     tree: &Tree,
-    files: &mut Files<'_>,
+    files: &Files<'_>,
     project: &Project,
     unsaved: &[(PathBuf, Vec<u8>)],
 ) -> Vec<Diagnostic> {
@@ -42,7 +42,7 @@ pub fn check(
                 difference.message,
             );
             found.push(if difference.is_fixable {
-                warning.help("`bt fmt` rewrites it")
+                warning.help("`bt fmt --engine` rewrites it")
             } else {
                 warning
             });
@@ -68,51 +68,40 @@ pub fn check(
 pub fn format(
     bytes: &[u8],
     file: FileId,
-    files: &mut Files<'_>,
+    files: &Files<'_>,
     project: &Project,
 ) -> Option<Formatted> {
-    let includer = files.sources()[file].path.clone();
+    let includer = &files.sources()[file].path;
     EditBuffer::open(bytes)?.format(&project.palette(), &mut |spellings| {
-        let origin = Origin::File(FileSpan {
-            file,
-            start: 0,
-            end: 0,
-        });
-        let (found, _) = files.open(spellings, origin, &mut Vec::new())?;
-        let written = spellings.last()?.replace('\\', "/");
-        engine_path(
-            &files.sources()[found].path,
-            written.trim().as_ref(),
-            &includer,
-            project,
-        )
+        let found = files.find(spellings, includer)?;
+        // A mod's reader may begin at any folder, so a path keeps its start unless the engine needs
+        // another.
+        Some(match &project.assets {
+            Some(assets) if project.is_for_engine => from_assets(found, includer, assets, files),
+            _ => Located {
+                path: found.spelling,
+                is_lost_to_engine: false,
+            },
+        })
     })
 }
 
-/// Returns the path by which the engine finds a subtree. If no asset folder is named, it is taken
-/// to be the folder in which the path was found. A bare file name that lies beside its includer is
-/// then named from the working directory.
-fn engine_path(found: &Path, written: &Path, includer: &Path, project: &Project) -> Option<String> {
-    let names = written
-        .components()
-        .filter(|part| matches!(part, Component::Normal(_)));
-    let (depth, here) = (names.count(), canonical(Path::new(".")));
-    let base = match &project.assets {
-        Some(assets) => canonical(assets),
-        None if depth != written.components().count() => return None,
-        None if depth == 1
-            && found.parent() == includer.parent()
-            && canonical(found).starts_with(&here) =>
-        {
-            here
-        }
-        None => canonical(found.ancestors().nth(depth)?),
+/// Starts a path at the asset folder, unless it would then mean another file to anyone.
+fn from_assets(found: Found, includer: &Path, assets: &Path, files: &Files<'_>) -> Located {
+    let place = |file: &Path| Some(canonical(file.parent()?).join(file.file_name()?));
+    let file = place(&found.file);
+    // The macro does not read the project file, so it may not know the asset folder.
+    let unaided = Files::new(Search::around(&canonical(includer), None));
+    let means_it = |files: &Files<'_>, path: &str| {
+        (files.find(&[path], includer)).is_some_and(|other| place(&other.file) == file)
     };
-    let found = canonical(found.parent()?).join(found.file_name()?);
-    let parts = found
-        .strip_prefix(base)
-        .ok()?
-        .iter()
-        .map(|part| part.to_string_lossy());
-    Some(parts.collect::<Vec<_>>().join("/"))
+    let path = (file.as_ref()).and_then(|file| relative(file, &canonical(assets)));
+    let is_unsafe = path.as_ref().is_some_and(|path| {
+        let misleads_macro = means_it(&unaided, &found.spelling) && !means_it(&unaided, path);
+        misleads_macro || !means_it(files, path)
+    });
+    Located {
+        path: path.filter(|_| !is_unsafe).unwrap_or(found.spelling),
+        is_lost_to_engine: is_unsafe,
+    }
 }

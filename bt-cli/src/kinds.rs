@@ -8,7 +8,7 @@ use bt_compiler::manifest::Manifest;
 use bt_compiler::palette::{Entry, Field, Palette};
 use clap::builder::styling::{AnsiColor, Style};
 
-use crate::project::Project;
+use crate::project::Projects;
 use crate::{Failure, output};
 
 const WIDTH: usize = 80;
@@ -48,7 +48,8 @@ impl Kinds {
             let reason = format!("there is no file or folder `{}`", self.path.display());
             return Err(Failure::Usage(reason));
         }
-        let game = Project::of(&self.path)?
+        let game = Projects::default()
+            .of(&self.path)?
             .manifest
             .map(|it| self.of_game(&it));
         let sections = sections.into_iter().chain(game.into_iter().flatten());

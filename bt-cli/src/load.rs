@@ -12,7 +12,7 @@ use bt_compiler::resolve::{Game, Resolved, Top, resolve};
 use bt_compiler::syntax::Local;
 use clap::builder::PossibleValuesParser;
 
-use crate::project::Project;
+use crate::project::{Project, Projects};
 use crate::{Failure, engine, output, vocabulary};
 
 /// What adds to the project file, or takes its place.
@@ -41,7 +41,12 @@ pub struct Loaded {
 impl Options {
     /// Returns the project that a path is in, with these options applied.
     pub fn project(&self, path: &Path) -> Result<Project, Failure> {
-        let mut project = Project::of(path)?;
+        self.project_among(&mut Projects::default(), path)
+    }
+
+    /// Like [`project`](Self::project), for one of many paths.
+    pub fn project_among(&self, known: &mut Projects, path: &Path) -> Result<Project, Failure> {
+        let mut project = known.of(path)?;
         let is_allowed = |lint: &Lint| self.allow.iter().any(|name| name == lint.name());
         project
             .allowed
@@ -65,6 +70,16 @@ pub fn load(
     path: &Path,
     unsaved: &[(PathBuf, Vec<u8>)],
 ) -> Result<Loaded, Failure> {
+    load_with(project, path, unsaved, |files| files)
+}
+
+/// Like [`load`], and `prepare` sets how files are found.
+pub fn load_with(
+    project: &Project,
+    path: &Path,
+    unsaved: &[(PathBuf, Vec<u8>)],
+    prepare: impl FnOnce(Files<'static>) -> Files<'static>,
+) -> Result<Loaded, Failure> {
     let name = path.display();
     let file = match path.canonicalize() {
         Ok(file) if file.is_file() => file,
@@ -72,8 +87,8 @@ pub fn load(
         Err(_) if unsaved.iter().any(|(edited, _)| edited == path) => path.to_owned(),
         Err(cause) => return Err(Failure::Usage(format!("cannot read `{name}`: {cause}"))),
     };
-    let mut files =
-        Files::new(Search::around(&file, project.assets.clone())).named_from(Path::new("."));
+    let search = Search::around(&file, project.assets.clone());
+    let mut files = prepare(Files::new(search).named_from(Path::new(".")));
     for (path, bytes) in unsaved {
         files = files.with_file(path, bytes.clone());
     }
@@ -94,7 +109,7 @@ pub fn load(
             .flat_map(|manifest| vocabulary::check(&tree, manifest)),
     );
     if project.is_for_engine {
-        diagnostics.extend(engine::check(&tree, &mut files, project, unsaved));
+        diagnostics.extend(engine::check(&tree, &files, project, unsaved));
     }
     diagnostics.retain(|diagnostic| {
         !diagnostic

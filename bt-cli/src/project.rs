@@ -1,6 +1,8 @@
 //! Reads the project file and the manifests, which tell the command what the game's Rust source
 //! tells the macro.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +20,7 @@ use crate::disk::canonical;
 
 const VERSION: u32 = 1;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Project {
     pub assets: Option<PathBuf>,
     pub allowed: Vec<Lint>,
@@ -48,31 +50,64 @@ struct ProjectFile {
     engine: bool,
 }
 
-impl Project {
-    /// Loads the project of the nearest project file in or above a path.
-    pub fn of(path: &Path) -> Result<Self, Failure> {
+/// The projects that have been read, by their folders.
+#[derive(Default)]
+pub struct Projects(HashMap<PathBuf, Known>);
+
+struct Known {
+    /// It has no manifest.
+    project: Project,
+    /// The manifest of each file that a tree includes.
+    by_file: HashMap<PathBuf, Manifest>,
+    for_others: Option<Manifest>,
+}
+
+impl Projects {
+    /// Returns the project of the nearest project file in or above a path.
+    pub fn of(&mut self, path: &Path) -> Result<Project, Failure> {
         let path = std::path::absolute(canonical(path)).unwrap_or_default();
         let Some(root) = path
             .ancestors()
             .find(|folder| folder.join(PROJECT_FILE).is_file())
         else {
-            return Ok(Self::default());
+            return Ok(Project::default());
         };
-        let mut project = Self::read(root).map_err(Failure::Usage)?;
-        let mut manifests = project.manifests(root).map_err(Failure::Usage)?;
-        let includes_path = |manifest: &Manifest| {
-            manifest
-                .file
-                .as_ref()
-                .is_some_and(|file| canonical(&root.join(file)) == path)
+        let known = match self.0.entry(root.to_owned()) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => entry.insert(Known::read(root).map_err(Failure::Usage)?),
         };
-        if manifests.iter().any(includes_path) {
-            manifests.retain(includes_path);
-        }
-        project.manifest = manifests.into_iter().reduce(merged);
-        Ok(project)
+        Ok(Project {
+            manifest: known
+                .by_file
+                .get(&path)
+                .or(known.for_others.as_ref())
+                .cloned(),
+            ..known.project.clone()
+        })
     }
+}
 
+impl Known {
+    fn read(root: &Path) -> Result<Self, String> {
+        let mut project = Project::read(root)?;
+        let manifests = project.manifests(root)?;
+        let mut by_file = HashMap::new();
+        for manifest in &manifests {
+            if let Some(file) = &manifest.file {
+                let file = canonical(&root.join(file));
+                let earlier = by_file.remove(&file).unwrap_or_default();
+                by_file.insert(file, merged(earlier, manifest.clone()));
+            }
+        }
+        Ok(Self {
+            project,
+            by_file,
+            for_others: manifests.into_iter().reduce(merged),
+        })
+    }
+}
+
+impl Project {
     fn read(root: &Path) -> Result<Self, String> {
         let file = root.join(PROJECT_FILE);
         let text = read(&file)?;

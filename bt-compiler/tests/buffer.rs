@@ -163,3 +163,36 @@ fn the_engine_skips_notes_and_links_that_are_switched_off() {
     let noted = edited(&Edit::AddNote([0.0; 2], "one\nlink 5 7".into()));
     assert_eq!(noted, format!("{ODD}\r\n# note 0 0 \"one\\nlink 5 7\"\r\n"));
 }
+
+#[test]
+fn a_comment_stays_with_what_it_is_about() {
+    let text = "node 1 root 0 0\nnode 2 sequence 0 9\nnode 3 wait 0 99 # node\nnode 4 wait 9 99\n\
+        link 1 2\nlink 2 3 # link\n# off link 2 4 // off\n# note 0 0 \"a\" # aside\n";
+    let (all, note) = ([2, 3, 4].map(Item::Node), Item::Note(0));
+    let buffer = EditBuffer::open(text.as_bytes()).unwrap();
+    let copied = buffer.copy(&[&all[..], &[note]].concat());
+    for (edit, counts) in [
+        (Edit::Move(vec![note], [5.0; 2]), [1; 4]),
+        (Edit::SetNote(0, "b # c".into()), [1; 4]),
+        (Edit::Switch(3), [1; 4]),
+        (Edit::Switch(4), [1; 4]),
+        (Edit::Wrap(3, "invert".into()), [1; 4]),
+        (Edit::Wrap(4, "invert".into()), [1; 4]),
+        (Edit::Link(1, 3), [1; 4]),
+        (
+            Edit::Add("invert".into(), [5.0; 2], Some(Pin::Top(3))),
+            [1; 4],
+        ),
+        (Edit::Extract(3, "B.tbt".into()), [0, 1, 1, 1]),
+        (Edit::Duplicate(vec![2]), [2, 2, 2, 1]),
+        (Edit::Paste(copied, [500.0; 2]), [2; 4]),
+    ] {
+        let mut buffer = buffer.clone();
+        buffer.apply(&edit, &Palette::new(&[])).unwrap();
+        let text = String::from_utf8(buffer.bytes()).unwrap();
+        let comments = [" # node\n", " # link\n", " // off\n", " # aside\n"];
+        let found = comments.map(|comment| text.matches(comment).count());
+        assert_eq!(found, counts, "{edit:?}\n{text}");
+    }
+    assert!(buffer.branch_as_file(3, "B").contains(" # node\n"));
+}

@@ -48,13 +48,14 @@ fn measure(name: &str, plain: Option<f64>, tick: impl Fn(usize, &mut Gunner) -> 
 
 /// Asks as often as the page does, though for all 30 seconds each time.
 fn browse(view: &LiveView, is_done: &AtomicBool) -> io::Result<()> {
-    let address = view.url().replace("http:", "").replace('/', "");
+    let url = view.url().replace("http://", "");
+    let (address, query) = url.split_once('/').unwrap_or_default();
     let paths = ["news"; 6].into_iter().chain(["agents"]).cycle();
     for path in paths.take_while(|_| !is_done.load(Relaxed)) {
-        let mut stream = TcpStream::connect(&address)?;
+        let mut stream = TcpStream::connect(address)?;
         write!(
             stream,
-            "GET /private/{path} HTTP/1.0\r\nHost: localhost\r\n\r\n"
+            "GET /private/{path}{query} HTTP/1.0\r\nHost: localhost\r\n\r\n"
         )?;
         let mut response = String::new();
         stream.read_to_string(&mut response)?;

@@ -101,6 +101,7 @@ fn branches_that_keep_aborting_each_other_are_named() {
 
 fn ask(view: &LiveView, request: &str) -> (u16, Json) {
     let url = view.url();
+    let request = request.replacen(" /", &format!(" /{}/", url.split_once('=').unwrap().1), 1);
     let mut stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
     write!(stream, "{request} HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
     let mut response = String::new();
@@ -156,23 +157,16 @@ fn fields_arguments_and_nested_trees_are_shown() {
 }
 
 #[test]
-fn changes_need_the_game_s_leave_and_the_token() {
+fn changes_need_the_game_s_leave() {
     let hunger = "POST /private/change?what=key&name=hunger&value=9";
     let (view, mut worker) = (serve(), Worker::new());
     view.tick(0, &mut worker, &mut (), 0.25);
-    assert_eq!(ask(&view, &format!("{hunger}&token=")).0, 403);
+    assert_eq!(ask(&view, hunger).0, 403);
     let view = view.allow_changes().unwrap();
-    let token = view.url().split_once('?').unwrap().1.to_owned();
-    for wrong in ["", "&token=", &format!("&{token}0")] {
-        assert_eq!(ask(&view, &format!("{hunger}{wrong}")).0, 403);
-    }
-    assert_eq!(ask(&view, &format!("POST /private/edit?{token}")).0, 405);
+    assert_eq!(ask(&view, "POST /private/edit").0, 405);
 
     let mut change = |query: &str| {
-        assert_eq!(
-            ask(&view, &format!("POST /private/change?{query}&{token}")).0,
-            200
-        );
+        assert_eq!(ask(&view, &format!("POST /private/change?{query}")).0, 200);
         view.tick(0, &mut worker, &mut (), 0.25);
         let tip = worker.active_path().last().map(bt_core::NodeInfo::label);
         (

@@ -37,11 +37,20 @@ fn serve() -> LiveView {
 }
 
 fn address(view: &LiveView) -> String {
-    view.url().replace("http:", "").replace('/', "")
+    view.url().split('/').nth(2).unwrap().to_owned()
+}
+
+fn token(view: &LiveView) -> String {
+    view.url().split_once("?token=").unwrap().1.to_owned()
 }
 
 /// The status and the body.
 fn send(view: &LiveView, request: &str, headers: &str) -> (u16, String) {
+    let request = request.replacen(" /", &format!(" /{}/", token(view)), 1);
+    send_as_is(view, &request, headers)
+}
+
+fn send_as_is(view: &LiveView, request: &str, headers: &str) -> (u16, String) {
     let mut stream = TcpStream::connect(address(view)).unwrap();
     let request = format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n");
     stream.write_all(request.as_bytes()).unwrap();
@@ -155,6 +164,43 @@ fn a_crowd_on_several_threads_is_listed_in_part() {
 }
 
 #[test]
+fn nothing_is_answered_without_the_token() {
+    let view = serve().allow_changes().unwrap();
+    view.tick(0, &mut Gunner::new(), &mut (), 0.1);
+    let (token, others) = (token(&view), token(&serve()));
+    let status = |request: String| send_as_is(&view, &request, "Host: localhost\r\n").0;
+    for (method, path) in [
+        ("GET", "/?"),
+        ("HEAD", "/?"),
+        ("GET", "/main.js?"),
+        ("GET", "/private/news?"),
+        ("GET", "/private/agents?"),
+        ("POST", "/private/pace?to=stop&"),
+        ("POST", "/private/break?event=0&"),
+        ("POST", "/private/change?what=restart&"),
+    ] {
+        assert_eq!(status(format!("{method} {path}")), 403, "{path}");
+        for wrong in ["", &others, &token[1..], &format!("{token}0")] {
+            assert_eq!(status(format!("{method} {path}token={wrong}")), 403);
+            assert_eq!(status(format!("{method} /{wrong}{path}")), 403);
+        }
+        assert_eq!(
+            status(format!("{method} {path}token={token}")),
+            200,
+            "{path}"
+        );
+    }
+}
+
+#[test]
+fn head_is_answered_without_a_body() {
+    let view = serve();
+    assert_eq!(ask(&view, "HEAD /"), (200, String::new()));
+    assert_eq!(ask(&view, "HEAD /private/news"), (200, String::new()));
+    assert_eq!(ask(&view, "HEAD /nothing").0, 404);
+}
+
+#[test]
 fn other_sites_are_refused() {
     let view = serve();
     for (headers, status) in [
@@ -191,7 +237,9 @@ fn every_file_of_the_page_is_served_and_no_other() {
             let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
             paths.extend(names.map(|name| format!("{path}/{}", name.display())));
         } else {
-            let text = std::fs::read_to_string(file).unwrap();
+            let text = std::fs::read_to_string(file)
+                .unwrap()
+                .replace("TOKEN", &token(&view));
             assert_eq!(ask(&view, &format!("GET {path}")), (200, text), "{path}");
         }
     }
@@ -208,7 +256,13 @@ fn stalled_clients_hold_up_neither_the_game_nor_a_page() {
         stream
     };
     let mut half_written: Vec<_> = (0..50).map(|_| stall("GET / HT".to_owned())).collect();
-    let _never_read = stall("GET /style.css HTTP/1.1\r\nHost: localhost\r\n\r\n".repeat(1000));
+    let _never_read = stall(
+        format!(
+            "GET /{}/style.css HTTP/1.1\r\nHost: localhost\r\n\r\n",
+            token(&view)
+        )
+        .repeat(1000),
+    );
 
     view.tick(0, &mut Sleeper::new(), &mut (), 0.1);
     assert_eq!(last_frame(&view)["states"], "4");
@@ -227,8 +281,5 @@ fn the_port_is_held_until_the_last_clone_is_dropped() {
     assert!(LiveView::serve_on(&address).is_err());
     assert_eq!(ask(&clone, "GET /").0, 200);
     drop(clone);
-    assert_eq!(
-        self::address(&LiveView::serve_on(&address).unwrap()),
-        address
-    );
+    assert!(std::net::TcpListener::bind(&address).is_ok());
 }

@@ -22,7 +22,9 @@ behavior_tree! {
 fn agents_show_by_name_and_a_stop_pauses_the_game() {
     let view = LiveView::serve_on("127.0.0.1:0").unwrap();
     let ask = |request: &str| {
-        let mut stream = TcpStream::connect(view.url().split('/').nth(2).unwrap()).unwrap();
+        let url = view.url();
+        let request = request.replacen(" /", &format!(" /{}/", url.split_once('=').unwrap().1), 1);
+        let mut stream = TcpStream::connect(url.split('/').nth(2).unwrap()).unwrap();
         write!(stream, "{request} HTTP/1.0\r\nHost: localhost\r\n\r\n").unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();

@@ -315,9 +315,7 @@ impl Editor {
         match shown.map(|document| (document, self.check(document.name()))) {
             Some((document, Ok((path, project, loaded)))) => {
                 let (palette, blank) = (project.palette(), buffer::EditBuffer::open(b""));
-                let spell = |file: &Path| {
-                    subtrees::spell(file, self.folder.path(), project.assets.as_deref())
-                };
+                let spell = |file: &Path| subtrees::spell(file, &path, project.assets.as_deref());
                 if let Some(buffer) = document.buffer().or(blank.as_ref()) {
                     state["sheet"] = describe::buffer(buffer, &path, &loaded, &project, &palette);
                 }

@@ -8,7 +8,7 @@ use std::{fs, iter};
 use bt_compiler::diagnostic::excerpt;
 use walkdir::WalkDir;
 
-use crate::disk;
+use crate::disk::{self, relative};
 
 pub struct Folder(PathBuf);
 
@@ -94,15 +94,4 @@ impl Folder {
         trees.dedup();
         trees
     }
-}
-
-/// Returns a path relative to a folder, with `/` on every system.
-pub fn relative(path: &Path, folder: &Path) -> Option<String> {
-    let parts = path.strip_prefix(folder).ok()?.iter();
-    Some(
-        parts
-            .map(|part| part.to_string_lossy())
-            .collect::<Vec<_>>()
-            .join("/"),
-    )
 }

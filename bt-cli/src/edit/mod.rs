@@ -72,15 +72,11 @@ impl Edit {
 
 fn answer(call: &Call, editor: &Mutex<Editor>) -> Option<Reply> {
     match call.route() {
-        ("POST", "/private/edit") if !call.has_token => Some(Reply::refusal(
-            403,
-            "Open the address that `bt edit` has printed, with its token.",
-        )),
         ("POST", "/private/edit") => Some(match serde_json::from_slice(&call.body) {
             Ok(request) => Reply::data(&lock(editor).answer(request)),
             Err(error) => Reply::refusal(400, &error.to_string()),
         }),
-        ("GET", path) => Reply::file(FILES, path),
+        ("GET", _) => call.file(FILES),
         _ => None,
     }
 }

@@ -3,26 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use bt_compiler::files::{Files, Search};
-use bt_compiler::source::{FileSpan, Origin, Token};
 
-use super::folder::relative;
-use crate::disk::canonical;
+use crate::disk::{canonical, relative};
 
 /// Returns the file that a path names or, if there is none, where to create it.
 pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf {
-    let mut files = Files::new(Search::around(includer, assets.map(Path::to_owned)));
-    let found = files
-        .open_exactly(includer, Origin::Token(Token(0)), &mut Vec::new())
-        .and_then(|(file, _)| {
-            let origin = Origin::File(FileSpan {
-                file,
-                start: 0,
-                end: 0,
-            });
-            files.open(&[written], origin, &mut Vec::new())
-        });
-    if let Some((file, _)) = found {
-        return files.sources()[file].path.clone();
+    let files = Files::new(Search::around(includer, assets.map(Path::to_owned)));
+    if let Some(found) = files.find(&[written], includer) {
+        return found.file;
     }
     let path = PathBuf::from(written.trim().replace('\\', "/"));
     let here = includer.parent().unwrap_or(includer);
@@ -32,16 +20,20 @@ pub fn locate(written: &str, includer: &Path, assets: Option<&Path>) -> PathBuf 
         .find(|ancestor| top.is_some_and(|top| here.starts_with(ancestor.join(top))));
     assets
         .map(canonical)
+        .filter(|assets| here.starts_with(assets))
         .as_deref()
         .or(shared)
         .unwrap_or(here)
         .join(path)
 }
 
-/// Returns a file's path as a `subtree` node should write it. The engine's paths start at the asset
-/// folder.
-pub fn spell(file: &Path, folder: &Path, assets: Option<&Path>) -> Option<String> {
-    assets
-        .and_then(|assets| relative(file, &canonical(assets)))
-        .or_else(|| relative(file, folder))
+/// Returns a file's path as a `subtree` node should write it: from the asset folder, as the engine's
+/// are, or else from the nearest folder that holds the includer too.
+pub fn spell(file: &Path, includer: &Path, assets: Option<&Path>) -> Option<String> {
+    let assets = assets.map(canonical);
+    let mut folders = assets
+        .as_deref()
+        .into_iter()
+        .chain(includer.ancestors().skip(1));
+    folders.find_map(|folder| relative(file, folder))
 }

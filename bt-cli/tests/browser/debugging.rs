@@ -123,12 +123,16 @@ fn version_1_of_a_recording_opens() {
     let Some(program) = chromium::wanted() else {
         return;
     };
-    let (_replay, url) = Game::with(&[("v1.btrec", include_str!("v1.btrec"))], "replay v1.btrec");
-    let page = &mut Page::open(&program, &url);
-    page.expect("running", "nav.wander");
-    page.click("#running .tip");
-    page.expect("counts", "runs");
-    page.expect("story", "Guard starts");
+    let plain = include_str!("v1.btrec");
+    let from_windows = format!("\u{FEFF}{}", plain.replace('\n', "\r\n"));
+    for text in [plain, &from_windows] {
+        let (_replay, url) = Game::with(&[("v1.btrec", text)], "replay v1.btrec");
+        let page = &mut Page::open(&program, &url);
+        page.expect("running", "nav.wander");
+        page.click("#running .tip");
+        page.expect("counts", "runs");
+        page.expect("story", "Guard starts");
+    }
 }
 
 #[test]

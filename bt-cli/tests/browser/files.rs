@@ -168,3 +168,23 @@ fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
     );
     assert_eq!(game.read("in/Small.tbt"), SMALL);
 }
+
+#[test]
+fn offered_paths_do_not_depend_on_the_folder_that_is_edited() {
+    let files = [
+        ("game/Cargo.toml", ""),
+        ("game/bt.toml", "version = 1\nassets = 'assets'"),
+        ("game/assets/AI/Guard.tbt", SMALL),
+        ("game/mods/wild/Main.tbt", SMALL),
+    ];
+    let (game, url) = Game::with(&files, "edit .");
+    let main = Some("game/mods/wild/Main.tbt");
+    let answer = post(&url, main, &json!({ "Extract": [3, "Branch.tbt"] }));
+    let sheet = &answer["state"]["sheet"];
+    assert_eq!(sheet["newFile"], "Branch.tbt");
+    assert_eq!(
+        sheet["offers"]["file"],
+        json!(["AI/Guard.tbt", "Branch.tbt", "Main.tbt"])
+    );
+    assert!(game.path("game/mods/wild/Branch.tbt").is_file());
+}

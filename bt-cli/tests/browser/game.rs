@@ -40,8 +40,13 @@ impl Game {
     }
 
     pub fn within(folder: Arc<TempDir>, arguments: &str) -> (Self, String) {
+        Self::on_port(folder, arguments, "0")
+    }
+
+    pub fn on_port(folder: Arc<TempDir>, arguments: &str, port: &str) -> (Self, String) {
         let mut process = bt(folder.path(), arguments)
-            .args(["--port", "0"])
+            .args(["--port", port])
+            .env("HOME", folder.path())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

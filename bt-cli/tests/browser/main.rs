@@ -8,6 +8,7 @@ mod faults;
 mod files;
 mod game;
 mod input;
+mod restarts;
 
 use chromium::Page;
 use game::Game;

@@ -69,16 +69,21 @@ fn each_misreading_is_told_and_fmt_mends_it_with_the_same_meaning() {
     let files = texts.map(|(text, words)| (text.into_bytes(), words));
     for (bytes, words) in files.into_iter().chain([(utf16, "UTF-16")]) {
         let game = game(&bytes);
-        assert_eq!(game.bt("check AI --deny-warnings").code, 0, "{words}");
+        let is_refused = i32::from(words == "letter case");
+        assert_eq!(
+            game.bt("check AI --deny-warnings").code,
+            is_refused,
+            "{words}"
+        );
         let (meaning, told) = (game.bt("show AI/A.tbt").out, game.bt("check AI --engine"));
         assert!(
-            told.code == 0 && told.err.contains(words),
+            told.code == is_refused && told.err.contains(words),
             "{words}: {told:?}"
         );
 
-        assert_eq!(game.bt("fmt AI/A.tbt --check").code, 1);
+        assert_eq!(game.bt("fmt AI/A.tbt --engine --check").code, 1);
         assert_eq!(fs::read(game.0.path().join("AI/A.tbt")).unwrap(), bytes);
-        assert_eq!(game.bt("fmt AI").code, 0);
+        assert_eq!(game.bt("fmt AI --engine").code, 0);
         assert_eq!(
             game.bt("check AI --engine --deny-warnings").code,
             0,
@@ -135,7 +140,7 @@ fn the_engine_runs_sixteen_files_within_each_other() {
 fn fmt_keeps_comments_loose_nodes_and_what_it_does_not_know() {
     let game = game(
         b"# Guards\r\nTREE night watch\r\nnode 1 root 0 0\r\n// why\r\nlink 1 0 # top\r\n\r\n\
-          node 0  mine 10,5 7 a \"b c\"\r\nSee the notes\r\nnode 9 wait 1 2 soon 2 3\r\n# off link 0 9\r\n# end",
+          node 0  mine 10,5 7 a \"b c\"\r\nSee the notes\r\nnode 9 wait 1 2 soon 2 3\r\n# off link 0 9 # too slow\r\n# end",
     );
     assert_eq!(game.bt("fmt AI/A.tbt").out.trim(), "AI/A.tbt");
     let expected = r#"# Guards
@@ -148,6 +153,7 @@ node 9 wait 1 2 "soon" "2" "3"
 // why
 # top
 link 1 2
+# too slow
 # off link 2 9
 # end
 "#;

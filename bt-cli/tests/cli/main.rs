@@ -2,6 +2,7 @@
 
 mod check;
 mod engine;
+mod fmt;
 mod graph;
 mod kinds;
 mod pasted;

@@ -16,6 +16,10 @@ fn a_file_that_cannot_be_replayed_says_why() {
         (format!("{head}\n{{\"chap"), "it ends before its first tick"),
         (GOOD.replacen("{\"frame\"", "{\"fr", 1), "line 4 is damaged"),
         (
+            format!("\u{FEFF}{head}\r\n"),
+            "it ends before its first tick",
+        ),
+        (
             GOOD.replacen("\"parent\":0", "\"parent\":5", 1),
             "line 3 is damaged: a node comes before its parent",
         ),

@@ -1,14 +1,36 @@
 //! Which file a written path means.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use super::listings::Listings;
 use super::search::{Search, absolute, callers};
-use crate::suggest;
 
 /// Longer paths are refused, since no system has them and searching for one could take long.
 const MAX_PATH_BYTES: usize = 4096;
+
+/// The file that a path means.
+#[derive(Clone, Debug)]
+pub struct Found {
+    /// The file's absolute path.
+    pub file: PathBuf,
+    /// The written path, with `/` and in the file's own letter case.
+    pub spelling: String,
+    /// Whether it was written in that letter case.
+    pub has_exact_case: bool,
+}
+
+impl Found {
+    fn new(folder: &Path, path: &Path, has_exact_case: bool) -> Self {
+        let tidy: PathBuf = path.components().collect();
+        Self {
+            file: absolute(&folder.join(path)),
+            spelling: tidy.to_string_lossy().replace('\\', "/"),
+            has_exact_case,
+        }
+    }
+}
 
 /// Why a path does not mean one file.
 #[derive(Clone, Debug)]
@@ -20,6 +42,7 @@ pub enum Miss {
     },
     InSeveralFolders(Vec<PathBuf>),
     InSeveralCases(Vec<PathBuf>),
+    WrongCase(String),
 }
 
 /// Finds a path that is written in the file `includer`, or else in Rust source.
@@ -27,8 +50,8 @@ pub fn find(
     search: &Search,
     includer: Option<&Path>,
     spellings: &[&str],
-    listings: &mut Listings,
-) -> Result<PathBuf, Miss> {
+    listings: &Listings,
+) -> Result<Found, Miss> {
     if spellings.iter().all(|spelling| spelling.trim().is_empty()) {
         return Err(Miss::Empty);
     }
@@ -52,8 +75,8 @@ pub fn find(
                         exactly(folder, path)
                     }
                 };
-                if let Some(file) = only_match(folders, matches)? {
-                    return Ok(file);
+                if let Some(found) = only_match(folders, matches)? {
+                    return Ok(found);
                 }
             }
         }
@@ -64,7 +87,7 @@ pub fn find(
         // In an editor, picking one of several files is better than an error that the build would
         // not give.
         if let Some(folder) = folders.into_iter().min() {
-            return Ok(absolute(&folder.join(path)));
+            return Ok(Found::new(&folder, path, true));
         }
     }
     let mut folders = distinct(search.assets.iter().cloned().chain(usual));
@@ -100,48 +123,48 @@ fn folders_above(file: &Path, root: &Path) -> Vec<PathBuf> {
 
 fn only_match(
     folders: &[PathBuf],
-    mut matches: impl FnMut(&Path) -> Vec<PathBuf>,
-) -> Result<Option<PathBuf>, Miss> {
-    let mut files = Vec::new();
+    matches: impl Fn(&Path) -> Vec<Found>,
+) -> Result<Option<Found>, Miss> {
+    let files_of = |found: &[Found]| distinct(found.iter().map(|found| found.file.clone()));
+    let mut all = Vec::new();
     for folder in folders {
-        let here = distinct(matches(folder).iter().map(|file| absolute(file)));
-        if here.len() > 1 {
-            return Err(Miss::InSeveralCases(here));
+        let here = matches(folder);
+        let files = files_of(&here);
+        if files.len() > 1 {
+            return Err(Miss::InSeveralCases(files));
         }
-        files.extend(here);
+        all.extend(here);
     }
-    let mut files = distinct(files);
+    let files = files_of(&all);
     if files.len() > 1 {
         return Err(Miss::InSeveralFolders(files));
     }
-    Ok(files.pop())
+    Ok(all.into_iter().next())
 }
 
-fn exactly(folder: &Path, path: &Path) -> Vec<PathBuf> {
-    let file = Some(folder.join(path)).filter(|file| file.is_file());
-    file.into_iter().collect()
+fn exactly(folder: &Path, path: &Path) -> Vec<Found> {
+    let is_file = folder.join(path).is_file();
+    Vec::from_iter(is_file.then(|| Found::new(folder, path, true)))
 }
 
-fn in_any_case(folder: &Path, path: &Path, listings: &mut Listings) -> Vec<PathBuf> {
-    let mut found = vec![folder.to_owned()];
+fn in_any_case(folder: &Path, path: &Path, listings: &Listings) -> Vec<Found> {
+    let mut paths = vec![PathBuf::new()];
     for component in path.components() {
-        let step = |folder: &PathBuf| match component {
+        let step = |so_far: &PathBuf| match component {
             Component::Normal(name) => {
-                let name = name.to_string_lossy().to_lowercase();
-                let entries = listings.of(folder).iter();
-                let same = entries.filter(|entry| entry.to_lowercase() == name);
-                same.map(|entry| folder.join(entry)).collect()
+                let same = listings.in_any_case(&folder.join(so_far), &name.to_string_lossy());
+                same.iter().map(|entry| so_far.join(entry)).collect()
             }
-            other => vec![folder.join(other)],
+            other => vec![so_far.join(other)],
         };
-        found = distinct(found.iter().flat_map(step));
+        paths = distinct_in(folder, paths.iter().flat_map(step));
     }
-    found.retain(|file| file.is_file());
-    found
+    let files = paths.iter().filter(|path| folder.join(path).is_file());
+    files.map(|path| Found::new(folder, path, false)).collect()
 }
 
 /// Returns the path of a file under `folder` that differs from `path` by a typo.
-fn similar(folder: &Path, path: &Path, listings: &mut Listings) -> Option<String> {
+fn similar(folder: &Path, path: &Path, listings: &Listings) -> Option<String> {
     let mut mended = PathBuf::new();
     for component in path.components() {
         let here = folder.join(&mended);
@@ -149,41 +172,20 @@ fn similar(folder: &Path, path: &Path, listings: &mut Listings) -> Option<String
             mended.push(component);
             continue;
         }
-        let (name, entries) = (component.as_os_str().to_str()?, listings.of(&here));
-        let nearest = suggest::nearest(stem(name), entries.iter().map(|entry| stem(entry)))?;
-        mended.push(entries.iter().rfind(|entry| stem(entry) == nearest)?);
+        mended.push(listings.nearest(&here, component.as_os_str().to_str()?)?);
     }
     let is_file = folder.join(&mended).is_file();
     is_file.then(|| mended.to_string_lossy().replace('\\', "/"))
 }
 
-/// Strips a name's extension. The name is then suggested to someone who left the extension out, and
-/// the shared extension does not make unrelated names look alike.
-fn stem(name: &str) -> &str {
-    name.strip_suffix(".tbt").unwrap_or(name)
-}
-
-/// The folders that have been listed, so that many bad paths do not list them again and again.
-#[derive(Debug, Default)]
-pub struct Listings(HashMap<PathBuf, Vec<String>>);
-
-impl Listings {
-    /// The names in a folder, sorted so that messages are the same on every system.
-    fn of(&mut self, folder: &Path) -> &[String] {
-        self.0.entry(folder.to_owned()).or_insert_with(|| {
-            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-            let mut names: Vec<_> = entries
-                .filter_map(|entry| entry.file_name().into_string().ok())
-                .collect();
-            names.sort();
-            names
-        })
-    }
-}
-
-/// Keeps the first of several paths that lead to one place.
+/// Keeps the first of several absolute paths that lead to one place.
 fn distinct(paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    distinct_in(Path::new(""), paths)
+}
+
+fn distinct_in(folder: &Path, paths: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
     let mut seen = HashSet::new();
-    let is_new = |path: &PathBuf| seen.insert(fs::canonicalize(path).unwrap_or(path.clone()));
+    let is_new =
+        |path: &PathBuf| seen.insert(fs::canonicalize(folder.join(path)).unwrap_or(path.clone()));
     paths.into_iter().filter(is_new).collect()
 }

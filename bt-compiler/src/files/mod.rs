@@ -2,6 +2,7 @@
 
 mod find;
 mod given;
+mod listings;
 mod search;
 
 use std::collections::HashMap;
@@ -14,8 +15,10 @@ use crate::diagnostic::{Diagnostic, excerpt};
 use crate::limits::MAX_FILE_BYTES;
 use crate::source::{FileId, Origin, Sources};
 use crate::tbt::{self, Document};
-use find::{Listings, Miss};
+pub use find::Found;
+use find::Miss;
 pub use given::Reader;
+pub use listings::Listings;
 use search::absolute;
 pub use search::{Search, crate_root, shipped_name};
 
@@ -31,8 +34,9 @@ pub struct Files<'a> {
     /// The files that have been read are kept by canonical path.
     read: HashMap<PathBuf, (FileId, Rc<Document>)>,
     /// Search results are kept by the file that a path is written in, and the path's spellings.
-    found: HashMap<(Option<FileId>, Vec<String>), Result<PathBuf, Miss>>,
+    found: HashMap<(Option<FileId>, Vec<String>), Result<Found, Miss>>,
     listings: Listings,
+    needs_exact_case: bool,
     /// The files that are not read from the disk.
     given: given::Given<'a>,
 }
@@ -51,6 +55,7 @@ impl<'a> Files<'a> {
             read: HashMap::new(),
             found: HashMap::new(),
             listings: Listings::default(),
+            needs_exact_case: false,
             given: given::Given::default(),
         }
     }
@@ -84,6 +89,20 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Lists no folder that the files of another tree have listed.
+    #[must_use]
+    pub fn sharing(mut self, listings: &Listings) -> Self {
+        self.listings = listings.clone();
+        self
+    }
+
+    /// Refuses a path in the wrong letter case, as a mod's reader does.
+    #[must_use]
+    pub fn in_exact_case(mut self) -> Self {
+        self.needs_exact_case = true;
+        self
+    }
+
     /// Every file read so far, broken ones included.
     #[must_use]
     pub fn sources(&self) -> &Sources {
@@ -113,15 +132,24 @@ impl<'a> Files<'a> {
         );
         let found = self.found.entry(query).or_insert_with(|| {
             let includer = includer.map(|file| self.sources[file].path.as_path());
-            find::find(&self.search, includer, spellings, &mut self.listings)
+            match find::find(&self.search, includer, spellings, &self.listings)? {
+                found if found.has_exact_case || !self.needs_exact_case => Ok(found),
+                found => Err(Miss::WrongCase(found.spelling)),
+            }
         });
         match found.clone() {
-            Ok(path) => self.open_exactly(&path, origin, diagnostics),
+            Ok(found) => self.open_exactly(&found.file, origin, diagnostics),
             Err(miss) => {
                 diagnostics.push(self.explain(&miss, spellings.last().unwrap_or(&""), origin));
                 None
             }
         }
+    }
+
+    /// Finds the file on disk that a path in the file `includer` means, without reading either.
+    #[must_use]
+    pub fn find(&self, spellings: &[&str], includer: &Path) -> Option<Found> {
+        find::find(&self.search, Some(includer), spellings, &self.listings).ok()
     }
 
     /// Like [`open`](Self::open), for a path that is not searched for.
@@ -223,6 +251,10 @@ impl<'a> Files<'a> {
             Miss::InSeveralCases(files) => (
                 format!("`{written}` could mean several files: {}", list(files)),
                 "write the path in the same letter case as one of them".to_owned(),
+            ),
+            Miss::WrongCase(right) => (
+                format!("`{written}` is in the wrong letter case, so a mod cannot load it"),
+                format!("write `{right}`, or run `bt fmt`"),
             ),
         };
         Diagnostic::error(origin, message).help(help)

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use bt_compiler::files::{Files, Search};
+use bt_compiler::files::{Files, Listings, Search};
 use bt_compiler::source::{Origin, Token};
 use tempfile::TempDir;
 
@@ -124,6 +124,27 @@ fn a_slip_in_a_path_gets_a_suggestion() {
     }
     assert!(disk.open(&["AI"], RUST).starts_with("cannot find"));
     assert!(disk.open(&[""], RUST).starts_with("this path is empty"));
+}
+
+#[test]
+fn trees_that_share_their_listings_list_a_folder_once() {
+    let (folder, listings) = (TempDir::new().unwrap(), Listings::default());
+    let hint = |listings: &Listings| {
+        let search = Search {
+            root: folder.path().to_owned(),
+            caller: Some(folder.path().to_owned()),
+            assets: None,
+        };
+        let mut errors = Vec::new();
+        Files::new(search)
+            .sharing(listings)
+            .open(&["Wandr.tbt"], RUST, &mut errors);
+        errors.remove(0).help.unwrap()
+    };
+    let before = hint(&listings);
+    fs::write(folder.path().join("Wander.tbt"), TREE).unwrap();
+    assert_eq!(hint(&listings), before);
+    assert_eq!(hint(&Listings::default()), "did you mean `Wander.tbt`?");
 }
 
 #[test]

@@ -86,7 +86,11 @@ pub fn paste(draft: &mut Draft<'_>, text: &str, [x, y]: [f32; 2]) -> Result<(), 
     let [dx, dy] = [x - left, y - top];
     add_copies(draft, &lines, &drawing, &cards, [dx, dy]);
     for note in &drawing.notes {
-        draft.add_note([note.x + dx, note.y + dy], &note.text);
+        draft.add_note(
+            [note.x + dx, note.y + dy],
+            &note.text,
+            lines[note.line].comment(),
+        );
     }
     Ok(())
 }
@@ -111,12 +115,17 @@ fn add_copies(
             .collect();
         ids.insert(
             card.id,
-            draft.add_node(&card.key, [card.x + dx, card.y + dy], &settings),
+            draft.add_node(
+                &card.key,
+                [card.x + dx, card.y + dy],
+                &settings,
+                line.comment(),
+            ),
         );
     }
     for link in &from.links {
         if let (Some(&parent), Some(&child)) = (ids.get(&link.parent), ids.get(&link.child)) {
-            draft.add_link(parent, child, link.is_off);
+            draft.add_link(parent, child, link.is_off, lines[link.line].comment());
         }
     }
 }

@@ -97,7 +97,13 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds a node, whose settings are tokens already.
-    pub fn add_node(&mut self, key: &str, [x, y]: [f32; 2], settings: &[String]) -> Id {
+    pub fn add_node(
+        &mut self,
+        key: &str,
+        [x, y]: [f32; 2],
+        settings: &[String],
+        comment: &str,
+    ) -> Id {
         let mut ids = self.last_id + 1..;
         self.last_id = ids
             .find(|&id| self.drawing.card(id).is_none())
@@ -109,7 +115,7 @@ impl<'a> Draft<'a> {
             x + 0.0,
             y + 0.0
         );
-        self.new_lines[1].push([&[head], settings].concat().join(" "));
+        self.new_lines[1].push([&[head], settings].concat().join(" ") + comment);
         self.added.push(Item::Node(self.last_id));
         self.last_id
     }
@@ -120,22 +126,22 @@ impl<'a> Draft<'a> {
         let defaults = fields
             .iter()
             .map_while(|field| field.default.as_deref().map(quoted));
-        self.add_node(key, at, &defaults.collect::<Vec<_>>())
+        self.add_node(key, at, &defaults.collect::<Vec<_>>(), "")
     }
 
-    pub fn add_link(&mut self, parent: Id, child: Id, is_off: bool) {
+    pub fn add_link(&mut self, parent: Id, child: Id, is_off: bool, comment: &str) {
         let keyword = if is_off { OFF_LINK } else { "link " };
-        self.new_lines[2].push(format!("{keyword}{parent} {child}"));
+        self.new_lines[2].push(format!("{keyword}{parent} {child}{comment}"));
     }
 
-    pub fn add_note(&mut self, at: [f32; 2], text: &str) {
+    pub fn add_note(&mut self, at: [f32; 2], text: &str, comment: &str) {
         let earlier = self
             .added
             .iter()
             .filter(|item| matches!(item, Item::Note(_)));
         self.added
             .push(Item::Note(self.drawing.notes.len() + earlier.count()));
-        self.new_lines[2].push(note_line(at, text));
+        self.new_lines[2].push(note_line(at, text) + comment);
     }
 
     pub fn place(&mut self, card: &Card, [x, y]: [f32; 2]) {

@@ -76,14 +76,16 @@ impl Edit {
             Self::Wrap(id, key) => draft.wrap(draft.card(*id)?, key)?,
             Self::Extract(id, path) => draft.extract(draft.card(*id)?, path)?,
             Self::Switch(id) => draft.switch(draft.card(*id)?)?,
-            Self::AddNote(at, text) => draft.add_note(*at, text),
+            Self::AddNote(at, text) => draft.add_note(*at, text, ""),
             Self::SetNote(index, text) => {
                 let note = draft
                     .drawing
                     .notes
                     .get(*index)
                     .ok_or("There is no such note.")?;
-                draft.line(note.line).text = note_line([note.x, note.y], text).into();
+                draft
+                    .line(note.line)
+                    .rewrite(&note_line([note.x, note.y], text));
             }
             Self::Tidy(tops) => tidy::tidy(draft, tops),
             Self::RenameKey(old, new) => draft.rename_key(old, new)?,
@@ -106,12 +108,11 @@ impl Draft<'_> {
             Some(Pin::Bottom(_)) if key == "root" => return Err(ROOT_AS_CHILD.into()),
             Some(Pin::Top(child)) => {
                 self.most_children(key)?;
-                self.cut(|link| link.child == child);
-                self.add_link(new, child, false);
+                self.relink(new, child);
             }
             Some(Pin::Bottom(parent)) => {
                 self.make_room(self.card(parent)?, None)?;
-                self.add_link(parent, new, false);
+                self.add_link(parent, new, false, "");
             }
             None => {}
         }
@@ -140,9 +141,16 @@ impl Draft<'_> {
         {
             return Err("That would make a cycle: a node cannot be beneath itself.".into());
         }
-        self.cut(|link| link.child == child.id);
-        self.add_link(parent.id, child.id, false);
+        self.relink(parent.id, child.id);
         Ok(())
+    }
+
+    /// Gives a node another parent. The old link's comment goes to the new one.
+    fn relink(&mut self, parent: Id, child: Id) {
+        let old = self.drawing.link_above(child);
+        let comment = old.map(|link| self.lines()[link.line].comment().to_owned());
+        self.cut(|link| link.child == child);
+        self.add_link(parent, child, false, &comment.unwrap_or_default());
     }
 
     fn shift(&mut self, items: &[Item], [dx, dy]: [f32; 2]) {
@@ -156,8 +164,8 @@ impl Draft<'_> {
                 }
                 Item::Note(index) => {
                     if let Some(note) = drawing.notes.get(index) {
-                        self.line(note.line).text =
-                            note_line([note.x + dx, note.y + dy], &note.text).into();
+                        let text = note_line([note.x + dx, note.y + dy], &note.text);
+                        self.line(note.line).rewrite(&text);
                     }
                 }
             }
@@ -220,7 +228,8 @@ impl Draft<'_> {
     /// Gives a new node the place of an old one under its parent.
     fn take_place(&mut self, old: &Card, new: Id) -> Result<(), String> {
         if let Some(link) = self.drawing.link_above(old.id) {
-            self.add_link(link.parent, new, link.is_off);
+            let comment = self.lines()[link.line].comment().to_owned();
+            self.add_link(link.parent, new, link.is_off, &comment);
         }
         self.cut(|link| link.child == old.id);
         (!old.is_root())
@@ -233,7 +242,7 @@ impl Draft<'_> {
         self.refuse_second_root(key)?;
         let new = self.add_kind(key, [card.x, card.y]);
         self.take_place(card, new)?;
-        self.add_link(new, card.id, false);
+        self.add_link(new, card.id, false, "");
         let fields = self.palette.get(key).map_or(0, |entry| entry.fields.len());
         self.shift(
             &self.branch(card),
@@ -251,7 +260,7 @@ impl Draft<'_> {
         if card.is_root() {
             return Err("Choose a branch beneath the root.".into());
         }
-        let new = self.add_node("subtree", [card.x, card.y], &[quoted(path)]);
+        let new = self.add_node("subtree", [card.x, card.y], &[quoted(path)], "");
         self.delete(&self.branch(card));
         self.take_place(card, new)
     }
@@ -266,17 +275,8 @@ impl Draft<'_> {
             self.make_room(self.card(parent)?, Some(child))?;
         }
         let keyword = if link.is_off { "link " } else { OFF_LINK };
-        let old = self.line(link.line);
-        let comment = if link.is_off {
-            let ids = super::text::Line {
-                text: old.text[OFF_LINK.len()..].into(),
-                end: "",
-            };
-            OFF_LINK.len() + ids.end_of_tokens()
-        } else {
-            old.end_of_tokens()
-        };
-        old.text = format!("{keyword}{parent} {child}{}", &old.text[comment..]).into();
+        self.line(link.line)
+            .rewrite(&format!("{keyword}{parent} {child}"));
         Ok(())
     }
 
@@ -311,10 +311,7 @@ impl Draft<'_> {
     fn name(&mut self, name: &str) {
         let text = format!("tree {}", quoted(name));
         match branches::name_line(self.lines(), self.drawing) {
-            Some(line) => {
-                let line = self.line(line);
-                line.text = (text + &line.text[line.end_of_tokens()..]).into();
-            }
+            Some(line) => self.line(line).rewrite(&text),
             None => self.new_lines[0].push(text),
         }
     }

@@ -15,8 +15,16 @@ use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
 use crate::tbt::write::key_token;
 use crate::tbt::{quoted, setting};
 
-/// Gives the path by which the engine finds the file that a `subtree` node's spellings mean.
-pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<String>;
+/// Finds the file that a `subtree` node's spellings mean.
+pub type Locate<'a> = &'a mut dyn FnMut(&[&str]) -> Option<Located>;
+
+/// How to write the path of a subtree.
+pub struct Located {
+    /// A path that means the same file as the written one.
+    pub path: String,
+    /// This is set if the engine does not find the file by that path either.
+    pub is_lost_to_engine: bool,
+}
 
 /// A file as the engine would write it.
 #[derive(Debug)]
@@ -76,9 +84,8 @@ pub fn format_file(
     for (index, line) in lines.iter().enumerate() {
         let whole = line.text.trim_matches(is_space);
         if let Some((part, text)) = spelled.get(&index) {
-            let comment = line.text[line.end_of_tokens()..].trim_matches(is_space);
-            let is_comment = !comment.is_empty() && !line.text.starts_with(OFF_LINK);
-            comments.extend([comment, "\n"].into_iter().filter(|_| is_comment));
+            let comment = line.comment().trim_matches(is_space);
+            comments.extend([comment, "\n"].into_iter().filter(|_| !comment.is_empty()));
             parts[*part].extend([&*std::mem::take(&mut comments), text, "\n"]);
         } else {
             let is_prose = !(whole.is_empty() || whole.starts_with('#') || whole.starts_with("//"));
@@ -284,7 +291,7 @@ impl Formatter<'_, '_> {
             }
             text.extend([" ", &quoted(&value)]);
         }
-        let comment = source.text[source.end_of_tokens()..].trim_start_matches(is_space);
+        let comment = source.comment().trim_start_matches(is_space);
         if let Some(field) = fields
             .get(card.settings.len())
             .filter(|_| !comment.is_empty())
@@ -381,28 +388,28 @@ impl Formatter<'_, '_> {
 
     fn path(&mut self, line: usize, token: &Token<'_>) -> String {
         let text = token.text();
-        let Some(engine_path) =
-            (self.locate)(&[&text, token.verbatim]).filter(|path| *path != text)
+        let Some(Located {
+            path,
+            is_lost_to_engine,
+        }) = (self.locate)(&[&text, token.verbatim])
         else {
-            return if token.verbatim.contains('\\') {
-                token.verbatim.replace(r"\\", "/").replace('\\', "/")
+            return token.verbatim.replace(r"\\", "/").replace('\\', "/");
+        };
+        let message = |why| format!("the engine does not find this file, so the node fails: {why}");
+        let elsewhere = "it looks for it exactly as written, in the asset folder alone";
+        if is_lost_to_engine {
+            self.report_unfixable(line, &token.span, message(elsewhere));
+        } else if path != text {
+            let why = if token.verbatim.contains('\\') {
+                "a backslash is an escape there, and no separator"
+            } else if path.to_lowercase() == text.to_lowercase() {
+                "its letter case differs, which matters on some systems"
             } else {
-                text
+                elsewhere
             };
-        };
-        let why = if token.verbatim.contains('\\') {
-            "a backslash is an escape there, and no separator"
-        } else if engine_path.to_lowercase() == text.to_lowercase() {
-            "its letter case differs, which matters on some systems"
-        } else {
-            "it looks for it exactly as written, in the asset folder alone"
-        };
-        self.report_fixable(
-            line,
-            &token.span,
-            format!("the engine does not find this file, so the node fails: {why}"),
-        );
-        engine_path
+            self.report_fixable(line, &token.span, message(why));
+        }
+        path
     }
 }
 

@@ -11,7 +11,7 @@ mod tidy;
 
 pub use drawing::{Card, Drawing, Id, Item, Link, Note};
 pub use edit::{Edit, Pin};
-pub use format::{Difference, Formatted, Locate};
+pub use format::{Difference, Formatted, Locate, Located};
 pub use history::EditBuffer;
 
 /// Returns the text of a new file, which is the engine's example.

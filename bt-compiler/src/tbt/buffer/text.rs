@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::drawing::NOTE;
 use crate::tbt::decode::decode;
 use crate::tbt::lex::{Lexer, Token};
+use crate::tbt::lines::OFF_LINK;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -27,6 +29,21 @@ impl Line {
     /// Returns where the line's tokens end, and a comment may begin.
     pub fn end_of_tokens(&self) -> usize {
         self.tokens().last().map_or(0, |token| token.span.end)
+    }
+
+    /// Returns what follows the tokens of a node, a link, a note or the name: a comment with the
+    /// space before it, if there is one.
+    pub fn comment(&self) -> &str {
+        let mut marks = [OFF_LINK, NOTE].into_iter();
+        let mark = marks.find(|mark| self.text.starts_with(mark));
+        let start = mark.map_or(0, str::len);
+        let last = Lexer::new(&self.text[start..], start).flatten().last();
+        &self.text[last.map_or(start, |token| token.span.end)..]
+    }
+
+    /// Replaces all but the comment.
+    pub fn rewrite(&mut self, text: &str) {
+        self.text = [text, self.comment()].concat().into();
     }
 
     /// Replaces a token, or adds one after the last.

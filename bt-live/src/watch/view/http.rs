@@ -8,7 +8,7 @@ use hyper::body::{Bytes, Incoming};
 use hyper::header::{self, HeaderValue};
 use hyper::http::request::Parts;
 use hyper::http::uri::Authority;
-use hyper::{Method, Request, Response, StatusCode};
+use hyper::{Request, Response, StatusCode};
 use serde::Serialize;
 
 const MAX_BODY_BYTES: usize = 16 << 20;
@@ -16,46 +16,68 @@ const HEADERS: [(&str, &str); 5] = [
     ("cache-control", "no-store"),
     (
         "content-security-policy",
-        "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+        "default-src 'self'; base-uri 'self'; frame-ancestors 'none'",
     ),
     ("cross-origin-resource-policy", "same-origin"),
     ("referrer-policy", "same-origin"),
     ("x-content-type-options", "nosniff"),
 ];
 
-/// A request from the view's own page.
+/// A request from the view's own page, with the token.
 pub struct Call {
     head: Parts,
-    /// This is set if the request has the token from the printed URL.
-    pub has_token: bool,
-    /// The body is empty unless the request has the token.
+    /// The folder that the page loads from, which is named after the token.
+    base: String,
+    /// The request's body.
     pub body: Bytes,
 }
 
 impl Call {
-    pub(super) async fn read(
-        request: Request<Incoming>,
-        token: Option<&str>,
-    ) -> Result<Self, Reply> {
+    pub(super) async fn read(request: Request<Incoming>, token: &str) -> Result<Self, Reply> {
         let (head, body) = request.into_parts();
         admit(&head).map_err(|reason| Reply::refusal(403, reason))?;
         let mut call = Self {
             head,
-            has_token: false,
+            base: format!("/{token}"),
             body: Bytes::new(),
         };
-        call.has_token = token.is_some_and(|token| is_equal(token, &call.parameter("token")));
-        if call.has_token {
-            let body = Limited::new(body, MAX_BODY_BYTES).collect().await;
-            let too_large = |_| Reply::refusal(413, "That is more than 16 MiB.");
-            call.body = body.map_err(too_large)?.to_bytes();
+        // A script's imports inherit its folder but not its query, and a cookie would go to every
+        // other server on this host.
+        let folder = call.head.uri.path().split('/').nth(1).unwrap_or_default();
+        if !(is_equal(token, folder) || is_equal(token, &call.parameter("token"))) {
+            let reason = "Open the address that the program has printed, with its token.";
+            return Err(Reply::refusal(403, reason));
         }
+        let body = Limited::new(body, MAX_BODY_BYTES).collect().await;
+        let too_large = |_| Reply::refusal(413, "That is more than 16 MiB.");
+        call.body = body.map_err(too_large)?.to_bytes();
         Ok(call)
     }
 
-    /// Returns the request's method and path.
+    /// Returns the request's method, and its path without the token.
     pub fn route(&self) -> (&str, &str) {
-        (Method::as_str(&self.head.method), self.head.uri.path())
+        let method = match self.head.method.as_str() {
+            // hyper leaves the body out of the answer.
+            "HEAD" => "GET",
+            other => other,
+        };
+        let path = self.head.uri.path();
+        (method, path.strip_prefix(&self.base).unwrap_or(path))
+    }
+
+    /// Replies with the file that is asked for, from a list of paths and texts.
+    pub fn file(&self, files: &[(&str, &str)]) -> Option<Reply> {
+        let path = Some(self.route().1.trim_start_matches('/')).filter(|path| !path.is_empty());
+        let (path, text) = files
+            .iter()
+            .find(|(name, _)| *name == path.unwrap_or("index.html"))?;
+        let media_type = match path.rsplit('.').next() {
+            Some("html") => "text/html; charset=utf-8",
+            Some("css") => "text/css; charset=utf-8",
+            Some("svg") => "image/svg+xml",
+            _ => "text/javascript; charset=utf-8",
+        };
+        Some(Reply::new(media_type, text.replace("/TOKEN", &self.base)))
     }
 
     /// Returns a parameter of the query, or an empty string if it is missing.
@@ -112,22 +134,6 @@ impl Reply {
         let mut reply = Self::new("text/plain; charset=utf-8", reason.to_owned());
         *reply.0.status_mut() = StatusCode::from_u16(status).unwrap_or(StatusCode::BAD_REQUEST);
         reply
-    }
-
-    /// The file of this path, from a list of paths and texts.
-    #[must_use]
-    pub fn file(files: &[(&str, &str)], path: &str) -> Option<Self> {
-        let path = Some(path.trim_start_matches('/')).filter(|path| !path.is_empty());
-        let (path, text) = files
-            .iter()
-            .find(|(name, _)| *name == path.unwrap_or("index.html"))?;
-        let media_type = match path.rsplit('.').next() {
-            Some("html") => "text/html; charset=utf-8",
-            Some("css") => "text/css; charset=utf-8",
-            Some("svg") => "image/svg+xml",
-            _ => "text/javascript; charset=utf-8",
-        };
-        Some(Self::new(media_type, (*text).to_owned()))
     }
 
     fn new(media_type: &'static str, body: String) -> Self {

@@ -6,13 +6,16 @@ use std::hash::Hash;
 use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener, ToSocketAddrs};
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bt_core::__private::Listener as OnEvent;
 use bt_core::{ObjectId, Status, Trace, Tree};
 
+use super::http::{Call, Reply};
 use super::registry::Key;
 use super::server::{Extension, Server};
 use super::shared::Shared;
+use super::token;
 use crate::watch::listener::{Action, Listener, Subject};
 
 /// A fixed port lets an open page find the game again after a restart.
@@ -55,36 +58,47 @@ impl LiveView {
     ///
     /// # Errors
     ///
-    /// If the system refuses a socket or a thread.
+    /// If the system refuses a socket, a thread or random numbers.
     pub fn serve() -> io::Result<Self> {
-        Self::on_loopback(None, Arc::new(|_| None))
+        Self::on_loopback(None, |_| None)
     }
 
-    pub(super) fn on_loopback(port: Option<u16>, extension: Extension) -> io::Result<Self> {
-        let bind = |port| TcpListener::bind((Ipv4Addr::LOCALHOST, port));
+    pub(super) fn on_loopback(
+        port: Option<u16>,
+        extension: impl Fn(&Call) -> Option<Reply> + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let extension: Extension = Arc::new(extension);
+        let start = |port| Self::start((Ipv4Addr::LOCALHOST, port), Arc::clone(&extension));
         // Windows answers the latter for a port that it has reserved.
         let taken = [ErrorKind::AddrInUse, ErrorKind::PermissionDenied];
-        let listener = match bind(port.unwrap_or(DEFAULT_PORT)) {
-            Err(error) if port.is_none() && taken.contains(&error.kind()) => bind(0),
+        match start(port.unwrap_or(DEFAULT_PORT)) {
+            Err(error) if port.is_none() && taken.contains(&error.kind()) => start(0),
             outcome => outcome,
-        };
-        Self::start(listener?, extension)
+        }
     }
 
     /// Serves on this address. Port 0 picks a free one.
     ///
-    /// There is no password: whoever reaches the address sees the trees and their blackboards. The
+    /// Only a page with the token in [`url`](Self::url) is answered, but nothing is encrypted. The
     /// page must be opened by IP address or as `localhost`.
     ///
     /// # Errors
     ///
-    /// If the address cannot be listened on, or the system refuses a thread.
+    /// If the address cannot be listened on, or the system refuses a thread or random numbers.
     pub fn serve_on(address: impl ToSocketAddrs) -> io::Result<Self> {
-        Self::start(TcpListener::bind(address)?, Arc::new(|_| None))
+        Self::start(address, Arc::new(|_| None))
     }
 
-    fn start(listener: TcpListener, extension: Extension) -> io::Result<Self> {
-        let shared = Arc::new(Shared::new());
+    fn start(address: impl ToSocketAddrs, extension: Extension) -> io::Result<Self> {
+        let addresses: Vec<_> = address.to_socket_addrs()?.collect();
+        let listener = TcpListener::bind(&addresses[..])?;
+        // No open page could find a port that the system picks.
+        let token = if addresses.iter().any(|address| address.port() == 0) {
+            token::fresh()
+        } else {
+            token::lasting(listener.local_addr()?.port())
+        };
+        let shared = Arc::new(Shared::new(token?));
         let server = Server::start(listener, Arc::clone(&shared), extension)?;
         Ok(Self {
             shared,
@@ -93,15 +107,13 @@ impl LiveView {
     }
 
     /// Lets the page change the traced agent: set a key, send an event, force a node's result, or
-    /// restart it. [`url`](Self::url) then has a token, without which a page still only watches.
+    /// restart it.
     ///
     /// # Errors
     ///
-    /// If the system has no random numbers to give.
+    /// Never.
     pub fn allow_changes(self) -> io::Result<Self> {
-        let mut token = [0; 16];
-        getrandom::fill(&mut token).map_err(|error| io::Error::other(error.to_string()))?;
-        (self.shared.token).get_or_init(|| format!("{:032x}", u128::from_le_bytes(token)));
+        self.shared.allows_changes.store(true, Relaxed);
         Ok(self)
     }
 
@@ -120,7 +132,9 @@ impl LiveView {
         self.shared.focus().controls.should_pause()
     }
 
-    /// Where to open the page on this machine, such as `http://127.0.0.1:7437/`.
+    /// Where to open the page on this machine, such as `http://127.0.0.1:7437/?token=3f9a…`.
+    ///
+    /// A program keeps its token for a fixed port in `~/.cache/bt`, so the address outlives a restart.
     #[must_use]
     pub fn url(&self) -> String {
         let mut address = self.server.address;
@@ -130,10 +144,7 @@ impl LiveView {
                 SocketAddr::V6(_) => Ipv6Addr::LOCALHOST.into(),
             });
         }
-        match self.shared.token.get() {
-            Some(token) => format!("http://{address}/?token={token}"),
-            None => format!("http://{address}/"),
-        }
+        format!("http://{address}/?token={}", self.shared.token)
     }
 
     /// Ticks a tree exactly as its own `tick` would, and traces it if the page has picked it.

@@ -16,6 +16,7 @@ mod replay;
 mod routes;
 mod server;
 mod shared;
+mod token;
 #[cfg(feature = "reload")]
 mod tools;
 mod tracer;

@@ -64,7 +64,8 @@ impl Replay {
     pub fn open(path: &Path) -> Result<Self, String> {
         let mut file = BufReader::new(File::open(path).map_err(|error| error.to_string())?);
         let first = read_line(&mut file).unwrap_or_default();
-        let head: Json = serde_json::from_slice(&first).unwrap_or_default();
+        let unmarked = first.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&first);
+        let head: Json = serde_json::from_slice(unmarked).unwrap_or_default();
         if head["format"] != FORMAT {
             return Err("it is not a recording".to_owned());
         } else if head["version"] != VERSION {

@@ -1,6 +1,7 @@
 //! What the server answers. The page and the server ship together, so only `/` is for others to rely on.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bt_core::{NodeInfo, Status};
 use serde_json::{Value as Json, json};
@@ -42,6 +43,7 @@ const FILES: &[(&str, &str)] = crate::__page![
 
 pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
     let number = |name| call.parameter(name).parse().unwrap_or(0);
+    let may_change = shared.allows_changes.load(Relaxed);
     let done = |is_done: bool, otherwise| {
         if is_done {
             Reply::data(&true)
@@ -58,7 +60,7 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
                 "now": focus.controls.now(),
                 "agent": focus.agent.as_ref().map(agent),
                 "controls": focus.controls.to_json(),
-                "mayChange": call.has_token,
+                "mayChange": may_change,
             });
             drop(focus);
             add_frames(&mut news, &frames, number("version"));
@@ -82,11 +84,12 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
             let set = event.map(|event| shared.focus().controls.set_breakpoint(event, is_on));
             done(set.is_ok(), "There is no such event.")
         }
-        ("POST", "/private/change") if call.has_token => {
+        ("POST", "/private/change") if may_change => {
             done(change(call, shared), "There is no such change.")
         }
         ("POST", "/private/change") => Reply::refusal(403, "This page may only watch."),
-        ("GET", path) => Reply::file(FILES, path)
+        ("GET", _) => call
+            .file(FILES)
             .unwrap_or_else(|| Reply::refusal(404, "There is no such page.")),
         _ => Reply::refusal(405, "That method is not for this path."),
     }

@@ -98,7 +98,7 @@ async fn serve_connection(stream: TcpStream, shared: Arc<Shared>, extension: Ext
     _ = stream.set_nodelay(true);
     let service = service_fn(|request| async {
         let answer = |call| extension(&call).unwrap_or_else(|| routes::answer(&call, &shared));
-        let call = Call::read(request, shared.token.get().map(String::as_str)).await;
+        let call = Call::read(request, &shared.token).await;
         Ok::<_, Infallible>(call.map_or_else(|refusal| refusal, answer).0)
     });
     let mut http = http1::Builder::new();

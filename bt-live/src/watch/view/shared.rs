@@ -1,8 +1,8 @@
 //! What the game and the server both reach.
 
 use std::fmt::Display;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, TryLockError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::time::{Instant, UNIX_EPOCH};
 
 use bt_core::__private::Listener as OnEvent;
@@ -20,8 +20,9 @@ pub(super) struct Shared {
     /// Tells a page that stayed open that the game was started again.
     pub birth: u32,
     pub seen: SeenFilter,
-    /// What a request needs to change anything. Without one, none can.
-    pub token: OnceLock<String>,
+    /// What every request needs.
+    pub token: String,
+    pub allows_changes: AtomicBool,
     /// The key of `focus.agent`, or 0, so that no other agent's tick takes a lock.
     traced: AtomicU64,
     started: Instant,
@@ -48,11 +49,12 @@ pub(super) struct Focus {
 }
 
 impl Shared {
-    pub fn new() -> Self {
+    pub fn new(token: String) -> Self {
         Self {
             birth: UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos(),
             seen: SeenFilter::new(),
-            token: OnceLock::new(),
+            token,
+            allows_changes: AtomicBool::new(false),
             traced: AtomicU64::new(0),
             started: Instant::now(),
             registry: Mutex::default(),

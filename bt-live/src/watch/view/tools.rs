@@ -21,7 +21,7 @@ pub fn serve_with(
     port: Option<u16>,
     extension: impl Fn(&Call) -> Option<Reply> + Send + Sync + 'static,
 ) -> io::Result<LiveView> {
-    LiveView::on_loopback(port, Arc::new(extension))
+    LiveView::on_loopback(port, extension)
 }
 
 /// Forgets the agents so far, and draws a world beside the next ones' tree.

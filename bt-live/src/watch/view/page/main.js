@@ -11,6 +11,7 @@ import { showInspector } from "./panels/inspector.js";
 import { Timeline } from "./panels/timeline.js";
 import { Toolbar } from "./panels/toolbar.js";
 import { WorldPanel } from "./panels/world.js";
+import { isRefused } from "./server.js";
 
 /** After this many seconds without a tick, the page says so. */
 const SILENCE = 2;
@@ -43,6 +44,7 @@ function showTree(next) {
 function connection() {
   const { controls, isReplay } = feed.state;
   if (feed.isConnected === undefined) return ["Connecting", ""];
+  if (isRefused) return ["This game has another token; open the address that it printed", "lost"];
   if (!feed.isConnected) return ["No answer from the game; trying again", "lost"];
   if (isReplay) return ["Recording", ""];
   if (controls?.isStopped && controls.canStop) return ["Stopped, and the game too", ""];

@@ -1,6 +1,7 @@
 // Asks the server that the page came from.
 
-const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
+/** Whether the game that answered last has another token than this page. */
+export let isRefused = false;
 
 /**
  * @template T
@@ -10,10 +11,11 @@ const TOKEN = new URLSearchParams(location.search).get("token") ?? "";
  * @returns {Promise<T>} It fails with the server's reason, if there is an answer.
  */
 export async function demand(path, parameters, request = {}) {
-  const pairs = Object.entries({ ...parameters, token: TOKEN });
+  const pairs = Object.entries(parameters);
   const query = new URLSearchParams(pairs.map(([name, it]) => [name, `${it}`]));
   const signal = AbortSignal.timeout(30_000);
   const response = await fetch(`private/${path}?${query}`, { ...request, signal });
+  if (path === "news") isRefused = response.status === 403;
   if (!response.ok) throw new Error(await response.text());
   return response.json();
 }

@@ -1,7 +1,9 @@
 //! Keeps a tree's manifest in step with its Rust, in a project that has a `bt.toml`.
 
-use std::path::Path;
-use std::{env, fs};
+mod store;
+
+use std::env;
+use std::path::{self, Path, PathBuf};
 
 use bt_compiler::catalog::Access;
 use bt_compiler::diagnostic::Lint;
@@ -19,6 +21,7 @@ use syn::ext::IdentExt;
 
 use crate::input::{Field, Input, Source, literal};
 use crate::{report, tokens};
+use store::Store;
 
 const UPDATE: &str = "BT_UPDATE_MANIFESTS";
 
@@ -34,46 +37,80 @@ pub fn write_or_check(
         input.locals.iter().any(|local| !local.keys.is_empty()),
     );
     let meets_files = has_kinds || blackboard.options.mods.is_some() || !sources.files().is_empty();
-    let mut folders = search.caller.as_ref().unwrap_or(&search.root).ancestors();
-    let Some(project) = folders.find(|folder| meets_files && folder.join(PROJECT_FILE).is_file())
-    else {
+    if !meets_files {
         return TokenStream::new();
-    };
-    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
-    let name = format!("{FOLDER}/{package}.{}.txt", blackboard.name.unraw());
-    let (path, manifest) = (
-        project.join(&name),
-        of(input, tree, sources, search, project),
-    );
-    let problem = match fs::read_to_string(&path).map(|text| text.parse()) {
-        Ok(Ok(known)) if manifest == known => None,
-        _ if env::var_os(UPDATE).is_some() => {
-            let written = fs::create_dir_all(project.join(FOLDER))
-                .and_then(|()| fs::write(&path, manifest.to_string()));
-            written
-                .err()
-                .map(|cause| format!("cannot write `{name}`: {cause}"))
-        }
-        _ => Some(format!(
-            "`{name}` does not say what this tree offers to files\n  = help: run `{UPDATE}=1 cargo check`, and commit it"
-        )),
-    };
+    }
+    let (files, problem) = sync(input, tree, sources, search);
     let problem = problem.filter(|_| !blackboard.options.allowed.contains(&Lint::StaleManifest));
     let warning =
         problem.map(|text| report::warning(Lint::StaleManifest, &text, blackboard.name.span()));
-    // Cargo runs the macro again when the file or the variable changes.
-    let (cfg, file) = (
+    // Cargo runs the macro again when a file or the variable changes. It cannot wait for a project
+    // file to appear, so the variable counts without one too.
+    let (cfg, files) = (
         blackboard.cfg(),
-        path.to_str().filter(|_| path.is_file()).into_iter(),
+        files.iter().filter_map(|file| file.to_str()),
     );
     quote! {
         #cfg
         const _: () = {
             let _ = ::core::option_env!(#UPDATE);
-            #(let _ = ::core::include_bytes!(#file);)*
+            #(let _ = ::core::include_bytes!(#files);)*
             #warning
         };
     }
+}
+
+/// Returns the files that the outcome depends on, and what is wrong.
+fn sync(
+    input: &Input,
+    tree: &Tree,
+    sources: &Sources,
+    search: &Search,
+) -> (Vec<PathBuf>, Option<String>) {
+    // rust-analyzer knows no source file, and so leaves the writing to the build.
+    let source = input
+        .span
+        .local_file()
+        .filter(|_| env::var_os(UPDATE).is_some());
+    let source = source.and_then(|file| path::absolute(file).ok());
+    let mut folders = search.caller.as_ref().unwrap_or(&search.root).ancestors();
+    let Some(project) = folders.find(|folder| folder.join(PROJECT_FILE).is_file()) else {
+        let problem = format!(
+            "this tree gets no manifest, since no `{PROJECT_FILE}` is above it\n  = help: create one, and run `cargo check` without `{UPDATE}` and then with it"
+        );
+        // A dependency has no reason to be in the project.
+        let is_asked = source.is_some() && env::var_os("CARGO_PRIMARY_PACKAGE").is_some();
+        return (Vec::new(), is_asked.then_some(problem));
+    };
+    let package = env::var("CARGO_PKG_NAME").unwrap_or_default();
+    let stem = format!("{package}.{}", input.blackboard.name.unraw());
+    let (store, manifest) = (
+        Store { project, stem },
+        of(input, tree, sources, search, project),
+    );
+    let (mut files, problem) = match source {
+        Some(source) => match store.write(&manifest, &source) {
+            Ok(file) => (vec![file], None),
+            Err(cause) => (
+                Vec::new(),
+                Some(format!(
+                    "cannot write this tree's manifest in `{FOLDER}`: {cause}"
+                )),
+            ),
+        },
+        None => match store.find(&manifest) {
+            Ok(file) => (vec![file], None),
+            Err(files) => (
+                files,
+                Some(format!(
+                    "`{FOLDER}/{}.txt` does not say what this tree offers to files\n  = help: run `{UPDATE}=1 cargo check`, and commit it",
+                    store.stem
+                )),
+            ),
+        },
+    };
+    files.push(project.join(PROJECT_FILE));
+    (files, problem)
 }
 
 fn of(input: &Input, tree: &Tree, sources: &Sources, search: &Search, project: &Path) -> Manifest {
