@@ -1,7 +1,7 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
 use super::flow::{Built, Chore, Flow, Gate, Hooks, Keeps, Move, Observer, Verdict};
-use super::needs::{Declarer, Needs};
+use super::needs::{Declarer, Needs, is_rust};
 use super::operands::{Operands, host, key};
 use super::steps::Status::{Failure, Success};
 use super::steps::{Member, Status, Term, Type, Usage, core};
@@ -267,7 +267,7 @@ fn flow<'a>(terms: Operands<'a>, it: &mut Declarer<'_>) -> Flow<'a> {
             test: sign,
             value,
         } => {
-            if matches!(value, Operand::Known(_) | Operand::Key(_)) {
+            if !is_rust(&number(value)) {
                 let arguments = [terms.value_of(*key), Term::Comparison(*sign), number(value)];
                 it.foresee("Forecast::of", [core("bb_compare", arguments)]);
             }

@@ -26,6 +26,11 @@ pub(super) struct Declarer<'a> {
     pub needs: &'a mut Needs,
 }
 
+/// Whether a setting runs the game's code.
+pub(super) fn is_rust(setting: &Term) -> bool {
+    matches!(setting, Term::Rust(..) | Term::Scope(..) | Term::After(..))
+}
+
 impl Declarer<'_> {
     pub fn run(&mut self, ty: &'static str) -> Term {
         self.needs.keeps = Keeps::Run(ty);
@@ -72,7 +77,6 @@ impl Declarer<'_> {
     /// A setting that is Rust rules it out, since a tick would run that.
     pub fn foresee(&mut self, function: &'static str, arguments: impl Into<Vec<Term>>) {
         let arguments = arguments.into();
-        let is_rust = |it: &Term| matches!(it, Term::Rust(..) | Term::Scope(..) | Term::After(..));
         self.needs.foresight = (!arguments.iter().any(is_rust)).then(|| core(function, arguments));
     }
 

@@ -160,10 +160,13 @@ impl<'a> Operands<'a> {
             Operand::Known(value) => known(value),
             Operand::Computed(expression) => {
                 match (&expression.rust.form, &expression.bindings[..]) {
-                    (Form::Name(_), [(_, it)])
-                        if self.is_key(it) && expression.bound.is_empty() =>
+                    (Form::Name(_), [(_, argument @ Argument::Stored(stored))])
+                        if self.is_key(argument) && expression.bound.is_empty() =>
                     {
-                        self.argument(it)
+                        // The sleep functions read it too, and they cannot return Failure.
+                        let (pattern, blank) = (var("argument"), core("blank", []));
+                        let value = self.read_or(*stored, pattern, copy(var("argument")), blank);
+                        core("recast", [value])
                     }
                     _ => self.rust(expression, Usage::Typed(ty)),
                 }
@@ -234,6 +237,11 @@ impl<'a> Operands<'a> {
     /// Matches a stored value by reference. That fails only if a leaf has replaced the tree under
     /// itself.
     fn read(self, stored: Stored, pattern: Term, then: Term) -> Term {
+        let fail = Term::Status(Status::Failure).prefixed("return");
+        self.read_or(stored, pattern, then, fail)
+    }
+
+    fn read_or(self, stored: Stored, pattern: Term, then: Term, otherwise: Term) -> Term {
         let (place, pattern) = match self.captured.iter().position(|it| it.0 == stored) {
             Some(position) => {
                 let copy = Term::Variable("captured", Some(position));
@@ -242,8 +250,7 @@ impl<'a> Operands<'a> {
             }
             None => (Term::Storage(stored.call), in_cell(stored, pattern)),
         };
-        let fail = Term::Status(Status::Failure).prefixed("return");
-        place.prefixed("&").matched(pattern, then, fail)
+        place.prefixed("&").matched(pattern, then, otherwise)
     }
 
     /// A copy of a stored value, for a node to keep.
