@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bt_compiler::model::{Expression, Operation, SlotField, Tree};
 use bt_compiler::plan::Member;
-use proc_macro2::TokenStream;
-use quote::quote;
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
 
 use super::names::{Names, number};
 use super::rust::list_of;
@@ -72,10 +72,24 @@ fn calls(input: &Input, fields: &SlotFields<'_>) -> (Vec<TokenStream>, Vec<Token
         } else {
             (place.clone(), quote!(send), quote!(show_tree))
         };
+        // With a named lifetime in the type of `self`, rustc would report a wrong field once more.
+        let (this, shown) = (input.tick.this, within_this(field.clone()));
         (
             quote!(__bt::Probe(&mut #field).#send(__message)),
-            quote!(__bt::Probe(&#field).#show(__visit)),
+            quote!({ let __this: &Self = #this; __bt::Probe(&#shown).#show(__visit) }),
         )
     });
     calls.unzip()
+}
+
+/// The same place with `__this` for `self`.
+fn within_this(place: TokenStream) -> TokenStream {
+    let replaced = place.into_iter().map(|token| match token {
+        TokenTree::Ident(name) if name == "self" => quote!(__this),
+        TokenTree::Group(group) => {
+            Group::new(group.delimiter(), within_this(group.stream())).into_token_stream()
+        }
+        other => other.into(),
+    });
+    replaced.collect()
 }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use bt_compiler::catalog::Kind;
+use bt_compiler::catalog::{Arity, Kind};
 use bt_compiler::syntax::{Control, Head, Keyword, Node, Pattern, Place, Subject};
 use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
@@ -63,20 +63,20 @@ impl Parser {
 
     fn holds_nodes(&self, tokens: TokenStream) -> bool {
         let mut previous = String::new();
-        tokens::any(tokens, &mut |token| {
-            let is_node = match token {
-                TokenTree::Group(group) => {
-                    group.delimiter() == Delimiter::Brace
-                        && (self.is_node(&previous) || Kind::by_name(&previous).is_some())
-                }
-                _ => previous == "@",
+        tokens.into_iter().any(|token| {
+            let TokenTree::Group(group) = token else {
+                return std::mem::replace(&mut previous, token.to_string()) == "@";
             };
-            previous = if let TokenTree::Group(_) = token {
-                String::new()
-            } else {
-                token.to_string()
-            };
-            is_node
+            let kind = Kind::by_name(&previous);
+            let is_node = group.delimiter() == Delimiter::Brace
+                && (self.is_node(&previous) || kind.is_some());
+            // A kind's settings stand between its name and its children.
+            if group.delimiter() != Delimiter::Parenthesis
+                || kind.is_none_or(|kind| kind.arity() == Arity::Leaf)
+            {
+                previous.clear();
+            }
+            is_node || self.holds_nodes(group.stream())
         })
     }
 
