@@ -33,7 +33,7 @@ pub(crate) fn losses(tree: &dyn DynTree) -> Losses {
 pub(crate) fn is_doing(tree: &dyn DynTree, name: &str) -> bool {
     running(tree).any(|node| {
         node.is_named(name)
-            || node.id() == 0 && tree.name() == name
+            || node.id() == 0 && tree.is_named(name)
             || tree
                 .nested(node.id())
                 .is_some_and(|nested| is_doing(nested, name))
@@ -41,7 +41,7 @@ pub(crate) fn is_doing(tree: &dyn DynTree, name: &str) -> bool {
 }
 
 pub(crate) fn knows(tree: &dyn DynTree, name: &str) -> bool {
-    let mut is_known = tree.name() == name
+    let mut is_known = tree.is_named(name)
         || tree.table().iter().any(|node| node.is_named(name))
         || tree.knows(PartSearch { name, within: None });
     each_nested(tree, |nested| is_known = is_known || knows(nested, name));

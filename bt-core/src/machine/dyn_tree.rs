@@ -60,6 +60,10 @@ impl<T: KnowsParts> KnowsParts for alloc::boxed::Box<T> {
 
 pub trait DynTree {
     fn name(&self) -> &'static str;
+    /// A tree that runs a mod has the mod's name, and answers to its struct's too.
+    fn is_named(&self, name: &str) -> bool {
+        self.name() == name
+    }
     fn key_names(&self) -> &'static [&'static str];
     fn key(&self, name: &str) -> Option<Value>;
     fn store(&mut self, name: &str, value: Value) -> Result<(), KeyError>;

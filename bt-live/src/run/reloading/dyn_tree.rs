@@ -92,6 +92,11 @@ impl<T: Reloadable> DynTree for Reloading<T> {
         self.interpreted().version.name
     }
 
+    fn is_named(&self, name: &str) -> bool {
+        // An `Interpreter` has no struct.
+        self.name() == name || T::NAME == name && !name.is_empty()
+    }
+
     fn key_names(&self) -> &'static [&'static str] {
         self.interpreted().version.key_names
     }
