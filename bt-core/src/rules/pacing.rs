@@ -4,7 +4,7 @@
 ///
 /// A tree holds it because the game's closure, which passes on only `dt`, stands between the
 /// driver and the tree.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Pacing {
     /// It is [`UNPACED`] between ticks.
     frame: f32,
@@ -24,6 +24,13 @@ impl Default for Pacing {
             #[cfg(feature = "listen")]
             slept: 0.0,
         }
+    }
+}
+
+/// Without its numbers, which would make equal trees read differently.
+impl core::fmt::Debug for Pacing {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("_")
     }
 }
 
