@@ -36,7 +36,6 @@ impl<T, C> Default for BehaviorPlugin<T, C> {
         Self {
             schedule: Update.intern(),
             ticks: true,
-
             types: PhantomData,
         }
     }

@@ -61,7 +61,6 @@ impl<T> Member<T> {
 impl<T: Quiet> Member<T> {
     /// Gives it its turn, and tells whether it has then fallen asleep.
     #[inline(always)]
-
     pub fn tick(&mut self, frame: Frame, tick: impl FnOnce(&mut T, f32) -> Option<Status>) -> bool {
         let Some(tree) = &mut self.tree else {
             return false;

@@ -21,6 +21,7 @@ pub(crate) struct Lookahead<'a> {
 
 impl Lookahead<'_> {
     /// The seconds for which ticks of a node would change nothing but time.
+    #[expect(clippy::too_many_lines, reason = "the match lists every kind")]
     pub fn quiet_for(&self, id: NodeId) -> f64 {
         #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
         use Operation::*;
@@ -136,6 +137,7 @@ impl Lookahead<'_> {
     }
 
     /// What a node would answer if it were started, and for how long.
+    #[expect(clippy::too_many_lines, reason = "the match lists every kind")]
     fn forecast(&self, id: NodeId) -> Forecast {
         #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
         use Operation::*;
