@@ -41,7 +41,9 @@ fn main() {
 /// The bare tree and the wrapped one take turns, and each keeps its best frame.
 fn compare(name: &str) {
     let (mut bare, mut wrapped) = (sampler::<Bench>(), sampler::<Reloading<Bench>>());
-    let (bare, wrapped): (Vec<_>, Vec<_>) = (0..SAMPLES).map(|it| (bare(it), wrapped(it))).unzip();
+    let (bare, wrapped): (Vec<_>, Vec<_>) = (0..SAMPLES)
+        .map(|sample| (bare(sample), wrapped(sample)))
+        .unzip();
     let [bare, wrapped] = [bare, wrapped].map(|times| times.into_iter().min().unwrap());
     let ratio = wrapped.div_duration_f64(bare);
     println!("{name:14} {wrapped:>9.1?} for {AGENTS} agents, and {bare:.1?} bare: {ratio:.1}x");

@@ -8,13 +8,17 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-/// How many trees there are of each size, and whether they use the game's Rust. A tree of 330
-/// nodes is always split into functions.
-const TREES: [(usize, usize, bool); 4] = [
-    (12, 30, false),
-    (2, 330, false),
-    (4, 45, true),
-    (1, 330, true),
+use random::Recipe;
+
+/// How many trees there are of each size, whether they use the game's Rust, and whether they mostly
+/// wait. A tree of 330 nodes is always split into functions.
+const TREES: [(usize, usize, bool, bool); 6] = [
+    (12, 30, false, false),
+    (2, 330, false, false),
+    (3, 45, true, false),
+    (1, 330, true, false),
+    (2, 40, false, true),
+    (2, 40, true, true),
 ];
 
 fn main() {
@@ -28,23 +32,25 @@ fn main() {
     write(&out.join("copies.rs"), &copies(&out));
 }
 
+/// They stand beside the copies, so that a copy can take the text of one and find its subtrees.
 fn random_trees(out: &Path, first_seed: u64) -> String {
-    let trees = TREES
-        .iter()
-        .flat_map(|&(count, size, rust)| vec![(size, rust); count]);
-    let mut source = String::from("trees! {\n");
-    for ((size, with_rust), seed) in trees.zip(first_seed..) {
-        let folder = out.join(format!("random/{seed}"));
-        for (name, text) in random::files(seed, size, with_rust) {
+    let recipes = TREES.iter().flat_map(|&(count, size, with_rust, waits)| {
+        vec![
+            Recipe {
+                size,
+                with_rust,
+                waits
+            };
+            count
+        ]
+    });
+    let (mut source, folder) = (String::from("trees! {\n"), out.join("trees"));
+    for (recipe, seed) in recipes.zip(first_seed..) {
+        for (name, text) in random::files(seed, recipe) {
             write(&folder.join(name), &text);
         }
-        let sort = if with_rust {
-            "with_rust"
-        } else {
-            "without_rust"
-        };
-        let path = folder.join("Top.tbt").display().to_string();
-        writeln!(source, "    {sort} seed_{seed} {path:?}").unwrap();
+        let path = folder.join(random::top_file(seed)).display().to_string();
+        writeln!(source, "    {} seed_{seed} {path:?}", recipe.with_rust).unwrap();
     }
     source + "}\n"
 }

@@ -14,7 +14,7 @@ const COMPOSITES: [&str; 7] = [
     "reactive_selector",
     "parallel",
     "random_selector",
-    "@round_robin",
+    "round_robin",
 ];
 const DECORATORS: [&str; 3] = ["timeout", "cooldown", "repeat"];
 

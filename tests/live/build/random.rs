@@ -17,6 +17,7 @@ const GAME_KINDS: &[&[&str]] = &[
     &["game.pause 1", "game.pause 0 0.5", "game.pause 1 0.25 Yawn"],
     &["game.cast"],
     &["game.taunt"],
+    &["game.dispatch", "game.doze $heat"],
     &["game.roam", "game.roam 2 \"1 0 2\"", "game.roam -1"],
     &["game.juggle", "game.juggle 0.25 false"],
     &["game.mark", "game.mark alert false", "game.mark calm true"],
@@ -52,22 +53,58 @@ const AT_ONCE: &[&str] = &[
 /// It may stand only under a `selector`.
 const OBSERVER: &[&str] = &["game.alarm 1", "game.alarm 2", "game.glance"];
 
-/// The name and the text of `Top.tbt` and of its subtrees, which have `size` nodes between them.
-pub fn files(seed: u64, size: usize, with_rust: bool) -> Vec<(String, String)> {
+/// The conditions that let a tree sleep while it keeps checking them.
+const QUIET_CONDITIONS: &[&str] = &[
+    "bb.flag alert",
+    "bb.compare heat > 1",
+    "event.received Hit 0.5",
+    "event.received Alarm 1 false",
+    "event.take Hit any",
+];
+
+/// Most leaves of a tree that mostly waits.
+const WAITS: &[&str] = &["wait 0.75", "wait 2", "wait 1 3", "wait $heat", "wait 9"];
+const GAME_WAITS: &[&str] = &[
+    "game.pause 3",
+    "game.cast",
+    "game.doze 2",
+    "game.doze $heat",
+    "game.dispatch",
+];
+
+/// What sort of tree to write.
+#[derive(Clone, Copy)]
+pub struct Recipe {
+    /// How many nodes its files have between them.
+    pub size: usize,
+    pub with_rust: bool,
+    pub waits: bool,
+}
+
+pub fn top_file(seed: u64) -> String {
+    format!("Top{seed}.tbt")
+}
+
+/// The name and the text of the top file and of its subtrees.
+pub fn files(seed: u64, recipe: Recipe) -> Vec<(String, String)> {
     let mut writer = Writer {
+        seed,
         rng: Rng::with_seed(seed),
-        with_rust,
+        with_rust: recipe.with_rust,
+        waits: recipe.waits,
         files: Vec::new(),
         nodes: 1,
         deck: Vec::new(),
     };
-    writer.file("Top.tbt".to_owned(), size, true);
+    writer.file(top_file(seed), recipe.size, true);
     writer.files
 }
 
 struct Writer {
+    seed: u64,
     rng: Rng,
     with_rust: bool,
+    waits: bool,
     files: Vec<(String, String)>,
     nodes: usize,
     /// Kinds are dealt, not drawn, so that none is left out.
@@ -77,7 +114,9 @@ struct Writer {
 impl Writer {
     fn file(&mut self, name: String, size: usize, is_top: bool) {
         let mut text = String::from("node 1 root 0 0\n");
-        if is_top {
+        if is_top && self.waits {
+            self.waiting_top(&mut text, size);
+        } else if is_top {
             // Otherwise a branch near the top that never ends would keep the rest from running.
             let key = self.pick(&["parallel false", "reactive.selector", "random.selector"]);
             let top = self.line(&mut text, 1, key);
@@ -90,6 +129,29 @@ impl Writer {
             self.node(&mut text, 1, size, false);
         }
         self.files.push((name, text));
+    }
+
+    /// Two branches that may interrupt, above others that take turns.
+    fn waiting_top(&mut self, text: &mut String, size: usize) {
+        let top = self.line(text, 1, "reactive.selector");
+        for _ in 0..2 {
+            let (gate, condition) = (
+                self.line(text, top, "sequence"),
+                self.pick(QUIET_CONDITIONS),
+            );
+            self.line(text, gate, condition);
+            let limit = self.line(text, gate, "timeout 3");
+            self.node(text, limit, 4, false);
+        }
+        let turns = self.line(text, top, "round.robin");
+        for _ in 0..size / 10 {
+            if self.with_rust {
+                // One tree in two slots would be ticked twice in a frame, so these never run at once.
+                self.line(text, turns, "game.delegate");
+            }
+            let limit = self.line(text, turns, "timeout 4");
+            self.node(text, limit, 6, false);
+        }
     }
 
     /// Writes a node, given as its key and settings, to the right of all before it.
@@ -105,6 +167,12 @@ impl Writer {
     }
 
     fn node(&mut self, text: &mut String, parent: usize, size: usize, may_observe: bool) {
+        if size == 1 && self.waits && self.rng.u8(..5) > 0 {
+            let is_games = self.with_rust && self.rng.bool();
+            let node = self.pick(if is_games { GAME_WAITS } else { WAITS });
+            self.line(text, parent, node);
+            return;
+        }
         if size == 1 && self.with_rust && (may_observe || self.rng.bool()) {
             let uses = self.pick(GAME_KINDS);
             let uses = if may_observe && self.rng.u8(..4) > 0 {
@@ -130,13 +198,15 @@ impl Writer {
             return self.node(text, id, size - 1, false);
         }
         if kind.key == "subtree" {
-            let name = format!("Part{}.tbt", self.nodes);
+            let name = format!("Part{}_{}.tbt", self.seed, self.nodes);
             self.line(text, parent, &format!("subtree {name}"));
             return self.file(name, size - 1, false);
         }
         let given = if self.rng.u8(..8) == 0 { 1 } else { usize::MAX };
         let settings = kind.settings_in_files().take(given);
-        let settings: Vec<_> = settings.map(|it| format!("{:?}", self.value(it))).collect();
+        let settings: Vec<_> = settings
+            .map(|setting| format!("{:?}", self.value(setting)))
+            .collect();
         let id = self.line(
             text,
             parent,

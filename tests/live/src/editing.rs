@@ -33,12 +33,17 @@ impl Edited {
             let (key, settings) = node.split_once(' ').unwrap_or((node, ""));
             writeln!(text, "node {id} {key} {id} 0 {settings}\nlink 2 {id}").unwrap();
         }
+        self.write(&text);
+    }
+
+    /// Saves any text.
+    pub fn write(&self, text: &str) {
         fs::write(&self.path, text).unwrap();
     }
 
     /// Saves the text that was compiled.
     pub fn restore(&self) {
-        fs::write(&self.path, &self.text).unwrap();
+        self.write(&self.text);
     }
 }
 

@@ -10,8 +10,15 @@ use bt_core::host::{
 };
 use bt_core::{ObjectId, Status, Task, Ticket};
 use fastrand::Rng;
+use serde::{Deserialize, Deserializer, Serialize};
 
 include!(concat!(env!("OUT_DIR"), "/copies.rs"));
+
+/// `include_tree!` for the copy of a file of `trees/`.
+#[macro_export]
+macro_rules! include_copy {
+    ($($input:tt)*) => { $crate::with_copy! { include_tree $($input)* } };
+}
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/reloading.md")]
@@ -91,8 +98,15 @@ impl Npc {
 }
 
 /// A task that takes some ticks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Work(pub &'static str, pub u8);
+
+impl<'de> Deserialize<'de> for Work {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (name, ticks) = <(String, u8)>::deserialize(deserializer)?;
+        Ok(Self(name.leak(), ticks))
+    }
+}
 
 impl<C> Task<C> for Work {
     fn start(&mut self, _: &mut C) {

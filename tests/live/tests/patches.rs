@@ -8,16 +8,16 @@ use bt_core::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-struct Dice(fastrand::Rng);
+struct SeededGame(fastrand::Rng);
 
-impl Random for Dice {
+impl Random for SeededGame {
     fn random(&mut self) -> f32 {
         self.0.f32()
     }
 }
 
-fn act(dice: &mut Dice, _word: &str, _number: u32) -> Status {
-    [Status::Running, Status::Success, Status::Failure][dice.0.usize(..3)]
+fn act(game: &mut SeededGame, _word: &str, _number: u32) -> Status {
+    [Status::Running, Status::Success, Status::Failure][game.0.usize(..3)]
 }
 
 /// The labels from the top down to a node.
@@ -29,39 +29,41 @@ fn path(tree: &impl Tree, node: &'static NodeInfo) -> Vec<&'static str> {
 
 /// The running nodes that have no running child.
 fn tips(tree: &impl Tree) -> Vec<&'static NodeInfo> {
-    let has_running_child = |id| tree.active_path().any(|it| it.parent() == Some(id));
+    let has_running_child = |id| tree.active_path().any(|node| node.parent() == Some(id));
     let running = tree.active_path();
-    running.filter(|it| !has_running_child(it.id())).collect()
+    running
+        .filter(|node| !has_running_child(node.id()))
+        .collect()
 }
 
 /// Returns how many of the saves resumed.
 fn check<Shipped, Patched>(has_twins: bool) -> usize
 where
-    Shipped: Default + Tree + Task<Dice> + Serialize + DeserializeOwned,
-    Patched: Default + Tree + Task<Dice> + Serialize + DeserializeOwned,
+    Shipped: Default + Tree + Task<SeededGame> + Serialize + DeserializeOwned,
+    Patched: Default + Tree + Task<SeededGame> + Serialize + DeserializeOwned,
 {
     let mut resumed = 0;
-    let (mut shipped, mut dice) = (Shipped::default(), Dice(fastrand::Rng::with_seed(1)));
+    let (mut shipped, mut game) = (Shipped::default(), SeededGame(fastrand::Rng::with_seed(1)));
     for tick in 0..600 {
         if tick % 10 == 0 {
             shipped = Shipped::default();
         }
-        shipped.tick(&mut dice, 0.1);
+        shipped.tick(&mut game, 0.1);
         let save = serde_json::to_string(&shipped).unwrap();
         let unedited: Shipped = serde_json::from_str(&save).unwrap();
         assert_eq!(serde_json::to_string(&unedited).unwrap(), save);
 
         let mut patched: Patched = serde_json::from_str(&save).unwrap();
         let before: BTreeSet<_> =
-            (tips(&shipped).into_iter().map(|it| path(&shipped, it))).collect();
+            (tips(&shipped).into_iter().map(|node| path(&shipped, node))).collect();
         let after: BTreeSet<_> =
-            (tips(&patched).into_iter().map(|it| path(&patched, it))).collect();
-        if patched.restarted_on_load() {
+            (tips(&patched).into_iter().map(|node| path(&patched, node))).collect();
+        if patched.lost_on_load().run {
             assert!(after.is_empty());
             let all: Vec<_> = patched
                 .nodes()
                 .iter()
-                .map(|it| path(&patched, it))
+                .map(|node| path(&patched, node))
                 .collect();
             // Decorators differ only in numbers, and a branch may have gone to a twin of its parent.
             let is_plain = |path: &Vec<&str>| path[0].starts_with("act") && all.contains(path);
@@ -69,7 +71,10 @@ where
             assert!(!must_resume, "restarted, with {before:?} still there");
         } else {
             let leaves = |paths: &BTreeSet<Vec<&'static str>>| {
-                paths.iter().map(|it| it[0]).collect::<BTreeSet<_>>()
+                paths
+                    .iter()
+                    .map(|labels| labels[0])
+                    .collect::<BTreeSet<_>>()
             };
             assert_eq!(
                 leaves(&after),
@@ -82,7 +87,7 @@ where
         for _ in 0..3 {
             let save = serde_json::to_string(&patched).unwrap();
             patched = serde_json::from_str(&save).unwrap();
-            patched.tick(&mut dice, 0.1);
+            patched.tick(&mut game, 0.1);
         }
     }
     resumed
@@ -95,7 +100,7 @@ macro_rules! tree {
             #[tree(resume_after_edits)]
             struct $name;
 
-            fn tick(&mut self, $cx: &mut Dice, dt: f32) { $($node)* }
+            fn tick(&mut self, $cx: &mut SeededGame, dt: f32) { $($node)* }
         }
     };
 }

@@ -1,10 +1,44 @@
-//! The game's Rust, which every tree that has any shares.
+//! The game's Rust, which every tree that has any shares, and the structs of the trees.
 
-macro_rules! include_with_rust {
-    ($include:ident $path:tt) => {
+use bt_core::prelude::*;
+use bt_live_tests::Npc;
+use serde::{Deserialize, Serialize};
+
+behavior_tree! {
+    /// The tree that two of the kinds nest.
+    #[derive(PartialEq, Serialize, Deserialize)]
+    pub struct Errand;
+
+    fn tick(&mut self, npc: &mut Npc, dt: f32) {
+        reactive_selector {
+            sequence { event_received("Hit", 1.5), event_send("Flinch") },
+            cooldown(4.0) { fetch() },
+            wait(0.75),
+        }
+    }
+
+    fn fetch() { sequence { wait(1.5), event_send("Fetched") } }
+}
+
+macro_rules! include_without_rust {
+    ($include:ident $path:tt $(#[$option:meta])?) => {
         $include! {
             $path,
-            #[derive(Clone)]
+            #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+            $(#[$option])?
+            pub struct Compiled;
+
+            fn tick(&mut self, npc: &mut bt_live_tests::Npc, dt: f32);
+        }
+    };
+}
+
+macro_rules! include_with_rust {
+    ($include:ident $path:tt $(#[$option:meta])?) => {
+        $include! {
+            $path,
+            #[derive(PartialEq, serde::Serialize, serde::Deserialize)]
+            $(#[$option])?
             pub struct Compiled {
                 #[key]
                 alert: bool,
@@ -17,6 +51,7 @@ macro_rules! include_with_rust {
                 #[key]
                 foe: Option<bt_core::ObjectId>,
                 stamina: u8 = 3,
+                errand: crate::kinds::Errand,
             }
 
             fn tick(&mut self, npc: &mut bt_live_tests::Npc, dt: f32);
@@ -37,6 +72,17 @@ macro_rules! include_with_rust {
             fn nap(seconds: f32) { wait(seconds / 2.0) }
 
             fn announce(event: &'static str) { sequence { event_send(event), !event.is_empty() } }
+
+            #[node("game.doze")]
+            fn doze(seconds: f32) {
+                reactive_selector { bb_compare("heat", ">", seconds), timeout(seconds) { wait(9) } }
+            }
+
+            #[node("game.delegate")]
+            fn delegate() { slot(self.errand) }
+
+            #[node("game.dispatch")]
+            fn dispatch() { task(crate::kinds::Errand::new()) }
 
             #[node("game.cast")]
             fn cast() {
@@ -61,7 +107,7 @@ macro_rules! include_with_rust {
             }
 
             #[node("game.taunt")]
-            fn taunt() { @cooldown_on(end, 1.5, group = "voice") { @for turn in 1..3 { @if turn > 1 { work(2, "taunt") } else { true } } } }
+            fn taunt() { cooldown_on(end, 1.5, group = "voice") { @for turn in 1..3 { @if turn > 1 { work(2, "taunt") } else { true } } } }
 
             #[node("game.mark")]
             fn mark(key: &'static str = "alert", value: bool = true) { bb_set(key, value) }
@@ -71,11 +117,11 @@ macro_rules! include_with_rust {
 
             #[node("game.escort")]
             fn escort(rest: f32 = 0.25) {
-                race { sequence { wait(rest), @child, event_received("Alarm") }, work(6, "escort") }
+                race { sequence { wait(rest), child, event_received("Alarm") }, work(6, "escort") }
             }
 
             #[node("game.hurry")]
-            fn hurry(seconds: f32) { @cooldown_on(end, 0.5, group = "voice") { timeout(seconds) { @child } } }
+            fn hurry(seconds: f32) { cooldown_on(end, 0.5, group = "voice") { timeout(seconds) { child } } }
 
             #[node("game.alarm")]
             fn alarm(limit: f32) {

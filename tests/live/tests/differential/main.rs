@@ -1,87 +1,110 @@
-//! Holds the interpreter to compiled code, event for event, on the random trees of the build script.
+//! Holds every form of an agent to the plain compiled tree, on the random trees of the build script.
 //! `BT_SEED=100 cargo test -p bt-live-tests --test differential` tries other trees.
+//!
+//! A form is a way to run the nodes ([`code`]), a place for the tree ([`nesting`]), what ticks it
+//! ([`driver`]) and who listens. Each is saved and loaded as it goes.
 
 #![allow(deprecated, reason = "random trees trip the lints")]
 
 #[macro_use]
 mod kinds;
+mod code;
+mod driver;
+mod nesting;
+mod script;
+mod story;
 
-use std::collections::BTreeSet;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bt_compiler::catalog::{Availability, KINDS};
+use bt_core::TraceEvent;
 use bt_core::prelude::*;
-use bt_core::{ObjectId, Trace, TraceEvent};
-use bt_live::{Interpreter, Reloading};
-use bt_live_tests::{Npc, diary, note};
-use fastrand::Rng;
+use bt_live_tests::note;
 
-const RUNS: u64 = 2;
-const TICKS: usize = 150;
+use code::{Code, Donors, Engine};
+use driver::Ticking;
+use nesting::Nesting;
+use script::{Form, Listening, Script};
 
-/// Compiled from another file, so that the settings and most keys of the random trees are new to it.
-mod donor {
-    use bt_core::prelude::*;
-
-    include_with_rust!(include_tree "Donor.tbt");
+/// A random tree.
+struct Sample {
+    path: &'static str,
+    has_rust: bool,
+    compiled: fn() -> Code,
 }
 
-/// Which kinds, by key, have had which events.
-type Seen = BTreeSet<(&'static str, String)>;
-
 macro_rules! trees {
-    (@without_rust $path:tt) => {
-        include_tree!($path, struct Compiled;);
-
-        pub fn compare() -> Seen {
-            let interpreted = Interpreter::load($path).unwrap();
-            compare_runs(Compiled::new, &interpreted, false)
-        }
-    };
-    (@with_rust $path:tt) => {
-        include_with_rust!(include_tree $path);
-
-        pub fn compare() -> Seen {
-            let interpreted = Reloading::__interpreting::<Npc>(donor::Compiled::new(), $path);
-            compare_runs(Compiled::new, &interpreted.unwrap(), true)
-        }
-    };
-    ($($sort:ident $name:ident $path:tt)*) => {
+    (@false $path:tt) => { include_without_rust!(include_tree $path); };
+    (@true $path:tt) => { include_with_rust!(include_tree $path); };
+    ($($has_rust:tt $name:ident $path:tt)*) => {
         $(mod $name {
             use super::*;
 
-            trees!(@$sort $path);
+            trees!(@$has_rust $path);
         })*
 
-        const TREES: &[(&str, fn() -> Seen)] = &[$(($path, $name::compare)),*];
+        const SAMPLES: &[Sample] = &[$(Sample {
+            path: $path,
+            has_rust: $has_rust,
+            compiled: || Code::saved(Engine::Compiled, $name::Compiled::new),
+        }),*];
     };
 }
 
 include!(concat!(env!("OUT_DIR"), "/random.rs"));
 
+/// How many ticks each form has left out.
+type Slept = BTreeMap<Form, usize>;
+
 #[test]
-fn the_interpreter_does_what_compiled_code_does() {
+fn every_form_does_what_the_plain_compiled_tree_does() {
     log::set_logger(&Logger).unwrap();
     log::set_max_level(log::LevelFilter::Info);
-    let mut seen = Seen::new();
-    for (path, compare) in TREES {
-        println!("{path}");
-        seen.extend(compare());
+    let (donors, mut seen, mut slept) = (Donors::new(), BTreeSet::new(), Slept::new());
+    // Every tree meets every engine and nesting. The rest is dealt round, so that all pairs come up.
+    let mut turn = 0;
+    for (sample, seed) in SAMPLES.iter().zip(0..) {
+        let codes = donors.codes(sample);
+        for script in Script::all(seed, &codes[0]) {
+            let expected = [false, true].map(|renews| script.expected(&codes[0], renews));
+            seen.extend(expected[0].events.iter().cloned());
+            for nesting in Nesting::ALL {
+                turn += 1;
+                let tickings = script.tickings();
+                let ticking = tickings[(turn + turn / 3) % tickings.len()];
+                let listening = Listening::ALL[turn % 7 % Listening::ALL.len()];
+                for code in &codes {
+                    let form = Form {
+                        engine: code.engine,
+                        nesting,
+                        ticking,
+                        listening,
+                    };
+                    println!("{} {form:?} {script:?}", sample.path);
+                    let expected = &expected[usize::from(nesting == Nesting::Task)];
+                    *slept.entry(form).or_default() += script.play(code, form).compare(expected);
+                }
+            }
+        }
     }
+    assert_every_kind_has_run(&seen);
+    assert_every_form_has_slept(&slept);
+}
 
-    // Trees that never reached a kind would prove nothing about it.
+/// Trees that never reached a kind would prove nothing about it.
+fn assert_every_kind_has_run(seen: &BTreeSet<(&str, String)>) {
     let in_files = KINDS
         .iter()
-        .filter(|it| it.availability != Availability::RustOnly);
-    let keys = in_files.filter(|it| it.key != "root").map(|it| it.key);
-    for key in keys.chain(["local", "child", "latent", "task"]) {
+        .filter(|kind| kind.availability != Availability::RustOnly);
+    let keys = in_files.map(|kind| kind.key).filter(|&key| key != "root");
+    for key in keys.chain(["local", "child", "latent", "task", "slot"]) {
         let had = |event: TraceEvent| seen.contains(&(key, format!("{event:?}")));
         assert!(
             had(TraceEvent::Succeeded) || had(TraceEvent::Failed) || key == "idle",
             "no `{key}` ever finished"
         );
         let runs_on = key.starts_with("nav.") && key != "nav.stop"
-            || ["local", "idle", "child", "when", "score"].contains(&key);
+            || ["local", "idle", "child", "when", "score", "slot"].contains(&key);
         assert!(
             had(TraceEvent::Aborted) || !runs_on,
             "no `{key}` was ever aborted"
@@ -89,133 +112,37 @@ fn the_interpreter_does_what_compiled_code_does() {
     }
 }
 
-fn compare_runs<T, I>(compiled: fn() -> T, interpreted: &I, has_donor: bool) -> Seen
-where
-    T: Task<Npc> + Trace<Npc>,
-    I: Task<Npc> + Trace<Npc> + Clone,
-{
-    assert_same(&table(&compiled()), &table(interpreted));
-    let (mut seen, keys) = (Seen::new(), compiled().keys());
-    for seed in 0..RUNS {
-        for traced in [true, false] {
-            let run = Run {
-                seed,
-                keys,
-                traced,
-                has_donor,
-            };
-            let expected = run.of(compiled(), &mut seen);
-            let actual = run.of(interpreted.clone(), &mut Seen::new());
-            assert_same(&expected, &actual);
+fn assert_every_form_has_slept(slept: &Slept) {
+    let total = |counts: &dyn Fn(&Form) -> bool| -> usize {
+        slept
+            .iter()
+            .filter(|(form, _)| counts(form))
+            .map(|(_, ticks)| ticks)
+            .sum()
+    };
+    for ticking in Ticking::ASLEEP {
+        for nesting in Nesting::ALL {
+            let [compiled, reloaded, modded] = [Engine::Compiled, Engine::Reloaded, Engine::Mod]
+                .map(|engine| {
+                    total(&|form| {
+                        (form.engine, form.nesting, form.ticking) == (engine, nesting, ticking)
+                    })
+                });
+            let report = format!("{ticking:?} {nesting:?}: {compiled}, {reloaded}, {modded}");
+            println!("{report}");
+            assert!(compiled > 100, "{report}");
+            assert!(
+                compiled.abs_diff(reloaded) * 10 <= compiled && modded == reloaded,
+                "{report}"
+            );
         }
     }
-    seen
-}
-
-fn assert_same(compiled: &[String], interpreted: &[String]) {
-    for at in 0..compiled.len().max(interpreted.len()) {
-        let before = &compiled[at.saturating_sub(20)..at];
-        assert_eq!(compiled.get(at), interpreted.get(at), "after {before:#?}");
-    }
-}
-
-fn table(tree: &impl Tree) -> Vec<String> {
-    let rows = tree.nodes().iter().map(|it| {
-        // The Rust of the two trees stands in different files.
-        let file = Path::new(it.file().strip_suffix(".tbt").unwrap_or("")).file_name();
-        let parent = it.parent();
-        format!(
-            "{} {parent:?} {} {it} {file:?}:{}",
-            it.id(),
-            it.kind(),
-            it.line()
-        )
-    });
-    rows.collect()
-}
-
-struct Run {
-    seed: u64,
-    keys: &'static [&'static str],
-    traced: bool,
-    has_donor: bool,
-}
-
-impl Run {
-    /// Everything that can be seen of a tree while a game that is up to anything plays with it.
-    fn of(&self, mut tree: impl Task<Npc> + Trace<Npc>, seen: &mut Seen) -> Vec<String> {
-        let (mut npc, mut rng) = (Npc::new(self.seed), Rng::with_seed(!self.seed));
-        let mut listener = |node: &'static bt_core::NodeInfo, event| {
-            note(format!("{event:?} #{} {node}", node.id()));
-            seen.insert((node.kind(), format!("{event:?}")));
-        };
-        _ = diary();
-        for tick in 0..TICKS {
-            self.meddle(&mut tree, &npc, &mut rng);
-            let dt = [0.1, 0.25, 0.25, 0.25, 0.5, 1.0, 0.0, -1.0, f32::NAN][rng.usize(..9)];
-            note(format!("tick {tick} {dt}"));
-            match (rng.u8(..15), self.traced) {
-                (0, true) => tree.abort_traced(&mut npc, &mut listener),
-                (0, false) => tree.end(&mut npc, true),
-                (_, true) => note(format!(
-                    "{:?}",
-                    tree.tick_traced(&mut npc, dt, &mut listener)
-                )),
-                (_, false) => note(format!("{:?}", tree.tick(&mut npc, dt))),
-            }
-            let keys: Vec<_> = self.keys.iter().map(|key| tree.get_key(key)).collect();
-            let path: Vec<_> = tree.active_path().map(bt_core::NodeInfo::id).collect();
-            note(format!("{keys:?} {path:?}"));
-            if tick % 10 == 0 {
-                note_explanation(&tree, self.has_donor);
-            }
-        }
-        diary()
-    }
-
-    fn meddle(&self, tree: &mut impl Tree, npc: &Npc, rng: &mut Rng) {
-        if rng.u8(..3) == 0 {
-            let values = [Value::Empty, Value::Number(2.0), Value::Object(ObjectId(1))];
-            let (event, value) = (["Hit", "Alarm"][rng.usize(..2)], values[rng.usize(..3)]);
-            let listens = tree.send_event_with(event, value);
-            note(format!("listens {listens}"));
-        }
-        if let Some(key) = rng.choice(self.keys) {
-            let values = [
-                Value::Empty,
-                Value::Flag(rng.bool()),
-                Value::Number(rng.u8(..4).into()),
-                Value::Position([1.0, 0.0, rng.i8(-3..3).into()]),
-                Value::Object(ObjectId(3)),
-            ];
-            note(format!("{:?}", tree.set_key(key, values[rng.usize(..5)])));
-        }
-        if let Some(&ticket) = npc.tickets.iter().rev().nth(rng.usize(..6)) {
-            note(format!("completed {}", tree.complete(ticket, rng.bool())));
-        }
-    }
-}
-
-/// The two know the tree and its folder by different names.
-fn note_explanation(tree: &impl Tree, has_donor: bool) {
-    let text = tree.explain().to_string().replacen(tree.tree_name(), "", 1);
-    let mut lines: Vec<_> = text.lines().collect();
-    if has_donor {
-        // The donor has more keys, and the events of its kinds come last.
-        lines.retain(|line| !line.starts_with("key "));
-        lines.sort_by_key(|line| line.starts_with("event ").then_some(*line));
-    }
-    for line in lines {
-        // It counts even an endless loop's runs if `times` comes when it runs.
-        let line = line.split_inclusive("repeat(times)").next().unwrap_or(line);
-        // Which of a kind's arguments are kept depends on what was known when it was compiled.
-        let is_call = line.trim_start().starts_with("game.");
-        let line = line
-            .split(" with ")
-            .next()
-            .filter(|_| is_call)
-            .unwrap_or(line);
-        note(line.split_once("  (").map_or(line, |(line, _)| line));
+    assert!(total(&|form| form.engine == Engine::Interpreter) > 100);
+    for listening in Listening::ALL {
+        assert!(
+            total(&|form| form.listening == listening) > 100,
+            "{listening:?}"
+        );
     }
 }
 

@@ -1,5 +1,5 @@
 use bt_core::prelude::*;
-use bt_live::{Mod, Modded};
+use bt_live::{Mod, Reloading};
 use bt_live_tests::diary;
 
 use crate::{Boxer, Ring, file, load};
@@ -26,7 +26,7 @@ fn a_mod_uses_the_games_kinds_methods_and_fields() {
 
 #[test]
 fn an_agent_without_one_runs_the_compiled_tree() {
-    let mut boxer = Modded::new(Boxer::new());
+    let mut boxer = Reloading::new(Boxer::new());
     boxer.tick(&mut Ring, 1.0);
     assert_eq!((diary(), boxer.mod_path()), (vec!["jab 1".into()], None));
 }

@@ -1,6 +1,7 @@
 //! Trees made from text.
 
 mod loading;
+mod running;
 mod saves;
 
 use std::fmt::Write;
@@ -34,7 +35,7 @@ behavior_tree! {
     }
 
     #[node("twice")]
-    fn twice() { repeat(2) { @child } }
+    fn run_twice() { repeat(2) { child } }
 }
 
 /// A file of nodes, each indented by a space for each level.

@@ -1,5 +1,5 @@
 use bt_core::prelude::*;
-use bt_live::Modded;
+use bt_live::Reloading;
 use bt_live_tests::diary;
 use serde_json::Value as Json;
 
@@ -28,7 +28,7 @@ const BUSY: &str = "parallel
       wait 0.3
  wait 100";
 
-fn story(boxer: &mut Modded<Boxer>, ticks: std::ops::Range<u8>) -> Vec<String> {
+fn story(boxer: &mut Reloading<Boxer>, ticks: std::ops::Range<u8>) -> Vec<String> {
     let mut story = Vec::new();
     for tick in ticks {
         if tick % 7 == 0 {
@@ -50,13 +50,13 @@ fn a_run_goes_on_from_a_save_at_any_tick() {
     for saved_at in 0..30 {
         let mut boxer = busy.spawn(Boxer::new());
         story(&mut boxer, 0..saved_at);
-        let copies: [Modded<Boxer>; 2] = [
+        let copies: [Reloading<Boxer>; 2] = [
             serde_json::from_str(&serde_json::to_string(&boxer).unwrap()).unwrap(),
             postcard::from_bytes(&postcard::to_allocvec(&boxer).unwrap()).unwrap(),
         ];
         let expected = story(&mut boxer, saved_at..40);
         for mut copy in copies {
-            assert!(!copy.restarted_on_load());
+            assert!(!copy.lost_on_load().run);
             assert_eq!(story(&mut copy, saved_at..40), expected);
         }
     }
@@ -67,7 +67,7 @@ fn version_1_still_loads() {
     let busy = load(&[("Fixture.tbt", BUSY)]).unwrap();
     let mut boxer = busy.spawn(Boxer::new());
     story(&mut boxer, 0..15);
-    let mut loaded: Modded<Boxer> = serde_json::from_str(include_str!("v1.json")).unwrap();
+    let mut loaded: Reloading<Boxer> = serde_json::from_str(include_str!("v1.json")).unwrap();
     assert_eq!(story(&mut loaded, 15..40), story(&mut boxer, 15..40));
 }
 
@@ -78,7 +78,9 @@ fn a_tuned_mod_goes_on_and_an_edited_one_restarts_with_its_keys() {
     boxer.tick(&mut Ring, 0.5);
     let save = serde_json::to_string(&boxer).unwrap();
     drop(boxer);
-    let error = serde_json::from_str::<Modded<Boxer>>(&save).err().unwrap();
+    let error = serde_json::from_str::<Reloading<Boxer>>(&save)
+        .err()
+        .unwrap();
     assert!(
         error
             .to_string()
@@ -93,9 +95,9 @@ fn a_tuned_mod_goes_on_and_an_edited_one_restarts_with_its_keys() {
         ),
     ] {
         let _held = version(outline);
-        let loaded: Modded<Boxer> = serde_json::from_str(&save).unwrap();
+        let loaded: Reloading<Boxer> = serde_json::from_str(&save).unwrap();
         assert_eq!(
-            (loaded.restarted_on_load(), loaded.is_running(0)),
+            (loaded.lost_on_load().run, loaded.is_running(0)),
             (restarts, !restarts)
         );
         assert_eq!(loaded.get_key("count"), Some(Value::Number(1.0)));
@@ -108,7 +110,7 @@ fn numbers(json: &Json, at: &str) -> Vec<String> {
     match json {
         Json::Number(_) => vec![at.into()],
         Json::Array(items) => (0..)
-            .map(|it: u32| it.to_string())
+            .map(|index: u32| index.to_string())
             .zip(items)
             .flat_map(within)
             .collect(),

@@ -3,6 +3,7 @@
 use bt_core::prelude::*;
 use bt_live::Reloading;
 use bt_live_tests::editing::{Edited, eventually, reload};
+use bt_live_tests::include_copy;
 
 #[test]
 fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
@@ -37,7 +38,11 @@ fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
         ("game.mark", "needs a value for `key`"),
     ] {
         file.save(&[node]);
-        let error = || tree.error().map(|it| it.to_string()).unwrap_or_default();
+        let error = || {
+            tree.error()
+                .map(|error| error.to_string())
+                .unwrap_or_default()
+        };
         eventually(|| error().contains(words));
         assert!(error().contains("Refusals.tbt:4:"), "{}", error());
         println!("{}", error());
@@ -114,7 +119,11 @@ fn a_kind_is_refused_only_where_it_needs_a_host_trait_that_the_context_lacks() {
         ("game.pause 1 2", "`game.pause` needs `Random`"),
     ] {
         file.save(&[node]);
-        let error = || tree.error().map(|it| it.to_string()).unwrap_or_default();
+        let error = || {
+            tree.error()
+                .map(|error| error.to_string())
+                .unwrap_or_default()
+        };
         eventually(|| error().contains(words));
         assert!(error().contains("Lacking.tbt:4:"), "{}", error());
         assert_eq!(tree.tick(&mut (), 1.0), Status::Running);

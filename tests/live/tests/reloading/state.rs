@@ -1,10 +1,10 @@
-//! What becomes of keys, events, tickets and saves.
+//! What becomes of keys, events and tickets.
 
 use bt_core::KeyError;
 use bt_core::prelude::*;
 use bt_live::Reloading;
 use bt_live_tests::editing::{Edited, reload};
-use bt_live_tests::{Npc, diary, note};
+use bt_live_tests::{Npc, diary, include_copy, note};
 
 #[test]
 fn keys_are_kept_and_new_ones_work() {
@@ -82,34 +82,4 @@ fn a_ticket_of_the_old_version_is_canceled_and_refused() {
     assert!(!tree.complete(npc.tickets[0], false));
     assert!(tree.complete(npc.tickets[1], true));
     assert_eq!(tree.tick(npc, 1.0), Status::Success);
-}
-
-#[test]
-fn a_save_after_a_reload_loads_as_that_of_an_edited_tree() {
-    include_copy! {
-        "Saves.tbt",
-        #[derive(serde::Serialize, serde::Deserialize)]
-        struct Sleeper { ammo: u32 }
-    }
-    let (file, mut tree) = (Edited::new("Saves.tbt"), Reloading::new(Sleeper::new()));
-    tree.ammo = 4;
-    tree.tick(&mut (), 1.0);
-    let before = serde_json::to_string(&tree).unwrap();
-    let plain: Sleeper = serde_json::from_str(&before).unwrap();
-    assert!(plain.is_running(0) && !plain.restarted_on_load());
-
-    reload::<Reloading<Sleeper>>(&file, &["wait 2"]);
-    tree.tick(&mut (), 1.0);
-    assert!(!tree.restarted_on_load());
-    let after = serde_json::to_string(&tree).unwrap();
-    let plain: Sleeper = serde_json::from_str(&after).unwrap();
-    assert!(plain.restarted_on_load() && plain.ammo == 4);
-
-    for (save, restarted) in [(before, false), (after, true)] {
-        let mut loaded: Reloading<Sleeper> = serde_json::from_str(&save).unwrap();
-        assert_eq!((loaded.restarted_on_load(), loaded.ammo), (restarted, 4));
-        let answers = [(); 2].map(|()| loaded.tick(&mut (), 1.0));
-        assert_eq!(answers, [Status::Running, Status::Success]);
-        assert!(!loaded.restarted_on_load());
-    }
 }

@@ -5,7 +5,7 @@ use bt_core::prelude::*;
 use bt_core::{Runner, Trace};
 use bt_live::Reloading;
 use bt_live_tests::editing::{Edited, eventually, reload};
-use bt_live_tests::{Npc, Work, diary, note};
+use bt_live_tests::{Npc, Work, diary, include_copy, note};
 
 /// Waits until every earlier save has been dealt with. One thread reloads all trees in order, so
 /// a later save of another file shows that.
