@@ -123,7 +123,7 @@ behavior_tree! {
 
 #[test]
 fn declared_fields_stand_in_for_keys() {
-    let mut run = Run::new(Typed::new());
+    let mut run = Trial::new(Typed::new());
     let tree = &run.answers("S").tree;
     assert_eq!((tree.alert, tree.count), (true, 3.0));
     assert_eq!((tree.post, tree.door_open), (Some([0.0; 3]), Flag(true)));

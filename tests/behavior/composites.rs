@@ -95,7 +95,7 @@ fn a_file_answers_as_the_child_of_its_root() {
         #[derive(Clone)]
         struct Errand;
     }
-    Run::new(Errand::new()).answers("RSFF");
+    Trial::new(Errand::new()).answers("RSFF");
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn a_bound_name_keeps_its_value_until_its_node_ends() {
 
         fn go(to: char) { task(Job(to)) }
     }
-    let mut run = Run::new(Worker::new());
+    let mut run = Trial::new(Worker::new());
     run.tree.order = Order::Haul {
         item: "wood".into(),
         to: 'a',
@@ -86,7 +86,7 @@ fn a_let_may_have_further_conditions_and_shadow_other_names() {
             }
         }
     }
-    let mut run = Run::new(Picky::new());
+    let mut run = Trial::new(Picky::new());
     for (pick, log) in [
         (None, "else 7"),
         (Some(1), "else 7"),
@@ -143,7 +143,7 @@ fn a_for_reads_its_list_before_each_run() {
         struct Rounds { posts: Vec<char> }
         fn tick(&mut self, cx: &mut Game, dt: f32) { @for post in &self.posts { cx.act(post) } }
     }
-    let mut run = Run::new(Rounds::new());
+    let mut run = Trial::new(Rounds::new());
     run.expect(Success, "");
     run.tree.posts = vec!['a', 'b'];
     run.expect(Running, "a");

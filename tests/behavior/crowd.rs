@@ -48,7 +48,7 @@ fn a_stale_id_is_refused_though_its_index_is_used_again() {
     assert_eq!(frame(&mut crowd, 2.0).len(), 68);
     assert_eq!(crowd.awake(), 68);
     assert_eq!(
-        crowd.iter().nth(3).map(|(id, it)| (id, it.nap)),
+        crowd.iter().nth(3).map(|(id, clerk)| (id, clerk.nap)),
         Some((newcomer, 9.0))
     );
 }

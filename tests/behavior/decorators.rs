@@ -89,7 +89,7 @@ fn a_cooldown_is_as_exact_after_thirty_days_as_on_the_first() {
 
 #[test]
 fn a_throttle_repeats_either_result_for_its_time() {
-    let mut run = run!(@throttle(3.0) { task(Job('a')) });
+    let mut run = run!(throttle(3.0) { task(Job('a')) });
     run.answers("RRRR").given("a=S").answers("S");
     run.given("a=F").expect(Success, "").expect(Success, "");
     run.expect(Failure, "+a a -a").given("a=S");
@@ -99,23 +99,23 @@ fn a_throttle_repeats_either_result_for_its_time() {
 
 #[test]
 fn a_throttle_lasts_a_quarter_second_by_default() {
-    let mut run = run!(@throttle { task(Job('a')) });
+    let mut run = run!(throttle { task(Job('a')) });
     run.dt(0.125).given("a=S").answers("S");
     run.given("a=F").answers("SF");
 }
 
 #[test]
 fn an_abort_neither_starts_nor_clears_a_throttle() {
-    let mut run = run!(@throttle(3.0) { task(Job('a')) });
+    let mut run = run!(throttle(3.0) { task(Job('a')) });
     run.answers("R").abort("!a").given("a=S").answers("S");
     run.abort("").given("a=F").answers("SSF");
 }
 
 #[test]
 fn a_throttle_says_what_it_remembers() {
-    let mut run = run!(@throttle(3.0) { true });
+    let mut run = run!(throttle(3.0) { true });
     let text = run.answers("SS").tree.explain().to_string();
-    let expected = "@throttle(3.0) remembers Success for 2.00 s";
+    let expected = "throttle(3.0) remembers Success for 2.00 s";
     assert!(text.contains(expected), "{text}");
 }
 
@@ -204,6 +204,6 @@ fn a_decorator_keeps_its_state_and_takes_with() {
             decorate(Budget(3), with = self.spent) { Running }
         }
     }
-    let mut run = Run::new(Spender::new());
+    let mut run = Trial::new(Spender::new());
     assert_eq!(run.answers("RRFRRF").tree.spent, 6);
 }

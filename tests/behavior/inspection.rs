@@ -24,8 +24,8 @@ behavior_tree! {
     fn rest(seconds: f32) { wait(seconds) }
 }
 
-fn alerted() -> Run<Guard> {
-    let mut run = Run::new(Guard::new());
+fn alerted() -> Trial<Guard> {
+    let mut run = Trial::new(Guard::new());
     run.tree.send_event("Hit");
     run
 }
@@ -109,7 +109,7 @@ fn trees_are_equal_whatever_finished_nodes_have_left_behind() {
 
         fn tick(&mut self, cx: &mut Game, dt: f32) { timeout(9.0) { repeat(9) { cx.act('a') } } }
     }
-    let (mut one, mut other) = (Run::new(Timed::new()), Run::new(Timed::new()));
+    let (mut one, mut other) = (Trial::new(Timed::new()), Trial::new(Timed::new()));
     one.given("a=S").answers("RR").given("a=R").answers("R");
     assert_ne!(one.tree, other.answers("RRR").tree);
     assert_eq!(one.abort("").tree, Timed::new());

@@ -2,7 +2,7 @@
 
 use crate::run::*;
 
-/// A [`Run`] of one composite with 384 copies of some children between a first and a last.
+/// A [`Trial`] of one composite with 384 copies of some children between a first and a last.
 macro_rules! wide {
     (|$cx:ident| $kind:ident { $first:tt $each:tt $last:tt }) => {
         wide!(@double [x x x x x x x] $cx $kind $first $each $last)
@@ -23,7 +23,7 @@ fn a_long_sequence_resumes_and_aborts_at_every_child() {
     run.expect(Running, "+");
     for id in 1..COPIES {
         assert_eq!(run.tree.active_path().last().unwrap().id(), id);
-        let mut copy = Run::new(run.tree.clone());
+        let mut copy = Trial::new(run.tree.clone());
         copy.abort("!").expect(Running, "+");
         run.expect(Running, "+");
     }

@@ -21,7 +21,7 @@ impl Game {
     }
 }
 
-impl<T: Tree> Run<T> {
+impl<T: Tree> Trial<T> {
     /// Hands back the ticket that was issued in that place, counted from 0.
     fn complete(&mut self, index: usize, success: bool) -> bool {
         self.tree.complete(self.game.tickets[index], success)
@@ -38,7 +38,7 @@ fn load(save: &str) -> Caster {
 
 #[test]
 fn it_runs_until_its_ticket_comes_back_from_any_thread() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     run.expect(Running, "+a").expect(Running, "");
     let ticket = run.game.tickets[0];
     let ticket = std::thread::spawn(move || ticket).join().unwrap();
@@ -50,7 +50,7 @@ fn it_runs_until_its_ticket_comes_back_from_any_thread() {
 
 #[test]
 fn a_ticket_counts_once() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     assert!(run.answers("R").complete(0, false));
     assert!(!run.complete(0, true));
     assert!(!run.answers("F").complete(0, true));
@@ -60,7 +60,7 @@ fn a_ticket_counts_once() {
 
 #[test]
 fn a_stale_ticket_cannot_finish_a_newer_run() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     assert!(!run.answers("R").abort("!0").complete(0, true));
     assert!(!run.answers("R").complete(0, true));
     assert!(run.answers("R").complete(1, true));
@@ -79,7 +79,7 @@ fn a_ticket_is_refused_once_its_run_is_dropped_without_an_on_abort() {
 
 #[test]
 fn on_abort_runs_only_while_the_ticket_is_outstanding() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     run.abort("").answers("R").abort("!0").abort("");
     assert!(run.answers("R").complete(1, true));
     // The result goes with the run.
@@ -90,7 +90,7 @@ fn on_abort_runs_only_while_the_ticket_is_outstanding() {
 
 #[test]
 fn another_agents_ticket_is_refused() {
-    let (mut one, mut other) = (Run::new(Caster::new()), Run::new(Caster::new()));
+    let (mut one, mut other) = (Trial::new(Caster::new()), Trial::new(Caster::new()));
     let ticket = other.answers("R").game.tickets[0];
     assert!(!one.answers("R").tree.complete(ticket, true));
     one.answers("R");
@@ -119,7 +119,7 @@ fn a_ticket_from_before_a_reset_is_refused() {
 
 #[test]
 fn a_ticket_and_its_result_last_through_a_save() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     run.tree = load(&save(&run.answers("R").tree));
     let ticket = serde_json::to_string(&run.game.tickets[0]).unwrap();
     let ticket = serde_json::from_str(&ticket).unwrap();
@@ -131,7 +131,7 @@ fn a_ticket_and_its_result_last_through_a_save() {
 
 #[test]
 fn tickets_issued_after_an_older_save_are_refused_once_it_is_loaded() {
-    let mut run = Run::new(Caster::new());
+    let mut run = Trial::new(Caster::new());
     let older = save(&run.answers("R").tree);
     run.abort("!0").answers("R").tree = load(&older);
     assert!(!run.complete(1, true));
@@ -167,7 +167,7 @@ fn a_ticket_reaches_a_tree_in_a_slot() {
             sequence { slot(self.casters[0]), slot(self.casters[1]) }
         }
     }
-    let mut run = Run::new(Outer::new());
+    let mut run = Trial::new(Outer::new());
     assert!(!run.answers("R").abort("!0").answers("R").complete(0, true));
     assert!(run.complete(1, true));
     assert!(run.expect(Running, "+a").complete(2, true));
@@ -188,7 +188,7 @@ fn only_a_running_slots_place_is_evaluated_for_a_ticket() {
             }
         }
     }
-    let mut run = Run::new(Outer::new());
+    let mut run = Trial::new(Outer::new());
     assert!(run.answers("R").complete(0, true) && !run.complete(0, true));
     (run.tree.spells, run.tree.chosen) = (vec![Caster::new(); 2], 1);
     assert!(run.answers("R").complete(1, true));

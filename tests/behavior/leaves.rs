@@ -25,24 +25,25 @@ fn a_wait_draws_its_time_on_start_only_if_up_to_is_greater() {
 
 #[test]
 fn idle_runs_until_it_is_aborted() {
-    run!(@idle).answers("RRR").abort("").answers("RR");
-    run!(timeout(2.0) { @idle }).answers("RRFRRF");
+    run!(idle).answers("RRR").abort("").answers("RR");
+    run!(timeout(2.0) { idle }).answers("RRFRRF");
 }
 
 #[test]
 fn idle_takes_over_from_a_later_branch() {
-    let mut run = run!(reactive_selector { sequence { task(Job('a')), @idle }, task(Job('b')) });
+    let mut run = run!(reactive_selector { sequence { task(Job('a')), idle }, task(Job('b')) });
     run.given("a=F").answers("R");
     run.given("a=S").expect(Running, "+a a -a !b");
     run.expect(Running, "");
 }
 
 #[test]
-fn a_function_named_idle_is_still_a_leaf() {
+fn a_function_named_idle_is_a_leaf_in_braces() {
     fn idle() -> bool {
         false
     }
-    run!(idle()).answers("F");
+    run!({ idle() }).answers("F");
+    run!(@idle).answers("R");
 }
 
 #[test]
@@ -129,7 +130,7 @@ fn a_task_is_built_on_each_start_and_dropped_after_its_end() {
             sequence { task(Claim(self.door.clone())), wait(9.0) }
         }
     }
-    let mut run = Run::new(Claimer::new());
+    let mut run = Trial::new(Claimer::new());
     assert_eq!(Rc::strong_count(&run.answers("RR").tree.door), 2);
     assert_eq!(Rc::strong_count(&run.abort("").tree.door), 1);
     run.answers("R").given("a=S").answers("R");
@@ -144,7 +145,7 @@ fn a_slot_starts_and_ends_the_task_in_its_field() {
 
         fn tick(&mut self, cx: &mut Game, dt: f32) { slot(self.ability) }
     }
-    let mut run = Run::new(Holder::new());
+    let mut run = Trial::new(Holder::new());
     run.expect(Running, "+a a").expect(Running, "a").abort("!a");
     run.tree.ability = Job('b');
     run.given("b=F").expect(Failure, "+b b -b").abort("");
@@ -183,7 +184,7 @@ fn a_nested_tree_starts_afresh_as_a_task_and_remembers_in_a_slot() {
     }
     let mut run = run!(task(Inner::new()));
     run.answers("R").abort("!i").given("i=S").answers("SSS");
-    let mut run = Run::new(Outer::new());
+    let mut run = Trial::new(Outer::new());
     run.answers("R").abort("!i").given("i=S").answers("SFF");
 }
 
@@ -197,7 +198,7 @@ fn a_local_subtrees_arguments_are_evaluated_once_on_start() {
 
         fn twice(name: char) { repeat(2) { cx.act(name) } }
     }
-    let mut run = Run::new(Caller::new());
+    let mut run = Trial::new(Caller::new());
     run.given("a=S b=S").expect(Failure, "");
     run.tree.name = Some('a');
     run.expect(Running, "a").tree.name = Some('b');

@@ -7,6 +7,7 @@ mod run;
 mod host;
 
 mod blackboard;
+mod clock;
 mod composites;
 mod control;
 mod crowd;
@@ -20,6 +21,7 @@ mod moves;
 mod nesting;
 mod observers;
 mod ordered;
+mod pacing;
 mod panics;
 mod runner;
 mod senses;

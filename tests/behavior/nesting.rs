@@ -1,6 +1,6 @@
 //! Trees in trees.
 
-use bt_core::{AnyTree, Trace, TraceEvent};
+use bt_core::{AnyTree, NodeInfo, Trace, TraceEvent};
 
 use crate::run::*;
 
@@ -24,7 +24,7 @@ behavior_tree! {
 
     fn tick(&mut self, game: &mut Game, bag: &mut Vec<char>, dt: f32) {
         sequence {
-            task(Fetch::new('a'), with = (&mut *game, &mut *bag, &2), events = true),
+            task(Fetch::new('a'), with = (&mut *game, &mut *bag, &2)),
             @for item in bag { unload(item) },
         }
     }
@@ -38,7 +38,7 @@ behavior_tree! {
 
     fn tick(&mut self, game: &mut Game, dt: f32) {
         @if self.rests { subtree("../language/trees/Count.tbt") } else {
-            task(Haul::new(), with = (&mut *game, &mut self.bag), events = true)
+            task(Haul::new(), with = (&mut *game, &mut self.bag))
         }
     }
 }
@@ -51,7 +51,7 @@ fn further_parameters_reach_every_node_and_the_abort() {
     fetch.abort(&mut game, &mut bag, &1);
     assert_eq!(game.take_log(), "+a a !a");
 
-    let mut run = Run::new(Worker::new());
+    let mut run = Trial::new(Worker::new());
     run.expect(Running, "+a a")
         .given("a=S A=S")
         .expect(Success, "a -a A");
@@ -59,8 +59,8 @@ fn further_parameters_reach_every_node_and_the_abort() {
 }
 
 #[test]
-fn events_are_handed_on_only_where_they_are_asked_for() {
-    let mut run = Run::new(Worker::new());
+fn events_reach_a_tasks_tree_while_it_runs() {
+    let mut run = Trial::new(Worker::new());
     assert!(
         !run.tree.send_event("Drop"),
         "no tree that listens is running"
@@ -69,15 +69,12 @@ fn events_are_handed_on_only_where_they_are_asked_for() {
     assert!(!run.tree.send_event("Other"));
     assert!(run.tree.send_event("Drop"));
     run.expect(Success, "!a");
-
-    let mut run = run!(|game| task(Fetch::new('a'), with = (&mut *game, &mut Vec::new(), &1)));
-    assert!(!run.answers("R").tree.send_event("Drop"));
 }
 
 behavior_tree! {
     #[derive(Clone)]
     struct Listener;
-    fn tick(&mut self, game: &mut Game, dt: f32) { sequence { @event_take("Hit"), listen() } }
+    fn tick(&mut self, game: &mut Game, dt: f32) { sequence { event_take("Hit"), listen() } }
     fn listen() { latent(|ticket| game.begin('a', ticket)) }
 }
 
@@ -86,9 +83,9 @@ fn a_field_in_a_slot_takes_events_before_it_runs() {
     behavior_tree! {
         #[derive(Clone)]
         struct Outer { inner: Listener }
-        fn tick(&mut self, game: &mut Game, dt: f32) { slot(self.inner, events = true) }
+        fn tick(&mut self, game: &mut Game, dt: f32) { slot(self.inner) }
     }
-    let mut run = Run::new(Outer::new());
+    let mut run = Trial::new(Outer::new());
     assert_eq!(run.tree.is_doing("listen"), Ok(false));
     assert!(run.tree.send_event_with("Hit", Value::Number(3.0)));
     run.expect(Running, "+a");
@@ -97,7 +94,7 @@ fn a_field_in_a_slot_takes_events_before_it_runs() {
 
 #[test]
 fn a_game_asks_by_name_what_is_running() {
-    let mut run = Run::new(Worker::new());
+    let mut run = Trial::new(Worker::new());
     let names = [
         "Worker",
         "Haul",
@@ -128,27 +125,74 @@ fn a_game_asks_by_name_what_is_running() {
 }
 
 #[test]
-fn explain_and_the_deep_path_see_into_nested_trees() {
-    let mut run = Run::new(Worker::new());
+fn explain_and_the_path_see_into_nested_trees() {
+    let mut run = Trial::new(Worker::new());
     run.answers("R");
     let text = run.tree.explain().to_string();
     assert!(text.contains("\n      Haul is running\n"), "{text}");
     assert!(text.contains("timeout(9): 1.00 s used"), "{text}");
 
-    let mut path = Vec::new();
-    run.tree
-        .active_path_deep(|it| path.push((it.hosts().count(), it.node().kind())));
-    let kinds = ["reactive.selector", "sequence", "local", "timeout", "task"];
-    assert_eq!(
-        path[..4],
-        [(0, "if"), (0, "task"), (1, "sequence"), (1, "task")]
-    );
-    assert_eq!(path[4..], kinds.map(|kind| (2, kind)));
-    assert_eq!(run.tree.active_path().count(), 2);
+    let path: Vec<_> = run.tree.active_path().map(NodeInfo::kind).collect();
+    let expected = "if task sequence task reactive.selector sequence local timeout task";
+    assert_eq!(path.join(" "), expected);
 }
 
 #[test]
-fn a_deep_trace_follows_nested_trees_from_start_to_abort() {
+fn the_path_comes_back_out_of_each_nested_tree_under_a_parallel() {
+    behavior_tree! {
+        #[derive(Clone)]
+        struct Inner;
+        fn tick(&mut self, game: &mut Game, dt: f32) { invert { idle } }
+    }
+    behavior_tree! {
+        #[derive(Clone)]
+        struct Middle;
+        fn tick(&mut self, game: &mut Game, dt: f32) { race { task(Inner::new()), wait(9) } }
+    }
+    behavior_tree! {
+        #[derive(Clone)]
+        struct Outer { inner: Inner }
+        fn tick(&mut self, game: &mut Game, dt: f32) {
+            parallel { task(Middle::new()), true, slot(self.inner), idle }
+        }
+    }
+    let mut run = Trial::new(Outer::new());
+    let path = run.answers("R").tree.active_path();
+    let path: Vec<_> = path
+        .map(|node| format!("{}:{}", node.id(), node.kind()))
+        .collect();
+    let expected =
+        "0:parallel 1:task 0:race 1:task 0:invert 1:idle 2:wait 3:slot 0:invert 1:idle 4:idle";
+    assert_eq!(path.join(" "), expected);
+}
+
+#[test]
+fn a_game_can_ask_through_boxes_and_of_a_tree_that_runs_itself() {
+    behavior_tree! {
+        struct Listener;
+        fn tick(&mut self, game: &mut Game, dt: f32) { reactive_selector { event_received("Hit"), listen() } }
+        fn listen() { idle }
+    }
+    behavior_tree! {
+        struct Nest { #[arg] depth: u8 }
+        fn tick(&mut self, game: &mut Game, dt: f32) {
+            @if self.depth > 0 { task::<Box<Nest>>(Box::new(Nest::new(self.depth - 1))) } else { innermost() }
+        }
+        fn innermost() { task::<Box<Listener>>(Box::default()) }
+    }
+    let mut nest = Nest::new(3);
+    let names = ["innermost", "Listener", "listen", "nothing"];
+    let ask = |nest: &Nest| names.map(|name| nest.is_doing(name).ok());
+    assert_eq!(ask(&nest), [Some(false), Some(false), Some(false), None]);
+
+    nest.tick(&mut Game::default(), 1.0);
+    assert_eq!(ask(&nest), [Some(true), Some(true), Some(true), None]);
+    assert!(nest.send_event("Hit"));
+    assert_eq!(nest.tick(&mut Game::default(), 1.0), Success);
+}
+
+#[test]
+fn a_trace_follows_nested_trees_from_start_to_abort() {
     let (mut tree, mut game, mut open) = (Worker::new(), Game::default(), Vec::new());
     let mut most = 0;
     let mut follow = |path: bt_core::NodePath<'_>, event| {
@@ -158,8 +202,8 @@ fn a_deep_trace_follows_nested_trees_from_start_to_abort() {
         }
         most = most.max(open.len());
     };
-    tree.tick_traced_deep(&mut game, 1.0, &mut follow);
-    tree.abort_traced_deep(&mut game, &mut follow);
+    tree.tick_traced(&mut game, 1.0, &mut follow);
+    tree.abort_traced(&mut game, &mut follow);
     assert_eq!((open.len(), most), (0, 9));
 }
 
@@ -167,7 +211,7 @@ fn a_deep_trace_follows_nested_trees_from_start_to_abort() {
 fn a_boxed_tree_is_a_tree() {
     behavior_tree! {
         struct Puppet { #[arg] brain: Box<dyn AnyTree<Game> + Send> }
-        fn tick(&mut self, game: &mut Game, dt: f32) { slot(self.brain, events = true) }
+        fn tick(&mut self, game: &mut Game, dt: f32) { slot(self.brain) }
     }
     let (mut puppet, mut game) = (Puppet::new(Box::new(Listener::new())), Game::default());
     assert!(puppet.send_event_with("Hit", Value::Flag(true)));

@@ -2,7 +2,7 @@
 
 use crate::run::*;
 
-/// A [`Run`] of a tree with fields to watch.
+/// A [`Trial`] of a tree with fields to watch.
 macro_rules! watching {
     (|$this:ident, $cx:ident| { $($node:tt)* } $($locals:tt)*) => {{
         behavior_tree! {
@@ -13,7 +13,7 @@ macro_rules! watching {
 
             $($locals)*
         }
-        Run::new(Watcher::new())
+        Trial::new(Watcher::new())
     }};
 }
 

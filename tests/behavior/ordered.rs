@@ -6,7 +6,7 @@ use crate::run::*;
 
 /// Checks that each order of children that all fail comes up as often as it should.
 #[track_caller]
-fn assert_shares<T: Task<Game>>(mut run: Run<T>, shares: &[(&str, f64)]) {
+fn assert_shares<T: Task<Game>>(mut run: Trial<T>, shares: &[(&str, f64)]) {
     const RUNS: u32 = 24_000;
     run.game.answers = "abcde".chars().map(|name| (name, Failure)).collect();
     let mut counts = BTreeMap::<_, f64>::new();

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 pub use bt_core::Status::{Failure, Running, Success};
 pub use bt_core::prelude::*;
-use bt_core::{NodeInfo, Trace, TraceEvent};
+use bt_core::{NodeInfo, NodePath, Trace, TraceEvent};
 
 pub use crate::host::{Game, Job, Wrap};
 
-/// A [`Run`] of a tree with no fields. Begin with `|cx|` to name the context.
+/// A [`Trial`] of a tree with no fields. Begin with `|cx|` to name the context.
 macro_rules! run {
     (|$cx:ident| $($node:tt)*) => {{
         bt_core::behavior_tree! {
@@ -17,18 +17,18 @@ macro_rules! run {
 
             fn tick(&mut self, $cx: &mut Game, dt: f32) { $($node)* }
         }
-        Run::new(Subject::new())
+        Trial::new(Subject::new())
     }};
     ($($node:tt)*) => { run!(|cx| $($node)*) };
 }
 
-pub struct Run<T> {
+pub struct Trial<T> {
     pub tree: T,
     pub game: Game,
     dt: f32,
 }
 
-impl<T: Clone + Task<Game> + Trace<Game>> Run<T> {
+impl<T: Clone + Task<Game> + Trace<Game>> Trial<T> {
     pub fn new(tree: T) -> Self {
         Self {
             tree,
@@ -111,7 +111,13 @@ impl<T: Clone + Task<Game> + Trace<Game>> Run<T> {
             self.tree.explain().to_string()
         );
         assert_eq!(*open, running(traced), "the trace and the tree disagree");
-        let path = self.tree.active_path().map(NodeInfo::id);
+        let is_own = |node: &&NodeInfo| {
+            self.tree
+                .nodes()
+                .as_ptr_range()
+                .contains(&std::ptr::from_ref(node))
+        };
+        let path = self.tree.active_path().filter(is_own).map(NodeInfo::id);
         assert_eq!(*open, path.collect(), "the trace and the path disagree");
     }
 }
@@ -121,8 +127,15 @@ fn running(tree: &impl Tree) -> BTreeSet<usize> {
     ids.filter(|&id| tree.is_running(id)).collect()
 }
 
-/// Keeps the set of nodes that have started and not ended.
-fn follow(open: &mut BTreeSet<usize>, node: &NodeInfo, event: TraceEvent) {
+/// Keeps the set of the outermost tree's nodes that have started and not ended.
+fn follow(open: &mut BTreeSet<usize>, node: NodePath<'_>, event: TraceEvent) {
+    if let Some(host) = node.hosts().next() {
+        assert!(
+            open.contains(&host.id()),
+            "{node} is {event:?} outside its host"
+        );
+        return;
+    }
     let parent_runs = node.parent().is_none_or(|parent| open.contains(&parent));
     assert!(parent_runs, "{node:?} is {event:?} outside its parent");
     if event == TraceEvent::Started {

@@ -1,6 +1,6 @@
 //! `Runner`.
 
-use bt_core::Runner;
+use bt_core::{Crowd, Runner};
 
 use crate::run::*;
 
@@ -186,149 +186,27 @@ fn a_runner_can_start_disabled() {
     assert_eq!(frames(&mut runner, 2, 1.0), "xx");
 }
 
-/// Calls the runner for some frames of a quarter second, and returns its last answer.
-fn after<T: Tree + Task<Game>>(runner: &mut Runner<T>, frames: usize) -> Option<Status> {
-    let frame = |_, _| runner.tick(&mut Game::default(), 0.25);
-    (0..frames).fold(None, frame)
-}
-
-fn with_game_clock<T: Tree>(tree: T) -> Runner<T> {
-    Runner::new(tree).with_game_clock(true)
-}
-
-behavior_tree! {
-    #[derive(Clone, Debug, PartialEq)]
-    struct Listener;
-
-    fn tick(&mut self, cx: &mut Game, dt: f32) { event_received("Hit", 1.0) }
-}
-
-behavior_tree! {
-    #[derive(Clone, Debug, PartialEq)]
-    struct Cannon;
-
-    fn tick(&mut self, cx: &mut Game, dt: f32) { cooldown(2.0) { true } }
-}
-
 #[test]
-fn on_the_games_clock_an_event_ages_between_ticks() {
-    for (game_clock, frames, answer) in
-        [(true, 4, Success), (true, 5, Failure), (false, 8, Success)]
-    {
-        let runner = Runner::new(Listener::new()).with_game_clock(game_clock);
-        let mut runner = runner.with_interval(2.0);
-        after(&mut runner, 8 - frames);
-        runner.tree_mut().send_event("Hit");
-        assert_eq!(after(&mut runner, frames), Some(answer), "{frames} frames");
-    }
-}
-
-#[test]
-fn on_the_games_clock_an_event_ages_from_the_call_before_it_was_sent() {
-    for (dt, answer) in [(1.0, Success), (1.25, Failure)] {
-        let mut runner = with_game_clock(Listener::new());
-        after(&mut runner, 3);
-        runner.tree_mut().send_event("Hit");
-        assert_eq!(runner.tick(&mut Game::default(), dt), Some(answer));
-    }
-}
-
-#[test]
-fn on_the_games_clock_an_event_ages_while_the_runner_is_disabled() {
-    for (game_clock, frames, answer) in
-        [(true, 3, Success), (true, 4, Failure), (false, 9, Success)]
-    {
-        let runner = Runner::new(Listener::new()).with_game_clock(game_clock);
-        let mut runner = runner.with_enabled(false);
-        after(&mut runner, 20);
-        runner.tree_mut().send_event("Hit");
-        after(&mut runner, frames);
-        runner.enable();
-        assert_eq!(after(&mut runner, 1), Some(answer), "{frames} frames");
-    }
-}
-
-#[test]
-fn on_the_games_clock_explain_is_up_to_date_between_ticks() {
-    let mut runner = with_game_clock(Listener::new()).with_interval(2.0);
-    after(&mut runner, 2);
-    runner.tree_mut().send_event("Hit");
-    after(&mut runner, 1);
-    let story = runner.tree().explain().to_string();
-    assert!(story.contains("is 0.25 s old"), "{story}");
-}
-
-#[test]
-fn on_the_games_clock_a_cooldown_runs_out_while_the_runner_is_disabled() {
-    for (game_clock, frames, answer) in
-        [(true, 2, Failure), (true, 3, Success), (false, 9, Failure)]
-    {
-        let runner = Runner::new(Cannon::new()).with_game_clock(game_clock);
-        let mut runner = runner.with_interval(1.0);
-        assert_eq!(after(&mut runner, 4), Some(Success));
-        // The time since the last tick counts too.
-        after(&mut runner, 1);
-        runner.disable(&mut Game::default());
-        after(&mut runner, frames);
-        runner.enable();
-        assert_eq!(after(&mut runner, 4), Some(answer), "{frames} frames");
-    }
-}
-
-#[test]
-fn the_games_clock_runs_on_at_rest_and_takes_a_bad_dt_as_0() {
-    let mut runner = with_game_clock(Cannon::new()).with_restart(false);
-    after(&mut runner, 1);
-    for dt in [f32::NAN, -9.0, 1.5] {
-        assert_eq!(runner.tick(&mut Game::default(), dt), None);
-    }
-    let mut runner = runner.with_restart(true);
-    assert_eq!(after(&mut runner, 1), Some(Failure));
-    assert_eq!(after(&mut runner, 1), Some(Success));
-}
-
-#[test]
-fn time_spent_disabled_ends_a_throttle_but_is_not_charged_to_a_wait() {
-    behavior_tree! {
-        struct Sleeper { looks: u32 }
-
-        fn tick(&mut self, cx: &mut Game, dt: f32) {
-            sequence { @throttle(5.0) { self.looks += 1 }, wait(1.0) }
+fn in_a_crowd_it_sleeps_between_its_ticks_and_while_it_is_off() {
+    let (mut crowd, mut game) = (Crowd::new(), Game::default());
+    let id = crowd.insert(every(1.0));
+    let mut calls = |crowd: &mut Crowd<Runner<Turret>>, frames| {
+        let mut calls = 0;
+        for _ in 0..frames {
+            crowd.tick(0.25, |_, runner, dt| {
+                calls += 1;
+                runner.tick(&mut game, dt)
+            });
         }
-    }
-    let mut runner = with_game_clock(Sleeper::new());
-    after(&mut runner, 1);
-    runner.disable(&mut Game::default());
-    after(&mut runner, 40);
-    runner.enable();
-    assert_eq!(after(&mut runner, 3), Some(Running));
-    assert_eq!(after(&mut runner, 1), Some(Success));
-    assert_eq!(runner.tree().looks, 2);
-}
-
-#[test]
-fn the_choice_of_clock_outlasts_a_reset_and_can_be_changed() {
-    let mut runner = Runner::new(Cannon::new());
-    after(&mut runner, 2);
-    let mut runner = runner.with_game_clock(true);
-    runner.reset(&mut Game::default(), "").unwrap();
-    assert_eq!(runner, with_game_clock(Cannon::new()));
-    assert_ne!(runner, Runner::default());
-    assert_eq!(runner.with_game_clock(false), Runner::default());
-}
-
-#[test]
-fn a_change_of_clock_between_ticks_counts_the_time_once() {
-    for game_clock in [false, true] {
-        let runner = Runner::new(Cannon::new()).with_game_clock(!game_clock);
-        let mut runner = runner.with_interval(1.0);
-        assert_eq!(after(&mut runner, 4), Some(Success));
-        after(&mut runner, 2);
-        let mut runner = runner.with_game_clock(game_clock);
-        assert_eq!(after(&mut runner, 2), Some(Failure));
-        let story = runner.tree().explain().to_string();
-        assert!(story.contains("ready in 1.00 s"), "{story}");
-    }
+        calls
+    };
+    // The first call only shows that it can sleep.
+    assert_eq!(calls(&mut crowd, 8), 3);
+    crowd.get_mut(id).unwrap().disable(&mut Game::default());
+    assert_eq!(calls(&mut crowd, 100), 1);
+    crowd.get_mut(id).unwrap().enable();
+    assert_eq!(calls(&mut crowd, 4), 2);
+    assert_eq!(crowd.peek(id).unwrap().tree().times, [1.0; 3]);
 }
 
 #[test]

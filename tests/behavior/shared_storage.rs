@@ -57,7 +57,7 @@ fn waits_under_a_reactive_sequence() {
 
         fn tick(&mut self, cx: &mut Game, dt: f32) { reactive_sequence { wait(cx.yaw), wait(3.0) } }
     }
-    let mut run = Run::new(Waiter::new());
+    let mut run = Trial::new(Waiter::new());
     run.answers("RRS").answers("RR").game.yaw = 2.0;
     run.answers("R").game.yaw = 0.0;
     run.answers("RRS");
@@ -80,7 +80,7 @@ fn local_subtrees_with_arguments() {
             }
         }
     }
-    let mut run = Run::new(Caller::new());
+    let mut run = Trial::new(Caller::new());
     run.given("a=F").expect(Running, "a b").tree.second = 'z';
     run.expect(Running, "a b");
     run.given("b=S").expect(Running, "a b +b");
@@ -114,7 +114,7 @@ fn watched_conditions() {
             }
         }
     }
-    let mut run = Run::new(Watcher::new());
+    let mut run = Trial::new(Watcher::new());
     run.given("d=S").expect(Running, "c d +b b");
     run.expect(Running, "c b").tree.second = 1;
     run.expect(Running, "c d b").tree.second = 2;

@@ -13,12 +13,12 @@ macro_rules! quiet {
 fn a_tree_is_quiet_until_its_first_deadline() {
     assert_eq!(quiet!(wait(5)), 4.0);
     assert_eq!(quiet!(wait(5000)), 4999.0);
-    assert_eq!(quiet!(@idle), f64::INFINITY);
+    assert_eq!(quiet!(idle), f64::INFINITY);
     assert_eq!(quiet!(latent(|_| ())), f64::INFINITY);
-    assert_eq!(quiet!(timeout(3) { @idle }), 2.0);
+    assert_eq!(quiet!(timeout(3) { idle }), 2.0);
     assert_eq!(quiet!(service((), every = 2) { wait(5) }), 2.0);
     assert_eq!(
-        quiet!(parallel { true, wait(5), race { @idle, wait(3) } }),
+        quiet!(parallel { true, wait(5), race { idle, wait(3) } }),
         2.0
     );
     assert_eq!(
@@ -30,13 +30,33 @@ fn a_tree_is_quiet_until_its_first_deadline() {
         4.0
     );
     assert_eq!(
-        quiet!(reactive_sequence { once { true }, @throttle(3) { true }, wait(5) }),
+        quiet!(reactive_sequence { once { true }, throttle(3) { true }, wait(5) }),
         3.0
     );
     assert_eq!(
         quiet!(|cx| reactive_selector { cooldown(2) { cx.check('a') }, wait(5) }),
         2.0
     );
+}
+
+#[test]
+fn a_games_kind_is_quiet_by_the_keys_that_a_file_gives_it() {
+    include_tree! {
+        "trees/Doze.tbt",
+        #[derive(Clone)]
+        struct Dozer { patience: f32 = 4.0, limit: f32 = 2.0, noise: f32 }
+
+        fn tick(&mut self, cx: &mut Game, dt: f32);
+
+        #[node("game.doze")]
+        fn doze(seconds: f32, limit: f32) {
+            reactive_selector { bb_compare("noise", ">", limit), timeout(seconds) { wait(9) } }
+        }
+    }
+    let mut run = Trial::new(Dozer::new());
+    assert_eq!(run.answers("R").tree.quiet_for(), 3.0);
+    run.tree.noise = 3.0;
+    assert_eq!(run.tree.quiet_for(), 0.0);
 }
 
 #[test]
@@ -57,14 +77,13 @@ fn a_tree_is_not_quiet_if_a_tick_would_run_rust_or_change_something() {
         quiet!(selector { when(false, aborts = lower_priority) { true }, wait(5) }),
         0.0
     );
-    assert_eq!(quiet!(@reactive_utility { 1 => wait(5) }), 0.0);
+    assert_eq!(quiet!(reactive_utility { 1 => wait(5) }), 0.0);
     assert_eq!(run!(wait(1)).answers("S").tree.quiet_for(), 0.0);
 }
 
 #[test]
 fn whatever_changes_a_tree_ends_its_quiet() {
-    let mut run =
-        run!(|cx| reactive_selector { bb_flag, event_received, latent(|it| cx.begin('a', it)) });
+    let mut run = run!(|cx| reactive_selector { bb_flag, event_received, latent(|ticket| cx.begin('a', ticket)) });
     let ticket = run.answers("R").game.tickets[0];
     let changes: [Change<'_>; 3] = [
         &|tree| tree.set_key("alert", Value::Flag(true)).is_ok(),
@@ -109,7 +128,7 @@ behavior_tree! {
     fn tick(&mut self, game: &mut Game, dt: f32) {
         reactive_selector {
             sequence { event_received("Hit", 0.5), game.note("flinch") },
-            @cooldown_on(end, 3) { sequence { wait(0.5, up_to = 4), game.note("done") } },
+            cooldown_on(end, 3) { sequence { wait(0.5, up_to = 4), game.note("done") } },
             timeout(2.25) { latent(|ticket| game.begin('l', ticket), on_abort = game.note("cancel")) },
         }
     }
@@ -125,11 +144,11 @@ behavior_tree! {
                 race { nav_position([game.position[0] + 2.0, 0.0, 0.0]), wait(1.5) }
             },
             service(game.note("look"), every = 5) {
-                @round_robin {
-                    slot(self.chore, events = true),
-                    task(Chore::new(), events = true),
+                round_robin {
+                    slot(self.chore),
+                    task(Chore::new()),
                     parallel { task(Nap(2.5)), sequence { wait(70), game.note("late") } },
-                    reactive_sequence { @throttle(2) { game.note("glance") }, invert { bb_flag }, wait(6) },
+                    reactive_sequence { throttle(2) { game.note("glance") }, invert { bb_flag }, wait(6) },
                 }
             },
         }

@@ -1,6 +1,6 @@
 //! Start values, such as `ammo 3; alert false`.
 
-use bt_core::{KeyError, Runner, StartValueError};
+use bt_core::KeyError;
 
 use crate::run::*;
 
@@ -89,17 +89,4 @@ fn the_lenient_form_stores_the_good_entries_and_reports_the_rest_in_order() {
     let entries = ["amo 3", "ammo three", "post 1 2", "alert 2"];
     let strict = entries.map(|entry| Guard::new().set_keys(entry).unwrap_err());
     assert_eq!(skipped, strict);
-}
-
-#[test]
-fn a_runner_takes_the_lenient_form_at_the_start_and_in_a_reset() {
-    let mut skipped = Vec::new();
-    let mut note = |error: StartValueError| skipped.push(error.entry().to_owned());
-    let mut runner = Runner::new(Guard::new()).with_values_lenient("amo 1; ammo 2", &mut note);
-    assert_eq!(*runner.tree(), with("ammo 2"));
-
-    runner.disable(&mut Game::default());
-    runner.reset_lenient(&mut Game::default(), "any 3; ammo", &mut note);
-    assert_eq!(runner, Runner::new(with("any 3")));
-    assert_eq!(skipped, ["amo 1", "ammo"]);
 }

@@ -1,5 +1,7 @@
 //! How `wait`, `timeout` and `service` count time.
 
+use bt_core::Crowd;
+
 use crate::run::*;
 
 behavior_tree! {
@@ -9,7 +11,7 @@ behavior_tree! {
 
 behavior_tree! {
     struct TimesOut { #[arg] seconds: f32 }
-    fn tick(&mut self, cx: &mut (), dt: f32) { timeout(self.seconds) { @idle } }
+    fn tick(&mut self, cx: &mut (), dt: f32) { timeout(self.seconds) { idle } }
 }
 
 behavior_tree! {
@@ -77,9 +79,15 @@ fn a_frame_counts_in_a_wait_of_days() {
 }
 
 #[test]
-fn up_to_a_minute_they_count_as_the_engine_does() {
-    for seconds in [0.1, 1.0, 17.3, 59.9, 60.0] {
-        for dt in [1.0 / 30.0, 1.0 / 60.0, 1.0 / 144.0, 0.001] {
+fn they_count_as_the_engine_does_until_that_drifts() {
+    for (dt, longest) in [
+        (1.0 / 30.0, 60.0),
+        (1.0 / 60.0, 60.0),
+        (1.0 / 144.0, 17.3),
+        (0.001, 8.0),
+    ] {
+        let lengths = [0.1, 1.0, 8.0, 17.3, 59.9, 60.0].into_iter();
+        for seconds in lengths.filter(|&seconds| seconds <= longest) {
             let count = |mut time: f32, step: f32, is_over: &dyn Fn(f32) -> bool| {
                 (1..1_000_000).find(|_| {
                     time += step;
@@ -108,14 +116,68 @@ fn an_endless_timer_outlasts_any_frame() {
 }
 
 #[test]
-fn a_service_does_not_make_up_for_its_overshoot() {
-    behavior_tree! {
-        struct Counter { served: u32 }
-        fn tick(&mut self, cx: &mut (), dt: f32) { service(self.served += 1, every = 0.1) { @idle } }
+fn in_a_crowd_they_end_at_most_a_frame_apart_at_a_thousand_frames_a_second() {
+    const DT: f32 = 0.001;
+
+    #[track_caller]
+    fn compare<T: Tree + Task<()>>(new: fn(f32) -> T, seconds: f32) {
+        let (mut crowd, mut is_over) = (Crowd::new(), false);
+        crowd.insert(new(seconds));
+        let asleep = (1..1_000_000_u32).find(|_| {
+            crowd.tick(DT, |_, tree, dt| {
+                let status = tree.tick(&mut (), dt);
+                is_over = status != Running;
+                status
+            });
+            is_over
+        });
+        let (asleep, awake) = (asleep.unwrap(), frames(new(seconds), DT));
+        assert!(
+            asleep.abs_diff(awake) <= 1,
+            "{seconds} s: {asleep} and {awake}"
+        );
     }
-    let mut counter = Counter::new();
-    for _ in 0..6000 {
-        counter.tick(&mut (), 1.0 / 60.0);
+    for seconds in [
+        0.3, 2.0, 4.0, 7.9, 8.0, 8.5, 16.0, 17.3, 33.0, 59.9, 60.0, 200.0,
+    ] {
+        compare(Waits::new, seconds);
+        compare(TimesOut::new, seconds);
+        compare(Serves::new, seconds);
     }
-    assert_eq!(counter.served, 858);
+}
+
+behavior_tree! {
+    struct Counter { served: u32 }
+    fn tick(&mut self, cx: &mut (), dt: f32) { service(self.served += 1, every = 0.25) { idle } }
+}
+
+#[test]
+fn a_service_runs_as_often_at_any_frame_rate() {
+    for rate in [7_u16, 30, 50, 60, 144] {
+        let mut counter = Counter::new();
+        for _ in 0..rate * 200 {
+            counter.tick(&mut (), 1.0 / f32::from(rate));
+        }
+        assert!(
+            counter.served.abs_diff(800) <= 1,
+            "{} at {rate}",
+            counter.served
+        );
+    }
+}
+
+#[test]
+fn a_service_that_is_a_whole_period_behind_starts_afresh() {
+    for (late_frame, served) in [
+        (0.375, [1, 2, 3, 3]),
+        (0.5, [1, 2, 2, 3]),
+        (60.0, [1, 2, 2, 3]),
+    ] {
+        let mut counter = Counter::new();
+        let counts = [0.125, late_frame, 0.125, 0.125].map(|dt| {
+            counter.tick(&mut (), dt);
+            counter.served
+        });
+        assert_eq!(counts, served, "after {late_frame} s");
+    }
 }

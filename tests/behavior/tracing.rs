@@ -1,7 +1,7 @@
 //! The order of trace events. That each start has one end, and that tracing changes nothing, is
-//! checked on every tick of every [`Run`].
+//! checked on every tick of every [`Trial`].
 
-use bt_core::{NodeInfo, Trace, TraceEvent};
+use bt_core::{NodeInfo, NodePath, Trace, TraceEvent};
 
 use crate::run::*;
 
@@ -16,12 +16,12 @@ fn word(node: &NodeInfo, event: TraceEvent) -> String {
     format!("{sign}{}", node.id())
 }
 
-impl<T: Trace<Game>> Run<T> {
+impl<T: Trace<Game>> Trial<T> {
     /// Ticks, and checks the events. Each is a sign and a node's id.
     #[track_caller]
     fn traces(&mut self, expected: &str) -> &mut Self {
         let mut words = Vec::new();
-        let listener = |node, event| words.push(word(node, event));
+        let listener = |node: NodePath<'_>, event| words.push(word(&node, event));
         self.tree.tick_traced(&mut self.game, 1.0, listener);
         assert_eq!(words.join(" "), expected);
         self.game.log.clear();
@@ -82,7 +82,7 @@ fn plain_and_traced_ticks_mix() {
     run.answers("R").traces("S1 +2 +3").expect(Running, "a");
     run.traces("!3 F2 F0").answers("R").traces("S1 +2 +3");
     let mut words = Vec::new();
-    let listener = |node, event| words.push(word(node, event));
+    let listener = |node: NodePath<'_>, event| words.push(word(&node, event));
     run.tree.abort_traced(&mut run.game, listener);
     assert_eq!(words, ["!3", "!2", "!0"]);
     assert_eq!(run.game.take_log(), "!a");

@@ -4,7 +4,7 @@ use crate::run::*;
 
 #[test]
 fn a_resuming_sequence_keeps_its_place_until_it_succeeds() {
-    let mut run = run!(|cx| @resuming_sequence { cx.act('a'), task(Job('b')), cx.act('c') });
+    let mut run = run!(|cx| resuming_sequence { cx.act('a'), task(Job('b')), cx.act('c') });
     run.given("a=S b=F").expect(Failure, "a +b b -b");
     assert!(run.tree.explain().to_string().contains("is at child 2"));
     run.given("b=R").expect(Running, "+b b").abort("!b");
@@ -14,7 +14,7 @@ fn a_resuming_sequence_keeps_its_place_until_it_succeeds() {
 
 #[test]
 fn a_round_robin_begins_after_the_child_that_finished_last() {
-    let mut run = run!(|cx| @round_robin { cx.act('a'), cx.act('b'), task(Job('c')) });
+    let mut run = run!(|cx| round_robin { cx.act('a'), cx.act('b'), task(Job('c')) });
     run.given("a=S b=F").expect(Success, "a");
     run.expect(Running, "b +c c").abort("!c");
     run.given("a=F c=F").expect(Failure, "+c c -c a b");
@@ -24,7 +24,7 @@ fn a_round_robin_begins_after_the_child_that_finished_last() {
 
 #[test]
 fn a_random_sequence_runs_every_child_in_some_order() {
-    let mut run = run!(|cx| @random_sequence { cx.act('a'), cx.act('b'), cx.act('c') });
+    let mut run = run!(|cx| random_sequence { cx.act('a'), cx.act('b'), cx.act('c') });
     run.given("a=S b=S c=S");
     let mut orders = std::collections::BTreeSet::new();
     for _ in 0..100 {
@@ -42,7 +42,7 @@ fn a_random_sequence_runs_every_child_in_some_order() {
 
 #[test]
 fn a_branch_resumes_at_the_running_child() {
-    let mut run = run!(|cx| @branch { cx.act('a'), cx.act('b'), cx.act('c') });
+    let mut run = run!(|cx| branch { cx.act('a'), cx.act('b'), cx.act('c') });
     run.expect(Running, "a");
     run.given("a=S").expect(Running, "a b");
     run.given("a=F b=F").expect(Failure, "b");
@@ -51,7 +51,7 @@ fn a_branch_resumes_at_the_running_child() {
 
 #[test]
 fn a_quorum_decides_as_soon_as_it_can() {
-    let mut run = run!(|cx| @quorum(2) { cx.act('a'), cx.act('b'), task(Job('c')) });
+    let mut run = run!(|cx| quorum(2) { cx.act('a'), cx.act('b'), task(Job('c')) });
     run.given("a=S").expect(Running, "a b +c c");
     run.given("b=S").expect(Success, "b c !c");
     run.given("a=F b=R").expect(Running, "a b +c c");
@@ -60,7 +60,7 @@ fn a_quorum_decides_as_soon_as_it_can() {
 
 #[test]
 fn a_reactive_utility_aborts_the_displaced_child_after_its_successors_tick() {
-    let mut run = run!(|cx| @reactive_utility(inertia = 1.0) {
+    let mut run = run!(|cx| reactive_utility(inertia = 1.0) {
         2.0 => task(Job('a')),
         cx.yaw => task(Job('b')),
         cx.position[0] => cx.act('c'),
@@ -80,7 +80,7 @@ fn a_reactive_utility_aborts_the_displaced_child_after_its_successors_tick() {
 fn a_wide_reactive_utility_keeps_ties_in_order() {
     macro_rules! wide {
         ($($name:literal)*) => {
-            run!(|cx| @reactive_utility { $(f32::from($name == 'm') => cx.act($name),)* })
+            run!(|cx| reactive_utility { $(f32::from($name == 'm') => cx.act($name),)* })
         };
     }
     let mut run = wide!('a' 'b' 'c' 'd' 'e' 'f' 'g' 'h' 'i' 'j' 'k' 'l' 'm' 'n' 'o' 'p' 'q'
@@ -90,22 +90,22 @@ fn a_wide_reactive_utility_keeps_ties_in_order() {
 
 #[test]
 fn a_cooldown_begins_on_its_trigger() {
-    run!(|cx| @cooldown_on(start, 2.0) { cx.act('a') })
+    run!(|cx| cooldown_on(start, 2.0) { cx.act('a') })
         .answers("R")
         .abort("")
         .answers("FR");
-    run!(|cx| @cooldown_on(success, 2.0) { cx.act('a') })
+    run!(|cx| cooldown_on(success, 2.0) { cx.act('a') })
         .given("a=F")
         .expect(Failure, "a")
         .given("a=S")
         .answers("SFS");
-    run!(|cx| @cooldown_on(failure, 2.0) { cx.act('a') })
+    run!(|cx| cooldown_on(failure, 2.0) { cx.act('a') })
         .given("a=S")
         .answers("SS")
         .given("a=F")
         .expect(Failure, "a")
         .expect(Failure, "");
-    run!(@cooldown_on(end, 2.0) { task(Job('a')) })
+    run!(cooldown_on(end, 2.0) { task(Job('a')) })
         .answers("RRR")
         .abort("!a")
         .answers("FR");
@@ -114,9 +114,9 @@ fn a_cooldown_begins_on_its_trigger() {
 #[test]
 fn a_group_shares_a_deadline_that_never_comes_forward() {
     let mut run = run!(|cx| parallel {
-        repeat { succeed { @cooldown_on(start, 4.0, "voice") { cx.act('a') } } },
-        repeat { succeed { @cooldown_on(success, 1.0, "voice") { cx.act('b') } } },
-        repeat { succeed { @cooldown_on(success, 1.0) { cx.act('c') } } },
+        repeat { succeed { cooldown_on(start, 4.0, "voice") { cx.act('a') } } },
+        repeat { succeed { cooldown_on(success, 1.0, "voice") { cx.act('b') } } },
+        repeat { succeed { cooldown_on(success, 1.0) { cx.act('c') } } },
     });
     run.given("a=S b=S c=S").expect(Running, "a c");
     run.expect(Running, "c")
@@ -130,9 +130,9 @@ fn an_event_carries_a_value_into_a_key() {
     behavior_tree! {
         #[derive(Clone)]
         struct Target { damage: f32 }
-        fn tick(&mut self, cx: &mut Game, dt: f32) { @event_take("Hit", "damage") }
+        fn tick(&mut self, cx: &mut Game, dt: f32) { event_take("Hit", "damage") }
     }
-    let mut run = Run::new(Target::new());
+    let mut run = Trial::new(Target::new());
     assert!(run.tree.send_event_with("Hit", Value::Number(7.0)));
     assert!(run.tree.explain().to_string().contains("event Hit with 7"));
     run.answers("SF");
@@ -140,7 +140,7 @@ fn an_event_carries_a_value_into_a_key() {
     run.answers("F");
     assert_eq!(run.tree.damage, 7.0);
 
-    let mut run = run!(@event_take("Hit", "any"));
+    let mut run = run!(event_take("Hit", "any"));
     run.tree.any = Value::Number(1.0);
     run.tree.send_event("Hit");
     run.answers("S");

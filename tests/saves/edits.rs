@@ -17,7 +17,7 @@ pub fn resumes<Patched: Tree + DeserializeOwned>(
     assert!(old.is_running(0));
     for format in Format::ALL {
         let loaded: Patched = format.reload(&old);
-        assert!(!loaded.restarted_on_load(), "{format:?}");
+        assert!(!loaded.lost_on_load().run, "{format:?}");
         let path = old.active_path().map(bt_core::NodeInfo::id);
         assert!(path.eq(loaded.active_path().map(bt_core::NodeInfo::id)));
     }
@@ -32,11 +32,11 @@ where
     let old = ticked(old);
     for format in Format::SELF_DESCRIBING {
         let loaded: Patched = format.reload(&old);
-        assert!(loaded.restarted_on_load(), "{format:?}");
+        assert!(loaded.lost_on_load().run, "{format:?}");
         assert_eq!(ticked(loaded), ticked(new.clone()));
     }
     let positional = Format::Postcard.load::<Patched>(&Format::Postcard.save(&old));
-    assert!(positional.map_or(true, |loaded| loaded.restarted_on_load()));
+    assert!(positional.map_or(true, |loaded| loaded.lost_on_load().run));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_held_event_goes_by_its_name() {
     let mut new = tree!(selector { event_received("Hit"), event_received("New") });
     assert_eq!(new.tick(&mut Game::default(), 1.0), Failure);
     new = Format::Json.reload(&old);
-    assert!(!new.restarted_on_load());
+    assert!(!new.lost_on_load().run);
     assert_eq!(new.tick(&mut Game::default(), 1.0), Failure);
 }
 
@@ -187,12 +187,12 @@ fn swapped_leaves_are_an_edit_whatever_else_has_changed() {
 #[test]
 fn any_state_of_another_tree_is_skipped() {
     let (mut story, mut new) = (Story::new(3), tree!(wait(3.0)));
-    assert!(!new.restarted_on_load());
+    assert!(!new.lost_on_load().run);
     for _ in 0..100 {
         story.play(3);
         for format in Format::SELF_DESCRIBING {
             new = format.reload(story.runner.tree());
-            assert!(new.restarted_on_load() && new.active_path().count() == 0);
+            assert!(new.lost_on_load().run && new.active_path().count() == 0);
         }
     }
 }
@@ -200,11 +200,11 @@ fn any_state_of_another_tree_is_skipped() {
 #[test]
 fn a_restart_is_reported_until_the_first_tick_or_abort_and_ends_no_task() {
     let (mut new, mut game) = (tree!(invert { task(Job('a')) }), Game::default());
-    assert!(!new.restarted_on_load());
+    assert!(!new.lost_on_load().run);
     new = Format::Json.reload(&ticked(tree!(task(Job('a')))));
-    assert!(new.restarted_on_load() && !ticked(new.clone()).restarted_on_load());
+    assert!(new.lost_on_load().run && !ticked(new.clone()).lost_on_load().run);
     new.abort(&mut game);
-    assert!(!new.restarted_on_load() && game.log.is_empty());
+    assert!(!new.lost_on_load().run && game.log.is_empty());
 }
 
 mod nested {
@@ -238,7 +238,8 @@ mod nested {
     #[test]
     fn an_edited_tree_inside_another_restarts_alone() {
         let mut outer: new::Outer = Format::Json.reload(&ticked(old::Outer::new()));
-        assert!(outer.inner.restarted_on_load() && !outer.restarted_on_load());
+        assert!(outer.inner.lost_on_load().run && outer.lost_on_load().run);
+        assert!(outer.is_running(0));
         let mut game = Game::default();
         outer.tick(&mut game, 1.0);
         assert_eq!(game.take_log(), "a +i i +i i");

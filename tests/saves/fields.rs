@@ -52,7 +52,7 @@ fn fields_and_keys_are_kept_when_the_run_restarts() {
     for format in Format::SELF_DESCRIBING {
         let new: Patched = load(format).unwrap();
         assert_eq!((new.kept, new.alert), (7, Value::Flag(true)));
-        assert!(new.restarted_on_load());
+        assert!(new.lost_on_load().run);
     }
 }
 

@@ -16,16 +16,16 @@ behavior_tree! {
     struct Busy { order: Order = Order::Haul("wood".into(), 'a'), posts: Vec<f32> = vec![1.5, 90.0] }
 
     fn tick(&mut self, cx: &mut Game, dt: f32) {
-        @quorum(6) {
+        quorum(6) {
             @match self.order {
                 Order::Haul(item, to) => task(Job(to), with = *{ cx.note(item); &mut *cx }),
                 Order::Rest => true,
             },
             @for post in self.posts { @for turn in 1..3 { sequence { wait(post), cx.note(turn.to_string()) } } },
-            @while true { @round_robin { wait(2), @cooldown_on(end, 9, "rest") { wait(1) } } },
-            retry(0) { @resuming_sequence { wait(1), @random_sequence { wait(1), wait(2) }, cx.draws.pop().is_some() } },
-            @reactive_utility { 1 => @branch { wait(1), @idle, false }, 2 => false },
-            sequence { wait(3), @event_take("Hit", "damage", 9), @idle },
+            @while true { round_robin { wait(2), cooldown_on(end, 9, "rest") { wait(1) } } },
+            retry(0) { resuming_sequence { wait(1), random_sequence { wait(1), wait(2) }, cx.draws.pop().is_some() } },
+            reactive_utility { 1 => branch { wait(1), idle, false }, 2 => false },
+            sequence { wait(3), event_take("Hit", "damage", 9), idle },
         }
     }
 }
@@ -81,8 +81,8 @@ fn a_new_pattern_for_a_binding_restarts_the_tree() {
     let save = Format::Json.save(&before);
     let tuned = tree!(@match (3, 4) as (u8, u8) { (a, _) => wait(f32::from(a) + 5.0) });
     let moved = tree!(@match (1, 2) as (u8, u8) { (_, a) => wait(f32::from(a) + 9.0) });
-    assert!(!like(&tuned, &save).restarted_on_load());
-    assert!(like(&moved, &save).restarted_on_load());
+    assert!(!like(&tuned, &save).lost_on_load().run);
+    assert!(like(&moved, &save).lost_on_load().run);
 }
 
 #[test]
@@ -110,8 +110,8 @@ fn a_game_can_ask_whether_a_nested_tree_has_restarted() {
     game!(patched, succeed { wait(9) });
     let saved = ticked(shipped::Outer::new());
     let loaded: patched::Outer = Format::Json.reload(&saved);
-    assert!(!loaded.restarted_on_load() && loaded.restarted_on_load_deep());
-    assert!(!Format::Json.round_trip(&saved).restarted_on_load_deep());
+    assert!(loaded.is_running(0) && loaded.lost_on_load().run);
+    assert!(!Format::Json.round_trip(&saved).lost_on_load().run);
 }
 
 behavior_tree! {
@@ -124,7 +124,7 @@ behavior_tree! {
 fn nappers() -> Crowd<Napper> {
     let mut crowd = Crowd::new();
     let ids = [0.0, 5.0, 1.0, 0.0, 0.0, 7.0].map(|nap| crowd.insert(Napper::new(nap)));
-    crowd.remove(ids[2]);
+    crowd.remove(ids[2]).unwrap();
     play(&mut crowd, 1);
     crowd.set_budget(Some(2));
     play(&mut crowd, 2);

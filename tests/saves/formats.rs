@@ -21,6 +21,17 @@ macro_rules! tree {
     ($($node:tt)*) => { tree!(|cx| $($node)*) };
 }
 
+/// Loads the JSON and the postcard fixture of one name.
+macro_rules! fixture {
+    ($name:literal, $ty:ty) => {
+        [
+            Format::Json.load::<$ty>(include_bytes!(concat!("fixtures/", $name, ".json"))),
+            Format::Postcard.load::<$ty>(include_bytes!(concat!("fixtures/", $name, ".postcard"))),
+        ]
+        .map(Result::unwrap)
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Format {
     Json,

@@ -9,6 +9,7 @@ mod formats;
 mod everything;
 
 mod calls;
+mod clocks;
 mod damaged;
 mod edits;
 mod fields;

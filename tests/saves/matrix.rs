@@ -141,14 +141,14 @@ fn an_edited_tree_restarts_in_every_wrapper() {
     let saved = story.runner.tree();
     for format in Format::SELF_DESCRIBING {
         let mut new = tree!(wait(3.0));
-        assert!(!new.restarted_on_load());
+        assert!(!new.lost_on_load().run);
         Internal::Npc { saved: new } = format.reload(&Internal::Npc { saved });
-        assert!(new.restarted_on_load(), "{format:?}");
+        assert!(new.lost_on_load().run, "{format:?}");
     }
     let mut new = tree!(true);
-    assert!(!new.restarted_on_load());
+    assert!(!new.lost_on_load().run);
     new = Format::Toml.reload(&ticked(tree!(invert { wait(3.0) })));
-    assert!(new.restarted_on_load());
+    assert!(new.lost_on_load().run);
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn memory_is_kept_when_the_run_must_restart() {
         );
         assert_eq!(patched.tick(&mut Game::default(), 0.1), Success);
         assert_eq!(
-            ["greetings", "shouts"].map(|it| patched.get_key(it)),
+            ["greetings", "shouts"].map(|key| patched.get_key(key)),
             [Some(Value::Number(1.0)); 2]
         );
     }
@@ -94,7 +94,7 @@ fn a_twin_restarts_an_edited_tree_but_no_other() {
     for format in Format::ALL {
         assert_eq!(format.round_trip(&twins), twins);
     }
-    assert!(Format::Json.reload::<Triplets>(&twins).restarted_on_load());
+    assert!(Format::Json.reload::<Triplets>(&twins).lost_on_load().run);
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_save_with_the_attribute_and_one_without_load_in_both() {
         without = format.reload(&with);
         assert_eq!(running(&without), running(&with));
     }
-    assert!(Format::Json.reload::<Edited>(&without).restarted_on_load());
+    assert!(Format::Json.reload::<Edited>(&without).lost_on_load().run);
 }
 
 #[test]
@@ -119,4 +119,35 @@ fn version_3_loads_before_and_after_an_edit() {
     let mut patched: Patched = Format::Json.load(save).unwrap();
     assert_eq!(patched.lost_on_load().results, 1);
     assert_eq!(patched.tick(&mut Game::default(), 2.0), Success);
+}
+
+#[test]
+fn the_report_sums_over_nested_trees_and_counts_a_running_slot_once() {
+    macro_rules! version {
+        ($name:ident $($node:tt)*) => {
+            mod $name {
+                use crate::formats::*;
+
+                patchable!(Inner $($node)*);
+
+                behavior_tree! {
+                    #[derive(Serialize, Deserialize)]
+                    pub struct Outer { finished: Inner, running: Inner, unused: Inner }
+
+                    fn tick(&mut self, cx: &mut Game, dt: f32) {
+                        sequence {
+                            race { slot(self.finished), true },
+                            parallel { task(Inner::new()), slot(self.running) },
+                            slot(self.unused),
+                        }
+                    }
+                }
+            }
+        };
+    }
+    version!(shipped sequence { cooldown(30.0) { true }, timeout(9.0) { wait(3.0) } });
+    version!(patched sequence { bb_set("new"), timeout(9.0) { wait(3.0) } });
+    let loaded: patched::Outer = Format::Json.reload(&ticked(shipped::Outer::new()));
+    let lost = loaded.lost_on_load();
+    assert_eq!((lost.run, lost.cooldowns), (false, 3));
 }

@@ -33,7 +33,7 @@ fn a_tree_saved_at_every_tick_is_equal_and_goes_on_alike() {
         for frame in 0..FRAMES {
             let loaded = saved.with(format.reload(&saved.save()));
             assert_eq!(loaded.runner, saved.runner, "{format:?}, frame {frame}");
-            assert!(!loaded.runner.tree().restarted_on_load());
+            assert!(!loaded.runner.tree().lost_on_load().run);
             saved = loaded;
             assert_eq!(saved.play(1), unsaved.play(1), "{format:?}, frame {frame}");
         }
@@ -107,7 +107,7 @@ fn a_tree_split_into_functions_resumes_at_every_leaf() {
 fn a_throttle_keeps_its_result_and_an_idle_its_place() {
     for format in Format::ALL {
         let mut game = Game::default();
-        let mut tree = tree!(|cx| selector { @throttle(2.0) { cx.yaw > 0.0 }, @idle });
+        let mut tree = tree!(|cx| selector { throttle(2.0) { cx.yaw > 0.0 }, idle });
         assert_eq!(tree.tick(&mut game, 1.0), Running);
         game.yaw = 1.0;
         let saved = tree.clone();

@@ -37,10 +37,14 @@ fn the_sleeping_village_has_its_known_checksum() {
     assert_eq!(contender.totals_after(10_000, 40_000).0, 0x83d6_1edc);
 }
 
+/// What a tree with a timer or a task needs to be paced, and under `listen` to count its sleep.
+const PACING: usize = size_of::<bt_core::__private::Pacing>();
+
 #[test]
-fn the_guard_takes_at_most_eight_bytes() {
-    assert!(size_of::<guard::Guard>() <= 8);
-    assert!(size_of::<guard::FromFile>() <= 8);
+fn the_guard_takes_at_most_eight_bytes_and_its_pacing() {
+    const { assert!(PACING <= 8) };
+    assert!(size_of::<guard::Guard>() <= 8 + PACING);
+    assert!(size_of::<guard::FromFile>() <= 8 + PACING);
 }
 
 #[test]

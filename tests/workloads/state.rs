@@ -34,8 +34,9 @@ fn two_hundred_tasks_in_a_sequence_take_the_room_of_the_largest() {
     repeated!(Long, self, sequence, [x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x x], {
         task(Bytes::<1>([0])), task(Bytes::<100>([0; 100])), task(Bytes::<7>([0; 7])), above(3),
     });
-    let (largest, counter, level) = (100, 1, 1);
-    assert_eq!(size_of::<Long>(), largest + counter + level);
+    // The pacing is aligned to four bytes, and so the other two are padded.
+    let (largest, counter, level) = (100, 4, 4);
+    assert_eq!(size_of::<Long>(), largest + counter + level + crate::PACING);
 }
 
 #[test]
