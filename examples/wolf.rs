@@ -61,7 +61,7 @@ behavior_tree! {
     }
 
     fn sleep() {
-        sequence { cx.narrate("sleeps"), @idle }
+        sequence { cx.narrate("sleeps"), idle }
     }
 
     fn patrol(sight: f32) {

@@ -17,7 +17,7 @@ behavior_tree! {
     pub struct Worker;
 
     fn tick(&mut self, me: &mut Colonist, site: &mut Site, dt: f32) {
-        @reactive_utility(inertia = INERTIA) {
+        reactive_utility(inertia = INERTIA) {
             me.hunger => task(Eat::new(), with = *me),
             me.fatigue => task(Sleep::new(), with = *me),
             DILIGENCE => @if let Some(job) = site.next_job() as Option<Job> {

@@ -254,3 +254,38 @@ fn the_games_items_may_be_named_like_primitives_and_variables() {
     assert_eq!(answers(&mut Plain::new(), &mut (), 1), "R");
     assert!(serde_json::to_string(&Count::new()).is_ok());
 }
+
+#[test]
+fn a_call_that_cannot_be_the_kind_is_the_games_function() {
+    fn score(diary: &mut Diary) -> bool {
+        diary.note("score", true)
+    }
+    fn idle(diary: &mut Diary) -> bool {
+        diary.note("idle", false)
+    }
+    fn throttle(amount: f32) -> bool {
+        amount > 0.0
+    }
+    behavior_tree! {
+        struct Driver;
+        fn tick(&mut self, cx: &mut Diary, dt: f32) {
+            sequence { throttle(9.0) { score(cx) }, throttle(0.5), selector { idle(cx), idle } }
+        }
+    }
+    let (mut driver, mut diary) = (Driver::new(), Diary::default());
+    assert_eq!(driver.tick(&mut diary, 1.0), Status::Running);
+    assert_eq!(diary.take(), "score, idle");
+}
+
+#[test]
+fn a_parameter_may_have_the_name_of_a_kind_that_is_not_reserved() {
+    behavior_tree! {
+        struct Teacher { total: u32 }
+        fn tick(&mut self, score: &mut u32, dt: f32) { sequence { grade(2, 3), credit(4) { self.total += 1 } } }
+        fn grade(child: u32, branch: u32) { *score += child * branch }
+        fn credit(child: u32) { sequence { *score += child, @child } }
+    }
+    let (mut teacher, mut score) = (Teacher::new(), 0);
+    assert_eq!(teacher.tick(&mut score, 1.0), Status::Success);
+    assert_eq!((score, teacher.total), (10, 1));
+}

@@ -277,14 +277,13 @@ fn task_starts_a_tree_afresh_and_slot_keeps_it() {
 }
 
 #[test]
-fn an_inner_tree_has_its_own_events_and_is_aborted_with_its_node() {
+fn an_inner_tree_hears_the_outer_ones_events_and_is_aborted_with_its_node() {
     behavior_tree! {
         struct Outer { gun: Gun }
         fn tick(&mut self, cx: &mut Diary, dt: f32) { timeout(1) { slot(self.gun) } }
     }
     let mut outer = Outer::new();
-    assert!(!outer.send_event("Jam"));
-    assert!(outer.gun.send_event("Jam"));
+    assert!(outer.send_event("Jam"));
     assert_eq!(
         story(&mut outer, &mut Diary::default(), 2),
         ["start clear, clear", "abort clear"]

@@ -12,11 +12,21 @@ const RESERVED: &str = "
     nav_face";
 
 #[test]
-fn the_bare_names_are_fixed() {
+fn the_reserved_names_are_fixed() {
     let mut reserved: Vec<_> = RESERVED.split_whitespace().collect();
-    let names = KINDS.iter().map(Kind::name);
-    let mut bare: Vec<_> = names.filter(|name| Kind::by_name(name).is_some()).collect();
+    let kinds = KINDS.iter().filter(|kind| kind.is_reserved());
+    let mut names: Vec<_> = kinds.map(Kind::name).collect();
     reserved.sort_unstable();
-    bare.sort_unstable();
-    assert_eq!(bare, reserved, "a new kind must be written only as `@name`");
+    names.sort_unstable();
+    assert_eq!(names, reserved, "a new kind must not reserve its name");
+}
+
+#[test]
+fn every_kind_has_a_bare_name() {
+    for kind in KINDS {
+        assert_eq!(
+            Kind::by_name(&kind.name()).map(|found| found.key),
+            Some(kind.key)
+        );
+    }
 }

@@ -85,6 +85,6 @@ behavior_tree! {
     /// Runs its child while the fighter has this much stamina.
     #[node("arena.while_fit")]
     fn while_fit(least: f32 = 1) {
-        reactive_sequence { self.stamina >= least, @child }
+        reactive_sequence { self.stamina >= least, child }
     }
 }

@@ -8,7 +8,7 @@ behavior_tree! {
             if self.alert { sequence { wait(1.0), log("Halt") } },
             match self.alert {
                 true => repeat(2) { wait(1.0) },
-                false => @idle,
+                false => idle,
             },
         }
     }

@@ -31,7 +31,7 @@ behavior_tree! {
             },
             @if let Some(enemy) = cx.enemy as Option<Enemy> { enemy.distance < 3.0 },
             @for post in cx.posts as [u32] { post > 1 },
-            @match self.ammo { 0 => @idle, rounds => { volley(rounds) } },
+            @match self.ammo { 0 => idle, rounds => { volley(rounds) } },
             utility_selector { 1.0 => true, cx.enemy.map_or(0.0, |enemy| enemy.distance) => false },
             {
                 let Some(first) = cx.posts.first() else { return false };
