@@ -4,9 +4,9 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::time::Duration;
 
-use bt_core::ObjectId;
+use bt_core::Runner;
 use bt_core::prelude::*;
-use bt_live::{LiveView, Profiled};
+use bt_live::{Listener, LiveView, Profile, Recorder};
 use serde_json::{Value as Json, json};
 
 #[derive(Debug)]
@@ -44,26 +44,26 @@ behavior_tree! {
     fn rest(seconds: f32) { wait(seconds) }
 }
 
-fn profile(period: usize) -> Profiled<Worker> {
-    let mut worker = Profiled::new(Worker::new());
+fn profile(period: usize) -> Profile {
+    let (mut worker, mut profile) = (Worker::new(), Profile::new());
     for tick in 0..100 {
         worker.hunger = if (tick / period).is_multiple_of(2) {
             0
         } else {
             9
         };
-        worker.tick(&mut (), 0.25);
+        profile.tick(&mut worker, &mut (), 0.25);
     }
-    worker
+    profile
 }
 
 #[test]
 fn a_profile_counts_nested_nodes_too() {
-    let worker = profile(10);
-    let nodes = worker.profile().nodes();
+    let profile = profile(10);
+    let nodes = profile.nodes();
     let wait = nodes
         .iter()
-        .find(|it| it.node.label() == "wait(1.0)")
+        .find(|counts| counts.node.label() == "wait(1.0)")
         .unwrap();
     assert_eq!(
         (wait.runs, wait.successes, wait.failures, wait.aborts),
@@ -80,15 +80,15 @@ fn a_profile_blames_the_slow_leaf() {
         struct Slow;
         fn tick(&mut self, cx: &mut (), dt: f32) { sequence { std::thread::sleep(NAP), wait(1.0) } }
     }
-    let mut slow = Profiled::new(Slow::new());
-    slow.tick(&mut (), 0.1);
-    assert!(slow.profile().nodes()[1].busy >= NAP && slow.profile().slowest_tick() >= NAP);
+    let mut profile = Profile::new();
+    profile.tick(&mut Slow::new(), &mut (), 0.1);
+    assert!(profile.nodes()[1].busy >= NAP && profile.slowest_tick() >= NAP);
 }
 
 #[test]
 fn branches_that_keep_aborting_each_other_are_named() {
-    assert_eq!(profile(10).profile().oscillations(), []);
-    let [found] = profile(2).profile().oscillations()[..] else {
+    assert_eq!(profile(10).oscillations(), []);
+    let [found] = profile(2).oscillations()[..] else {
         panic!()
     };
     assert_eq!(
@@ -122,6 +122,45 @@ fn last(list: &Json) -> Json {
 
 fn serve() -> LiveView {
     LiveView::serve_on("127.0.0.1:0").unwrap()
+}
+
+#[test]
+fn listeners_listen_together_and_count_the_time_slept() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |sleeps: bool| {
+        let (view, path) = (serve(), folder.path().join("run.btrec"));
+        let (mut profile, mut recorder) = (Profile::new(), Some(Recorder::create(&path).unwrap()));
+        let (mut runner, mut events, mut ticks) = (Runner::new(Haul::new()), 0, 0);
+        for _ in 0..16 {
+            let tick = |tree: &mut Haul, dt| {
+                ticks += 1;
+                let mut all = (&mut profile, &mut recorder, view.agent(0));
+                all.tick_traced(tree, &mut (), dt, |_, _| events += 1)
+            };
+            if sleeps {
+                runner.tick_unless_quiet(0.125, tick);
+            } else {
+                runner.tick_with(0.125, tick);
+            }
+        }
+        recorder.unwrap().finish().unwrap();
+        assert_eq!(events, 12);
+        let wait = profile.nodes()[2];
+        assert_eq!((wait.runs, wait.successes, wait.seconds), (2, 2, 1.75));
+        assert_eq!(
+            last(&news(&view)["frames"])["fields"],
+            json!([["trips", "2"]])
+        );
+        let recording = std::fs::read_to_string(path).unwrap();
+        let lines = recording.lines().map(|line| line.parse::<Json>().unwrap());
+        let times: Vec<_> = lines
+            .filter_map(|line| line["frame"]["time"].as_f64())
+            .collect();
+        assert_eq!(times.len(), ticks);
+        times
+    };
+    assert_eq!(play(false).len(), 16);
+    assert_eq!(play(true), [0.125, 1.0, 1.125, 2.0]);
 }
 
 #[test]
@@ -191,12 +230,9 @@ fn changes_need_the_game_s_leave_and_the_token() {
             .contains("No node listens for Gong")
     );
     assert_eq!(change("what=event&name=Bell").0, "wait(9.0)");
-    assert_eq!(change("what=restart").0, "task(Haul::new())");
+    assert_eq!(change("what=restart").0, "wait(1.0)");
     assert_eq!(change("what=key&name=hunger&value=9").0, "wait(seconds)");
-    assert_eq!(
-        change("what=force&name=2&value=failure").0,
-        "task(Haul::new())"
-    );
+    assert_eq!(change("what=force&name=2&value=failure").0, "wait(1.0)");
     assert_eq!(change("what=force&name=2&value=").0, "wait(seconds)");
 }
 
@@ -256,7 +292,7 @@ fn the_list_follows_a_game_with_several_trees_threads_and_despawns() {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| it["tree"] == "Worker")
+        .find(|agent| agent["tree"] == "Worker")
         .unwrap();
     ask(
         &view,
@@ -274,7 +310,7 @@ fn the_list_follows_a_game_with_several_trees_threads_and_despawns() {
             .as_array()
             .unwrap()
             .iter()
-            .all(|it| it["tree"] == "Haul")
+            .all(|agent| agent["tree"] == "Haul")
     );
     assert_eq!(last(&news(&view)["trees"])["name"], "Worker");
     ask(

@@ -104,7 +104,7 @@ fn a_file_runs_with_no_rust() {
     assert_eq!(game.tick(&mut tree), Status::Running);
     let path: Vec<_> = tree
         .active_path()
-        .map(|it| (it.label(), it.line()))
+        .map(|node| (node.label(), node.line()))
         .collect();
     assert_eq!(path, [("nav.position(\"3 0 0\")", 3)]);
     for _ in 0..20 {
@@ -287,12 +287,12 @@ fn a_valid_first_half_is_not_run_while_the_file_is_open() {
 }
 
 #[test]
-fn it_keeps_the_games_clock_under_a_runner() {
+fn an_event_ages_while_a_runner_is_off() {
     let mut game = Game::new();
     let file = game.save("Listener.tbt", &one("event.received 0 0 Hit 1"));
-    for (disabled_for, answer) in [(0.75, Status::Success), (1.0, Status::Failure)] {
+    for (disabled_for, answer) in [(1.0, Status::Success), (1.25, Status::Failure)] {
         let runner = bt_core::Runner::new(Interpreter::load(&file).unwrap());
-        let mut runner = runner.with_game_clock(true).with_enabled(false);
+        let mut runner = runner.with_enabled(false);
         let cx = &mut game.world.agent(game.me);
         runner.tree_mut().send_event("Hit");
         runner.tick(cx, disabled_for);

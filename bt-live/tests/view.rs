@@ -187,7 +187,10 @@ fn every_file_of_the_page_is_served_and_no_other() {
     while let Some(path) = paths.pop() {
         let file = page.join(path.trim_start_matches('/'));
         if file.is_dir() {
-            let names = file.read_dir().unwrap().map(|it| it.unwrap().file_name());
+            let names = file
+                .read_dir()
+                .unwrap()
+                .map(|entry| entry.unwrap().file_name());
             let names = names.filter(|name| !name.as_encoded_bytes().starts_with(b"."));
             paths.extend(names.map(|name| format!("{path}/{}", name.display())));
         } else {

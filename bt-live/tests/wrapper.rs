@@ -22,13 +22,13 @@ fn it_ticks_as_the_compiled_tree_does() {
 }
 
 #[test]
-fn it_keeps_the_games_clock_under_a_runner() {
+fn its_clock_runs_on_while_a_runner_is_off() {
     behavior_tree! {
         struct Cannon;
 
         fn tick(&mut self, cx: &mut (), dt: f32) { cooldown(2.0) { true } }
     }
-    let mut runner = Runner::new(Reloading::new(Cannon::new())).with_game_clock(true);
+    let mut runner = Runner::new(Reloading::new(Cannon::new()));
     runner.tick(&mut (), 0.25);
     runner.disable(&mut ());
     runner.tick(&mut (), 1.5);
@@ -37,11 +37,11 @@ fn it_keeps_the_games_clock_under_a_runner() {
     assert_eq!(answers, [Some(Status::Failure), Some(Status::Success)]);
 }
 
-#[test]
-fn it_can_be_a_component() {
-    fn is_component<T: Send + Sync + 'static>() {}
+/// It can be a component.
+const _: () = {
+    const fn is_component<T: Send + Sync + 'static>() {}
     is_component::<Reloading<Counter>>();
-}
+};
 
 #[test]
 fn generic_code_can_name_its_bounds() {

@@ -64,11 +64,11 @@ macro_rules! with_each_way {
 }
 
 #[test]
-fn a_disabled_agent_pauses_and_keeps_its_events() {
+fn a_disabled_agent_pauses_and_keeps_a_recent_event() {
     with_each_way!(|game, Off| {
         let agent = game.spawn((Behavior::new(Scout::new()), Off::default()));
         game.world().trigger(ToTree::new(agent, "Ping"));
-        game.run(20);
+        game.run(8);
         assert_eq!(game.said(), [""; 0]);
         game.world().entity_mut(agent).remove::<Off>();
         game.run(1);
@@ -129,15 +129,15 @@ fn the_children_of_a_disabled_parent_stay_where_they_are() {
 }
 
 #[test]
-fn the_games_clock_runs_on_for_a_disabled_entity() {
+fn an_event_ages_while_its_entity_is_disabled() {
     with_each_way!(|game, Off| {
-        let new = || Behavior::new(Scout::new()).with_game_clock(true);
+        let new = || Behavior::new(Scout::new());
         let agents = [(); 2].map(|()| game.spawn((new(), Off::default())));
         for agent in agents {
             game.world().trigger(ToTree::new(agent, "Ping"));
             game.run(1);
         }
-        game.run(6);
+        game.run(7);
         for agent in agents {
             game.world().entity_mut(agent).remove::<Off>();
         }

@@ -113,7 +113,7 @@ fn every_world_kind_does_in_2d_what_it_does_in_3d() {
                         game.said(),
                     )
                 });
-            let lay = |it: Vec3| Vec3::new(it.x, -it.z, 0.0);
+            let lay = |point: Vec3| Vec3::new(point.x, -point.z, 0.0);
             assert_near(
                 flat.translation,
                 lay(upright.translation) * METER + Vec3::Z * 2.0 * LAYER,

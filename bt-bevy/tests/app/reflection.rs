@@ -7,12 +7,14 @@ use bevy_reflect::prelude::*;
 use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bevy_transform::prelude::Transform;
 use bt_bevy::prelude::*;
+use bt_live::{Mod, Reloading};
 use serde::de::DeserializeSeed;
 
 use crate::support::*;
 
 behavior_tree! {
     #[derive(Clone, Reflect, serde::Serialize, serde::Deserialize)]
+    #[tree(mods)]
     struct Deer {
         walks: u32,
         #[reflect(ignore)]
@@ -32,10 +34,10 @@ fn deer_in_mid_walk() -> (Game, Entity) {
     (game, deer)
 }
 
-fn load_as_a_scene_does(game: &mut Game, from: Entity, onto: Entity) {
+fn load_as_a_scene_does(game: &mut Game, behavior: &str, from: Entity, onto: Entity) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
-    for name in ["Behavior<Deer>", "Mover", "Tags"] {
+    for name in [behavior, "Mover", "Tags"] {
         let registration = registry.get_with_short_type_path(name).unwrap();
         let component = registration.data::<ReflectComponent>().unwrap();
         let value = component.reflect(game.0.world().entity(from)).unwrap();
@@ -62,7 +64,7 @@ fn a_scene_holds_an_agent_in_mid_walk() {
     game.run(1);
     let copies = [game.spawn(()), other];
     for copy in copies {
-        load_as_a_scene_does(&mut game, original, copy);
+        load_as_a_scene_does(&mut game, "Behavior<Deer>", original, copy);
     }
     game.run(200);
     let walks = |agent| game.get::<Behavior<Deer>>(agent).tree().walks;
@@ -74,13 +76,43 @@ fn a_scene_holds_an_agent_in_mid_walk() {
 }
 
 #[test]
+fn a_scene_holds_an_agent_with_a_mod_and_one_without() {
+    type AnyDeer = Behavior<Reloading<Deer>>;
+    let text = "node 1 root 0 0\nnode 2 sequence 0 0\nnode 3 bb.number 0 0 laps 1 true\n\
+                node 4 nav.wander 9 0 20\nlink 1 2\nlink 2 3\nlink 2 4";
+    let restless = Mod::<Deer>::load("Restless.tbt", |_| Ok(text.into())).unwrap();
+    for (tree, walks) in [
+        (Reloading::new(Deer::new()), 1_u32),
+        (restless.spawn(Deer::new()), 0),
+    ] {
+        let mut game = Game::new(BehaviorPlugin::<Reloading<Deer>>::new());
+        game.0.register_type::<AnyDeer>();
+        let original = game.spawn((Behavior::new(tree), Tags::new(["Deer"])));
+        game.run(2);
+        assert_eq!(
+            game.get::<AnyDeer>(original).path("tree.tree.walks"),
+            Ok(&walks)
+        );
+
+        let copy = game.spawn(());
+        load_as_a_scene_does(&mut game, "Behavior<Reloading<Deer>>", original, copy);
+        game.run(200);
+        let [ours, theirs] = [original, copy].map(|agent| game.get::<AnyDeer>(agent).tree());
+        assert!(ours.walks > 1 || matches!(ours.get_key("laps"), Some(Value::Number(2.0..))));
+        assert_eq!(theirs.explain().to_string(), ours.explain().to_string());
+        assert_eq!(theirs.mod_path(), ours.mod_path());
+        assert_near(game.position(copy), game.position(original));
+    }
+}
+
+#[test]
 fn an_inspector_sees_the_fields() {
     let (game, deer) = deer_in_mid_walk();
     let behavior = game.get::<Behavior<Deer>>(deer);
     let names = |value: &dyn PartialReflect| match value.reflect_ref() {
-        ReflectRef::Struct(it) => it
+        ReflectRef::Struct(fields) => fields
             .iter_fields()
-            .map(|it| it.0.to_owned())
+            .map(|(name, _)| name.to_owned())
             .collect::<Vec<_>>(),
         _ => panic!("{value:?} has no fields"),
     };

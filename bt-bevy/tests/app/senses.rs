@@ -222,7 +222,7 @@ fn a_crowd_that_searches_itself_keeps_to_the_range_as_it_moves_and_thins_out() {
             let others = crowd
                 .iter()
                 .copied()
-                .filter(|it| *it != orc && gap(it) <= 2.5);
+                .filter(|other| *other != orc && gap(other) <= 2.5);
             let friend = game.get::<Behavior<Orc>>(orc).tree().friend;
             assert_eq!(
                 friend.and_then(entity_of),

@@ -4,7 +4,7 @@ use bevy_math::Vec3;
 use bt_bevy::bt_core::Ticket;
 use bt_bevy::prelude::*;
 
-use crate::support::Game;
+use crate::support::{FRAME, Game};
 
 behavior_tree! {
     struct Porter {
@@ -40,9 +40,18 @@ fn count_changes(porters: Query<(), Changed<Behavior<Porter>>>, mut changes: Res
     changes.0 += u32::from(!porters.is_empty());
 }
 
+fn tick_on_every_frame(mut porters: Agents<Porter>) {
+    porters.tick_all_with(FRAME.as_secs_f32(), Porter::tick);
+}
+
 /// What the porter says and where it is on each frame, and on how many it has changed.
 fn story(sleeps: bool, mover: Mover) -> (Vec<(Vec<String>, Vec3)>, u32) {
-    let mut game = Game::new(BehaviorPlugin::<Porter>::new().with_sleep(sleeps));
+    let plugin = BehaviorPlugin::<Porter>::new();
+    let mut game = Game::new(if sleeps { plugin } else { plugin.by_hand() });
+    if !sleeps {
+        game.0
+            .add_systems(Update, tick_on_every_frame.in_set(BehaviorTickSystems));
+    }
     game.0.init_resource::<Changes>();
     game.0
         .add_systems(Update, count_changes.after(BehaviorSystems));
@@ -74,7 +83,7 @@ fn a_sleeper_does_the_same_on_the_same_frames_and_seldom_changes() {
         let (asleep, seldom) = story(true, mover);
         assert_eq!(asleep, awake);
         for event in ["rested", "arrived", "paid", "ouch", "alarmed"] {
-            assert!(awake.iter().any(|it| it.0 == [event]), "{event}");
+            assert!(awake.iter().any(|(said, _)| *said == [event]), "{event}");
         }
         assert_eq!(always, 200);
         assert!(seldom < always / 5, "{seldom}");

@@ -77,7 +77,7 @@ fn a_behavior_counts_as_changed_only_when_it_ticks() {
 
     game.run(8);
     let seen = &game.world().resource::<Seen>().0;
-    let counts = entities.map(|entity| seen.iter().filter(|&&it| it == entity).count());
+    let counts = entities.map(|entity| seen.iter().filter(|&&ticked| ticked == entity).count());
     assert_eq!(counts, [8, 2, 0]);
 }
 
@@ -280,17 +280,7 @@ fn a_tree_cannot_have_two_plugins() {
 }
 
 #[test]
-fn lenient_start_values_are_stored_or_reported() {
-    let mut skipped = Vec::new();
-    let behavior = Behavior::new(Clock::new())
-        .with_values_lenient("alret true; alert true", |error| skipped.push(error));
-    assert!(behavior.tree().alert);
-    let [error] = skipped.try_into().unwrap();
-    assert_eq!(error.entry(), "alret true");
-}
-
-#[test]
-fn on_the_games_clock_a_cooldown_runs_out_while_it_is_off_and_across_a_save() {
+fn a_cooldown_runs_out_while_it_is_off_and_across_a_save() {
     behavior_tree! {
         #[derive(serde::Serialize, serde::Deserialize)]
         struct Cannon { shots: u32 }
@@ -299,9 +289,9 @@ fn on_the_games_clock_a_cooldown_runs_out_while_it_is_off_and_across_a_save() {
             cooldown(1.0) { self.shots += 1 }
         }
     }
-    for (game_clock, frames, shots) in [(true, 6, 1), (true, 7, 2), (false, 20, 1)] {
+    for (frames, shots) in [(6, 1), (7, 2)] {
         let mut game = Game::new(BehaviorPlugin::<Cannon, Bare>::new());
-        let cannon = game.spawn(Behavior::new(Cannon::new()).with_game_clock(game_clock));
+        let cannon = game.spawn(Behavior::new(Cannon::new()));
         game.run(1);
         game.get_mut::<Behavior<Cannon>>(cannon).set_enabled(false);
         let save = serde_json::to_string(game.get::<Behavior<Cannon>>(cannon)).unwrap();

@@ -30,7 +30,7 @@ fn agents_show_by_name_and_a_stop_pauses_the_game() {
     };
     let trees = (
         BehaviorPlugin::<Chaser>::new(),
-        BehaviorPlugin::<Lookout>::new().with_sleep(true),
+        BehaviorPlugin::<Lookout>::new(),
     );
     let mut game = Game::new((trees, LiveViewPlugin::new(view.clone())));
     let wolf = game.spawn((Name::new("Wolf"), Behavior::new(Chaser::new())));

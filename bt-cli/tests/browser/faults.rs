@@ -66,7 +66,7 @@ fn picture(page: &mut Page) -> u64 {
 fn an_agent_that_has_left_shows_nothing_of_another() {
     let Some(mut mine) = Mine::open() else { return };
     mine.miners.pop();
-    mine.page.enter("agents", "it.options[5].value");
+    mine.page.enter("agents", "input.options[5].value");
     mine.play_until("title", "Miner · 5");
     mine.play_until("connection", "Not ticking");
     assert_eq!(
@@ -214,7 +214,7 @@ fn the_world_has_the_traced_agent_and_this_tick_s_story() {
     page.expect("agents", "Agent 1");
     page.enter("agent-search", "'229'");
     page.expect("agent-count", "1 of");
-    page.enter("agents", "it.options[0].value");
+    page.enter("agents", "input.options[0].value");
     page.expect("title", "Agent 229");
     select(page, "0.8");
     page.click("#break-start");

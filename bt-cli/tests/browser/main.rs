@@ -127,7 +127,7 @@ fn scrubs_back(page: &mut Page) {
 
 fn picks_another_agent(page: &mut Page) {
     page.expect("agents", "Agent 1");
-    page.enter("agents", "it.options[1].value");
+    page.enter("agents", "input.options[1].value");
     page.expect("title", "Agent 1");
     page.wait_until("its first frame", |page| page.text("waiting").is_empty());
     page.expect("running", "wait(0.5)");

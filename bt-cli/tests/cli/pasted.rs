@@ -99,13 +99,13 @@ behavior_tree! {
             },
             service(every = 0.5, deviation = 0.0) {
                 see(object = "Player", range = 12.0, field_of_view = 110.0, eye_height = 1.6, store_as = "target", sight_points = 1),
-                @reactive_utility(inertia = 0.0) {
-                    @score(value = "$hunger") {
+                reactive_utility(inertia = 0.0) {
+                    score(value = "$hunger") {
                         repeat(times = "$bites") {
-                            @event_take(event = "Fed", store_as = "food", within_seconds = 1.0),
+                            event_take(event = "Fed", store_as = "food", within_seconds = 1.0),
                         },
                     },
-                    @score(value = 1.0) {
+                    score(value = 1.0) {
                         bb_set(key = "alert", value = "$is_night"),
                     },
                 },

@@ -63,8 +63,8 @@ fn every_match_in_a_scene_runs_the_tree() {
     let tree = sequence(&["event.received Call", "log Woof", "wait 9"]);
     let game = Game::with(&[("Dog.tbt", &tree), ("yard.toml", SCENE)]);
     let story = [
-        "  0.02s  Cat fails",
-        "  0.02s  Dog fails",
+        r#"  0.02s  Cat fails at event.received("Call") (Dog.tbt:4): no event "Call" has come lately"#,
+        r#"  0.02s  Dog fails at event.received("Call") (Dog.tbt:4): no event "Call" has come lately"#,
         "  0.50s  Dog receives Call",
         "  0.50s  Dog logs \"Woof\"",
         "  0.50s  Dog starts wait(9) at (3.0, 4.0)",

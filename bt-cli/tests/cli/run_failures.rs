@@ -35,6 +35,8 @@ fn the_story_names_the_leaf_and_the_reason() {
             r#"the key "target" is empty, and not a position or an object"#,
         ),
         ("bb.flag armed", r#"the key "armed" is empty"#),
+        ("event.received Call", r#"no event "Call" has come lately"#),
+        ("event.take Call", r#"no event "Call" has come lately"#),
         ("nav.position \"99 0 0\"", "there is no way there"),
     ] {
         let story = first_tick(&sequence(&[leaf]));
@@ -76,12 +78,24 @@ fn a_live_run_explains_as_much() {
 }
 
 #[test]
-fn a_missing_event_is_noted_beside_the_story() {
-    let game = Game::with(&[("T.tbt", &sequence(&["event.received Call"]))]);
-    let run = game.bt("run T.tbt --seconds 1");
-    let note =
-        "note: T fails at event.received(\"Call\") (T.tbt:4): no event \"Call\" has come lately\n";
-    assert_eq!((&*run.out, &*run.err), ("  0.02s  T fails\n", note));
+fn a_closed_cooldown_is_named_and_so_is_its_group() {
+    for (settings, reason) in [
+        ("success 9", "it has not cooled down yet"),
+        (
+            "success 9 voice",
+            "the group \"voice\" has not cooled down yet",
+        ),
+    ] {
+        let tree = format!(
+            "node 1 root 0 0\nnode 2 cooldown.on 0 0 {settings}\nnode 3 nav.stop 0 0\nlink 1 2\nlink 2 3\n"
+        );
+        let run = Game::with(&[("T.tbt", &tree)]).bt("run T.tbt --seconds 1");
+        assert!(
+            run.out.contains(&format!("(T.tbt:2): {reason}\n")),
+            "{run:?}"
+        );
+        assert_eq!(run.err, "");
+    }
 }
 
 #[test]
