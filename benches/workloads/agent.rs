@@ -104,7 +104,7 @@ impl Agent {
     }
 }
 
-#[derive(Clone, Copy, Debug, serde::Serialize)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Move {
     id: u8,
     left: u8,

@@ -28,7 +28,7 @@ macro_rules! guard {
 
 guard!(Guard);
 guard!(
-    #[derive(serde::Serialize)]
+    #[derive(serde::Serialize, serde::Deserialize)]
     Saved
 );
 

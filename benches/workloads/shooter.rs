@@ -159,7 +159,7 @@ macro_rules! shooter {
 
 shooter!(Shooter);
 shooter!(
-    #[derive(serde::Serialize)]
+    #[derive(serde::Serialize, serde::Deserialize)]
     Saved
 );
 

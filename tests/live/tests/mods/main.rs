@@ -4,6 +4,7 @@ mod extremes;
 mod fields;
 mod loading;
 mod names;
+mod running;
 mod saves;
 mod size;
 
@@ -38,7 +39,7 @@ behavior_tree! {
     }
 
     #[node("twice")]
-    fn twice() { repeat(2) { @child } }
+    fn run_twice() { repeat(2) { child } }
 }
 
 /// A file of nodes, each indented by a space for each level.
