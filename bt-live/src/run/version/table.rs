@@ -38,8 +38,11 @@ pub(crate) struct Version {
     /// The fields that the slots in those uses name.
     pub slots: Vec<&'static str>,
     /// The names of the host traits that its nodes need.
-    #[cfg_attr(not(feature = "reload"), expect(dead_code, reason = "only a reload checks them late"))]
-pub hosts: BTreeSet<String>,
+    #[cfg_attr(
+        not(feature = "reload"),
+        expect(dead_code, reason = "only a reload checks them late")
+    )]
+    pub hosts: BTreeSet<String>,
     /// The warnings read as the compiler would print them.
     pub warnings: String,
 }
