@@ -33,8 +33,7 @@ impl Losses {
         self.names.iter()
     }
 
-    #[doc(hidden)]
-    pub fn __add(&mut self, other: Self) {
+    pub(crate) fn add(&mut self, other: Self) {
         self.run |= other.run;
         self.tasks = self.tasks.saturating_add(other.tasks);
         self.cooldowns = self.cooldowns.saturating_add(other.cooldowns);

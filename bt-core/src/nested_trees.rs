@@ -23,7 +23,7 @@ fn each_nested<'a>(tree: &'a dyn DynTree, mut visit: impl FnMut(&'a dyn DynTree)
 
 pub(crate) fn losses(tree: &dyn DynTree) -> Losses {
     let mut total = tree.losses();
-    each_nested(tree, |nested| total.__add(losses(nested)));
+    each_nested(tree, |nested| total.add(losses(nested)));
     total
 }
 

@@ -145,7 +145,7 @@ impl Latent {
 
     #[cfg(target_has_atomic = "64")]
     #[must_use]
-    pub fn begin_counted(tickets: &mut Tickets, agent: Option<ObjectId>) -> Self {
+    pub fn begin_counted([tickets]: &mut [Tickets; 1], agent: Option<ObjectId>) -> Self {
         Self {
             number: tickets.next(agent.map_or(0, |agent| !agent.0)),
             nonce: (next_in_process() % u64::from(u32::MAX)) as u32 + 1,

@@ -28,11 +28,15 @@ impl<T: Sealed> Probe<&mut T> {
     }
 
     #[inline]
-    pub fn seed_tickets(self, outer: &mut Tickets) {
-        if let Some(own) = self.0.__as_dyn_mut().tickets() {
+    pub fn seed_tickets(self, outer: &mut [Tickets]) {
+        if let ([outer], Some(own)) = (outer, self.0.__as_dyn_mut().tickets()) {
             *own = outer.fork();
         }
     }
+}
+
+impl<T: Sealed> Probe<T> {
+    pub const IS_TREE: bool = true;
 }
 
 impl<C: Body + ?Sized> Probe<&C> {
@@ -133,6 +137,7 @@ impl<K: Key> Probe<&mut K> {
 #[expect(clippy::wrong_self_convention, reason = "a probe is used once")]
 pub trait Otherwise: Sized {
     const HOLDS_OBJECTS: bool = false;
+    const IS_TREE: bool = false;
 
     #[inline(always)]
     fn is_tree(self) -> bool {
@@ -155,7 +160,7 @@ pub trait Otherwise: Sized {
     }
 
     #[inline(always)]
-    fn seed_tickets(self, _: &mut Tickets) {}
+    fn seed_tickets(self, _: &mut [Tickets]) {}
 
     #[inline(always)]
     fn agent_id(self) -> Option<ObjectId> {

@@ -1,7 +1,9 @@
 //! The type of the hidden field, and the enums in it.
 
-use bt_compiler::model::{NodeId, Tree};
-use bt_compiler::plan::{Member, Type};
+use std::collections::BTreeMap;
+
+use bt_compiler::model::{Node, NodeId, Operation, Tree};
+use bt_compiler::plan::{Member, Share, Type};
 use bt_compiler::syntax::Local;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -29,6 +31,7 @@ pub fn items(
 ) -> TokenStream {
     let state = State {
         names,
+        nodes: tree.nodes(),
         events: tree.events(),
         groups: tree.groups(),
         derives,
@@ -59,6 +62,7 @@ pub fn items(
 
 struct State<'a> {
     names: &'a Names<'a>,
+    nodes: &'a [Node],
     events: &'a [String],
     groups: &'a [String],
     derives: &'a Derives,
@@ -73,9 +77,6 @@ impl State<'_> {
             layout.has_clock.then_some((Member::Clock, "Moment", None)),
             layout.first_wanderer.map(|_| (Member::Home, "Home", None)),
             (events > 0).then_some((Member::Events, "Mailbox", Some(events))),
-            layout
-                .has_tickets
-                .then_some((Member::Tickets, "Tickets", None)),
         ];
         all.into_iter().flatten()
     }
@@ -119,6 +120,7 @@ impl State<'_> {
         });
         let fields = enums
             .chain(others)
+            .chain(self.tickets())
             .chain(lost)
             .map(|(member, ty, blank)| (self.names.field(member), (ty, blank)));
         let (fields, (types, blanks)): (Vec<_>, (Vec<_>, Vec<_>)) = fields.unzip();
@@ -203,6 +205,38 @@ impl State<'_> {
             .chain(start.map(|start| (quote!(#start), quote!(Self::#start => #place))))
     }
 
+    /// The count of tickets takes room only if some node could issue one. Only rustc knows whether
+    /// a task is a tree.
+    fn tickets(&self) -> Option<(Member, TokenStream, TokenStream)> {
+        let needs = |(node, share): (&Node, &Share)| match (&node.operation, &share.state) {
+            (Operation::Latent { .. } | Operation::Slot { .. }, _) => Some((None, quote!(true))),
+            (Operation::Task { value, .. }, Some(ty)) => {
+                let ty = self.names.ty(ty);
+                Some((
+                    Some(value.ty.text.clone()),
+                    quote!(<__bt::Probe<#ty>>::IS_TREE),
+                ))
+            }
+            _ => None,
+        };
+        let layout = self.names.layout;
+        let needs: BTreeMap<_, _> = self
+            .nodes
+            .iter()
+            .zip(&layout.shares)
+            .filter_map(needs)
+            .collect();
+        let needs = needs.values();
+        let len = quote!(#(#needs)|*);
+        layout.has_tickets.then(|| {
+            (
+                Member::Tickets,
+                quote!([__bt::Tickets; (#len) as __bt::usize]),
+                quote!(__bt::blank()),
+            )
+        })
+    }
+
     /// The type of a task that a patch has left without a node.
     fn lost(&self) -> Option<TokenStream> {
         let (layout, derives) = (self.names.layout, self.derives.for_state(true));
@@ -238,8 +272,6 @@ impl State<'_> {
         let whole = (0..layout.lanes.len())
             .map(Member::Lane)
             .chain(self.common().map(|(member, ..)| member))
-            // The count of tickets changes nothing that a tree does.
-            .filter(|&member| member != Member::Tickets)
             .chain((layout.lost > 0).then_some(Member::Lost));
         let whole = whole.map(|member| self.names.field(member));
         let (arrays, array_fields) = self.names.arrays();
@@ -263,7 +295,7 @@ impl State<'_> {
         let (layout, events) = (self.names.layout, self.events);
         let (lanes, lane_fields) = self.names.numbered(layout.lanes.len(), Member::Lane);
         let node_states = node_states(self.names, false);
-        let lend = |borrow: TokenStream| {
+        let lend = |borrow: TokenStream, first: TokenStream| {
             let fields =
                 self.common()
                     .map(|(member, _, len)| match (self.names.field(member), len) {
@@ -271,7 +303,11 @@ impl State<'_> {
                         (field, None) => quote!(#field: __bt::Some(#borrow self.#field)),
                     });
             let groups = (!self.groups.is_empty()).then(|| quote!(groups: #borrow self.groups,));
-            quote!({ #(#fields,)* #groups ..__bt::blank() })
+
+            let tickets = layout
+                .has_tickets
+                .then(|| quote!(tickets: self.tickets.#first(),));
+            quote!({ #(#fields,)* #tickets #groups ..__bt::blank() })
         };
         let (groups, is_starting) = (self.groups, self.is_starting());
         let groups = (!groups.is_empty())
@@ -288,7 +324,10 @@ impl State<'_> {
                 fn pacing(&mut self) -> __bt::Option<&mut __bt::Pacing> { __bt::Some(&mut self.pacing) }
             }
         });
-        let (shared, exclusive) = (lend(quote!(&)), lend(quote!(&mut)));
+        let (shared, exclusive) = (
+            lend(quote!(&), quote!(first)),
+            lend(quote!(&mut), quote!(first_mut)),
+        );
         quote! {
             #[allow(clippy::needless_update)]
             impl __bt::State for __State {
