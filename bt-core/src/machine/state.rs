@@ -272,11 +272,6 @@ pub(crate) fn runs(state: &impl State, node: &NodeInfo) -> bool {
     (node.id..node.end).contains(&place) && !(place == node.id && state.is_starting(node.lane))
 }
 
-#[cfg(feature = "serde")]
-pub(crate) fn running<S: State>(state: &S) -> impl Iterator<Item = &'static NodeInfo> + Clone {
-    super::dyn_tree::running_in(S::NODES, |node| runs(state, node))
-}
-
 pub(crate) fn tree_of_task<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a dyn DynTree> {
     (state.place(node.lane) == node.id).then(|| state.tree_in_lane(node.lane))?
 }

@@ -1,7 +1,7 @@
 //! Saves and loads a compiled state.
 
 use serde::de::{DeserializeSeed, Error, IgnoredAny, SeqAccess};
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serializer};
 
 use super::elements::{Elements, List, next};
 use super::exact::{load_exactly, save_exactly};
@@ -22,7 +22,7 @@ pub trait Savable: Patchable {
         _index: usize,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        serializer.serialize_unit()
+        save_exactly(&(), serializer)
     }
 }
 
@@ -121,7 +121,7 @@ impl<T: Savable> SavableRun for T {
         match &T::NODES[node] {
             // A slot's task is saved with the fields.
             slot if slot.role == Role::Leaf => save_exactly(&(), serializer),
-            node => save_exactly(&Held(self, Ok(node.id)), serializer),
+            node => self.save_node(node.id, serializer),
         }
     }
 
@@ -130,24 +130,12 @@ impl<T: Savable> SavableRun for T {
     }
 
     fn save_lost<S: Serializer>(&self, index: usize, serializer: S) -> Result<S::Ok, S::Error> {
-        save_exactly(&Held(self, Err(index)), serializer)
+        self.save_lost_task(index, serializer)
     }
 
     #[cfg(feature = "mods")]
     fn is_retired(&self) -> bool {
         self.place(0) == crate::reload::RETIRED
-    }
-}
-
-/// The value of a node, or else a lost one.
-struct Held<'a, T>(&'a T, Result<u16, usize>);
-
-impl<T: Savable> Serialize for Held<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.1 {
-            Ok(node) => self.0.save_node(node, serializer),
-            Err(index) => self.0.save_lost_task(index, serializer),
-        }
     }
 }
 

@@ -17,7 +17,7 @@ use crate::rules::Moment;
 pub(crate) mod exports {
     pub use super::Bits;
     pub use super::compiled::*;
-    pub use super::exact::{load_exactly, save_exactly};
+    pub use super::exact::{NoTree, probe_of, save_exactly};
     pub use super::layout::check_layout;
     pub use super::read::{Expected, LoadableRun, LostValue, RunLoader};
     pub use super::released::{Fingerprint, Label, load_order};

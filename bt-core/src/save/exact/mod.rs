@@ -3,6 +3,7 @@
 //! JSON has no infinity or NaN, and writes them as `null`. TOML has no null, and leaves a `None` out.
 //! These adapters stand between a value and the format, and write both as text.
 
+mod or_null;
 mod read;
 mod write;
 
@@ -11,6 +12,8 @@ use core::marker::PhantomData;
 
 use serde::de::DeserializeSeed;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::machine::{Probe, Sealed};
 
 /// What TOML has in place of `None` or a unit.
 const NULL: &str = "__bt_null";
@@ -87,4 +90,45 @@ pub fn load_exactly<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,
 ) -> Result<T, D::Error> {
     Reach::deserialize(PhantomData, from)
+}
+
+/// A tree looks after its own values. Adapters around those would only slow the build.
+impl<T: Sealed> Probe<PhantomData<T>> {
+    pub fn save_value<S: Serializer>(self, value: &T, to: S) -> Result<S::Ok, S::Error>
+    where
+        T: Serialize,
+    {
+        value.serialize(to)
+    }
+
+    pub fn load_value<'de, D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error>
+    where
+        T: Deserialize<'de>,
+    {
+        T::deserialize(from)
+    }
+}
+
+/// The same for every other type.
+pub trait NoTree<T>: Sized {
+    fn save_value<S: Serializer>(self, value: &T, to: S) -> Result<S::Ok, S::Error>
+    where
+        T: Serialize,
+    {
+        save_exactly(value, to)
+    }
+
+    fn load_value<'de, D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error>
+    where
+        T: Deserialize<'de>,
+    {
+        load_exactly(from)
+    }
+}
+
+impl<T> NoTree<T> for Probe<PhantomData<T>> {}
+
+/// The probe for the type of a value.
+pub fn probe_of<T>(_: &T) -> Probe<PhantomData<T>> {
+    Probe(PhantomData)
 }

@@ -3,14 +3,13 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{
-    DeserializeSeed, EnumAccess, Error, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess,
-    VariantAccess, Visitor,
+    DeserializeSeed, EnumAccess, Error, IgnoredAny, MapAccess, SeqAccess, VariantAccess, Visitor,
 };
-use serde::{Deserialize, Deserializer, forward_to_deserialize_any};
+use serde::{Deserialize, Deserializer};
 
-use super::{Depth, NULL, is_of};
+use super::or_null::OrNull;
+use super::{Depth, is_of};
 use crate::save::float::NumberOrText;
 
 /// It wraps whatever serde passes between a format and a type, and hands what is within to the depth `N`.
@@ -83,7 +82,9 @@ impl<'de, D: Deserializer<'de>, N: Depth> Deserializer<'de> for Exact<D, N> {
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
         let visitor = Exact::<_, N>::new(visitor);
-        if is_of::<D::Error>("toml") {
+        // TOML's error holds a message. The constant spares most other formats a second copy of the
+        // code for whatever is in the `Option`.
+        if const { size_of::<D::Error>() > size_of::<usize>() } && is_of::<D::Error>("toml") {
             self.0.deserialize_any(OrNull(visitor))
         } else {
             self.0.deserialize_option(visitor)
@@ -119,26 +120,14 @@ impl<'de, V: Visitor<'de>, N: Depth> Visitor<'de> for Exact<V, N> {
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
-        N::deserialize(
-            Within {
-                visitor: self.0,
-                is_option: true,
-            },
-            deserializer,
-        )
+        N::deserialize(InOption(self.0), deserializer)
     }
 
     fn visit_newtype_struct<D: Deserializer<'de>>(
         self,
         deserializer: D,
     ) -> Result<V::Value, D::Error> {
-        N::deserialize(
-            Within {
-                visitor: self.0,
-                is_option: false,
-            },
-            deserializer,
-        )
+        N::deserialize(InNewtype(self.0), deserializer)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<V::Value, A::Error> {
@@ -154,21 +143,22 @@ impl<'de, V: Visitor<'de>, N: Depth> Visitor<'de> for Exact<V, N> {
     }
 }
 
-/// Reads what is in an `Option`, or else in a newtype.
-struct Within<V> {
-    visitor: V,
-    is_option: bool,
-}
+struct InOption<V>(V);
+struct InNewtype<V>(V);
 
-impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Within<V> {
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for InOption<V> {
     type Value = V::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
-        if self.is_option {
-            self.visitor.visit_some(deserializer)
-        } else {
-            self.visitor.visit_newtype_struct(deserializer)
-        }
+        self.0.visit_some(deserializer)
+    }
+}
+
+impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for InNewtype<V> {
+    type Value = V::Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
+        self.0.visit_newtype_struct(deserializer)
     }
 }
 
@@ -230,91 +220,5 @@ impl<'de, A: VariantAccess<'de>, N: Depth> VariantAccess<'de> for Exact<A, N> {
 
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value, A::Error> {
         self.0.newtype_variant_seed(Exact::<_, N>::new(seed))
-    }
-}
-
-/// Gives the visitor of an `Option` whatever TOML has, as `Some` unless it stands for `None`.
-struct OrNull<V>(V);
-
-macro_rules! present {
-    ($($method:ident($ty:ty))*) => {$(
-        fn $method<E: Error>(self, value: $ty) -> Result<V::Value, E> {
-            self.0.visit_some(Seen(value.into_deserializer()))
-        }
-    )*};
-}
-
-impl<'de, V: Visitor<'de>> Visitor<'de> for OrNull<V> {
-    type Value = V::Value;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.expecting(f)
-    }
-
-    present! { visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_i128(i128) visit_u128(u128) visit_f64(f64) }
-
-    fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
-        if text == NULL {
-            self.0.visit_none()
-        } else {
-            self.0.visit_some(Seen(text.into_deserializer()))
-        }
-    }
-
-    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<V::Value, E> {
-        if text == NULL {
-            self.0.visit_none()
-        } else {
-            self.0.visit_some(Seen(BorrowedStrDeserializer::new(text)))
-        }
-    }
-
-    fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
-        self.0.visit_none()
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, access: A) -> Result<V::Value, A::Error> {
-        self.0.visit_some(Seen(SeqAccessDeserializer::new(access)))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, access: A) -> Result<V::Value, A::Error> {
-        self.0.visit_some(Seen(MapAccessDeserializer::new(access)))
-    }
-}
-
-/// A value that has been looked at. serde's own deserializers do not see through a newtype.
-struct Seen<D>(D);
-
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Seen<D> {
-    type Error = D::Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.0.deserialize_any(visitor)
-    }
-
-    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        visitor.visit_some(self)
-    }
-
-    fn deserialize_newtype_struct<V: Visitor<'de>>(
-        self,
-        _: Name,
-        visitor: V,
-    ) -> Result<V::Value, D::Error> {
-        visitor.visit_newtype_struct(self)
-    }
-
-    fn deserialize_enum<V: Visitor<'de>>(
-        self,
-        name: Name,
-        variants: &'static [Name],
-        visitor: V,
-    ) -> Result<V::Value, D::Error> {
-        self.0.deserialize_enum(name, variants, visitor)
-    }
-
-    forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf unit
-        unit_struct seq tuple tuple_struct map struct identifier ignored_any
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::end_later;
 use super::nodes::{load_memory, load_running};
-use crate::machine::{Role, Storage};
-use crate::patch::Worth;
+use crate::machine::Storage;
+use crate::patch::{Identity, Worth};
 use crate::save::compiled::Loadable;
 use crate::save::elements::{Each, Elements, List, Pair, next, next_with, skip_rest};
 use crate::{Losses, NodeInfo};
@@ -92,25 +92,14 @@ impl<'de, T: Loadable> Elements<'de> for &mut Entries<'_, T> {
         } = next_with(&mut entry, LabelReader)?;
         if self.are_running {
             self.losses.run = true;
-            // The first hash covers the node's type.
-            let can_end = |node: &&NodeInfo| {
-                let holder = T::IDENTITY.holder(T::IDENTITY.traits[node.id()].value_type);
-                node.role != Role::Branch && holder.is_some_and(|holder| holder.ends)
-            };
-            if let Some(node) = alike::<T>(&hashes[..1]).find(can_end) {
+            if let Some(node) = ender(T::LABELS, T::NODES, T::IDENTITY, hashes) {
                 let mut old = T::default();
                 load_running(&mut old, node, &mut entry)?;
                 end_later(self.state, &mut old, node, self.losses);
                 return Ok(());
             }
         } else {
-            // The second covers its branch, and the third what is around that.
-            let only = |count: u8| {
-                let mut nodes = alike::<T>(&hashes[..count.into()]);
-                nodes.next().filter(|_| nodes.next().is_none())
-            };
-            let node = (needed.max(2)..=3).find_map(only);
-            if let Some(node) = node.filter(|node| matches!(node.storage, Storage::Memory(..))) {
+            if let Some(node) = heir(T::LABELS, T::NODES, Known(hashes, needed)) {
                 return load_memory(self.state, node, &mut entry);
             }
             Worth::ALL
@@ -122,12 +111,42 @@ impl<'de, T: Loadable> Elements<'de> for &mut Entries<'_, T> {
     }
 }
 
+/// The first hash covers the node's type.
+fn ender<'a>(
+    labels: &[Label],
+    nodes: &'a [NodeInfo],
+    identity: Identity<'_>,
+    hashes: [u64; 3],
+) -> Option<&'a NodeInfo> {
+    let can_end = |&id: &usize| {
+        identity
+            .holder(identity.traits[id].value_type)
+            .is_some_and(|holder| holder.ends)
+    };
+    alike(labels, &hashes[..1])
+        .find(can_end)
+        .map(|id| &nodes[id])
+}
+
+/// The second hash covers the node's branch, and the third what is around that.
+fn heir<'a>(
+    labels: &[Label],
+    nodes: &'a [NodeInfo],
+    Known(hashes, needed): Known,
+) -> Option<&'a NodeInfo> {
+    let only = |count: u8| {
+        let mut found = alike(labels, &hashes[..count.into()]);
+        found.next().filter(|_| found.next().is_none())
+    };
+    let node = (needed.max(2)..=3).find_map(only).map(|id| &nodes[id]);
+    node.filter(|node| matches!(node.storage, Storage::Memory(..)))
+}
+
 /// The nodes whose hashes begin with these.
-fn alike<'a, T: Loadable>(hashes: &'a [u64]) -> impl Iterator<Item = &'static NodeInfo> + 'a {
-    let (labels, nodes) = (T::LABELS, T::NODES);
+fn alike(labels: &[Label], hashes: &[u64]) -> impl Iterator<Item = usize> {
     let first = labels.partition_point(|(own, _)| own[..hashes.len()] < *hashes);
     let found = labels[first..]
         .iter()
         .take_while(move |(own, _)| own.starts_with(hashes));
-    found.map(move |&(_, id)| &nodes[usize::from(id)])
+    found.map(|&(_, id)| id.into())
 }

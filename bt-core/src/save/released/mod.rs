@@ -16,8 +16,8 @@ use super::compiled::{Loadable, keep_lost};
 use super::elements::{Each, List, next, next_with, skip_rest};
 use super::read::{Named, SavedHome, next_clock};
 use crate::builtin::Home;
-use crate::machine::{self, Packed, Role, Storage};
-use crate::patch::{Run, Stage, Worth, carry_common, carry_events, place_common};
+use crate::machine::{NodeState, Packed, Role, Storage, running_in};
+use crate::patch::{NodeSet, Run, Stage, Traits, Worth, carry_common, carry_events, place_common};
 use crate::ticket::Tickets;
 use crate::{Losses, NodeInfo};
 
@@ -109,46 +109,75 @@ impl<'de> Deserialize<'de> for TupleHome {
 
 /// The tree has the shape that it had, but some of its leaves may read differently.
 fn keep_what_is_safe<T: Loadable>(state: &mut T, changes: &Changes, losses: &mut Losses) {
-    let remembering = T::NODES
-        .iter()
-        .filter(|node| T::IDENTITY.traits[node.id()].has_memory);
-    for node in remembering
-        .clone()
-        .filter(|node| !changes.spare_memory_of(node))
-    {
-        if let Some(own) = state.node_state(node.id()) {
-            Worth::of(own, state).count_in(losses);
-        }
-        set_memory(state, node, Packed::default());
+    forget_changed_memory(state, T::IDENTITY.traits, changes, losses);
+    let running = running(state);
+    if may_go_on(T::NODES, &running, changes) {
+        return start_idle_children(state, &running);
     }
+    let mut old = core::mem::take(state);
+    restart(&old, state, T::IDENTITY.traits, losses);
+    for node in T::NODES {
+        if running.contains(node.id()) {
+            end_later(state, &mut old, node, losses);
+        }
+    }
+}
+
+fn running(run: &dyn Run) -> NodeSet {
+    let mut running = NodeSet::EMPTY;
+    for node in running_in(run.rows(), |node| run.stage(node.id()) == Stage::Running) {
+        running.insert(node.id());
+    }
+    running
+}
+
+fn may_go_on(nodes: &[NodeInfo], running: &NodeSet, changes: &Changes) -> bool {
     // A node that runs its children in another order than they are written may have passed any.
     let reach = |node: &NodeInfo| match (node.role, node.storage) {
         (Role::Parallel, _) | (_, Storage::Order(..)) => node.end,
         _ => node.id + 1,
     };
-    if machine::running(state).all(|node| changes.are_after(reach(node))) {
-        return start_idle_children(state);
-    }
-    let mut old = core::mem::take(state);
-    losses.run = true;
-    carry_common(&old, state, losses);
-    carry_events(&old, state, losses);
-    for node in remembering {
-        set_memory(
-            state,
-            node,
-            old.node_state(node.id()).map_or([0; 2], |own| own.pack()),
-        );
-    }
-    let mut running = crate::patch::NodeSet::EMPTY;
-    machine::running(&old).for_each(|node| running.insert(node.id()));
-    for node in T::NODES.iter().filter(|node| running.contains(node.id())) {
-        end_later(state, &mut old, node, losses);
+    let mut running = nodes.iter().filter(|node| running.contains(node.id()));
+    running.all(|node| changes.are_after(reach(node)))
+}
+
+fn forget_changed_memory(
+    run: &mut dyn Run,
+    traits: &[Traits],
+    changes: &Changes,
+    losses: &mut Losses,
+) {
+    for node in run.rows() {
+        if traits[node.id()].has_memory
+            && !changes.spare_memory_of(node)
+            && let Some(own) = run.node_state(node.id())
+        {
+            Worth::of(own, run).count_in(losses);
+            set_memory(run, node, Packed::default());
+        }
     }
 }
 
-fn set_memory(state: &mut impl Loadable, node: &NodeInfo, memory: Packed) {
-    if let Some(own) = state.node_state_mut(node.id()) {
+/// Copies all but the run.
+fn restart(old: &dyn Run, new: &mut dyn Run, traits: &[Traits], losses: &mut Losses) {
+    losses.run = true;
+    carry_common(old, new, losses);
+    carry_events(old, new, losses);
+    for node in old
+        .rows()
+        .iter()
+        .filter(|node| traits[node.id()].has_memory)
+    {
+        set_memory(
+            new,
+            node,
+            old.node_state(node.id()).map_or([0; 2], NodeState::pack),
+        );
+    }
+}
+
+fn set_memory(run: &mut dyn Run, node: &NodeInfo, memory: Packed) {
+    if let Some(own) = run.node_state_mut(node.id()) {
         own.unpack(memory);
     }
 }
@@ -164,20 +193,17 @@ fn end_later<T: Loadable>(state: &mut T, old: &mut T, node: &NodeInfo, losses: &
 }
 
 /// A save of version 3 that was made just after a patch may have some.
-fn start_idle_children<T: Loadable>(state: &mut T) {
-    for node in T::NODES {
-        let is_fork = matches!(node.role, Role::Parallel | Role::Race);
-        if is_fork
-            && node
-                .ancestors(T::NODES)
-                .chain([node])
-                .all(|node| machine::runs(state, node))
-        {
-            for child in node.children(T::NODES) {
-                if state.stage(child.id()) == Stage::Idle {
-                    state.set_stage(child.id(), Stage::Starting);
-                }
-            }
+fn start_idle_children(run: &mut dyn Run, running: &NodeSet) {
+    let nodes = run.rows();
+    let forks = nodes
+        .iter()
+        .filter(|node| matches!(node.role, Role::Parallel | Role::Race));
+    for child in forks
+        .filter(|fork| running.contains(fork.id()))
+        .flat_map(|fork| fork.children(nodes))
+    {
+        if run.stage(child.id()) == Stage::Idle {
+            run.set_stage(child.id(), Stage::Starting);
         }
     }
 }

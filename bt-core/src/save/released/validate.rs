@@ -3,7 +3,8 @@
 use serde::de::Error;
 
 use crate::NodeInfo;
-use crate::machine::{self, FAILED, IDLE, Role, SUCCEEDED, State};
+use crate::machine::{self, FAILED, Role, SUCCEEDED, State};
+use crate::patch::{Run, Stage};
 
 pub(super) fn impossible<E: Error>(node: &NodeInfo, why: &str) -> E {
     E::custom(crate::patch::Damage {
@@ -50,31 +51,37 @@ pub(super) fn may_be_deepest<E: Error>(node: &NodeInfo) -> Result<(), E> {
 }
 
 /// Checks what only the whole state shows. After a patch, a parallel may have a child yet to start.
-pub(super) fn whole<S: State, E: Error>(state: &S, may_be_patched: bool) -> Result<(), E> {
-    for node in machine::running(state) {
-        let mut places = node.children(S::NODES).map(|child| state.place(child.lane));
+pub(super) fn whole<E: Error>(run: &dyn Run, may_be_patched: bool) -> Result<(), E> {
+    let (nodes, is_at) = (run.rows(), |node: &NodeInfo, stage| {
+        run.stage(node.id()) == stage
+    });
+    for node in machine::running_in(nodes, |node| is_at(node, Stage::Running)) {
+        let children = node.children(nodes);
         if matches!(node.role, Role::Parallel | Role::Race)
             && !may_be_patched
-            && places.any(|place| place == IDLE)
+            && children.clone().any(|child| is_at(child, Stage::Idle))
         {
-            let why = "has a child that neither runs nor has finished";
-            return Err(impossible(node, why));
+            return Err(impossible(
+                node,
+                "has a child that neither runs nor has finished",
+            ));
         }
-        if !state.bindings(node.id, &mut |_, _| {}) {
+        if !run.matches_pattern(node.id()) {
             return Err(impossible(
                 node,
                 "runs with a value that its pattern does not match",
             ));
         }
-        let Some(own) = machine::state_of(state, node) else {
+        let Some(own) = run.node_state(node.id()) else {
             continue;
         };
         if let Some(flaw) = own.flaw() {
             return Err(impossible(node, flaw));
         }
-        let all = node.children(S::NODES);
-        let running = all.clone().position(|child| machine::runs(state, child));
-        if running.is_some_and(|running| !own.allows(running, all.count())) {
+        let running = children
+            .clone()
+            .position(|child| is_at(child, Stage::Running));
+        if running.is_some_and(|running| !own.allows(running, children.count())) {
             return Err(impossible(node, "runs a child whose turn it is not"));
         }
     }

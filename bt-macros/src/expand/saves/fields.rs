@@ -43,19 +43,23 @@ fn is_generic(blackboard: &Blackboard, field: &Field) -> bool {
     parameters.any(|parameter| tokens::mention(&field.ty, &parameter.ident.to_string()))
 }
 
+/// serde infers no bound for a field with a function. Ours needs serde under that name, so that is
+/// asked of as few games as possible.
+fn is_adapted(blackboard: &Blackboard, field: &Field) -> bool {
+    !OWN_WAYS.into_iter().any(|setting| has_own(field, setting))
+        && (!is_generic(blackboard, field) || tokens::mention(&field.ty, "Option"))
+}
+
 pub fn attributes(blackboard: &Blackboard, field: &Field) -> TokenStream {
     let (name, (_, arguments, _)) = (&blackboard.name, blackboard.generics.split_for_impl());
     let arguments = arguments.as_turbofish();
     let path = |function: Ident| quote!(#name #arguments::#function).to_string();
-    // serde infers no bound for a field with a function. Ours needs serde under that name, so ask
-    // that of as few games as possible.
-    let is_generic = is_generic(blackboard, field);
-    let is_adapted = !OWN_WAYS.into_iter().any(|setting| has_own(field, setting))
-        && (!is_generic || tokens::mention(&field.ty, "Option"));
+
+    let (is_generic, is_adapted) = (is_generic(blackboard, field), is_adapted(blackboard, field));
     let bound = |bound: &str| format!("{}: serde::{bound}", field.ty.to_token_stream());
     let (mut saving, mut loading) = (Vec::new(), Vec::new());
     if is_adapted {
-        let [save, load] = [format_ident!("__save"), format_ident!("__load")].map(path);
+        let [save, load] = ["save", "load"].map(|verb| path(function(verb, field)));
         saving.push(quote!(serialize_with = #save));
         loading.push(quote!(deserialize_with = #load));
     }
@@ -69,7 +73,7 @@ pub fn attributes(blackboard: &Blackboard, field: &Field) -> TokenStream {
     .filter(|_| is_adapted && is_generic)
     .map(|when| when.attribute(&quote!(serde(bound(serialize = #save, deserialize = #load)))));
     if falls_back(blackboard, field) {
-        let start = path(start_name(field));
+        let start = path(function("start", field));
         loading.push(quote!(default = #start));
     }
     let each = derives
@@ -83,31 +87,41 @@ pub fn attributes(blackboard: &Blackboard, field: &Field) -> TokenStream {
 
 /// The functions that [`attributes`] names.
 pub fn functions(blackboard: &Blackboard) -> TokenStream {
-    let starts =
-        blackboard.derives.when(&[Derive::Deserialize]).map(|when| {
-            let derived = when.cfg();
-            let falling_back = blackboard
-                .fields
-                .iter()
-                .filter(|field| falls_back(blackboard, field));
-            let functions = falling_back.map(|field| {
-            let (cfg, name, ty) = (field.cfg(), start_name(field), &field.ty);
-            let default = || quote!(::core::default::Default::default());
-            let value = field.start.as_ref().map_or_else(default, ToTokens::to_token_stream);
-            quote!(#derived #cfg #[allow(clippy::unnecessary_wraps)] fn #name() -> #ty { #value })
-        });
-            quote!(#(#functions)*)
-        });
-    let adapters = (!blackboard.fields.is_empty()).then(|| quote! {
-        fn __save<__S: __bt::serde::Serializer, __T: __bt::serde::Serialize>(__value: &__T, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
-            __bt::save_exactly(__value, __to)
-        }
-
-        fn __load<'__de, __D: __bt::serde::Deserializer<'__de>, __T: __bt::serde::Deserialize<'__de>>(__from: __D) -> __bt::Result<__T, __D::Error> {
-            __bt::load_exactly(__from)
-        }
-    });
-    quote!(#adapters #starts)
+    let [saves, loads] = [Derive::Serialize, Derive::Deserialize]
+        .map(|derive| blackboard.derives.when(&[derive]).map(|when| when.cfg()));
+    let mut functions = TokenStream::new();
+    for field in &blackboard.fields {
+        let (cfg, ty, is_adapted) = (field.cfg(), &field.ty, is_adapted(blackboard, field));
+        let [save, load, start] = ["save", "load", "start"].map(|verb| function(verb, field));
+        let default = || quote!(::core::default::Default::default());
+        let value = field
+            .start
+            .as_ref()
+            .map_or_else(default, ToTokens::to_token_stream);
+        // A bound that is never met would be an error here as well as in the derive.
+        let (saved, loaded) = (
+            quote!(for<'__any> #ty: __bt::serde::Serialize),
+            quote!(#ty: __bt::serde::Deserialize<'__de>),
+        );
+        functions.extend(saves.as_ref().filter(|_| is_adapted).map(|derived| quote! {
+            #derived #cfg
+            #[allow(clippy::all, clippy::pedantic)]
+            fn #save<__S: __bt::serde::Serializer>(__value: &#ty, __to: __S) -> __bt::Result<__S::Ok, __S::Error> where #saved {
+                __bt::probe_of(__value).save_value(__value, __to)
+            }
+        }));
+        functions.extend(loads.as_ref().filter(|_| is_adapted).map(|derived| quote! {
+            #derived #cfg
+            #[allow(clippy::all, clippy::pedantic)]
+            fn #load<'__de, __D: __bt::serde::Deserializer<'__de>>(__from: __D) -> __bt::Result<#ty, __D::Error> where #loaded {
+                __bt::Probe(__bt::LeafType::<#ty>).load_value(__from)
+            }
+        }));
+        functions.extend(loads.as_ref().filter(|_| falls_back(blackboard, field)).map(|derived| {
+            quote!(#derived #cfg #[allow(clippy::unnecessary_wraps)] fn #start() -> #ty { #value })
+        }));
+    }
+    functions
 }
 
 /// A hash of the name and the type of each field that is saved, and of each key that gets one.
@@ -141,6 +155,6 @@ pub fn hashes(blackboard: &Blackboard, keys: &[Key]) -> TokenStream {
         .collect()
 }
 
-fn start_name(field: &Field) -> Ident {
-    format_ident!("__start_{}", field.name)
+fn function(verb: &str, field: &Field) -> Ident {
+    format_ident!("__{verb}_{}", field.name)
 }

@@ -137,5 +137,10 @@ pub fn of_state(
     let load = derives
         .when(&[Derive::Deserialize])
         .map(|when| [when.cfg(), saves.loadable(&input.locals, labels)]);
-    save.into_iter().chain(load).flatten().collect()
+    let impls = save.into_iter().chain(load).flatten();
+    quote! {
+        #[allow(unused_imports)]
+        use __bt::NoTree as _;
+        #(#impls)*
+    }
 }

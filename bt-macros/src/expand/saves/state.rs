@@ -28,12 +28,14 @@ impl Saves<'_> {
             quote!(__bt::Result<__S::Ok, __S::Error>),
         );
         let lost = names.layout.enders.iter().filter_map(|&id| {
-            let (value, pattern) = (saved(names.layout[id].state.as_ref()?, &quote!(__state)), names.lost(id, &[quote!(__state)]));
-            Some(quote_spanned!(self.span(id)=> __bt::Some(#pattern) => __bt::serde::Serialize::serialize(&#value, __to),))
+            let (value, pattern) = ( saved(names.layout[id].state.as_ref()?, &quote!(__state)), names.lost(id, &[quote!(__state)]));
+            Some(quote_spanned!(self.span(id)=> __bt::Some(#pattern) => __bt::probe_of(#value).save_value(#value, __to),))
         });
-        let lost = (names.layout.lost > 0).then(|| quote! {
-            fn save_lost_task #generics (&self, __index: __bt::usize, __to: __S) -> #result {
-                match self.lost.get(__index) { #(#lost)* _ => __bt::serde::Serializer::serialize_unit(__to) }
+        let lost = (names.layout.lost > 0).then(|| {
+            quote! {
+                fn save_lost_task #generics (&self, __index: __bt::usize, __to: __S) -> #result {
+                    match self.lost.get(__index) { #(#lost)* _ => __bt::save_exactly(&(), __to) }
+                }
             }
         });
         quote! {
@@ -41,7 +43,7 @@ impl Saves<'_> {
                 fn save_node #generics (&self, __node: __bt::u16, __to: __S) -> #result {
                     match __node { #nodes _ => {} }
                     // An observer that has not been evaluated.
-                    __bt::serde::Serializer::serialize_none(__to)
+                    __bt::save_exactly(&__bt::None::<()>, __to)
                 }
 
                 #lost
@@ -93,21 +95,21 @@ impl Saves<'_> {
                 let values = types.iter().zip(&names).map(|(ty, name)| saved(ty, name));
                 (
                     places.in_cell(id, &names),
-                    quote!(__bt::Some((#(#values,)*))),
+                    quote!(&__bt::Some((#(#values,)*))),
                 )
             }
             Held::Timer(_) | Held::Order => return None,
         };
         let field = places.field(id);
         Some(quote_spanned! {self.span(id)=>
-            if let #pattern = &self.#field { return __bt::serde::Serialize::serialize(&#value, __to); }
+            if let #pattern = &self.#field { return __bt::probe_of(#value).save_value(#value, __to); }
         })
     }
 
     fn load(&self, id: NodeId, held: Held<'_>) -> TokenStream {
         let (places, field) = (self.places, self.places.field(id));
         let read = |ty| {
-            let read = quote_spanned!(self.span(id)=> __bt::load_exactly::<#ty, _>(__from)?);
+            let read = quote_spanned!(self.span(id)=> __bt::Probe(__bt::LeafType::<#ty>).load_value(__from)?);
             quote! {
                 let __read = #read;
                 __bt::check_layout::<__D::Error>(__node, __bt::Probe(&__read).has_layout(__expected.layout))?;
@@ -204,7 +206,7 @@ impl Saves<'_> {
 
 /// What is saved of a reference to a value.
 fn saved(ty: &Type, value: &TokenStream) -> TokenStream {
-    if_f32(ty, quote!(__bt::Bits(*#value)), value)
+    if_f32(ty, quote!(&__bt::Bits(*#value)), value)
 }
 
 /// These are saved as their bits, as they have been since version 1.
