@@ -269,6 +269,18 @@ impl<'a> Lowering<'a> {
         self.mark(id, landing);
     }
 
+    /// Marks the landing for a node's start place alone. Its entry for a later tick would skip the
+    /// report of the start.
+    pub(super) fn start_entry(&mut self, id: NodeId) {
+        let places = Places {
+            lane: self.layout[id].lane,
+            pattern: self.start_place(id),
+            is_range: false,
+        };
+        self.entries.push((places, to(id, "start_*")));
+        self.mark(id, "start_*");
+    }
+
     /// Resumes at this node, which has work to do on every tick, whichever of its descendants runs.
     pub(super) fn resume_here(&mut self, id: NodeId) {
         let first = id + usize::from(self.layout[id].is_entered_at_start());
@@ -316,10 +328,15 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    fn start_place(&self, id: NodeId) -> Term {
+        let lane = self.layout[id].lane;
+        self.in_chunk(id, Term::Place(lane, Place::Start(id), Vec::new()))
+    }
+
     /// A node's own place and the one from which it starts, as far as it has them.
     pub(super) fn patterns(&self, id: NodeId) -> Vec<Term> {
         let share = &self.layout[id];
-        let start = || self.in_chunk(id, Term::Place(share.lane, Place::Start(id), Vec::new()));
+        let start = || self.start_place(id);
         let own = share.has_place().then(|| self.pattern(id, None));
         own.into_iter().chain(share.may_start.then(start)).collect()
     }

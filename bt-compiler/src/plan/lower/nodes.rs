@@ -71,6 +71,9 @@ impl Lowering<'_> {
         }
         self.set_aside(id);
         if self.mode == Mode::Traced {
+            if share.may_start && !share.is_entered_at_start() {
+                self.start_entry(id);
+            }
             let arguments = [var("NODES").prefixed("&"), Term::index(id), var("listener")];
             self.switch(
                 core("report_start", arguments),
