@@ -40,7 +40,7 @@ pub use watch::view::{LiveView, Recorder};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::run::files::error_of;
-    pub use crate::run::interpreter::{Opening, interpreting, model_of, open};
+    pub use crate::run::interpreter::{Opening, go_over, interpreting, model_of, open};
     pub use crate::run::version::{StandIn, StandIns};
     #[cfg(feature = "view")]
     pub use crate::watch::view::{

@@ -300,3 +300,20 @@ fn an_event_ages_while_a_runner_is_off() {
         assert_eq!(runner.tick(cx, 0.25), Some(answer));
     }
 }
+
+#[test]
+fn an_editor_hands_a_running_agent_an_unsaved_version() {
+    use bt_live::__private::{Opening, go_over, open};
+
+    let mut game = Game::new();
+    let path = game.save("A.tbt", &one("wait 0 0 0.015"));
+    let mut tree = Interpreter::load(&path).unwrap();
+    game.tick(&mut tree);
+    let opening = Opening {
+        unsaved: vec![(path.canonicalize().unwrap(), one("wait 0 0 9").into())],
+        ..Opening::default()
+    };
+    go_over(&mut tree, &open(&path, opening).unwrap());
+    let answers = [(); 4].map(|()| game.tick(&mut tree) == Status::Success);
+    assert_eq!(answers, [true, false, false, false]);
+}

@@ -40,18 +40,6 @@ pub fn cast(objects: &[&Object], tree: &Interpreter) -> Vec<Actor> {
 }
 
 impl Actor {
-    /// Aborts its tree and goes on with another, as a reload would.
-    pub fn recast(&mut self, world: &mut World, mut tree: Interpreter) {
-        if world.object(self.id).is_some() {
-            self.recorder
-                .abort(&mut self.tree, &mut world.agent(self.id));
-        }
-        for key in self.tree.keys() {
-            _ = tree.set_key(key, self.tree.get_key(key).unwrap_or_default());
-        }
-        (self.tree, self.activity) = (tree, None);
-    }
-
     pub fn tick(&mut self, world: &mut World, names: &mut Names, dt: f32, view: Option<&LiveView>) {
         if world.object(self.id).is_none() {
             return;
@@ -102,7 +90,11 @@ impl Actor {
             self.tell_failure(world, cause);
         }
         // Only on a change, since `active_path` looks at every node.
-        if !started.is_empty() || self.activity.is_some_and(|node| !self.runs_as_leaf(node)) {
+        // After a reload, the activity is a node of the old version.
+        let is_over = |node: &'static NodeInfo| {
+            self.tree.nodes().get(node.id()) != Some(node) || !self.runs_as_leaf(node)
+        };
+        if !started.is_empty() || self.activity.is_some_and(is_over) {
             let leaves = self
                 .tree
                 .active_path()

@@ -6,8 +6,8 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bt_core::{ObjectId, Tree};
-use bt_live::__private::{Ground, record_world, show_moment, show_world};
+use bt_core::ObjectId;
+use bt_live::__private::{Ground, go_over, record_world, show_moment, show_world};
 use bt_live::{Interpreter, LiveView, Recorder};
 use bt_world::World;
 use serde_json::Value;
@@ -73,12 +73,10 @@ impl Stage {
             .map_or(Ok(()), Recorder::finish)
     }
 
-    /// Has everyone go over to another tree, unless it has the same nodes.
+    /// Has everyone go over to another tree, as in a reload.
     pub fn recast(&mut self, tree: &Interpreter) {
-        if tree.nodes() != self.actors[0].tree.nodes() {
-            for actor in &mut self.actors {
-                actor.recast(&mut self.world, tree.clone());
-            }
+        for actor in &mut self.actors {
+            go_over(&mut actor.tree, tree);
         }
     }
 

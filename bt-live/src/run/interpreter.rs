@@ -39,7 +39,7 @@ use crate::run::version::{Rust, StandIns};
 pub struct Interpreter {
     agent: Reloading<NoRust>,
     /// The files are followed for as long as an agent holds this.
-    _files: Arc<Watched>,
+    files: Arc<Watched>,
 }
 
 impl Interpreter {
@@ -54,7 +54,7 @@ impl Interpreter {
     }
 
     /// Like [`load`](Self::load), and goes over to the new version whenever one of the files is
-    /// saved. Whatever is running is aborted then, and the keys are kept.
+    /// saved. It keeps its keys, and as much of its run as a saved game would.
     ///
     /// # Errors
     ///
@@ -119,8 +119,14 @@ pub fn open(path: &Path, opening: Opening) -> Result<Interpreter, LoadError> {
     }
     Ok(Interpreter {
         agent: Reloading::following(NoRust, Arc::clone(&watched.versions)),
-        _files: watched,
+        files: watched,
     })
+}
+
+/// Has an agent go over to the tree of another on its next tick, as after a save of its own file.
+pub fn go_over(agent: &mut Interpreter, to: &Interpreter) {
+    agent.files = Arc::clone(&to.files);
+    agent.agent.follow(Arc::clone(&agent.files.versions));
 }
 
 /// The checked tree that it runs, whose nodes have the ids of [`Tree::nodes`].

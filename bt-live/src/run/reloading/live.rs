@@ -81,6 +81,12 @@ impl<T: Wrappable> Reloading<T> {
         agent
     }
 
+    /// Goes over to the latest of other versions on its next tick.
+    #[cfg(feature = "reload")]
+    pub(crate) fn follow(&mut self, versions: Arc<Versions>) {
+        (self.live.versions, self.live.generation) = (Some(versions), 0);
+    }
+
     /// What it interprets, if anything.
     pub(crate) fn program(&self) -> Option<&Program> {
         Some(&self.live.instance.as_ref()?.version)
