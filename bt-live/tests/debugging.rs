@@ -164,6 +164,48 @@ fn listeners_listen_together_and_count_the_time_slept() {
     assert_eq!(play(true), [0.125, 1.0, 1.125, 2.0]);
 }
 
+#[cfg(feature = "mods")]
+#[test]
+fn listeners_follow_a_run_through_a_reload() {
+    behavior_tree! {
+        #[tree(mods)]
+        struct Host;
+
+        fn tick(&mut self, cx: &mut (), dt: f32) { wait(1.0) }
+    }
+    let file = |seconds| Ok(format!("node 1 root 0 0\nnode 2 wait 0 0 {seconds}\nlink 1 2").into());
+    let nap = bt_live::Mod::<Host>::load("Nap.tbt", |_| file(3)).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let (view, path) = (serve(), folder.path().join("run.btrec"));
+    let (mut profile, mut recorder) = (Profile::new(), Recorder::create(&path).unwrap());
+    let mut agent = nap.spawn(Host::new());
+    let mut tick = || (&mut profile, &mut recorder, view.agent(0)).tick(&mut agent, &mut (), 1.0);
+    tick();
+    nap.reload(|_| file(9)).unwrap();
+    assert_eq!(tick(), Status::Running);
+    let (frame, tree) = (last(&news(&view)["frames"]), last(&news(&view)["trees"]));
+    assert_eq!(tree["nodes"][0]["label"], "wait(9)");
+    assert_eq!(
+        (&frame["states"], &frame["events"]),
+        (&json!("4"), &json!([]))
+    );
+    assert_eq!(tick(), Status::Success);
+
+    let wait = profile.nodes()[0];
+    assert_eq!(
+        (wait.node.label(), wait.successes, wait.aborts),
+        ("wait(9)", 1, 0)
+    );
+    recorder.finish().unwrap();
+    let recording = std::fs::read_to_string(path).unwrap();
+    let lines = recording.lines().map(|line| line.parse::<Json>().unwrap());
+    let times: Vec<_> = lines
+        .filter_map(|line| line["frame"]["time"].as_f64())
+        .collect();
+    assert_eq!(times, [1.0, 2.0, 3.0]);
+    assert!(recording.contains("wait(3)") && recording.contains("wait(9)"));
+}
+
 #[test]
 fn fields_arguments_and_nested_trees_are_shown() {
     let (view, mut worker) = (serve(), Worker::new());

@@ -66,3 +66,20 @@ fn generic_code_can_name_its_bounds() {
 fn without_the_feature_it_adds_nothing() {
     assert_eq!(size_of::<Reloading<Counter>>(), size_of::<Counter>());
 }
+
+#[cfg(feature = "serde")]
+#[test]
+fn a_save_made_after_a_reload_goes_on_in_compiled_code() {
+    behavior_tree! {
+        #[derive(serde::Deserialize)]
+        struct Released { ammo: u32 }
+
+        fn tick(&mut self, cx: &mut (), dt: f32) { wait(1000.0) }
+    }
+    // It was made a second into that wait.
+    let save = include_str!("../../tests/live/tests/saves/fixtures/v2_after_reload.json");
+    let mut loaded: Reloading<Released> = serde_json::from_str(save).unwrap();
+    assert_eq!((loaded.ammo, loaded.lost_on_load().run), (4, false));
+    let answers = [998.0, 1.0].map(|dt| loaded.tick(&mut (), dt));
+    assert_eq!(answers, [Status::Running, Status::Success]);
+}

@@ -4,6 +4,7 @@ use bevy_math::Vec3;
 use bevy_transform::prelude::*;
 use bt_bevy::object_of;
 use bt_bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 use serde_json::{from_str, from_value, json, to_string, to_value};
 
 use crate::support::{Game, Lookout, assert_near};
@@ -87,6 +88,38 @@ fn a_save_from_the_future_or_a_damaged_one_is_refused() {
         let error = from_value::<Saved>(save).unwrap_err().to_string();
         assert!(error.contains(complaint), "{error}");
     }
+}
+
+#[test]
+fn a_patch_stops_a_lost_move_and_keeps_the_rest() {
+    behavior_tree! {
+        #[derive(Serialize)]
+        struct Shipped;
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence { event_send("Greeted"), nav_position([90.0, 0.0, 0.0]) }
+        }
+    }
+    behavior_tree! {
+        #[derive(Deserialize)]
+        struct Patched;
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence { event_send("Greeted"), event_send("Stayed"), wait(9.0), nav_wander }
+        }
+    }
+    let mut first = Game::new(BehaviorPlugin::<Shipped>::new());
+    let walker = first.spawn(Behavior::new(Shipped::new()));
+    first.run(2);
+    let parts: (&Behavior<Shipped>, &Mover) = (first.get(walker), first.get(walker));
+    let saved: (Behavior<Patched>, Mover) = from_str(&to_string(&parts).unwrap()).unwrap();
+    assert!(saved.0.tree().lost_on_load().run && saved.1.destination().is_some());
+
+    let mut second = Game::new(BehaviorPlugin::<Patched>::new());
+    let walker = second.spawn(saved);
+    second.run(2);
+    assert_eq!(second.said(), ["Stayed"]);
+    assert_eq!(second.get::<Mover>(walker).destination(), None);
 }
 
 #[test]

@@ -21,6 +21,9 @@ const TREES: [(usize, usize, bool, bool); 6] = [
     (2, 40, true, true),
 ];
 
+/// Whether each tree that is compiled with its patches uses the game's Rust.
+const FAMILIES: [bool; 6] = [false, true, false, false, false, true];
+
 fn main() {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
     println!("cargo::rerun-if-changed=trees");
@@ -28,7 +31,7 @@ fn main() {
     let first =
         std::env::var("BT_SEED").map_or(0, |seed| seed.parse().expect("BT_SEED is a number"));
     write(&out.join("random.rs"), &random_trees(&out, first));
-    write(&out.join("patches.rs"), &patches::source(first));
+    write(&out.join("patches.rs"), &families(&out, first));
     write(&out.join("copies.rs"), &copies(&out));
 }
 
@@ -51,6 +54,29 @@ fn random_trees(out: &Path, first_seed: u64) -> String {
         }
         let path = folder.join(random::top_file(seed)).display().to_string();
         writeln!(source, "    {} seed_{seed} {path:?}", recipe.with_rust).unwrap();
+    }
+    source + "}\n"
+}
+
+/// Each family is a random tree and two patches of its top file.
+fn families(out: &Path, first_seed: u64) -> String {
+    let (mut source, folder) = (String::from("families! {\n"), out.join("trees/patches"));
+    for (with_rust, seed) in FAMILIES.into_iter().zip(first_seed..) {
+        let mut files = patches::shipped(seed, with_rust);
+        let shipped = files.remove(&random::top_file(seed)).unwrap();
+        for (name, text) in files {
+            write(&folder.join(name), &text);
+        }
+        let rng = &mut fastrand::Rng::with_seed(seed);
+        let [first, second] = [(); 2].map(|()| patches::patched(&shipped, with_rust, rng));
+        write!(source, "    {with_rust} seed_{seed}").unwrap();
+        for (text, letter) in [shipped, first, second].iter().zip('a'..) {
+            let path = folder.join(format!("Top{seed}{letter}.tbt"));
+            write(&path, text);
+            println!("cargo::rerun-if-changed={}", path.display());
+            write!(source, " {:?}", path.display().to_string()).unwrap();
+        }
+        source += "\n";
     }
     source + "}\n"
 }

@@ -1,132 +1,166 @@
-//! Random trees in Rust, each with random edits. Every leaf and decorator has a number of its own in
-//! its text. Saves ignore numbers, so a test can tell by them whether a save found the right node.
+//! Random edits of the files that [`random`] writes. Each leaves a valid tree.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use bt_compiler::catalog::{Arity, Family, Kind};
 use fastrand::Rng;
 
-const FAMILIES: u64 = 6;
-const PATCHES: usize = 6;
-const COMPOSITES: [&str; 7] = [
+use crate::random::{self, Recipe};
+
+/// The texts of a tree's files, by name.
+pub type Files = BTreeMap<String, String>;
+
+const WRAPPERS: [&str; 6] = [
+    "once",
+    "cooldown 3",
+    "timeout 2",
+    "invert",
+    "repeat 2",
     "sequence",
-    "selector",
-    "sequence",
-    "reactive_selector",
-    "parallel",
-    "random_selector",
-    "round_robin",
 ];
-const DECORATORS: [&str; 3] = ["timeout", "cooldown", "repeat"];
+
+/// A random tree that any struct with the game's kinds can interpret.
+pub fn shipped(seed: u64, with_rust: bool) -> Files {
+    let recipe = Recipe {
+        size: 24,
+        with_rust,
+        waits: seed % 3 == 2,
+    };
+    // That key would have to be compiled in.
+    let portable = |(name, text): (_, String)| (name, text.replace(" calm true", " "));
+    random::files(seed, recipe)
+        .into_iter()
+        .map(portable)
+        .collect()
+}
+
+/// A file after one to three edits.
+pub fn patched(text: &str, with_rust: bool, rng: &mut Rng) -> String {
+    let seed = rng.u64(..);
+    let mut donor = Node::parse(&shipped(seed, with_rust)[&random::top_file(seed)]);
+    let mut spares = Vec::new();
+    donor.each_editable(&mut |node| {
+        if node.is_movable() && !node.text().contains("subtree") && node.text().lines().count() < 12
+        {
+            spares.push(node.clone());
+        }
+    });
+    spares.push(Node::new("wait 1", Vec::new()));
+    let (mut root, mut edits) = (Node::parse(text), rng.u8(1..4));
+    while edits > 0 || root.text() == Node::parse(text).text() {
+        let mut count = 0;
+        root.each_editable(&mut |_| count += 1);
+        let mut turn = rng.i32(0..count);
+        root.each_editable(&mut |node| {
+            if turn == 0 && node.edit(&mut spares, rng) {
+                edits = edits.saturating_sub(1);
+            }
+            turn -= 1;
+        });
+    }
+    root.text()
+}
 
 #[derive(Clone)]
 struct Node {
-    head: String,
+    key: String,
+    settings: String,
     children: Vec<Node>,
 }
 
-struct Maker {
-    rng: Rng,
-    number: u32,
-    /// Whether leaves may differ in nothing but their numbers.
-    has_twins: bool,
-}
-
-impl Maker {
-    fn node(&mut self, depth: u32) -> Node {
-        self.number += 1;
-        let number = self.number + 100;
-        let (head, count) = match self.rng.u32(..5) {
-            _ if depth == 0 => (self.leaf(number), 0),
-            0 | 2 if depth == 1 => (self.leaf(number), 0),
-            1 if depth < 3 => (self.decorator(number), 1),
-            _ => (self.pick(&COMPOSITES).to_owned(), self.rng.u32(2..4)),
-        };
-        let children = (0..count).map(|_| self.node(depth - 1)).collect();
-        Node { head, children }
-    }
-
-    fn pick(&mut self, heads: &[&'static str]) -> &'static str {
-        heads[self.rng.usize(..heads.len())]
-    }
-
-    fn leaf(&mut self, number: u32) -> String {
-        let letter = |index: u32| char::from_digit(10 + index % 26, 36).unwrap();
-        let word = if self.has_twins {
-            letter(self.rng.u32(..3)).to_string()
-        } else {
-            String::from_iter([letter(number / 26), letter(number)])
-        };
-        format!("act(cx, {word:?}, {number})")
-    }
-
-    fn decorator(&mut self, number: u32) -> String {
-        format!("{}({number})", self.pick(&DECORATORS))
-    }
-
-    /// The children of a random composite.
-    fn some_children<'a>(&mut self, node: &'a mut Node) -> &'a mut Vec<Node> {
-        let index = self.rng.usize(..node.children.len());
-        let mut below = &node.children[index];
-        while below.children.len() == 1 {
-            below = &below.children[0];
-        }
-        if node.children.len() == 1 || !below.children.is_empty() && self.rng.u32(..3) > 0 {
-            self.some_children(&mut node.children[index])
-        } else {
-            &mut node.children
-        }
-    }
-
-    fn edit(&mut self, top: &mut Node) {
-        let children = self.some_children(top);
-        let index = self.rng.usize(..children.len());
-        let moved = match self.rng.u32(..5) {
-            0 if children.len() > 2 => return drop(children.remove(index)),
-            1 if children.len() > 2 => children.remove(index),
-            2 => return self.rng.shuffle(children),
-            3 => {
-                let wrapped = vec![children[index].clone()];
-                (children[index].head, children[index].children) = ("invert".to_owned(), wrapped);
-                return;
-            }
-            _ => self.node(1),
-        };
-        let children = self.some_children(top);
-        children.insert(self.rng.usize(..=children.len()), moved);
-    }
-}
-
 impl Node {
-    fn text(&self) -> String {
-        let children: Vec<_> = self.children.iter().map(Self::text).collect();
-        if children.is_empty() {
-            self.head.clone()
-        } else {
-            format!("{} {{ {} }}", self.head, children.join(", "))
+    fn new(head: &str, children: Vec<Self>) -> Self {
+        let (key, settings) = head.split_once(' ').unwrap_or((head, ""));
+        Self {
+            key: key.into(),
+            settings: settings.into(),
+            children,
         }
     }
-}
 
-pub fn source(first_seed: u64) -> String {
-    let mut source = String::from("families! { cx\n");
-    for seed in first_seed..first_seed + FAMILIES {
-        let has_twins = seed % 2 == 0;
-        let mut maker = Maker {
-            rng: Rng::with_seed(seed),
-            number: 0,
-            has_twins,
-        };
-        let shipped = maker.node(3);
-        write!(source, "seed_{seed} {has_twins} {{ {} }} [", shipped.text()).unwrap();
-        for patch in 0..PATCHES {
-            let mut patched = shipped.clone();
-            // Two edits could put one twin in the place of another, which is a change of a number.
-            for _ in 0..if has_twins { 1 } else { 1 + patch / 2 } {
-                maker.edit(&mut patched);
-            }
-            writeln!(source, "Patch{patch} {{ {} }}", patched.text()).unwrap();
+    /// Returns the root. Each node is followed by its link, and comes after its parent.
+    fn parse(text: &str) -> Self {
+        let lines: Vec<_> = text.lines().skip(1).collect();
+        let mut children = BTreeMap::<&str, Vec<Self>>::new();
+        for pair in lines.rchunks(2) {
+            let words: Vec<_> = pair[0].splitn(6, ' ').collect();
+            let own = children.remove(words[1]).unwrap_or_default();
+            let node = Self::new(&format!("{} {}", words[2], words[5]), own);
+            let parent = pair[1].split(' ').nth(1).unwrap();
+            children.entry(parent).or_default().insert(0, node);
         }
-        source += "]\n";
+        Self::new("root", children.remove("1").unwrap())
     }
-    source + "}\n"
+
+    /// The file that has this node as its root.
+    fn text(&self) -> String {
+        let mut text = format!("node 1 {} 0 0\n", self.key);
+        self.write_children(&mut text, &mut 1);
+        text
+    }
+
+    fn write_children(&self, text: &mut String, id: &mut usize) {
+        let parent = *id;
+        for child in &self.children {
+            *id += 1;
+            let Self { key, settings, .. } = child;
+            writeln!(
+                text,
+                "node {id} {key} {id} 0 {settings}\nlink {parent} {id}"
+            )
+            .unwrap();
+            child.write_children(text, id);
+        }
+    }
+
+    /// Leaves out the branches that must answer at once.
+    fn each_editable(&mut self, visit: &mut dyn FnMut(&mut Self)) {
+        visit(self);
+        let at_once = Kind::by_key(&self.key).is_some_and(Kind::takes_a_branch);
+        for child in self.children.iter_mut().skip(at_once.into()) {
+            child.each_editable(visit);
+        }
+    }
+
+    fn is_movable(&self) -> bool {
+        let observes =
+            self.settings.starts_with("lower_priority") || self.settings.starts_with("both");
+        !observes && !["root", "score", "game.alarm", "game.glance"].contains(&&*self.key)
+    }
+
+    /// Tries a random edit of its children.
+    fn edit(&mut self, spares: &mut Vec<Self>, rng: &mut Rng) -> bool {
+        let (kind, children) = (Kind::by_key(&self.key), &mut self.children);
+        if children.is_empty() {
+            return false;
+        }
+        let is_list = kind.is_some_and(|kind| {
+            kind.arity() == Arity::Composite && kind.key != "branch" && !kind.takes_a_branch()
+        });
+        let is_scored = kind.is_some_and(|kind| matches!(kind.family, Family::Scored(_)));
+        let (index, gap) = (rng.usize(..children.len()), rng.usize(..=children.len()));
+        let child = children[index].clone();
+        if index == 0 && kind.is_some_and(Kind::takes_a_branch) {
+            let condition = ["bb.flag alert", "bb.compare heat < 2"][rng.usize(..2)];
+            children[0] = Self::new(condition, Vec::new());
+            return true;
+        }
+        // A branch that has been taken out is the likeliest to be put in.
+        let spare = spares[rng.usize(..spares.len() * 2).min(spares.len() - 1)].clone();
+        match rng.u8(..9) {
+            0 | 1 if is_list && children.len() > 1 && self.key != "quorum" => {
+                spares.extend(Some(children.remove(index)).filter(Self::is_movable));
+            }
+            2 | 3 if is_list => rng.shuffle(children),
+            4 if is_list => children.insert(gap, child),
+            5 | 6 if is_list && !is_scored => children.insert(gap, spare),
+            7 if !is_scored => children[index] = spare,
+            8 if child.is_movable() => {
+                children[index] = Self::new(WRAPPERS[rng.usize(..WRAPPERS.len())], vec![child]);
+            }
+            _ => return false,
+        }
+        true
+    }
 }

@@ -56,6 +56,25 @@ impl Drop for Edited {
     }
 }
 
+/// A file of nodes, each indented by a space for each level.
+#[must_use]
+pub fn file(outline: &str) -> String {
+    let (mut text, mut parents) = ("node 1 root 0 0\n".to_owned(), vec![1]);
+    for (line, id) in outline.lines().zip(2..) {
+        let node = line.trim_start();
+        parents.truncate(line.len() - node.len() + 1);
+        let (key, settings) = node.split_once(' ').unwrap_or((node, ""));
+        let parent = parents[parents.len() - 1];
+        writeln!(
+            text,
+            "node {id} {key} {id} 0 {settings}\nlink {parent} {id}"
+        )
+        .unwrap();
+        parents.push(id);
+    }
+    text
+}
+
 /// Polls until `done`, and fails if that takes too long.
 #[track_caller]
 pub fn eventually(mut done: impl FnMut() -> bool) {
@@ -69,10 +88,16 @@ pub fn eventually(mut done: impl FnMut() -> bool) {
     }
 }
 
-/// Saves, and waits until the next tick of any agent of the type will switch.
+/// Saves a `sequence`, and waits until the next tick of any agent of the type will switch.
 #[track_caller]
 pub fn reload<T: bt_core::Tree + Default>(file: &Edited, nodes: &[&str]) {
+    switch::<T>(|| file.save(nodes));
+}
+
+/// Does the same for any save.
+#[track_caller]
+pub fn switch<T: bt_core::Tree + Default>(save: impl FnOnce()) {
     let before = T::default().nodes();
-    file.save(nodes);
+    save();
     eventually(|| !std::ptr::eq(T::default().nodes(), before));
 }

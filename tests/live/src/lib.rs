@@ -56,6 +56,7 @@ pub fn diary() -> Vec<String> {
 }
 
 /// Has every host trait.
+#[derive(Clone)]
 pub struct Npc {
     rng: Rng,
     position: [f32; 3],

@@ -8,12 +8,12 @@ mod running;
 mod saves;
 mod size;
 
-use std::fmt::Write;
 use std::io;
 
 use bt_core::prelude::*;
 use bt_live::{LoadError, Mod};
-use bt_live_tests::note;
+use bt_live_tests::editing::file;
+use bt_live_tests::{Work, note};
 use serde::{Deserialize, Serialize};
 
 /// It has no host trait.
@@ -40,24 +40,9 @@ behavior_tree! {
 
     #[node("twice")]
     fn run_twice() { repeat(2) { child } }
-}
 
-/// A file of nodes, each indented by a space for each level.
-fn file(outline: &str) -> String {
-    let (mut text, mut parents) = ("node 1 root 0 0\n".to_owned(), vec![1]);
-    for (line, id) in outline.lines().zip(2..) {
-        let node = line.trim_start();
-        parents.truncate(line.len() - node.len() + 1);
-        let (key, settings) = node.split_once(' ').unwrap_or((node, ""));
-        let parent = parents[parents.len() - 1];
-        writeln!(
-            text,
-            "node {id} {key} {id} 0 {settings}\nlink {parent} {id}"
-        )
-        .unwrap();
-        parents.push(id);
-    }
-    text
+    #[node("clinch")]
+    fn clinch() { task(Work("clinch", 9)) }
 }
 
 /// The first file is the mod's own.

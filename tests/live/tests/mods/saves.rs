@@ -90,7 +90,11 @@ fn a_tuned_mod_goes_on_and_an_edited_one_restarts_with_its_keys() {
     for (outline, restarts) in [
         ("sequence\n bb.number count 1 true\n wait 9", false),
         (
-            "sequence\n bb.number count 1 true\n call Bow\n wait 2",
+            "sequence\n bb.number count 1 true\n wait 2\n call Bow",
+            false,
+        ),
+        (
+            "sequence\n call Bow\n bb.number count 1 true\n wait 2",
             true,
         ),
     ] {
@@ -102,6 +106,22 @@ fn a_tuned_mod_goes_on_and_an_edited_one_restarts_with_its_keys() {
         );
         assert_eq!(loaded.get_key("count"), Some(Value::Number(1.0)));
     }
+}
+
+#[test]
+fn a_lost_task_ends_though_the_mod_no_longer_uses_its_kind() {
+    let version = |outline| load(&[("Dropped.tbt", outline)]).unwrap();
+    let mut boxer = version("clinch").spawn(Boxer::new());
+    boxer.tick(&mut Ring, 0.5);
+    let save = serde_json::to_string(&boxer).unwrap();
+    drop((boxer, diary()));
+
+    let _held = version("call Bow");
+    let mut loaded: Reloading<Boxer> = serde_json::from_str(&save).unwrap();
+    assert_eq!(loaded.lost_on_load().to_string(), "lost: some of the run");
+    loaded.tick(&mut Ring, 0.5);
+    loaded.tick(&mut Ring, 0.5);
+    assert_eq!(diary(), ["abort clinch", "bow", "bow"]);
 }
 
 /// Where the numbers in a save are.

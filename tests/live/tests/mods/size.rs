@@ -75,6 +75,26 @@ fn the_deepest_mods_run_on_a_small_stack() {
 }
 
 #[test]
+fn the_deepest_mods_are_patched_on_a_small_stack() {
+    for level in ["sequence", "parallel", "once", "twice", "round.robin"] {
+        on_a_small_stack(move || {
+            let deep = load(&[("Patched deep.tbt", &nested(level))]).unwrap();
+            let mut boxer = deep.spawn(Boxer::new());
+            boxer.tick(&mut Ring, 1.0);
+            let save = serde_json::to_string(&boxer).unwrap();
+            let patched = file(&nested(level).replace("wait 5", "idle"));
+            deep.reload(|_| Ok(patched.clone().into())).unwrap();
+            let loaded: Reloading<Boxer> = serde_json::from_str(&save).unwrap();
+            for mut boxer in [loaded, boxer] {
+                assert_eq!(boxer.tick(&mut Ring, 9.0), Status::Running, "{level}");
+                assert_eq!(boxer.active_path().last().unwrap().kind(), "idle");
+                assert!(boxer.lost_on_load().run);
+            }
+        });
+    }
+}
+
+#[test]
 fn so_does_the_longest_chain_of_subtrees() {
     let chain = |length: usize| {
         Mod::<Boxer>::load("0", |path| {

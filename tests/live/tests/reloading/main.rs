@@ -1,5 +1,6 @@
 //! `Reloading`, with real saves of the files that these trees were compiled from.
 
+mod keeping;
 mod mixed;
 mod refusals;
 mod state;

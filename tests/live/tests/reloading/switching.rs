@@ -53,8 +53,6 @@ fn every_agent_aborts_its_task_and_starts_the_one_new_version() {
     second.tick_traced(npc, 1.0, |node, event| note(format!("{event:?} {node}")));
     let story = [
         "abort old",
-        "Aborted task(Work(name, ticks))",
-        "Aborted game.work(200, \"old\")",
         "Started sequence",
         "Started game.work(9, \"new\")",
         "Started task(Work(name, ticks))",

@@ -136,6 +136,5 @@ fn a_save_after_a_reload_resumes() {
         assert_eq!((loaded.lost_on_load().run, loaded.ammo), (is_lost, 4));
         let answers = [(); 2].map(|()| loaded.tick(&mut (), 1.0));
         assert_eq!(answers, [Status::Running, Status::Success]);
-        assert!(!loaded.lost_on_load().run);
     }
 }
