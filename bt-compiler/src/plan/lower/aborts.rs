@@ -34,8 +34,7 @@ impl Lowering<'_> {
     /// The newcomer moves in first, so that it is not lost if the old one's `end` panics.
     pub(super) fn preempt(&mut self, lane: usize) {
         if self.mode == Mode::Traced {
-            let place = core("Lane::place", [Term::lane(lane).prefixed("&")]);
-            self.bind(var("former"), place);
+            self.bind_former(lane);
         }
         let held = core("replace", [Term::lane(lane).lent(), var("place")]);
         let chunks = (0..self.layout.chunks(lane).len()).map(|chunk| {
@@ -53,6 +52,23 @@ impl Lowering<'_> {
             self.run(core("report_aborts", arguments));
         }
         self.jump(Exits::RETURN.running);
+    }
+
+    /// Binds the deepest node of a lane that has started, since only those are reported as aborted.
+    fn bind_former(&mut self, lane: usize) {
+        let (layout, mut arms) = (self.layout, Vec::new());
+        for &id in &layout.lanes[lane] {
+            if let Some(parent) = self.tree[id].parent.filter(|_| layout[id].may_start) {
+                let steps = self.apart(|this| this.set(var("former"), Term::index(parent)));
+                arms.push((self.start_place(id), steps));
+            }
+        }
+        let place = core("Lane::place", [Term::lane(lane).prefixed("&")]);
+        if arms.is_empty() {
+            return self.bind(var("former"), place);
+        }
+        self.bind(var("former").prefixed("mut"), place);
+        self.push(Step::match_some(Term::lane(lane), arms));
     }
 
     /// Ends whichever of these nodes a value holds.

@@ -328,7 +328,7 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    fn start_place(&self, id: NodeId) -> Term {
+    pub(super) fn start_place(&self, id: NodeId) -> Term {
         let lane = self.layout[id].lane;
         self.in_chunk(id, Term::Place(lane, Place::Start(id), Vec::new()))
     }
