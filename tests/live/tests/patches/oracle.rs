@@ -162,7 +162,7 @@ impl Snapshot {
                 let has_same_place = (&old.way, &old.siblings) == (&own.way, &own.siblings);
                 (old.branch == own.branch || has_same_place) && (is_turn || old_state == state)
             };
-            let is_part_of_the_run = is_turn && new.running.contains(id);
+            let is_part_of_the_run = is_turn && self.has_run(|old| old.way == own.way);
             assert!(
                 is_part_of_the_run || self.memory.iter().any(is_heir),
                 "node {id} has another's memory"
