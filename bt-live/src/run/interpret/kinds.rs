@@ -113,7 +113,7 @@ fn code(version: &Version, id: NodeId) -> Code {
         Once { .. } => branch(move |walk, visit| match *walk.state.of::<bt::Once>(id) {
             once if once.is_closed() => once.has_succeeded().into_status(),
             _ => walk.record(visit, |walk, result| {
-                walk.state.of::<bt::Once>(id).close(result)
+                walk.state.of::<bt::Once>(id).close(result);
             }),
         }),
         Service {

@@ -24,7 +24,7 @@ impl<B: BodyState> Instance<B> {
             .iter()
             .for_each(|&key| memories.know(NodeKey(key)));
         each_memory(old, known_by, &mut |memory| {
-            _ = memories.place(self, memory, &mut losses)
+            _ = memories.place(self, memory, &mut losses);
         });
 
         let (mut entries, mut matcher) = (

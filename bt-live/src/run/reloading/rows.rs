@@ -41,10 +41,10 @@ impl<B: BodyState> Instance<B> {
             let (mut groups, mut memories, mut entries, state) =
                 (Vec::new(), Vec::new(), Vec::new(), &instance.state);
             instance.each_group(&mut |name, deadline| {
-                groups.extend((deadline != Group::default()).then_some((name, deadline)))
+                groups.extend((deadline != Group::default()).then_some((name, deadline)));
             });
             each_memory(instance, identity, &mut |memory| {
-                memories.push((memory.node, memory.state))
+                memories.push((memory.node, memory.state));
             });
             each_entry(instance, identity, &mut |entry| {
                 let (id, body) = (instance.node_at(entry.node), instance.body_at(entry.node));
