@@ -208,11 +208,7 @@ impl<T: Wrappable> Reloading<T> {
     }
 
     #[inline]
-    #[expect(
-        clippy::unused_self,
-        clippy::extra_unused_type_parameters,
-        reason = "with the feature they are used"
-    )]
+    #[expect(clippy::unused_self, reason = "with the feature it is used")]
     fn watch_own_files<C: ?Sized>(&mut self) {}
 }
 

@@ -33,6 +33,10 @@ pub(crate) struct Version {
     /// The fields that the slots in those uses name.
     pub slots: Vec<&'static str>,
     /// The names of the host traits that its nodes need.
+    #[cfg_attr(
+        not(feature = "reload"),
+        expect(dead_code, reason = "a mod is checked when it is loaded")
+    )]
     pub hosts: BTreeSet<String>,
     /// As the compiler would print them.
     pub warnings: String,
