@@ -61,8 +61,8 @@ fn generic_code_can_name_its_bounds() {
     assert_eq!(tick_all(&mut squad, &mut ()), [Some(Value::Number(1.0))]);
 }
 
-#[cfg(not(feature = "reload"))]
+#[cfg(not(feature = "mods"))]
 #[test]
-fn without_the_feature_it_adds_nothing() {
+fn without_the_features_it_adds_nothing() {
     assert_eq!(size_of::<Reloading<Counter>>(), size_of::<Counter>());
 }
