@@ -40,7 +40,7 @@ pub(crate) struct Version {
     /// The names of the host traits that its nodes need.
     #[cfg_attr(
         not(feature = "reload"),
-        expect(dead_code, reason = "only a reload checks them late")
+        expect(dead_code, reason = "a mod is checked when it is loaded")
     )]
     pub hosts: BTreeSet<String>,
     /// The warnings read as the compiler would print them.
