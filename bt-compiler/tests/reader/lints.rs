@@ -182,3 +182,14 @@ fn odd_setting() {
     );
     assert_clean("sequence { chance 1, chance 0, bb.number count -1, log a=b, near Player 0 }");
 }
+
+#[test]
+fn twin_nodes() {
+    assert_warns(
+        "parallel { cooldown 3 { wait }, cooldown 9 { wait } }",
+        "4:12 twin_nodes: this `cooldown",
+    );
+    assert_clean("sequence { once { log }, once { log } }");
+    assert_clean("parallel { once { log a }, once { log b } }");
+    assert_clean("parallel { timeout 9 { wait }, timeout 9 { wait } }");
+}
