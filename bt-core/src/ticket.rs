@@ -91,6 +91,7 @@ impl Tickets {
     /// Starts the count of a nested tree, which would otherwise be the same in each of its runs.
     #[inline]
     #[must_use]
+    #[expect(clippy::cast_possible_truncation, reason = "32 bits are left")]
     pub fn fork(&mut self) -> Self {
         Self((self.next(0) >> 16) as u32)
     }
@@ -145,6 +146,7 @@ impl Latent {
 
     #[cfg(target_has_atomic = "64")]
     #[must_use]
+    #[expect(clippy::cast_possible_truncation, reason = "the remainder fits")]
     pub fn begin_counted([tickets]: &mut [Tickets; 1], agent: Option<ObjectId>) -> Self {
         Self {
             number: tickets.next(agent.map_or(0, |agent| !agent.0)),

@@ -27,7 +27,7 @@ fn fields_load_by_name_and_new_ones_take_their_start_values() {
             kept: u32 = 2,
         }
 
-        fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { true, bb_set("calm"), wait(3.0) } }
+        fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { self.kept = 7, bb_set, wait(3.0), bb_set("calm") } }
     }
     for format in Format::SELF_DESCRIBING {
         let new: Patched = load(format).unwrap();

@@ -1,4 +1,4 @@
-//! Saves of format version 1, which every later release must load. Never write them anew.
+//! Saves of each format version, which every later release must load. Never write them anew.
 
 use bt_core::host::Destination;
 use serde::de::IgnoredAny;
@@ -90,4 +90,37 @@ fn a_throttle_beside_an_idle_in_either_spelling() {
     assert_eq!(Format::Json.load(fixture), Ok(with_sigils));
     let bare = ticked(tree!(sequence { throttle(2.0) { true }, idle }));
     assert_eq!(Format::Json.load(fixture), Ok(bare));
+}
+
+/// They are saves of one story, after these many frames.
+const VERSION_4_FRAMES: [usize; 4] = [0, 20, 75, 150];
+
+#[test]
+fn version_4_in_each_format() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Saves {
+        saves: Vec<Save>,
+    }
+    let saves = VERSION_4_FRAMES.map(|frames| {
+        let mut story = Story::new(1);
+        story.play(frames);
+        story.save()
+    });
+    let expected = Saves {
+        saves: saves.into(),
+    };
+    let fixtures: [(_, &[u8]); 5] = [
+        (Format::Json, include_bytes!("fixtures/v4.json")),
+        (Format::Ron, include_bytes!("fixtures/v4.ron")),
+        (Format::Toml, include_bytes!("fixtures/v4.toml")),
+        (Format::Cbor, include_bytes!("fixtures/v4.cbor")),
+        (Format::Postcard, include_bytes!("fixtures/v4.postcard")),
+    ];
+    for (format, fixture) in fixtures {
+        assert_eq!(
+            format.load::<Saves>(fixture).unwrap(),
+            expected,
+            "{format:?}"
+        );
+    }
 }

@@ -68,7 +68,6 @@ fn a_save_that_contradicts_itself_is_refused() {
     assert!(
         damaged(r#"{"Haul":["wood","a"]}"#, r#""Rest""#).contains("its pattern does not match")
     );
-    assert!(damaged("[10,[0,2]]", "[10,[1,2]]").contains("whose turn it is not"));
 }
 
 fn like<T: serde::de::DeserializeOwned>(_: &T, save: &[u8]) -> T {

@@ -42,7 +42,7 @@ pub enum Format {
     PrettyRon,
     Postcard,
     Cbor,
-    /// It takes only a table, and no `None` in a list.
+    /// It takes only a table.
     Toml,
 }
 
@@ -111,4 +111,10 @@ impl Format {
 pub fn ticked<T: Task<Game>>(mut tree: T) -> T {
     tree.tick(&mut Game::default(), 1.0);
     tree
+}
+
+/// `Format` compiles every format for a type, which takes too long where there are many trees.
+#[track_caller]
+pub fn through_json<T: DeserializeOwned>(value: &impl Serialize) -> T {
+    serde_json::from_slice(&serde_json::to_vec(value).unwrap()).unwrap()
 }

@@ -1,22 +1,33 @@
 //! Saving and loading running trees. `docs/saving.md` has the rules and the format.
 
 #[path = "../behavior/host.rs"]
-#[expect(dead_code, reason = "the behavior tests use the rest")]
+#[allow(dead_code, reason = "the behavior tests use the rest")]
 mod host;
 
 #[macro_use]
 mod formats;
+#[macro_use]
+mod patching;
 mod everything;
 
 mod calls;
 mod clocks;
 mod damaged;
+mod damaged_version_1;
 mod edits;
 mod fields;
 mod fixtures;
 mod flow;
+mod heap;
+mod lost;
 mod matrix;
+mod memory;
+mod mutations;
 mod numbers;
-mod patches;
+mod positions;
+mod released;
 mod resuming;
 mod runners;
+mod runs;
+mod tickets;
+mod values;

@@ -67,9 +67,9 @@ fn survives_wrappers(format: Format, value: &impl Saved) {
 
 #[test]
 fn a_runner_with_every_kind_and_its_tickets() {
-    let (mut story, mut in_toml) = (Story::new(1), 0);
+    let mut story = Story::new(1);
     for _ in 0..100 {
-        for format in [Format::Json, Format::JsonValue, Format::Cbor] {
+        for format in [Format::Json, Format::JsonValue, Format::Cbor, Format::Toml] {
             survives_wrappers(format, &story.save());
         }
         let saved = Format::Ron.save(&Internal::Npc {
@@ -80,17 +80,8 @@ fn a_runner_with_every_kind_and_its_tickets() {
             // Some of its tasks are newtypes of a `char`.
             Err(error) => assert!(error.contains("Expected a character"), "{error}"),
         }
-        match toml::to_string(&story.runner) {
-            Ok(_) => {
-                survives_wrappers(Format::Toml, &story.save());
-                in_toml += 1;
-            }
-            // It watches an `Option`.
-            Err(error) => assert!(error.to_string().contains("None"), "{error}"),
-        }
         story.play(3);
     }
-    assert!(in_toml > 50, "{in_toml}");
 }
 
 #[test]
@@ -149,56 +140,4 @@ fn an_edited_tree_restarts_in_every_wrapper() {
     assert!(!new.lost_on_load().run);
     new = Format::Toml.reload(&ticked(tree!(invert { wait(3.0) })));
     assert!(new.lost_on_load().run);
-}
-
-#[test]
-fn a_watched_none_is_an_error_in_toml() {
-    behavior_tree! {
-        #[derive(Serialize)]
-        struct Watcher { foe: Option<u8> }
-
-        fn tick(&mut self, cx: &mut Game, dt: f32) {
-            when(true, aborts = own_branch, watch = [self.foe]) { Running }
-        }
-    }
-    let error = toml::to_string(&ticked(Watcher::new())).unwrap_err();
-    assert!(error.to_string().contains("None"), "{error}");
-}
-
-#[test]
-fn a_field_that_is_none_is_missing_from_toml() {
-    behavior_tree! {
-        #[derive(Serialize, Deserialize)]
-        struct Posts { first: Option<u8> = Some(1), #[serde(default)] second: Option<u8> = Some(2) }
-
-        fn tick(&mut self, cx: &mut Game, dt: f32) { true }
-    }
-    let mut tree = Posts::new();
-    (tree.first, tree.second) = (None, None);
-    let loaded = Format::Toml.round_trip(&tree);
-    assert_eq!((loaded.first, loaded.second), (Some(1), None));
-}
-
-#[test]
-fn marks_may_be_longer_than_ciboriums_buffer() {
-    // Calls have the most marks for the least code.
-    behavior_tree! {
-        #[derive(Debug, PartialEq, Serialize, Deserialize)]
-        struct Calls;
-
-        fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { a(), a(), a(), a(), wait(2.0) } }
-        fn a() { sequence { b(), b(), b(), b() } }
-        fn b() { sequence { c(), c(), c(), c() } }
-        fn c() { d() }
-        fn d() { e() }
-        fn e() { f() }
-        fn f() { g() }
-        fn g() { h() }
-        fn h() { i() }
-        fn i() { true }
-    }
-    let tree = ticked(Calls::new());
-    let save = serde_json::to_value(&tree).unwrap();
-    assert!(save["__bt"][2].as_str().unwrap().len() > 4096);
-    survives(Format::Cbor, &tree);
 }

@@ -98,9 +98,9 @@ fn a_runner_that_never_ticks_can_be_saved() {
 }
 
 #[test]
-fn the_fingerprint_survives_tools_that_read_every_number_as_a_double() {
+fn the_hashes_survive_tools_that_read_every_number_as_a_double() {
     let save = serde_json::to_value(Timed::new()).unwrap();
-    let hashes: [u64; 3] = serde_json::from_value(save["__bt"][1].clone()).unwrap();
+    let hashes: [u64; 3] = serde_json::from_value(save["__bt"][2].clone()).unwrap();
     assert!(hashes.iter().all(|&hash| hash < 1 << 53), "{hashes:?}");
 }
 

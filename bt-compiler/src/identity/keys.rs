@@ -100,8 +100,8 @@ impl Rows<'_> {
         let mut all = vec![Hashes::default(); self.readings.len()];
         for id in (0..all.len()).rev() {
             let add = |so_far, &child: &usize| mix(&[so_far, arm(child), all[child].branch]);
-            all[id].branch =
-                name(id).unwrap_or_else(|| self.children[id].iter().fold(own(id), add));
+            let children = self.children[id].iter().filter(|_| name(id).is_none());
+            all[id].branch = children.fold(own(id), add);
         }
         for id in 0..all.len() {
             let (passed, children) = (self.readings[id].passed, &self.children[id]);

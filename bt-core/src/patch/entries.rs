@@ -146,7 +146,7 @@ impl Lister<'_> {
         let of = |usage| identity.keys_for(node, usage);
         match standing {
             Standing::Succeeded | Standing::Failed | Standing::Tried => {
-                keys.extend(of(NodeKey::WHOLE))
+                keys.extend(of(NodeKey::WHOLE));
             }
             Standing::Starting | Standing::Lost => {}
             Standing::Running | Standing::Watching | Standing::Queued => {

@@ -30,6 +30,7 @@ impl fmt::Display for Damage<'_> {
 }
 
 /// Keeps as much of a run as is safe. The run that it builds starts blank, but for its memory.
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Matcher<'a> {
     identity: Identity<'a>,
     rows: &'static [NodeInfo],

@@ -366,7 +366,7 @@ impl<'de> Deserialize<'de> for State {
             numbers
                 .next()
                 .into_iter()
-                .for_each(|stored| *stored = number)
+                .for_each(|stored| *stored = number);
         };
         List(Each(&mut store)).deserialize(deserializer)?;
         Ok(Self(state))

@@ -42,7 +42,6 @@ use spans::Spans;
 use steps::Emitter;
 
 /// A tree with a `search` is sound, so an interpreter may take its place.
-
 pub fn items(
     input: &Input,
     tree: &Tree,

@@ -90,7 +90,7 @@ impl Lowering<'_> {
         if self.layout.lost > 0 {
             let any = core("Lost::any", [Term::Member(Member::Lost).prefixed("&")]);
             self.only_if(any, |this| {
-                this.run(Term::Run(Routine::EndLost, Vec::new()))
+                this.run(Term::Run(Routine::EndLost, Vec::new()));
             });
         }
     }
@@ -121,7 +121,7 @@ impl Lowering<'_> {
         let end = |hooks: &Hooks<'_>, end, last| hooks.call(terms, end, var("state"), last);
         match self.flow(id) {
             Flow::Task(Built { hooks, .. }) | Flow::Slot(hooks) => {
-                self.run(end(hooks, "Task::__abort_nested", Some(listener)))
+                self.run(end(hooks, "Task::__abort_nested", Some(listener)));
             }
             Flow::Decorate(decorator) => {
                 self.run(end(

@@ -202,7 +202,7 @@ impl Lowering<'_> {
             let status = core("Latent::status", [latent()]);
             this.switch(status, exits, |this| this.jump(exits.running));
         });
-        let begun = if self.layout.has_tickets {
+        let fresh = if self.layout.has_tickets {
             let context = Term::Context.prefixed("*").prefixed("&");
             let agent = self.terms(id).probe(context, "agent_id", Vec::new());
             core(
@@ -212,7 +212,7 @@ impl Lowering<'_> {
         } else {
             core("Latent::begin", [])
         };
-        self.bind(latent(), begun);
+        self.bind(latent(), fresh);
         self.bind(var("ticket"), core("Latent::ticket", [latent()]));
         let has_begun = self.terms(id).rust(begin, Usage::Effect);
         self.jump_if(has_begun.negated(), exits.failure);

@@ -83,23 +83,23 @@ impl Visitor<'_> for Marks {
             return Err(E::invalid_length(saved.len(), &self));
         }
         let marks = side_by_side(nodes_before, nodes, MARK_LEN).zip(tree.marked);
-        let changed = marks.filter(|((old, new), _)| old != new);
-        let has_arrived = |mark| changed.clone().any(|((_, new), _)| new == mark);
+        let differing = marks.filter(|((old, new), _)| old != new);
+        let has_arrived = |mark| differing.clone().any(|((_, new), _)| new == mark);
         // A new name alone is a renaming, and a new body alone is tuning.
         let is_another = |(old, new): (&[u8], &[u8])| {
             old[..MARK_LEN] != new[..MARK_LEN] && old[MARK_LEN..] != new[MARK_LEN..]
         };
         // Nodes that differ only in their numbers have the same marks, so they could be any.
         let is_reordered = hashes[1] != tree.hashes[1] && hashes[2] == tree.hashes[2];
-        let first = changed.clone().next().map(|(_, &node)| node);
+        let first = differing.clone().next().map(|(_, &node)| node);
         let mut changes = Changes {
             changed: NodeSet::EMPTY,
             first: first.unwrap_or(if is_reordered { 0 } else { u16::MAX }),
             has_moved: is_reordered
-                || changed.clone().any(|((old, _), _)| has_arrived(old))
+                || differing.clone().any(|((old, _), _)| has_arrived(old))
                 || side_by_side(calls_before, calls, 2 * MARK_LEN).any(is_another),
         };
-        changed.for_each(|(_, &node)| changes.changed.insert(node.into()));
+        differing.for_each(|(_, &node)| changes.changed.insert(node.into()));
         Ok(changes)
     }
 }

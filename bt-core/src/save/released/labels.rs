@@ -129,11 +129,11 @@ fn ender<'a>(
 }
 
 /// The second hash covers the node's branch, and the third what is around that.
-fn heir<'a>(
+fn heir(
     labels: &[Label],
-    nodes: &'a [NodeInfo],
+    nodes: &'static [NodeInfo],
     Known(hashes, needed): Known,
-) -> Option<&'a NodeInfo> {
+) -> Option<&'static NodeInfo> {
     let only = |count: u8| {
         let mut found = alike(labels, &hashes[..count.into()]);
         found.next().filter(|_| found.next().is_none())
