@@ -10,6 +10,10 @@ pub(crate) const LONGEST: usize = 64;
 
 struct Row {
     /// This is the hash of the name, or 0 while the row is free.
+    #[cfg_attr(
+        not(feature = "serde"),
+        expect(dead_code, reason = "only a load adds names")
+    )]
     hash: AtomicU32,
     /// Zeros fill the rest.
     bytes: [AtomicU8; LONGEST],

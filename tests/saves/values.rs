@@ -122,3 +122,23 @@ fn a_tree_may_be_generic() {
     Format::Json.round_trip(&carrier).tick(&mut game, 1.0);
     assert_eq!(game.take_log(), "a");
 }
+
+#[test]
+fn a_tree_may_hold_its_own_type() {
+    behavior_tree! {
+        #[derive(Debug, Serialize, Deserialize)]
+        struct Squad { range: f32 = f32::INFINITY, members: Vec<Squad>, deputy: Option<Box<Squad>> }
+        fn tick(&mut self, cx: &mut Game, dt: f32) { wait(3) }
+    }
+    let mut squad = ticked(Squad::new());
+    for depth in 0..9 {
+        let mut above = ticked(Squad::new());
+        if depth % 2 == 0 {
+            above.members.push(squad);
+        } else {
+            above.deputy = Some(Box::new(squad));
+        }
+        squad = above;
+    }
+    survives(&squad);
+}

@@ -129,6 +129,7 @@ pub trait NoTree<T>: Sized {
 impl<T> NoTree<T> for Probe<PhantomData<T>> {}
 
 /// The probe for the type of a value.
+#[must_use]
 pub fn probe_of<T>(_: &T) -> Probe<PhantomData<T>> {
     Probe(PhantomData)
 }

@@ -12,6 +12,10 @@ use quote::quote;
 
 use super::names::{lane_type, mirrored, number};
 use super::state::node_states;
+#[cfg_attr(
+    not(feature = "serde"),
+    allow(unused_imports, reason = "only saves use some")
+)]
 pub use places::{Held, Places, values};
 
 /// The body of a game's kind `has_keys` only as a part of the tree that it is in.

@@ -15,6 +15,10 @@ pub struct Places<'a> {
 
 /// What a node has in its lane or in a cell.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    not(feature = "serde"),
+    allow(dead_code, reason = "only saves read some")
+)]
 pub enum Held<'a> {
     /// bt-core handles these two itself. Only old saves have them as values.
     Timer(&'a Type),

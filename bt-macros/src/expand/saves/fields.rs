@@ -99,21 +99,21 @@ pub fn functions(blackboard: &Blackboard) -> TokenStream {
             .as_ref()
             .map_or_else(default, ToTokens::to_token_stream);
         // A bound that is never met would be an error here as well as in the derive.
-        let (saved, loaded) = (
+        let (serializable, deserializable) = (
             quote!(for<'__any> #ty: __bt::serde::Serialize),
             quote!(#ty: __bt::serde::Deserialize<'__de>),
         );
         functions.extend(saves.as_ref().filter(|_| is_adapted).map(|derived| quote! {
             #derived #cfg
             #[allow(clippy::all, clippy::pedantic)]
-            fn #save<__S: __bt::serde::Serializer>(__value: &#ty, __to: __S) -> __bt::Result<__S::Ok, __S::Error> where #saved {
+            fn #save<__S: __bt::serde::Serializer>(__value: &#ty, __to: __S) -> __bt::Result<__S::Ok, __S::Error> where #serializable {
                 __bt::probe_of(__value).save_value(__value, __to)
             }
         }));
         functions.extend(loads.as_ref().filter(|_| is_adapted).map(|derived| quote! {
             #derived #cfg
             #[allow(clippy::all, clippy::pedantic)]
-            fn #load<'__de, __D: __bt::serde::Deserializer<'__de>>(__from: __D) -> __bt::Result<#ty, __D::Error> where #loaded {
+            fn #load<'__de, __D: __bt::serde::Deserializer<'__de>>(__from: __D) -> __bt::Result<#ty, __D::Error> where #deserializable {
                 __bt::Probe(__bt::LeafType::<#ty>).load_value(__from)
             }
         }));
