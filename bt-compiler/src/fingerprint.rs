@@ -19,6 +19,8 @@ pub struct Fingerprint {
     pub marks: String,
     /// These are the nodes that have the marks before the colon.
     pub marked: Vec<NodeId>,
+    /// These are their marks as they were if each task and slot had `events = true`, which is gone.
+    pub marks_with_events: String,
 }
 
 /// JavaScript, and tools such as `jq`, would round a longer hash.
@@ -28,7 +30,7 @@ const HASH_BITS: u32 = 48;
 #[must_use]
 pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
     let (mut shapes, mut in_order, mut marks) = (String::new(), String::new(), String::new());
-    let mut in_any_order = 0_u64;
+    let (mut in_any_order, mut marks_with_events) = (0_u64, String::new());
     let (mut nameless, mut calls) = (Vec::new(), Vec::new());
     for (id, node) in tree.nodes().iter().enumerate() {
         let wording = squeezed(&wording(node));
@@ -37,6 +39,15 @@ pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
         in_any_order = in_any_order.wrapping_add(hash(&wording));
         if is_marked(node) {
             marks.extend(mark(&without_numbers(&wording)));
+            let had_events = matches!(
+                node.operation,
+                Operation::Task { .. } | Operation::Slot { .. }
+            );
+            let former = wording
+                .strip_suffix(')')
+                .filter(|_| had_events)
+                .map(|start| format!("{start},events=true)"));
+            marks_with_events.extend(mark(&without_numbers(former.as_ref().unwrap_or(&wording))));
         }
         calls.extend(callee(node, locals).map(|name| (name, tree.span(id))));
         // Renaming a subtree does not change the body of its caller.
@@ -54,6 +65,7 @@ pub fn fingerprint(tree: &Tree, locals: &[Local]) -> Fingerprint {
     Fingerprint {
         hashes: hashes.map(|hash| hash % (1 << HASH_BITS)),
         marks,
+        marks_with_events,
         marked: (0..tree.nodes().len())
             .filter(|&id| is_marked(&tree[id]))
             .collect(),

@@ -142,3 +142,35 @@ fn a_tree_may_hold_its_own_type() {
     }
     survives(&squad);
 }
+
+#[test]
+fn a_none_does_not_become_a_default_or_vanish_from_a_map() {
+    #[derive(Debug, Serialize, Deserialize)]
+    #[serde(default)]
+    struct Belt {
+        grenade: Option<u8>,
+    }
+    impl Default for Belt {
+        fn default() -> Self {
+            Self { grenade: Some(1) }
+        }
+    }
+    #[derive(Debug, Default, Serialize, Deserialize)]
+    struct Pack {
+        #[serde(flatten)]
+        spare: Spare,
+    }
+    #[derive(Debug, Default, Serialize, Deserialize)]
+    struct Spare {
+        rope: Option<u8>,
+    }
+    behavior_tree! {
+        #[derive(Debug, Serialize, Deserialize)]
+        struct Soldier { belt: Belt = Belt { grenade: None }, motto: Option<String> = Some("NaN".into()),
+            pouches: BTreeMap<String, Option<u8>> = [("left".into(), None)].into(),
+            pack: Pack,
+        }
+        fn tick(&mut self, cx: &mut Game, dt: f32) { true }
+    }
+    survives(&Soldier::new());
+}

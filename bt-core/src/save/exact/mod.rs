@@ -32,11 +32,9 @@ struct Bottom;
 struct Above<N>(PhantomData<N>);
 
 trait Depth {
-    /// `may_omit` says that the format can leave a `None` out here and read it back.
     fn serialize<T: Serialize + ?Sized, S: Serializer>(
         value: &T,
         inner: S,
-        may_omit: bool,
     ) -> Result<S::Ok, S::Error>;
 
     fn deserialize<'de, T: DeserializeSeed<'de>, D: Deserializer<'de>>(
@@ -49,7 +47,6 @@ impl Depth for Bottom {
     fn serialize<T: Serialize + ?Sized, S: Serializer>(
         value: &T,
         inner: S,
-        _: bool,
     ) -> Result<S::Ok, S::Error> {
         value.serialize(inner)
     }
@@ -66,9 +63,8 @@ impl<N: Depth> Depth for Above<N> {
     fn serialize<T: Serialize + ?Sized, S: Serializer>(
         value: &T,
         inner: S,
-        may_omit: bool,
     ) -> Result<S::Ok, S::Error> {
-        value.serialize(write::Exact::<S, N>::new(inner, may_omit))
+        value.serialize(write::Exact::<S, N>::new(inner))
     }
 
     fn deserialize<'de, T: DeserializeSeed<'de>, D: Deserializer<'de>>(
@@ -83,7 +79,7 @@ pub fn save_exactly<T: Serialize + ?Sized, S: Serializer>(
     value: &T,
     to: S,
 ) -> Result<S::Ok, S::Error> {
-    Reach::serialize(value, to, false)
+    Reach::serialize(value, to)
 }
 
 pub fn load_exactly<'de, T: Deserialize<'de>, D: Deserializer<'de>>(

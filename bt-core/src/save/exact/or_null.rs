@@ -38,6 +38,10 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for OrNull<V> {
         }
     }
 
+    fn visit_none<E: Error>(self) -> Result<V::Value, E> {
+        self.0.visit_none()
+    }
+
     fn visit_unit<E: Error>(self) -> Result<V::Value, E> {
         self.0.visit_none()
     }

@@ -9,7 +9,7 @@ use serde::de::{
 use serde::{Deserialize, Deserializer};
 
 use super::or_null::OrNull;
-use super::{Depth, is_of};
+use super::{Depth, NULL, is_of};
 use crate::save::float::NumberOrText;
 
 /// It wraps whatever serde passes between a format and a type, and hands what is within to the depth `N`.
@@ -115,8 +115,25 @@ impl<'de, V: Visitor<'de>, N: Depth> Visitor<'de> for Exact<V, N> {
         visit_bool(value: bool) visit_char(value: char) visit_f32(value: f32) visit_f64(value: f64)
         visit_i8(value: i8) visit_i16(value: i16) visit_i32(value: i32) visit_i64(value: i64) visit_i128(value: i128)
         visit_u8(value: u8) visit_u16(value: u16) visit_u32(value: u32) visit_u64(value: u64) visit_u128(value: u128)
-        visit_str(value: &str) visit_borrowed_str(value: &'de str)
+
         visit_bytes(value: &[u8]) visit_borrowed_bytes(value: &'de [u8]) visit_none() visit_unit()
+    }
+
+    // A flattened struct or an untagged enum buffers its content before it asks for an `Option`.
+    fn visit_str<E: Error>(self, text: &str) -> Result<V::Value, E> {
+        if is_null::<E>(text) {
+            self.0.visit_none()
+        } else {
+            self.0.visit_str(text)
+        }
+    }
+
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<V::Value, E> {
+        if is_null::<E>(text) {
+            self.0.visit_none()
+        } else {
+            self.0.visit_borrowed_str(text)
+        }
     }
 
     fn visit_some<D: Deserializer<'de>>(self, deserializer: D) -> Result<V::Value, D::Error> {
@@ -141,6 +158,10 @@ impl<'de, V: Visitor<'de>, N: Depth> Visitor<'de> for Exact<V, N> {
     fn visit_enum<A: EnumAccess<'de>>(self, access: A) -> Result<V::Value, A::Error> {
         self.0.visit_enum(Exact::<_, N>::new(access))
     }
+}
+
+fn is_null<E>(text: &str) -> bool {
+    text == NULL && is_of::<E>("toml")
 }
 
 struct InOption<V>(V);

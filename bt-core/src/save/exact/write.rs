@@ -10,15 +10,13 @@ use super::{Depth, NULL, is_of};
 /// It wraps a serializer, a compound or a value, and hands what is within to the depth `N`.
 pub(super) struct Exact<X, N> {
     inner: X,
-    may_omit: bool,
     depth: PhantomData<N>,
 }
 
 impl<X, N> Exact<X, N> {
-    pub(super) fn new(inner: X, may_omit: bool) -> Self {
+    pub(super) fn new(inner: X) -> Self {
         Self {
             inner,
-            may_omit,
             depth: PhantomData,
         }
     }
@@ -26,7 +24,7 @@ impl<X, N> Exact<X, N> {
 
 impl<T: Serialize + ?Sized, N: Depth> Serialize for Exact<&T, N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        N::serialize(self.inner, serializer, self.may_omit)
+        N::serialize(self.inner, serializer)
     }
 }
 
@@ -63,7 +61,7 @@ macro_rules! units {
 macro_rules! wrappers {
     ($($method:ident($($name:ident: $ty:ty),*))*) => {$(
         fn $method<T: Serialize + ?Sized>(self, $($name: $ty,)* value: &T) -> Result<S::Ok, S::Error> {
-            self.inner.$method($($name,)* &Exact::<_, N>::new(value, false))
+            self.inner.$method($($name,)* &Exact::<_, N>::new(value))
         }
     )*};
 }
@@ -73,7 +71,7 @@ macro_rules! openers {
         type $compound = Exact<S::$compound, N>;
 
         fn $method(self, $($name: $ty),*) -> Result<Self::$compound, S::Error> {
-            Ok(Exact::new(self.inner.$method($($name),*)?, false))
+            Ok(Exact::new(self.inner.$method($($name),*)?))
         }
     )*};
 }
@@ -106,7 +104,7 @@ impl<S: Serializer, N: Depth> Serializer for Exact<S, N> {
     }
 
     fn serialize_none(self) -> Result<S::Ok, S::Error> {
-        if !self.may_omit && is_of::<S::Error>("toml") {
+        if is_of::<S::Error>("toml") {
             self.inner.serialize_str(NULL)
         } else {
             self.inner.serialize_none()
@@ -123,13 +121,13 @@ impl<S: Serializer, N: Depth> Serializer for Exact<S, N> {
 }
 
 macro_rules! compounds {
-    ($($compound:ident::$method:ident($($name:ident)?) may_omit: $may_omit:literal { $($more:item)* })*) => {$(
+    ($($compound:ident::$method:ident($($name:ident)?)  { $($more:item)* })*) => {$(
         impl<C: ser::$compound, N: Depth> ser::$compound for Exact<C, N> {
             type Ok = C::Ok;
             type Error = C::Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: Name,)? value: &T) -> Result<(), C::Error> {
-                self.inner.$method($($name,)? &Exact::<_, N>::new(value, $may_omit))
+                self.inner.$method($($name,)? &Exact::<_, N>::new(value))
             }
 
             fn end(self) -> Result<C::Ok, C::Error> {
@@ -141,15 +139,14 @@ macro_rules! compounds {
     )*};
 }
 
-// A flattened struct is written as a map, and must go on leaving its `None`s out.
 compounds! {
-    SerializeSeq::serialize_element() may_omit: false {}
-    SerializeTuple::serialize_element() may_omit: false {}
-    SerializeTupleStruct::serialize_field() may_omit: false {}
-    SerializeTupleVariant::serialize_field() may_omit: false {}
-    SerializeStruct::serialize_field(name) may_omit: true {}
-    SerializeStructVariant::serialize_field(name) may_omit: true {}
-    SerializeMap::serialize_value() may_omit: true {
+    SerializeSeq::serialize_element() {}
+    SerializeTuple::serialize_element() {}
+    SerializeTupleStruct::serialize_field() {}
+    SerializeTupleVariant::serialize_field() {}
+    SerializeStruct::serialize_field(name) {}
+    SerializeStructVariant::serialize_field(name) {}
+    SerializeMap::serialize_value() {
         fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), C::Error> {
             self.inner.serialize_key(key)
         }

@@ -18,6 +18,8 @@ pub struct Fingerprint {
     pub marks: &'static str,
     /// These are the nodes that have the marks before the colon.
     pub marked: &'static [u16],
+    /// These are their marks as they were if each task and slot had `events = true`, which is gone.
+    pub marks_with_events: &'static str,
 }
 
 const MARK_LEN: usize = 3;

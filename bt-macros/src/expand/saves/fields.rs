@@ -44,9 +44,13 @@ fn is_generic(blackboard: &Blackboard, field: &Field) -> bool {
 }
 
 /// serde infers no bound for a field with a function. Ours needs serde under that name, so that is
-/// asked of as few games as possible.
+/// asked of as few games as possible. Adapters around the tree's own type would nest many times over.
 fn is_adapted(blackboard: &Blackboard, field: &Field) -> bool {
-    !OWN_WAYS.into_iter().any(|setting| has_own(field, setting))
+    let is_recursive = ["Self", &blackboard.name.to_string()]
+        .into_iter()
+        .any(|name| tokens::mention(&field.ty, name));
+    !is_recursive
+        && !OWN_WAYS.into_iter().any(|setting| has_own(field, setting))
         && (!is_generic(blackboard, field) || tokens::mention(&field.ty, "Option"))
 }
 

@@ -58,6 +58,7 @@ impl Saves<'_> {
             hashes,
             marks,
             marked,
+            marks_with_events,
         } = fingerprint(self.places.tree, locals);
         let marked = marked.into_iter().map(number);
         let generics = quote!(<'de, __D: __bt::serde::Deserializer<'de>>);
@@ -65,7 +66,7 @@ impl Saves<'_> {
         quote! {
             #[allow(unreachable_code, clippy::unreadable_literal)]
             impl __bt::Loadable for __State {
-                const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks, marked: &[#(#marked),*] };
+                const FINGERPRINT: __bt::Fingerprint = __bt::Fingerprint { hashes: [#(#hashes),*], marks: #marks, marks_with_events: #marks_with_events, marked: &[#(#marked),*] };
                 const LABELS: &'static [__bt::Label] = &[#labels];
 
                 fn load_node #generics (&mut self, __node: __bt::u16, __expected: __bt::Expected, __from: __D) -> #result {
