@@ -166,11 +166,14 @@ fn a_none_does_not_become_a_default_or_vanish_from_a_map() {
     }
     behavior_tree! {
         #[derive(Debug, Serialize, Deserialize)]
-        struct Soldier { belt: Belt = Belt { grenade: None }, motto: Option<String> = Some("NaN".into()),
+        struct Soldier {
+            belt: Belt = Belt { grenade: None },
+            motto: Option<String> = Some("NaN".into()),
             pouches: BTreeMap<String, Option<u8>> = [("left".into(), None)].into(),
             pack: Pack,
         }
         fn tick(&mut self, cx: &mut Game, dt: f32) { true }
     }
-    survives(&Soldier::new());
+    let loaded = Format::Toml.round_trip(&Soldier::new());
+    assert_eq!(format!("{loaded:?}"), format!("{:?}", Soldier::new()));
 }

@@ -85,7 +85,10 @@ impl Visitor<'_> for Marks {
             return Err(E::invalid_length(saved.len(), &self));
         }
         let marks = side_by_side(nodes_before, nodes, MARK_LEN).zip(tree.marked);
-        let differing = marks.filter(|((old, new), _)| old != new);
+        let marks = marks.zip(tree.marks_with_events.as_bytes().chunks(MARK_LEN));
+        let differing = marks
+            .filter(|(((old, new), _), former)| old != new && old != former)
+            .map(|(change, _)| change);
         let has_arrived = |mark| differing.clone().any(|((_, new), _)| new == mark);
         // A new name alone is a renaming, and a new body alone is tuning.
         let is_another = |(old, new): (&[u8], &[u8])| {
