@@ -32,7 +32,7 @@ behavior_tree! {
 
     fn tick(&mut self, mood: &mut u32, dt: f32) {
         selector {
-            sequence { *mood % 5 == 0, once { self.gold += 10 }, task(Work { ticks_left: 9 }), wait(2) },
+            sequence { mood.is_multiple_of(5), once { self.gold += 10 }, task(Work { ticks_left: 9 }), wait(2) },
             sequence { *mood > 5_000, cooldown(30) { sequence { task(Work { ticks_left: 4 }), wait(3) } } },
             timeout(20) { sequence { wait(1), task(Work { ticks_left: 7 }), self.gold += 1 } },
         }
@@ -48,7 +48,7 @@ behavior_tree! {
         selector {
             sequence { self.gold > 100, wait(5) },
             sequence { *mood > 5_000, cooldown(30) { sequence { task(Work { ticks_left: 4 }), wait(3) } } },
-            sequence { *mood % 5 == 0, once { self.gold += 10 }, task(Work { ticks_left: 9 }), wait(2) },
+            sequence { mood.is_multiple_of(5), once { self.gold += 10 }, task(Work { ticks_left: 9 }), wait(2) },
             timeout(20) { sequence { wait(1), task(Work { ticks_left: 7 }), self.gold *= 2 } },
         }
     }

@@ -74,7 +74,7 @@ fn a_malformed_save_is_refused() {
     refused("invalid length", |state| list(state).push(json!(0)));
     refused("unknown standing", |state| state[RUNNING][3][2] = json!(8));
     refused("expected a character", |state| {
-        state[RUNNING][7][8] = json!(null)
+        state[RUNNING][7][8] = json!(null);
     });
     assert!(Format::Json.load::<Sample>(b"{}").is_err());
 }
@@ -100,10 +100,10 @@ fn an_impossible_set_of_running_nodes_is_refused() {
     let edit =
         |why, edit: fn(&mut Vec<Json>)| refused(why, |state| edit(list(&mut state[RUNNING])));
     edit("a node that the tree lacks", |nodes| {
-        nodes[3][0] = json!(13)
+        nodes[3][0] = json!(13);
     });
     edit("is not where the save has it", |nodes| {
-        nodes[3][0] = json!(12)
+        nodes[3][0] = json!(12);
     });
     edit("is listed twice", |nodes| nodes.push(nodes[10].clone()));
     edit("runs without its parent", |nodes| _ = nodes.remove(0));
@@ -111,7 +111,7 @@ fn an_impossible_set_of_running_nodes_is_refused() {
     edit("runs without a running child", |nodes| _ = nodes.remove(3));
     edit("runs beside another child", |nodes| nodes[10][2] = json!(0));
     edit("cannot be in that state", |nodes| {
-        nodes[7] = json!([8, 2, 0, [], []])
+        nodes[7] = json!([8, 2, 0, [], []]);
     });
     edit("cannot be in that state", |nodes| nodes[3][2] = json!(2));
     edit("lacks its state", |nodes| list(&mut nodes[7]).truncate(5));
@@ -122,11 +122,11 @@ fn an_impossible_set_of_running_nodes_is_refused() {
 fn impossible_memory_is_refused() {
     for node in [3, 13] {
         refused("a node that keeps none", |state| {
-            state[MEMORY] = json!([[node, 0, [], [1]]])
+            state[MEMORY] = json!([[node, 0, [], [1]]]);
         });
     }
     refused("runs although it is closed", |state| {
-        state[MEMORY] = json!([[1, 2, [], [1]]])
+        state[MEMORY] = json!([[1, 2, [], [1]]]);
     });
 }
 

@@ -108,7 +108,7 @@ fn declaring_a_watched_key_is_no_edit() {
 fn a_held_event_goes_by_its_name() {
     let mut old = tree!(selector { event_received("Hit"), event_received("Old") });
     old.send_event("Old");
-    let mut new = tree!(selector { event_received("Hit"), event_received("New") });
+    let mut new = tree!(selector { event_received("Hit"), event_received("Edited") });
     assert_eq!(new.tick(&mut Game::default(), 1.0), Failure);
     new = Format::Json.reload(&old);
     assert!(!new.lost_on_load().run);

@@ -21,10 +21,12 @@ fn every_kind_is_saved_and_loaded_without_allocating() {
 #[test]
 fn nor_does_a_patch_allocate() {
     version!(Old |cx| { sequence { once { true }, cooldown(30) { true }, task(Job('a')) } });
-    version!(New |cx| { selector { task(Job('b')), once { true } } });
+    version!(Edited |cx| { selector { task(Job('b')), once { true } } });
     let save = Format::Postcard.save(&ticked(Old::new()));
     let heap = allocation_counter::measure(|| {
-        let lost = postcard::from_bytes::<New>(&save).unwrap().lost_on_load();
+        let lost = postcard::from_bytes::<Edited>(&save)
+            .unwrap()
+            .lost_on_load();
         assert_eq!(
             (lost.run, lost.tasks, lost.cooldowns, lost.results),
             (true, 0, 1, 0)

@@ -20,9 +20,9 @@ fn an_abort_ends_a_lost_task_too() {
 #[test]
 fn a_decorator_ends_after_its_own_child() {
     version!(Old |cx| { parallel { decorate(Wrap('v')) { task(Job('a')) }, decorate(Wrap('w')) { task(Job('b')) } } });
-    version!(New |cx| { sequence { cx.act('x'), parallel { decorate(Wrap('u')) { task(Job('c')) }, task(Job('d')) } } });
+    version!(Edited |cx| { sequence { cx.act('x'), parallel { decorate(Wrap('u')) { task(Job('c')) }, task(Job('d')) } } });
     let log = Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .is_cut()
         .tick(1.0);
     let at = |end| log.find(end).unwrap();
@@ -42,13 +42,13 @@ fn a_lost_move_stops_the_mover() {
 #[test]
 fn a_lost_latent_is_canceled_unless_its_ticket_has_come_back() {
     version!(Old | cx | { latent(|ticket| cx.begin('a', ticket), on_abort = cx.note("cancel")) });
-    version!(New |cx| { sequence { cx.act('x'), latent(|ticket| cx.begin('b', ticket), on_abort = cx.note("cancel")) } });
+    version!(Edited |cx| { sequence { cx.act('x'), latent(|ticket| cx.begin('b', ticket), on_abort = cx.note("cancel")) } });
     let mut old = Agent::after_a_tick(Old::new());
-    let (mut new, ticket) = (old.patch::<New>(), old.game.tickets[0]);
+    let (mut new, ticket) = (old.patch::<Edited>(), old.game.tickets[0]);
     new.is_cut().does(1.0, "cancel x");
     assert!(!new.tree.complete(ticket, true));
     assert!(old.tree.complete(ticket, true));
-    old.patch::<New>().does(1.0, "x");
+    old.patch::<Edited>().does(1.0, "x");
 }
 
 #[test]
@@ -60,11 +60,11 @@ fn a_lost_slot_ends_the_task_in_its_field() {
     }
     behavior_tree! {
         #[derive(Serialize, Deserialize)]
-        struct New { job: Job = Job('b') }
+        struct Edited { job: Job = Job('b') }
         fn tick(&mut self, cx: &mut Game, dt: f32) { sequence { cx.act('x'), slot(self.job) } }
     }
     Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .is_cut()
         .does(1.0, "!a x");
 }
@@ -97,10 +97,10 @@ fn tasks_beyond_the_room_are_reported() {
 #[test]
 fn a_node_whose_context_needs_a_stored_argument_ends_nothing() {
     version!(Old | cx | { task(Job('a')) });
-    version!(New |cx| { sequence { cx.act('x'), work(cx.yaw) } }
+    version!(Edited |cx| { sequence { cx.act('x'), work(cx.yaw) } }
         fn work(yaw: f32) { task(Job('b'), with = *{ cx.yaw = yaw; &mut *cx }) });
     Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .loses("some of the run, 1 task with no `end` (`Job`)")
         .does(1.0, "x");
 }

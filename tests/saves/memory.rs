@@ -132,12 +132,12 @@ fn a_resuming_sequence_keeps_its_place_only_behind_the_same_steps() {
 #[test]
 fn a_patrol_keeps_its_waypoint() {
     version!(Old | cx | { nav_patrol });
-    version!(New |cx| { sequence { cx.act('p'), nav_patrol } });
+    version!(Edited |cx| { sequence { cx.act('p'), nav_patrol } });
     let mut agent = Agent::after_a_tick(Old::new());
     agent.tick(1.0);
     agent.tick(1.0);
     assert_eq!(agent.game.going_to(), Some([50.0, 0.0, 0.0]));
-    let mut agent = agent.patch::<New>();
+    let mut agent = agent.patch::<Edited>();
     agent.is_cut().does(1.0, "stop p go");
     assert_eq!(agent.game.going_to(), Some([50.0, 0.0, 0.0]));
 }
@@ -145,10 +145,10 @@ fn a_patrol_keeps_its_waypoint() {
 #[test]
 fn events_and_groups_go_by_their_names() {
     version!(Old |cx| { selector { event_received("Hit"), event_received("Gone"), cooldown_on(end, 30, "rest") { cx.act('p') } } });
-    version!(New |cx| { sequence { invert { cooldown_on(end, 30, "rest") { cx.act('q') } }, event_received("Hit"), cx.act('a') } });
+    version!(Edited |cx| { sequence { invert { cooldown_on(end, 30, "rest") { cx.act('q') } }, event_received("Hit"), cx.act('a') } });
     let mut agent = Agent::after_a_tick(Old::new());
     assert!(agent.tree.send_event("Hit") && agent.tree.send_event("Gone"));
-    agent.patch::<New>().loses("1 event").does(0.1, "a");
+    agent.patch::<Edited>().loses("1 event").does(0.1, "a");
 }
 
 #[test]

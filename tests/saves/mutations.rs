@@ -169,7 +169,7 @@ fn no_single_change_panics_in_the_same_tree_or_a_patched_one() {
         };
     }
     busy!(Old);
-    busy!(New task(Job('n')),);
+    busy!(Edited task(Job('n')),);
     let old = crate::patching::Agent::after_a_tick(Old::new()).tree;
     assert!(old.is_running(0));
     let (mut save, mut played) = (serde_json::to_value(old).unwrap(), [0, 0]);
@@ -177,7 +177,7 @@ fn no_single_change_panics_in_the_same_tree_or_a_patched_one() {
     for state in &all {
         save["__bt"] = state.clone();
         played[0] += usize::from(plays::<Old>(&save));
-        played[1] += usize::from(plays::<New>(&save));
+        played[1] += usize::from(plays::<Edited>(&save));
     }
     assert!(
         played.iter().all(|count| (100..all.len()).contains(count)),

@@ -22,8 +22,8 @@ macro_rules! version {
 macro_rules! patch {
     (|$cx:ident| $old:tt => $new:tt) => {{
         version!(Old |$cx| $old);
-        version!(New |$cx| $new);
-        $crate::patching::Agent::after_a_tick(Old::new()).patch::<New>()
+        version!(Edited |$cx| $new);
+        $crate::patching::Agent::after_a_tick(Old::new()).patch::<Edited>()
     }};
     ($old:tt => $new:tt) => { patch!(|cx| $old => $new) };
 }
@@ -53,7 +53,7 @@ impl<T: Task<Game> + Tree + Serialize + DeserializeOwned> Agent<T> {
         agent
     }
 
-    pub fn patch<New: DeserializeOwned>(&self) -> Agent<New> {
+    pub fn patch<Edited: DeserializeOwned>(&self) -> Agent<Edited> {
         Agent {
             tree: through_json(&self.tree),
             game: self.game.clone(),

@@ -49,8 +49,8 @@ fn fields_that_move_or_change_their_type_are_an_error() {
 #[test]
 fn keys_that_move_are_never_exchanged() {
     version!(Old |cx| { sequence { bb_number("a", 1), bb_number("b", 2) } });
-    version!(New |cx| { sequence { bb_number("b", 2), bb_number("a", 1) } });
-    let keys = |format| patched::<New>(format, Old::new()).map(|new| [new.a, new.b]);
+    version!(Edited |cx| { sequence { bb_number("b", 2), bb_number("a", 1) } });
+    let keys = |format| patched::<Edited>(format, Old::new()).map(|new| [new.a, new.b]);
     let saved = Some([1.0, 2.0].map(Value::Number));
     assert_eq!(keys(Format::Json), saved);
     assert!([None, saved].contains(&keys(Format::Postcard)));

@@ -21,8 +21,8 @@ fn version_1() -> Vec<u8> {
 
 #[test]
 fn version_1_keeps_everything_if_only_numbers_differ() {
-    version!(New |cx| { sequence { cooldown(1.0) { true }, wait(60.0), event_received("Hit", 5.0) } });
-    let mut tree = load::<New>(&version_1()).tree;
+    version!(Edited |cx| { sequence { cooldown(1.0) { true }, wait(60.0), event_received("Hit", 5.0) } });
+    let mut tree = load::<Edited>(&version_1()).tree;
     assert_eq!(tree.lost_on_load().to_string(), "nothing is lost");
     assert_eq!(
         [1.0, 1.0].map(|dt| tree.tick(&mut Game::default(), dt)),
@@ -32,22 +32,22 @@ fn version_1_keeps_everything_if_only_numbers_differ() {
 
 #[test]
 fn version_1_goes_on_if_only_a_later_leaf_differs() {
-    version!(New |cx| { sequence { cooldown(5.0) { true }, wait(2.0), event_received("Hit", 9.0, false) } });
-    assert!(load::<New>(&version_1()).keeps_all().tree.is_running(3));
+    version!(Edited |cx| { sequence { cooldown(5.0) { true }, wait(2.0), event_received("Hit", 9.0, false) } });
+    assert!(load::<Edited>(&version_1()).keeps_all().tree.is_running(3));
 }
 
 #[test]
 fn version_1_restarts_if_a_passed_leaf_differs() {
-    version!(New |cx| { sequence { cooldown(5.0) { cx.check('x') }, wait(2.0), event_received("Hit", 9.0) } });
-    let mut agent = load::<New>(&version_1());
+    version!(Edited |cx| { sequence { cooldown(5.0) { cx.check('x') }, wait(2.0), event_received("Hit", 9.0) } });
+    let mut agent = load::<Edited>(&version_1());
     assert!(!agent.is_cut().tree.is_running(0));
     agent.does(1.0, "").does(9.0, "x");
 }
 
 #[test]
 fn version_1_keeps_only_its_events_in_another_shape() {
-    version!(New |cx| { sequence { event_received("Hit", 9.0), cooldown(5.0) { true }, cx.act('a') } });
-    load::<New>(&version_1()).is_cut().does(1.0, "a");
+    version!(Edited |cx| { sequence { event_received("Hit", 9.0), cooldown(5.0) { true }, cx.act('a') } });
+    load::<Edited>(&version_1()).is_cut().does(1.0, "a");
 }
 
 /// A save of `Shipped` after a second, with an event.
@@ -75,13 +75,13 @@ fn version_3_keeps_everything_in_its_own_tree() {
 
 #[test]
 fn version_3_keeps_memory_under_the_same_ancestors_in_another_shape() {
-    version!(New |cx| { sequence {
+    version!(Edited |cx| { sequence {
         cx.act('p'),
         once { bb_number("greetings", add = true) },
         invert { cooldown(30.0) { bb_number("shouts", add = true) } },
         timeout(9.0) { wait(3.0) },
     } });
-    let mut agent = load::<New>(VERSION_3);
+    let mut agent = load::<Edited>(VERSION_3);
     agent
         .loses("some of the run, 1 cooldown, 1 event")
         .does(1.0, "p");
@@ -93,6 +93,6 @@ fn version_3_keeps_memory_under_the_same_ancestors_in_another_shape() {
 
 #[test]
 fn version_3_gives_no_memory_to_a_newcomer() {
-    version!(New |cx| { sequence { once { cx.act('p') }, succeed { cooldown(30.0) { cx.act('q') } } } });
-    load::<New>(VERSION_3).does(1.0, "p q");
+    version!(Edited |cx| { sequence { once { cx.act('p') }, succeed { cooldown(30.0) { cx.act('q') } } } });
+    load::<Edited>(VERSION_3).does(1.0, "p q");
 }

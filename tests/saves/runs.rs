@@ -31,8 +31,8 @@ macro_rules! never_behind {
                 ($d version:ident $d $gate:tt) => { version!($d version |$cx| { $($node)* }); };
             }
             with!(Old 'p');
-            with!(New 'x');
-            let mut agent = Agent::after_a_tick(Old::new()).patch::<New>();
+            with!(Edited 'x');
+            let mut agent = Agent::after_a_tick(Old::new()).patch::<Edited>();
             let log = [(); 4].map(|()| agent.tick(9.0)).join(" ");
             assert!(log.contains('x') && !log.contains("boom"), "{log}");
         }
@@ -61,12 +61,12 @@ mod never_behind_a_new_condition {
 #[test]
 fn a_random_sequence_tries_a_step_that_was_rewritten() {
     version!(Old |cx| { sequence { random_sequence { sequence { cx.check('p') }, wait(3) }, cx.note("boom") } });
-    version!(New |cx| { sequence { random_sequence { sequence { cx.check('x') }, wait(3) }, cx.note("boom") } });
+    version!(Edited |cx| { sequence { random_sequence { sequence { cx.check('x') }, wait(3) }, cx.note("boom") } });
     for draw in [0.0, 0.9] {
         let mut agent = Agent::new(Old::new());
         agent.game.draws = vec![draw];
         agent.tick(1.0);
-        agent.patch::<New>().does(9.0, "x");
+        agent.patch::<Edited>().does(9.0, "x");
     }
 }
 
@@ -81,9 +81,9 @@ fn a_wait_does_not_move_into_a_branch_with_another_condition() {
 #[test]
 fn another_text_for_a_subtree_is_another_condition() {
     version!(Old |cx| { go('p') } fn go(gate: char) { sequence { cx.check(gate), wait(3) } });
-    version!(New |cx| { go('x') } fn go(gate: char) { sequence { cx.check(gate), wait(3) } });
+    version!(Edited |cx| { go('x') } fn go(gate: char) { sequence { cx.check(gate), wait(3) } });
     Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .is_cut()
         .does(9.0, "x");
 }
@@ -125,9 +125,9 @@ fn a_timeout_and_a_loop_keep_their_counts_and_start_a_new_child() {
         .does(1.0, "b")
         .does(1.5, "c");
     version!(Old |cx| { sequence { repeat(2) { cx.act('p') }, cx.act('c') } });
-    version!(New |cx| { sequence { repeat(2) { cx.act('q') }, cx.act('c') } });
+    version!(Edited |cx| { sequence { repeat(2) { cx.act('q') }, cx.act('c') } });
     Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .does(1.0, "q c");
 }
 
@@ -171,10 +171,10 @@ fn a_new_guard_is_evaluated_on_the_next_tick() {
 #[test]
 fn a_new_guard_behind_stored_arguments_waits_for_the_next_run() {
     version!(Old |cx| { selector { cx.act('a') } });
-    version!(New |cx| { selector { guard(cx.yaw), cx.act('a') } }
+    version!(Edited |cx| { selector { guard(cx.yaw), cx.act('a') } }
         fn guard(yaw: f32) { when(yaw < 1.0, aborts = lower_priority) { cx.act('b') } });
     Agent::after_a_tick(Old::new())
-        .patch::<New>()
+        .patch::<Edited>()
         .does(1.0, "a")
         .answer('a', Success)
         .does(1.0, "a")
