@@ -137,6 +137,19 @@ fn the_engine_runs_sixteen_files_within_each_other() {
 }
 
 #[test]
+fn fmt_turns_no_comment_into_a_link() {
+    let game =
+        game(b"node 1 root 0 0\nnode 2 idle 0 1 # off link 1 2\n  # off link 2 1\nlink 1 2\n");
+    assert_eq!(game.bt("fmt AI/A.tbt").code, 0);
+    let text = fs::read_to_string(game.0.path().join("AI/A.tbt")).unwrap();
+    let lines: Vec<_> = text
+        .lines()
+        .filter(|line| line.contains("off link"))
+        .collect();
+    assert_eq!(lines, ["# # off link 1 2", "# # off link 2 1"]);
+}
+
+#[test]
 fn fmt_keeps_comments_loose_nodes_and_what_it_does_not_know() {
     let game = game(
         b"# Guards\r\nTREE night watch\r\nnode 1 root 0 0\r\n// why\r\nlink 1 0 # top\r\n\r\n\

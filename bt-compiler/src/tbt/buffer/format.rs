@@ -91,6 +91,8 @@ pub fn format_file(
         } else if let Some(it) = node_names.get(&index) {
             let text = name::write(engine.id(it.id), &it.text);
             comments.extend([&text, it.comment.trim_end_matches(is_space), "\n"]);
+        } else if whole.starts_with(OFF_LINK) && !line.text.starts_with(OFF_LINK) {
+            comments.extend([&inert(whole), "\n"]);
         } else if whole.is_empty() || whole.starts_with('#') || whole.starts_with("//") {
             comments.extend([whole, "\n"]);
         } else {
@@ -106,10 +108,10 @@ pub fn format_file(
     }
 }
 
-/// Keeps a text that becomes a comment line from naming a node.
+/// Keeps a text that becomes a comment line from naming a node, or from being a link that is off.
 fn inert(comment: &str) -> String {
-    let lead = name::read(comment, 0).map_or("", |_| "# ");
-    [lead, comment].concat()
+    let has_meaning = name::read(comment, 0).is_some() || comment.starts_with(OFF_LINK);
+    [if has_meaning { "# " } else { "" }, comment].concat()
 }
 
 /// Returns new ids for the nodes whose own are not a positive `i32`.
