@@ -55,7 +55,7 @@ impl<C: Context<Host: Space>> Find for Agent<'_, '_, '_, C> {
         #[cfg(feature = "gizmos")]
         if let Some((senses, angle)) = self.scene.senses.as_ref().zip(search.field_of_view()) {
             senses.note(self.entity, |sensed| {
-                sensed.cone = Some((search.range(), angle))
+                sensed.cone = Some((search.range(), angle));
             });
         }
         let (.., has_children) = self.body;
@@ -85,7 +85,7 @@ impl<C: Context<Host: Space>> Hearing for Agent<'_, '_, '_, C> {
         #[cfg(feature = "gizmos")]
         if let Some(senses) = &self.scene.senses {
             senses.note(self.entity, |sensed| {
-                sensed.hearing = Some(search.__hearing())
+                sensed.hearing = Some(search.__hearing());
             });
         }
         self.scene.noises.offer(search, self.position());
