@@ -54,7 +54,7 @@ fn hovers(client: &mut Client) {
         ("cx.sh¦oot()", "Fires one round."),
         ("self.am¦mo -=", "ammo: u32"),
         ("wa¦it(", "Succeeds after"),
-        ("@id¦le", "Runs until it is aborted."),
+        ("0 => id¦le", "Runs until it is aborted."),
         ("vol¦ley(2)", "Several shots in a row."),
     ] {
         let hover = ask(client, "hover", &typed.replace('¦', ""), typed).to_string();
