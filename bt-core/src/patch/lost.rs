@@ -33,9 +33,12 @@ impl<T, const N: usize> Lost<T, N> {
         true
     }
 
+    /// It is inlined, since a call left in `tick` would slow every tick.
+    #[inline(always)]
     pub fn take_first(&mut self) -> Option<T> {
-        let first = self.0[0].take();
-        self.0.rotate_left(1);
-        first
+        self.0
+            .iter_mut()
+            .rev()
+            .fold(None, |next, own| core::mem::replace(own, next))
     }
 }

@@ -80,9 +80,11 @@ fn signature(
             #[inline]
             pub
         },
-        Routine::EndLost => quote!(#[cold] #[inline(never)]),
-        Routine::Preempt(0) if !is_traced && plan.inlines_abort() => inline_when_optimized(),
-        Routine::Preempt(0) if !is_traced => quote!(#[inline]),
+
+        Routine::Preempt(0) | Routine::EndLost if !is_traced && plan.inlines_abort() => {
+            inline_when_optimized()
+        }
+        Routine::Preempt(0) | Routine::EndLost if !is_traced => quote!(#[inline]),
         Routine::Rest(_) | Routine::Abort(_) if !is_traced => inline_when_optimized(),
         _ => quote!(),
     };
