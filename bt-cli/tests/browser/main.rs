@@ -99,11 +99,13 @@ fn inspects_a_node(page: &mut Page) {
 }
 
 fn follows_edits(page: &mut Page, game: &Game) {
+    // The run goes on through the edit, so the count need not rise. A new blackboard would have 1 at most.
+    page.wait_until("a second lap", |page| laps(page) >= 2.0);
     let before = laps(page);
     game.save(&tree("Rounds", "0.5", "0.6"));
     page.expect("running", "wait(0.6)");
     page.expect("title", "Rounds");
-    assert!(laps(page) > before, "the blackboard is kept");
+    assert!(laps(page) >= before, "the blackboard is kept");
     assert_eq!(page.text("errors"), "");
 
     game.save(&tree("Rounds", "soon", "0.9"));
