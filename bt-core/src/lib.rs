@@ -41,6 +41,7 @@
 //! | To | See |
 //! |---|---|
 //! | Write a leaf that takes time, or a decorator | [`Task`], [`Decorator`] |
+//! | Write kinds once for many trees | [`kind_set!`] |
 //! | Let the built-in nodes walk, see and hear in your game | [`host`] |
 //! | Reach keys by name, send events, or ask what a tree is doing | [`Tree`] |
 //! | Choose a tree from data | [`AnyTree`] |
@@ -137,7 +138,9 @@ pub use {trace::Trace, trace_event::TraceEvent};
 
 /// What nearly every file with a tree needs.
 pub mod prelude {
-    pub use crate::{Decorator, ObjectId, Status, Task, Tree, Value, behavior_tree, include_tree};
+    pub use crate::{
+        Decorator, ObjectId, Status, Task, Tree, Value, behavior_tree, include_tree, kind_set,
+    };
 }
 
 /// What generated code calls. None of it is public API.
@@ -153,7 +156,7 @@ pub mod __private {
 
     pub type Text = &'static str;
 
-    pub use bt_macros::{behavior_tree, include_tree};
+    pub use bt_macros::{behavior_tree, include_tree, kind_set};
     #[cfg(feature = "serde")]
     pub use serde;
 

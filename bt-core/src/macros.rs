@@ -1,4 +1,4 @@
-//! The two macros. They pass `$crate` and this crate's features to the procedural ones, so that
+//! The macros. Those of trees pass `$crate` and this crate's features to the procedural ones, so that
 //! generated code works under any name for this crate and holds no `cfg` of its own.
 
 /// Compiles a tree written in Rust into a struct with `new`, `tick` and `abort`.
@@ -117,6 +117,51 @@ macro_rules! behavior_tree {
 #[macro_export]
 macro_rules! include_tree {
     ($($input:tt)*) => { $crate::__with_reflect! { include_tree [] $($input)* } };
+}
+
+/// Defines a set of kinds and subtrees, which trees in any module or crate take with
+/// `#[tree(kinds(path::to::set))]`.
+///
+/// The set is written like a module. It holds `use` lines for the items that its Rust names, a
+/// signature for `tick` that names the context and the time, and the `fn`s of
+/// [`behavior_tree!`]. Each tree compiles those as if they were its own.
+///
+/// ```
+/// use bt_core::prelude::*;
+///
+/// pub struct Npc {
+///     pub shots: u32,
+/// }
+///
+/// kind_set! {
+///     pub mod combat {
+///         use super::Npc;
+///
+///         fn tick(&mut self, npc: &mut Npc, dt: f32);
+///
+///         #[node("gun.fire")]
+///         fn fire(shots: u32 = 1) { npc.shots += shots }
+///     }
+/// }
+///
+/// behavior_tree! {
+///     #[tree(kinds(combat))]
+///     struct Turret;
+///
+///     fn tick(&mut self, cx: &mut Npc, dt: f32) { fire(2) }
+/// }
+///
+/// fn main() {
+///     let mut npc = Npc { shots: 0 };
+///     Turret::new().tick(&mut npc, 0.1);
+///     assert_eq!(npc.shots, 2);
+/// }
+/// ```
+///
+/// The repository's `docs/mods.md` has the rules.
+#[macro_export]
+macro_rules! kind_set {
+    ($($input:tt)*) => { $crate::__private::kind_set! { $($input)* } };
 }
 
 #[cfg(feature = "reflect")]

@@ -9,13 +9,16 @@ use proc_macro2::TokenStream;
 use quote::quote;
 
 use crate::input::{Input, Macro};
-use crate::{expand, manifest, report};
+use crate::{expand, kind_set, manifest, report};
 
 pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
-    let (input, mut diagnostics) = match Input::parse(which, tokens) {
+    let (input, mut diagnostics) = match Input::parse(which, tokens.clone()) {
         Ok(parsed) => parsed,
         Err(error) => return error.into_compile_error(),
     };
+    if let Some(request) = kind_set::request(&input, which, &tokens) {
+        return request;
+    }
     let search = search(&input);
     let mut files = Files::new(search.clone());
     let Resolved {

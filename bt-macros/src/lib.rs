@@ -8,6 +8,7 @@ mod expand;
 #[cfg(test)]
 mod hygiene;
 mod input;
+mod kind_set;
 mod manifest;
 #[cfg(test)]
 mod plans;
@@ -34,4 +35,11 @@ pub fn behavior_tree(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn include_tree(input: TokenStream) -> TokenStream {
     compile::compile(Macro::IncludeTree, input.into()).into()
+}
+
+/// See `bt_core::kind_set!`.
+#[doc(hidden)]
+#[proc_macro]
+pub fn kind_set(input: TokenStream) -> TokenStream {
+    kind_set::define(input.into()).into()
 }

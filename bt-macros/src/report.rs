@@ -12,6 +12,7 @@ pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) ->
         diagnostic.lint.is_some_and(|lint| {
             input.blackboard.options.allowed.contains(&lint)
                 || lint == Lint::TwinNodes && !input.is_saved()
+                || lint == Lint::UnusedSubtree && input.is_subtree_of_a_set(diagnostic.origin)
         })
     };
     let mut shown: Vec<_> = diagnostics
@@ -41,7 +42,7 @@ pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) ->
 
 /// Makes an error that covers `start` to `end`. Stable Rust cannot join spans, but rustc underlines
 /// a macro call from its first token to its last.
-fn error(text: &str, start: Span, end: Span) -> TokenStream {
+pub fn error(text: &str, start: Span, end: Span) -> TokenStream {
     let name = quote_spanned!(start=> compile_error!);
     quote_spanned!(end=> #name { #text })
 }

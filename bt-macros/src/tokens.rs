@@ -6,6 +6,8 @@ use syn::buffer::Cursor;
 use syn::parse::ParseStream;
 use syn::{Expr, Token};
 
+use crate::input::as_path;
+
 /// Whether any token, at any depth, passes a test.
 pub fn any(tokens: TokenStream, test: &mut impl FnMut(&TokenTree) -> bool) -> bool {
     tokens.into_iter().any(|token| {
@@ -116,7 +118,11 @@ impl Line {
     fn extend(&mut self, tokens: TokenStream) {
         for token in tokens {
             let TokenTree::Group(group) = token else {
-                self.push(&token.to_string(), token.span());
+                let text = match &token {
+                    TokenTree::Ident(word) => as_path(word.to_string()),
+                    other => other.to_string(),
+                };
+                self.push(&text, token.span());
                 // The tokens that a macro generates all have the same span.
                 if matches!(token, TokenTree::Punct(punct) if punct.spacing() == Spacing::Joint) {
                     self.end = None;

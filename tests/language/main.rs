@@ -13,6 +13,7 @@ mod kinds;
 mod leaves;
 mod names;
 mod reentry;
+mod sets;
 mod settings;
 mod support;
 mod tasks;

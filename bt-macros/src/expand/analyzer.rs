@@ -16,7 +16,9 @@ use crate::input::{Input, Item};
 use crate::tokens::{at_separator, between, until_separator};
 
 pub fn outline(input: &Input) -> TokenStream {
-    let functions = input.written.iter().filter_map(Item::function);
+    let of_sets = input.sets.iter().flat_map(|set| &set.written);
+    let functions = input.written.iter().chain(of_sets);
+    let functions = functions.filter_map(Item::function);
     let (ticks, locals): (Vec<_>, Vec<_>) = functions.partition(|function| function.name == "tick");
     // rustc does not say so of itself.
     let is_analyzer = std::env::var_os("RUST_ANALYZER_INTERNALS_DO_NOT_USE").is_some();
@@ -36,6 +38,7 @@ pub fn outline(input: &Input) -> TokenStream {
     let (cfg, name) = (input.blackboard.cfg(), &input.blackboard.name);
     let (parameters, arguments, bounds) = input.blackboard.generics.split_for_impl();
     let (signature, top) = (&tick.signature, names.list(tick.body.clone()));
+    let imports = input.sets.iter().map(|set| &set.imports);
     quote! {
         #cfg
         #[allow(warnings)]
@@ -46,6 +49,7 @@ pub fn outline(input: &Input) -> TokenStream {
                 fn __outline #signature { #top #(#bodies)* }
             }
             impl __Subtree { #(#functions)* }
+            #(#imports)*
         };
     }
 }

@@ -19,6 +19,7 @@ mod reload;
 mod rust;
 #[cfg(any(feature = "serde", test))]
 mod saves;
+mod sets;
 mod slots;
 mod spans;
 mod state;
@@ -124,7 +125,7 @@ pub fn items(
             input, tree, sources, search, &headers, &spans,
         ));
     }
-    items.push(checks.items);
+    items.extend([checks.items, sets::items(input, &headers)]);
     items.extend(
         input
             .kinds_like_calls

@@ -4,6 +4,7 @@ use bt_compiler::diagnostic::Lint;
 use bt_compiler::suggest::nearest;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaList, MetaNameValue, Path, Token, parse_quote};
 
@@ -32,6 +33,8 @@ pub struct Condition(Option<TokenStream>);
 pub struct Options {
     pub assets: Option<String>,
     pub allowed: Vec<Lint>,
+    /// These paths lead to sets from `kind_set!`.
+    pub kinds: Vec<Path>,
     /// Files may call these methods, besides the ones that the compiled files call.
     pub methods: Vec<Ident>,
     pub mods: Option<Span>,
@@ -213,7 +216,7 @@ impl Parser {
     }
 
     pub(super) fn options(&mut self, attributes: &[Attribute]) -> Options {
-        let help = "`tree` takes `assets = \"dir\"`, `allow(lint)`, `methods(name)` and `mods`";
+        let help = "`tree` takes `assets = \"dir\"`, `allow(lint)`, `kinds(set)`, `methods(name)` and `mods`";
         let mut options = Options::default();
         for attribute in attributes {
             let Ok(list) =
@@ -237,6 +240,15 @@ impl Parser {
                     }
                     Meta::List(lints) if lints.path.is_ident("allow") => {
                         self.lints(lints, &mut options.allowed);
+                    }
+                    Meta::List(sets) if sets.path.is_ident("kinds") => {
+                        let parse = |list: ParseStream<'_>| {
+                            list.parse_terminated(Path::parse_mod_style, Token![,])
+                        };
+                        match sets.parse_args_with(parse) {
+                            Ok(paths) => options.kinds.extend(paths),
+                            Err(error) => self.syntax_error(&error),
+                        }
                     }
                     Meta::List(names) if names.path.is_ident("methods") => {
                         match names

@@ -1,6 +1,7 @@
 //! Cuts the input into items, so that a syntax error in one leaves the others readable.
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 
 /// The tokens of a `struct`, a `fn`, or whatever stands in their place.
 pub struct Item(Vec<TokenTree>);
@@ -51,6 +52,13 @@ impl Item {
             _ => None,
         })
     }
+}
+
+/// The names of the functions other than `tick`.
+pub fn subtree_names(items: &[Item]) -> impl Iterator<Item = String> {
+    let functions = items.iter().filter_map(|item| item.name("fn"));
+    let names = functions.map(|name| name.unraw().to_string());
+    names.filter(|name| name != "tick")
 }
 
 /// Splits tokens into items. An item ends with its braces or a `;`. The braces of `Grid<{ N + 1 }>`

@@ -13,6 +13,7 @@ mod name;
 mod node;
 mod parser;
 mod precedence;
+mod sets;
 mod tick;
 
 use std::collections::BTreeMap;
@@ -25,7 +26,7 @@ use bt_compiler::names::upper_camel_case;
 use bt_compiler::resolve::{Game, Top};
 use bt_compiler::source::Origin;
 use bt_compiler::syntax::{self, Local, Node};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser as _};
@@ -38,6 +39,7 @@ pub use fragments::{Fragment, Fragments};
 pub use items::Item;
 pub use local::LocalSignature;
 pub use parser::Macro;
+pub use sets::{JoinedSet, KindSet, as_path};
 pub use tick::Tick;
 
 use crate::tokens;
@@ -62,6 +64,8 @@ pub struct Input {
     /// The kinds that are written as a call of a function of the game's would be.
     pub kinds_like_calls: Vec<Ident>,
     pub written: Vec<Item>,
+    /// These are the listed sets that have handed over their tokens so far.
+    pub sets: Vec<JoinedSet>,
     fields: Vec<syntax::Field>,
     generics: Vec<String>,
     tick_parameters: Vec<syntax::Field>,
@@ -133,6 +137,11 @@ impl Input {
         self.has_serde(&[Derive::Serialize, Derive::Deserialize])
     }
 
+    pub fn is_subtree_of_a_set(&self, origin: Origin) -> bool {
+        let mut joined = self.sets.iter().flat_map(|set| set.locals.clone());
+        joined.any(|local| self.locals[local].origin == origin)
+    }
+
     /// The Rust around the tree, as the compiler sees it.
     pub fn game(&self) -> Game<'_> {
         Game {
@@ -149,6 +158,11 @@ impl Input {
 impl Parser {
     fn input(&mut self, which: Macro, tokens: TokenStream) -> syn::Result<Input> {
         let mut tokens = tokens.into_iter().peekable();
+        // Each set puts its tokens in front, in braces.
+        let mut sets = Vec::new();
+        while let Some(TokenTree::Group(set)) = tokens.next_if(is_braced) {
+            sets.insert(0, syn::parse2::<KindSet>(set.stream()).ok());
+        }
         let (Some(krate), Some(features)) = (tokens.next(), tokens.next()) else {
             return Err(syn::Error::new(
                 Span::call_site(),
@@ -167,6 +181,9 @@ impl Parser {
             .then(|| path(tokens.next(), span))
             .transpose()?;
         let written = items::split(tokens.collect());
+        // A subtree may be called before it is defined.
+        let of_sets = sets.iter().flatten().flat_map(KindSet::subtree_names);
+        self.local_names = items::subtree_names(&written).chain(of_sets).collect();
         let mut items = self.items(which, &written);
         let struct_name = written.iter().find_map(|item| item.name("struct"));
         // Any crate can turn the feature on, which must not ask more of this one's tasks.
@@ -184,6 +201,7 @@ impl Parser {
                 return Err(syn::Error::new(span, message));
             }
         };
+        let sets = self.join_sets(&sets, &blackboard.options.kinds, &mut items);
         match &items.tick {
             Some(tick) => self.check_parameter_names(tick, &items.locals),
             None if items.incomplete => {}
@@ -238,18 +256,13 @@ impl Parser {
             locals,
             signatures,
             written,
+            sets,
             fragments: std::mem::take(&mut self.fragments),
             kinds_like_calls: std::mem::take(&mut self.kinds_like_calls),
         })
     }
 
     fn items(&mut self, which: Macro, written: &[Item]) -> Items {
-        // A subtree may be called before it is defined.
-        let functions = written.iter().filter_map(|item| item.name("fn"));
-        self.local_names = functions
-            .map(|name| name.unraw().to_string())
-            .filter(|name| name != "tick")
-            .collect();
         let mut items = Items::default();
         for item in written {
             let parse = |stream: ParseStream<'_>| self.item(stream, which, &mut items);
@@ -382,6 +395,10 @@ impl Parser {
         });
         Ident::new(&name, tokens::located_at(path.span()))
     }
+}
+
+fn is_braced(token: &TokenTree) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
 }
 
 fn path(token: Option<TokenTree>, span: Span) -> syn::Result<LitStr> {

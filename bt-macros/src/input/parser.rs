@@ -14,6 +14,7 @@ use super::fragments::Fragments;
 pub enum Macro {
     BehaviorTree,
     IncludeTree,
+    KindSet,
 }
 
 /// Collects fragments and mistakes while it parses. It reads on past most mistakes; a

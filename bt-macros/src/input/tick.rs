@@ -141,6 +141,13 @@ impl Parser {
                     "end the signature with `;`",
                 );
             }
+            (Macro::KindSet, Some(_)) => {
+                self.error(
+                    &signature.ident,
+                    "in a set, `tick` only names the context and the time",
+                    "end the signature with `;`",
+                );
+            }
             _ => {}
         }
         Ok((self.signature(signature, attributes)?, body))

@@ -1,6 +1,7 @@
 //! A context that writes down every call, and answers by the roll of a seeded die.
 
 pub mod editing;
+pub mod sets;
 
 use std::cell::RefCell;
 

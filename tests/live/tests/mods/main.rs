@@ -6,6 +6,7 @@ mod loading;
 mod names;
 mod running;
 mod saves;
+mod sets;
 mod size;
 
 use std::io;
