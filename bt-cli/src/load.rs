@@ -100,7 +100,7 @@ pub fn load_with(
     let Resolved {
         tree,
         mut diagnostics,
-    } = resolve(Top::Exactly(path), game, &mut files);
+    } = resolve(Top::Alone(path), game, &mut files);
     offer_kind_option(&tree, &locals, &mut diagnostics);
     diagnostics.extend(
         project

@@ -4,11 +4,12 @@ use std::fmt::Write;
 use std::path::PathBuf;
 
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{NodeId, Operation, Tree};
+use bt_compiler::model::{NodeId, Operation, Tree, Value};
 use bt_compiler::names::snake_case;
+use bt_compiler::tbt::setting::spell;
 
 use crate::load::Options;
-use crate::values::{Setting, settings};
+use crate::values::{Setting, literal, settings};
 use crate::{Failure, output};
 
 #[derive(clap::Args)]
@@ -23,6 +24,16 @@ impl Show {
     pub fn run(&self) -> Result<(), Failure> {
         let (loaded, project) = self.options.load_valid(&self.file)?;
         let mut text = String::new();
+        for key in loaded.tree.keys() {
+            if let Some(start) = key.start() {
+                _ = writeln!(
+                    text,
+                    "// The field `{}` starts as {}.",
+                    key.field,
+                    spell(start)
+                );
+            }
+        }
         write_node(&mut text, &loaded.tree, project.kinds(), 0, 0);
         output::result(&(text + "\n"))
     }
@@ -34,6 +45,17 @@ fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, de
         _ = write!(text, "#[name({name:?})]\n{}", "    ".repeat(depth));
     }
     let name = match node.operation {
+        Operation::Subtree { child, .. } if node.stores().next().is_some() => {
+            let indent = "    ".repeat(depth);
+            *text += "sequence {\n";
+            for (key, value) in node.stores() {
+                _ = writeln!(text, "{indent}    {},", store(tree, key, value));
+            }
+            _ = write!(text, "{indent}    ");
+            write_node(text, tree, kinds, child, depth + 1);
+            _ = write!(text, ",\n{indent}}}");
+            return;
+        }
         // The file's top node may have a name too, so this one needs a node of its own.
         Operation::Subtree { .. } if node.name.is_some() => {
             *text += "sequence";
@@ -62,6 +84,18 @@ fn write_node(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, de
         _ = write!(text, "({})", settings.join(", "));
     }
     write_children(text, tree, kinds, id, depth);
+}
+
+/// A leaf that reads a subtree's argument into its key.
+fn store(tree: &Tree, key: usize, value: &Value) -> String {
+    let (key, source) = (&tree.keys()[key], literal(tree, value).unwrap_or_default());
+    match (value, &value.key_uses()[..]) {
+        (Value::Number(_), _) => format!("bb_number({:?}, {source})", key.name),
+        (Value::Position(_) | Value::KeyUse(_), [used]) => {
+            format!("self.{} = self.{}", key.field, tree.keys()[used.key].field)
+        }
+        _ => format!("bb_set({:?}, {source})", key.name),
+    }
 }
 
 fn write_children(text: &mut String, tree: &Tree, kinds: &[GameKind], id: NodeId, depth: usize) {

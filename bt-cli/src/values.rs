@@ -2,7 +2,7 @@
 
 use bt_compiler::catalog::SettingType;
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{Argument, KeyUse, Node, Operand, Operation, Tree, Value};
+use bt_compiler::model::{Argument, KeyUse, Node, Operand, Operation, Passed, Tree, Value};
 use bt_compiler::syntax::{Literal, Written};
 use bt_compiler::tbt::setting;
 
@@ -24,8 +24,16 @@ pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
     } = &node.operation
     else {
         let pairs = node.kind.settings.iter().zip(node.operation.settings());
+        let passed = node.passed.iter().filter_map(|argument| {
+            let value = match &argument.value {
+                Passed::Text(text) => Some(guess(text)),
+                Passed::Stored(_, value) => literal(tree, value),
+            };
+            named(&argument.parameter, value)
+        });
         return pairs
             .filter_map(|(setting, value)| named(setting.name, literal(tree, &value)))
+            .chain(passed)
             .collect();
     };
     if let Some(kind) = kinds.get(*local) {
@@ -63,7 +71,8 @@ fn read_key(tree: &Tree, used: &KeyUse) -> String {
     format!("{:?}", format!("${}", tree.keys()[used.key].name))
 }
 
-fn literal(tree: &Tree, value: &Value) -> Option<String> {
+/// A setting as Rust, unless only Rust source can give it.
+pub fn literal(tree: &Tree, value: &Value) -> Option<String> {
     let text: &str = match value {
         Value::Number(Operand::Key(used))
         | Value::Count(Operand::Key(used))

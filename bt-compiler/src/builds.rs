@@ -1,13 +1,12 @@
 //! Resolves each of the game's kinds as a small tree of its own, whose settings come at run time.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use crate::catalog::Host;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, Search};
-use crate::model::{Argument, Key, Node, Operation, Tree};
-use crate::resolve::{Game, Resolved, Top, literal_default, resolve};
+use crate::model::{Argument, Key, Node, Operation, Owner, Passed, Tree};
+use crate::resolve::{Game, Hole, Resolved, Top, literal_default, resolve};
 use crate::source::Origin;
 use crate::syntax::{self, Literal, Sort};
 
@@ -62,22 +61,33 @@ pub fn shell(
     game: Game<'_>,
     compiled: &Tree,
     search: &Search,
-) -> (Kind, Vec<PathBuf>) {
+) -> (Kind, Vec<Hole>) {
     let game = Game {
         keys: compiled.keys(),
         ..game
     };
     let (files, mut finder) = (Files::new(search.clone()), Files::new(search.clone()));
     let tree = resolve(Top::Shell(top), game, &mut finder).tree;
-    let paths = tree.nodes().iter().filter_map(|node| {
+    let holes = tree.nodes().iter().filter_map(|node| {
         let Operation::Subtree { tree: path, .. } = &node.operation else {
             return None;
         };
         let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
         let (file, _) = finder.open(&spellings, path.origin, &mut Vec::new())?;
-        Some(finder.sources()[file].path.clone())
+        let arguments = node.passed.iter().map(|argument| {
+            let text = match &argument.value {
+                Passed::Text(text) => text.clone(),
+                Passed::Stored(key, _) => format!("${}", tree.keys()[*key].name),
+            };
+            (argument.parameter.clone(), text)
+        });
+        Some(Hole {
+            path: finder.sources()[file].path.clone(),
+            known_by: node.known_by.clone(),
+            arguments: arguments.collect(),
+        })
     });
-    let paths = paths.collect();
+    let holes = holes.collect();
     let builds = vec![Build {
         tree,
         files,
@@ -89,7 +99,7 @@ pub fn shell(
             builds,
             limit: "",
         },
-        paths,
+        holes,
     )
 }
 
@@ -118,7 +128,8 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
         .map(|&(is_fixed, limit)| (builds_with(is_fixed), limit));
     let (mut builds, limit) = tried.find(|(builds, _)| !builds.is_empty()).unwrap_or((
         Vec::new(),
-        "it has `child` twice, or the compiled file does not use it and it needs a key that \
+        "it has `child` twice, or runs a file with a `local` or an argument that is no literal, \
+         or the compiled file does not use it and it needs a key that \
          the struct lacks, needs a setting at compile time, or has a mistake",
     ));
     // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.
@@ -196,6 +207,7 @@ fn build(local: usize, fixed: Fixed, game: Game<'_>, search: &Search) -> Option<
     };
     // An interpreter has one state for a kind's child.
     let is_sound = tree.keys().iter().all(is_field)
+        && tree.keys().iter().all(|key| key.owner() == Owner::Agent)
         && tree.nodes().iter().filter(|node| node.is_hole()).count() <= 1
         && !diagnostics.iter().any(Diagnostic::is_error);
     is_sound.then_some(Build { tree, files, fixed })

@@ -9,6 +9,9 @@ pub const MAX_DEPTH: usize = 128;
 /// The most nodes in a tree, after its subtrees are expanded.
 pub const MAX_NODES: usize = 10_000;
 
+/// The most `param`, `key` and `local` lines in a tree, after its subtrees are expanded.
+pub const MAX_DECLARATIONS: usize = 10_000;
+
 /// The most arms of one `@match`, each of which is a level of the generated code.
 pub const MAX_ARMS: usize = 128;
 

@@ -7,7 +7,7 @@ pub use crate::catalog::Operation;
 pub use crate::catalog::values::*;
 use crate::catalog::{Family, Host, Kind};
 use crate::source::Origin;
-use crate::syntax::Written;
+use crate::syntax::{KeyType, Literal, Written};
 
 /// A checked tree, which nothing can change. It has at least one node, and a file's `root` is not
 /// among them.
@@ -40,8 +40,30 @@ pub struct Node {
     pub name: Option<String>,
     /// The settings that were given, as written.
     pub written: Vec<Spelled>,
+    /// A `subtree` node gives these arguments to its file.
+    pub passed: Vec<FileArgument>,
+    /// A `subtree` node's use of its file is known by this text.
+    pub known_by: String,
     /// Where it was written.
     pub origin: Origin,
+}
+
+/// What a `subtree` node gives for a parameter of its file.
+#[derive(Debug)]
+pub struct FileArgument {
+    /// This is the parameter's name.
+    pub parameter: String,
+    /// This is what the node gives.
+    pub value: Passed,
+}
+
+/// How an argument reaches a file.
+#[derive(Debug)]
+pub enum Passed {
+    /// It is a literal or a key's name, which the file's nodes have in the parameter's place.
+    Text(String),
+    /// The node copies this value into the key with this index when it starts.
+    Stored(usize, Value),
 }
 
 /// A setting or an argument as it was written.
@@ -58,7 +80,7 @@ pub struct Spelled {
 }
 
 /// A blackboard key.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     /// The key has this name, such as `target.position`.
     pub name: String,
@@ -66,6 +88,64 @@ pub struct Key {
     pub field: String,
     /// The first node that uses it.
     pub first_use: NodeId,
+    /// What a line of a file says of it.
+    pub declared: Option<Declared>,
+}
+
+/// What a `param`, `key` or `local` line says of a key.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declared {
+    /// The key holds values of this type.
+    pub ty: KeyType,
+    /// Whose key it is.
+    pub owner: Owner,
+    /// The key holds this in a new agent.
+    pub start: Option<Literal>,
+    /// Where the line names it.
+    pub origin: Origin,
+}
+
+/// Whose a key is. All but the first belong to one use of a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// Every node of the tree can name the key.
+    Agent,
+    /// The key is a `local`.
+    Local,
+    /// The key holds an argument that is read when its subtree starts.
+    Argument,
+    /// The key holds a literal argument, for a node that takes only a key. It is never saved.
+    Constant,
+}
+
+impl Key {
+    /// Returns whose key it is.
+    #[must_use]
+    pub fn owner(&self) -> Owner {
+        (self.declared.as_ref()).map_or(Owner::Agent, |declared| declared.owner)
+    }
+
+    /// Returns what a file says that the key holds in a new agent.
+    #[must_use]
+    pub fn start(&self) -> Option<&Literal> {
+        self.declared.as_ref()?.start.as_ref()
+    }
+}
+
+impl Value {
+    /// Returns what a setting does with keys.
+    #[must_use]
+    pub fn key_uses(&self) -> Vec<KeyUse> {
+        match *self {
+            Self::KeyUse(key)
+            | Self::Number(Operand::Key(key))
+            | Self::Count(Operand::Key(key))
+            | Self::Flag(Operand::Key(key))
+            | Self::Position(Operand::Key(key)) => vec![key],
+            Self::Finding(Some(keys)) => keys.into(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 impl Node {
@@ -144,21 +224,22 @@ impl Node {
             && self.children.is_empty()
     }
 
+    /// The keys that a `subtree` node fills when it starts, each with its value.
+    pub fn stores(&self) -> impl Iterator<Item = (usize, &Value)> {
+        self.passed
+            .iter()
+            .filter_map(|argument| match &argument.value {
+                Passed::Stored(key, value) => Some((*key, value)),
+                Passed::Text(_) => None,
+            })
+    }
+
     /// What it does with keys.
     #[must_use]
     pub fn key_uses(&self) -> Vec<KeyUse> {
-        let mut uses = Vec::new();
-        for value in self.operation.settings() {
-            match value {
-                Value::KeyUse(key)
-                | Value::Number(Operand::Key(key))
-                | Value::Count(Operand::Key(key))
-                | Value::Flag(Operand::Key(key))
-                | Value::Position(Operand::Key(key)) => uses.push(key),
-                Value::Finding(Some(keys)) => uses.extend(keys),
-                _ => {}
-            }
-        }
+        let settings = self.operation.settings();
+        let values = settings.iter().chain(self.stores().map(|(_, value)| value));
+        let mut uses: Vec<_> = values.flat_map(Value::key_uses).collect();
         match &self.operation {
             Operation::Local { evaluated, .. } => {
                 uses.extend(
@@ -240,11 +321,12 @@ impl Tree {
         std::iter::successors(self[id].parent, |&id| self[id].parent)
     }
 
-    /// The `when` that aborts lower priorities, if a node is one or calls local subtrees down to one.
+    /// The `when` that aborts lower priorities, if a node is one or calls subtrees down to one.
     #[must_use]
     pub fn guard(&self, id: NodeId) -> Option<NodeId> {
         match self[id].operation {
-            Operation::Local { child, .. } => self.guard(child),
+            _ if self[id].is_hole() => None,
+            Operation::Local { child, .. } | Operation::Subtree { child, .. } => self.guard(child),
             Operation::When { aborts, .. } if aborts.lower_priority() => Some(id),
             _ => None,
         }
@@ -269,16 +351,19 @@ impl Tree {
     /// [`Diagnostic::chain`]: crate::diagnostic::Diagnostic::chain
     #[must_use]
     pub fn chain(&self, id: NodeId) -> Vec<Origin> {
-        let paths = self
-            .ancestors(id)
-            .filter_map(|id| match &self[id].operation {
-                Operation::Subtree { tree, .. } => Some(tree.origin),
-                _ => None,
-            });
-        let mut chain: Vec<_> = paths.collect();
-        chain.reverse();
-        chain
+        chain(&self.nodes, id)
     }
+}
+
+pub(crate) fn chain(nodes: &[Node], id: NodeId) -> Vec<Origin> {
+    let ancestors = std::iter::successors(nodes[id].parent, |&id| nodes[id].parent);
+    let paths = ancestors.filter_map(|id| match &nodes[id].operation {
+        Operation::Subtree { tree, .. } => Some(tree.origin),
+        _ => None,
+    });
+    let mut chain: Vec<_> = paths.collect();
+    chain.reverse();
+    chain
 }
 
 impl std::ops::Index<NodeId> for Tree {

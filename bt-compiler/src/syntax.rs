@@ -181,6 +181,99 @@ pub struct Argument {
     pub origin: Origin,
 }
 
+impl Argument {
+    /// A token of a file that has no escapes.
+    #[must_use]
+    pub fn text(text: String, origin: Origin) -> Self {
+        let verbatim = text.clone();
+        Self {
+            name: None,
+            value: Written::Text { text, verbatim },
+            origin,
+        }
+    }
+
+    /// Returns the argument's text, if it is a token of a file.
+    #[must_use]
+    pub fn as_text(&self) -> Option<&str> {
+        match &self.value {
+            Written::Text { text, .. } => Some(text),
+            Written::Rust(_) => None,
+        }
+    }
+}
+
+/// A `param`, `key` or `local` line of a file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declaration {
+    /// The line begins with this word.
+    pub declares: Declares,
+    /// The name has no `$`.
+    pub name: String,
+    /// The line gives this type.
+    pub ty: KeyType,
+    /// A parameter's default or a key's start, which suits the type.
+    pub value: Option<Argument>,
+    /// Where the name is.
+    pub origin: Origin,
+}
+
+/// What a [`Declaration`] declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Declares {
+    /// A parameter of the file.
+    Param,
+    /// A key of the agent.
+    Key,
+    /// A key of which each use of the file has its own.
+    Local,
+}
+
+impl Declares {
+    pub(crate) const ALL: [Self; 3] = [Self::Param, Self::Key, Self::Local];
+
+    /// Returns the word that begins such a line.
+    #[must_use]
+    pub fn word(self) -> &'static str {
+        ["param", "key", "local"][self as usize]
+    }
+
+    /// Returns the types that such a line can give.
+    #[must_use]
+    pub fn types(self) -> &'static [KeyType] {
+        use KeyType::{Flag, Key, Number, Object, Position, Text};
+        match self {
+            Self::Param => &[Number, Flag, Position, Object, Key, Text],
+            Self::Key | Self::Local => &[Number, Flag, Position, Object],
+        }
+    }
+}
+
+/// The type in a [`Declaration`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(
+    missing_docs,
+    reason = "the first four are the values that a key holds"
+)]
+pub enum KeyType {
+    Number,
+    Flag,
+    Position,
+    Object,
+    /// The parameter stands for one of its caller's keys.
+    Key,
+    /// The parameter stands for a literal.
+    Text,
+}
+
+impl KeyType {
+    /// Returns the type as a file writes it.
+    #[must_use]
+    pub fn word(self) -> &'static str {
+        ["number", "flag", "position", "object", "key", "text"][self as usize]
+    }
+}
+
 /// A value as it was written.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Written {

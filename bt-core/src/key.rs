@@ -134,6 +134,12 @@ pub fn from_key<T: FromKey>(value: Value) -> T {
     T::from_key(value)
 }
 
+/// What Rust gives for a file's `object` parameter.
+#[inline(always)]
+pub fn object_argument(object: impl WriteObject) -> Value {
+    object.value()
+}
+
 impl FromKey for f32 {
     #[inline(always)]
     fn to_key(self) -> Value {

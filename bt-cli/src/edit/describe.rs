@@ -5,6 +5,7 @@ use std::path::Path;
 
 use bt_compiler::catalog::SettingType;
 use bt_compiler::diagnostic::Diagnostic;
+use bt_compiler::model::Owner;
 use bt_compiler::palette::{Entry, Field, Palette};
 use bt_compiler::source::Origin;
 use bt_compiler::tbt::buffer::{Card, EditBuffer, Id};
@@ -103,13 +104,17 @@ pub fn buffer(
             "setting": here.and_then(|(line, byte)| buffer.setting_at(line, byte)),
         })
     };
+    let is_parameter = |text: &str| {
+        let mut lines = drawing.declarations.iter();
+        lines.any(|(_, line)| setting::key(text) == Some(&line.name))
+    };
     let node = |card: &Card| {
         let (kind, link) = (palette.get(&card.key), drawing.link_above(card.id));
         let values = card.settings.iter().enumerate().map(|(index, text)| {
             let field = kind.and_then(|entry| entry.fields.get(index));
             json!({
                 "text": text,
-                "fault": field.and_then(|field| field.fault(text)),
+                "fault": field.filter(|_| !is_parameter(text)).and_then(|field| field.fault(text)),
                 "flag": field.filter(|field| field.ty == SettingType::Flag).and_then(|_| setting::flag(text).ok()),
             })
         });
@@ -144,8 +149,11 @@ fn offers(buffer: &EditBuffer, loaded: &Loaded, project: &Project, palette: &Pal
         .tree
         .keys()
         .iter()
+        .filter(|key| key.owner() == Owner::Agent)
         .map(|key| key.name.as_str())
         .collect();
+    let declarations = buffer.drawing().declarations.iter();
+    keys.extend(declarations.map(|(_, line)| line.name.as_str()));
     let (mut events, mut methods) = (BTreeSet::new(), BTreeSet::new());
     if let Some(manifest) = &project.manifest {
         keys.extend(manifest.keys.iter().map(|key| key.field.as_str()));
@@ -161,7 +169,7 @@ fn offers(buffer: &EditBuffer, loaded: &Loaded, project: &Project, palette: &Pal
             .filter(|(_, text)| !text.is_empty())
         {
             if field.names_a_key() {
-                keys.insert(text);
+                keys.insert(setting::key(text).unwrap_or(text));
             } else if field.ty == SettingType::Event || card.key.eq_ignore_ascii_case("event.send")
             {
                 events.insert(text);

@@ -2,7 +2,7 @@
 
 use bt_compiler::catalog;
 use bt_compiler::manifest::GameKind;
-use bt_compiler::model::{Node, NodeId, Operation, Tree};
+use bt_compiler::model::{Node, NodeId, Operation, Owner, Tree};
 
 use crate::values::settings;
 
@@ -118,7 +118,12 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
         _ => node.kind.key,
     };
     let rows = settings(tree, node, kinds).into_iter();
-    let rows = rows.map(|setting| (setting.name.unwrap_or_default(), label(&setting.literal)));
+    let rows = rows.map(|setting| {
+        (
+            setting.name.unwrap_or_default(),
+            label(without_tag(tree, &setting.literal).as_str()),
+        )
+    });
     let title = match &node.name {
         Some(name) => format!("\"{}\" {}", label(name), label(kind)),
         None => label(kind),
@@ -134,6 +139,17 @@ fn add(cards: &mut Vec<Card>, parent: usize, tree: &Tree, kinds: &[GameKind], id
     for &child in &node.children {
         add(cards, index, tree, kinds, child);
     }
+}
+
+/// Leaves out the digits that tell a key of one use of a file from those of the others.
+fn without_tag(tree: &Tree, literal: &str) -> String {
+    let is_own = |_: &_| {
+        tree.keys()
+            .iter()
+            .any(|key| key.owner() != Owner::Agent && literal.contains(&key.name))
+    };
+    let split = literal.rsplit_once('@').filter(is_own);
+    split.map_or_else(|| literal.to_owned(), |(name, _)| format!("{name}\""))
 }
 
 /// Cuts a text to one short line, without the characters that XML cannot hold even when they are

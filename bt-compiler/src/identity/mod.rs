@@ -6,7 +6,9 @@
 mod keys;
 mod reading;
 mod text;
+mod uses;
 
 pub use keys::Identity;
 pub use reading::{Reading, Shape, ValueType, holders, may_start, value_type};
 pub use text::{hash_of_field, mix};
+pub(crate) use uses::{UseOfFile, known_by, tags_of_uses};

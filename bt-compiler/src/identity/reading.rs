@@ -72,7 +72,9 @@ impl Reading {
     #[must_use]
     pub fn of(tree: &Tree, id: NodeId) -> Self {
         let node = &tree[id];
-        let kind = hash(node.kind.key);
+        // A run cannot go on in a subtree whose arguments are now in other keys, named or not.
+        let stored = node.stores().map(|(key, _)| hash(&tree.keys()[key].field));
+        let kind = stored.fold(hash(node.kind.key), u64::wrapping_add);
         let [text, exact] = [Numbers::Dropped, Numbers::Kept]
             .map(|numbers| mix(&[kind, hash(&text::of_node(node, numbers))]));
         let Flow { shape, passed, .. } = Flow::of(node);

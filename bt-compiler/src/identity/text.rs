@@ -36,9 +36,7 @@ pub fn hash_of_field(name: &str, ty: &str) -> u32 {
 pub(super) fn of_node(node: &Node, numbers: Numbers) -> String {
     let head = match &node.operation {
         Operation::Expression(leaf) => return of_rust(&leaf.rust.text, numbers),
-        Operation::Subtree { .. } => {
-            return crate::label::part(node).unwrap_or_default().to_lowercase();
-        }
+        Operation::Subtree { .. } => return of_subtree(node, numbers),
         Operation::Local { name, .. } | Operation::Compiled { name, .. } => name.clone(),
         _ if node.control().is_some() => of_rust(&node.head, numbers),
         _ => String::new(),
@@ -49,6 +47,18 @@ pub(super) fn of_node(node: &Node, numbers: Numbers) -> String {
         .collect();
     settings.sort();
     format!("{head}({})", settings.join("\n"))
+}
+
+/// A file's path, and those of its arguments that count.
+fn of_subtree(node: &Node, numbers: Numbers) -> String {
+    let arguments = node.written.iter().filter(|given| given.name != "tree");
+    let mut lines: Vec<_> = arguments
+        .filter_map(|given| of_setting(node, given, numbers))
+        .collect();
+    lines.sort();
+    let path = crate::label::part(node).unwrap_or_default().to_lowercase();
+    lines.insert(0, path);
+    lines.join("\n")
 }
 
 /// A setting reads like none if it is a dropped number or the default, since an editor writes out

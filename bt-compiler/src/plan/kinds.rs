@@ -73,6 +73,11 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
         Race => Flow::Race,
 
         Subtree { .. } | Child if node.is_hole() => Flow::Hole,
+        Subtree { .. } if node.stores().next().is_some() => Flow::Gate(Gate {
+            is_closed: Term::flag(false),
+            on_start: terms.store_arguments(),
+            ..Gate::default()
+        }),
         Subtree { .. } | Child | Score { .. } => Flow::Answers(Success, Failure),
         Invert { .. } => Flow::Answers(Failure, Success),
         Succeed { .. } => Flow::Answers(Success, Success),

@@ -124,13 +124,12 @@ impl<'a> Operands<'a> {
     }
 
     pub fn settings(self) -> Vec<Term> {
-        let position = |point: &[f32; 3]| Term::Literal(Literal::Position(*point));
         let text = |text: &String| Term::Literal(Literal::Text(text.clone()));
         let terms = |value: Value| match value {
             Value::Number(number) => vec![self.number(&number)],
             Value::Count(count) => vec![self.count(&count)],
             Value::Flag(flag) => vec![self.flag(&flag)],
-            Value::Position(point) => vec![self.operand(&point, Type::Position, position)],
+            Value::Position(point) => vec![self.position(&point)],
             Value::Text(value) => vec![self.operand(&value, Type::Core("Text"), text)],
             Value::Event(event) => vec![Term::Member(Member::Event(event)).lent()],
             Value::Comparison(comparison) => vec![Term::Comparison(comparison)],
@@ -141,6 +140,32 @@ impl<'a> Operands<'a> {
         };
         let settings = self.tree[self.id].operation.settings();
         settings.into_iter().flat_map(terms).collect()
+    }
+
+    /// Copies the arguments of a `subtree` node into their keys, if it has any that are no literals.
+    pub fn store_arguments(self) -> Option<Term> {
+        let store = |(key, value): (usize, &Value)| {
+            let value = match (value, &value.key_uses()[..]) {
+                (_, &[source]) => self.value_of(source),
+                (Value::Number(number), _) => core("Value::Number", [self.number(number)]),
+                (Value::Flag(flag), _) => core("Value::Flag", [self.flag(flag)]),
+                (Value::Position(point), _) => core("Value::Position", [self.position(point)]),
+                (Value::Expression(object), _) => {
+                    let object = self.rust(object, Usage::Place);
+                    self.call("object_argument", [object])
+                }
+                (other, _) => unreachable!("no parameter takes {other:?}"),
+            };
+            Step::Set(Term::Field(self.tree.keys()[key].field.clone()), value)
+        };
+        let steps: Vec<_> = self.tree[self.id].stores().map(store).collect();
+        (!steps.is_empty()).then(|| Term::After(steps, Term::Tuple(Vec::new()).into()))
+    }
+
+    fn position(self, position: &Operand<[f32; 3]>) -> Term {
+        self.operand(position, Type::Position, |point| {
+            Term::Literal(Literal::Position(*point))
+        })
     }
 
     pub fn number(self, number: &Number) -> Term {

@@ -1,10 +1,11 @@
 //! The arguments of local subtrees and of the game's kinds.
 
+use super::declared::Substituted;
 use super::matching;
 use super::names::Names;
 use super::report::Report;
 use super::scope::Scope;
-use crate::catalog::Access;
+use crate::catalog::{Access, SettingType};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Argument, Constructor, Evaluated, Expression, NodeId, Source, Stored};
 use crate::source::Origin;
@@ -102,6 +103,15 @@ impl<'a> Call<'a> {
         given: &syntax::Argument,
         scope: Scope<'_>,
     ) -> Result<Argument, Diagnostic> {
+        let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
+        let substituted = scope.substitute(given, setting_type(parameter.sort));
+        let substituted =
+            substituted.map_err(|cause| Diagnostic::error(given.origin, bad(cause)))?;
+        let given = match &substituted {
+            Substituted::Unchanged => given,
+            Substituted::By(other) => other,
+            Substituted::Unknown => return Ok(Argument::Invalid),
+        };
         let (sort, origin) = (parameter.sort, given.origin);
         let access = match sort {
             Sort::Text | Sort::Other => None,
@@ -109,7 +119,7 @@ impl<'a> Call<'a> {
             _ => Some(Access::ReadNumber),
         };
         if let Some((name, access)) = key_in(&given.value).zip(access) {
-            let used = self.names.key_use(name, access, self.id, origin)?;
+            let used = scope.key_use(self.names, (name, access), self.id, origin)?;
             return Ok(match &parameter.ty {
                 Some(ty) => self.store(ty.clone(), Source::Key(used)),
                 None => Argument::Key(used),
@@ -128,7 +138,6 @@ impl<'a> Call<'a> {
                 (_, None) => return self.evaluate(parameter, given, Source::Rust, scope),
             },
         };
-        let bad = |cause| format!("bad `{}` for `{head}`: {cause}", parameter.name);
         let literal = literal.and_then(|literal| among(&parameter.words, literal));
         let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
         Ok(Argument::Literal(literal, origin))
@@ -159,6 +168,16 @@ impl<'a> Call<'a> {
             call: self.id,
             index,
         })
+    }
+}
+
+/// The type of a built-in setting that takes what a parameter of this sort does.
+fn setting_type(sort: Sort) -> SettingType {
+    match sort {
+        Sort::Integer { .. } | Sort::F32 | Sort::F64 => SettingType::Number,
+        Sort::Flag => SettingType::Flag,
+        Sort::Position => SettingType::Position,
+        Sort::Text | Sort::Other => SettingType::Text,
     }
 }
 

@@ -22,6 +22,17 @@ pub fn arguments<'n>(
     names: &[&str],
     report: &mut Report,
 ) -> Vec<Option<&'n Argument>> {
+    // A newer editor may know more settings than we do.
+    arguments_of(node, names, matches!(node.head, Head::Key(_)), report)
+}
+
+/// Like [`arguments`]. Surplus ones are an error, or with `is_lenient` a warning.
+pub fn arguments_of<'n>(
+    node: &'n Node,
+    names: &[&str],
+    is_lenient: bool,
+    report: &mut Report,
+) -> Vec<Option<&'n Argument>> {
     let head = head(node);
     let offer = || match names {
         [] => format!("`{head}` takes no settings"),
@@ -50,8 +61,7 @@ pub fn arguments<'n>(
             None => {
                 let error =
                     Diagnostic::error(argument.origin, format!("too many settings for `{head}`"));
-                // A newer editor may know more settings than we do.
-                let lint = matches!(node.head, Head::Key(_)).then_some(Lint::ExtraSettings);
+                let lint = is_lenient.then_some(Lint::ExtraSettings);
                 report.add(Diagnostic { lint, ..error }.help(offer()));
                 break;
             }

@@ -6,9 +6,12 @@
 mod arguments;
 mod children;
 mod control;
+mod declared;
 mod game;
+mod key_rules;
 mod matching;
 mod names;
+mod parameters;
 mod report;
 mod rules;
 mod scope;
@@ -29,6 +32,7 @@ use crate::source::Origin;
 use crate::syntax::{self, Literal, Local};
 use arguments::{Arguments, Call};
 use names::Names;
+use parameters::Caller;
 use walk::{Site, Walk, unresolved};
 
 /// Where a tree's top node is.
@@ -40,13 +44,26 @@ pub enum Top<'a> {
     File(&'a str, Origin),
     /// The top node is under the root of the file at this path, which is not searched for.
     Exactly(&'a Path),
+    /// The same, for a tool. The file may be a subtree, so its parameters need no arguments.
+    Alone(&'a Path),
     /// The top node calls this kind of the game's, with settings that come when the tree runs. The
     /// settings at the listed positions are fixed now: to a literal, or else to their default.
     Kind(usize, &'a [(usize, Option<Literal>)]),
     /// The top node is in Rust source, whose `subtree` nodes are left as holes for an interpreter.
     Shell(&'a syntax::Node),
     /// The top node is this kind, a shell that has been compiled, with these files in its holes.
-    InShell(usize, &'a [PathBuf]),
+    InShell(usize, &'a [Hole]),
+}
+
+/// A `subtree` node in Rust that has been compiled, whose file an interpreter is to run.
+#[derive(Clone, Debug, Default)]
+pub struct Hole {
+    /// This is the file.
+    pub path: PathBuf,
+    /// The use of the file is known by this text.
+    pub known_by: String,
+    /// Each is a parameter's name and its argument, as a file would write that.
+    pub arguments: Vec<(String, String)>,
 }
 
 /// A tree, and all that is wrong with it.
@@ -61,8 +78,8 @@ pub struct Resolved {
 /// Expands and checks a tree.
 pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved {
     let mut walk = Walk::new(files, game.locals.len());
-    // The caller that runs an observing kind checks that it is under a selector.
-    walk.above_all = matches!(top, Top::Kind(..)).then_some(&Operation::Selector);
+    // Whatever runs an observing kind or file checks that it is under a selector.
+    walk.above_all = matches!(top, Top::Kind(..) | Top::Alone(_)).then_some(&Operation::Selector);
     walk.is_shell = matches!(top, Top::Shell(_));
     game.check_names(&mut walk.report);
     let site = Site::top(&game);
@@ -72,14 +89,18 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved 
             (node.origin, false)
         }
         Top::File(path, origin) => {
-            walk.file(origin, site, |files, found| {
+            walk.file((origin, Caller::Ordinary, None), site, |files, found| {
                 files.open(&[path], origin, found)
             });
             (origin, true)
         }
-        Top::Exactly(path) => {
+        Top::Exactly(path) | Top::Alone(path) => {
             let origin = Origin::OUTSIDE;
-            walk.file(origin, site, |files, found| {
+            let caller = match top {
+                Top::Alone(_) => Caller::Nobody,
+                _ => Caller::Ordinary,
+            };
+            walk.file((origin, caller, None), site, |files, found| {
                 files.open_exactly(path, origin, found)
             });
             (origin, true)
@@ -93,13 +114,14 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved 
             walk.nodes[0].end = walk.nodes.len();
             (local.origin, false)
         }
-        Top::InShell(shell, paths) => {
+        Top::InShell(shell, holes) => {
             let origin = Origin::OUTSIDE;
             walk.nodes.push(unresolved("", origin, None));
             walk.local(0, shell, Arguments::default(), site);
-            for path in paths {
-                walk.file(origin, site.under(0), |files, found| {
-                    files.open_exactly(path, origin, found)
+            for hole in holes {
+                let entrance = (origin, Caller::Compiled, Some(hole));
+                walk.file(entrance, site.under(0), |files, found| {
+                    files.open_exactly(&hole.path, origin, found)
                 });
             }
             walk.nodes[0].end = walk.nodes.len();
@@ -111,20 +133,23 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved 
 
 /// Checks what shows only in the whole tree.
 fn finish(walk: Walk<'_, '_>, game: &Game<'_>, origin: Origin, is_file: bool) -> Resolved {
-    let (mut nodes, mut report) = (walk.nodes, walk.report);
-    let Names {
-        mut keys,
-        events,
-        groups,
-        ..
-    } = walk.names;
+    let (mut nodes, mut names, mut report) = (walk.nodes, walk.names, walk.report);
     if walk.size.is_too_large || nodes.is_empty() {
         nodes = vec![unresolved("", origin, None)];
         nodes[0].end = 1;
-        for key in &mut keys {
+        for key in &mut names.keys {
             key.first_use = 0;
         }
     }
+    report.chain.extend(is_file.then_some(origin));
+    key_rules::finish(&mut nodes, &mut names, game, &mut report);
+    report.chain.clear();
+    let Names {
+        keys,
+        events,
+        groups,
+        ..
+    } = names;
     for node in &mut nodes {
         if !rules::watches_fields(node, &keys, game, &mut report) {
             (node.kind, node.operation) = (&INVALID, Operation::Invalid);

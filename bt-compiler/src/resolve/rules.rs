@@ -10,8 +10,7 @@ use crate::model::{Aborts, Key, Node, Operand, Operation, Watched};
 use crate::source::Origin;
 use crate::syntax::{self, Argument};
 
-/// Checks where a `when` stands. `above` is the nearest ancestor that is not a call of a local
-/// subtree.
+/// Checks where a `when` stands. `above` is the nearest ancestor that is not a call of a subtree.
 pub fn check_when(
     when: &Operation,
     given: &[Option<&Argument>],

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use super::declared::{FileScope, Substituted};
 use super::game::{Game, Meaning};
+use super::names::{KeyName, Names};
+use crate::catalog::{Access, SettingType};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Argument, Bound, Constructor, Expression, Watch, Watched};
+use crate::model::{Argument, Bound, Constructor, Expression, KeyUse, NodeId, Watch, Watched};
 use crate::source::Origin;
-use crate::syntax::{Form, Node, Parameter, Place, Rust, Type, mentions};
+use crate::syntax::{self, Form, Node, Parameter, Place, Rust, Type, mentions};
 
 pub const WATCH_HELP: &str =
     "list fields of the tree's struct, as in `watch = [self.target, self.alert]`";
@@ -18,6 +21,10 @@ pub struct Scope<'a> {
     pub call: Option<(usize, &'a [Argument])>,
     /// The names that patterns bind, outermost first.
     pub bound: &'a [Bound],
+    /// The names that the file declares, if the node is in one.
+    pub file: Option<&'a FileScope>,
+    /// The use of a file that led here, even through Rust.
+    pub usage: Option<usize>,
 }
 
 impl<'a> Scope<'a> {
@@ -27,7 +34,32 @@ impl<'a> Scope<'a> {
         Self {
             call: None,
             bound: &[],
+            file: None,
             ..self
+        }
+    }
+
+    /// Puts a file's literal argument in the place of its `$name`.
+    pub fn substitute(
+        self,
+        argument: &syntax::Argument,
+        ty: SettingType,
+    ) -> Result<Substituted, String> {
+        let substitute = |file: &FileScope| file.substitute(argument, ty);
+        self.file.map_or(Ok(Substituted::Unchanged), substitute)
+    }
+
+    /// A node's use of the key that a name means here.
+    pub fn key_use(
+        self,
+        names: &mut Names,
+        (name, access): (&str, Access),
+        user: NodeId,
+        origin: Origin,
+    ) -> Result<KeyUse, Diagnostic> {
+        match self.file {
+            Some(file) => file.key_use(names, (name, access), user, origin),
+            None => names.key_use(&KeyName::of_agent(name), access, user, origin),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::declared::Substituted;
 use super::matching;
 use super::names::Names;
 use super::report::Report;
@@ -33,6 +34,8 @@ enum Fault {
     Other(Diagnostic),
     /// The setting is a parameter whose argument already has an error.
     AlreadyReported,
+    /// The setting is a file's parameter whose argument is not known.
+    Unknown,
 }
 
 impl From<String> for Fault {
@@ -59,7 +62,14 @@ impl Reader<'_> {
         let read = |(setting, given): (&Setting, Option<&syntax::Argument>)| {
             let origin = given.map_or(node.origin, |argument| argument.origin);
             let value = match (given, setting.default, setting.ty) {
-                (Some(argument), ..) => self.given(kind, setting.ty, argument),
+                (Some(argument), default, ty) => match self.given(kind.key, ty, argument) {
+                    // The default stands in, so that the rest of the node is checked.
+                    Err(Fault::Unknown) if ty != SettingType::Path => match argument.as_text() {
+                        Some(text) if is_free_text(ty) => self.text(ty, text, origin),
+                        _ => self.text(ty, default.unwrap_or_default(), origin),
+                    },
+                    value => value,
+                },
                 (None, Some(default), ty) => self.text(ty, default, origin),
                 (None, None, SettingType::Optional(_)) => Ok(Value::Optional(None)),
                 (None, None, SettingType::Watch) => Ok(Value::Watch(Vec::new())),
@@ -82,7 +92,7 @@ impl Reader<'_> {
     /// The `number` of a child's `number => node`, if it has one, which its parent calls `what`.
     pub fn score(&mut self, kind: &Kind, what: &str, child: &syntax::Node) -> Number {
         let value = child.score.as_ref().and_then(|score| {
-            let value = self.given(kind, SettingType::Number, score);
+            let value = self.given(kind.key, SettingType::Number, score);
             self.accept(value, |cause| {
                 Diagnostic::error(score.origin, format!("bad {what}: {cause}"))
             })
@@ -91,6 +101,19 @@ impl Reader<'_> {
             Some(Value::Number(number)) => number,
             _ => Operand::Known(0.0),
         }
+    }
+
+    /// An argument for a file's parameter. The message for a mistake begins with `bad`.
+    pub fn argument(
+        &mut self,
+        ty: SettingType,
+        argument: &syntax::Argument,
+        bad: &str,
+    ) -> Option<Value> {
+        let value = self.given("subtree", ty, argument);
+        self.accept(value, |cause| {
+            Diagnostic::error(argument.origin, format!("{bad}: {cause}"))
+        })
     }
 
     fn accept(
@@ -102,17 +125,23 @@ impl Reader<'_> {
             Ok(value) => return Some(value),
             Err(Fault::Bad(cause)) => self.report.add(bad(cause)),
             Err(Fault::Other(error)) => self.report.add(error),
-            Err(Fault::AlreadyReported) => {}
+            Err(Fault::AlreadyReported | Fault::Unknown) => {}
         }
         None
     }
 
     fn given(
         &mut self,
-        kind: &Kind,
+        kind: &str,
         ty: SettingType,
         argument: &syntax::Argument,
     ) -> Result<Value, Fault> {
+        let substituted = self.scope.substitute(argument, ty)?;
+        let argument = match &substituted {
+            Substituted::Unchanged => argument,
+            Substituted::By(other) => other,
+            Substituted::Unknown => return Err(Fault::Unknown),
+        };
         let (origin, scope) = (argument.origin, self.scope);
         let rust = match &argument.value {
             Written::Text { text, verbatim } if ty == SettingType::Path && text != verbatim => {
@@ -142,7 +171,7 @@ impl Reader<'_> {
                         origin,
                         "cannot tell this value's type from how it is written",
                     )
-                    .help(format!("name it, as in `{}::<Type>(...)`", kind.key))
+                    .help(format!("name it, as in `{kind}::<Type>(...)`"))
                 })?;
                 Value::Constructor(scope.constructor(rust, ty, origin)?)
             }
@@ -217,7 +246,8 @@ impl Reader<'_> {
     /// Reads a setting as a file writes it.
     fn text(&mut self, ty: SettingType, text: &str, origin: Origin) -> Result<Value, Fault> {
         use Operand::{Key, Known};
-        let mut key = |name: &str, access| self.names.key_use(name, access, self.id, origin);
+        let mut key =
+            |name: &str, access| (self.scope).key_use(self.names, (name, access), self.id, origin);
         if let Some(name) = setting::key(text) {
             let mut read = |access| key(name, access);
             match ty {
@@ -273,6 +303,12 @@ impl Reader<'_> {
             }
         })
     }
+}
+
+/// Whether any text suits a setting, so that `$name` can stand for itself.
+fn is_free_text(ty: SettingType) -> bool {
+    use SettingType::{Event, Finding, Group, KeyUse, Method, Text};
+    matches!(ty, Text | Event | Group | Method | KeyUse(_) | Finding(..))
 }
 
 fn with_hint(error: Diagnostic, setting: &Setting) -> Diagnostic {

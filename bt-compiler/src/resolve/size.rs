@@ -1,12 +1,16 @@
 //! Keeps a small input from expanding into a huge tree.
 
 use super::report::Report;
-use crate::limits::{MAX_DEPTH, MAX_NODES, MAX_TEXT_BYTES};
+use crate::limits::{MAX_DECLARATIONS, MAX_DEPTH, MAX_NODES, MAX_TEXT_BYTES};
+use crate::source::Origin;
 use crate::syntax::{Head, Node, Written};
+
+const SPLIT_HELP: &str = "make a part of it a tree of its own, and run that with `task`";
 
 #[derive(Default)]
 pub struct Size {
     text_bytes: usize,
+    declarations: usize,
     pub is_too_large: bool,
 }
 
@@ -34,10 +38,22 @@ impl Size {
         } else {
             return false;
         };
-        let help = "make a part of it a tree of its own, and run that with `task`";
-        report.error(node.origin, message, help);
+        report.error(node.origin, message, SPLIT_HELP);
         self.is_too_large = true;
         true
+    }
+
+    /// Counts the declarations of one more use of a file, and returns whether they exceed the limit.
+    pub fn declare(&mut self, count: usize, origin: Origin, report: &mut Report) -> bool {
+        self.declarations += count;
+        if self.declarations > MAX_DECLARATIONS && !self.is_too_large {
+            let message = format!(
+                "the tree has more than {MAX_DECLARATIONS} `param`, `key` and `local` lines once its subtrees are expanded"
+            );
+            report.error(origin, message, SPLIT_HELP);
+            self.is_too_large = true;
+        }
+        self.is_too_large
     }
 }
 

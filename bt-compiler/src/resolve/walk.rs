@@ -1,5 +1,7 @@
 //! The walk down the written nodes, which expands each subtree in place.
 
+mod files;
+
 use super::arguments::{Arguments, Call};
 use super::game::{Game, Meaning};
 use super::names::Names;
@@ -9,8 +11,7 @@ use super::settings::Reader;
 use super::size::Size;
 use super::{children, control, matching, rules};
 use crate::catalog::{Arity, EXPRESSION, Family, INVALID, Kind, LOCAL, Setting};
-use crate::diagnostic::Diagnostic;
-use crate::files::{Files, Opened};
+use crate::files::Files;
 use crate::model::{Given, Node, NodeId, Operation};
 use crate::source::{FileId, Origin};
 use crate::stack::with_room;
@@ -65,6 +66,8 @@ impl<'a> Site<'a> {
                 game,
                 call: None,
                 bound: &[],
+                file: None,
+                usage: None,
             },
         }
     }
@@ -255,6 +258,12 @@ impl<'a, 'f> Walk<'a, 'f> {
         if self.report.ok(checked).is_none() {
             return;
         }
+        // The file says what the other arguments of a `subtree` node are.
+        let (whole, alone) = (
+            node,
+            (kind.key == "subtree").then(|| files::with_path_alone(node)),
+        );
+        let node = alone.as_ref().unwrap_or(node);
         let takes = |setting: &&Setting| !has_branch || setting.default.is_some();
         let names: Vec<_> = kind
             .settings
@@ -301,7 +310,12 @@ impl<'a, 'f> Walk<'a, 'f> {
         let mut above = std::iter::successors(site.parent, |&id| self.nodes[id].parent)
             .map(|id| &self.nodes[id].operation)
             .chain(self.above_all);
-        let above = above.find(|operation| !matches!(operation, Operation::Local { .. }));
+        let above = above.find(|operation| {
+            !matches!(
+                operation,
+                Operation::Local { .. } | Operation::Subtree { .. }
+            )
+        });
         rules::check_when(&operation, &given, above, &mut self.report);
         if self
             .report
@@ -312,40 +326,9 @@ impl<'a, 'f> Walk<'a, 'f> {
         }
         self.define(id, kind, operation.clone());
         match operation {
-            Operation::Subtree { tree: path, .. } if !self.is_shell => {
-                let spellings: Vec<_> = path.spellings.iter().map(String::as_str).collect();
-                self.file(path.origin, site.under(id), |files, found| {
-                    files.open(&spellings, path.origin, found)
-                });
-                self.require_child(id);
-            }
+            Operation::Subtree { tree: path, .. } => self.subtree(id, whole, &path, site),
             Operation::Child => self.passed_child(id, site),
             _ => {}
-        }
-    }
-
-    pub fn file(
-        &mut self,
-        origin: Origin,
-        site: Site<'_>,
-        open: impl FnOnce(&mut Files<'_>, &mut Vec<Diagnostic>) -> Opened,
-    ) {
-        let mut found = Vec::new();
-        let opened = open(self.files, &mut found);
-        for mut diagnostic in found {
-            if diagnostic.origin != origin {
-                diagnostic.chain.push(origin);
-            }
-            self.report.add(diagnostic);
-        }
-        let scope = site.scope.outermost();
-        if let Some((file, document)) = opened
-            && self.enter(Subtree::File(file), origin, scope.game)
-        {
-            self.report.chain.push(origin);
-            self.node(&document.top, Site { scope, ..site });
-            self.report.chain.pop();
-            self.calls.pop();
         }
     }
 
@@ -382,7 +365,8 @@ impl<'a, 'f> Walk<'a, 'f> {
         self.define(id, &LOCAL, operation);
         if self.enter(Subtree::Local(local), self.nodes[id].origin, game) {
             let mut site = site.under(id);
-            (site.scope.call, site.scope.bound) = (Some((local, &arguments[..])), &[]);
+            site.scope = site.scope.outermost();
+            site.scope.call = Some((local, &arguments[..]));
             self.node(body, site);
             self.calls.pop();
         }
@@ -429,6 +413,8 @@ pub fn unresolved(head: &str, origin: Origin, parent: Option<NodeId>) -> Node {
         head: head.to_owned(),
         name: None,
         written: Vec::new(),
+        passed: Vec::new(),
+        known_by: String::new(),
         origin,
     }
 }

@@ -6,12 +6,15 @@
 use super::lex::Token;
 use super::setting;
 use crate::suggest::nearest;
+use crate::syntax::Declares;
 
 #[derive(Clone, Copy)]
 pub enum Keyword {
     Tree,
     Node,
     Link,
+    /// The line may yet turn out to be prose.
+    Declaration(Declares),
 }
 
 /// Whether what follows a keyword is prose, as in `Link to the design notes`.

@@ -1,5 +1,6 @@
-//! Parses text into `tree`, `node` and `link` lines.
+//! Parses text into lines.
 
+use super::declaration::{self, Candidate};
 use super::keyword::{Keyword, is_sentence, misspelled};
 use super::lex::{Lexer, Token, is_space};
 use super::name::{self, NameLine};
@@ -7,6 +8,7 @@ use super::report::{Fault, Report, Span};
 use super::setting;
 use crate::diagnostic::{Lint, excerpt};
 use crate::limits::{MAX_LINES, MAX_NODES, MAX_SETTINGS};
+use crate::syntax::Declaration;
 
 const NODE_FORM: &str = "a node is written `node ID KIND X Y SETTING...`";
 const LINK_FORM: &str = "a link is written `link PARENT CHILD`, with the ids of two nodes";
@@ -20,6 +22,7 @@ pub const NODE_FIELDS: usize = 5;
 #[derive(Default)]
 pub struct Lines<'a> {
     pub name: Option<String>,
+    pub declarations: Vec<Declaration>,
     pub nodes: Vec<NodeLine<'a>>,
     pub links: Vec<LinkLine>,
     /// The links that an editor has switched off, which are comments.
@@ -65,7 +68,7 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
     }
     let mut lines = Lines::default();
     let mut next_start = 0;
-    let (mut off_links, mut names) = (Vec::new(), Vec::new());
+    let (mut off_links, mut names, mut candidates) = (Vec::new(), Vec::new(), Vec::new());
     let significant = text.split('\n').filter_map(|raw| {
         let start = next_start;
         next_start += raw.len() + 1;
@@ -84,6 +87,9 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
             Some(Keyword::Tree) => lines.tree(line, report),
             Some(Keyword::Node) => lines.node(line, report),
             Some(Keyword::Link) => lines.link(line, report),
+            Some(Keyword::Declaration(declares)) => {
+                candidates.push(Candidate::new(declares, line.tokens, line.fault, line.span));
+            }
             None => {
                 let message = "this line is not a `tree`, `node` or `link`, and is left out";
                 let help = "begin it with `#` if it is a comment";
@@ -91,6 +97,7 @@ pub fn parse<'a>(text: &'a str, report: &mut Report) -> Option<Lines<'a>> {
             }
         }
     }
+    lines.declarations = declaration::read_all(&candidates, &lines.nodes, report);
     for name in names {
         match name {
             Ok(name) => lines.names.push(name),
@@ -175,7 +182,9 @@ impl<'a> Line<'a> {
             return (rest.is_empty() || rest[0].quoted || self.fault.is_none())
                 .then_some(Keyword::Tree);
         }
-        let (meant, keyword) = misspelled(first, rest)?;
+        let Some((meant, keyword)) = misspelled(first, rest) else {
+            return declaration::keyword(&self.tokens).map(Keyword::Declaration);
+        };
         report.error(
             first.span.clone(),
             format!("a line cannot begin with `{}`", excerpt(word)),

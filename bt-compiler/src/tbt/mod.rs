@@ -2,6 +2,7 @@
 
 #[cfg(feature = "tools")]
 pub mod buffer;
+mod declaration;
 mod decode;
 mod keyword;
 mod lex;
@@ -16,7 +17,7 @@ use std::path::PathBuf;
 
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources};
-use crate::syntax::{Head, Node};
+use crate::syntax::{Declaration, Head, Node};
 pub(crate) use decode::with_line_feeds;
 pub(crate) use lex::Lexer;
 use report::Report;
@@ -28,6 +29,8 @@ pub use write::{Unwritable, write};
 pub struct Document {
     /// This is the name in the file's `tree` line.
     pub name: Option<String>,
+    /// These are the `param`, `key` and `local` lines, in their order.
+    pub declarations: Vec<Declaration>,
     /// The root's one child. After an error it is what could be made out, with [`Head::Invalid`]
     /// for the rest. It never exceeds the [limits](crate::limits), so it is safe to recurse over.
     pub top: Node,
@@ -67,8 +70,10 @@ pub fn read(
     let top = lines
         .as_ref()
         .and_then(|lines| link::link(lines, &mut report));
+    let lines = lines.unwrap_or_default();
     let document = Document {
-        name: lines.and_then(|lines| lines.name),
+        name: lines.name,
+        declarations: lines.declarations,
         top: top.unwrap_or_else(|| Node::bare(Head::Invalid, report.origin(0..0))),
     };
     diagnostics.extend(report.finish());

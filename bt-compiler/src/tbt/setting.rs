@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use crate::diagnostic::excerpt;
 use crate::suggest::nearest;
+use crate::syntax::{KeyType, Literal};
 
 /// Reads an `f32`, with a point or a comma before its fraction.
 ///
@@ -102,6 +103,33 @@ pub fn position(text: &str) -> Result<[f32; 3], String> {
     };
     let read = |axis, part| number(part).map_err(|cause| format!("as for its {axis}, {cause}"));
     Ok([read('x', x)?, read('y', y)?, read('z', z)?])
+}
+
+/// Reads the value of a key or a parameter.
+///
+/// # Errors
+/// If it is no value of that type.
+pub fn literal(ty: KeyType, text: &str) -> Result<Literal, String> {
+    match ty {
+        KeyType::Number => number(text).and_then(|_| double(text)).map(Literal::Float),
+        KeyType::Flag => flag(text).map(Literal::Flag),
+        KeyType::Position => position(text).map(Literal::Position),
+        KeyType::Key | KeyType::Text => Ok(Literal::Text(text.to_owned())),
+        KeyType::Object => Err("a file cannot write an object".to_owned()),
+    }
+}
+
+/// Writes a literal as a setting.
+#[must_use]
+pub fn spell(literal: &Literal) -> String {
+    match literal {
+        Literal::Integer(integer) => integer.to_string(),
+        Literal::Float(float) => float.to_string(),
+        Literal::Flag(flag) => flag.to_string(),
+        Literal::Text(text) => text.clone(),
+        Literal::Position([x, y, z]) => format!("{x} {y} {z}"),
+        Literal::Other(_) => String::new(),
+    }
 }
 
 fn finite<T: FromStr + Copy>(text: &str, is_finite: fn(T) -> bool) -> Result<T, String> {

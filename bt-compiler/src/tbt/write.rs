@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Document;
 use super::lex::Lexer;
 use crate::source::Origin;
-use crate::syntax::{Head, Node, Written};
+use crate::syntax::{Argument, Head, Node, Written};
 
 /// The distances between nodes in an editor.
 const COLUMN: usize = 220;
@@ -24,6 +24,15 @@ pub fn write(document: &Document) -> Result<String, Unwritable> {
     let mut text = String::new();
     if let Some(name) = &document.name {
         text = format!("tree {}\n", quote(name, document.top.origin)?);
+    }
+    for line in &document.declarations {
+        let (word, ty) = (line.declares.word(), line.ty.word());
+        let name = quote(&line.name, line.origin).map(|_| key_token(&line.name))?;
+        _ = write!(text, "{word} {name} {ty}");
+        if let Some(value) = &line.value {
+            _ = write!(text, " {}", token(value)?);
+        }
+        text.push('\n');
     }
     let mut writer = Writer {
         nodes: vec![String::new()],
@@ -63,12 +72,8 @@ impl Writer {
         let key = quote(key, node.origin).map(|_| key_token(key))?;
         let mut line = format!("node {id} {key} {x} {}", depth * ROW);
         for argument in &node.arguments {
-            let (None, Written::Text { text, verbatim }) = (&argument.name, &argument.value) else {
-                return Err(Unwritable(argument.origin));
-            };
-            let escaped = quote(text, argument.origin)?;
             line.push(' ');
-            line += &as_it_was(text, verbatim).unwrap_or(escaped);
+            line += &token(argument)?;
         }
         if let Some(name) = &node.name {
             line = format!("{}\n{line}", super::name::write(id, name));
@@ -76,6 +81,14 @@ impl Writer {
         self.nodes[id - 1] = line + "\n";
         Ok(x)
     }
+}
+
+fn token(argument: &Argument) -> Result<String, Unwritable> {
+    let (None, Written::Text { text, verbatim }) = (&argument.name, &argument.value) else {
+        return Err(Unwritable(argument.origin));
+    };
+    let escaped = quote(text, argument.origin)?;
+    Ok(as_it_was(text, verbatim).unwrap_or(escaped))
 }
 
 /// Returns a token in its original spelling, since `"AI\night.tbt"` as a path differs from its

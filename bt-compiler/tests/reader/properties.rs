@@ -65,7 +65,11 @@ fn documents() -> impl Strategy<Value = Document> {
     let top = leaf.prop_recursive(5, 40, 5, move |child| {
         (parts(), vec(child, 1..5)).prop_map(|((key, settings), all)| node(key, settings, all))
     });
-    (proptest::option::of(texts()), top).prop_map(|(name, top)| Document { name, top })
+    (proptest::option::of(texts()), top).prop_map(|(name, top)| Document {
+        name,
+        declarations: Vec::new(),
+        top,
+    })
 }
 
 fn files() -> impl Strategy<Value = String> {
@@ -144,7 +148,11 @@ link 2 4
 fn the_writer_refuses_what_would_not_read_back() {
     let top = node("log".into(), vec!["a\rb".into()], Vec::new());
     assert_eq!(
-        tbt::write(&Document { name: None, top }),
+        tbt::write(&Document {
+            name: None,
+            declarations: Vec::new(),
+            top
+        }),
         Err(Unwritable(NOWHERE))
     );
     assert!(tbt::write(&read("").document).is_err());

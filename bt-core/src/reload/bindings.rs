@@ -17,6 +17,10 @@ pub struct Source {
     pub paths: &'static [&'static str],
     /// Whether the last of `kinds` is the Rust around those files.
     pub has_shell: bool,
+    /// Each hole has the text that its use of a file is known by, and its arguments by name.
+    pub holes: &'static [(&'static str, &'static [(&'static str, &'static str)])],
+    /// The fields to which the files give a start value, with that value.
+    pub starts: &'static [(&'static str, Value)],
     /// The crate's root.
     pub root: &'static str,
     pub assets: Option<&'static str>,

@@ -1,8 +1,9 @@
 //! The user's struct, its constructors, and its keys by name.
 
-use bt_compiler::model::Key;
+use bt_compiler::model::{Key, Owner};
+use bt_compiler::syntax::Literal;
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 
 use super::headers::Headers;
@@ -14,18 +15,84 @@ use crate::tokens::{self, located_at};
 pub struct AddedKey {
     pub cfg: TokenStream,
     pub name: Ident,
+    key: Key,
 }
 
-pub fn added_keys(blackboard: &Blackboard, keys: &[Key], spans: &Spans<'_>) -> Vec<AddedKey> {
+/// What a tree's keys add to its struct.
+pub struct KeyFields<'a> {
+    pub added: Vec<AddedKey>,
+    keys: &'a [Key],
+}
+
+pub fn added_keys<'a>(
+    blackboard: &Blackboard,
+    keys: &'a [Key],
+    spans: &Spans<'_>,
+) -> KeyFields<'a> {
     let added = keys.iter().filter_map(|key| {
         let fields = blackboard.fields.iter();
         let cfg = unless_any(fields.filter(|field| field.name.unraw() == key.field))?;
         Some(AddedKey {
             cfg,
             name: Ident::new(&key.field, spans.node(key.first_use)),
+            key: key.clone(),
         })
     });
-    added.collect()
+    KeyFields {
+        added: added.collect(),
+        keys,
+    }
+}
+
+/// The `Value` that a file gives a key in a new agent.
+pub fn start_of_key(key: &Key) -> Option<TokenStream> {
+    Some(match *key.start()? {
+        #[expect(clippy::cast_possible_truncation, reason = "the reader has checked it")]
+        Literal::Float(number) => {
+            let bits = (number as f32).to_bits();
+            quote!(__bt::Value::Number(__bt::f32::from_bits(#bits)))
+        }
+        Literal::Flag(flag) => quote!(__bt::Value::Flag(#flag)),
+        Literal::Position(position) => {
+            let bits = position.map(f32::to_bits);
+            quote!(__bt::Value::Position([#(__bt::f32::from_bits(#bits)),*]))
+        }
+        _ => return None,
+    })
+}
+
+/// A field's start value: its own, or else the one that a file gives its key, or else the default.
+pub fn start_of_field(field: &Field, keys: &[Key]) -> TokenStream {
+    if let Some(start) = &field.start {
+        return quote!(#start);
+    }
+    let ty = &field.ty;
+    let default =
+        quote_spanned!(located_at(tokens::ends(ty).0)=> ::core::default::Default::default());
+    let key = keys.iter().find(|key| field.name.unraw() == key.field);
+    let Some(start) = key.and_then(start_of_key) else {
+        return default;
+    };
+    quote!({
+        let mut __field: #ty = #default;
+        let _ = __bt::Probe(&mut __field).write_key(#start);
+        __field
+    })
+}
+
+/// The serde settings for the field of a key in the struct `tree`, so that a save may lack it.
+pub fn serde_of_key(key: &Key, tree: &TokenStream) -> TokenStream {
+    let start = start_function(&key.field);
+    let path = quote!(#tree::#start).to_string();
+    match (key.owner(), key.start()) {
+        (Owner::Constant, _) => quote!(serde(skip, default = #path)),
+        (_, Some(_)) => quote!(serde(default = #path)),
+        (_, None) => quote!(serde(default)),
+    }
+}
+
+fn start_function(field: &str) -> Ident {
+    format_ident!("__start_of_key_{field}")
 }
 
 /// What serde needs of the struct, by where it goes.
@@ -35,10 +102,11 @@ pub struct ForSerde {
     pub on_state: TokenStream,
     /// There is one entry for each declared field, or none at all.
     pub on_fields: Vec<Option<TokenStream>>,
-    pub on_added_keys: Option<TokenStream>,
+    /// Whether the fields of keys need attributes too.
+    pub marks_keys: bool,
 }
 
-pub fn declaration(input: &Input, added: &[AddedKey], serde: &ForSerde) -> TokenStream {
+pub fn declaration(input: &Input, keys: &KeyFields<'_>, serde: &ForSerde) -> TokenStream {
     let (blackboard, krate) = (&input.blackboard, &input.krate);
     // Without the feature, a `Reflect` is not known to be Bevy's.
     let reflects = (blackboard.derives.when(&[Derive::Reflect])).filter(|_| input.features.reflect);
@@ -46,20 +114,36 @@ pub fn declaration(input: &Input, added: &[AddedKey], serde: &ForSerde) -> Token
     let (attributes, visibility) = (&blackboard.attributes, &blackboard.visibility);
     let (name, generics) = (&blackboard.name, &blackboard.generics);
     let (before, on_state) = (&serde.before, &serde.on_state);
-    let ((_, arguments, bounds), on_added_keys) = (generics.split_for_impl(), &serde.on_added_keys);
+    let (_, arguments, bounds) = generics.split_for_impl();
     let fields = blackboard.fields.iter().enumerate().map(|(index, field)| {
         let (attributes, serde) = (&field.attributes, serde.on_fields.get(index));
         let (visibility, name, ty) = (&field.visibility, &field.name, &field.ty);
         quote!(#(#attributes)* #serde #visibility #name: #ty)
     });
-    let added = added.iter().map(|AddedKey { cfg, name }| {
-        quote! {
-            /// A key that the tree's built-in nodes use.
-            #cfg
-            #on_added_keys
-            pub #name: #krate::Value
-        }
-    });
+    let derives = blackboard
+        .derives
+        .when(&[Derive::Serialize, Derive::Deserialize]);
+    let (derives, turbofish) = (
+        derives.filter(|_| serde.marks_keys),
+        arguments.as_turbofish(),
+    );
+    let added = keys.added.iter().map(
+        |AddedKey {
+             cfg,
+             name: field,
+             key,
+         }| {
+            let settings = serde_of_key(key, &quote!(#name #turbofish));
+            let serde = derives.as_ref().map(|when| when.attribute(&settings));
+            let visibility = (key.owner() == Owner::Agent).then(|| quote!(pub));
+            quote! {
+                /// A key that the tree's built-in nodes use.
+                #cfg
+                #serde
+                #visibility #field: #krate::Value
+            }
+        },
+    );
     quote! {
         #before
         #(#attributes)*
@@ -75,7 +159,7 @@ pub fn declaration(input: &Input, added: &[AddedKey], serde: &ForSerde) -> Token
 }
 
 /// `new`, and the `Default` impl if the tree has one.
-pub fn constructors(fields: &[Field], added: &[AddedKey], headers: &Headers<'_>) -> TokenStream {
+pub fn constructors(fields: &[Field], keys: &KeyFields<'_>, headers: &Headers<'_>) -> TokenStream {
     let (arguments, others): (Vec<_>, Vec<_>) = fields.iter().partition(|field| field.is_arg);
     let parameters = arguments.iter().map(|field| {
         let (cfg, name, ty) = (field.cfg(), &field.name, &field.ty);
@@ -83,16 +167,18 @@ pub fn constructors(fields: &[Field], added: &[AddedKey], headers: &Headers<'_>)
     });
     // The arguments go last, so that a start value can read them.
     let values = others.iter().chain(&arguments).map(|field| {
-            let (cfg, name) = (field.cfg(), &field.name);
-            match &field.start {
-                _ if field.is_arg => quote!(#cfg #name),
-                Some(start) => quote!(#cfg #name: #start),
-                None => quote_spanned!(located_at(tokens::ends(&field.ty).0)=> #cfg #name: ::core::default::Default::default()),
-            }
-        });
-    let added = added
-        .iter()
-        .map(|AddedKey { cfg, name }| quote!(#cfg #name: __bt::Value::Empty));
+        let (cfg, name) = (field.cfg(), &field.name);
+        let start = (!field.is_arg).then(|| start_of_field(field, keys.keys));
+        start.map_or_else(|| quote!(#cfg #name), |start| quote!(#cfg #name: #start))
+    });
+    let added = keys.added.iter().map(|AddedKey { cfg, name, key }| {
+        let start = start_of_key(key).unwrap_or_else(|| quote!(__bt::Value::Empty));
+        quote!(#cfg #name: #start)
+    });
+    let for_serde = keys.added.iter().filter_map(|AddedKey { key, .. }| {
+        let (function, start) = (start_function(&key.field), start_of_key(key)?);
+        Some(quote!(#[allow(dead_code)] fn #function() -> __bt::Value { #start }))
+    });
     let many = (!arguments.is_empty()).then(|| quote!(#[allow(clippy::too_many_arguments)]));
     let new = headers.inherent_impl(&quote! {
         /// A tree that is not running, with each field at its start value.
@@ -102,6 +188,8 @@ pub fn constructors(fields: &[Field], added: &[AddedKey], headers: &Headers<'_>)
         pub fn new(#(#parameters),*) -> Self {
             Self { __bt: __bt::blank(), #(#values,)* #(#added,)* }
         }
+
+        #(#for_serde)*
     });
     let default = unless_any(arguments).map(|cfg| {
         let header = headers.of_impl(&quote!(::core::default::Default for));
@@ -153,6 +241,7 @@ fn keys_by_name(fields: &[Field], keys: &[Key]) -> Option<TokenStream> {
     let field = |key: &Key| Ident::new(&key.field, Span::call_site());
     let of_nodes = keys
         .iter()
+        .filter(|key| key.owner() != Owner::Constant)
         .map(|key| (quote!(), key.name.clone(), field(key)));
     let marked = marked.map(|field| {
         (

@@ -1,5 +1,6 @@
 //! Writes the random trees of the tests, and copies of `trees/` for tests to edit.
 
+mod composed;
 mod patches;
 mod random;
 
@@ -20,6 +21,9 @@ const TREES: [(usize, usize, bool, bool); 6] = [
     (2, 40, false, true),
     (2, 40, true, true),
 ];
+
+/// Whether each tree of files with parameters uses the game's Rust.
+const COMPOSED: [bool; 4] = [false, false, false, true];
 
 /// Whether each tree that is compiled with its patches uses the game's Rust.
 const FAMILIES: [bool; 6] = [false, true, false, false, false, true];
@@ -48,12 +52,19 @@ fn random_trees(out: &Path, first_seed: u64) -> String {
         ]
     });
     let (mut source, folder) = (String::from("trees! {\n"), out.join("trees"));
-    for (recipe, seed) in recipes.zip(first_seed..) {
-        for (name, text) in random::files(seed, recipe) {
+    let mut seeds = first_seed..;
+    let plain = recipes.zip(&mut seeds);
+    let plain = plain.map(|(recipe, seed)| (seed, recipe.with_rust, random::files(seed, recipe)));
+    let mut trees: Vec<_> = plain.collect();
+    for (with_rust, seed) in COMPOSED.into_iter().zip(seeds) {
+        trees.push((seed, with_rust, composed::files(seed, with_rust)));
+    }
+    for (seed, with_rust, files) in trees {
+        for (name, text) in files {
             write(&folder.join(name), &text);
         }
         let path = folder.join(random::top_file(seed)).display().to_string();
-        writeln!(source, "    {} seed_{seed} {path:?}", recipe.with_rust).unwrap();
+        writeln!(source, "    {with_rust} seed_{seed} {path:?}").unwrap();
     }
     source + "}\n"
 }

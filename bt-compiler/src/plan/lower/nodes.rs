@@ -145,7 +145,11 @@ impl Lowering<'_> {
             Flow::Task(task) => self.task(id, task, exits),
             Flow::Slot(hooks) => self.slot(id, hooks, exits),
             Flow::Latent(begin, _) => self.latent(id, begin, exits),
-            Flow::Hole => self.answer(id, Term::Hole(id, true), None, exits),
+            Flow::Hole => {
+                let stores = self.terms(id).store_arguments();
+                self.steps.extend(stores.map(Step::Do));
+                self.answer(id, Term::Hole(id, true), None, exits);
+            }
         }
     }
 

@@ -78,7 +78,10 @@ impl Lowering<'_> {
     fn may_be_new(&self, id: NodeId) -> bool {
         let mut calls =
             (self.tree.ancestors(id)).take_while(|&call| self.tree.guard(call) == Some(id));
-        self.purpose != Purpose::Tree && calls.all(|call| self.layout.cell_types(call).is_empty())
+        let stores_nothing = |call| {
+            self.layout.cell_types(call).is_empty() && self.tree[call].stores().next().is_none()
+        };
+        self.purpose != Purpose::Tree && calls.all(stores_nothing)
     }
 
     pub(super) fn when(&mut self, id: NodeId, observer: &Observer<'_>, exits: Exits) {

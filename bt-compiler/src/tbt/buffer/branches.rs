@@ -6,9 +6,12 @@ use super::draft::Draft;
 use super::drawing::{Card, Drawing, Id, Item};
 use super::naming::Copies;
 use super::text::{self, Line};
+use crate::catalog::Kind;
+use crate::syntax::{Declares, KeyType};
 use crate::tbt::lex::Token;
 use crate::tbt::lines::NODE_FIELDS;
-use crate::tbt::quoted;
+use crate::tbt::write::key_token;
+use crate::tbt::{quoted, setting};
 
 /// How far from its original a duplicate lands.
 const ASIDE: f32 = 40.0;
@@ -45,7 +48,40 @@ pub fn as_file(lines: &[Line], drawing: &Drawing, top: Id, name: &str) -> String
         .first()
         .map_or([0.0; 2], |card| [card.x, card.y - 110.0]);
     let (name, branch) = (quoted(name), copy(lines, drawing, &items));
-    format!("tree {name}\nnode {root} root {x} {y}\n{branch}link {root} {top}\n")
+    let parameters = handed_over(drawing, top).into_iter();
+    let parameters: String = parameters
+        .flat_map(|(name, ty)| {
+            [
+                format!("param {} {}", key_token(name), ty.word()),
+                "\n".into(),
+            ]
+        })
+        .collect();
+    format!("tree {name}\n{parameters}node {root} root {x} {y}\n{branch}link {root} {top}\n")
+}
+
+/// The parameters that a branch needs as a file of its own: one for each `param` and `local` that it
+/// may use. The agent's keys need none.
+pub fn handed_over(drawing: &Drawing, top: Id) -> Vec<(&str, KeyType)> {
+    let mut mentioned = HashSet::new();
+    for card in drawing.branches(&[top]) {
+        let of_kind = Kind::by_key(&card.key).map(Kind::settings_in_files);
+        let left_out = of_kind.into_iter().flatten().skip(card.settings.len());
+        let defaults = left_out.filter_map(|setting| setting.default);
+        for text in card.settings.iter().map(String::as_str).chain(defaults) {
+            let name = setting::key(text).unwrap_or(text);
+            mentioned.insert(name);
+            mentioned.extend(name.rsplit_once('.').map(|(base, _)| base));
+        }
+    }
+    let lines = drawing.declarations.iter().map(|(_, line)| line);
+    let used = lines.filter(|line| mentioned.contains(line.name.as_str()));
+    used.filter_map(|line| match line.declares {
+        Declares::Param => Some((line.name.as_str(), line.ty)),
+        Declares::Local => Some((line.name.as_str(), KeyType::Key)),
+        Declares::Key => None,
+    })
+    .collect()
 }
 
 /// The line that gives the tree its name.
@@ -111,6 +147,7 @@ fn add_copies(
         let known = draft
             .palette
             .get(&card.key)
+            .filter(|_| !card.is_subtree())
             .map_or(usize::MAX, |entry| entry.fields.len());
         let settings = line.tokens().into_iter().skip(NODE_FIELDS).take(known);
         let settings: Vec<_> = settings

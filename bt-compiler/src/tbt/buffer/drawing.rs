@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::text::Line;
 use crate::names::check_node_name;
-use crate::source::Sources;
+use crate::source::{Origin, Sources};
+use crate::syntax::Declaration;
 use crate::tbt::lex::{Lexer, Token};
 use crate::tbt::lines::{self, LinkLine};
 use crate::tbt::report::Report;
@@ -83,6 +84,8 @@ pub struct Drawing {
     /// This is set if a line could not be read, or two nodes have one id. An edit would then be a
     /// guess.
     pub is_broken: bool,
+    /// These are the `param`, `key` and `local` lines, each with its number from 0.
+    pub declarations: Vec<(usize, Declaration)>,
     pub(super) names: Vec<Name>,
     cards_by_id: HashMap<Id, usize>,
     links_by_child: HashMap<Id, usize>,
@@ -92,6 +95,11 @@ pub struct Drawing {
 impl Card {
     pub(super) fn is_root(&self) -> bool {
         self.key.eq_ignore_ascii_case("root")
+    }
+
+    /// Whether the settings after the first are arguments for a file.
+    pub(super) fn is_subtree(&self) -> bool {
+        self.key.eq_ignore_ascii_case("subtree")
     }
 }
 
@@ -156,6 +164,12 @@ impl Drawing {
             .filter_map(|written| link(written, true));
         drawing.links = on.chain(off).collect();
         drawing.notes = lines.iter().enumerate().filter_map(note).collect();
+        for declaration in parsed.declarations {
+            if let Origin::File(span) = declaration.origin {
+                let line = source.line(span.start) - 1;
+                drawing.declarations.push((line, declaration));
+            }
+        }
         drawing.name = parsed.name;
         drawing.index_links();
         drawing

@@ -7,6 +7,8 @@ use super::drawing::{Card, Id, Item};
 use super::{branches, naming, tidy};
 use crate::diagnostic::excerpt;
 use crate::limits::MAX_SETTINGS;
+use crate::palette::Field;
+use crate::syntax::Declares;
 use crate::tbt::lines::OFF_LINK;
 use crate::tbt::write::key_token;
 use crate::tbt::{quoted, setting};
@@ -213,6 +215,9 @@ impl Draft<'_> {
                 "This node has {children} children, and `{key}` takes {most}."
             ));
         }
+        if card.is_subtree() && key == "subtree" {
+            return Ok(());
+        }
         let old = self.fields(card).iter().zip(&card.settings);
         let settings = entry.fields.iter().map_while(|field| {
             let kept = old
@@ -268,7 +273,10 @@ impl Draft<'_> {
         if card.is_root() {
             return Err("Choose a branch beneath the root.".into());
         }
-        let new = self.add_node("subtree", [card.x, card.y], &[quoted(path)], "");
+        let arguments = branches::handed_over(self.drawing, card.id).into_iter();
+        let arguments = arguments.map(|(name, _)| quoted(&format!("${name}")));
+        let settings: Vec<_> = [quoted(path)].into_iter().chain(arguments).collect();
+        let new = self.add_node("subtree", [card.x, card.y], &settings, "");
         self.delete(&self.branch(card));
         self.take_place(card, new)
     }
@@ -297,13 +305,32 @@ impl Draft<'_> {
                 .filter(|suffix| ["", ".position", ".source"].contains(suffix));
             detail.map(|detail| format!("{new}{detail}"))
         };
-        let mut is_used = false;
-        for card in &self.drawing.cards {
-            for (index, field) in self.fields(card).iter().enumerate() {
-                let value = card.settings.get(index).or(field.default.as_ref());
+        let (drawing, mut is_parameter, mut is_used) = (self.drawing, false, false);
+        for (line, declaration) in &drawing.declarations {
+            if let Some(renamed) = rename(&declaration.name) {
+                self.line(*line).set_token(1, &key_token(&renamed));
+                (is_parameter, is_used) = (
+                    is_parameter || declaration.declares == Declares::Param,
+                    true,
+                );
+            }
+        }
+        let is_declared = is_used;
+        for card in &drawing.cards {
+            let fields = self.fields(card);
+            for index in 0..fields.len().max(card.settings.len()) {
+                let field = fields.get(index);
+                let is_argument = field.is_none() && card.is_subtree();
+                let names_a_key = is_argument || field.is_some_and(Field::names_a_key);
+                let reads_keys = is_argument
+                    || is_parameter
+                    || is_declared && names_a_key
+                    || field.is_some_and(Field::reads_keys);
+                let default = field.and_then(|field| field.default.as_ref());
+                let value = card.settings.get(index).or(default);
                 let renamed = value.and_then(|value| match setting::key(value) {
-                    Some(key) if field.reads_keys() => Some(format!("${}", rename(key)?)),
-                    _ => rename(value).filter(|_| field.names_a_key()),
+                    Some(key) if reads_keys => Some(format!("${}", rename(key)?)),
+                    _ => rename(value).filter(|_| names_a_key),
                 });
                 if let Some(renamed) = renamed {
                     self.set(card, index, &renamed);

@@ -10,6 +10,7 @@ use super::text::{Encoding, Line};
 use crate::catalog::SettingType;
 use crate::diagnostic::excerpt;
 use crate::palette::{Field, Palette};
+use crate::syntax::{Declaration, Declares, KeyType};
 use crate::tbt::lex::{Token, is_space};
 use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
 use crate::tbt::write::key_token;
@@ -68,20 +69,24 @@ pub fn format_file(
     let mut spelled: HashMap<_, _> = drawing
         .cards
         .iter()
-        .map(|card| (card.line, (1, engine.node(card))))
+        .map(|card| (card.line, (2, engine.node(card))))
         .collect();
     spelled.extend(
         drawing
             .links
             .iter()
-            .map(|link| (link.line, (2, engine.link(link)))),
+            .map(|link| (link.line, (3, engine.link(link)))),
+    );
+    let declarations = drawing.declarations.iter();
+    spelled.extend(
+        declarations.map(|(line, declared)| (*line, (1, engine.declaration(*line, declared)))),
     );
     let name = name_line(lines, drawing).zip(drawing.name.as_deref());
     spelled.extend(name.map(|(line, name)| (line, (0, format!("tree {}", quoted(name))))));
     let node_names: HashMap<_, _> = drawing.names.iter().map(|it| (it.line, it)).collect();
 
-    // The name, the nodes and then the links, each with the comments above it.
-    let (mut parts, mut comments) = ([const { String::new() }; 3], String::new());
+    // The name, the declarations, the nodes and then the links, each with the comments above it.
+    let (mut parts, mut comments) = ([const { String::new() }; 4], String::new());
     for (index, line) in lines.iter().enumerate() {
         let whole = line.text.trim_matches(is_space);
         if let Some((part, text)) = spelled.get(&index) {
@@ -112,6 +117,15 @@ pub fn format_file(
 fn inert(comment: &str) -> String {
     let has_meaning = name::read(comment, 0).is_some() || comment.starts_with(OFF_LINK);
     [if has_meaning { "# " } else { "" }, comment].concat()
+}
+
+/// Quotes an argument with its backslashes as they are, since it may be a path.
+fn as_written(token: &Token<'_>) -> String {
+    if token.quoted {
+        format!("\"{}\"", token.verbatim)
+    } else {
+        quoted(token.verbatim)
+    }
 }
 
 /// Returns new ids for the nodes whose own are not a positive `i32`.
@@ -236,6 +250,23 @@ impl Formatter<'_, '_> {
         self.ids.get(&id).copied().unwrap_or(id)
     }
 
+    fn declaration(&mut self, line: usize, declaration: &Declaration) -> String {
+        let (tokens, word) = (self.lines[line].tokens(), declaration.declares.word());
+        let effect = match declaration.declares {
+            Declares::Param => "so the file takes no arguments there",
+            Declares::Key => "so the key starts empty there",
+            Declares::Local => "so all uses of the file share the key there",
+        };
+        let message = format!("the engine skips a `{word}` line, {effect}");
+        self.report_unfixable(line, &tokens[0].span, message);
+        let (name, ty) = (key_token(&declaration.name), declaration.ty.word());
+        let value = tokens.get(3).map(|value| match declaration.ty {
+            KeyType::Number | KeyType::Flag => format!(" {}", key_token(value.text().trim())),
+            _ => format!(" {}", as_written(value)),
+        });
+        format!("{word} {name} {ty}{}", value.unwrap_or_default())
+    }
+
     fn link(&mut self, link: &Link) -> String {
         let (parent, child) = (self.id(link.parent), self.id(link.child));
         if link.is_off {
@@ -295,6 +326,10 @@ impl Formatter<'_, '_> {
         let mut text = format!("node {} {} {x} {y}", self.id(card.id), key_token(key));
         let fields = entry.map_or(&[][..], |entry| &entry.fields);
         for (index, token) in tokens[NODE_FIELDS..].iter().enumerate() {
+            if index > 0 && card.is_subtree() {
+                text.extend([" ", &as_written(token)]);
+                continue;
+            }
             let known = self.differences.len();
             let value = fields
                 .get(index)

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bt_compiler::files::{Files, Search};
-use bt_compiler::resolve::Top;
+use bt_compiler::resolve::{Hole, Top};
 use bt_core::__private::{Reloadable, Source};
 
 use crate::run::error::LoadError;
@@ -42,13 +42,28 @@ impl Loader {
         }
     }
 
+    fn holes(&self) -> Vec<Hole> {
+        let compiled = self.rust.source.map_or(&[][..], |source| source.holes);
+        let holes = std::iter::zip(&self.paths, compiled).map(|(path, &(known_by, arguments))| {
+            let arguments = arguments.iter();
+            let arguments = arguments.map(|&(name, text)| (name.into(), text.into()));
+            Hole {
+                path: path.clone(),
+                known_by: known_by.into(),
+                arguments: arguments.collect(),
+            }
+        });
+        holes.collect()
+    }
+
     pub(super) fn load(&self) -> (Result<Version, LoadError>, Texts) {
         let mut files = Files::new(self.search.clone()).named_from(&self.base);
         for (path, bytes) in &self.unsaved {
             files = files.with_file(path, bytes.clone());
         }
+        let holes = self.holes();
         let top = match self.rust.source {
-            Some(source) if source.has_shell => Top::InShell(source.kinds.len() - 1, &self.paths),
+            Some(source) if source.has_shell => Top::InShell(source.kinds.len() - 1, &holes),
             _ => Top::Exactly(&self.paths[0]),
         };
         let resolved = self.rust.resolve(top, &mut files);

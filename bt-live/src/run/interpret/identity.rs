@@ -6,6 +6,7 @@ use bt_compiler::source::Origin;
 use bt_core::__private::{Holder, Identity, Shape, Traits, traits};
 use bt_core::NodeInfo;
 
+use super::observers::observes;
 use crate::run::version::{Bound, Version};
 
 /// The upper half of the type of a list of key values: what a `when` has seen, or a kind's arguments.
@@ -88,6 +89,7 @@ fn reading(version: &Version, row: usize) -> Reading {
     let (id, within) = version.places[row];
     let Some((_, kind)) = version.kind_use(id) else {
         let mut reading = Reading::of(&version.tree, id);
+        reading.is_guard = observes(version, id);
         if matches!(version.tree[id].operation, Operation::When { .. }) {
             reading.value_type = KEY_VALUES << 24;
         } else if matches!(version.bound[id], Bound::StandIn(_)) {

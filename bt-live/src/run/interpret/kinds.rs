@@ -69,6 +69,22 @@ fn code(version: &Version, id: NodeId) -> Code {
             branch(move |walk, visit| walk.ranked(visit, &scores, &inertia))
         }
 
+        Subtree { .. } if version.tree[id].stores().next().is_some() => {
+            let copies = version.tree[id].stores().map(|(key, value)| {
+                let [source] = value.key_uses()[..] else {
+                    unreachable!("a file holds no Rust")
+                };
+                (version.keys[key], source)
+            });
+            let copies: Vec<_> = copies.collect();
+            branch(move |walk, visit| {
+                for (key, source) in copies.iter().filter(|_| visit.starts) {
+                    let value = walk.read(source);
+                    walk.game.set_key(key, value);
+                }
+                walk.tick(visit.child())
+            })
+        }
         Subtree { .. } | Score { .. } => branch(|walk, visit| walk.tick(visit.child())),
         Invert { .. } => branch(|walk, visit| walk.translate(visit, Failure, Success)),
         Succeed { .. } => branch(|walk, visit| walk.translate(visit, Success, Success)),

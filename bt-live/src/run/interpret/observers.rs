@@ -11,8 +11,19 @@ use crate::run::version::Version;
 
 /// Whether a node takes over from later children of its selector.
 pub(super) fn observes(version: &Version, id: NodeId) -> bool {
+    let id = through_subtrees(version, id).0;
     version.tree.guard(id).is_some()
         || (version.kind_use(id)).is_some_and(|(_, kind)| kind.build.observes)
+}
+
+/// The first node that is no `subtree` from this one down, and whether one on the way stores arguments.
+pub(super) fn through_subtrees(version: &Version, mut id: NodeId) -> (NodeId, bool) {
+    let mut stores = false;
+    while let Operation::Subtree { child, .. } = version.tree[id].operation {
+        stores |= version.tree[id].stores().next().is_some();
+        id = child;
+    }
+    (id, stores)
 }
 
 impl Walk<'_> {
@@ -25,7 +36,8 @@ impl Walk<'_> {
             .position(|child| self.has_turned(child))
         {
             self.abort(&children[first]);
-            (first, self.admitted) = (turned, Some(children[turned].id));
+            let (guard, _) = through_subtrees(self.version, children[turned].id);
+            (first, self.admitted) = (turned, Some(guard));
         }
         self.each_while(&children[first..], Failure)
     }
@@ -34,6 +46,13 @@ impl Walk<'_> {
         let version = self.version;
         match &version.tree[node.id].operation {
             _ if !observes(version, node.id) => false,
+            Operation::Subtree { .. } => {
+                // A guard that came with a patch has no arguments until its subtree has started.
+                let (guard, stores) = through_subtrees(version, node.id);
+                let is_new =
+                    version.kind_use(guard).is_none() && self.state.peek::<Seen>(guard).is_none();
+                !(stores && is_new) && self.has_turned(&node.children[0])
+            }
             Operation::When { watch, restart, .. } => {
                 let held = self.state.of::<Seen>(node.id).held;
                 self.has_changed(node, watch)

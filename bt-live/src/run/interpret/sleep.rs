@@ -150,6 +150,7 @@ impl Lookahead<'_> {
             Sequence | ReactiveSequence => in_order(Success),
             // A guard among its children is busy, so none is passed over here.
             Selector | ReactiveSelector => in_order(Failure),
+            Subtree { .. } if node.stores().next().is_some() => Forecast::BUSY,
             Subtree { child, .. } | Score { child, .. } => forecast(child),
             Invert { child } => forecast(child).answering(Failure, Success),
             Succeed { child } => forecast(child).answering(Success, Success),
@@ -260,6 +261,7 @@ impl Lookahead<'_> {
     fn unturned_for(&self, id: NodeId) -> f64 {
         match &self.version.tree[id].operation {
             _ if !observes(self.version, id) => FOREVER,
+            Operation::Subtree { child, .. } => self.unturned_for(*child),
             Operation::When { watch, .. } => forever_if(self.is_unchanged(id, watch)),
             _ => self.body_quiet_for(id),
         }

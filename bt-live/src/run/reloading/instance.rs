@@ -45,8 +45,9 @@ impl NewKeys {
 
     #[cold]
     #[inline(never)]
-    fn get_new(&self, key: &Key) -> Option<Value> {
-        self.0.get(key.field).copied()
+    pub fn get_new(&self, key: &Key) -> Option<Value> {
+        let stored = self.0.get(key.field).filter(|_| !key.is_constant);
+        stored.copied().or(key.start)
     }
 
     #[inline]

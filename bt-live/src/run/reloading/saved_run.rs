@@ -43,9 +43,13 @@ struct Parts<'a, T: Reloadable>(&'a Reloading<T>, &'a Instance<T::Body>);
 impl<T: Reloadable<Body: SavesBuilds> + Serialize> Serialize for Parts<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(agent, instance) = self;
-        let new_keys = instance.version.keys.iter().filter(|key| key.is_new);
-        let keys = new_keys.filter_map(|key| Some((key.name, instance.new_keys.0.get(key.field)?)));
-        let keys: Vec<_> = keys.filter(|(_, value)| **value != Value::Empty).collect();
+        let new_keys = (instance.version.keys.iter()).filter(|key| key.is_new && !key.is_constant);
+        let keys = new_keys.filter_map(|key| {
+            let value = instance.new_keys.get_new(key)?;
+            // A key that a save lacks is loaded with its start.
+            (value != Value::Empty || key.start.is_some()).then_some((key.name, value))
+        });
+        let keys: Vec<_> = keys.collect();
         let mut parts = serializer.serialize_seq(Some(PARTS))?;
         parts.serialize_element(&VERSION)?;
         parts.serialize_element(agent.mod_path().unwrap_or_default())?;

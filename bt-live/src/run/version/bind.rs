@@ -7,11 +7,11 @@ use bt_compiler::catalog::{Access, Host};
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::Files;
 use bt_compiler::limits::MAX_NODES;
-use bt_compiler::model::{self, Argument, KeyUse, NodeId, Operation, Tree};
+use bt_compiler::model::{self, Argument, KeyUse, NodeId, Operation, Owner, Tree};
 use bt_compiler::names::snake_case;
 use bt_compiler::source::Origin;
 use bt_compiler::suggest::nearest;
-use bt_compiler::syntax::Literal;
+use bt_compiler::syntax::{KeyType, Literal};
 use bt_core::__private::{Build, KindParameter, Setting};
 use bt_core::{ObjectId, Value};
 
@@ -31,6 +31,10 @@ pub(crate) struct Key {
     pub field: &'static str,
     /// Whether the compiled struct lacks that field, or keeps it from a mod.
     pub is_new: bool,
+    /// A file says that the key holds this in a new agent.
+    pub start: Option<Value>,
+    /// Whether the key is a literal argument, which always holds its start.
+    pub is_constant: bool,
 }
 
 /// A node of one of the game's kinds.
@@ -114,6 +118,7 @@ pub(super) fn bind(
         binder.bound.nodes[id] = bound.unwrap_or(Bound::Nothing);
     }
     binder.warn_of_hidden_fields();
+    binder.check_declarations();
     binder.bound.keys = binder.keys();
     binder.bound
 }
@@ -167,7 +172,7 @@ impl Binder<'_> {
     }
 
     fn warn_of_hidden_fields(&mut self) {
-        for key in self.tree.keys() {
+        for key in (self.tree.keys().iter()).filter(|key| key.owner() == Owner::Agent) {
             let (field, id) = (&key.field, key.first_use);
             if (self.rust.field_accepts)(field, Value::Empty).is_some() && !self.reaches(field) {
                 let message = format!(
@@ -179,6 +184,29 @@ impl Binder<'_> {
                 };
                 let help = "rename the key; to share the field, the game must mark it `#[key]`";
                 self.diagnostics.push(warning.help(help));
+            }
+        }
+    }
+
+    /// A field must be able to hold what a `key` line says of it.
+    fn check_declarations(&mut self) {
+        for key in self.tree.keys() {
+            let Some(declared) = key.declared.as_ref().filter(|_| self.reaches(&key.field)) else {
+                continue;
+            };
+            let sample = start(key).unwrap_or(match declared.ty {
+                KeyType::Number => NUMBER,
+                KeyType::Flag => FLAG,
+                KeyType::Position => POSITION,
+                KeyType::Object | KeyType::Key | KeyType::Text => OBJECT,
+            });
+            if (self.rust.field_accepts)(&key.field, sample) == Some(false) {
+                let message = format!("the game's field `{}` cannot hold this key", key.field);
+                let help = "make the type and the start on this line agree with that field";
+                self.diagnostics.push(Diagnostic {
+                    chain: self.tree.chain(key.first_use),
+                    ..Diagnostic::error(declared.origin, message).help(help)
+                });
             }
         }
     }
@@ -276,7 +304,8 @@ impl Binder<'_> {
         let holds_objects = |field: &&str| (self.rust.field_accepts)(field, OBJECT) == Some(true);
         let locate = build.located.iter().any(holds_objects).then_some("Locate");
         self.require(id, key, [build.hosts, locate.as_slice()].concat());
-        let parent = tree[id].parent.map(|parent| &tree[parent].operation);
+        let mut above = tree.ancestors(id).map(|above| &tree[above].operation);
+        let parent = above.find(|above| !matches!(above, Operation::Subtree { .. }));
         if build.observes && !matches!(parent, Some(Operation::Selector)) {
             let message = format!(
                 "`{key}` aborts lower priorities, so it must be directly under a `selector`"
@@ -315,18 +344,41 @@ impl Binder<'_> {
 
     /// The game may go on setting a key that the file no longer uses.
     fn keys(&self) -> Vec<Key> {
-        let of_nodes = self.tree.keys().iter();
-        let of_nodes = of_nodes.map(|key| (intern(&key.name), intern(&key.field)));
+        let of_nodes = self.tree.keys().iter().map(|key| {
+            let is_constant = key.owner() == Owner::Constant;
+            // A mod's locals are its own, even where the compiled file has the same.
+            let is_own = is_constant || self.rust.is_shipped && key.owner() != Owner::Agent;
+            Key {
+                name: intern(&key.name),
+                field: intern(&key.field),
+                is_new: is_own || !self.reaches(&key.field),
+                start: start(key),
+                is_constant,
+            }
+        });
         let of_kinds = self.bound.uses.iter().flat_map(|kind| kind.build.keys);
+        let compiled = of_kinds
+            .chain(&self.compiled_keys)
+            .map(|&(name, field)| Key {
+                name,
+                field,
+                is_new: !self.reaches(field),
+                start: None,
+                is_constant: false,
+            });
         let mut names = HashSet::new();
-        let all = of_nodes.chain(of_kinds.chain(&self.compiled_keys).copied());
-        let keys = all.filter(|(name, _)| names.insert(*name));
-        keys.map(|(name, field)| Key {
-            name,
-            field,
-            is_new: !self.reaches(field),
-        })
-        .collect()
+        let all = of_nodes.chain(compiled);
+        all.filter(|key| names.insert(key.name)).collect()
+    }
+}
+
+#[expect(clippy::cast_possible_truncation, reason = "the reader has checked it")]
+fn start(key: &model::Key) -> Option<Value> {
+    match *key.start()? {
+        Literal::Float(number) => Some(Value::Number(number as f32)),
+        Literal::Flag(flag) => Some(Value::Flag(flag)),
+        Literal::Position(position) => Some(Value::Position(position)),
+        _ => None,
     }
 }
 

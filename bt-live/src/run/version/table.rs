@@ -76,6 +76,7 @@ impl Version {
             .flat_map(|kind| kind.build.slots)
             .copied()
             .collect();
+        let named = keys.iter().zip(0..).filter(|(key, _)| !key.is_constant);
         let mut version = Self {
             name,
             digest,
@@ -88,8 +89,8 @@ impl Version {
             nodes: &[],
             places: Vec::new(),
             bound: nodes,
-            key_names: NAMES.intern(keys.iter().map(|key| key.name).collect()),
-            key_indices: keys.iter().map(|key| key.name).zip(0..).collect(),
+            key_names: NAMES.intern(named.clone().map(|(key, _)| key.name).collect()),
+            key_indices: named.map(|(key, index)| (key.name, index)).collect(),
             keys,
             events,
             event_indices,

@@ -8,6 +8,7 @@ use bt_compiler::builds::{self, Build};
 use bt_compiler::files::Search;
 use bt_compiler::model::Tree;
 use bt_compiler::plan::{Plan, Purpose, Routine};
+use bt_compiler::resolve::Hole;
 use bt_compiler::source::Sources;
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -43,11 +44,14 @@ pub fn items(
     let mut kinds = builds::kinds(input.game(), tree, search);
     let paths = reloads.then(|| {
         let tops = match &input.source {
-            Source::File(..) => vec![sources.files()[0].path.clone()],
+            Source::File(..) => vec![Hole {
+                path: sources.files()[0].path.clone(),
+                ..Hole::default()
+            }],
             Source::Inline(top) => {
-                let (shell, paths) = builds::shell(top, input.game(), tree, search);
+                let (shell, holes) = builds::shell(top, input.game(), tree, search);
                 kinds.push(shell);
-                paths
+                holes
             }
         };
         source::Paths {
@@ -66,9 +70,15 @@ pub fn items(
         .map(|(index, build)| body(build, index, input, headers))
         .unzip();
     let methods = input.methods(tree);
-    let added = added_keys(&input.blackboard, tree.keys(), spans);
+    let added = added_keys(&input.blackboard, tree.keys(), spans).added;
     let parts = [
-        source::source(&kinds, &input.locals, methods.keys(), paths.as_ref()),
+        source::source(
+            &kinds,
+            &input.locals,
+            methods.keys(),
+            tree.keys(),
+            paths.as_ref(),
+        ),
         bindings::body_type(bodies.len(), &input.blackboard.derives),
         bindings::reloadable(
             &routines,

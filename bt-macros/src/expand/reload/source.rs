@@ -1,23 +1,24 @@
 //! What a tree was compiled from, as a static.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use bt_compiler::builds::{Build, Kind};
 use bt_compiler::files::Search;
 use bt_compiler::identity::Reading;
 use bt_compiler::model::{Key, Node};
-use bt_compiler::resolve::literal_default;
+use bt_compiler::resolve::{Hole, literal_default};
 use bt_compiler::source::Sources;
 use bt_compiler::syntax::{Literal, Local, Parameter, Sort};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
+use crate::expand::blackboard::start_of_key;
 use crate::expand::names::{mirrored, number};
 use crate::expand::patch::numbers;
 
 /// Where a tree's files are, for a build that reloads.
 pub struct Paths<'a> {
-    pub tops: Vec<PathBuf>,
+    pub tops: Vec<Hole>,
     pub sources: &'a Sources,
     pub search: &'a Search,
 }
@@ -26,6 +27,7 @@ pub fn source<'a>(
     kinds: &[Kind],
     locals: &[Local],
     methods: impl Iterator<Item = &'a String>,
+    keys: &[Key],
     paths: Option<&Paths<'_>>,
 ) -> TokenStream {
     let (mut numbers, shell) = (0.., Local::compiled("", &[], []));
@@ -54,10 +56,18 @@ pub fn source<'a>(
         }
     });
     let text = |path: &Path| path.to_string_lossy().into_owned();
-    let tops = paths
-        .iter()
-        .flat_map(|paths| &paths.tops)
-        .map(|top| text(top));
+    let tops = paths.iter().flat_map(|paths| &paths.tops);
+    let holes = tops.clone().filter(|_| has_shell).map(|hole| {
+        let arguments = hole.arguments.iter();
+        let arguments = arguments.map(|(name, text)| quote!((#name, #text)));
+        let known_by = &hole.known_by;
+        quote!((#known_by, &[#(#arguments),*]))
+    });
+    let tops = tops.map(|top| text(&top.path));
+    let starts = keys.iter().filter_map(|key| {
+        let (field, start) = (&key.field, start_of_key(key)?);
+        Some(quote!((#field, #start)))
+    });
     let root = paths
         .map(|paths| text(&paths.search.root))
         .unwrap_or_default();
@@ -73,6 +83,8 @@ pub fn source<'a>(
         static __SOURCE: __bt::Source = __bt::Source {
             paths: &[#(#tops),*],
             has_shell: #has_shell,
+            holes: &[#(#holes),*],
+            starts: &[#(#starts),*],
             root: #root,
             assets: #assets,
             files: #files,

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 
+use crate::expand::blackboard::start_of_field;
 use crate::input::{Blackboard, Derive, Field};
 use crate::tokens;
 
@@ -90,18 +91,14 @@ pub fn attributes(blackboard: &Blackboard, field: &Field) -> TokenStream {
 }
 
 /// The functions that [`attributes`] names.
-pub fn functions(blackboard: &Blackboard) -> TokenStream {
+pub fn functions(blackboard: &Blackboard, keys: &[Key]) -> TokenStream {
     let [saves, loads] = [Derive::Serialize, Derive::Deserialize]
         .map(|derive| blackboard.derives.when(&[derive]).map(|when| when.cfg()));
     let mut functions = TokenStream::new();
     for field in &blackboard.fields {
         let (cfg, ty, is_adapted) = (field.cfg(), &field.ty, is_adapted(blackboard, field));
         let [save, load, start] = ["save", "load", "start"].map(|verb| function(verb, field));
-        let default = || quote!(::core::default::Default::default());
-        let value = field
-            .start
-            .as_ref()
-            .map_or_else(default, ToTokens::to_token_stream);
+        let value = start_of_field(field, keys);
         // A bound that is never met would be an error here as well as in the derive.
         let (serializable, deserializable) = (
             quote!(for<'__any> #ty: __bt::serde::Serialize),

@@ -10,7 +10,7 @@ use bt_compiler::source::Sources;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 
-use super::blackboard::ForSerde;
+use super::blackboard::{ForSerde, serde_of_key};
 use super::headers::Headers;
 use super::names::number;
 use super::patch::{Places, numbers};
@@ -21,11 +21,10 @@ pub fn on_struct(blackboard: &Blackboard) -> ForSerde {
     if blackboard.implicit {
         return ForSerde::default();
     }
-    let loads = blackboard.derives.when(&[Derive::Deserialize]);
     let on_field = |field| Some(fields::attributes(blackboard, field));
     ForSerde {
         on_fields: blackboard.fields.iter().map(on_field).collect(),
-        on_added_keys: loads.map(|loads| loads.attribute(&quote!(serde(default)))),
+        marks_keys: true,
         ..ForSerde::default()
     }
 }
@@ -34,10 +33,11 @@ pub fn on_struct(blackboard: &Blackboard) -> ForSerde {
 /// since serde's code goes by whatever `str` or `usize` means where it stands.
 fn derived(name: &Ident, tree: &Tree) -> TokenStream {
     let (text, expecting) = (name.to_string(), format!("struct {name}"));
-    let keys = tree
-        .keys()
-        .iter()
-        .map(|key| Ident::new(&key.field, Span::call_site()));
+    let keys = tree.keys().iter().map(|key| {
+        let field = Ident::new(&key.field, Span::call_site());
+        let settings = serde_of_key(key, &quote!(__Tree));
+        quote!(#[#settings] #field)
+    });
     quote! {
         type __Tree = #name;
 
@@ -46,7 +46,7 @@ fn derived(name: &Ident, tree: &Tree) -> TokenStream {
 
             #[derive(__serde::Serialize, __serde::Deserialize)]
             #[serde(crate = "__serde", remote = "__Tree", rename = #text, expecting = #expecting)]
-            struct __Twin { __bt: __State, #(#[serde(default)] #keys: __bt::Value),* }
+            struct __Twin { __bt: __State, #(#keys: __bt::Value),* }
 
             impl __serde::Serialize for __Tree {
                 fn serialize<__S: __serde::Serializer>(&self, __to: __S) -> __bt::Result<__S::Ok, __S::Error> {
@@ -93,7 +93,7 @@ pub fn items(
     let state = of_state(input, places, spans, &label_table(tree, sources));
     let (hashes, functions) = (
         fields::hashes(blackboard, tree.keys()),
-        headers.inherent_impl(&fields::functions(blackboard)),
+        headers.inherent_impl(&fields::functions(blackboard, tree.keys())),
     );
     quote! {
         #[allow(dead_code, clippy::unreadable_literal)]
