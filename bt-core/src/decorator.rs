@@ -37,8 +37,8 @@ use crate::Status;
 /// assert_eq!(sprinter.tick(&mut npc, 1.0), Status::Failure);
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a decorator that can run with this context",
-    label = "needs an `impl bt_core::Decorator<..> for {Self}`",
+    message = "`{Self}` is not a decorator that can run with the context `{C}`",
+    label = "needs an `impl bt_core::Decorator<{C}> for {Self}`",
     note = "to hand a decorator something other than the context, add `with = ...`"
 )]
 pub trait Decorator<C: ?Sized> {

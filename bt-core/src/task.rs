@@ -51,8 +51,8 @@ use crate::trace_event::Listener;
 /// assert_eq!(npc.animation, "idle");
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a task that can run with this context",
-    label = "needs an `impl Task<..> for {Self}`",
+    message = "`{Self}` is not a task that can run with the context `{C}`",
+    label = "needs an `impl Task<{C}> for {Self}`",
     note = "to hand a task something other than the context, add `with = ...`"
 )]
 pub trait Task<C: ?Sized> {

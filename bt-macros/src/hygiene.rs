@@ -51,11 +51,7 @@ fn generated_code_uses_only_its_own_names_and_the_games() {
         names.visit_file_mut(&mut file);
         seen += names.used.len();
         let is_games = |name: &str| bt_compiler::syntax::mentions(&input, name);
-        let is_lint = |name: &str| {
-            bt_compiler::diagnostic::Lint::ALL
-                .map(bt_compiler::diagnostic::Lint::name)
-                .contains(&name)
-        };
+        let is_lint = |name: &str| name.starts_with("tree_lint_") || name == "macro_rules";
         let strays = names.used.difference(&names.generics);
         let strays: Vec<_> = strays
             .filter(|name| {

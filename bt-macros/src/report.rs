@@ -49,14 +49,18 @@ pub fn error(text: &str, start: Span, end: Span) -> TokenStream {
 
 /// Makes a warning as a deprecation, the only warning that a macro can raise on stable Rust.
 pub fn warning(lint: Lint, text: &str, span: Span) -> TokenStream {
-    let name = Ident::new(lint.name(), span);
-    let note = format!("{text}\n  = note: `#[tree(allow({name}))]` on the struct silences this");
+    let name = lint.name();
+    let note = format!(
+        "{text}\n = note: nothing is deprecated; `#[tree(allow({name}))]` on the struct silences this lint"
+    );
+    // rustc prints a macro's name without a path.
+    let item = Ident::new(&format!("tree_lint_{name}"), span);
+    let usage = quote_spanned!(span=> #item!{});
     quote! {
         const _: () = {
             #[deprecated(note = #note)]
-            #[allow(non_upper_case_globals)]
-            const #name: () = ();
-            #name
+            macro_rules! #item { () => {} }
+            #usage
         };
     }
 }

@@ -19,6 +19,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::names::mirrored;
 use super::steps::Emitter;
+use crate::input::Suspect;
 
 /// Stands for rustc's `{Self}` or `{C}` until the file's own braces have been escaped.
 const THE_TYPE: &str = "THE_TYPE";
@@ -298,6 +299,25 @@ pub fn no_function_is_named(kind: &Ident) -> TokenStream {
             mod __kinds { pub fn #kind() {} }
             use __kinds::*;
             use #kind as _;
+        };
+    }
+}
+
+/// Adds the cause to rustc's error for a node in plain Rust. Only rustc knows whether the game has
+/// a function of that name, which hides the deprecated one.
+pub fn suggest_sigil(Suspect { keyword, name }: &Suspect) -> TokenStream {
+    let note = format!(
+        "this `{keyword}` is plain Rust, which cannot hold nodes; write `@{keyword}` to run `{name}` as a node"
+    );
+    quote! {
+        #[allow(unused_imports, dead_code, clippy::all, clippy::pedantic)]
+        const _: () = {
+            mod __node { #[deprecated(note = #note)] pub fn #name() {} }
+            use __node::*;
+            fn __look_up() {
+                use self::*;
+                let _ = #name;
+            }
         };
     }
 }

@@ -133,6 +133,8 @@ pub fn items(
             .map(checks::no_function_is_named),
     );
 
+    items.extend(input.suspects.iter().map(checks::suggest_sigil));
+
     let declaration = blackboard::declaration(input, &added, &for_serde(input));
     let cfg = blackboard.cfg();
     quote! {

@@ -55,11 +55,13 @@ impl Parser {
             || ahead.peek(Token![match])
             || ahead.peek(Token![while])
             || ahead.peek(Token![for]);
-        is_keyword
-            && (has_sigil
-                || ahead.fork().parse::<Expr>().is_err()
-                    && tokens::until_separator(&ahead)
-                        .is_ok_and(|element| self.holds_nodes(element)))
+        let holds_nodes = || match ahead.fork().parse::<Expr>() {
+            Ok(control) => self.has_node_with_children(&control),
+            Err(_) => {
+                tokens::until_separator(&ahead).is_ok_and(|element| self.holds_nodes(element))
+            }
+        };
+        is_keyword && (has_sigil || holds_nodes())
     }
 
     fn holds_nodes(&self, tokens: TokenStream) -> bool {

@@ -12,6 +12,7 @@ mod local;
 mod name;
 mod node;
 mod parser;
+mod plain_control;
 mod precedence;
 mod sets;
 mod tick;
@@ -39,6 +40,7 @@ pub use fragments::{Fragment, Fragments};
 pub use items::Item;
 pub use local::LocalSignature;
 pub use parser::Macro;
+pub use plain_control::Suspect;
 pub use sets::{JoinedSet, KindSet, as_path};
 pub use tick::Tick;
 
@@ -63,6 +65,7 @@ pub struct Input {
     pub fragments: Fragments,
     /// The kinds that are written as a call of a function of the game's would be.
     pub kinds_like_calls: Vec<Ident>,
+    pub suspects: Vec<Suspect>,
     pub written: Vec<Item>,
     /// These are the listed sets that have handed over their tokens so far.
     pub sets: Vec<JoinedSet>,
@@ -258,6 +261,7 @@ impl Parser {
             written,
             sets,
             fragments: std::mem::take(&mut self.fragments),
+            suspects: std::mem::take(&mut self.suspects),
             kinds_like_calls: std::mem::take(&mut self.kinds_like_calls),
         })
     }

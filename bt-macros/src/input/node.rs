@@ -218,6 +218,7 @@ impl Parser {
     }
 
     pub(super) fn leaf(&mut self, expression: Expr) -> Node {
+        self.note_suspect(&expression);
         let origin = self.fragments.origin(&expression);
         Node::bare(
             Head::Expression(self.fragments.expression(expression, true, None)),

@@ -9,6 +9,7 @@ use syn::Token;
 use syn::parse::ParseStream;
 
 use super::fragments::Fragments;
+use super::plain_control::Suspect;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Macro {
@@ -23,6 +24,7 @@ pub enum Macro {
 pub struct Parser {
     pub local_names: HashSet<String>,
     pub kinds_like_calls: Vec<Ident>,
+    pub suspects: Vec<Suspect>,
     pub fragments: Fragments,
     pub diagnostics: Vec<Diagnostic>,
 }

@@ -10,6 +10,7 @@ behavior_tree! {
                 true => repeat(2) { wait(1.0) },
                 false => idle,
             },
+            if self.alert { race { idle, idle } },
         }
     }
 }
