@@ -48,6 +48,15 @@ impl Mailbox {
         }
     }
 
+    pub(crate) fn value_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::SentWith(value) | Self::SinceWith(_, value) | Self::Delayed(_, value) => {
+                Some(value)
+            }
+            _ => None,
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn is_held(&self) -> bool {
         !matches!(self, Self::Empty)

@@ -7,7 +7,7 @@ use super::node_state::Reading;
 use crate::builtin::Mailbox;
 use crate::rules::{ClockStep, Moment, Pacing};
 use crate::ticket::Tickets;
-use crate::{KeyError, Losses, NodeInfo, Ticket, Value};
+use crate::{KeyError, Losses, NodeInfo, ObjectId, Ticket, Value};
 
 /// Since no game can name it, it seals `Tree`. A wrapper forwards these methods.
 pub trait Sealed {
@@ -106,6 +106,32 @@ pub enum Message<'a> {
     Ticket(Ticket, bool),
     Event(&'a str, Value),
     Clock(ClockStep),
+    /// The game's objects have new ids, as after a load.
+    Map(ObjectMap<'a>),
+}
+
+/// Gives the new id of each object.
+#[derive(Clone, Copy)]
+pub struct ObjectMap<'a>(pub &'a dyn Fn(ObjectId) -> ObjectId);
+
+impl ObjectMap<'_> {
+    #[must_use]
+    pub fn value(self, value: Value) -> Value {
+        match value {
+            Value::Object(object) => Value::Object(self.0(object)),
+            other => other,
+        }
+    }
+}
+
+/// Maps a field that is marked `#[entities]`. bt-bevy has the only impl, so rustc infers `Engine`,
+/// and neither this crate nor generated code names Bevy.
+#[diagnostic::on_unimplemented(
+    message = "`{Field}` cannot be marked `#[entities]`",
+    note = "the field must implement Bevy's `MapEntities`, and the crate must use bt-bevy"
+)]
+pub trait MapsField<Engine, Field> {
+    fn map_field(self, field: &mut Field);
 }
 
 impl Message<'_> {
@@ -114,7 +140,7 @@ impl Message<'_> {
     pub fn ticket(self) -> Option<(Ticket, bool)> {
         match self {
             Self::Ticket(ticket, success) => Some((ticket, success)),
-            Self::Event(..) | Self::Clock(_) => None,
+            Self::Event(..) | Self::Clock(_) | Self::Map(_) => None,
         }
     }
 
@@ -129,9 +155,14 @@ impl Message<'_> {
         tree.__as_dyn_mut().deliver(self)
     }
 
-    /// Leaves an event in the mailbox of its name, if there is one.
+    /// Leaves an event in the mailbox of its name, if there is one, or maps the events that are held.
     #[inline]
     pub fn post(self, names: &[&str], mailboxes: &mut [Mailbox]) -> bool {
+        if let Self::Map(map) = self {
+            for value in mailboxes.iter_mut().filter_map(Mailbox::value_mut) {
+                *value = map.value(*value);
+            }
+        }
         let Self::Event(name, value) = self else {
             return false;
         };

@@ -2,7 +2,7 @@
 
 use core::fmt::Debug;
 
-use super::dyn_tree::{DynTree, Message, PartSearch, Sealed, ShowBinding, ShowTree};
+use super::dyn_tree::{DynTree, Message, ObjectMap, PartSearch, Sealed, ShowBinding, ShowTree};
 use super::node_state::{NodeState, Reading};
 use super::role::{Role, Storage};
 use crate::builtin::{Home, Mailbox};
@@ -39,6 +39,9 @@ pub trait Compiled: Sealed {
     fn offer_to_slots(&mut self, _message: Message<'_>) -> bool {
         false
     }
+
+    /// Maps the fields that are marked `#[entities]`, other than keys and slots.
+    fn map_fields(&mut self, _map: ObjectMap<'_>) {}
 
     /// Implements [`DynTree::slots`].
     fn show_slots<'a>(&'a self, _visit: ShowTree<'_, 'a>) {}
@@ -86,6 +89,17 @@ pub fn move_clock(tree: &mut impl Compiled, step: ClockStep) {
 #[inline(always)]
 pub fn move_slots(tree: &mut impl Compiled, step: ClockStep) {
     tree.offer_to_slots(Message::Clock(step));
+}
+
+/// Maps the objects in a struct's own keys and fields.
+pub fn map_blackboard<T: Compiled>(tree: &mut T, map: ObjectMap<'_>) {
+    for key in T::KEYS {
+        if let Some(object @ Value::Object(_)) = tree.get(key) {
+            // A key that holds one object can hold another.
+            _ = tree.set(key, map.value(object));
+        }
+    }
+    tree.map_fields(map);
 }
 
 impl<T: Compiled> DynTree for T {
@@ -154,6 +168,9 @@ impl<T: Compiled> DynTree for T {
     }
 
     fn deliver(&mut self, message: Message<'_>) -> bool {
+        if let Message::Map(map) = message {
+            map_blackboard(self, map);
+        }
         message.post(T::State::EVENTS, self.state_mut().common_mut().events)
             | self.offer(message)
             | self.offer_to_slots(message)

@@ -111,6 +111,12 @@ impl<T: TakesMods + Reloadable> Mod<T> {
     pub fn spawn(&self, tree: T) -> Reloading<T> {
         Reloading::following(tree, Arc::clone(&self.versions))
     }
+
+    /// Makes an agent run this mod from its next tick on, in place of its compiled tree or another
+    /// mod. It keeps as much of its run as it would over a [`reload`](Self::reload).
+    pub fn apply_to(&self, agent: &mut Reloading<T>) {
+        agent.change_versions(&self.versions);
+    }
 }
 
 impl<T> Mod<T> {

@@ -163,22 +163,42 @@ pub fn of_struct(input: &Input, tree: &Tree, names: &Names<'_>) -> TokenStream {
         .map(|field| &field.ty);
     let known = types_know(&quote!(slot_types_know), slot_types, names);
     let (slots, fields) = (slots::of_compiled(input, &in_slots), fields(input, tree));
-    quote!(#running #slots #known #fields)
+    let mapped = mapped_fields(input, tree, &in_slots);
+    quote!(#running #slots #known #fields #mapped)
+}
+
+fn is_key(field: &Field, tree: &Tree) -> bool {
+    field.is_key || (tree.keys().iter()).any(|key| field.name.unraw() == key.field)
+}
+
+/// Keys and the trees in slots are left out, since they would be mapped twice.
+fn mapped_fields(
+    input: &Input,
+    tree: &Tree,
+    in_slots: &slots::SlotFields<'_>,
+) -> Option<TokenStream> {
+    let is_slot = |field: &Field| in_slots.keys().any(|slot| field.name.unraw() == slot.path);
+    let marked = (input.blackboard.fields.iter())
+        .filter(|field| field.holds_entities && !is_key(field, tree) && !is_slot(field));
+    let calls = marked.map(|field| {
+        let (cfg, name) = (field.cfg(), &field.name);
+        quote!(#cfg __bt::MapsField::map_field(__map, &mut self.#name);)
+    });
+    let calls: TokenStream = calls.collect();
+    (!calls.is_empty()).then(|| {
+        quote! {
+            #[allow(deprecated, clippy::used_underscore_binding)]
+            fn map_fields(&mut self, __map: __bt::ObjectMap<'_>) { #calls }
+        }
+    })
 }
 
 fn fields(input: &Input, tree: &Tree) -> Option<TokenStream> {
-    let is_key = |field: &Field| {
-        field.is_key
-            || tree
-                .keys()
-                .iter()
-                .any(|key| field.name.unraw() == key.field)
-    };
     let shown = input
         .blackboard
         .fields
         .iter()
-        .filter(|field| !is_key(field))
+        .filter(|field| !is_key(field, tree))
         .map(|field| {
             let (cfg, name, text) = (field.cfg(), &field.name, field.name.unraw().to_string());
             // Reading it would disappoint an `#[expect(dead_code)]`.

@@ -23,7 +23,7 @@ pub struct Blackboard {
 }
 
 pub struct Field {
-    /// These are the field's attributes, without `#[arg]` and `#[key]`.
+    /// These are the field's attributes, without `#[arg]`, `#[key]` and `#[entities]`.
     pub attributes: Vec<Attribute>,
     pub visibility: Visibility,
     pub name: Ident,
@@ -31,6 +31,8 @@ pub struct Field {
     pub start: Option<Expr>,
     pub is_arg: bool,
     pub is_key: bool,
+    /// Whether the field is marked with Bevy's `#[entities]`.
+    pub holds_entities: bool,
 }
 
 impl Blackboard {
@@ -101,6 +103,7 @@ impl Parser {
             .partition(|attribute| attribute.path().is_ident("tree"));
         let (derives, attributes) = self.derives(others);
         let options = self.options(&own);
+        let fields = keep_entities_for_bevy(fields, &attributes);
         Ok(Blackboard {
             attributes,
             derives,
@@ -121,6 +124,7 @@ impl Parser {
             attributes.len() < count
         };
         let (is_arg, is_key) = (marked("arg"), marked("key"));
+        let holds_entities = marked("entities");
         let (visibility, name) = (list.parse()?, list.parse()?);
         list.parse::<Token![:]>()?;
         let ty = list.parse()?;
@@ -143,6 +147,21 @@ impl Parser {
             start,
             is_arg,
             is_key,
+            holds_entities,
         })
     }
+}
+
+/// Puts `#[entities]` back if one of Bevy's derives reads it. Without those, rustc would refuse it.
+fn keep_entities_for_bevy(mut fields: Vec<Field>, on_struct: &[Attribute]) -> Vec<Field> {
+    let reads_it = |attribute: &Attribute| {
+        let mentions = |word| crate::tokens::mention(attribute, word);
+        !attribute.path().is_ident("doc") && (mentions("Component") || mentions("MapEntities"))
+    };
+    if on_struct.iter().any(reads_it) {
+        for field in fields.iter_mut().filter(|field| field.holds_entities) {
+            field.attributes.push(parse_quote!(#[entities]));
+        }
+    }
+    fields
 }

@@ -1,8 +1,9 @@
 //! `Tree` for whichever version an agent runs.
 
 use bt_core::__private::{
-    BodyState, ClockStep, CommonMut, DynTree, Mailbox, Message, Moment, Pacing, PartSearch,
-    Reading, Reloadable, Sealed, ShowBinding, ShowTree, Tickets, slots_have_new_events,
+    BodyState, ClockStep, CommonMut, DynTree, Mailbox, Message, Moment, ObjectMap, Pacing,
+    PartSearch, Reading, Reloadable, Sealed, ShowBinding, ShowTree, Tickets, map_blackboard,
+    slots_have_new_events,
 };
 use bt_core::{KeyError, Losses, NodeInfo, Value};
 
@@ -76,6 +77,21 @@ impl<T: Reloadable> Reloading<T> {
             .instance
             .as_ref()
             .expect("it is its own `DynTree` only while it is interpreted")
+    }
+
+    /// A version may have keys that the compiled tree lacks, and the other way round. Those of both
+    /// are mapped once, since they are read before either is written.
+    fn map_keys(&mut self, map: ObjectMap<'_>) {
+        let keys = self.key_names().iter();
+        let mapped = keys.filter_map(|&name| match self.key(name)? {
+            object @ Value::Object(_) => Some((name, map.value(object))),
+            _ => None,
+        });
+        let mapped: Vec<_> = mapped.collect();
+        map_blackboard(&mut self.tree, map);
+        for (name, object) in mapped {
+            _ = self.store(name, object);
+        }
     }
 
     fn interpreted_mut(&mut self) -> (&mut Instance<T::Body>, &mut T) {
@@ -198,6 +214,9 @@ impl<T: Reloadable> DynTree for Reloading<T> {
     }
 
     fn deliver(&mut self, message: Message<'_>) -> bool {
+        if let Message::Map(map) = message {
+            self.map_keys(map);
+        }
         let (instance, compiled) = self.interpreted_mut();
         let is_posted = message.post(&instance.version.events, &mut instance.state.mailboxes);
         let bodies = instance.bodies.iter_mut();

@@ -122,6 +122,19 @@ impl<T: Reloadable> Reloading<T> {
     }
 }
 
+#[cfg(feature = "mods")]
+impl<T: Reloadable> Reloading<T> {
+    /// Goes over to the latest of these versions on its next tick, unless it follows them already.
+    pub(crate) fn change_versions(&mut self, versions: &std::sync::Arc<super::versions::Versions>) {
+        use std::sync::Arc;
+
+        let followed = self.live.versions.as_ref();
+        if !followed.is_some_and(|followed| Arc::ptr_eq(followed, versions)) {
+            (self.live.versions, self.live.generation) = (Some(Arc::clone(versions)), 0);
+        }
+    }
+}
+
 impl<T: Reloadable> Deref for Reloading<T> {
     type Target = T;
 
