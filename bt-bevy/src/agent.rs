@@ -1,13 +1,16 @@
 //! The context that trees tick with, and what a game puts in it.
 
+use std::borrow::Cow;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryItem};
 use bevy_ecs::system::SystemParamItem;
 use bevy_math::Vec3;
+use bt_core::Value;
 use bt_core::host::{Events, Random, Ray};
 
+use crate::behavior::Private;
 use crate::events::Outbox;
-use crate::random::AgentRng;
 use crate::spatial::TreeName;
 use crate::{Host, Parallel, Sharing, Spatial, Spatial2d};
 
@@ -44,7 +47,7 @@ use crate::{Host, Parallel, Sharing, Spatial, Spatial2d};
 /// ```
 pub trait Context: Sized + 'static {
     /// The components of the agent's own entity, as in a `Query`. An entity that lacks them does
-    /// not tick.
+    /// not tick, and removing one aborts its tree.
     type Own: IterQueryData + 'static;
 
     /// The resources, queries and other system parameters that all agents share: [`Parallel`] to
@@ -107,19 +110,28 @@ pub struct Agent<'a, 'w: 'a, 's: 'a, C: Context = DefaultContext> {
     pub(crate) body: QueryItem<'a, 's, <C::Host as Host>::Own>,
     pub(crate) scene: &'a SystemParamItem<'w, 's, <C::Host as Host>::Param>,
     pub(crate) cache: &'a mut <C::Host as Host>::Cache,
-    pub(crate) rng: &'a mut AgentRng,
+    pub(crate) private: Private<'a>,
+    pub(crate) salt: u32,
     pub(crate) outbox: &'a Outbox,
     pub(crate) tree: TreeName,
 }
 
+impl<C: Context> Agent<'_, '_, '_, C> {
+    /// Triggers a [`FromTree`](crate::FromTree) with a value, as `event_send` does without one.
+    pub fn trigger(&self, name: impl Into<Cow<'static, str>>, value: impl Into<Value>) {
+        self.outbox.push(self.entity, name.into(), value.into());
+    }
+}
+
 impl<C: Context> Random for Agent<'_, '_, '_, C> {
     fn random(&mut self) -> f32 {
-        self.rng.next_f32()
+        self.private.rng.seed_if_missed(self.salt, self.entity);
+        self.private.rng.next_f32()
     }
 }
 
 impl<C: Context> Events for Agent<'_, '_, '_, C> {
     fn on_tree_event(&mut self, name: &str) {
-        self.outbox.push(self.entity, name);
+        self.trigger(name.to_owned(), Value::Empty);
     }
 }

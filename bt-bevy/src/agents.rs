@@ -9,11 +9,11 @@ use bevy_ecs::query::{QueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::{StaticSystemParam, SystemParam, SystemParamItem};
 use bt_core::{Runner, Status, Task, Tree};
 
+use crate::behavior::Private;
 use crate::events::Outbox;
-use crate::random::AgentRng;
 use crate::sharing::Visit;
 use crate::unfiltered::Unfiltered;
-use crate::{Agent, Behavior, Context, DefaultContext, Host, Sharing};
+use crate::{Agent, Behavior, BehaviorState, Context, DefaultContext, Host, Sharing};
 
 type Row<T, C> = (
     Entity,
@@ -23,7 +23,7 @@ type Row<T, C> = (
 );
 type Parts<'a, 's, C> = (
     Entity,
-    &'a mut AgentRng,
+    Private<'a>,
     QueryItem<'a, 's, <C as Context>::Own>,
     QueryItem<'a, 's, <<C as Context>::Host as Host>::Own>,
 );
@@ -63,6 +63,7 @@ where
     rows: Query<'w, 's, Row<T, C>, F>,
     shared: StaticSystemParam<'w, 's, SharedParam<C>>,
     scene: StaticSystemParam<'w, 's, HostParam<C>>,
+    state: Option<Res<'w, BehaviorState>>,
     outbox: Local<'s, Outbox>,
 }
 
@@ -103,6 +104,7 @@ where
             lender: Lender {
                 scene: &self.scene,
                 outbox: &self.outbox,
+                salt: salt(self.state.as_deref()),
             },
             dt,
             tick,
@@ -140,14 +142,6 @@ where
         aborted.is_some()
     }
 
-    pub(crate) fn count(&self) -> usize {
-        self.rows.count()
-    }
-
-    pub(crate) fn contains(&self, entity: Entity) -> bool {
-        self.rows.contains(entity)
-    }
-
     /// A pass of its own, since a call of `abort` would crowd the registers of the loop that ticks.
     #[cold]
     fn abort_stopping(&mut self) {
@@ -168,16 +162,18 @@ where
         C::Host::prepare(&mut self.scene);
         let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
         let was_stopping = behavior.take_stopping();
-        let (runner, rng) = behavior.into_inner().split();
+        behavior.note_if_started();
+        let (runner, private) = behavior.into_inner().split();
         let lender = Lender::<C> {
             scene: &self.scene,
             outbox: &self.outbox,
+            salt: salt(self.state.as_deref()),
         };
         let shared = C::Shared::lend(&mut self.shared);
         let mut cache = Cache::<C>::default();
         let result = {
             let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-            let (row, shared) = ((entity, rng, own, body), C::Shared::shrink(shared));
+            let (row, shared) = ((entity, private, own, body), C::Shared::shrink(shared));
             let mut agent = lender.lend::<T>(row, shared, &mut cache);
             act(runner, &mut agent, was_stopping)
         };
@@ -193,6 +189,7 @@ pub(crate) struct AllAgents<'w, 's, T: Tree + Send + Sync + 'static, C: Context>
     rows: Unfiltered<'w, 's, Row<T, C>>,
     shared: StaticSystemParam<'w, 's, SharedParam<C>>,
     scene: StaticSystemParam<'w, 's, HostParam<C>>,
+    state: Option<Res<'w, BehaviorState>>,
     outbox: Local<'s, Outbox>,
 }
 
@@ -203,27 +200,28 @@ impl<'w, 's, T: Tree + Send + Sync + 'static, C: Context> AllAgents<'w, 's, T, C
             rows: self.rows.query,
             shared: self.shared,
             scene: self.scene,
+            state: self.state,
             outbox: self.outbox,
         }
     }
 }
 
-pub(crate) fn lacks_components<T, C: Context>(entity: Entity) -> String {
-    let (tree, context) = (type_name::<T>(), type_name::<C>());
-    format!("entity {entity} has the tree `{tree}` but lacks a component that `{context}` needs")
+fn salt(state: Option<&BehaviorState>) -> u32 {
+    state.map_or(0, |state| state.seeder.salt())
 }
 
 /// The parts of an [`Agent`] that are the same for all.
 struct Lender<'l, 'w, 's, C: Context> {
     scene: &'l SystemParamItem<'w, 's, HostParam<C>>,
     outbox: &'l Outbox,
+    salt: u32,
 }
 
 impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
     #[inline(always)]
     fn lend<'a, T>(
         &'a self,
-        (entity, rng, own, body): Parts<'a, 's, C>,
+        (entity, private, own, body): Parts<'a, 's, C>,
         shared: SharedRef<'a, 'w, 's, C>,
         cache: &'a mut Cache<C>,
     ) -> Agent<'a, 'w, 's, C> {
@@ -234,7 +232,8 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
             body,
             scene: self.scene,
             cache,
-            rng,
+            private,
+            salt: self.salt,
             outbox: self.outbox,
             tree: type_name::<T>,
         }
@@ -268,10 +267,10 @@ where
     {
         let (entity, mut behavior, own, body) = row;
         let is_moving = C::Host::is_moving(self.lender.scene, &body);
-        let (runner, rng) = behavior.bypass_change_detection().split();
+        let (runner, private) = behavior.bypass_change_detection().split();
         let tick = |tree: &mut T, dt| {
             let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
-            let (row, shared) = ((entity, rng, own, body), C::Shared::shrink(shared));
+            let (row, shared) = ((entity, private, own, body), C::Shared::shrink(shared));
             (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
         };
         let answer = if SLEEPS {

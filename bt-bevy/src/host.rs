@@ -6,6 +6,8 @@ use bevy_ecs::schedule::InternedScheduleLabel;
 use bevy_ecs::system::{SystemParam, SystemParamItem};
 use bt_core::Tree;
 
+use crate::Context;
+
 pub trait Sealed {}
 
 /// [`Spatial`](crate::Spatial), [`Spatial2d`](crate::Spatial2d) or `()`. With any, a tree can draw random numbers and send events.
@@ -36,7 +38,10 @@ pub trait Host: Sealed + 'static {
 
     /// Adds what entities with the tree `T` need.
     #[doc(hidden)]
-    fn install<T: Tree + Send + Sync + 'static>(app: &mut App, schedule: InternedScheduleLabel);
+    fn install<T: Tree + Send + Sync + 'static, C: Context>(
+        app: &mut App,
+        schedule: InternedScheduleLabel,
+    );
 }
 
 impl Sealed for () {}
@@ -46,5 +51,6 @@ impl Host for () {
     type Param = ();
     type Cache = ();
 
-    fn install<T: Tree + Send + Sync + 'static>(_: &mut App, _: InternedScheduleLabel) {}
+    fn install<T: Tree + Send + Sync + 'static, C: Context>(_: &mut App, _: InternedScheduleLabel) {
+    }
 }

@@ -1,6 +1,8 @@
 //! Entities as the objects that keys hold.
 
-use bevy_ecs::entity::{Entity, EntityGeneration, EntityIndex};
+use bevy_ecs::entity::MapEntities;
+use bevy_ecs::entity::{Entity, EntityGeneration, EntityIndex, EntityMapper};
+use bt_core::__private::{MapsField, ObjectMap};
 use bt_core::ObjectId;
 
 /// The object by which trees know an entity.
@@ -26,4 +28,25 @@ pub fn entity_of(ObjectId(bits): ObjectId) -> Option<Entity> {
     let index = EntityIndex::from_raw_u32(bits as u32)?;
     let generation = EntityGeneration::from_bits((bits >> 32) as u32);
     Some(Entity::from_index_and_generation(index, generation))
+}
+
+pub(crate) fn map_object(object: ObjectId, mapper: &mut impl EntityMapper) -> ObjectId {
+    entity_of(object).map_or(object, |entity| object_of(mapper.get_mapped(entity)))
+}
+
+/// Shows bt-core's map to a field as one of Bevy's mappers.
+pub struct FieldMapper<'a>(ObjectMap<'a>);
+
+impl EntityMapper for FieldMapper<'_> {
+    fn get_mapped(&mut self, source: Entity) -> Entity {
+        entity_of((self.0.0)(object_of(source))).unwrap_or(source)
+    }
+
+    fn set_mapped(&mut self, _: Entity, _: Entity) {}
+}
+
+impl<Field: MapEntities> MapsField<FieldMapper<'static>, Field> for ObjectMap<'_> {
+    fn map_field(self, field: &mut Field) {
+        field.map_entities(&mut FieldMapper(self));
+    }
 }

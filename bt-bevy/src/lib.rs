@@ -29,11 +29,12 @@
 //! |---|---|
 //! | Reach your components and resources from leaves, or cast your own rays | [`Context`] |
 //! | Let the built-in nodes find, hear and walk | [`Spatial`], [`Spatial2d`], [`Tags`], [`Noise`], [`Mover`] |
-//! | Send and receive events | [`ToTree`], [`FromTree`] |
+//! | Send and receive events | [`ToTree`], [`FromTree`], [`CompleteTicket`] |
+//! | Save a level, or roll it back | [`Behavior`], [`BehaviorState`] |
 //! | Decide when trees tick | [`BehaviorPlugin`], [`BehaviorSystems`], [`Agents`] |
 //!
-//! The features are `serde` and `reflect` for the components, `boxed` for `BrainPlugin`,
-//! `view` for `LiveViewPlugin`, and `gizmos` for `BehaviorGizmosPlugin`.
+//! The features are `serde` and `reflect` for the components, `asset` for `TreeAssetPlugin`, `boxed`
+//! for `BrainPlugin`, `view` for `LiveViewPlugin`, and `gizmos` for `BehaviorGizmosPlugin`.
 
 #![expect(clippy::inline_always, reason = "a call costs as much as a small tree")]
 #![expect(
@@ -43,6 +44,8 @@
 
 mod agent;
 mod agents;
+#[cfg(feature = "asset")]
+mod asset;
 mod behavior;
 #[cfg(feature = "boxed")]
 mod brains;
@@ -50,6 +53,7 @@ mod discard;
 mod events;
 mod host;
 mod ids;
+mod needs;
 mod plugin;
 mod random;
 #[cfg(feature = "serde")]
@@ -57,17 +61,20 @@ mod save;
 mod sets;
 mod sharing;
 mod spatial;
+mod state;
 mod unfiltered;
 #[cfg(feature = "view")]
 mod view;
 
 pub use agent::{Agent, Context, DefaultContext, DefaultContext2d};
 pub use agents::Agents;
+#[cfg(feature = "asset")]
+pub use asset::{TreeAsset, TreeAssetPlugin, TreeHandle};
 pub use behavior::Behavior;
 #[cfg(feature = "boxed")]
 pub use brains::{AnyBrain, BoxedTree, Brain, BrainPlugin, Brains};
 pub use bt_core;
-pub use events::{FromTree, ToTree};
+pub use events::{CompleteTicket, FromTree, ToTree};
 pub use host::Host;
 pub use ids::{entity_of, object_of};
 pub use plugin::BehaviorPlugin;
@@ -77,6 +84,7 @@ pub use sharing::{Parallel, Serial, Sharing};
 #[cfg(feature = "gizmos")]
 pub use spatial::BehaviorGizmosPlugin;
 pub use spatial::{Mover, Noise, Space, Spatial, Spatial2d, Tags};
+pub use state::BehaviorState;
 #[cfg(feature = "view")]
 pub use view::LiveViewPlugin;
 
@@ -85,12 +93,20 @@ pub mod prelude {
     pub use bt_core::prelude::*;
 
     pub use crate::{
-        Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorSystems,
-        BehaviorTickSystems, Context, DefaultContext, DefaultContext2d, FromTree, Mover, Noise,
-        Parallel, Serial, Spatial, Spatial2d, Tags, ToTree,
+        Agent, Agents, Behavior, BehaviorPlugin, BehaviorSeed, BehaviorState, BehaviorSystems,
+        BehaviorTickSystems, CompleteTicket, Context, DefaultContext, DefaultContext2d, FromTree,
+        Mover, Noise, Parallel, Serial, Spatial, Spatial2d, Tags, ToTree,
     };
 }
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/bevy.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy-assets.md")]
+struct ManualOfAssets;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/bevy-saves.md")]
+struct ManualOfSaves;

@@ -7,14 +7,15 @@ use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
-use bevy_time::Time;
+use bevy_ecs::query::QueryData;
+use bevy_time::{Time, Virtual};
 use bt_core::{Task, Tree};
 
-use crate::agents::lacks_components;
 use crate::behavior::Known;
+use crate::needs::{Lent, Needs};
 use crate::sets::{BehaviorSystems, BehaviorTickSystems, HostSystems};
 use crate::unfiltered::Unfiltered;
-use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, events};
+use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, events, state};
 
 /// Runs every [`Behavior<T>`] with the [`Context`] `C`. Add one for each type of tree, before any
 /// is spawned. It needs Bevy's `TimePlugin`, which `MinimalPlugins` and `DefaultPlugins` have.
@@ -74,27 +75,32 @@ where
     C: Context,
 {
     fn build(&self, app: &mut App) {
-        let steps = (HostSystems::Sense, BehaviorTickSystems, HostSystems::Move);
+        let steps = (
+            HostSystems::Begin,
+            HostSystems::Survey,
+            HostSystems::Sense,
+            BehaviorTickSystems,
+            HostSystems::Move,
+        );
+        state::install(app, self.schedule);
+        // The host goes first, since it explains a conflict that Bevy would only report.
+        C::Host::install::<T, C>(app, self.schedule);
+        discard::install::<T, C>(app);
         app.insert_resource(Known::<T>::new())
-            .init_resource::<discard::Missing<T>>()
             .configure_sets(self.schedule, steps.chain().in_set(BehaviorSystems))
             .add_observer(events::deliver::<T>)
-            .add_observer(discard::abort::<T, C>)
-            .add_observer(discard::find_missing::<T>)
-            .add_systems(
-                self.schedule,
-                discard::report_missing::<T>.in_set(HostSystems::Sense),
-            );
-        C::Host::install::<T>(app, self.schedule);
+            .add_observer(events::complete::<T>);
         if self.ticks {
             // The context's resources need not exist before the agents do.
             let tick = tick::<T, C>.into_configs();
             #[cfg(feature = "view")]
             let tick = crate::view::or_watched::<T, C>(tick);
-            let tick = tick.run_if(any_with_component::<Behavior<T>>);
+            let tick = tick
+                .run_if(any_with_component::<Behavior<T>>)
+                .run_if(not(is_paused));
             app.add_systems(
                 self.schedule,
-                (move_clocks_of_disabled::<T>, tick)
+                (pass_over_others::<T, C>, tick)
                     .chain()
                     .in_set(BehaviorTickSystems),
             );
@@ -107,38 +113,40 @@ where
     }
 }
 
-fn tick<T, C>(
-    mut agents: Agents<T, C>,
-    time: Res<Time>,
-    all: Query<Entity, With<Behavior<T>>>,
-    mut warned: Local<bool>,
-) where
+fn tick<T, C>(mut agents: Agents<T, C>, time: Res<Time>)
+where
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
     agents.tick_all(time.delta_secs());
-    if !*warned
-        && agents.count() < all.count()
-        && let Some(entity) = all.iter().find(|&entity| !agents.contains(entity))
-    {
-        *warned = true;
-        log::warn!("{}, so it does not tick", lacks_components::<T, C>(entity));
-    }
 }
 
-/// No tick reaches a disabled entity, but its clock runs on for it.
-fn move_clocks_of_disabled<T: Tree + Send + Sync + 'static>(
+/// A frame that has time is played even so: the pause may have come in its middle, or the game may
+/// be stepping a schedule with a clock of its own.
+fn is_paused(time: Res<Time>, game_time: Option<Res<Time<Virtual>>>) -> bool {
+    time.delta().is_zero() && game_time.is_some_and(|time| time.is_paused() || time.was_paused())
+}
+
+/// No tick reaches an entity that is disabled or lacks a component, but its clock runs on for it.
+fn pass_over_others<T: Tree + Send + Sync + 'static, C: Context>(
     mut all: Unfiltered<(Entity, &mut Behavior<T>)>,
     enabled: Query<(), With<Behavior<T>>>,
+    ticking: Query<<Lent<C> as QueryData>::ReadOnly, With<Behavior<T>>>,
+    needs: Needs<C>,
     time: Res<Time>,
+    mut warned: Local<bool>,
 ) {
-    if enabled.count() == all.query.count() {
+    if ticking.count() == all.query.count() {
         return;
     }
     for (entity, mut behavior) in &mut all.query {
-        if !enabled.contains(entity) {
-            let (runner, _) = behavior.bypass_change_detection().split();
-            runner.__pass_while_off(time.delta_secs());
+        if ticking.contains(entity) {
+            continue;
+        }
+        let (runner, _) = behavior.bypass_change_detection().split();
+        runner.__pass_while_off(time.delta_secs());
+        if enabled.contains(entity) && !std::mem::replace(&mut *warned, true) {
+            log::warn!("{}, so it does not tick", needs.unmet::<T>(entity));
         }
     }
 }

@@ -1,12 +1,40 @@
 //! Each agent's random numbers.
 
 use bevy_ecs::prelude::*;
-use bt_core::ObjectId;
 
-/// This seed is mixed with the entity to seed each [`Behavior`](crate::Behavior) as it is inserted.
-/// Without this resource the seed is 0, so every run of the game draws the same numbers.
+use crate::object_of;
+
+/// Each new [`Behavior`](crate::Behavior) gets a seed of its own, from this one and the number of
+/// agents before it. Without this resource the seed is 0, so every run of the game draws the same
+/// numbers.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct BehaviorSeed(pub u64);
+
+/// Hands out seeds. Those of inserted agents do not depend on entity ids, which differ between
+/// peers and when a frame is played again.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Seeder {
+    agents: u64,
+    salt: u32,
+}
+
+impl Seeder {
+    pub(crate) fn next_agent(&mut self, BehaviorSeed(seed): BehaviorSeed) -> AgentRng {
+        self.agents = self.agents.wrapping_add(1);
+        AgentRng::new(mix(seed) ^ mix(self.agents))
+    }
+
+    pub(crate) fn begin_frame(&mut self, BehaviorSeed(seed): BehaviorSeed) {
+        let step = (mix(seed) >> 32) as u32 | 1;
+        self.salt = self.salt.wrapping_add(step);
+    }
+
+    /// Returns a number that is new on each frame.
+    pub(crate) fn salt(&self) -> u32 {
+        self.salt
+    }
+}
 
 /// The `SplitMix64` generator. Its state is part of the save format, so no dependency may change it.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,9 +52,11 @@ impl AgentRng {
         Self(mix(seed).max(1))
     }
 
-    pub(crate) fn seed_once(&mut self, seed: u64, agent: ObjectId) {
+    /// Seeds a new agent that was assigned to a component, which no hook sees.
+    #[inline]
+    pub(crate) fn seed_if_missed(&mut self, salt: u32, agent: Entity) {
         if *self == Self::UNSEEDED {
-            *self = Self::new(mix(seed) ^ agent.0);
+            *self = Self::new(mix(salt.into()) ^ object_of(agent).0);
         }
     }
 

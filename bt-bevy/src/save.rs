@@ -1,9 +1,7 @@
-//! Fields that take room only in a save.
+//! The checks of a save.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-use crate::spatial::noises;
 
 const VERSION: u32 = 1;
 
@@ -28,27 +26,14 @@ impl<'de> Deserialize<'de> for Version {
     }
 }
 
-/// How many noises had been made. A `hear` node ignores all up to the last that it heard, so a
-/// tree loaded into a game that counts from 0 again would be deaf.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct NoiseCount;
-
-impl Serialize for NoiseCount {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        noises::count().serialize(serializer)
+/// Reads a count of noises.
+pub(crate) fn noise_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    let count = u64::deserialize(deserializer)?;
+    // Counting on from there could wrap around.
+    if count > u64::MAX / 2 {
+        return Err(D::Error::custom(
+            "the save counts more noises than a game can make",
+        ));
     }
-}
-
-impl<'de> Deserialize<'de> for NoiseCount {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let count = u64::deserialize(deserializer)?;
-        // Counting on from there could wrap around.
-        if count > u64::MAX / 2 {
-            return Err(D::Error::custom(
-                "the save counts more noises than a game can make",
-            ));
-        }
-        noises::count_on_from(count);
-        Ok(Self)
-    }
+    Ok(count)
 }

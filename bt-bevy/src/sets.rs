@@ -16,6 +16,10 @@ pub struct BehaviorTickSystems;
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum HostSystems {
+    /// Takes in the messages, and moves the shared state on.
+    Begin,
+    /// Looks at the agents of each type, before the frame's noises are numbered.
+    Survey,
     Sense,
     Move,
 }

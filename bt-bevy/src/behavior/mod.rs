@@ -1,25 +1,30 @@
 //! The component that holds a tree.
 
+mod cloning;
 #[cfg(feature = "reflect")]
 mod reflect;
 
 use std::any::type_name;
+use std::cell::RefCell;
 use std::marker::PhantomData;
 
-use bevy_ecs::component::ComponentCloneBehavior;
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
-use bt_core::{Runner, StartValueError, Status, Tree, Value};
+use bt_core::__private::{Message, ObjectMap};
+use bt_core::{Runner, StartValueError, Status, Tree};
 
+pub(crate) use cloning::clone_mover;
+
+use crate::ids::map_object;
 use crate::random::AgentRng;
-use crate::{BehaviorSeed, Mover, entity_of, object_of};
+use crate::{BehaviorSeed, BehaviorState};
 
 /// A tree, the settings that it runs with, and its random numbers.
 ///
 /// Despawning the entity, removing the component or inserting another over it aborts the running
-/// tasks. Assigning through a `&mut` does not, since Bevy cannot see it.
+/// tasks. Assigning through a `&mut` is a restore, as in a rollback, and ends nothing.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -32,19 +37,59 @@ use crate::{BehaviorSeed, Mover, entity_of, object_of};
 /// }
 /// ```
 #[derive(Component, Clone, Debug, PartialEq)]
-#[component(on_insert = Self::on_insert, map_entities)]
+#[component(on_insert = Self::on_insert, map_entities, clone_behavior = Custom(Self::leave_out_or_move))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::TypePath))]
 pub struct Behavior<T: Tree + Send + Sync + 'static> {
     #[cfg(feature = "serde")]
     version: crate::save::Version,
-    #[cfg(feature = "serde")]
-    noises: crate::save::NoiseCount,
+    /// The tree has heard no noise with this number or a greater one.
+    #[cfg_attr(
+        feature = "serde",
+        serde(deserialize_with = "crate::save::noise_count")
+    )]
+    pub(crate) noises: u64,
     #[cfg_attr(feature = "serde", serde(rename = "dice"))]
     rng: AgentRng,
     /// This is set while a disabled behavior has yet to abort, which takes a context.
     stopping: bool,
+    #[cfg_attr(feature = "serde", serde(skip))]
+    pub(crate) marks: Marks,
     runner: Runner<T>,
+}
+
+/// What the plugins know of how a `Behavior` came to its entity. It is neither saved nor compared.
+#[derive(Debug, Default)]
+pub(crate) struct Marks {
+    /// The plugin has seeded it, and it has not been aborted since its first tick.
+    has_default_seed: bool,
+    /// It is on its way to another entity, where its tasks go on.
+    pub(crate) is_moving: bool,
+    /// It was inserted on the frame with this salt, and no `Brain` has made it or taken it on.
+    #[cfg(feature = "boxed")]
+    pub(crate) arrived_on: Option<u32>,
+}
+
+/// The marks that tie it to an entity do not hold for a copy.
+impl Clone for Marks {
+    fn clone(&self) -> Self {
+        Self {
+            has_default_seed: self.has_default_seed,
+            ..Self::default()
+        }
+    }
+}
+
+impl PartialEq for Marks {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+/// The parts of a `Behavior` that its tree reaches through the host traits.
+pub(crate) struct Private<'a> {
+    pub(crate) rng: &'a mut AgentRng,
+    pub(crate) noises: &'a mut u64,
 }
 
 impl<T: Tree + Send + Sync + 'static> Behavior<T> {
@@ -83,10 +128,11 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         self
     }
 
-    /// Seeds its random numbers, which otherwise come from its entity and the [`BehaviorSeed`].
+    /// Seeds its random numbers, which otherwise come from the [`BehaviorSeed`].
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.rng = AgentRng::new(seed);
+        self.marks.has_default_seed = false;
         self
     }
 
@@ -142,28 +188,6 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         }
     }
 
-    /// For `EntityClonerBuilder::override_clone_behavior`. The clone is a fresh agent with these
-    /// settings, a new tree and a seed of its own, and its `Mover` stands still.
-    #[must_use]
-    pub fn clone_as_new() -> ComponentCloneBehavior
-    where
-        T: Default,
-    {
-        ComponentCloneBehavior::Custom(|source, cloning| {
-            if let Some(original) = source.read::<Self>() {
-                cloning.write_target_component(Self::from(original.runner.__anew(T::default())));
-            }
-            let clone = cloning.target();
-            let stop = move |world: &mut World| {
-                if let Some(mut mover) = world.get_mut::<Mover>(clone) {
-                    mover.stop();
-                }
-            };
-            // What is deferred still comes before the clone gets its components.
-            cloning.queue_deferred(move |world, _| world.commands().queue(stop));
-        })
-    }
-
     #[inline(always)]
     pub(crate) fn is_stopping(&self) -> bool {
         self.stopping && !self.is_enabled()
@@ -173,21 +197,42 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         std::mem::take(&mut self.stopping) && !self.is_enabled()
     }
 
-    pub(crate) fn rng_if_running(&self) -> Option<&AgentRng> {
-        (self.status() == Some(Status::Running)).then_some(&self.rng)
+    /// Call it before an abort, which would make the agent look as if it had never ticked.
+    pub(crate) fn note_if_started(&mut self) {
+        self.marks.has_default_seed &= self.status().is_none();
     }
 
     #[inline(always)]
-    pub(crate) fn split(&mut self) -> (&mut Runner<T>, &mut AgentRng) {
-        (&mut self.runner, &mut self.rng)
+    pub(crate) fn split(&mut self) -> (&mut Runner<T>, Private<'_>) {
+        let (rng, noises) = (&mut self.rng, &mut self.noises);
+        (&mut self.runner, Private { rng, noises })
+    }
+
+    fn seed(world: &mut DeferredWorld, entity: Entity) -> Option<()> {
+        (world.get::<Self>(entity)?.rng == AgentRng::UNSEEDED).then_some(())?;
+        let seed = world
+            .get_resource::<BehaviorSeed>()
+            .copied()
+            .unwrap_or_default();
+        let rng = world
+            .get_resource_mut::<BehaviorState>()?
+            .seeder
+            .next_agent(seed);
+        let mut behavior = world.get_mut::<Self>(entity)?;
+        (behavior.rng, behavior.marks.has_default_seed) = (rng, true);
+        Some(())
     }
 
     fn on_insert(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-        let seed = world
-            .get_resource::<BehaviorSeed>()
-            .map_or(0, |seed| seed.0);
-        if let Some(mut behavior) = world.get_mut::<Self>(entity) {
-            behavior.rng.seed_once(seed, object_of(entity));
+        Self::seed(&mut world, entity);
+        #[cfg(feature = "boxed")]
+        {
+            let frame = world
+                .get_resource::<BehaviorState>()
+                .map(|state| state.seeder.salt());
+            if let Some(mut behavior) = world.get_mut::<Self>(entity) {
+                behavior.marks.arrived_on = frame;
+            }
         }
         if !world.contains_resource::<Known<T>>() {
             world.commands().queue(|world: &mut World| {
@@ -216,8 +261,8 @@ impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
         Self {
             #[cfg(feature = "serde")]
             version: crate::save::Version,
-            #[cfg(feature = "serde")]
-            noises: crate::save::NoiseCount,
+            noises: 0,
+            marks: Marks::default(),
             rng: AgentRng::UNSEEDED,
             stopping: false,
             runner,
@@ -231,18 +276,14 @@ impl<T: Tree + Send + Sync + Default + 'static> Default for Behavior<T> {
     }
 }
 
-/// Maps the objects that the tree's keys hold. Other fields and tasks are the game's to map.
+/// Maps the objects in keys and held events, and the fields that are marked `#[entities]`, in nested
+/// trees too.
 impl<T: Tree + Send + Sync + 'static> MapEntities for Behavior<T> {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let tree = self.tree_mut();
-        for key in tree.keys() {
-            if let Some(Value::Object(object)) = tree.get_key(key)
-                && let Some(entity) = entity_of(object)
-            {
-                let object = object_of(mapper.get_mapped(entity));
-                // A key that holds one object can hold another.
-                let _ = tree.set_key(key, object.into());
-            }
-        }
+        let mapper = RefCell::new(mapper);
+        let map = |object| map_object(object, &mut **mapper.borrow_mut());
+        self.tree_mut()
+            .__as_dyn_mut()
+            .deliver(Message::Map(ObjectMap(&map)));
     }
 }

@@ -3,7 +3,9 @@
 
 use std::any::Any;
 
-use bevy_ecs::reflect::ReflectComponent;
+use bevy_ecs::prelude::*;
+use bevy_ecs::reflect::{ReflectComponent, ReflectComponentFns};
+use bevy_ecs::relationship::RelationshipHookMode;
 use bevy_reflect::prelude::*;
 use bevy_reflect::structs::{FieldIter, StructInfo};
 use bevy_reflect::utility::GenericTypeInfoCell;
@@ -16,6 +18,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Behavior;
+use crate::Mover;
+use crate::random::AgentRng;
 
 const FIELDS: [&str; 4] = ["enabled", "interval", "status", "tree"];
 
@@ -80,7 +84,10 @@ where
 {
     fn get_type_registration() -> TypeRegistration {
         let mut registration = TypeRegistration::of::<Self>();
-        registration.register_type_data::<ReflectComponent, Self>();
+        registration.insert(ReflectComponent::new(ReflectComponentFns {
+            apply_or_insert_mapped: write_from_scene::<T>,
+            ..ReflectComponentFns::new::<Self>()
+        }));
         registration.register_type_data::<ReflectFromPtr, Self>();
         registration.register_type_data::<ReflectFromReflect, Self>();
         registration.register_type_data::<ReflectSerialize, Self>();
@@ -94,10 +101,45 @@ where
     }
 }
 
+impl<T: Tree + Reflectable + FromReflect + Clone> Behavior<T> {
+    /// An agent that has never ticked is a prefab, each of whose instances needs a seed of its own.
+    fn for_scene(&self) -> Self {
+        let mut copy = self.clone();
+        if copy.marks.has_default_seed && copy.status().is_none() {
+            copy.rng = AgentRng::UNSEEDED;
+        }
+        copy
+    }
+}
+
+/// Inserts a whole agent over a live one, where Bevy would assign it and so end no task.
+fn write_from_scene<T: Tree + Reflectable + FromReflect + Clone>(
+    entity: &mut EntityWorldMut,
+    value: &dyn PartialReflect,
+    registry: &TypeRegistry,
+    mut mapper: &mut dyn EntityMapper,
+    hooks: RelationshipHookMode,
+) {
+    let Some(mut behavior) = value.try_downcast_ref().map(Behavior::<T>::for_scene) else {
+        let write_fields = ReflectComponentFns::new::<Behavior<T>>().apply_or_insert_mapped;
+        return write_fields(entity, value, registry, mapper, hooks);
+    };
+    Component::map_entities(&mut behavior, &mut mapper);
+    // The scene may have written its `Mover` already, which the old tree's abort would stop.
+    let is_running = behavior.status() == Some(Status::Running);
+    let written = entity
+        .get_ref::<Mover>()
+        .filter(|mover| is_running && mover.is_changed());
+    match written.as_deref().cloned() {
+        Some(mover) => entity.insert((behavior, mover)),
+        None => entity.insert(behavior),
+    };
+}
+
 /// From fields alone it makes an agent that has yet to start.
 impl<T: Tree + Reflectable + FromReflect + Clone> FromReflect for Behavior<T> {
     fn from_reflect(value: &dyn PartialReflect) -> Option<Self> {
-        value.try_downcast_ref().cloned().or_else(|| {
+        value.try_downcast_ref().map(Self::for_scene).or_else(|| {
             let tree = value.reflect_ref().as_struct().ok()?.field("tree")?;
             let mut behavior = Self::new(T::from_reflect(tree)?);
             behavior.try_apply(value).ok()?;
@@ -121,11 +163,11 @@ impl<T: Tree + Reflectable + FromReflect + Clone> PartialReflect for Behavior<T>
     }
 
     fn reflect_clone(&self) -> Result<Box<dyn Reflect>, ReflectCloneError> {
-        Ok(Box::new(self.clone()))
+        Ok(Box::new(self.for_scene()))
     }
 
     fn to_dynamic(&self) -> Result<Box<dyn PartialReflect>, ReflectCloneError> {
-        Ok(Box::new(self.clone()))
+        Ok(Box::new(self.for_scene()))
     }
 
     fn get_represented_type_info(&self) -> Option<&'static TypeInfo> {

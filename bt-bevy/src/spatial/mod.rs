@@ -34,7 +34,7 @@ pub use tags::Tags;
 
 use crate::host::Sealed;
 use crate::sets::HostSystems;
-use crate::{Behavior, Host};
+use crate::{Behavior, Context, Host};
 
 /// The host that lets every built-in node work, from `Transform`, `Name`, [`Tags`], [`Noise`] and
 /// [`Mover`]. It gives an agent a `Transform` and a `Mover` if it has none.
@@ -43,7 +43,7 @@ use crate::{Behavior, Host};
 /// A 2D game takes [`Spatial2d`] instead.
 ///
 /// It reads every `Transform` and writes the agent's `Mover`. A context that writes a `Transform`
-/// or names a `Mover` as well conflicts with it, and Bevy panics when the plugin is added.
+/// or names a `Mover` as well conflicts with it, and adding the plugin panics.
 #[derive(Debug)]
 pub struct Spatial;
 
@@ -80,10 +80,11 @@ macro_rules! space {
                 mover.is_under_way(|| places.position(transform, *parent), places.ground())
             }
 
-            fn install<T: Tree + Send + Sync + 'static>(
+            fn install<T: Tree + Send + Sync + 'static, C: Context>(
                 app: &mut App,
                 schedule: InternedScheduleLabel,
             ) {
+                refuse_conflicts::<C>(app.world_mut());
                 install::<T>(app, schedule, $is_2d);
             }
         }
@@ -92,6 +93,26 @@ macro_rules! space {
 
 space!(Spatial, false);
 space!(Spatial2d, true);
+
+fn refuse_conflicts<C: Context>(world: &mut World) {
+    let (transform, mover) = (
+        world.register_component::<Transform>(),
+        world.register_component::<Mover>(),
+    );
+    let own = world.query::<C::Own>();
+    let access = own.component_access().access();
+    let (context, host) = (std::any::type_name::<C>(), std::any::type_name::<C::Host>());
+    assert!(
+        !access.has_write(transform),
+        "the `Own` of `{context}` writes `Transform`, but its host `{host}` reads that of every entity while the trees tick: \
+         take `&Transform` and write it with a command, or set `type Host = ()` if no built-in node looks, listens or walks"
+    );
+    assert!(
+        !access.has_read(mover),
+        "the `Own` of `{context}` names `Mover`, but its host `{host}` writes that: \
+         leave it out and use the trait `bt_core::host::Navigate` on the agent, or set `type Host = ()`"
+    );
+}
 
 fn install<T: Tree + Send + Sync + 'static>(
     app: &mut App,
@@ -119,23 +140,32 @@ fn install<T: Tree + Send + Sync + 'static>(
             .init_resource::<index::Index<Name>>()
             .init_resource::<index::Index<Tags>>()
             .init_resource::<grids::Groups>()
-            .init_resource::<noises::Noises>()
+            .init_resource::<noises::Cursor>()
             .add_message::<Noise>()
             .add_observer(index::forget::<Name>)
             .add_observer(index::forget::<Tags>);
     }
     let schedules = &mut app.world_mut().resource_mut::<Sensing>().into_inner().0;
     if !schedules.contains(&schedule) {
+        let place = schedules.len();
         schedules.push(schedule);
         let sense = (
             index::update::<Name>,
             index::update::<Tags>,
             grids::forget_unused,
-            noises::listen,
+            noises::listen(place),
             detect_2d::warn_of_2d.run_if(not(resource_exists::<Spatial2d>)),
         );
         app.add_systems(schedule, sense.in_set(HostSystems::Sense));
+        // The second takes in what observers of `FromTree` write, in time for a snapshot.
+        for set in [HostSystems::Begin, HostSystems::Move] {
+            app.add_systems(schedule, noises::collect.in_set(set));
+        }
     }
+    let count_on = noises::count_on::<T>
+        .run_if(noises::any_pending)
+        .in_set(HostSystems::Survey);
+    app.add_systems(schedule, count_on.ambiguous_with(HostSystems::Survey));
     let walk = walk::walk::<T>.in_set(HostSystems::Move);
     app.add_systems(schedule, walk.ambiguous_with(HostSystems::Move));
 }

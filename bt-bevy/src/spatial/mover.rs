@@ -30,6 +30,7 @@ use super::ground::Ground;
 /// }
 /// ```
 #[derive(Component, Clone, Debug, Default)]
+#[component(clone_behavior = Custom(crate::behavior::clone_mover))]
 #[require(Transform)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(
@@ -47,10 +48,10 @@ pub struct Mover {
     /// The agent turns to this yaw after the tick, since other agents read its `Transform` during
     /// the tick.
     pub(super) turn: Option<f32>,
-    /// The agent has been walked up to this time.
+    /// The system of this tree was the last to walk the agent, up to this time.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]
-    pub(super) walked_until: Duration,
+    pub(super) walked: Option<(TreeName, Duration)>,
     /// This tree was the last to tell the mover to go or stop.
     #[cfg_attr(feature = "serde", serde(skip))]
     #[cfg_attr(feature = "reflect", reflect(ignore))]

@@ -10,9 +10,8 @@ use bt_spatial::Point;
 use super::Tags;
 use super::grids::Grids;
 use super::index::Index;
-use super::noises::Noises;
 use super::places::Places;
-use crate::object_of;
+use crate::{BehaviorState, object_of};
 
 /// A query iterates over about this many entities in the time that it takes to look one up.
 const LOOK_UP_COST: usize = 16;
@@ -23,7 +22,7 @@ type Labeled = Or<(With<Name>, With<Tags>)>;
 #[derive(SystemParam)]
 pub struct Scene<'w, 's> {
     pub(super) places: Places<'w, 's>,
-    pub(super) noises: Res<'w, Noises>,
+    pub(super) state: Res<'w, BehaviorState>,
     pub(super) grids: Grids<'w, 's>,
     #[cfg(feature = "gizmos")]
     pub(super) senses: Option<Res<'w, super::senses::Senses>>,

@@ -88,7 +88,8 @@ impl<C: Context<Host: Space>> Hearing for Agent<'_, '_, '_, C> {
                 sensed.hearing = Some(search.__hearing());
             });
         }
-        self.scene.noises.offer(search, self.position());
+        self.scene.state.noises.offer(search, self.position());
+        *self.private.noises = search.__unheard().max(*self.private.noises);
     }
 }
 

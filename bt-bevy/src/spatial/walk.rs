@@ -1,6 +1,7 @@
 //! Turns movers, and walks them in a straight line.
 
 use std::any::type_name;
+use std::time::Duration;
 
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
@@ -9,9 +10,9 @@ use bevy_time::Time;
 use bevy_transform::components::{GlobalTransform, Transform};
 use bt_core::Tree;
 
-use super::Mover;
 use super::ground::Ground;
 use super::places::Places;
+use super::{Mover, TreeName};
 use crate::Behavior;
 
 /// A walker stops a hair inside its stop distance, so that `within` agrees despite rounding.
@@ -67,7 +68,7 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
 
         let local = transform.translation;
         let here = space.map_or(local, |space| *space * local);
-        if let Some(step) = step(&mut mover, here, ground, &time) {
+        if let Some(step) = step(&mut mover, type_name::<T>, here, ground, &time) {
             let local = inverse().map_or(step, |inverse| inverse.transform_vector3(step));
             // A parent scaled to nothing has no inverse.
             if local.is_finite() {
@@ -86,14 +87,18 @@ pub(super) fn walk<T: Tree + Send + Sync + 'static>(
 }
 
 /// Returns the mover's step for this frame in world space, if it takes one.
-fn step(mover: &mut Mut<'_, Mover>, here: Vec3, ground: Ground, time: &Time) -> Option<Vec3> {
+fn step(
+    mover: &mut Mut<'_, Mover>,
+    tree: TreeName,
+    here: Vec3,
+    ground: Ground,
+    time: &Time,
+) -> Option<Vec3> {
     let to = mover.destination().filter(|_| !mover.is_manual())?;
-    // An entity with two trees comes here twice, and must not walk twice as fast.
-    let walked_until = &mut mover.bypass_change_detection().walked_until;
-    let dt = time
-        .delta()
-        .min(time.elapsed().saturating_sub(*walked_until));
-    *walked_until = time.elapsed().max(*walked_until);
+    let dt = time_to_walk(mover.walked, tree, time);
+    if !dt.is_zero() {
+        mover.bypass_change_detection().walked = Some((tree, time.elapsed()));
+    }
 
     let ahead = ground.flat(Vec3::from(to.position) - here);
     let left = ahead.length() - to.stop_distance * STOP_MARGIN;
@@ -103,4 +108,13 @@ fn step(mover: &mut Mut<'_, Mover>, here: Vec3, ground: Ground, time: &Time) -> 
     }
     let length = stride.min(left);
     Some(ahead.try_normalize().filter(|_| length > 0.0)? * length)
+}
+
+/// An entity with two trees is walked by two systems, and must not go twice as fast. No other
+/// case depends on the elapsed time, which a game may set back.
+fn time_to_walk(walked: Option<(TreeName, Duration)>, tree: TreeName, time: &Time) -> Duration {
+    let by_another =
+        walked.filter(|(walker, _)| !std::ptr::fn_addr_eq(*walker, tree) && walker() != tree());
+    let left = by_another.and_then(|(_, until)| time.elapsed().checked_sub(until));
+    left.map_or(time.delta(), |left| left.min(time.delta()))
 }

@@ -264,7 +264,7 @@ fn removing_the_tree_stops_its_mover() {
 }
 
 #[test]
-fn a_tree_that_has_lost_its_context_is_reported() {
+fn removing_a_component_of_the_context_aborts_and_is_reported_by_name() {
     behavior_tree! {
         struct Careless;
 
@@ -277,17 +277,39 @@ fn a_tree_that_has_lost_its_context_is_reported() {
     let worker = game.spawn((Behavior::new(Careless::new()), Tool("saw")));
     game.run(1);
     game.world().entity_mut(worker).remove::<Tool>();
+    assert_eq!(ledger(&mut game), ["claim saw", "release saw"]);
     game.run(3);
+    game.world().entity_mut(worker).insert(Tool("axe"));
+    game.run(1);
+    // A new value of the component leaves the task running.
+    game.world().entity_mut(worker).insert(Tool("drill"));
+    game.run(1);
     game.world().despawn(worker);
+    assert_eq!(ledger(&mut game), ["claim axe", "release drill"]);
 
-    let [idle, dropped] = warnings("Careless").try_into().unwrap();
+    let [idle] = warnings("Careless").try_into().unwrap();
     assert!(idle.starts_with(&format!("entity {worker} has the tree")));
-    assert!(idle.ends_with("Workshop` needs, so it does not tick"));
-    assert!(dropped.ends_with("dropped with no `end`"));
+    assert!(
+        idle.contains("lacks `app::aborts::Tool`, which `app::aborts::Workshop` needs"),
+        "{idle}"
+    );
 }
 
 #[test]
-fn a_tree_that_is_moved_goes_on_and_one_that_is_removed_is_reported() {
+fn a_disabled_agent_that_loses_a_component_aborts() {
+    assert_releases_once(|mut worker| _ = worker.insert(Disabled).remove::<Tool>());
+}
+
+#[test]
+fn assigning_is_a_restore_and_ends_nothing() {
+    let (mut game, worker) = at_work();
+    *game.get_mut::<Behavior<Worker>>(worker) = Behavior::new(Worker::new());
+    game.run(1);
+    assert_eq!(ledger(&mut game), ["claim saw"]);
+}
+
+#[test]
+fn a_tree_that_is_moved_with_its_mover_goes_on_and_one_that_loses_it_aborts() {
     behavior_tree! {
         struct Nomad { starts: u32 }
 
@@ -300,8 +322,9 @@ fn a_tree_that_is_moved_goes_on_and_one_that_is_removed_is_reported() {
     let (old, new) = (game.spawn(Behavior::new(Nomad::new())), game.spawn(()));
     let careless = game.spawn(Behavior::new(Nomad::new()));
     game.run(2);
-    let mut entity = game.world().entity_mut(careless);
-    entity.remove::<Mover>().remove::<Behavior<Nomad>>();
+    game.world().entity_mut(careless).remove::<Mover>();
+    assert_eq!(game.get::<Behavior<Nomad>>(careless).status(), None);
+    game.world().despawn(careless);
     game.world()
         .entity_mut(old)
         .move_components::<Behavior<Nomad>>(new);
@@ -309,8 +332,7 @@ fn a_tree_that_is_moved_goes_on_and_one_that_is_removed_is_reported() {
 
     assert_eq!(game.get::<Behavior<Nomad>>(new).tree().starts, 1);
     assert_near(game.position(new), [4.0, 0.0, 0.0]);
-    let [warning] = warnings("Nomad").try_into().unwrap();
-    assert!(warning.starts_with(&format!("entity {careless} ")) && warning.ends_with("no `end`"));
+    assert_eq!(warnings("Nomad"), [""; 0]);
 }
 
 #[test]

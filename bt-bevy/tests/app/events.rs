@@ -1,5 +1,6 @@
 use bevy_app::Update;
 use bevy_ecs::prelude::*;
+use bt_bevy::bt_core::Ticket;
 use bt_bevy::prelude::*;
 
 use crate::support::Game;
@@ -81,4 +82,43 @@ fn a_parallel_crowds_events_come_in_order() {
     expected.sort_by_key(|&(entity, _)| bt_bevy::object_of(entity));
     game.run(1);
     assert!(game.sent() == expected);
+}
+
+#[test]
+fn a_system_trades_values_and_completes_a_ticket_without_the_trees_type() {
+    #[derive(Resource, Default)]
+    struct Replies(Vec<Value>);
+
+    behavior_tree! {
+        struct Trader { price: f32, ticket: Option<Ticket> }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence {
+                event_take("Offer", "price"),
+                cx.trigger("Counter", self.price * 2.0),
+                selector { latent(|ticket| self.ticket = Some(ticket)), event_send("Refused") },
+            }
+        }
+    }
+    let mut game = Game::new(BehaviorPlugin::<Trader>::new());
+    game.0.init_resource::<Replies>().add_observer(
+        |event: On<FromTree>, mut replies: ResMut<Replies>| {
+            replies.0.push(event.value);
+        },
+    );
+    let trader = game.spawn(Behavior::new(Trader::new()));
+    game.world()
+        .trigger(ToTree::new(trader, "Offer").with_value(21.0));
+    game.run(3);
+    let ticket = game.get::<Behavior<Trader>>(trader).tree().ticket.unwrap();
+    game.world()
+        .trigger(CompleteTicket::new(trader, ticket, false));
+    game.world()
+        .trigger(CompleteTicket::new(trader, ticket, true));
+    game.run(1);
+    assert_eq!(game.said(), ["Counter", "Refused"]);
+    assert_eq!(
+        game.world().resource::<Replies>().0,
+        [Value::Number(42.0), Value::Empty]
+    );
 }

@@ -69,3 +69,29 @@ fn a_clone_can_be_a_fresh_agent() {
         goal(&game, clones[1]).unwrap()
     );
 }
+
+#[test]
+fn the_same_brain_goes_on_and_a_removed_one_stops() {
+    let mut game = Game::new((
+        BrainPlugin::<DefaultContext>::default(),
+        BehaviorPlugin::<Roamer>::new(),
+    ));
+    (game.world().resource_mut::<Brains>())
+        .add("boxed", Roamer::new)
+        .add_behavior("typed", Behavior::<Roamer>::default);
+    let agent = game.spawn(());
+    for name in ["boxed", "typed", "boxed"] {
+        for _ in 0..2 {
+            game.world().entity_mut(agent).insert(Brain(name.into()));
+            game.run(1);
+        }
+        assert_eq!(game.said(), ["Roam"]);
+        assert_eq!(
+            game.world().entity(agent).contains::<Behavior<Roamer>>(),
+            name == "typed"
+        );
+    }
+    game.world().entity_mut(agent).remove::<Brain>();
+    assert!(!game.world().entity(agent).contains::<Behavior<BoxedTree>>());
+    assert!(game.get::<Mover>(agent).destination().is_none());
+}

@@ -7,6 +7,7 @@ use bevy_reflect::prelude::*;
 use bevy_reflect::serde::{ReflectDeserializer, ReflectSerializer};
 use bevy_transform::prelude::Transform;
 use bt_bevy::prelude::*;
+use bt_bevy::{Brain, BrainPlugin, Brains};
 use bt_live::{Mod, Reloading};
 use serde::de::DeserializeSeed;
 
@@ -35,9 +36,13 @@ fn deer_in_mid_walk() -> (Game, Entity) {
 }
 
 fn load_as_a_scene_does(game: &mut Game, behavior: &str, from: Entity, onto: Entity) {
+    write_scene(game, &[behavior, "Mover", "Tags"], from, onto);
+}
+
+fn write_scene(game: &mut Game, components: &[&str], from: Entity, onto: Entity) {
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     let registry = registry.read();
-    for name in [behavior, "Mover", "Tags"] {
+    for name in components {
         let registration = registry.get_with_short_type_path(name).unwrap();
         let component = registration.data::<ReflectComponent>().unwrap();
         let value = component.reflect(game.0.world().entity(from)).unwrap();
@@ -188,4 +193,90 @@ fn tags_stay_a_sorted_set() {
     *tags.path_mut(".0[0]").unwrap() = std::borrow::Cow::from("c");
     assert!(tags.remove("c") && !tags.remove("c"));
     assert_eq!(tags, Tags::new(["b"]));
+}
+
+#[test]
+fn instances_of_a_prefab_draw_their_own_numbers_unless_it_has_a_seed() {
+    let (mut game, _) = deer_in_mid_walk();
+    let new = Behavior::<Deer>::default;
+    for (prefab, in_step) in [(new(), false), (new().with_seed(7), true)] {
+        let prefab = game.spawn(prefab);
+        let instances = [(); 2].map(|()| game.spawn(()));
+        for instance in instances {
+            write_scene(&mut game, &["Behavior<Deer>"], prefab, instance);
+        }
+        game.run(1);
+        let [first, second] = instances.map(|deer| game.get::<Mover>(deer).destination().unwrap());
+        assert_eq!(first == second, in_step);
+    }
+}
+
+#[test]
+fn a_scene_over_a_live_agent_ends_its_task_and_keeps_the_saved_move() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Graze;
+
+    impl Task<Agent<'_, '_, '_>> for Graze {
+        fn tick(&mut self, _: &mut Agent, _: f32) -> Status {
+            Status::Running
+        }
+
+        fn end(&mut self, cx: &mut Agent, _: bool) {
+            cx.trigger("Ended", Value::Empty);
+        }
+    }
+
+    behavior_tree! {
+        #[derive(Clone, Reflect, serde::Serialize, serde::Deserialize)]
+        struct Cow { starts: u32 }
+
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_>, dt: f32) {
+            sequence { self.starts += 1, parallel { task(Graze), nav_position([99.0, 0.0, 0.0], speed = 8.0) } }
+        }
+    }
+    for order in [["Behavior<Cow>", "Mover"], ["Mover", "Behavior<Cow>"]] {
+        let mut game = Game::new(BehaviorPlugin::<Cow>::new());
+        game.0.register_type::<Behavior<Cow>>();
+        let [saved, live] = [(); 2].map(|()| game.spawn(Behavior::new(Cow::new())));
+        game.run(2);
+        write_scene(&mut game, &order, saved, live);
+        game.run(2);
+        assert_eq!(game.sent(), [(live, "Ended".to_owned())]);
+        assert_eq!(game.get::<Behavior<Cow>>(live).tree().starts, 1);
+        assert_near(game.position(live), [4.0, 0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_clone_never_copies_a_running_tree() {
+    let (mut game, deer) = deer_in_mid_walk();
+    let clone = game.world().entity_mut(deer).clone_and_spawn();
+    assert!(game.get::<Tags>(clone).contains("Deer"));
+    assert!(!game.world().entity(clone).contains::<Behavior<Deer>>());
+}
+
+#[test]
+fn a_scene_holds_an_agent_with_a_brain_in_mid_walk() {
+    for order in [
+        ["Brain", "Behavior<Deer>", "Mover"],
+        ["Mover", "Behavior<Deer>", "Brain"],
+    ] {
+        let (mut game, _) = deer_in_mid_walk();
+        game.0.add_plugins(BrainPlugin::<DefaultContext>::default());
+        (game.world().resource_mut::<Brains>())
+            .add_behavior("shy", Behavior::<Deer>::default)
+            .add_behavior("tame", Behavior::<Deer>::default);
+        let [original, other] = ["shy", "tame"].map(|name| game.spawn(Brain(name.into())));
+        game.run(2);
+        let copies = [game.spawn(()), other];
+        for copy in copies {
+            write_scene(&mut game, &order, original, copy);
+        }
+        game.run(200);
+        for copy in copies {
+            assert_near(game.position(copy), game.position(original));
+        }
+        game.world().entity_mut(other).insert(Brain("tame".into()));
+        assert_eq!(game.get::<Behavior<Deer>>(other).tree().walks, 0);
+    }
 }

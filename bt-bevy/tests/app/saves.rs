@@ -132,3 +132,33 @@ fn the_entities_in_keys_can_be_mapped() {
     Component::map_entities(&mut behavior, &mut map);
     assert_eq!(behavior.tree().noise_source, object_of(new).into());
 }
+
+#[test]
+fn recent_noises_are_saved_with_the_state() {
+    let mut first = game();
+    first
+        .world()
+        .write_message(Noise::new(Vec3::X * 9.0, f32::INFINITY));
+    first.world().write_message(Noise::new(Vec3::NAN, 5.0));
+    first.run(1);
+    let state = first.world().resource::<BehaviorState>();
+    let loaded: BehaviorState = from_str(&to_string(state).unwrap()).unwrap();
+    assert_eq!(&loaded, state);
+
+    let mut damaged = to_value(state).unwrap();
+    damaged["noises"]["count"] = json!(0);
+    let error = from_value::<BehaviorState>(damaged).unwrap_err();
+    assert!(error.to_string().contains("out of order"), "{error}");
+
+    for state in [loaded, from_str(include_str!("state-v1.json")).unwrap()] {
+        let mut second = game();
+        second.world().insert_resource(state);
+        let lookout = second.spawn(Behavior::new(Lookout::new()));
+        second.run(1);
+        assert_eq!(second.said(), ["Heard"]);
+        assert_near(
+            second.get::<Mover>(lookout).destination().unwrap().position,
+            [9.0, 0.0, 0.0],
+        );
+    }
+}

@@ -306,3 +306,50 @@ fn a_cooldown_runs_out_while_it_is_off_and_across_a_save() {
         }
     }
 }
+
+#[test]
+fn each_life_of_a_pooled_entity_draws_anew() {
+    let lives = |respawn: fn(&mut Game, Entity)| {
+        let mut game = Game::new(Clocks::new());
+        let entity = game.spawn(Behavior::<Clock>::default());
+        let live = |_| {
+            respawn(&mut game, entity);
+            game.run(1);
+            clock(&game, entity).draws[0]
+        };
+        (0..100).map(live).collect::<Vec<_>>()
+    };
+    let ways: [fn(&mut Game, Entity); 2] = [
+        |game, entity| {
+            _ = game
+                .world()
+                .entity_mut(entity)
+                .insert(Behavior::<Clock>::default())
+        },
+        |game, entity| *game.get_mut(entity) = Behavior::<Clock>::default(),
+    ];
+    for respawn in ways {
+        let draws = lives(respawn);
+        let low = draws.iter().filter(|&&draw| draw < 0.5).count();
+        assert!((30..70).contains(&low), "{low} of 100");
+        assert_eq!(draws, lives(respawn));
+    }
+}
+
+#[test]
+#[should_panic = "take `&Transform` and write it with a command"]
+fn a_context_that_writes_the_transform_of_a_spatial_agent_is_told_what_to_do() {
+    struct Pushy;
+
+    impl Context for Pushy {
+        type Own = &'static mut Transform;
+        type Shared = Parallel;
+        type Host = Spatial;
+    }
+
+    behavior_tree! {
+        struct Shover;
+        fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Pushy>, dt: f32) { true }
+    }
+    Game::new(BehaviorPlugin::<Shover, Pushy>::new());
+}
