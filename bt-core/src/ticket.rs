@@ -33,13 +33,13 @@ use crate::{ObjectId, Status};
 /// assert_eq!(caster.tick(&mut casts, 0.1), Status::Success);
 /// ```
 #[derive(Clone, Copy, Debug, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 #[cfg_attr(
-    feature = "serde",
-    derive(serde::Serialize, serde::Deserialize),
-    serde(transparent)
+    all(feature = "serde", not(feature = "explore")),
+    derive(serde::Serialize)
 )]
 pub struct Ticket {
-    number: u64,
+    pub(crate) number: u64,
     /// This tells apart the tickets of one process that have the same number. A loaded one has 0.
     #[cfg_attr(feature = "serde", serde(skip))]
     nonce: u32,

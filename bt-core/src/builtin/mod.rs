@@ -11,6 +11,7 @@ pub use moves::*;
 pub use senses::*;
 
 use crate::host::Random;
+use crate::machine::observer;
 
 #[inline]
 #[must_use]
@@ -21,5 +22,9 @@ pub fn log(text: &str) -> bool {
 
 #[inline]
 pub fn chance<C: Random + ?Sized>(cx: &mut C, probability: f32) -> bool {
-    cx.random() < probability
+    match observer() {
+        Some(observer) if probability > 0.0 => probability >= 1.0 || observer.outcome(2) == 1,
+        Some(_) => false,
+        None => cx.random() < probability,
+    }
 }

@@ -4,7 +4,7 @@ use core::cmp::Ordering;
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Packed, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort, observer};
 
 /// Puts a random composite's children in the order to try them.
 #[inline]
@@ -15,15 +15,49 @@ use crate::machine::{NodeState, Packed, Reading, StateSort};
 )]
 pub fn shuffle<C: Random + ?Sized>(order: &mut [u16], cx: &mut C) {
     for last in (1..order.len()).rev() {
-        let drawn = (cx.random() * f32::from(last as u16 + 1)) as usize;
+        let drawn = match observer() {
+            Some(observer) => observer.outcome(last + 1),
+            None => (cx.random() * f32::from(last as u16 + 1)) as usize,
+        };
         order.swap(last, drawn.min(last));
+    }
+}
+
+/// Turns the weights of a composite's children into scores.
+#[inline]
+#[expect(
+    clippy::cast_precision_loss,
+    reason = "a tree has at most 10,000 nodes"
+)]
+pub fn draw_scores<C: Random + ?Sized>(weights: &mut [f32], cx: &mut C) {
+    let Some(observer) = observer() else {
+        for weight in weights {
+            *weight = drawn_score(*weight, cx);
+        }
+        return;
+    };
+    // Each child takes any rank among those before it. An infinite weight always goes first.
+    let mut ranked = 0;
+    for child in 0..weights.len() {
+        weights[child] = match weights[child] {
+            f32::INFINITY => f32::INFINITY,
+            weight if weight > 0.0 => {
+                ranked += 1;
+                let rank = observer.outcome(ranked) as f32;
+                for other in weights[..child].iter_mut().filter(|other| **other >= rank) {
+                    *other += 1.0;
+                }
+                rank
+            }
+            _ => f32::NAN,
+        };
     }
 }
 
 /// Each child draws an exponential delay with its weight for a rate, and the shortest goes first.
 /// That is the same as drawing by weight without replacement.
 #[inline]
-pub fn drawn_score<C: Random + ?Sized>(weight: f32, cx: &mut C) -> f32 {
+fn drawn_score<C: Random + ?Sized>(weight: f32, cx: &mut C) -> f32 {
     if weight > 0.0 {
         libm::logf(1.0 - cx.random()) / weight
     } else {
@@ -90,8 +124,9 @@ impl<const N: usize> Order<N> {
         }
     }
 
-    pub fn weighted<C: Random + ?Sized>(weights: [f32; N], cx: &mut C) -> Self {
-        Self::by_score(weights.map(|weight| drawn_score(weight, cx)))
+    pub fn weighted<C: Random + ?Sized>(mut weights: [f32; N], cx: &mut C) -> Self {
+        draw_scores(&mut weights, cx);
+        Self::by_score(weights)
     }
 
     #[must_use]

@@ -7,7 +7,7 @@
 
 use super::clock::Moment;
 use crate::host::Random;
-use crate::machine::{NodeState, Packed, Reading, StateSort};
+use crate::machine::{NodeState, Packed, Reading, StateSort, observer};
 
 /// Up to this many seconds, a count drifts by less than half a frame at 600 frames a second.
 /// The planner knows it too.
@@ -148,7 +148,10 @@ pub fn wait<const LONG: usize>(seconds: f32, dt: f32) -> Option<Wait<LONG>> {
 #[inline]
 pub fn between<C: Random + ?Sized>(seconds: f32, up_to: f32, cx: &mut C) -> f32 {
     if up_to > seconds {
-        seconds + (up_to - seconds) * cx.random()
+        match observer() {
+            Some(observer) => observer.seconds(seconds, up_to),
+            None => seconds + (up_to - seconds) * cx.random(),
+        }
     } else {
         seconds
     }
@@ -270,6 +273,8 @@ impl<const LONG: usize> Default for Service<LONG> {
 pub fn around<C: Random + ?Sized>(every: f32, deviation: f32, cx: &mut C) -> f32 {
     if deviation == 0.0 {
         every
+    } else if let Some(observer) = observer() {
+        observer.seconds(every - deviation.abs(), every + deviation.abs())
     } else {
         every + deviation * (2.0 * cx.random() - 1.0)
     }

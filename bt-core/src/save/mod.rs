@@ -1,5 +1,7 @@
 //! The running state as it is saved. `docs/saving.md` describes the format.
 
+#[cfg(feature = "explore")]
+mod canonical;
 mod compiled;
 mod elements;
 mod exact;
@@ -16,6 +18,8 @@ use crate::rules::Moment;
 
 pub(crate) mod exports {
     pub use super::Bits;
+    #[cfg(feature = "explore")]
+    pub use super::canonical::{CANONICAL, Canonical, RunPart};
     pub use super::compiled::*;
     pub use super::exact::{NoTree, probe_of, save_exactly};
     pub use super::layout::check_layout;

@@ -37,6 +37,10 @@ pub fn save_run<T: SavableRun, S: Serializer>(
     fields: u32,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
+    #[cfg(feature = "explore")]
+    if let Some(canonical) = super::canonical::CANONICAL.get() {
+        return super::canonical::save(canonical, source, identity, serializer);
+    }
     let (run, part) = (source.run(), |list| Part {
         source,
         identity,

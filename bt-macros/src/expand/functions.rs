@@ -2,12 +2,13 @@
 
 use bt_compiler::plan::{Function, Mode, Plan, Routine};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 use super::flavor::Flavor;
 use super::headers::Headers;
 use super::names::lane_type;
 use super::steps::Emitter;
+use crate::input::Derive;
 
 /// Emits one flavor of a plan's functions. Those that hold the user's Rust begin with `checks`.
 pub fn methods(
@@ -25,10 +26,46 @@ pub fn methods(
         let (checks, mut emitter) = ((!only_moves).then_some(checks), emitter);
         emitter.typed_leaves = &function.typed_leaves;
         let steps = emitter.body(&function.steps);
-        quote!(#signature { #checks #steps })
+        let observed = observed(function.routine, emitter);
+        quote!(#signature { #checks #observed #steps })
     };
     let functions = plan.functions(emitter.flavor.mode);
     headers.inherent_impl(&functions.iter().map(write).collect())
+}
+
+/// Begins `tick` and `abort` of a tree that bt-explore can take, which are then traced for it.
+fn observed(routine: Routine, emitter: Emitter<'_>) -> Option<TokenStream> {
+    let (input, flavor) = (emitter.input, emitter.flavor);
+    let is_public = matches!(routine, Routine::Tick(0) | Routine::Stop)
+        && flavor.mode == Mode::Plain
+        && flavor.build.is_none();
+    let (this, lent) = (input.tick.this, input.tick.lent().map(|(name, _)| name));
+    let dt = (routine == Routine::Tick(0)).then(|| input.tick.dt.to_token_stream());
+    (is_public && input.features.trace && input.has_serde(&[Derive::Serialize]))
+        .then(|| to_observer(&quote!(#this), &quote!(#(#lent),*), dt, &quote!(__bt::None)))
+}
+
+/// Hands a tick, or without a `dt` an abort, to the thread's observer if it has one.
+fn to_observer(
+    this: &TokenStream,
+    lent: &TokenStream,
+    dt: Option<TokenStream>,
+    listener: &TokenStream,
+) -> TokenStream {
+    let observe = |dt: TokenStream, act: TokenStream| quote!(__bt::observe(__observer, #this, #dt, #listener, &mut |__tree, mut __heard| #act));
+    let then = match dt {
+        Some(dt) => {
+            let tick = quote!(Self::__tick_traced(__tree, #lent, #dt, &mut __heard));
+            let observe = observe(quote!(__bt::Some(#dt)), tick);
+            quote!(return #observe;)
+        }
+        None => {
+            let abort = quote!({ Self::__abort_traced(__tree, #lent, __bt::IDLE, &mut __heard); __bt::Failure });
+            let observe = observe(quote!(__bt::None), abort);
+            quote!(let _ = #observe; return;)
+        }
+    };
+    quote!(#[allow(clippy::collapsible_if)] if __bt::CAN_OBSERVE { if let __bt::Some(__observer) = __bt::observer() { #then } })
 }
 
 fn signature(
@@ -230,13 +267,19 @@ pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
 pub fn trace_impl(headers: &Headers<'_>, flavor: Flavor) -> TokenStream {
     let [tick, abort] = [Routine::Tick(0), Routine::Stop].map(|routine| flavor.name(routine));
     let (lent, listener) = (headers.lent(), listener_type());
+    let [observed_tick, observed_abort] = [Some(quote!(__dt)), None].map(|dt| {
+        let own = quote!(__bt::Some(&mut __listener));
+        (headers.derives_serialize()).then(|| to_observer(&quote!(self), &lent, dt, &own))
+    });
     headers.context_impl(&quote!(Trace), |context| {
         quote! {
             fn tick_traced(&mut self, __cx: &mut #context, __dt: __bt::f32, mut __listener: #listener) -> __bt::Status {
+                #observed_tick
                 Self::#tick(self, #lent, __dt, &mut __listener)
             }
 
             fn abort_traced(&mut self, __cx: &mut #context, mut __listener: #listener) {
+                #observed_abort
                 Self::#abort(self, #lent, __bt::IDLE, &mut __listener);
             }
         }

@@ -9,7 +9,7 @@ use quote::quote;
 use syn::{Generics, parse_quote};
 
 use super::names::mirrored;
-use crate::input::{Blackboard, Tick};
+use crate::input::{Blackboard, Derive, Tick};
 
 pub struct Headers<'a> {
     blackboard: &'a Blackboard,
@@ -81,6 +81,10 @@ impl<'a> Headers<'a> {
         } else {
             quote!(__cx)
         }
+    }
+
+    pub fn derives_serialize(&self) -> bool {
+        self.blackboard.derives.when(&[Derive::Serialize]).is_some()
     }
 
     pub fn takes_a_tuple(&self) -> bool {

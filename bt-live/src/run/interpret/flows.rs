@@ -1,7 +1,7 @@
 //! The patterns of control flow that several kinds share.
 
 use bt_compiler::model::{Number, Operand};
-use bt_core::__private::{Count, Rota, drawn_score, quorum, rank_last_first, shuffle};
+use bt_core::__private::{Count, Rota, draw_scores, quorum, rank_last_first, shuffle};
 use bt_core::Status::{self, Failure, Running, Success};
 
 use super::state::Order;
@@ -77,8 +77,8 @@ impl Walk<'_> {
     pub(super) fn scored(&mut self, visit: Visit<'_>, scores: &[Number], draws: bool) -> Status {
         self.ordered(visit, Failure, |walk, order| {
             let mut scores: Vec<_> = scores.iter().map(|score| walk.get(score)).collect();
-            for score in scores.iter_mut().filter(|_| draws) {
-                *score = drawn_score(*score, walk.game.host());
+            if draws {
+                draw_scores(&mut scores, walk.game.host());
             }
             rank(order, &scores);
         })

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 pub use bt_core::__private::Reloadable as Wrappable;
-use bt_core::__private::{Bindings, Listener, Sealed as _, carry_events, nest};
+use bt_core::__private::{Bindings, Listener, Sealed as _, carry_events, nest, observe, observer};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent};
 
 use super::Reloading;
@@ -135,6 +135,29 @@ impl<T: Wrappable> Reloading<T> {
         if self.live.is_outdated() {
             self.go_over(cx);
         }
+        match observer() {
+            // Compiled code goes to the observer by itself.
+            Some(observer) if self.live.instance.is_some() => observe(
+                observer,
+                self,
+                Some(dt),
+                listener,
+                &mut |agent, listener| agent.tick_running(cx, dt, Some(listener)),
+            ),
+            _ => self.tick_running(cx, dt, listener),
+        }
+    }
+
+    #[inline]
+    fn tick_running<C: ?Sized>(
+        &mut self,
+        cx: &mut C,
+        dt: f32,
+        listener: Option<Listener<'_>>,
+    ) -> Status
+    where
+        T: Bindings<C> + Task<C> + Trace<C>,
+    {
         match (&mut self.live.instance, listener) {
             (Some(instance), listener) => instance.tick(&mut self.tree, cx, dt, listener),
             (None, Some(listener)) => self.tree.tick_traced(cx, dt, listener),
@@ -165,6 +188,21 @@ impl<T: Wrappable> Reloading<T> {
             self.switch(next);
         }
         self.live.generation = generation;
+    }
+
+    fn abort_observed<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
+    where
+        T: Bindings<C> + Trace<C>,
+    {
+        match observer() {
+            Some(observer) if self.live.instance.is_some() => {
+                observe(observer, self, None, listener, &mut |agent, listener| {
+                    agent.abort_running(cx, Some(listener));
+                    Status::Failure
+                });
+            }
+            _ => self.abort_running(cx, listener),
+        }
     }
 
     fn abort_running<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
@@ -246,7 +284,7 @@ impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     }
 
     fn end(&mut self, cx: &mut C, _: bool) {
-        self.abort_running(cx, None);
+        self.abort_observed(cx, None);
     }
 
     nest!(C);
@@ -263,6 +301,6 @@ impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Trace<C> for Reloading<T> {
     }
 
     fn abort_traced(&mut self, cx: &mut C, mut listener: impl FnMut(NodePath<'_>, TraceEvent)) {
-        self.abort_running(cx, Some(&mut listener));
+        self.abort_observed(cx, Some(&mut listener));
     }
 }
