@@ -33,11 +33,11 @@ use crate::{ObjectId, Status};
 /// assert_eq!(caster.tick(&mut casts, 0.1), Status::Success);
 /// ```
 #[derive(Clone, Copy, Debug, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 #[cfg_attr(
     all(feature = "serde", not(feature = "explore")),
     derive(serde::Serialize)
 )]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 pub struct Ticket {
     pub(crate) number: u64,
     /// This tells apart the tickets of one process that have the same number. A loaded one has 0.

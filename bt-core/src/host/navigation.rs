@@ -106,11 +106,11 @@ impl Destination {
 
 /// Tells one call of [`Navigate::set_destination`] from the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 #[cfg_attr(
     all(feature = "serde", not(feature = "explore")),
     derive(serde::Serialize)
 )]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(transparent))]
 #[cfg_attr(
     feature = "reflect",
     derive(bevy_reflect::Reflect),
