@@ -63,6 +63,16 @@ lints! {
     UnlistedMethod = "unlisted_method",
     /// Two nodes with memory that a save could not tell apart after a patch.
     TwinNodes = "twin_nodes",
+    /// A test or a use of a key cannot succeed, given the nodes before it.
+    AlwaysFails = "always_fails",
+    /// Two branches undo each other's condition, and so abort each other on every tick.
+    Oscillation = "oscillation",
+    /// Two moves run at once.
+    CompetingMoves = "competing_moves",
+    /// The condition of a `when` reads a field that its `watch` leaves out.
+    UnwatchedField = "unwatched_field",
+    /// A key is written, and neither a node nor the game can read it.
+    UnreadKey = "unread_key",
 }
 
 /// An error or a warning.
@@ -78,6 +88,8 @@ pub struct Diagnostic {
     pub origin: Origin,
     /// These includes and `subtree` nodes led to the mistake's file, outermost first.
     pub chain: Vec<Origin>,
+    /// If the message names a second node, that was written here.
+    pub other: Option<Box<Origin>>,
 }
 
 impl Diagnostic {
@@ -89,6 +101,7 @@ impl Diagnostic {
             help: None,
             origin,
             chain: Vec::new(),
+            other: None,
         }
     }
 
@@ -155,18 +168,17 @@ impl Diagnostic {
             Origin::File(span) => Some(place(sources, span)),
             Origin::Token(_) => None,
         };
+        let note = |words: &str, origin: &Origin| match origin {
+            Origin::File(span) => {
+                let file = &sources[span.file];
+                let (line, column) = (file.line(span.start), file.column(span.start));
+                Some(format!("{words} {}:{line}:{column}", printable(&file.name)))
+            }
+            Origin::Token(_) => None,
+        };
+        let other = (self.other.as_ref()).and_then(|other| note("see also", other));
         let mut chain: Vec<_> = (self.chain.iter().rev())
-            .filter_map(|origin| match origin {
-                Origin::File(span) => {
-                    let file = &sources[span.file];
-                    let (line, column) = (file.line(span.start), file.column(span.start));
-                    Some(format!(
-                        "run from {}:{line}:{column}",
-                        printable(&file.name)
-                    ))
-                }
-                Origin::Token(_) => None,
-            })
+            .filter_map(|origin| note("run from", origin))
             .collect();
         if chain.len() > MAX_CHAIN {
             let middle = MAX_CHAIN / 2..chain.len() - MAX_CHAIN / 2 + 1;
@@ -175,7 +187,12 @@ impl Diagnostic {
         }
         Group::with_title(title)
             .elements(place)
-            .elements(chain.into_iter().map(|note| Level::NOTE.message(note)))
+            .elements(
+                chain
+                    .into_iter()
+                    .chain(other)
+                    .map(|note| Level::NOTE.message(note)),
+            )
             .elements(self.help.iter().map(|help| Level::HELP.message(help)))
     }
 }

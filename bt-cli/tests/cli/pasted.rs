@@ -62,7 +62,7 @@ behavior_tree! {
                 bb_has(key = "self"),
                 bb_clear(key = "2nd"),
                 bb_set(key = "тревога", value = false),
-                bb_flag(key = "тревога"),
+                bb_flag(key = "alert"),
                 bb_number(key = "count", value = -1e30, add = true),
                 bb_compare(key = "count", test = "!=", value = 0.0),
                 bb_here(key = "post"),

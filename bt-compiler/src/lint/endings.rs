@@ -1,6 +1,6 @@
 //! How each node can end, and how soon.
 
-use crate::model::{Count, Node, Operation, Tree};
+use crate::model::{Count, Node, Operation, Source, Tree};
 
 /// These are the least costs for a node to end each way. A cost is `None` if the node never ends
 /// that way.
@@ -79,6 +79,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             ..
         } if node.children.len() == 1 => UNKNOWN,
         Child | Subtree { .. } if node.is_hole() => UNKNOWN,
+        Local { .. } if may_fail_to_start(node) => Endings::new(any_success, AT_ONCE),
         WeightedSelector { .. }
         | UtilitySelector { .. }
         | ReactiveUtility { .. }
@@ -151,6 +152,18 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         | ForList(_)
         | Compiled { .. }
         | Invalid => UNKNOWN,
+    }
+}
+
+/// Returns whether a node's own Rust can fail it before its child starts.
+pub fn may_fail_to_start(node: &Node) -> bool {
+    match &node.operation {
+        Operation::When { condition, .. } => condition.is_some(),
+        Operation::Local { evaluated, .. } => evaluated.iter().any(|argument| {
+            matches!(&argument.source, Source::Rust(given) | Source::Default(given)
+                if given.rust.escapes || given.rust.has_macro)
+        }),
+        _ => false,
     }
 }
 

@@ -4,12 +4,15 @@
 //! code may do anything.
 
 mod endings;
+mod flow;
 mod keys;
 mod settings;
 mod twins;
+mod unread;
+mod watch;
 
 use crate::diagnostic::{Diagnostic, Lint, excerpt};
-use crate::model::{NodeId, Operand, Operation, Tree};
+use crate::model::{NodeId, Operand, Operation, Owner, Tree};
 use endings::Endings;
 
 /// Runs the lints that need the checked tree.
@@ -22,8 +25,11 @@ pub fn check(tree: &Tree) -> Vec<Diagnostic> {
         warnings.extend(starved_siblings(tree, id, &endings));
         warnings.extend(short_timeout(tree, id, &endings));
         warnings.extend(settings::odd_settings(tree, id));
+        warnings.extend(watch::unwatched_fields(tree, id));
     }
+    warnings.extend(flow::check(tree, &endings));
     warnings.extend(keys::similar_keys(tree));
+    warnings.extend(unread::unread_locals(tree));
     warnings.extend(twins::twins(tree));
     warnings
 }
@@ -196,4 +202,11 @@ fn describe(tree: &Tree, id: NodeId) -> String {
         "" => "node".to_owned(),
         head => format!("`{}`", excerpt(head)),
     }
+}
+
+/// Names a key for a message, without the hash that tells one use of its file from another.
+fn key_name(tree: &Tree, key: usize) -> String {
+    let key = &tree.keys()[key];
+    let unhashed = (key.name.rsplit_once('@')).filter(|_| key.owner() != Owner::Agent);
+    excerpt(unhashed.map_or(&key.name, |(name, _)| name))
 }

@@ -3,6 +3,7 @@
 mod errors;
 mod expansion;
 mod files;
+mod flow;
 mod forgiving;
 mod invariants;
 mod limits;

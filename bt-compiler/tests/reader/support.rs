@@ -78,10 +78,19 @@ pub fn draw(sketch: &str) -> String {
 /// Saves the sketches as `0.tbt`, `1.tbt` and so on, and checks the first as a build would.
 /// Gives the findings, and all of them rendered.
 pub fn check(sketches: &[impl AsRef<str>]) -> (Vec<String>, String) {
+    let files: Vec<_> = sketches
+        .iter()
+        .map(|sketch| ("", sketch.as_ref()))
+        .collect();
+    check_declaring(&files)
+}
+
+/// Does as [`check`] does, with lines that each file has after those of its sketch.
+pub fn check_declaring(files: &[(&str, &str)]) -> (Vec<String>, String) {
     let folder = tempfile::tempdir().unwrap();
-    for (index, sketch) in sketches.iter().enumerate() {
+    for (index, (lines, sketch)) in files.iter().enumerate() {
         let path = folder.path().join(format!("{index}.tbt"));
-        std::fs::write(path, draw(sketch.as_ref())).unwrap();
+        std::fs::write(path, draw(sketch) + lines).unwrap();
     }
     let mut files = Files::new(Search {
         root: folder.path().to_owned(),
