@@ -266,7 +266,7 @@ where
         's: 'a,
     {
         let (entity, mut behavior, own, body) = row;
-        let is_moving = C::Host::is_moving(self.lender.scene, &body);
+        let under_way = C::Host::under_way(self.lender.scene, &body);
         let (runner, private) = behavior.bypass_change_detection().split();
         let tick = |tree: &mut T, dt| {
             let (own, body) = (C::Own::shrink(own), <C::Host as Host>::Own::shrink(body));
@@ -274,7 +274,7 @@ where
             (self.tick)(tree, &mut self.lender.lend::<T>(row, shared, cache), dt)
         };
         let answer = if SLEEPS {
-            runner.__tick_unless_quiet(self.dt, is_moving, tick)
+            runner.__tick_unless_quiet(self.dt, under_way, tick)
         } else {
             runner.tick_with(self.dt, tick)
         };

@@ -26,14 +26,14 @@ pub trait Host: Sealed + 'static {
     #[doc(hidden)]
     fn prepare(_param: &mut SystemParamItem<'_, '_, Self::Param>) {}
 
-    /// Whether a move would go on, for an agent with these components.
+    /// The token of the move that would go on, for an agent with these components.
     #[doc(hidden)]
     #[inline]
-    fn is_moving(
+    fn under_way(
         _param: &SystemParamItem<'_, '_, Self::Param>,
         _own: &QueryItem<'_, '_, Self::Own>,
-    ) -> bool {
-        false
+    ) -> Option<bt_core::host::MoveToken> {
+        None
     }
 
     /// Adds what entities with the tree `T` need.

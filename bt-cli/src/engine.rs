@@ -49,6 +49,13 @@ pub fn check(
         }
     }
     for (id, node) in tree.nodes().iter().enumerate() {
+        for setting in node.written.iter().filter(|setting| setting.is_named) {
+            let message = format!("the engine ignores `{}`", setting.name);
+            found.push(Diagnostic {
+                chain: tree.chain(id),
+                ..Diagnostic::warning(Lint::Engine, setting.origin, message)
+            });
+        }
         if matches!(node.operation, Operation::Subtree { .. })
             && tree.chain(id).len() + 1 == MAX_FILE_DEPTH
         {

@@ -31,7 +31,9 @@ pub fn settings(tree: &Tree, node: &Node, kinds: &[GameKind]) -> Vec<Setting> {
             };
             named(&argument.parameter, value)
         });
+        let is_written = |name| node.written.iter().any(|written| written.name == name);
         return pairs
+            .filter(|(setting, _)| !setting.is_named_in_files || is_written(setting.name))
             .filter_map(|(setting, value)| named(setting.name, literal(tree, &value)))
             .chain(passed)
             .collect();
@@ -83,6 +85,7 @@ pub fn literal(tree: &Tree, value: &Value) -> Option<String> {
         Value::Flag(flag) => return Some(flag.known()?.to_string()),
         Value::Position(value) => return Some(position(*value.known()?)),
         Value::Text(text) => text.known()?,
+        Value::StateName(name) => name,
         Value::Method(method) => &method.name,
         // In `"AI\Wander.tbt"` the backslash is no escape.
         Value::Path(path) => &path

@@ -70,11 +70,14 @@ pub fn name(node: &Node) -> String {
     }
 }
 
-/// The name by which a game asks whether a node runs: that of the function it calls, or the file's path.
+/// The name by which a game asks whether a node runs: that of the function it calls or of its state, or
+/// the file's path.
 #[must_use]
 pub fn part(node: &Node) -> Option<String> {
     match &node.operation {
-        Operation::Local { name, .. } | Operation::Compiled { name, .. } => Some(name.clone()),
+        Operation::Local { name, .. }
+        | Operation::Compiled { name, .. }
+        | Operation::State { name, .. } => Some(name.clone()),
         Operation::Subtree { tree, .. } => Some(
             tree.spellings
                 .last()?

@@ -9,6 +9,7 @@ pub mod diagnostic;
 pub mod files;
 pub mod fingerprint;
 pub mod identity;
+pub mod inboxes;
 pub mod label;
 pub mod limits;
 pub mod lint;

@@ -30,3 +30,6 @@ pub const MAX_NAME_CHARS: usize = 256;
 
 /// The most bytes in all the files of a mod.
 pub const MAX_MOD_BYTES: usize = 1 << 20;
+
+/// The most events of one name that an `event.take` can keep waiting.
+pub const MAX_QUEUE: u32 = 64;

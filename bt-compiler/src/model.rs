@@ -182,7 +182,7 @@ impl Node {
         }
     }
 
-    /// The first of a `when`'s or a `service`'s two children.
+    /// The first of the two children of a `when`, a `pause.while` or a `service`.
     #[must_use]
     pub fn branch(&self) -> Option<NodeId> {
         (self.kind.takes_a_branch() && self.children.len() == 2).then(|| self.children[0])
@@ -206,6 +206,9 @@ impl Node {
             | B::UntilSuccess { .. }
             | B::Timeout { .. }
             | B::Service { .. }
+            | B::States
+            | B::Uninterruptible { .. }
+            | B::PauseWhile { .. }
             | B::Decorate { .. }
             | B::Task { .. }
             | B::Slot { .. }
@@ -330,6 +333,14 @@ impl Tree {
             Operation::When { aborts, .. } if aborts.lower_priority() => Some(id),
             _ => None,
         }
+    }
+
+    /// The `states` that a state belongs to, and its index there.
+    #[must_use]
+    pub fn place_of_state(&self, state: NodeId) -> (NodeId, usize) {
+        let states = self[state].parent.unwrap_or(state);
+        let children = &self[states].children;
+        (states, children.partition_point(|&child| child < state))
     }
 
     /// The fields that its slots name, each with the place of one such slot.

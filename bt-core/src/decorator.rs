@@ -64,9 +64,32 @@ pub trait Decorator<C: ?Sized> {
         child
     }
 
+    /// Called when a `pause_while` above it begins to hold. The node is not ticked until
+    /// [`resume`](Self::resume). If it is aborted meanwhile, it gets only its `end`.
+    #[inline]
+    fn pause(&mut self, cx: &mut C) {
+        let _ = cx;
+    }
+
+    /// Called when that pause is over, before the next tick.
+    #[inline]
+    fn resume(&mut self, cx: &mut C) {
+        let _ = cx;
+    }
+
     /// Called once, when the node has finished or is aborted.
     #[inline]
     fn end(&mut self, cx: &mut C, aborted: bool) {
         let _ = (cx, aborted);
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __set_paused(&mut self, cx: &mut C, pauses: bool) {
+        if pauses {
+            self.pause(cx);
+        } else {
+            self.resume(cx);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::fmt::{self, Debug, Display, Formatter, Write};
 
+use crate::builtin::held_in;
 use crate::machine::{DynTree, Reading, Sealed};
 use crate::nested_trees::running;
 use crate::{NodeInfo, ObjectId, Value};
@@ -31,11 +32,8 @@ pub fn facts(tree: &dyn DynTree) -> impl Iterator<Item = Fact> {
         let reading = tree.reading(node.id()).filter(Reading::is_memory)?;
         Some(Fact::Remembering(node, reading))
     });
-    let (names, mailboxes, now) = tree.mailboxes();
-    let events = names
-        .iter()
-        .zip(mailboxes)
-        .filter(|(_, held)| held.is_held());
+    let (inboxes, mailboxes, now) = tree.mailboxes();
+    let events = held_in(inboxes, mailboxes);
     let events = events.map(move |(name, held)| Fact::Event(name, held.age(now), held.value()));
     let keys = tree.key_names().iter();
     let keys = keys.filter_map(|&key| Some(Fact::Key(key, tree.key(key)?)));
@@ -78,7 +76,14 @@ fn explain(
                 })
             }
             Fact::Remembering(node, reading) => {
-                write!(f, "{node} {reading}")?;
+                let state = match reading {
+                    Reading::InState(index) => node.children(tree.table()).nth(index.into()),
+                    _ => None,
+                };
+                match state {
+                    Some(state) => write!(f, "{node} is in {state}")?,
+                    None => write!(f, "{node} {reading}")?,
+                }
                 source(f, node)
             }
             Fact::Event(name, age, value) => {

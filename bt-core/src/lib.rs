@@ -183,7 +183,9 @@ pub mod __private {
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, report, report_aborts, report_start, within_node};
     pub use crate::trace_event::{Listener, TraceEvent};
-    pub use crate::{__forward_tree as forward_tree, __nest as nest, NodePath};
+    pub use crate::{
+        __forward_task as forward_task, __forward_tree as forward_tree, __nest as nest, NodePath,
+    };
     pub use crate::{
         Decorator, IntoStatus, KeyError, Losses, NodeInfo, Status, Task, Ticket, Value,
     };

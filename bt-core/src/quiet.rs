@@ -76,7 +76,7 @@ pub trait Quiet {
 impl<T: Tree> Quiet for T {
     #[inline(always)]
     fn quiet_for(&self) -> f64 {
-        self.__quiet_for(false)
+        self.__quiet_for(None)
     }
 
     #[inline(always)]

@@ -65,10 +65,33 @@ pub trait Task<C: ?Sized> {
     /// Does one tick's work. `dt` is in seconds, and never negative or NaN.
     fn tick(&mut self, cx: &mut C, dt: f32) -> Status;
 
+    /// Called when a `pause_while` above it begins to hold. The task is not ticked until
+    /// [`resume`](Self::resume). If it is aborted meanwhile, it gets only its `end`.
+    #[inline]
+    fn pause(&mut self, cx: &mut C) {
+        let _ = cx;
+    }
+
+    /// Called when that pause is over, before the next tick.
+    #[inline]
+    fn resume(&mut self, cx: &mut C) {
+        let _ = cx;
+    }
+
     /// Called once, when the task has finished or is aborted.
     #[inline(always)]
     fn end(&mut self, cx: &mut C, aborted: bool) {
         let _ = (cx, aborted);
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    fn __set_paused(&mut self, cx: &mut C, pauses: bool) {
+        if pauses {
+            self.pause(cx);
+        } else {
+            self.resume(cx);
+        }
     }
 
     /// A tick outside the lane, where the outer tree's `abort` would not find the task after a panic.
@@ -115,52 +138,73 @@ pub trait Task<C: ?Sized> {
     }
 }
 
-macro_rules! impl_task_for_pointer {
-    ($pointer:ty) => {
-        #[diagnostic::do_not_recommend]
-        impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for $pointer {
-            #[inline]
-            fn start(&mut self, cx: &mut C) {
-                T::start(self, cx);
-            }
+/// The items of an `impl Task` for a type that dereferences to another task.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __forward_task {
+    ($inner:ident, $context:ty) => {
+        #[inline]
+        fn start(&mut self, cx: &mut $context) {
+            $inner::start(self, cx);
+        }
 
-            #[inline]
-            fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-                T::tick(self, cx, dt)
-            }
+        #[inline]
+        fn tick(&mut self, cx: &mut $context, dt: f32) -> $crate::Status {
+            $inner::tick(self, cx, dt)
+        }
 
-            #[inline]
-            fn __tick_nested(
-                &mut self,
-                cx: &mut C,
-                dt: f32,
-                nesting: Nesting,
-                listener: Option<Listener<'_>>,
-            ) -> Status {
-                T::__tick_nested(self, cx, dt, nesting, listener)
-            }
+        #[inline]
+        fn pause(&mut self, cx: &mut $context) {
+            $inner::pause(self, cx);
+        }
 
-            #[inline]
-            fn __tick_in_lane(&mut self, cx: &mut C, dt: f32, frame: f32) -> Status {
-                T::__tick_in_lane(self, cx, dt, frame)
-            }
+        #[inline]
+        fn resume(&mut self, cx: &mut $context) {
+            $inner::resume(self, cx);
+        }
 
-            #[inline]
-            fn __abort_nested(&mut self, cx: &mut C, listener: Option<Listener<'_>>) {
-                T::__abort_nested(self, cx, listener);
-            }
+        #[inline]
+        fn end(&mut self, cx: &mut $context, aborted: bool) {
+            $inner::end(self, cx, aborted);
+        }
 
-            #[inline]
-            fn end(&mut self, cx: &mut C, aborted: bool) {
-                T::end(self, cx, aborted);
-            }
+        #[inline]
+        fn __tick_nested(
+            &mut self,
+            cx: &mut $context,
+            dt: f32,
+            nesting: $crate::__private::Nesting,
+            listener: Option<$crate::__private::Listener<'_>>,
+        ) -> $crate::Status {
+            $inner::__tick_nested(self, cx, dt, nesting, listener)
+        }
+
+        #[inline]
+        fn __tick_in_lane(&mut self, cx: &mut $context, dt: f32, frame: f32) -> $crate::Status {
+            $inner::__tick_in_lane(self, cx, dt, frame)
+        }
+
+        #[inline]
+        fn __abort_nested(
+            &mut self,
+            cx: &mut $context,
+            listener: Option<$crate::__private::Listener<'_>>,
+        ) {
+            $inner::__abort_nested(self, cx, listener);
         }
     };
 }
 
-impl_task_for_pointer!(&mut T);
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for &mut T {
+    __forward_task!(T, C);
+}
+
 #[cfg(feature = "alloc")]
-impl_task_for_pointer!(alloc::boxed::Box<T>);
+#[diagnostic::do_not_recommend]
+impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for alloc::boxed::Box<T> {
+    __forward_task!(T, C);
+}
 
 /// What a tick of a task came to, before its lane knows.
 ///

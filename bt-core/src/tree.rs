@@ -83,9 +83,9 @@ pub trait Tree: Sealed {
         start_values::apply_lenient(self.keys(), &mut swapper(self), values, skipped);
     }
 
-    /// Holds an event for the `event_received` nodes, in place of an earlier one of that name.
-    /// Nested trees get it too: a task's while it runs, and a slot's at any time. Returns `false` if
-    /// no node listens for it.
+    /// Holds an event for the tree's nodes. `event_received` sees the latest of each name, and
+    /// `event_take` takes them in order. Nested trees get it too: a task's while it runs, and a slot's
+    /// at any time. Returns `false` if no node listens for it, or if the queue for `event_take` is full.
     fn send_event(&mut self, name: &str) -> bool {
         self.send_event_with(name, Value::Empty)
     }

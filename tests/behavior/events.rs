@@ -61,3 +61,57 @@ fn events_and_cooldowns_still_work_after_an_enormous_tick() {
         run.dt(0.5).answers("FSFS");
     }
 }
+
+behavior_tree! {
+    #[derive(Clone, Debug)]
+    struct Target { damage: f32, hits: Vec<f32>, is_listening: bool = true }
+
+    fn tick(&mut self, cx: &mut Game, dt: f32) {
+        sequence {
+            self.is_listening,
+            event_take("Hit", "damage", within_seconds = 2.5, queue = 3),
+            self.hits.push(self.damage),
+        }
+    }
+}
+
+fn hit(run: &mut Trial<Target>, damages: &[f32]) -> Vec<bool> {
+    let send = |&damage: &f32| run.tree.send_event_with("Hit", Value::Number(damage));
+    damages.iter().map(send).collect()
+}
+
+#[test]
+fn events_are_taken_in_order_and_a_full_queue_refuses() {
+    let mut run = Trial::new(Target::new());
+    assert_eq!(
+        hit(&mut run, &[30.0, 5.0, 7.0, 9.0]),
+        [true, true, true, false]
+    );
+    run.answers("S");
+    assert_eq!(hit(&mut run, &[1.0, 2.0]), [true, false]);
+    run.answers("SSSF");
+    assert_eq!(run.tree.hits, [30.0, 5.0, 7.0, 1.0]);
+}
+
+#[test]
+fn events_that_are_too_old_are_skipped_and_make_room() {
+    let mut run = Trial::new(Target::new());
+    run.tree.is_listening = false;
+    hit(&mut run, &[1.0, 2.0, 3.0]);
+    run.answers("FFFF").tree.is_listening = true;
+    assert_eq!(hit(&mut run, &[4.0]), [true]);
+    run.answers("SF");
+    assert_eq!(run.tree.hits, [4.0]);
+}
+
+#[test]
+fn a_full_queue_does_not_hide_the_latest_event_from_event_received() {
+    let mut run = run!(|cx| selector {
+        sequence { cx.no_path, event_take("Hit", within_seconds = 60, queue = 1) },
+        event_received("Hit", 0.5, consume = false),
+    });
+    run.tree.send_event("Hit");
+    run.dt(0.4).answers("SS");
+    assert!(!run.tree.send_event("Hit"));
+    run.answers("SSF");
+}

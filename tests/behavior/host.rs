@@ -1,6 +1,7 @@
 //! A game that does as a test says, and writes down what the tree does to it.
 //!
-//! In its log, `+a` is the start of `a`, `a` a tick, `-a` its end and `!a` its abort.
+//! In its log, `+a` is the start of `a`, `a` a tick, `-a` its end and `!a` its abort. `(a` is its
+//! pause, and `a)` the end of that.
 
 use std::collections::BTreeMap;
 
@@ -118,6 +119,14 @@ impl Task<Game> for Job {
         game.act(self.0)
     }
 
+    fn pause(&mut self, game: &mut Game) {
+        game.note(format!("({}", self.0));
+    }
+
+    fn resume(&mut self, game: &mut Game) {
+        game.note(format!("{})", self.0));
+    }
+
     fn end(&mut self, game: &mut Game, aborted: bool) {
         game.note(format!("{}{}", if aborted { '!' } else { '-' }, self.0));
     }
@@ -141,6 +150,14 @@ impl Decorator<Game> for Wrap {
     fn after(&mut self, game: &mut Game, child: Status) -> Status {
         let replacement = game.answers.get(&self.0.to_ascii_uppercase());
         replacement.copied().unwrap_or(child)
+    }
+
+    fn pause(&mut self, game: &mut Game) {
+        Job(self.0).pause(game);
+    }
+
+    fn resume(&mut self, game: &mut Game) {
+        Job(self.0).resume(game);
     }
 
     fn end(&mut self, game: &mut Game, aborted: bool) {

@@ -4,6 +4,7 @@
 
 #[macro_use]
 mod run;
+mod holds;
 mod host;
 
 mod blackboard;

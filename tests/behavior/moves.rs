@@ -182,3 +182,17 @@ fn nav_face_does_not_turn_to_a_place_overhead() {
     run.tree.target = Position([0.011, 5.0, 0.0]);
     run.answers("R");
 }
+
+#[test]
+fn a_move_whose_destination_was_taken_fails() {
+    let mut run = run!(race { nav_position([-9.0, 0.0, 0.0]), nav_position([9.0, 0.0, 0.0]) });
+    run.answers("R").game.position = [9.0, 0.0, 0.0];
+    run.answers("F");
+}
+
+#[test]
+fn a_wander_stops_as_short_as_it_is_told() {
+    let mut run = run!(nav_wander(50.0, stop_distance = 12.5));
+    run.tick();
+    assert_eq!(run.game.destination.map(|to| to.stop_distance), Some(12.5));
+}

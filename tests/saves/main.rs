@@ -19,6 +19,7 @@ mod fields;
 mod fixtures;
 mod flow;
 mod heap;
+mod holds;
 mod lost;
 mod matrix;
 mod memory;

@@ -75,9 +75,13 @@ macro_rules! space {
             }
 
             #[inline]
-            fn is_moving(scene: &scene::Scene<'_, '_>, body: &QueryItem<'_, '_, Body>) -> bool {
+            fn under_way(
+                scene: &scene::Scene<'_, '_>,
+                body: &QueryItem<'_, '_, Body>,
+            ) -> Option<bt_core::host::MoveToken> {
                 let (places, (transform, parent, mover, _)) = (&scene.places, body);
-                mover.is_under_way(|| places.position(transform, *parent), places.ground())
+                let position = || places.position(transform, *parent);
+                (mover.is_under_way(position, places.ground())).then_some(mover.token)
             }
 
             fn install<T: Tree + Send + Sync + 'static, C: Context>(

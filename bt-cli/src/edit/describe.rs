@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use bt_compiler::catalog::SettingType;
+use bt_compiler::catalog::{Kind, SettingType};
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::model::Owner;
 use bt_compiler::palette::{Entry, Field, Palette};
@@ -32,6 +32,14 @@ pub fn kinds(palette: &Palette) -> Value {
         json!({ "name": field.name, "type": offers, "words": field.words, "default": field.default })
     };
     let kind = |entry: &Entry| {
+        let all = Kind::by_key(&entry.key).map_or(&[][..], |kind| kind.settings);
+        let by_name = all
+            .iter()
+            .filter(|setting| setting.is_named_in_files)
+            .map(|setting| {
+                let default = format!("{}={}", setting.name, setting.default.unwrap_or_default());
+                json!({ "name": setting.name, "type": "text", "words": [], "default": default })
+            });
         json!({
             "key": entry.key,
             "category": entry.category,
@@ -39,7 +47,7 @@ pub fn kinds(palette: &Palette) -> Value {
             "icon": entry.family.icon(),
             "takesChildren": entry.most_children > 0,
             "isRoot": entry.key == "root",
-            "fields": entry.fields.iter().map(field).collect::<Value>(),
+            "fields": entry.fields.iter().map(field).chain(by_name).collect::<Value>(),
         })
     };
     palette.0.iter().map(kind).collect()

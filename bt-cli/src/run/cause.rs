@@ -112,6 +112,7 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
         Cooldown { .. } | CooldownOn { .. } => "it has not cooled down yet".to_owned(),
         Once { .. } | Throttle { .. } => "it repeats its child's last failure".to_owned(),
         Invert { .. } | Fail { .. } => "its child succeeded".to_owned(),
+        Uninterruptible { .. } => "its child failed on the last tick".to_owned(),
         Parallel { .. } => "a child failed earlier".to_owned(),
         Quorum { .. } => "too few of its children can still succeed".to_owned(),
         WeightedSelector { .. } => "no child that is left has a weight above 0".to_owned(),
@@ -138,6 +139,10 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
         | UntilSuccess { .. }
         | Service { .. }
         | When { .. }
+        | PauseWhile { .. }
+        | States
+        | State { .. }
+        | Goto { .. }
         | Wait { .. }
         | Idle
         | Log { .. }

@@ -3,14 +3,14 @@
 /// Each entry is a summary, then `[availability, family, host traits] "key" =>`, then a variant.
 ///
 /// A setting's type names both a `SettingType` and the type in `values` that holds it. A number is
-/// an amount unless it is `in` another `Sense`. After the
-/// settings, `; child: NodeId` or `; scores: Vec<Number>` takes that field of `Given`.
+/// an amount unless it is `in` another `Sense`. One that files give only `by name` says so after its default. After the
+/// settings, `; child: NodeId` or the like takes that field of `Given`.
 macro_rules! kinds {
     (
         $(
             $(#[doc = $summary:literal])+
             [$availability:ident, $family:expr $(, $host:ident)*] $key:literal => $variant:ident $({
-                $($name:ident: $ty:ident $(($($detail:tt)*))? $(in $sense:ident)? $(= $default:literal)?),* $(,)?
+                $($name:ident: $ty:ident $(($($detail:tt)*))? $(in $sense:ident)? $(= $default:literal $(by $by:ident)?)?),* $(,)?
                 $(; $part:ident: $part_ty:ty)?
             })?
         )*
@@ -34,6 +34,7 @@ macro_rules! kinds {
                 ty: SettingType::$ty $(($($detail)*))?,
                 sense: [$(Sense::$sense,)? Sense::Amount][0],
                 default: [$(Some($default),)? None][0],
+                is_named_in_files: [$($(stringify!($by),)?)? ""].len() > 1,
             }),*)?],
             needs: &[$(Host::$host),*],
             availability: Availability::$availability,

@@ -1,6 +1,6 @@
 //! The kinds. Each entry is a variant of [`Operation`] and a row of [`KINDS`].
 //!
-//! Never give a released kind a new positional setting: files may have surplus ones already.
+//! A released kind can get a new setting only `by name`: files may have surplus ones already.
 
 use super::define::kinds;
 use super::schema::Access::{
@@ -14,8 +14,8 @@ use super::schema::Family::{
 use super::schema::{Availability, Host, Kind, Sense, Setting, SettingType};
 use super::values::{
     Aborts, Argument, Comparison, Constructor, Control, Count, Evaluated, Event, Expression,
-    Finding, Flag, Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position, Text,
-    Trigger, Value, Watch,
+    Finding, Flag, Given, Group, KeyUse, Method, NodeId, Number, Optional, Path, Position,
+    StateName, Text, Trigger, Value, Watch,
 };
 
 kinds! {
@@ -65,6 +65,11 @@ kinds! {
     /// Ticks its children in order. The first to finish decides at once, and the others are
     /// aborted.
     [Extension, Parallel] "race" => Race
+    /// Runs one of its children, at first the first, and answers as it does. It stays in that state
+    /// through finishes and aborts, until a `goto` names another.
+    [Extension, Selector] "states" => States
+    /// Names its child, directly under `states`. Rust can write `name => node` instead.
+    [Extension, Decorator] "state" => State { name: StateName = "calm"; child: NodeId }
     /// Runs another file's tree in its place, on the same blackboard.
     [Engine, Subtree] "subtree" => Subtree { tree: Path = "AI/Subtree.tbt"; child: NodeId }
     /// In a local subtree, runs the node that the call has in its braces.
@@ -118,6 +123,12 @@ kinds! {
         watch: Watch,
         restart: Flag = "false"
     }
+    /// While its child runs, no node above it rechecks a condition or a score. If the child took more
+    /// than one tick, its answer is given a tick later, after the checks that have waited.
+    [Extension, Decorator] "uninterruptible" => Uninterruptible { ; child: NodeId }
+    /// Runs on without ticking its child while a condition holds: `condition`, or else the first of two
+    /// children. The child's timers stand still, its tasks are paused, and its moves halt.
+    [Extension, Decorator] "pause.while" => PauseWhile { condition: Optional(Any), watch: Watch }
     /// Runs its child under a `Decorator` of the game's own.
     [RustOnly, Decorator] "decorate" => Decorate {
         value: Constructor, with: Optional(Lent); child: NodeId
@@ -139,6 +150,9 @@ kinds! {
     [Engine, Lasting] "wait" => Wait { seconds: Number in Signed = "1", up_to: Number = "0" }
     /// Runs until it is aborted.
     [Extension, Lasting] "idle" => Idle
+    /// Switches the nearest `states` above it that has a state of this name. That node aborts its
+    /// child, and starts the new state on the next tick. The first `goto` of a tick wins.
+    [Extension, Lasting] "goto" => Goto { state: StateName = "calm"; target: NodeId }
     /// Writes `text` to the `log` crate at the info level, and succeeds.
     [Engine, Instant] "log" => Log { text: Text = "Hello" }
     /// Calls the context's method of that name in snake case. The result converts as a leaf's does.
@@ -150,10 +164,12 @@ kinds! {
     [Engine, Instant] "event.received" => EventReceived {
         event: Event = "Hit", within_seconds: Number = "1", consume: Flag = "true"
     }
-    /// Consumes an event as `event.received` does, and stores the value that it carries. Fails too
-    /// if the key's type cannot hold that value.
+    /// Takes the oldest event of that name that is at most `within_seconds` old, and stores the value
+    /// that it carries. Fails if there is none, or if the key's type cannot hold that value. Up to
+    /// `queue` events can wait.
     [Extension, Instant] "event.take" => EventTake {
-        event: Event = "Hit", store_as: KeyUse(WriteAny) = "value", within_seconds: Number = "1"
+        event: Event = "Hit", store_as: KeyUse(WriteAny) = "value", within_seconds: Number = "1",
+        queue: Count = "4" by name
     }
     /// Tells the game of an event, and succeeds.
     [Engine, Instant, Events] "event.send" => EventSend { event: Text = "Alarm" }
@@ -225,10 +241,9 @@ kinds! {
     [Engine, Lasting, Navigate, Waypoints] "nav.patrol" => NavPatrol {
         waypoints: Text = "Waypoints", speed: Number = "2", stop_distance: Number = "0.3"
     }
-    /// Moves to a random point within `radius` of where the agent was on the tree's first tick,
-    /// stopping 0.3 short.
+    /// Moves to a random point within `radius` of where the agent was on the tree's first tick.
     [Engine, Lasting, Random, Body, Navigate] "nav.wander" => NavWander {
-        radius: Number = "6", speed: Number = "2"
+        radius: Number = "6", speed: Number = "2", stop_distance: Number = "0.3" by name
     }
     /// Stops the mover, and succeeds.
     [Engine, Instant, Navigate] "nav.stop" => NavStop

@@ -27,14 +27,14 @@ impl Kind {
     /// Whether a first child can stand for its first setting, as it must in a file.
     #[must_use]
     pub fn takes_a_branch(&self) -> bool {
-        matches!(self.key, "when" | "service")
+        matches!(self.key, "when" | "pause.while" | "service")
     }
 
-    /// The settings that a file gives, in their order.
+    /// The settings that a file gives by position, in their order.
     pub fn settings_in_files(&self) -> impl Iterator<Item = &'static Setting> + use<> {
         self.settings
             .iter()
-            .filter(|setting| setting.default.is_some())
+            .filter(|setting| setting.default.is_some() && !setting.is_named_in_files)
     }
 
     /// The most children that it has in a file.
@@ -161,6 +161,9 @@ pub struct Setting {
     pub sense: Sense,
     /// The default is spelled as a file would write it. Settings that take Rust code have none.
     pub default: Option<&'static str>,
+    /// A file gives this setting as `name=value`, after the others. It came after its kind was released,
+    /// when a file could have had an ignored value in its place.
+    pub is_named_in_files: bool,
 }
 
 /// The numbers that make sense for a setting. Others are allowed, with a warning.
@@ -189,6 +192,8 @@ pub enum SettingType {
     Text,
     /// The name of an event that the node listens for.
     Event,
+    /// The name of a state.
+    StateName,
     /// The name of one of the context's methods.
     Method,
     /// The path of a `.tbt` file.

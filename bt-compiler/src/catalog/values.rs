@@ -19,6 +19,7 @@ pub enum Value {
     Position(Position),
     Text(Text),
     Event(Event),
+    StateName(StateName),
     Method(Method),
     Path(Path),
     Comparison(Comparison),
@@ -37,6 +38,8 @@ pub enum Value {
 pub(crate) struct Given {
     pub values: Vec<Value>,
     pub child: NodeId,
+    /// The state of a `goto` is found later, in the whole tree.
+    pub target: NodeId,
     pub scores: Vec<Number>,
 }
 
@@ -75,6 +78,8 @@ pub type Position = Operand<[f32; 3]>;
 pub type Text = Operand<String>;
 /// An index into the tree's events.
 pub type Event = usize;
+/// The name of one of the children of a `states`.
+pub type StateName = String;
 /// An index into the tree's groups of cooldowns.
 pub type Group = Option<usize>;
 /// The keys for what a node found and for a detail of it, unless it stores neither.

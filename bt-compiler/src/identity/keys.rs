@@ -33,6 +33,7 @@ enum Of {
     Ordinal = 6,
     Position = 7,
     Siblings = 8,
+    StateName = 9,
 }
 
 /// What counts as a node's text.
@@ -231,6 +232,10 @@ impl Builder<'_> {
                 |node| [node.siblings, 0],
                 &[named, plain],
             );
+        }
+        if parent_shape == Some(Shape::States) {
+            let names = reading.name.into_iter().chain([reading.text]);
+            keys.extend(names.map(|name| (Usage::Turn, hash(Of::StateName, &[name]))));
         }
         keys
     }

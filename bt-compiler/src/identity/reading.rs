@@ -2,7 +2,7 @@
 
 use super::text::{self, Numbers, hash, mix};
 use crate::catalog::Family;
-use crate::model::{Expression, Node, NodeId, Operation, Tree, Trigger};
+use crate::model::{Expression, Node, NodeId, Operation, Tree, Trigger, Watch};
 
 /// How a node runs on, as `bt_core` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Shape {
     Scored,
     Resuming,
     RoundRobin,
+    Pause,
+    States,
 }
 
 /// What a node's child stands behind.
@@ -135,9 +137,9 @@ impl Reading {
     pub fn from_words(words: [u64; 8]) -> Self {
         #[allow(clippy::enum_glob_use, reason = "the lists have every variant")]
         use {Passed::*, Shape::*};
-        const SHAPES: [Shape; 12] = [
+        const SHAPES: [Shape; 14] = [
             Instant, Leaf, Branch, When, Loop, Decorator, Parallel, Race, Shuffled, Scored,
-            Resuming, RoundRobin,
+            Resuming, RoundRobin, Pause, States,
         ];
         let [kind, text, exact, name, arm, exact_arm, value_type, flags] = words;
         let [shape, passed, memory, may_start, is_guard, is_named, ..] =
@@ -181,7 +183,12 @@ impl Flow {
             RandomSelector | RandomSequence => (Shape::Shuffled, Choice, false),
             WeightedSelector { .. } | UtilitySelector { .. } => (Shape::Scored, Choice, false),
             RoundRobin => (Shape::RoundRobin, Choice, false),
-            Parallel { .. } | Quorum { .. } => (Shape::Parallel, Choice, false),
+            States => (Shape::States, Choice, false),
+            PauseWhile { .. } if node.branch().is_some() => (Shape::Pause, Condition, false),
+            PauseWhile { .. } => (Shape::Pause, Nothing, false),
+            Parallel { .. } | Quorum { .. } | Uninterruptible { .. } => {
+                (Shape::Parallel, Choice, false)
+            }
             Race => (Shape::Race, Choice, false),
             Branch => (Shape::Branch, First, true),
             If { .. } | Match(_) => (Shape::Branch, Choice, true),
@@ -208,6 +215,7 @@ impl Flow {
             Subtree { .. }
             | Child
             | Score { .. }
+            | State { .. }
             | Invert { .. }
             | Succeed { .. }
             | Fail { .. }
@@ -220,6 +228,7 @@ impl Flow {
             | Call { .. }
             | Wait { .. }
             | Idle
+            | Goto { .. }
             | Log { .. }
             | Chance { .. }
             | EventReceived { .. }
@@ -292,7 +301,7 @@ pub fn may_start(tree: &Tree, id: NodeId) -> bool {
 
 fn memory(operation: &Operation) -> Memory {
     use Operation::{
-        Cooldown, CooldownOn, Hear, NavPatrol, Once, ResumingSequence, RoundRobin, Throttle,
+        Cooldown, CooldownOn, Hear, NavPatrol, Once, ResumingSequence, RoundRobin, States, Throttle,
     };
     match operation {
         // A group's deadline goes by the group's name.
@@ -302,7 +311,8 @@ fn memory(operation: &Operation) -> Memory {
         | Once { .. }
         | NavPatrol { .. }
         | ResumingSequence
-        | RoundRobin => Memory::Major,
+        | RoundRobin
+        | States => Memory::Major,
         Hear { .. } => Memory::Minor,
         _ => Memory::None,
     }
@@ -364,6 +374,13 @@ pub fn value_type(node: &Node) -> Option<ValueType> {
             ends: false,
         }
     };
+    let seen = |watch: &Watch| {
+        let watched = watch.iter().map(|watched| {
+            let ty = watched.ty.as_ref().map_or("Value", |ty| &ty.text);
+            format!("{}:{ty}", watched.field)
+        });
+        stored(watched.collect())
+    };
     let subject = node.control().and_then(|control| control.subject.as_ref());
     let subject = subject.map(|subject| subject.ty.text.clone());
     Some(match &node.operation {
@@ -396,12 +413,11 @@ pub fn value_type(node: &Node) -> Option<ValueType> {
         | Operation::NavTarget { .. }
         | Operation::NavPatrol { .. }
         | Operation::NavWander { .. } => ValueType::of_moves(),
-        Operation::When { aborts, watch, .. } if aborts.lower_priority() || !watch.is_empty() => {
-            let watched = watch.iter().map(|watched| {
-                let ty = watched.ty.as_ref().map_or("Value", |ty| &ty.text);
-                format!("{}:{ty}", watched.field)
-            });
-            stored(watched.collect())
+        Operation::When { aborts, watch, .. } if aborts.lower_priority() => seen(watch),
+        Operation::When { watch, .. } | Operation::PauseWhile { watch, .. }
+            if !watch.is_empty() =>
+        {
+            seen(watch)
         }
         Operation::Local { evaluated, .. } if !evaluated.is_empty() => {
             let arguments = evaluated.iter();

@@ -37,6 +37,7 @@ pub(super) fn of_node(node: &Node, numbers: Numbers) -> String {
     let head = match &node.operation {
         Operation::Expression(leaf) => return of_rust(&leaf.rust.text, numbers),
         Operation::Subtree { .. } => return of_subtree(node, numbers),
+        Operation::State { name, .. } | Operation::Goto { state: name, .. } => return name.clone(),
         Operation::Local { name, .. } | Operation::Compiled { name, .. } => name.clone(),
         _ if node.control().is_some() => of_rust(&node.head, numbers),
         _ => String::new(),

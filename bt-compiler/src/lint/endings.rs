@@ -95,7 +95,17 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             Some(false) => Endings::new(any_success, all_succeed(inverted())),
             None => Endings::new(any_success, any_failure),
         },
-        Race | Quorum { .. } | Subtree { .. } | Child | Score { .. } | Local { .. } | Service { .. } => {
+        Race
+        | Quorum { .. }
+        | Subtree { .. }
+        | Child
+        | Score { .. }
+        | Local { .. }
+        | Service { .. }
+        | States
+        | State { .. }
+        | Uninterruptible { .. }
+        | PauseWhile { .. } => {
             Endings::new(any_success, any_failure)
         }
         Invert { child } => known[*child].inverted(),
@@ -117,7 +127,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
             Some(_) if !node.draws_its_time() => Endings::new(AT_ONCE, None),
             _ => Endings::new(lasting(0.0), None),
         },
-        Idle => Endings::new(None, None),
+        Idle | Goto { .. } => Endings::new(None, None),
         NavPosition { .. }
         | NavObject { .. }
         | NavTarget { .. }

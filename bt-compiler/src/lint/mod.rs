@@ -104,6 +104,8 @@ fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
         | Subtree { .. }
         | Child
         | Score { .. }
+        | State { .. }
+        | Uninterruptible { .. }
         | Local { .. }
         | Sequence
         | Selector
@@ -128,6 +130,9 @@ fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
         | Once { .. }
         | Service { .. }
         | When { .. }
+        | PauseWhile { .. }
+        | States
+        | Goto { .. }
         | Decorate { .. }
         | If { .. }
         | Match(_)

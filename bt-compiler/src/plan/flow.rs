@@ -32,6 +32,10 @@ pub(super) enum Flow<'a> {
     Limit(Term),
     Periodic(Periodic),
     When(Observer<'a>),
+    /// Runs on without ticking its last child while the condition holds.
+    Pause(Condition<'a>),
+    /// Ticks its current child, and aborts that after a `goto`.
+    States,
     Decorate(Built<'a>),
     /// Stores arguments, and answers as its child.
     Call(&'a [Evaluated]),
@@ -82,6 +86,8 @@ pub(super) enum Verdict<'a> {
     /// All if this is true, and else one.
     All(&'a Flag),
     AtLeast(&'a Count),
+    /// The only child must. Unless it finishes at once, the node answers a tick after it.
+    NextTick,
 }
 
 /// Starts its child again on the next tick when that answers `counted`, unless it `is_last`.
@@ -111,11 +117,15 @@ pub(super) struct Move {
     pub on_finish: Option<Term>,
 }
 
-pub(super) struct Observer<'a> {
-    /// An observer without a condition has a branch instead.
-    pub condition: Option<&'a Expression>,
-    pub aborts: Aborts,
+pub(super) struct Condition<'a> {
+    /// A node without this has a branch instead.
+    pub rust: Option<&'a Expression>,
     pub watch: &'a [Watched],
+}
+
+pub(super) struct Observer<'a> {
+    pub condition: Condition<'a>,
+    pub aborts: Aborts,
     pub restart: &'a Flag,
 }
 
@@ -181,15 +191,19 @@ pub enum Role {
     Leaf,
     Task,
     Decorate,
+    Region,
     Parallel,
     Race,
     Loop,
 }
 
 impl Role {
-    /// Whether each of its children has a lane of its own.
+    /// Whether its children are in other lanes than its own.
     pub(super) fn forks(self) -> bool {
-        matches!(self, Self::Parallel | Self::Race | Self::Decorate)
+        matches!(
+            self,
+            Self::Parallel | Self::Race | Self::Decorate | Self::Region
+        )
     }
 }
 
@@ -220,6 +234,8 @@ impl Flow<'_> {
                 (Role::Loop, None)
             }
             Self::Decorate(decorator) => (Role::Decorate, built(decorator)),
+            Self::Pause(_) => (Role::Region, Some(Type::Core("Pause"))),
+            Self::States => (Role::Region, None),
             Self::Test(_) => (Role::Instant, None),
             Self::Answer(_) | Self::Expression(_) | Self::Slot(_) | Self::Hole => {
                 (Role::Leaf, None)
@@ -252,6 +268,8 @@ impl Flow<'_> {
             | Self::Limit(_)
             | Self::Periodic(_)
             | Self::When(_)
+            | Self::Pause(_)
+            | Self::States
             | Self::Decorate(_)
             | Self::Call(_)
             | Self::If(..)
@@ -272,7 +290,12 @@ impl Flow<'_> {
                 Operand::Computed(expression) => vec![expression],
                 _ => Vec::new(),
             }),
-            Self::Move(_) | Self::Parallel(_) | Self::Race | Self::Hole => Some(Vec::new()),
+            Self::Move(_)
+            | Self::Parallel(_)
+            | Self::Race
+            | Self::Pause(_)
+            | Self::States
+            | Self::Hole => Some(Vec::new()),
             _ => None,
         }
     }

@@ -1,6 +1,6 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
-use super::flow::{Built, Flow, Gate, Hooks, Keeps, Move, Observer, Periodic, Verdict};
+use super::flow::{Built, Condition, Flow, Gate, Hooks, Keeps, Move, Observer, Periodic, Verdict};
 use super::needs::{Declarer, Needs, is_rust};
 use super::operands::{Operands, host, key};
 use super::steps::Status::{Failure, Success};
@@ -71,6 +71,15 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
         Parallel { require_all } => Flow::Parallel(Verdict::All(require_all)),
         Quorum { successes } => Flow::Parallel(Verdict::AtLeast(successes)),
         Race => Flow::Race,
+        States => {
+            declarer.memory("CurrentState");
+            Flow::States
+        }
+        Goto { target, .. } => {
+            let (states, index) = terms.tree.place_of_state(*target);
+            let arguments = [Term::Storage(states).lent(), Term::index(index)];
+            Flow::Answer(core("CurrentState::go_to", arguments))
+        }
 
         Subtree { .. } | Child if node.is_hole() => Flow::Hole,
         Subtree { .. } if node.stores().next().is_some() => Flow::Gate(Gate {
@@ -78,7 +87,7 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
             on_start: terms.store_arguments(),
             ..Gate::default()
         }),
-        Subtree { .. } | Child | Score { .. } => Flow::Answers(Success, Failure),
+        Subtree { .. } | Child | Score { .. } | State { .. } => Flow::Answers(Success, Failure),
         Invert { .. } => Flow::Answers(Failure, Success),
         Succeed { .. } => Flow::Answers(Success, Success),
         Fail { .. } => Flow::Answers(Failure, Failure),
@@ -170,19 +179,27 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
             ..
         } => {
             if aborts.lower_priority() || !watch.is_empty() {
-                let seen = watch
-                    .iter()
-                    .map(|parameter| parameter.ty.clone().map_or(Type::Core("Value"), Type::Rust));
-                declarer.needs.keeps =
-                    Keeps::Cell([Type::Core("bool")].into_iter().chain(seen).collect());
+                declarer.seen(watch);
             }
             Flow::When(Observer {
-                condition: condition.as_ref(),
+                condition: Condition {
+                    rust: condition.as_ref(),
+                    watch,
+                },
                 aborts: *aborts,
-                watch,
                 restart,
             })
         }
+        PauseWhile { condition, watch } => {
+            if !watch.is_empty() {
+                declarer.seen(watch);
+            }
+            Flow::Pause(Condition {
+                rust: condition.as_ref(),
+                watch,
+            })
+        }
+        Uninterruptible { .. } => Flow::Parallel(Verdict::NextTick),
         Decorate { value, with, .. } => Flow::Decorate(built(value, with.as_ref())),
         Local { evaluated, .. } => {
             if !evaluated.is_empty() {
@@ -261,7 +278,9 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
                 "foresee_event",
                 [now.clone(), held, Term::Number(0.0), Term::flag(true)],
             );
-            test("event_take", &[now])
+            let mut arguments = [vec![now], terms.settings()].concat();
+            arguments.pop();
+            Flow::Test(terms.call("event_take", arguments))
         }
         EventSend { .. } => test("event_send", &[host()]),
         BbHas { key } => {

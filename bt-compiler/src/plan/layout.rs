@@ -16,6 +16,7 @@ use super::kinds::Recipe;
 use super::shape::Purpose;
 use super::steps::{Member, Status, Type};
 use crate::identity::{holders, may_start, value_type};
+use crate::inboxes::{Inbox, inboxes};
 use crate::model::{NodeId, Stored, Tree};
 
 /// rustc's time for one `match` grows with the enum, so a longer lane is an enum of enums.
@@ -38,6 +39,8 @@ pub struct Layout {
     pub cells: Vec<Vec<Vec<Type>>>,
     /// The arrays.
     pub arrays: Vec<Array>,
+    /// The room for each of the tree's events.
+    pub inboxes: Vec<Inbox>,
     /// Whether any node reads the clock.
     pub has_clock: bool,
     /// Whether any node needs to know the length of a frame, or can sleep.
@@ -185,6 +188,7 @@ impl Layout {
         };
         let layout = Self {
             shares: recipes.iter().enumerate().map(share).collect(),
+            inboxes: inboxes(tree),
             has_clock: recipes.iter().any(|recipe| recipe.needs.clock),
             has_pacing: recipes
                 .iter()
@@ -252,7 +256,8 @@ impl Layout {
             .collect()
     }
 
-    /// The field of the state that a member is or, with an index, is in.
+    /// The field of the state that a member is or, with an index, is in. An event's index is that of
+    /// its inbox.
     #[must_use]
     pub fn field(&self, member: Member) -> (String, Option<usize>) {
         match member {
@@ -358,12 +363,14 @@ impl Allocator<'_> {
                 self.allocate_guard(child, node.end, &mut free);
             }
         }
+        let is_region = role == Role::Region;
+        let inner = if is_region { free.take(LANES) } else { lane };
         let mut reach = free.clone();
         for &child in &node.children {
-            reach = if role.forks() {
+            reach = if role.forks() && !is_region {
                 self.allocate(child, reach.take(LANES), reach)
             } else {
-                self.allocate(child, lane, free.clone()).max(&reach)
+                self.allocate(child, inner, free.clone()).max(&reach)
             };
         }
         let share = &mut self.layout.shares[id];

@@ -4,7 +4,7 @@ use super::flow::{Again, Flow, Gate, Keeps, Turns};
 use super::operands::Operands;
 use super::steps::Status::Failure;
 use super::steps::{Member, Status, Step, Term, Type, core, var};
-use crate::model::{Control, Count, Number, Trigger};
+use crate::model::{Control, Count, Number, Trigger, Watched};
 
 /// What a node needs of the tree's state.
 #[derive(Default)]
@@ -142,6 +142,13 @@ impl Declarer<'_> {
             otherwise,
             is_last,
         })
+    }
+
+    /// Keeps whether a condition held, and what the watched fields were then.
+    pub fn seen(&mut self, watch: &[Watched]) {
+        let ty = |watched: &Watched| watched.ty.clone().map_or(Type::Core("Value"), Type::Rust);
+        let types = [Type::Core("bool")].into_iter().chain(watch.iter().map(ty));
+        self.needs.keeps = Keeps::Cell(types.collect());
     }
 
     /// Keeps what its patterns bind, and then some counters.

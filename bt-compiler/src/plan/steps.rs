@@ -2,6 +2,7 @@
 //! that whoever spells it has nothing to decide. Every jump goes forward.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::model::{Comparison, NodeId};
@@ -53,8 +54,12 @@ pub enum Term {
     Method(Box<Term>, String, Blame, Vec<Term>),
     /// A call of one of the plan's functions, which takes the context too.
     Run(Routine, Vec<Term>),
-    /// A tick, or else an abort, of what an interpreter has in this hole.
-    Hole(NodeId, bool),
+    /// A call into the interpreter for what it has in this hole, with a variant of `BodyAction`.
+    Hole(NodeId, &'static str),
+    /// Whether the child of an `uninterruptible` runs among these nodes, or in their nested trees.
+    Shields(Range<NodeId>),
+    /// Whether a task's type is a tree.
+    IsTree(Type),
     /// A status.
     Status(Status),
     /// A sign such as `>=`.
@@ -223,9 +228,13 @@ pub enum Routine {
     EndLost,
     /// Answers Success, and lets the next tick in, if an observing kind's condition has turned true.
     Recheck,
+    /// Tells whatever a lane holds that a pause begins, if it `pauses`, or else ends.
+    SetPaused(usize),
+    /// Answers a [`Term::Shields`] for the nodes from `first` up to `end`.
+    Shields,
     /// Offers a `message` to whatever runs, and tells whether it was taken.
     Offer,
-    /// Returns for how many seconds the tree is quiet, given whether the mover `is_moving`.
+    /// Returns for how many seconds the tree is quiet, given the move that is `under_way`, if any.
     QuietFor,
     /// What the body of a game's kind would answer if it were started.
     Forecast,

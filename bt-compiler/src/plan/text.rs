@@ -13,7 +13,11 @@ impl Plan<'_> {
     #[must_use]
     pub fn text(&self, mode: Mode) -> String {
         let shares = (0..self.layout.shares.len()).map(|id| self.share(id));
-        let functions = self.functions(mode).into_iter().chain(self.offer());
+        let functions = self
+            .functions(mode)
+            .into_iter()
+            .chain(self.offer())
+            .chain(self.shields());
         let functions = functions.chain(self.sleep().into_iter().flatten());
         let functions = functions
             .map(|function| self.nested(0, &format!("\n{:?}", function.routine), &function.steps));
@@ -113,7 +117,9 @@ impl Plan<'_> {
                 format!("({}).{name}({})", self.term(on), all(terms))
             }
             Term::Run(routine, terms) => format!("{routine:?}({})", all(terms)),
-            Term::Hole(_, ticks) => (if *ticks { "tick hole" } else { "abort hole" }).into(),
+            Term::Hole(_, action) => format!("{action} hole"),
+            Term::Shields(nodes) => format!("Shields({nodes:?})"),
+            Term::IsTree(task) => format!("{} is a tree", ty(task)),
             Term::Status(status) => format!("{status:?}"),
             Term::Comparison(sign) => format!("Comparison::{sign:?}"),
             Term::Number(number) => format!("{number:?}"),

@@ -5,7 +5,7 @@ use crate::catalog::{Arity, Kind};
 use crate::diagnostic::{Diagnostic, Lint};
 use crate::model::Spelled;
 use crate::suggest::nearest;
-use crate::syntax::{Argument, Head, Node};
+use crate::syntax::{Argument, Head, Node, Written};
 
 /// A node's key or name.
 pub fn head(node: &Node) -> &str {
@@ -77,7 +77,43 @@ pub fn arguments_of<'n>(
     given
 }
 
-/// Whether a `when` or a `service` has a child in place of its Rust.
+/// Returns a file's node with each `name=value` among its surplus settings read as a named one, if its
+/// kind has any that a file gives so.
+pub fn with_named_settings(kind: &Kind, node: &Node) -> Option<Node> {
+    let by_name = || {
+        kind.settings
+            .iter()
+            .filter(|setting| setting.is_named_in_files)
+    };
+    by_name()
+        .next()
+        .filter(|_| matches!(node.head, Head::Key(_)))?;
+    let named = |argument: &Argument| {
+        let Written::Text { text, .. } = &argument.value else {
+            return None;
+        };
+        let (name, value) = text.split_once('=')?;
+        let setting = by_name().find(|setting| setting.name.eq_ignore_ascii_case(name.trim()))?;
+        Some(Argument {
+            name: Some((setting.name.to_owned(), argument.origin)),
+            value: Written::Text {
+                text: value.trim().to_owned(),
+                verbatim: value.trim().to_owned(),
+            },
+            origin: argument.origin,
+        })
+    };
+    let mut arguments = node.arguments.clone();
+    for argument in arguments.iter_mut().skip(kind.settings_in_files().count()) {
+        *argument = named(argument).unwrap_or_else(|| argument.clone());
+    }
+    Some(Node {
+        arguments,
+        ..Node::bare(node.head.clone(), node.origin)
+    })
+}
+
+/// Whether a `when`, a `pause.while` or a `service` has a child in place of its Rust.
 pub fn has_a_branch(kind: &Kind, node: &Node) -> bool {
     let is_setting = |argument: &Argument| {
         let name = argument.name.as_ref().map(|(name, _)| name);
@@ -89,10 +125,10 @@ pub fn has_a_branch(kind: &Kind, node: &Node) -> bool {
 
 pub fn two_children(node: &Node) -> Result<(), Diagnostic> {
     let (name, count) = (head(node), node.children.len());
-    let first = if name.eq_ignore_ascii_case("when") {
-        "the condition"
-    } else {
+    let first = if name.eq_ignore_ascii_case("service") {
         "the work"
+    } else {
+        "the condition"
     };
     let error = || {
         Diagnostic::error(

@@ -17,12 +17,14 @@ mod rules;
 mod scope;
 mod settings;
 mod size;
+mod states;
 mod walk;
 
 use std::path::{Path, PathBuf};
 
 pub use arguments::literal_default;
 pub use game::Game;
+pub use states::UNKNOWN_STATE;
 
 use crate::catalog::INVALID;
 use crate::diagnostic::{Diagnostic, Lint};
@@ -155,6 +157,7 @@ fn finish(walk: Walk<'_, '_>, game: &Game<'_>, origin: Origin, is_file: bool) ->
             (node.kind, node.operation) = (&INVALID, Operation::Invalid);
         }
     }
+    states::link(&mut nodes, &mut report);
     for key in &keys {
         rules::check_key(key, nodes[key.first_use].origin, game, &mut report);
     }

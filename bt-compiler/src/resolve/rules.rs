@@ -6,6 +6,7 @@ use super::report::Report;
 use super::scope::WATCH_HELP;
 use crate::catalog::Family;
 use crate::diagnostic::Diagnostic;
+use crate::limits::MAX_QUEUE;
 use crate::model::{Aborts, Key, Node, Operand, Operation, Watched};
 use crate::source::Origin;
 use crate::syntax::{self, Argument};
@@ -81,13 +82,16 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
         Operation::When {
             condition: None, ..
         }
+        | Operation::PauseWhile {
+            condition: None, ..
+        }
         | Operation::Service { run: None, .. }
             if count < 2 =>
         {
-            let setting = if matches!(operation, Operation::When { .. }) {
-                "condition"
-            } else {
+            let setting = if matches!(operation, Operation::Service { .. }) {
                 "run"
+            } else {
+                "condition"
             };
             (
                 node.origin,
@@ -110,6 +114,19 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
             format!("a `quorum` of {wanted} would not depend on its children"),
             format!("ask for at least 1 success, and at most {count}"),
         ),
+        Operation::EventTake { ref queue, .. }
+            if queue
+                .known()
+                .is_none_or(|len| !(1..=MAX_QUEUE).contains(len)) =>
+        {
+            (
+                node.arguments
+                    .last()
+                    .map_or(node.origin, |argument| argument.origin),
+                format!("`queue` must be a literal number from 1 to {MAX_QUEUE}"),
+                "the tree has room for that many events at all times".to_owned(),
+            )
+        }
         _ => return Ok(()),
     };
     Err(Diagnostic::error(origin, message).help(help))
@@ -117,7 +134,8 @@ pub fn check_node(operation: &Operation, node: &syntax::Node) -> Result<(), Diag
 
 /// Checks that a node watches only fields, which can be told only once the keys are known.
 pub fn watches_fields(node: &Node, keys: &[Key], game: &Game<'_>, report: &mut Report) -> bool {
-    let Operation::When { watch, .. } = &node.operation else {
+    let (Operation::When { watch, .. } | Operation::PauseWhile { watch, .. }) = &node.operation
+    else {
         return true;
     };
     let is_key = |field: &str| keys.iter().chain(game.keys).any(|key| key.field == field);

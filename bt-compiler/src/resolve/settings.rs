@@ -203,7 +203,9 @@ impl Reader<'_> {
             (Count, ..) => Value::Count(Operand::Computed(computed()?)),
             (Flag, ..) => Value::Flag(Operand::Computed(computed()?)),
             (Position, ..) => Value::Position(Operand::Computed(computed()?)),
-            (_, Form::Name(word), None) if ty.words().is_some() => self.text(ty, word, origin)?,
+            (_, Form::Name(word), None) if ty.words().is_some() || ty == SettingType::StateName => {
+                self.text(ty, word, origin)?
+            }
             _ => return Err(expected(ty).into()),
         })
     }
@@ -284,6 +286,7 @@ impl Reader<'_> {
             _ if text.chars().count() > MAX_NAME_CHARS => {
                 return Err(format!("a name has at most {MAX_NAME_CHARS} characters").into());
             }
+            SettingType::StateName => Value::StateName(text.to_owned()),
             SettingType::KeyUse(access) => Value::KeyUse(key(text, access)?),
             SettingType::Finding(..) if text.is_empty() => Value::Finding(None),
             SettingType::Finding(access, suffix, detail) => Value::Finding(Some([
@@ -331,6 +334,7 @@ fn expected(ty: SettingType) -> String {
         (SettingType::KeyUse(_) | SettingType::Finding(..), _) => {
             "a key's name as a string literal"
         }
+        (SettingType::StateName, _) => "a state's name, such as `calm`",
         _ => "a string literal",
     };
     format!("expected {what}")

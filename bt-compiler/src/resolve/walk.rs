@@ -148,7 +148,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         }
         if site.is_at_once && self.nodes[id].may_last() {
             let message = format!("`{}` can take more than a tick", self.nodes[id].head);
-            let help = "the first child of a `when` or a `service` must finish at once; move this under the second";
+            let help = "the first child of a `when`, a `pause.while` or a `service` must finish at once; move this under the second";
             self.report.error(node.origin, message, help);
             self.define(id, &INVALID, Operation::Invalid);
         }
@@ -264,7 +264,17 @@ impl<'a, 'f> Walk<'a, 'f> {
             (kind.key == "subtree").then(|| files::with_path_alone(node)),
         );
         let node = alone.as_ref().unwrap_or(node);
-        let takes = |setting: &&Setting| !has_branch || setting.default.is_some();
+        let renamed = matching::with_named_settings(kind, node);
+        let node = renamed.as_ref().unwrap_or(node);
+        let mut given_names = node
+            .arguments
+            .iter()
+            .filter_map(|argument| argument.name.as_ref());
+        let is_by_position = renamed.is_some() && given_names.next().is_none();
+        let takes = |setting: &&Setting| {
+            (!has_branch || setting.default.is_some())
+                && !(is_by_position && setting.is_named_in_files)
+        };
         let names: Vec<_> = kind
             .settings
             .iter()
@@ -297,6 +307,7 @@ impl<'a, 'f> Walk<'a, 'f> {
         let given_all = values.map(|values| Given {
             values,
             child,
+            target: id,
             scores,
         });
         let Some(operation) = given_all.and_then(|given| Operation::new(kind, given)) else {

@@ -1,11 +1,13 @@
 //! The `event.*` kinds.
 
+use core::ops::Range;
+
 use crate::Value;
 use crate::host::Events;
 use crate::key::WriteAny;
 use crate::rules::{Forecast, Moment};
 
-/// The latest event of one name.
+/// Room for one event.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Mailbox {
@@ -70,6 +72,11 @@ impl Mailbox {
         }
     }
 
+    #[inline]
+    fn is_recent(&self, now: Moment, within_seconds: f32) -> bool {
+        self.age(now).unwrap_or(0.0) <= f64::from(within_seconds)
+    }
+
     /// Whether the next tick has an event to date.
     #[inline]
     #[must_use]
@@ -107,20 +114,91 @@ impl Mailbox {
     }
 }
 
+/// The mailboxes for the events of one name. They fill from the first, so the oldest is in front.
+#[derive(Clone, Copy, Debug)]
+pub struct Inbox {
+    pub name: &'static str,
+    /// These two say where they are among all of the tree's mailboxes.
+    pub first: usize,
+    pub len: usize,
+    /// No node accepts an event that is older than this, in seconds.
+    pub lifetime: f32,
+    /// Whether an `event.take` listens. Otherwise only the latest event is held.
+    pub is_taken: bool,
+    /// Whether an `event.received` listens.
+    pub is_received: bool,
+}
+
+impl Inbox {
+    #[inline]
+    #[must_use]
+    pub fn range(&self) -> Range<usize> {
+        self.first..self.first + self.len
+    }
+
+    /// Holds an event, and returns `false` if the queue is full.
+    #[inline]
+    pub fn post(&self, all: &mut [Mailbox], event: Mailbox, now: Moment) -> bool {
+        let queue = &mut all[self.range()];
+        let last = self.len - 1;
+        let is_expired = |age| age > f64::from(self.lifetime);
+        if !self.is_taken || queue[last].is_held() && queue[0].age(now).is_some_and(is_expired) {
+            take_oldest(queue);
+        }
+        if let Some(free) = queue.iter_mut().find(|mailbox| !mailbox.is_held()) {
+            *free = event;
+            return true;
+        }
+        if self.is_received {
+            // That kind asks only when the latest event came, and so must not miss this one.
+            queue[last] = Mailbox::sent(queue[last].value());
+        }
+        false
+    }
+}
+
+/// Returns the events that a tree holds, with their names.
+pub fn held_in<'a>(
+    inboxes: &'a [Inbox],
+    all: &'a [Mailbox],
+) -> impl Iterator<Item = (&'static str, Mailbox)> + Clone + 'a {
+    inboxes.iter().flat_map(move |inbox| {
+        let held = all[inbox.range()]
+            .iter()
+            .filter(|mailbox| mailbox.is_held());
+        held.map(|&event| (inbox.name, event))
+    })
+}
+
+/// Returns the latest event of a queue, or an empty mailbox.
+#[inline(always)]
+#[must_use]
+pub fn latest_in(queue: &[Mailbox]) -> &Mailbox {
+    let later = queue[1..].iter().rfind(|mailbox| mailbox.is_held());
+    later.unwrap_or(&queue[0])
+}
+
+#[inline]
+pub fn take_oldest(queue: &mut [Mailbox]) -> Mailbox {
+    let oldest = queue[0];
+    queue.copy_within(1.., 0);
+    queue[queue.len() - 1] = Mailbox::Empty;
+    oldest
+}
+
 #[inline]
 pub fn event_received(
     now: Moment,
-    mailbox: &mut Mailbox,
+    queue: &mut [Mailbox],
     within_seconds: f32,
     consume: bool,
 ) -> bool {
-    if !mailbox.is_held() {
+    if !queue[0].is_held() {
         return false;
     }
-    let age = mailbox.age(now).unwrap_or(0.0);
-    let recent = age <= f64::from(within_seconds);
+    let recent = latest_in(queue).is_recent(now, within_seconds);
     if consume || !recent {
-        *mailbox = Mailbox::Empty;
+        queue.fill(Mailbox::Empty);
     }
     recent
 }
@@ -130,11 +208,11 @@ pub fn event_received(
 #[must_use]
 pub fn foresee_event(
     now: Moment,
-    mailbox: &Mailbox,
+    queue: &[Mailbox],
     within_seconds: f32,
     consume: bool,
 ) -> Forecast {
-    match mailbox.age(now) {
+    match latest_in(queue).age(now) {
         None => Forecast::of(false),
         Some(_) if consume => Forecast::BUSY,
         Some(age) => Forecast::of(true).lasting(f64::from(within_seconds) - age),
@@ -144,13 +222,19 @@ pub fn foresee_event(
 #[inline]
 pub fn event_take<K: WriteAny>(
     now: Moment,
-    mailbox: &mut Mailbox,
+    queue: &mut [Mailbox],
     key: &mut K,
     within_seconds: f32,
 ) -> bool {
-    let value = mailbox.value();
-    event_received(now, mailbox, within_seconds, true)
-        && K::from_value(value).map(|value| *key = value).is_ok()
+    while queue[0].is_held() {
+        let event = take_oldest(queue);
+        if event.is_recent(now, within_seconds) {
+            return K::from_value(event.value())
+                .map(|value| *key = value)
+                .is_ok();
+        }
+    }
+    false
 }
 
 #[inline]

@@ -9,9 +9,8 @@ use crate::host::{
 };
 use crate::key::{FoundBy, Key, ReadPlace, ReadPosition};
 use crate::machine::{NodeState, Packed, StateSort};
+use crate::rules::forever_if;
 use crate::{Status, space};
-
-const WANDER_STOP_DISTANCE: f32 = 0.3;
 
 /// A move that has asked for a destination.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +28,35 @@ impl NodeState for Move {
 }
 
 impl Move {
+    /// A pause has stopped this move. A host that issues the same token costs one more request.
+    const HALTED: Self = Self(MoveToken(u32::MAX));
+
+    /// Stops the mover for a pause. The move asks again on its next tick.
+    #[inline]
+    pub fn halt<C: Navigate + ?Sized>(&mut self, cx: &mut C) {
+        core::mem::replace(self, Self::HALTED).abort(cx);
+    }
+
+    /// Returns a move's request if it still stands, and `Err` if another has taken the mover since.
+    #[inline]
+    pub fn standing<C: Navigate + ?Sized>(
+        cx: &mut C,
+        asked: Option<Self>,
+    ) -> Result<Option<Self>, Status> {
+        match asked {
+            None | Some(Self::HALTED) => Ok(None),
+            Some(Self(token)) if token == cx.latest_move() => Ok(asked),
+            Some(_) => Err(Status::Failure),
+        }
+    }
+
+    /// A move is quiet while the mover is under way with this move's own request.
+    #[inline]
+    #[must_use]
+    pub fn quiet_for(&self, under_way: Option<MoveToken>) -> f64 {
+        forever_if(under_way == Some(self.0))
+    }
+
     /// Sets the destination. With none, it stops what this move had asked for.
     #[inline]
     pub fn ask<C: Navigate + ?Sized>(
@@ -159,6 +187,7 @@ pub fn nav_wander<C: Body + Navigate + Random + ?Sized>(
     home: &mut Home,
     radius: f32,
     speed: f32,
+    stop_distance: f32,
 ) -> Option<Destination> {
     let center @ [x, y, z] = home.settle(cx);
     let point = cx.reachable_point(center, radius).unwrap_or_else(|| {
@@ -167,7 +196,7 @@ pub fn nav_wander<C: Body + Navigate + Random + ?Sized>(
         let distance = radius * libm::sqrtf(cx.random());
         [x + cos * distance, y, z + sin * distance]
     });
-    nav_position(point, speed, WANDER_STOP_DISTANCE)
+    nav_position(point, speed, stop_distance)
 }
 
 #[inline]

@@ -48,7 +48,8 @@ pub trait Navigate {
     fn set_destination(&mut self, destination: Destination) -> MoveToken;
 
     /// The token that [`set_destination`](Self::set_destination) returned last. An aborted move
-    /// stops the mover only while this is its own, so it never strands its successor.
+    /// stops the mover only while this is its own, so it never strands its successor. A running move
+    /// fails once this is another's.
     fn latest_move(&self) -> MoveToken;
 
     /// How the way to the latest destination stands. It is asked in the same tick as the

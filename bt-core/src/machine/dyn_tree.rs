@@ -4,7 +4,8 @@
 use core::fmt::Debug;
 
 use super::node_state::Reading;
-use crate::builtin::Mailbox;
+use crate::builtin::{Inbox, Mailbox};
+use crate::host::MoveToken;
 use crate::rules::{ClockStep, Moment, Pacing};
 use crate::ticket::Tickets;
 use crate::{KeyError, Losses, NodeInfo, ObjectId, Ticket, Value};
@@ -14,15 +15,21 @@ pub trait Sealed {
     fn __as_dyn(&self) -> &dyn DynTree;
     fn __as_dyn_mut(&mut self) -> &mut dyn DynTree;
 
-    /// Works as `Quiet::quiet_for` does. A move that does not follow is quiet too if the mover
-    /// `is_moving`.
+    /// Works as `Quiet::quiet_for` does. A move that does not follow is quiet too if the mover is
+    /// `under_way` with its token.
     #[inline(always)]
-    fn __quiet_for(&self, _is_moving: bool) -> f64 {
+    fn __quiet_for(&self, _under_way: Option<MoveToken>) -> f64 {
         0.0
     }
 
     #[inline(always)]
     fn __sleep(&mut self, _seconds: f64) {}
+
+    /// Whether the child of an `uninterruptible` runs in it, so that the nodes above must not recheck.
+    #[inline(always)]
+    fn __is_shielded(&self) -> bool {
+        false
+    }
 
     /// Moves its clock, and those of the trees that it runs or has in its slots.
     fn __move_clock(&mut self, step: ClockStep);
@@ -88,8 +95,8 @@ pub trait DynTree {
     /// name.
     fn knows(&self, search: PartSearch<'_>) -> bool;
 
-    /// The names of its events, their mailboxes, and the clock.
-    fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment);
+    /// Its inboxes, their mailboxes, and the clock.
+    fn mailboxes(&self) -> (&[Inbox], &[Mailbox], Moment);
     /// Whether anything in it takes the message.
     fn deliver(&mut self, message: Message<'_>) -> bool;
 }
@@ -155,9 +162,10 @@ impl Message<'_> {
         tree.__as_dyn_mut().deliver(self)
     }
 
-    /// Leaves an event in the mailbox of its name, if there is one, or maps the events that are held.
+    /// Leaves an event in the inbox of its name, if there is one and it has room, or maps the events
+    /// that are held.
     #[inline]
-    pub fn post(self, names: &[&str], mailboxes: &mut [Mailbox]) -> bool {
+    pub fn post(self, inboxes: &[Inbox], mailboxes: &mut [Mailbox], now: Moment) -> bool {
         if let Self::Map(map) = self {
             for value in mailboxes.iter_mut().filter_map(Mailbox::value_mut) {
                 *value = map.value(*value);
@@ -166,10 +174,8 @@ impl Message<'_> {
         let Self::Event(name, value) = self else {
             return false;
         };
-        let index = names.iter().position(|event| *event == name);
-        index
-            .map(|index| mailboxes[index] = Mailbox::sent(value))
-            .is_some()
+        let inbox = inboxes.iter().find(|inbox| inbox.name == name);
+        inbox.is_some_and(|inbox| inbox.post(mailboxes, Mailbox::sent(value), now))
     }
 }
 
@@ -180,6 +186,14 @@ pub fn slots_have_new_events(tree: &dyn DynTree) -> bool {
         has_any |= Mailbox::any_new(slot.mailboxes().1) || slots_have_new_events(slot);
     });
     has_any
+}
+
+/// The same for the trees of its running tasks too, which a pause keeps from answering for themselves.
+pub fn nested_have_new_events(tree: &dyn DynTree) -> bool {
+    let running = running_in(tree.table(), |node| tree.runs(node.id()));
+    let mut nested = running.filter_map(|node| tree.nested(node.id()));
+    slots_have_new_events(tree)
+        || nested.any(|task| Mailbox::any_new(task.mailboxes().1) || nested_have_new_events(task))
 }
 
 /// The running nodes, parents before children.
@@ -224,15 +238,21 @@ macro_rules! __forward_tree {
         }
 
         #[inline]
-        fn __quiet_for(&self, is_moving: bool) -> f64 {
+        fn __quiet_for(&self, under_way: Option<$crate::host::MoveToken>) -> f64 {
             let $this = self;
-            $inner.__quiet_for(is_moving)
+            $inner.__quiet_for(under_way)
         }
 
         #[inline]
         fn __sleep(&mut self, seconds: f64) {
             let $this = self;
             $inner.__sleep(seconds);
+        }
+
+        #[inline]
+        fn __is_shielded(&self) -> bool {
+            let $this = self;
+            $inner.__is_shielded()
         }
 
         #[inline]

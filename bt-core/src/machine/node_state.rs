@@ -73,6 +73,9 @@ pub enum Reading {
     Counted(u32),
     /// The index of the child whose turn is next.
     At(u16),
+    /// The index of the current state of a `states`.
+    InState(u16),
+    Paused,
     ReadyIn(f64),
     /// An answer, and for how long if not for good.
     Remembers(Status, Option<f64>),
@@ -83,7 +86,10 @@ impl Reading {
     /// runs.
     #[must_use]
     pub fn is_memory(&self) -> bool {
-        matches!(self, Self::At(_) | Self::ReadyIn(_) | Self::Remembers(..))
+        matches!(
+            self,
+            Self::At(_) | Self::InState(_) | Self::ReadyIn(_) | Self::Remembers(..)
+        )
     }
 }
 
@@ -95,6 +101,8 @@ impl fmt::Display for Reading {
             Self::DueIn(time) => write!(f, "due in {time:.2} s"),
             Self::Counted(runs) => write!(f, "{runs} counted"),
             Self::At(child) => write!(f, "is at child {}", u32::from(*child) + 1),
+            Self::InState(state) => write!(f, "is in state {}", u32::from(*state) + 1),
+            Self::Paused => f.write_str("paused"),
             Self::ReadyIn(time) => write!(f, "is ready in {time:.2} s"),
             Self::Remembers(answer, None) => write!(f, "remembers {answer:?}"),
             Self::Remembers(answer, Some(time)) => {

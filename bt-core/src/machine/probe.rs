@@ -77,6 +77,12 @@ where
 }
 
 impl<'a, T: Sealed> Probe<&'a T> {
+    #[inline(always)]
+    #[must_use]
+    pub fn is_shielded(self) -> bool {
+        self.0.__is_shielded()
+    }
+
     #[must_use]
     pub fn nested_tree(self) -> Option<&'a dyn DynTree> {
         Some(self.0.__as_dyn())
@@ -141,6 +147,11 @@ pub trait Otherwise: Sized {
 
     #[inline(always)]
     fn is_tree(self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn is_shielded(self) -> bool {
         false
     }
 

@@ -13,6 +13,8 @@ pub enum Role {
     Task,
     /// The node's state is in its lane, and it can run without its child.
     Decorate,
+    /// The same for a built-in node, whose children share one lane of their own.
+    Region,
     Parallel,
     Race,
     /// The node can run without its child.

@@ -5,7 +5,7 @@ use core::fmt::Debug;
 use super::dyn_tree::{DynTree, Message, ObjectMap, PartSearch, Sealed, ShowBinding, ShowTree};
 use super::node_state::{NodeState, Reading};
 use super::role::{Role, Storage};
-use crate::builtin::{Home, Mailbox};
+use crate::builtin::{Home, Inbox, Mailbox};
 use crate::rules::{ClockStep, During, Group, Moment, Pacing};
 use crate::ticket::Tickets;
 use crate::{KeyError, Losses, NodeInfo, Value};
@@ -162,7 +162,7 @@ impl<T: Compiled> DynTree for T {
         knows_part::<T>(search)
     }
 
-    fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment) {
+    fn mailboxes(&self) -> (&[Inbox], &[Mailbox], Moment) {
         let common = self.state().common();
         (T::State::EVENTS, common.events, common.now())
     }
@@ -171,7 +171,8 @@ impl<T: Compiled> DynTree for T {
         if let Message::Map(map) = message {
             map_blackboard(self, map);
         }
-        message.post(T::State::EVENTS, self.state_mut().common_mut().events)
+        let now = self.state().common().now();
+        message.post(T::State::EVENTS, self.state_mut().common_mut().events, now)
             | self.offer(message)
             | self.offer_to_slots(message)
     }
@@ -180,7 +181,7 @@ impl<T: Compiled> DynTree for T {
 /// The struct's hidden field.
 pub trait State {
     const NODES: &'static [NodeInfo];
-    const EVENTS: &'static [&'static str] = &[];
+    const EVENTS: &'static [Inbox] = &[];
     /// These are the names of the deadlines that cooldowns share.
     const GROUPS: &'static [&'static str] = &[];
 
@@ -321,7 +322,9 @@ pub(crate) fn state_of<'a>(state: &'a impl State, node: &NodeInfo) -> Option<&'a
         Storage::Run(array, index) | Storage::Memory(array, index) if is_in_use(state, node) => {
             state.in_array(array, index.into())
         }
-        _ if node.role == Role::Task && runs(state, node) => state.in_lane(node.lane),
+        _ if matches!(node.role, Role::Task | Role::Region) && runs(state, node) => {
+            state.in_lane(node.lane)
+        }
         _ => None,
     }
 }

@@ -2,6 +2,7 @@
 
 use super::identity::Identity;
 use super::run::{Run, Stage};
+use crate::builtin::Inbox;
 use crate::machine::{
     self, Common, CommonMut, FAILED, IDLE, NodeState, Role, STARTING, SUCCEEDED, State, Storage,
 };
@@ -96,11 +97,11 @@ impl<S: Patchable> Run for S {
         self.bindings(S::NODES[node].id, &mut |_, _| {})
     }
 
-    fn shared(&self) -> (Common<'_>, &[&'static str]) {
+    fn shared(&self) -> (Common<'_>, &[Inbox]) {
         (self.common(), S::EVENTS)
     }
 
-    fn shared_mut(&mut self) -> (CommonMut<'_>, &[&'static str]) {
+    fn shared_mut(&mut self) -> (CommonMut<'_>, &[Inbox]) {
         (self.common_mut(), S::EVENTS)
     }
 

@@ -28,6 +28,10 @@ pub enum Shape {
     Resuming,
     /// It remembers whose turn is next.
     RoundRobin,
+    /// It runs on without its child, and can do without what it has seen.
+    Pause,
+    /// It remembers which child is current, and runs on while it switches.
+    States,
 }
 
 impl Shape {
@@ -40,7 +44,16 @@ impl Shape {
     }
 
     pub(super) fn needs_a_child(self) -> bool {
-        !matches!(self, Self::Leaf | Self::Loop | Self::Decorator) && !self.forks()
+        let runs_alone = matches!(
+            self,
+            Self::Leaf | Self::Loop | Self::Decorator | Self::Pause | Self::States
+        );
+        !runs_alone && !self.forks()
+    }
+
+    /// Whether the node evaluates its condition again if it has lost what it saw.
+    pub(crate) fn looks_again(self) -> bool {
+        matches!(self, Self::When | Self::Pause)
     }
 }
 

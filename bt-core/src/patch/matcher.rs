@@ -195,7 +195,7 @@ impl<'a> Matcher<'a> {
                 "runs with a value that its pattern does not match",
             )?;
         }
-        let looks_again = traits.shape == Shape::When && !self.is_strict;
+        let looks_again = traits.shape.looks_again() && !self.is_strict;
         let has_value = !entry.standing.has_value() || looks_again || can_take_value(node);
         require(has_value, "lacks its state, or has one of another type")?;
         // A gate that has been given another node's memory may be closed.
@@ -276,7 +276,7 @@ impl<'a> Matcher<'a> {
         };
         match self.shape(parent) {
             Shape::Shuffled | Shape::Scored => run.enqueue(parent, position),
-            shape @ (Shape::Resuming | Shape::RoundRobin) => {
+            shape @ (Shape::Resuming | Shape::RoundRobin | Shape::States) => {
                 let count = self.rows[parent].children(self.rows).count() as u64;
                 if let Some(rota) = run.node_state_mut(parent) {
                     let left = match shape {

@@ -1,5 +1,6 @@
 //! A tree's running state, node by node.
 
+use crate::builtin::Inbox;
 use crate::machine::{Common, CommonMut, NodeState};
 use crate::rules::Group;
 use crate::{NodeInfo, Status};
@@ -37,9 +38,14 @@ pub trait Run {
     /// Whether the value that its parent holds matches the node's pattern, if it has one.
     fn matches_pattern(&self, node: usize) -> bool;
 
-    /// What belongs to no one node, and the names of the events in that.
-    fn shared(&self) -> (Common<'_>, &[&'static str]);
-    fn shared_mut(&mut self) -> (CommonMut<'_>, &[&'static str]);
+    /// What belongs to no one node, and the inboxes of the events in that.
+    fn shared(&self) -> (Common<'_>, &[Inbox]);
+    fn shared_mut(&mut self) -> (CommonMut<'_>, &[Inbox]);
+
+    fn inbox(&self, name: &str) -> Option<Inbox> {
+        let inboxes = self.shared().1;
+        inboxes.iter().find(|inbox| inbox.name == name).copied()
+    }
 
     /// Shows the deadlines that cooldowns share.
     fn each_group(&self, visit: &mut dyn FnMut(&'static str, Group));

@@ -3,7 +3,7 @@
 use super::memory::Worth;
 use super::run::Run;
 use crate::Losses;
-use crate::builtin::{Home, Mailbox};
+use crate::builtin::{Home, Inbox, Mailbox, held_in};
 use crate::rules::{Group, Moment};
 use crate::ticket::Tickets;
 
@@ -15,16 +15,11 @@ pub fn place_common(run: &mut dyn Run, now: Moment, home: Home, tickets: Tickets
     common.tickets.into_iter().for_each(|own| *own = tickets);
 }
 
-/// The mailbox for the events of a name.
-pub fn mailbox_of(run: &dyn Run, name: &str) -> Option<usize> {
-    run.shared().1.iter().position(|event| *event == name)
-}
-
-/// Holds an event, or counts it as lost.
-pub fn place_event(run: &mut dyn Run, mailbox: Option<usize>, held: Mailbox, losses: &mut Losses) {
-    match mailbox {
-        Some(mailbox) => run.shared_mut().0.events[mailbox] = held,
-        None => losses.events = losses.events.saturating_add(1),
+/// Holds an event, or counts it as lost. The clock must be set.
+pub fn place_event(run: &mut dyn Run, inbox: Option<Inbox>, held: Mailbox, losses: &mut Losses) {
+    let now = run.shared().0.now();
+    if !inbox.is_some_and(|inbox| inbox.post(run.shared_mut().0.events, held, now)) {
+        losses.events = losses.events.saturating_add(1);
     }
 }
 
@@ -51,13 +46,12 @@ pub fn carry_common(from: &dyn Run, to: &mut dyn Run, losses: &mut Losses) {
 
 pub fn carry_events(from: &dyn Run, to: &mut dyn Run, losses: &mut Losses) {
     for (name, held) in held_events(from) {
-        let mailbox = mailbox_of(to, name);
-        place_event(to, mailbox, held, losses);
+        let inbox = to.inbox(name);
+        place_event(to, inbox, held, losses);
     }
 }
 
 pub fn held_events(run: &dyn Run) -> impl Iterator<Item = (&'static str, Mailbox)> + Clone {
-    let (common, names) = run.shared();
-    let all = names.iter().copied().zip(common.events.iter().copied());
-    all.filter(|(_, held)| *held != Mailbox::Empty)
+    let (common, inboxes) = run.shared();
+    held_in(inboxes, common.events)
 }

@@ -2,6 +2,7 @@
 
 use super::hosts::{EveryHost, HostAdapter, Hosts};
 use super::kinds::{BodyAction, BodyCall, BodyState, DynState, GameKind, Setting};
+use crate::host::MoveToken;
 use crate::machine::{Compiled, DynTree, Message, ShowTree, State};
 use crate::patch::{Identity, MovableRun};
 use crate::rules::Forecast;
@@ -58,13 +59,23 @@ pub trait Reloadable: Compiled {
 
     /// For how long a running body is quiet, apart from what is in its holes. One that is not running
     /// answers for the rechecks of its guard.
-    fn body_quiet_for(&self, _body: &Self::Body, _settings: &[Setting], _is_moving: bool) -> f64 {
+    fn body_quiet_for(
+        &self,
+        _body: &Self::Body,
+        _settings: &[Setting],
+        _under_way: Option<MoveToken>,
+    ) -> f64 {
         0.0
     }
 
     /// What a body would answer if it were started.
     fn forecast_body(&self, _body: &Self::Body, _settings: &[Setting]) -> Forecast {
         Forecast::BUSY
+    }
+
+    /// Whether the child of an `uninterruptible` runs in a body, apart from what is in its holes.
+    fn body_shields(&self, _body: &Self::Body) -> bool {
+        false
     }
 
     fn sleep_body(&mut self, _body: &mut Self::Body, _seconds: f64) {}
@@ -149,6 +160,8 @@ pub trait Reach<B> {
     fn write_field(&mut self, field: &str, value: Value) -> Result<(), KeyError>;
     fn call(&mut self, method: usize) -> Status;
     fn step_body(&mut self, body: &mut B, step: BodyCall<'_>, holes: Holes<'_, B>) -> Status;
+    fn body_shields(&self, body: &B) -> bool;
+    fn offer_to_body(&mut self, body: &mut B, message: Message<'_>);
     /// The compiled tree's state, where the game's own leaves send their events.
     fn compiled(&mut self) -> &mut dyn DynState;
 }
@@ -191,6 +204,14 @@ impl<T: Bindings<C>, C: ?Sized, F: Fn() -> Hosts<C>> Reach<T::Body> for Reached<
         holes: Holes<'_, T::Body>,
     ) -> Status {
         self.tree.step_body(self.adapter.cx, body, step, holes)
+    }
+
+    fn body_shields(&self, body: &T::Body) -> bool {
+        self.tree.body_shields(body)
+    }
+
+    fn offer_to_body(&mut self, body: &mut T::Body, message: Message<'_>) {
+        self.tree.offer_to_body(body, message);
     }
 
     fn compiled(&mut self) -> &mut dyn DynState {

@@ -1,5 +1,6 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
+use crate::builtin::Inbox;
 use crate::key::{FromKey, from_key};
 use crate::machine::{self, CommonMut, DynTree, PartSearch, Reading, ShowBinding, State};
 use crate::patch::{Identity, MovableRun};
@@ -67,7 +68,7 @@ pub struct Build {
     pub lasts: bool,
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
-    pub events: &'static [&'static str],
+    pub events: &'static [Inbox],
     /// The fields that its slots name, as paths such as `gear.weapons`.
     pub slots: &'static [&'static str],
     /// The host traits that its nodes need.
@@ -160,6 +161,12 @@ pub enum BodyAction {
     Abort,
     /// Answers Success if the kind's condition has turned true. Its next tick is then let in.
     Recheck,
+    Pause,
+    Resume,
+    /// Moves the clocks of the nested trees in a hole that is paused.
+    PassTime,
+    /// Answers Success if the child of an `uninterruptible` runs in a hole.
+    AskShielded,
 }
 
 /// The state of one use of a kind, whichever it is.
@@ -196,12 +203,14 @@ impl BodyState for NoBody {
 pub trait DynState {
     fn runs(&self, node: usize) -> bool;
 
+    /// Whether a `pause_while` above a node holds it still.
+    fn is_paused_above(&self, node: usize) -> bool;
     fn reading(&self, node: usize, now: Moment) -> Option<Reading>;
     fn bindings(&self, node: usize, visit: ShowBinding<'_>);
     fn nested(&self, node: usize) -> Option<&dyn DynTree>;
     fn task_types_know(&self, search: PartSearch<'_>) -> bool;
-    /// What its nodes have in common, and the names of the events in that.
-    fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]);
+    /// What its nodes have in common, and the inboxes of the events in that.
+    fn lend(&mut self) -> (CommonMut<'_>, &'static [Inbox]);
     /// The names of the deadlines in [`CommonMut::groups`].
     fn group_names(&self) -> &'static [&'static str];
     fn pacing(&mut self) -> Option<&mut Pacing>;
@@ -210,6 +219,11 @@ pub trait DynState {
 impl<S: State> DynState for S {
     fn runs(&self, node: usize) -> bool {
         machine::runs(self, &S::NODES[node])
+    }
+
+    fn is_paused_above(&self, node: usize) -> bool {
+        let mut above = S::NODES[node].ancestors(S::NODES);
+        above.any(|node| self.reading(node.id(), Moment::default()) == Some(Reading::Paused))
     }
 
     fn reading(&self, node: usize, now: Moment) -> Option<Reading> {
@@ -228,7 +242,7 @@ impl<S: State> DynState for S {
         S::task_types_know(search)
     }
 
-    fn lend(&mut self) -> (CommonMut<'_>, &'static [&'static str]) {
+    fn lend(&mut self) -> (CommonMut<'_>, &'static [Inbox]) {
         (self.common_mut(), S::EVENTS)
     }
 

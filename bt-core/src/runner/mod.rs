@@ -146,7 +146,7 @@ impl<T: Tree> Runner<T> {
         dt: f32,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
-        self.__tick_unless_quiet(dt, false, tick)
+        self.__tick_unless_quiet(dt, None, tick)
     }
 
     /// bt-bevy ticks through this method, since it knows whether the mover is under way.
@@ -155,12 +155,12 @@ impl<T: Tree> Runner<T> {
     pub fn __tick_unless_quiet(
         &mut self,
         dt: f32,
-        is_moving: bool,
+        under_way: Option<crate::host::MoveToken>,
         tick: impl FnOnce(&mut T, f32) -> Status,
     ) -> Option<Status> {
         let mut has_slept = false;
         let status = self.tick_with(dt, |tree, dt| {
-            has_slept = f64::from(dt) < tree.__quiet_for(is_moving).min(LONGEST_STEP.into());
+            has_slept = f64::from(dt) < tree.__quiet_for(under_way).min(LONGEST_STEP.into());
             if !has_slept {
                 return tick(tree, dt);
             }

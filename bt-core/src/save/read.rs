@@ -10,8 +10,8 @@ use crate::Losses;
 use crate::builtin::{Home, Mailbox};
 use crate::machine::Packed;
 use crate::patch::{
-    Entry, Identity, Keys, Matcher, Memory, MemoryMatcher, NodeKey, Run, Shape, Standing, Worth,
-    mailbox_of, place_common, place_event, place_group,
+    Entry, Identity, Keys, Matcher, Memory, MemoryMatcher, NodeKey, Run, Standing, Worth,
+    place_common, place_event, place_group,
 };
 use crate::rules::{Group, Moment};
 use crate::type_names::{LONGEST, Name};
@@ -194,17 +194,17 @@ impl<'de> Elements<'de> for &mut Named<'_> {
                 WithText(|name: &str| place_group(*run, name, deadline, losses)),
             );
         }
-        let mailbox = next_with(&mut pair, WithText(|name: &str| mailbox_of(*run, name)))?;
-        let (held, (common, names)) = (next::<_, Mailbox>(&mut pair)?, run.shared());
-        if let (Some(mailbox), Some(then)) = (mailbox, held.date())
+        let inbox = next_with(&mut pair, WithText(|name: &str| run.inbox(name)))?;
+        let (held, (common, _)) = (next::<_, Mailbox>(&mut pair)?, run.shared());
+        if let (Some(inbox), Some(then)) = (inbox, held.date())
             && !(0.0..=common.now().0).contains(&then.0)
         {
             return Err(Error::custom(format_args!(
                 "the save is impossible: event `{}` came at a time that the clock has not shown",
-                names[mailbox]
+                inbox.name
             )));
         }
-        place_event(*run, mailbox, held, losses);
+        place_event(*run, inbox, held, losses);
         Ok(())
     }
 }
@@ -282,7 +282,7 @@ impl<'de, T: LoadableRun> Elements<'de> for &mut Entries<'_, T> {
         let node = node.filter(|&node| has_same_type(node) && entry.standing.has_value());
         let expected = Expected {
             may_be_empty: entry.standing == Standing::Watching
-                || node.is_none_or(|node| traits[node].shape == Shape::When),
+                || node.is_none_or(|node| traits[node].shape.looks_again()),
             layout: self.is_positional.then_some(layout),
         };
         let needs_end = !name.as_str().is_empty();

@@ -181,6 +181,14 @@ where
         self.agent.tick(cx, dt)
     }
 
+    fn pause(&mut self, cx: &mut C) {
+        self.agent.pause(cx);
+    }
+
+    fn resume(&mut self, cx: &mut C) {
+        self.agent.resume(cx);
+    }
+
     fn end(&mut self, cx: &mut C, _: bool) {
         self.agent.abort(cx);
     }

@@ -30,12 +30,16 @@ impl Flavor {
             Routine::Preempt(lane) => format!("preempt_lane{lane}"),
             Routine::EndLost => "end_lost".to_owned(),
             Routine::Recheck => "recheck".to_owned(),
-            Routine::Offer | Routine::QuietFor | Routine::Forecast | Routine::Sleep => {
-                format!("{routine:?}").to_lowercase()
-            }
+            Routine::SetPaused(lane) => format!("set_paused{lane}"),
+            Routine::Shields
+            | Routine::Offer
+            | Routine::QuietFor
+            | Routine::Forecast
+            | Routine::Sleep => format!("{routine:?}").to_lowercase(),
         };
         match (self.build, self.mode, routine) {
             (Some(build), ..) => format_ident!("__kind{build}_{name}"),
+            (None, _, Routine::Shields) => format_ident!("__{name}"),
             (None, Mode::Traced, _) => format_ident!("__{name}_traced"),
             (None, Mode::Plain, Routine::Tick(0) | Routine::Stop) => format_ident!("{name}"),
             (None, Mode::Plain, _) => format_ident!("__{name}"),

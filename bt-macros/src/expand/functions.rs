@@ -85,7 +85,12 @@ fn signature(
         Routine::Tick(_) | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
-        Routine::Offer | Routine::QuietFor | Routine::Forecast | Routine::Sleep => {
+        Routine::SetPaused(_) => (quote!(__pauses: __bt::bool,), status),
+        Routine::Shields
+        | Routine::Offer
+        | Routine::QuietFor
+        | Routine::Forecast
+        | Routine::Sleep => {
             unreachable!("they take no context")
         }
         Routine::Stop | Routine::Abort(_) => (quote!(#cause), quote!()),
@@ -165,11 +170,21 @@ pub fn sealed_impl(plan: &Plan<'_>, emitter: Emitter<'_>, headers: &Headers<'_>)
         emitter.input.tick.this,
     );
     let knows_parts = headers.of_impl(&quote!(__bt::KnowsParts for));
+    let shields = plan
+        .shields()
+        .map(|function| shields(plan, &function, emitter));
+    let is_shielded = shields.as_ref().map(|_| {
+        quote! {
+            #[inline]
+            fn __is_shielded(&self) -> __bt::bool { self.__shields(0, __bt::IDLE) }
+        }
+    });
+    let shields = shields.map(|function| headers.inherent_impl(&function));
     let sleep = plan.sleep().map(|functions| {
         let [quiet_for, sleep] = functions.map(|function| emitter.body(&function.steps));
         quote! {
             #[inline]
-            fn __quiet_for(&#this, __is_moving: __bt::bool) -> __bt::f64 {
+            fn __quiet_for(&#this, __under_way: __bt::Option<__bt::MoveToken>) -> __bt::f64 {
                 #quiet_for
             }
 
@@ -195,7 +210,10 @@ pub fn sealed_impl(plan: &Plan<'_>, emitter: Emitter<'_>, headers: &Headers<'_>)
             fn __pacing(&mut self) -> __bt::Option<&mut __bt::Pacing> { __bt::State::pacing(&mut self.__bt) }
 
             #sleep
+            #is_shielded
         }
+
+        #shields
 
         #knows_parts {
             fn knows_part(__search: __bt::PartSearch<'_>) -> __bt::bool { __bt::knows_part::<Self>(__search) }
@@ -203,9 +221,25 @@ pub fn sealed_impl(plan: &Plan<'_>, emitter: Emitter<'_>, headers: &Headers<'_>)
     }
 }
 
-/// The functions by which the body of a game's kind sleeps, as far as it can.
+/// A small tree's is inlined even in a debug build, where it folds away if no task is a tree.
+fn shields(plan: &Plan<'_>, function: &Function, emitter: Emitter<'_>) -> TokenStream {
+    let (this, name) = (
+        emitter.input.tick.this,
+        emitter.flavor.name(function.routine),
+    );
+    let view = (emitter.flavor.build).map(|_| quote!(__kind: &__bt::KindView<'_, __State>));
+    let always = plan.inlines_abort().then(|| quote!((always)));
+    let steps = emitter.body(&function.steps);
+    quote! {
+        #[allow(deprecated, unreachable_patterns)]
+        #[inline #always]
+        fn #name(&#this, __first: __bt::u16, __end: __bt::u16, #view) -> __bt::bool { #steps }
+    }
+}
+
+/// The functions of the body of a game's kind that take no context, as far as it has them.
 #[cfg(any(feature = "reload", test))]
-pub fn sleep_of_kind(plan: &Plan<'_>, emitter: Emitter<'_>) -> Vec<(Routine, TokenStream)> {
+pub fn queries_of_kind(plan: &Plan<'_>, emitter: Emitter<'_>) -> Vec<(Routine, TokenStream)> {
     let this = emitter.input.tick.this;
     let write = |function: Function| {
         let (name, steps) = (
@@ -214,7 +248,9 @@ pub fn sleep_of_kind(plan: &Plan<'_>, emitter: Emitter<'_>) -> Vec<(Routine, Tok
         );
         let view = quote!(__kind: &__bt::KindView<'_, __State>);
         let signature = match function.routine {
-            Routine::QuietFor => quote!((&#this, __is_moving: __bt::bool, #view) -> __bt::f64),
+            Routine::QuietFor => {
+                quote!((&#this, __under_way: __bt::Option<__bt::MoveToken>, #view) -> __bt::f64)
+            }
             Routine::Forecast => quote!((&#this, #view) -> __bt::Forecast),
             _ => {
                 quote!((&mut #this, __seconds: __bt::f64, __kind: &mut __bt::KindUse<'_, __State, __Body>))
@@ -230,6 +266,10 @@ pub fn sleep_of_kind(plan: &Plan<'_>, emitter: Emitter<'_>) -> Vec<(Routine, Tok
         .flatten()
         .chain(plan.forecast())
         .map(write)
+        .chain(
+            plan.shields()
+                .map(|function| (function.routine, shields(plan, &function, emitter))),
+        )
         .collect()
 }
 
@@ -256,6 +296,14 @@ pub fn task_impl(headers: &Headers<'_>) -> TokenStream {
             #[inline]
             fn end(&mut self, __cx: &mut #context, _: __bt::bool) {
                 Self::abort(self, #lent);
+            }
+
+            fn pause(&mut self, __cx: &mut #context) {
+                let _ = Self::__set_paused0(self, #lent, true);
+            }
+
+            fn resume(&mut self, __cx: &mut #context) {
+                let _ = Self::__set_paused0(self, #lent, false);
             }
 
             __bt::nest!(#context);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use bt_compiler::inboxes::Inbox;
 use bt_compiler::model::{Node, NodeId, Operation, Tree};
 use bt_compiler::plan::{Member, Share, Type};
 use bt_compiler::syntax::Local;
@@ -72,7 +73,8 @@ struct State<'a> {
 impl State<'_> {
     /// The members that belong to no one node, with their types and, for an array, its length.
     fn common(&self) -> impl Iterator<Item = (Member, &'static str, Option<usize>)> {
-        let (layout, events) = (self.names.layout, self.events.len());
+        let layout = self.names.layout;
+        let events = layout.inboxes.last().map_or(0, |inbox| inbox.mailboxes.end);
         let all = [
             layout.has_clock.then_some((Member::Clock, "Moment", None)),
             layout.first_wanderer.map(|_| (Member::Home, "Home", None)),
@@ -292,7 +294,12 @@ impl State<'_> {
     }
 
     fn inspection(&self, within: &TokenStream) -> TokenStream {
-        let (layout, events) = (self.names.layout, self.events);
+        let layout = self.names.layout;
+        let events = self.events.iter().zip(&layout.inboxes).map(|(name, inbox)| {
+            let Inbox { lifetime, is_taken, is_received, .. } = inbox;
+            let [first, len] = [inbox.mailboxes.start, inbox.mailboxes.len()].map(number);
+            quote!(__bt::Inbox { name: #name, first: #first, len: #len, lifetime: #lifetime, is_taken: #is_taken, is_received: #is_received })
+        });
         let (lanes, lane_fields) = self.names.numbered(layout.lanes.len(), Member::Lane);
         let node_states = node_states(self.names, false);
         let lend = |borrow: TokenStream, first: TokenStream| {
@@ -329,10 +336,10 @@ impl State<'_> {
             lend(quote!(&mut), quote!(first_mut)),
         );
         quote! {
-            #[allow(clippy::needless_update)]
+            #[allow(clippy::needless_update, clippy::unreadable_literal)]
             impl __bt::State for __State {
                 const NODES: &'static [__bt::NodeInfo] = &__NODES;
-                const EVENTS: &'static [__bt::Text] = &[#(#events),*];
+                const EVENTS: &'static [__bt::Inbox] = &[#(#events),*];
 
                 #[inline]
                 fn place(&self, __lane: __bt::u16) -> __bt::u16 {

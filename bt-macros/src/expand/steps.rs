@@ -262,9 +262,24 @@ impl<'a> Emitter<'a> {
                 let lent = self.lent();
                 out.add(quote!(&mut __bt::lend::<Self, _>(#lent)));
             }
-            Term::Hole(id, ticks) => {
+            Term::Shields(nodes) => {
+                let (this, name) = (tick.this, self.flavor.name(Routine::Shields));
+                let [first, end] = [nodes.start, nodes.end].map(number);
+                let view = (self.flavor.build).map(|_| {
+                    quote!(&__bt::KindView {
+                        state: &*__kind.state,
+                        settings: __kind.settings
+                    })
+                });
+                out.add(quote!(#this.#name(#first, #end, #view)));
+            }
+            Term::IsTree(ty) => {
+                let ty = names.ty(ty);
+                out.add(quote!(<__bt::Probe<#ty>>::IS_TREE));
+            }
+            Term::Hole(id, action) => {
                 let (this, lent, id) = (tick.this, self.lent(), number(*id));
-                let action = if *ticks { quote!(Tick) } else { quote!(Abort) };
+                let action = Ident::new(action, Span::call_site());
                 out.add(
                     quote!(__bt::step_hole(#this, #lent, __kind, #id, __bt::BodyAction::#action)),
                 );
@@ -346,7 +361,11 @@ impl<'a> Emitter<'a> {
         };
         let (field, index) = self.names.layout.field(member);
         out.sign(".").word(&field);
-        if let Some(index) = index {
+        if let Member::Event(event) = member {
+            let mailboxes = &self.names.layout.inboxes[event].mailboxes;
+            let [first, end] = [mailboxes.start, mailboxes.end].map(number);
+            out.add(quote!([#first..#end]));
+        } else if let Some(index) = index {
             out.group(Bracket, |out| _ = out.add(number(index)));
         }
     }

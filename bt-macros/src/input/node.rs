@@ -214,6 +214,15 @@ impl Parser {
         if stream.peek(Brace) {
             node.children = self.children(stream)?;
         }
+        if ident == "states" && (builtin || !self.local_names.contains("states")) {
+            let sigil = if self.local_names.contains("state") {
+                "@"
+            } else {
+                ""
+            };
+            let children = node.children.into_iter();
+            node.children = children.map(|child| as_state(child, sigil)).collect();
+        }
         Ok(node)
     }
 
@@ -278,8 +287,26 @@ impl Parser {
     }
 }
 
+/// Reads a child of `states` that is written `name => node` as `state(name) { node }`.
+fn as_state(mut node: Node, sigil: &str) -> Node {
+    let Some(name) = node.score.take() else {
+        return node;
+    };
+    let state = Node::bare(Head::Name(format!("{sigil}state")), name.origin);
+    Node {
+        arguments: vec![name],
+        children: vec![node],
+        ..state
+    }
+}
+
 /// Whether a name with these settings and no children can be a kind. If not, it is the game's own.
 fn fits_a_leaf_kind(name: &str, settings: Option<&TokenStream>) -> bool {
+    // Games have functions such as `goto(cx, place)`, and the kind takes only a state's name.
+    let is_one_word = |list: &TokenStream| list.clone().into_iter().count() == 1;
+    if name == "goto" {
+        return settings.is_some_and(is_one_word);
+    }
     let has_settings = settings.is_some_and(|list| !list.is_empty());
     Kind::by_name(name).is_some_and(|kind| {
         kind.arity() == Arity::Leaf && !(has_settings && kind.settings.is_empty())

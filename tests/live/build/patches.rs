@@ -126,7 +126,13 @@ impl Node {
     fn is_movable(&self) -> bool {
         let observes =
             self.settings.starts_with("lower_priority") || self.settings.starts_with("both");
-        !observes && !["root", "score", "game.alarm", "game.glance"].contains(&&*self.key)
+        let has_one_place =
+            ["root", "score", "state", "game.alarm", "game.glance"].contains(&&*self.key);
+        !observes && !has_one_place && !self.needs_states()
+    }
+
+    fn needs_states(&self) -> bool {
+        self.key == "goto" || self.key != "states" && self.children.iter().any(Self::needs_states)
     }
 
     /// Tries a random edit of its children.
@@ -149,6 +155,8 @@ impl Node {
         // A branch that has been taken out is the likeliest to be put in.
         let spare = spares[rng.usize(..spares.len() * 2).min(spares.len() - 1)].clone();
         match rng.u8(..9) {
+            // Its children have names that a `goto` needs.
+            _ if self.key == "states" => rng.shuffle(children),
             0 | 1 if is_list && children.len() > 1 && self.key != "quorum" => {
                 spares.extend(Some(children.remove(index)).filter(Self::is_movable));
             }

@@ -27,6 +27,7 @@ const GAME_KINDS: &[&[&str]] = &[
         "game.pause $heat $heat",
     ],
     &["game.say", "game.say Rude"],
+    &["game.commit"],
 ];
 
 /// Those that take a child.
@@ -35,6 +36,8 @@ const GAME_DECORATORS: &[&str] = &[
     "game.escort $heat",
     "game.hurry 0.5",
     "game.hurry 2",
+    "game.stunnable",
+    "game.wary",
 ];
 
 /// What a `when` watches the keys of.
@@ -149,7 +152,12 @@ impl Writer {
                 // One tree in two slots would be ticked twice in a frame, so these never run at once.
                 self.line(text, turns, "game.delegate");
             }
-            let limit = self.line(text, turns, "timeout 4");
+            let mut limit = self.line(text, turns, "timeout 4");
+            let hold = self.pick(&["pause.while", "pause.while", "uninterruptible", "succeed"]);
+            limit = self.line(text, limit, hold);
+            if hold == "pause.while" {
+                self.at_once(text, limit, QUIET_CONDITIONS);
+            }
             self.node(text, limit, 6, false);
         }
     }
@@ -197,6 +205,9 @@ impl Writer {
             let id = self.when(text, parent, may_observe);
             return self.node(text, id, size - 1, false);
         }
+        if kind.key == "states" {
+            return self.states(text, parent, size);
+        }
         if kind.key == "subtree" {
             let name = format!("Part{}_{}.tbt", self.seed, self.nodes);
             self.line(text, parent, &format!("subtree {name}"));
@@ -212,7 +223,10 @@ impl Writer {
             parent,
             &format!("{} {}", kind.key, settings.join(" ")),
         );
-        if kind.takes_a_branch() {
+        if kind.key == "pause.while" {
+            let conditions = self.pick(&[AT_ONCE, QUIET_CONDITIONS, &["chance 0.3"]]);
+            self.at_once(text, id, conditions);
+        } else if kind.takes_a_branch() {
             self.at_once(text, id, AT_ONCE);
         }
         let mut left = size - 1;
@@ -238,6 +252,25 @@ impl Writer {
             };
             self.node(text, parent, share, kind.key == "selector");
             left -= share;
+        }
+    }
+
+    /// Writes a `states` in which each state leads to another in some way.
+    fn states(&mut self, text: &mut String, parent: usize, size: usize) {
+        let (id, count) = (self.line(text, parent, "states"), 2 + usize::from(size > 6));
+        for index in 0..count {
+            let state = self.line(text, id, &format!("state phase{index}"));
+            let way = self.pick(&[
+                "sequence",
+                "sequence",
+                "selector",
+                "reactive.sequence",
+                "race",
+            ]);
+            let way = self.line(text, state, way);
+            self.node(text, way, (size - 1) / count, false);
+            let next = (index + self.rng.usize(1..=count)) % count;
+            self.line(text, way, &format!("goto phase{next}"));
         }
     }
 
@@ -276,7 +309,7 @@ impl Writer {
             }
             let in_files = KINDS.iter().filter(|kind| {
                 kind.availability != Availability::RustOnly
-                    && !["root", "score"].contains(&kind.key)
+                    && !["root", "score", "state", "goto"].contains(&kind.key)
                     && (self.with_rust || kind.key != "call")
             });
             self.deck.extend(in_files.filter(|kind| fits(kind)));

@@ -125,6 +125,14 @@ impl<C> Task<C> for Work {
         }
     }
 
+    fn pause(&mut self, _: &mut C) {
+        note(format!("pause {}", self.0));
+    }
+
+    fn resume(&mut self, _: &mut C) {
+        note(format!("resume {}", self.0));
+    }
+
     fn end(&mut self, _: &mut C, aborted: bool) {
         let how = if aborted { "abort" } else { "end" };
         note(format!("{how} {}", self.0));

@@ -146,7 +146,7 @@ impl Lowering<'_> {
                     Some(Term::flag(true)),
                 ));
             }
-            Flow::Hole => self.bind(Term::Any, Term::Hole(id, false)),
+            Flow::Hole => self.bind(Term::Any, Term::Hole(id, "Abort")),
             Flow::Move(_) => self.run(terms.call("Move::abort", [var("state"), host()])),
             Flow::Gate(Gate {
                 on_abort: Some(seconds),

@@ -1,8 +1,10 @@
 //! The flows with several children.
 
+use std::ops::Range;
+
 use super::lowering::{ABORT, AFTER, CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
 use crate::model::NodeId;
-use crate::plan::flow::{Turns, Verdict};
+use crate::plan::flow::{Role, Turns, Verdict};
 use crate::plan::parts::Item;
 use crate::plan::steps::{Place, Status, Step, Term, core, infix};
 
@@ -24,13 +26,28 @@ impl Lowering<'_> {
     /// first node.
     pub(super) fn left_to_right(
         &mut self,
+        id: NodeId,
         items: &[Item],
         go_on: Status,
         exits: Exits,
         exits_of: impl Fn(NodeId) -> Exits,
     ) {
+        const TURN: &str = "*_turn";
+        let later = items[1..].iter().map(|&item| self.span(item));
+        let later: Vec<_> = later
+            .filter(|span| span.clone().any(|node| self.may_shield(node)))
+            .collect();
+        if let Some(is_shielded) = self.is_shielded(id).filter(|_| !later.is_empty()) {
+            self.only_if(is_shielded, |this| {
+                for span in later {
+                    this.jump_if(this.rests_in(span.clone()), to(span.start, TURN));
+                }
+            });
+        }
         for &item in items {
-            self.resume_until(item, go_on, exits_of(self.span(item).start));
+            let first = self.span(item).start;
+            self.mark(first, TURN);
+            self.resume_until(item, go_on, exits_of(first));
         }
         self.jump(exits.on(go_on));
     }
@@ -48,10 +65,16 @@ impl Lowering<'_> {
         let is_abortable = |&&child: &&NodeId| self.abortable(self.tree.span(child)).is_some();
         let last_abortable = node.children.iter().rfind(is_abortable);
         self.resume_here(id);
-        self.left_to_right(self.items(id), go_on, exits, |first| match last_abortable {
-            Some(&last) if first < last => exits.with(decisive, to(id, ABORT)),
-            _ => exits,
-        });
+        self.left_to_right(
+            id,
+            self.items(id),
+            go_on,
+            exits,
+            |first| match last_abortable {
+                Some(&last) if first < last => exits.with(decisive, to(id, ABORT)),
+                _ => exits,
+            },
+        );
         self.mark(id, ABORT);
         self.abort_if_among(self.tree[node.children[0]].end..node.end, id);
         self.jump(exits.on(decisive));
@@ -76,14 +99,14 @@ impl Lowering<'_> {
         let running = children
             .iter()
             .map(|&child| self.rests_in(self.tree.span(child)));
-        let scores = core(
+        let running = Term::Array(running.collect());
+        let mut scores = core(
             "favoring",
-            [
-                scores.clone(),
-                inertia.clone(),
-                Term::Array(running.collect()),
-            ],
+            [scores.clone(), inertia.clone(), running.clone()],
         );
+        if let Some(is_shielded) = self.is_shielded(id) {
+            scores = is_shielded.matched(Term::flag(true), core("only_running", [running]), scores);
+        }
         let [new, next] = match children.len() {
             ..=FEW_SCORES => ["Ranking", "Ranking::take"],
             _ => ["Order::by_score", "Order::take"],
@@ -149,15 +172,18 @@ impl Lowering<'_> {
         }
     }
 
-    fn has_ended(&self, child: NodeId, ends: &[Place]) -> Term {
+    pub(super) fn has_ended(&self, child: NodeId, ends: &[Place]) -> Term {
         let place = |&end: &Place| Term::Place(self.layout[child].lane, end, Vec::new());
         self.lane_of(child).is(infix("|", ends.iter().map(place)))
     }
 
     pub(super) fn parallel(&mut self, id: NodeId, verdict: &Verdict<'_>, exits: Exits) {
         self.resume_here(id);
-        self.side_by_side(self.items(id));
+        if !self.is_uninterruptible(id) {
+            self.side_by_side(self.items(id));
+        }
         match verdict {
+            Verdict::NextTick => self.uninterruptible(id),
             Verdict::All(require_all) => match require_all.known() {
                 Some(&require_all) => self.verdict(id, require_all),
                 None => {
@@ -178,7 +204,7 @@ impl Lowering<'_> {
     }
 
     /// One child can decide a parallel at once. The other result takes them all.
-    fn verdict(&mut self, id: NodeId, require_all: bool) {
+    pub(super) fn verdict(&mut self, id: NodeId, require_all: bool) {
         let mut results = [
             (Place::Succeeded, CHILD_ENDS[0]),
             (Place::Failed, CHILD_ENDS[1]),
@@ -223,8 +249,17 @@ impl Lowering<'_> {
     }
 
     pub(super) fn abort_children(&mut self, id: NodeId) {
-        for &child in &self.tree[id].children {
-            self.abort(self.tree.span(child), id);
+        for region in self.regions(id) {
+            self.abort(region, id);
         }
+    }
+
+    /// The nodes beneath a fork, by the lane that they begin in.
+    pub(super) fn regions(&self, id: NodeId) -> Vec<Range<NodeId>> {
+        if self.layout[id].role == Role::Region {
+            return vec![self.beneath(id)];
+        }
+        let children = self.tree[id].children.iter();
+        children.map(|&child| self.tree.span(child)).collect()
     }
 }

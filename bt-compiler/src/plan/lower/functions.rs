@@ -38,6 +38,13 @@ impl Plan<'_> {
         ))
     }
 
+    /// The function that finds a running `uninterruptible`, unless neither the tree nor a task can have one.
+    #[must_use]
+    pub fn shields(&self) -> Option<Function> {
+        let steps = Lowering::new(self, Mode::Plain).shields()?;
+        Some(plain(Routine::Shields, steps))
+    }
+
     /// The two functions of sleep, unless the tree can never be quiet.
     #[must_use]
     pub fn sleep(&self) -> Option<[Function; 2]> {
@@ -81,6 +88,10 @@ impl Lowering<'_> {
                 }
             }
         }
+        for lane in self.paused_lanes() {
+            let steps = self.apart(|this| this.set_paused(lane));
+            functions.push(plain(Routine::SetPaused(lane), steps));
+        }
         if self.layout.lost > 0 {
             functions.push(plain(Routine::EndLost, self.apart(Self::end_lost)));
         }
@@ -88,6 +99,25 @@ impl Lowering<'_> {
             functions.push(self.function(Routine::Recheck, Self::recheck_kind));
         }
         functions
+    }
+
+    /// The lanes that a pause is told to. Any tree may be nested under another's `pause_while`, which
+    /// calls its plain functions.
+    fn paused_lanes(&self) -> BTreeSet<usize> {
+        let is_called = self.mode == Mode::Plain || self.purpose == Purpose::Kind;
+        let mut lanes = BTreeSet::from_iter(is_called.then_some(0));
+        let forks = self.tree.span(0).filter(|&id| self.layout[id].role.forks());
+        let is_pause = |id| matches!(self.flow(id), Flow::Pause(_));
+        for id in
+            forks.filter(|&id| is_called || is_pause(id) || self.tree.ancestors(id).any(is_pause))
+        {
+            let told = self
+                .regions(id)
+                .into_iter()
+                .filter(|region| self.hears_pause(region.clone()));
+            lanes.extend(told.map(|region| self.layout[region.start].lane));
+        }
+        lanes
     }
 
     fn function(&mut self, routine: Routine, lower: impl FnOnce(&mut Self)) -> Function {
@@ -104,18 +134,22 @@ impl Lowering<'_> {
 
     fn part(&mut self, Part { owner, items, .. }: &Part) {
         let exits = Exits::RETURN;
-        match owner.map(|owner| self.flow(owner)) {
+        match owner.map(|owner| (owner, self.flow(owner))) {
             None => self.whole_tree(),
-            Some(&Flow::Reactive(go_on)) => self.left_to_right(items, go_on, exits, |_| exits),
-            Some(Flow::Parallel(_)) => {
+            Some((id, &Flow::Reactive(go_on))) => {
+                self.left_to_right(id, items, go_on, exits, |_| exits)
+            }
+            Some((_, Flow::Parallel(_))) => {
                 self.side_by_side(items);
                 self.jump(exits.running);
             }
-            Some(Flow::Race) => {
+            Some((_, Flow::Race)) => {
                 self.until_one_finishes(items, exits);
                 self.jump(exits.running);
             }
-            Some(&Flow::InOrder(go_on)) => self.resuming(|this| this.in_order(items, go_on, exits)),
+            Some((_, &Flow::InOrder(go_on))) => {
+                self.resuming(|this| this.in_order(items, go_on, exits))
+            }
             Some(_) => self.resuming(|this| this.item(items[0], exits)),
         }
     }

@@ -172,7 +172,10 @@ impl Lowering<'_> {
     pub(super) fn walk(&mut self, id: NodeId, movement: &Move, exits: Exits) {
         let (asked, latest, blame) = (|| var("asked"), || var("move"), self.terms(id).blame());
         self.resume_here(id);
-        self.bind(asked().prefixed("mut"), self.take(id));
+        self.bind(asked(), self.take(id));
+        let standing = core("Move::standing", [host(), asked()]).blamed(blame);
+        let stands = core("Ok", [asked().prefixed("mut")]);
+        self.push(Step::LetElse(stands, standing, exits.failure));
         let ask = |this: &mut Self| {
             this.bind(var("destination"), movement.destination.clone());
             let ask = core("Move::ask", [host(), asked(), var("destination")]);
@@ -250,7 +253,7 @@ impl Lowering<'_> {
     }
 
     /// Takes the node's state out of its lane, as an `Option`.
-    fn take(&self, id: NodeId) -> Term {
+    pub(super) fn take(&self, id: NodeId) -> Term {
         let (held, none) = (self.pattern(id, Some(var("held"))), Term::Core("None"));
         self.taken(id).matched(held, var("held").some(), none)
     }

@@ -1,5 +1,7 @@
 //! The function that hands tickets, events and steps of the clock on to what is running.
 
+use std::ops::Range;
+
 use super::lowering::Lowering;
 use crate::model::NodeId;
 use crate::plan::flow::Flow;
@@ -9,7 +11,8 @@ use crate::plan::steps::{Step, Term, core, infix, var};
 impl Lowering<'_> {
     /// Offers a message to each running `latent`, and to each task that may be a tree.
     pub(super) fn offer(&self) -> Option<Vec<Step>> {
-        let lanes = (0..self.layout.lanes.len()).filter_map(|lane| self.offer_in_lane(lane));
+        let lanes = (0..self.layout.lanes.len())
+            .filter_map(|lane| self.offer_in_lane(lane, self.tree.span(0)));
         let slots = (0..self.recipes.len()).filter_map(|id| self.offer_in_slot(id));
         let note = |is_taken| {
             Step::If(
@@ -24,9 +27,28 @@ impl Lowering<'_> {
         (steps.len() > 2).then_some(steps)
     }
 
-    fn offer_in_lane(&self, lane: usize) -> Option<Term> {
-        let takes_messages =
-            |&id: &NodeId| matches!(self.flow(id), Flow::Task(_) | Flow::Latent(..));
+    /// Sends a step of the clock to the nested trees that some nodes run in a lane.
+    pub(super) fn move_clocks(&self, lane: usize, nodes: Range<NodeId>, step: &Term) -> Vec<Step> {
+        let in_lane = self.layout.lanes[lane].iter().copied();
+        let slots = in_lane
+            .filter(|id| nodes.contains(id))
+            .filter_map(|id| self.offer_in_slot(id));
+        let offers = self
+            .offer_in_lane(lane, nodes.clone())
+            .into_iter()
+            .chain(slots);
+        let mut steps: Vec<_> = offers.map(|offer| Step::Let(Term::Any, offer)).collect();
+        if !steps.is_empty() {
+            let message = core("Message::Clock", [step.clone()]);
+            steps.insert(0, Step::Let(var("message"), message));
+        }
+        steps
+    }
+
+    fn offer_in_lane(&self, lane: usize, nodes: Range<NodeId>) -> Option<Term> {
+        let takes_messages = |&id: &NodeId| {
+            nodes.contains(&id) && matches!(self.flow(id), Flow::Task(_) | Flow::Latent(..))
+        };
         let takers = self.layout.lanes[lane]
             .iter()
             .copied()

@@ -9,6 +9,7 @@ mod composites;
 mod control;
 mod decorators;
 mod functions;
+mod holds;
 mod leaves;
 mod lowering;
 mod messages;

@@ -84,8 +84,8 @@ impl Lowering<'_> {
         if let Storage::Run(..) = share.storage {
             self.set(Term::Storage(id), core("blank", []));
         }
-        let must_leave =
-            self.mode == Mode::Traced || matches!(share.role, Role::Parallel | Role::Race);
+        let must_leave = self.mode == Mode::Traced
+            || matches!(share.role, Role::Parallel | Role::Race | Role::Region);
         if !must_leave && share.contested.is_empty() && share.contested_lanes.is_empty() {
             return self.by_flow(id, exits);
         }
@@ -124,6 +124,8 @@ impl Lowering<'_> {
             Flow::Limit(is_over) => self.limit(id, is_over, exits),
             Flow::Periodic(periodic) => self.periodic(id, periodic, exits),
             Flow::When(observer) => self.when(id, observer, exits),
+            Flow::Pause(condition) => self.pause(id, condition, exits),
+            Flow::States => self.states(id, exits),
             Flow::Decorate(decorator) => self.decorate(id, decorator, exits),
             Flow::Call(arguments) => self.local(id, arguments, exits),
             &Flow::If(control, skipped) => self.choose(id, control, skipped, exits),
@@ -148,7 +150,7 @@ impl Lowering<'_> {
             Flow::Hole => {
                 let stores = self.terms(id).store_arguments();
                 self.steps.extend(stores.map(Step::Do));
-                self.answer(id, Term::Hole(id, true), None, exits);
+                self.answer(id, Term::Hole(id, "Tick"), None, exits);
             }
         }
     }

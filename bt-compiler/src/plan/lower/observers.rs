@@ -2,7 +2,7 @@
 
 use super::lowering::{CHILD, Exits, Lowering, to};
 use crate::model::NodeId;
-use crate::plan::flow::{Flow, Observer};
+use crate::plan::flow::{Condition, Flow, Observer};
 use crate::plan::layout::Storage;
 use crate::plan::shape::Purpose;
 use crate::plan::steps::{Place, Status, Step, Target, Term, Type, Usage, core, infix, var};
@@ -19,10 +19,18 @@ impl Lowering<'_> {
             self.forget_guard(child);
         }
         self.resume_here(id);
+        self.skip_if_shielded(id);
         for &child in &guarded {
             self.recheck(id, child);
         }
+        self.mark(id, CHILD);
         self.resuming(children);
+    }
+
+    fn skip_if_shielded(&mut self, id: NodeId) {
+        if let Some(is_shielded) = self.is_shielded(id) {
+            self.jump_if(is_shielded, to(id, CHILD));
+        }
     }
 
     /// A `?` in an argument can fail a child before its guard is evaluated.
@@ -62,7 +70,7 @@ impl Lowering<'_> {
         self.skip_unless_changed(id, observer, skip);
         let restarts = self.terms(id).flag(observer.restart);
         let is_new = infix("||", [var("held").negated(), restarts]);
-        let turned = infix("&&", [self.holds(id, observer), is_new]);
+        let turned = infix("&&", [self.holds(id, &observer.condition), is_new]);
         let seen = Term::Cell(id, vec![var("held"), Term::Etc]);
         let turned = if self.may_be_new(id) {
             let held = Term::Storage(id).matched(seen, var("held"), Term::flag(false));
@@ -91,7 +99,7 @@ impl Lowering<'_> {
         if let Some(child) = calls.find(|&call| self.layout[call].is_guarded) {
             self.jump_if(self.rests_at(child), to(id, CHILD));
         }
-        self.jump_if(self.holds(id, observer).negated(), exits.failure);
+        self.jump_if(self.holds(id, &observer.condition).negated(), exits.failure);
         if !observer.aborts.own_branch() {
             self.mark(id, CHILD);
             return self.body(id, exits);
@@ -99,8 +107,9 @@ impl Lowering<'_> {
         self.jump(to(id, CHILD));
 
         self.resume_here(id);
+        self.skip_if_shielded(id);
         self.skip_unless_changed(id, observer, to(id, CHILD));
-        self.only_if(self.holds(id, observer).negated(), |this| {
+        self.only_if(self.holds(id, &observer.condition).negated(), |this| {
             this.abort(this.beneath(id), id);
             this.jump(exits.failure);
         });
@@ -114,20 +123,20 @@ impl Lowering<'_> {
     }
 
     /// Evaluates the condition, and remembers it and the watched fields if it will recheck them.
-    fn holds(&self, id: NodeId, observer: &Observer<'_>) -> Term {
+    pub(super) fn holds(&self, id: NodeId, condition: &Condition<'_>) -> Term {
         let (terms, ty) = (self.terms(id), Type::Core("bool"));
-        let holds = match observer.condition {
+        let holds = match condition.rust {
             None => self.evaluate_branch(id).is(Term::Status(Status::Success)),
-            Some(condition) if condition.rust.escapes => {
-                let option = terms.rust(condition, Usage::Fallible(ty));
+            Some(expression) if expression.rust.escapes => {
+                let option = terms.rust(expression, Usage::Fallible(ty));
                 core("Option::unwrap_or", [option, Term::flag(false)])
             }
-            Some(condition) => terms.rust(condition, Usage::Typed(ty)),
+            Some(expression) => terms.rust(expression, Usage::Typed(ty)),
         };
         if self.layout[id].storage == Storage::None {
             return holds;
         }
-        let copies = observer.watch.iter().map(|watched| {
+        let copies = condition.watch.iter().map(|watched| {
             let field = Term::Field(watched.field.clone()).prefixed("&");
             core("Clone::clone", [field]).blamed(terms.at(watched.origin))
         });
@@ -140,16 +149,16 @@ impl Lowering<'_> {
     }
 
     fn skip_unless_changed(&mut self, id: NodeId, observer: &Observer<'_>, skip: Target) {
-        if let Some(has_changed) = self.has_changed(id, observer) {
+        if let Some(has_changed) = self.has_changed(id, &observer.condition) {
             self.jump_if(has_changed.negated(), skip);
         }
     }
 
     /// Whether a watched field differs from what it last saw, if it watches any.
-    pub(super) fn has_changed(&self, id: NodeId, observer: &Observer<'_>) -> Option<Term> {
-        observer.watch.first()?;
-        let seen = (0..observer.watch.len()).map(|index| Term::Variable("seen", Some(index)));
-        let differences = observer
+    pub(super) fn has_changed(&self, id: NodeId, condition: &Condition<'_>) -> Option<Term> {
+        condition.watch.first()?;
+        let seen = (0..condition.watch.len()).map(|index| Term::Variable("seen", Some(index)));
+        let differences = condition
             .watch
             .iter()
             .zip(seen.clone())

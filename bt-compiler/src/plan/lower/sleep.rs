@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use super::lowering::Lowering;
 use crate::model::{Expression, NodeId};
-use crate::plan::flow::{Flow, Verdict};
+use crate::plan::flow::{Condition, Flow, Verdict};
 use crate::plan::operands::verbatim;
 use crate::plan::shape::Purpose;
 use crate::plan::steps::{Member, Place, Status, Step, Term, core, infix, var};
@@ -21,6 +21,8 @@ struct Survey {
     limits: Vec<(Range<NodeId>, Term)>,
     /// The timers above such places.
     timers: Vec<NodeId>,
+    /// The `pause_while` nodes that can be quiet, each with the lanes that it holds still.
+    pauses: Vec<(NodeId, Range<usize>)>,
 }
 
 impl Lowering<'_> {
@@ -33,9 +35,27 @@ impl Lowering<'_> {
             rests[self.layout[id].lane].push(id);
         }
         Some([
-            self.quiet_for(&rests, found.limits),
-            self.catch_up(&rests, &found.timers),
+            self.quiet_for(&rests, &found),
+            self.catch_up(&rests, &found),
         ])
+    }
+
+    /// The test of whether a pause holds a lane still, unless none can.
+    fn is_lane_paused(&self, lane: usize, found: &Survey) -> Option<Term> {
+        let above = found
+            .pauses
+            .iter()
+            .filter(|(_, lanes)| lanes.contains(&lane));
+        let tests: Vec<_> = above.map(|&(id, _)| self.is_paused(id)).collect();
+        (!tests.is_empty()).then(|| infix("||", tests))
+    }
+
+    /// Makes a test false while a pause holds a lane still.
+    fn unless_paused(&self, lane: usize, found: &Survey, test: Term) -> Term {
+        match self.is_lane_paused(lane, found) {
+            Some(is_paused) => infix("&&", [is_paused.negated(), test]),
+            None => test,
+        }
     }
 
     /// Returns for how long the rechecks of a game's kind find nothing, if it is a guard that
@@ -54,7 +74,7 @@ impl Lowering<'_> {
         self.purpose != Purpose::Kind && !self.tree.slot_fields().is_empty()
     }
 
-    fn quiet_for(&self, rests: &[Vec<NodeId>], limits: Vec<(Range<NodeId>, Term)>) -> Vec<Step> {
+    fn quiet_for(&self, rests: &[Vec<NodeId>], found: &Survey) -> Vec<Step> {
         let wake_if = |test| Step::If(test, vec![Step::Return(Term::Number(0.0))], Vec::new());
         let shorten = |limit| core("shorten", [var("quiet").lent(), limit]);
         let mut steps = vec![Step::Let(
@@ -74,10 +94,8 @@ impl Lowering<'_> {
                 arms.push((infix("|", unused), Term::Core("FOREVER")));
             }
             arms.push((Term::Any, Term::Number(0.0)));
-            steps.push(wake_if(shorten(Term::Match(
-                Term::lane(lane).prefixed("&").into(),
-                arms,
-            ))));
+            let quiet = Term::Match(Term::lane(lane).prefixed("&").into(), arms);
+            steps.push(wake_if(self.unless_paused(lane, found, shorten(quiet))));
         }
         if !self.tree.events().is_empty() {
             steps.push(wake_if(core(
@@ -94,8 +112,17 @@ impl Lowering<'_> {
         if self.has_slot_fields() {
             steps.push(wake_if(core("slots_have_new_events", [Term::This])));
         }
-        let limit = |(range, limit)| wake_if(infix("&&", [self.rests_in(range), shorten(limit)]));
-        steps.extend(limits.into_iter().map(limit));
+        for &(id, _) in &found.pauses {
+            if self.purpose != Purpose::Kind && self.hears_pause(self.beneath(id)) {
+                let has_events = core("nested_have_new_events", [Term::This]);
+                steps.push(wake_if(infix("&&", [self.is_paused(id), has_events])));
+            }
+        }
+        for (range, limit) in found.limits.iter().cloned() {
+            let lane = self.layout[range.start].lane;
+            let is_used_up = infix("&&", [self.rests_in(range), shorten(limit)]);
+            steps.push(wake_if(self.unless_paused(lane, found, is_used_up)));
+        }
         steps.push(Step::Return(var("quiet")));
         steps
     }
@@ -107,12 +134,12 @@ impl Lowering<'_> {
             (Flow::Task(_), _) => probe(var("state")),
             (Flow::Wait(..), _) => core("Wait::quiet_for", [var("state")]),
             (Flow::Latent(..), _) => core("Latent::quiet_for", [var("state")]),
-            (Flow::Move(_), _) => core("forever_if", [var("is_moving")]),
+            (Flow::Move(_), _) => core("Move::quiet_for", [var("state"), var("under_way")]),
             _ => Term::Core("FOREVER"),
         }
     }
 
-    fn catch_up(&self, rests: &[Vec<NodeId>], timers: &[NodeId]) -> Vec<Step> {
+    fn catch_up(&self, rests: &[Vec<NodeId>], found: &Survey) -> Vec<Step> {
         let sleep = |function, timer| Step::Do(core(function, [timer, var("seconds")]));
         let probe = |id, task| {
             Step::Do(
@@ -134,10 +161,10 @@ impl Lowering<'_> {
             let step = core("ClockStep::waiting", [var("seconds")]);
             steps.push(Step::Do(core("move_slots", [Term::This, step])));
         }
-        for &id in timers {
+        for &id in &found.timers {
             let moves_on = sleep(self.recipes[id].needs.sleep, Term::Storage(id).lent());
             steps.push(Step::If(
-                self.rests_in(self.beneath(id)),
+                self.unless_paused(self.layout[id].lane, found, self.rests_in(self.beneath(id))),
                 vec![moves_on],
                 Vec::new(),
             ));
@@ -156,9 +183,17 @@ impl Lowering<'_> {
                 Some((pattern, steps))
             });
             let arms: Vec<_> = arms.collect();
-            steps.extend(
-                (!arms.is_empty()).then(|| Step::match_some(Term::lane(lane).lent(), arms)),
-            );
+            let sleeps =
+                (!arms.is_empty()).then(|| Step::match_some(Term::lane(lane).lent(), arms));
+            steps.extend(match self.is_lane_paused(lane, found) {
+                Some(is_paused) => {
+                    let step = core("ClockStep::waiting", [var("seconds")]);
+                    let waits = self.move_clocks(lane, self.tree.span(0), &step);
+                    let has_work = sleeps.is_some() || !waits.is_empty();
+                    has_work.then(|| Step::If(is_paused, waits, Vec::from_iter(sleeps)))
+                }
+                None => sleeps,
+            });
         }
         steps
     }
@@ -176,7 +211,7 @@ impl Lowering<'_> {
     }
 
     /// Each slot needs an arm of its own.
-    fn groups(&self, nodes: &[NodeId]) -> Vec<(Term, NodeId)> {
+    pub(super) fn groups(&self, nodes: &[NodeId]) -> Vec<(Term, NodeId)> {
         let (slots, others): (Vec<_>, Vec<_>) =
             nodes.iter().partition(|&&id| self.slot_place(id).is_some());
         let mut groups = self.alike(others);
@@ -184,7 +219,7 @@ impl Lowering<'_> {
         groups
     }
 
-    fn slot_place(&self, id: NodeId) -> Option<&Expression> {
+    pub(super) fn slot_place(&self, id: NodeId) -> Option<&Expression> {
         let Flow::Slot(hooks) = self.flow(id) else {
             return None;
         };
@@ -225,11 +260,18 @@ impl Lowering<'_> {
                     .extend((found.rests.len() > before).then_some(id));
             }
             Flow::When(observer) if observer.aborts.own_branch() => {
-                limited(self.while_unchanged(id));
+                limited(self.unless_shielded(id, self.while_unchanged(id)));
             }
+            Flow::Pause(condition) => self.survey_pause(id, condition, found),
             Flow::Parallel(Verdict::All(setting)) if setting.known().is_none() => {}
             Flow::Parallel(Verdict::AtLeast(setting)) if setting.known().is_none() => {}
-            Flow::Decorate(_) | Flow::Ranked(..) => {}
+            Flow::Decorate(_) => {}
+            Flow::Ranked(..) => {
+                if let Some(limit) = self.unless_shielded(id, None) {
+                    self.survey_children(id, found);
+                    found.limits.push((self.beneath(id), limit));
+                }
+            }
             Flow::InOrder(_)
             | Flow::Reactive(_)
             | Flow::Turns(_)
@@ -240,6 +282,7 @@ impl Lowering<'_> {
             | Flow::Again(_)
             | Flow::Gate(_)
             | Flow::When(_)
+            | Flow::States
             | Flow::Call(_)
             | Flow::If(..)
             | Flow::Match(_)
@@ -247,11 +290,57 @@ impl Lowering<'_> {
             | Flow::ForRange(_)
             | Flow::ForList(_) => self.survey_children(id, found),
         }
-        let can_be_quiet = found.rests.len() > before;
+        let is_quiet_pause = found.pauses.iter().any(|&(pause, _)| pause == id);
+        let can_be_quiet = found.rests.len() > before || is_quiet_pause;
         found
             .rests
             .extend((can_be_quiet && self.layout[id].role.forks()).then_some(id));
+        let work = self.has_work(id).filter(|_| can_be_quiet);
+        let limit = work.map(|has_work| (id..id + 1, core("forever_if", [has_work.negated()])));
+        found.limits.extend(limit);
         can_be_quiet
+    }
+
+    /// The test of whether a fork has work on its next tick although no child runs.
+    fn has_work(&self, id: NodeId) -> Option<Term> {
+        let is_idle = || {
+            self.lane_of(id + 1)
+                .is(Term::idle(self.layout[id + 1].lane))
+        };
+        match self.flow(id) {
+            Flow::Parallel(Verdict::NextTick) => Some(self.has_answer(id)),
+            Flow::States => Some(is_idle()),
+            Flow::Pause(_) => Some(infix("&&", [self.is_paused(id).negated(), is_idle()])),
+            _ => None,
+        }
+    }
+
+    /// A pause is quiet for as long as its condition stays as it is, whatever it holds still.
+    fn survey_pause(&self, id: NodeId, condition: &Condition<'_>, found: &mut Survey) {
+        let limit = match self.tree[id].branch() {
+            Some(branch) => self
+                .forecast(branch)
+                .map(|forecast| core("Pause::lasts_for", [forecast, self.is_paused(id)])),
+            None => (self.has_changed(id, condition))
+                .map(|has_changed| core("forever_if", [has_changed.negated()])),
+        };
+        if let Some((limit, &body)) = limit.zip(self.tree[id].children.last()) {
+            found.limits.push((id..id + 1, limit));
+            found.pauses.push((id, self.lanes_beneath(id)));
+            self.survey(body, found);
+        }
+    }
+
+    /// Lifts the limit of a node's rechecks while an `uninterruptible` beneath it suspends them.
+    fn unless_shielded(&self, id: NodeId, limit: Option<Term>) -> Option<Term> {
+        if !self.beneath(id).any(|node| self.is_uninterruptible(node)) {
+            return limit;
+        }
+        let (is_shielded, limit) = (
+            Term::Shields(self.beneath(id)),
+            limit.unwrap_or(Term::Number(0.0)),
+        );
+        Some(is_shielded.matched(Term::flag(true), Term::Core("FOREVER"), limit))
     }
 
     fn survey_children(&self, id: NodeId, found: &mut Survey) {
@@ -267,7 +356,9 @@ impl Lowering<'_> {
                 (_, Some(guard)) if self.layout[child].is_guarded => self.while_unchanged(guard),
                 _ => continue,
             };
-            let Some(limit) = limit else { return };
+            let Some(limit) = self.unless_shielded(id, limit) else {
+                return;
+            };
             earlier.push((self.tree[child].end..self.tree[id].end, limit));
         }
     }
@@ -278,7 +369,7 @@ impl Lowering<'_> {
         };
         Some(core(
             "forever_if",
-            [self.has_changed(when, observer)?.negated()],
+            [self.has_changed(when, &observer.condition)?.negated()],
         ))
     }
 
@@ -321,6 +412,8 @@ impl Lowering<'_> {
             | Flow::Limit(_)
             | Flow::Periodic(_)
             | Flow::When(_)
+            | Flow::Pause(_)
+            | Flow::States
             | Flow::Decorate(_)
             | Flow::If(..)
             | Flow::Match(_)

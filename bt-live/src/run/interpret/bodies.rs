@@ -87,12 +87,7 @@ impl Walk<'_> {
                 admitted: None,
             };
             let child = &node.children[kind.build.holes.partition_point(|&other| other < hole)];
-            let status = if action == BodyAction::Tick {
-                walk.tick(child)
-            } else {
-                walk.abort(child);
-                Failure
-            };
+            let status = walk.step_hole(child, action);
             state.lend(version, body);
             status
         });

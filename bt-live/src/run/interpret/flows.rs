@@ -62,7 +62,8 @@ impl Walk<'_> {
 
     #[inline]
     pub(super) fn reactive(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
-        let mut children = visit.node.children.iter();
+        let first = self.shielded_child(visit).unwrap_or(0);
+        let mut children = visit.node.children[first..].iter();
         let status = self.each_while(&mut children, go_on);
         if !visit.starts {
             self.abort_each(children.as_slice());
@@ -114,6 +115,9 @@ impl Walk<'_> {
         inertia: &Number,
     ) -> Status {
         let children = &visit.node.children;
+        if let Some(shielded) = self.shielded_child(visit) {
+            return self.tick(&children[shielded]);
+        }
         let rival = children.iter().position(|child| self.state.runs(child.id));
         let mut scores: Vec<_> = scores.iter().map(|score| self.get(score)).collect();
         if let Some(rival) = rival {

@@ -1,6 +1,6 @@
 //! What the interpreter sees of the game.
 
-use bt_core::__private::{BodyAction, BodyCall, DynState, EveryHost, Forecast, Setting};
+use bt_core::__private::{BodyAction, BodyCall, DynState, EveryHost, Forecast, Message, Setting};
 use bt_core::{Status, Value};
 
 use crate::run::version::Key;
@@ -20,6 +20,8 @@ pub(crate) trait Game {
     fn call(&mut self, method: usize) -> Status;
     fn body(&mut self, kind_use: usize) -> &mut dyn DynState;
     fn step_body(&mut self, kind_use: usize, step: BodyCall<'_>, holes: Holes<'_>) -> Status;
+    fn body_shields(&self, kind_use: usize) -> bool;
+    fn offer_to_body(&mut self, kind_use: usize, message: Message<'_>);
     /// The compiled tree's state, where the game's own leaves send their events.
     fn compiled(&mut self) -> &mut dyn DynState;
 }
@@ -27,6 +29,8 @@ pub(crate) trait Game {
 /// What sleep sees of the same, with no context.
 pub(crate) trait GameView {
     fn key(&self, key: &Key) -> Value;
+    fn body(&self, kind_use: usize) -> &dyn DynState;
+    fn body_shields(&self, kind_use: usize) -> bool;
     fn body_quiet_for(&self, kind_use: usize, settings: &[Setting]) -> f64;
     fn forecast_body(&self, kind_use: usize, settings: &[Setting]) -> Forecast;
 }

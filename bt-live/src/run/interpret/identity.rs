@@ -122,5 +122,5 @@ fn shape(shape: identity::Shape) -> Shape {
     macro_rules! mirrored {
         ($($variant:ident)*) => { match shape { $(identity::Shape::$variant => Shape::$variant),* } };
     }
-    mirrored!(Instant Leaf Branch When Loop Decorator Parallel Race Shuffled Scored Resuming RoundRobin)
+    mirrored!(Instant Leaf Branch When Loop Decorator Parallel Race Shuffled Scored Resuming RoundRobin Pause States)
 }

@@ -7,6 +7,7 @@ use bt_core::__private::{self as bt, BodyAction};
 use bt_core::Status::{Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
 
+use super::holds::may_be_shielded;
 use super::observers::observes;
 use super::state::MoveState;
 use super::walk::{Code, Node, Walk, branch, leaf};
@@ -20,6 +21,7 @@ pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> 
             .map(|&child| with_room(|| prepare(version, child, wrap)))
             .collect(),
         code: wrap(code(version, id)),
+        may_be_shielded: may_be_shielded(version, id),
         end,
     };
     if !version.checks_stack[id] {
@@ -69,6 +71,15 @@ fn code(version: &Version, id: NodeId) -> Code {
             branch(move |walk, visit| walk.ranked(visit, &scores, &inertia))
         }
 
+        States => branch(|walk, visit| walk.states(visit)),
+        Goto { target, .. } => {
+            let (states, index) = version.tree.place_of_state(target);
+            let index = index.try_into().unwrap_or(u16::MAX);
+            branch(move |walk, _| walk.state.of::<bt::CurrentState>(states).go_to(index))
+        }
+        Uninterruptible { .. } => branch(|walk, visit| walk.uninterruptible(visit)),
+        PauseWhile { .. } => branch(|walk, visit| walk.pause_while(visit)),
+
         Subtree { .. } if version.tree[id].stores().next().is_some() => {
             let copies = version.tree[id].stores().map(|(key, value)| {
                 let [source] = value.key_uses()[..] else {
@@ -85,7 +96,9 @@ fn code(version: &Version, id: NodeId) -> Code {
                 walk.tick(visit.child())
             })
         }
-        Subtree { .. } | Score { .. } => branch(|walk, visit| walk.tick(visit.child())),
+        Subtree { .. } | Score { .. } | State { .. } => {
+            branch(|walk, visit| walk.tick(visit.child()))
+        }
         Invert { .. } => branch(|walk, visit| walk.translate(visit, Failure, Success)),
         Succeed { .. } => branch(|walk, visit| walk.translate(visit, Success, Success)),
         Fail { .. } => branch(|walk, visit| walk.translate(visit, Failure, Failure)),
@@ -189,17 +202,18 @@ fn code(version: &Version, id: NodeId) -> Code {
             consume,
         } => leaf(move |walk| {
             let (within, consume) = (walk.get(&within_seconds), walk.get(&consume));
-            let (now, mailbox) = (walk.state.clock, &mut walk.state.mailboxes[event]);
-            bt::event_received(now, mailbox, within, consume)
+            let (now, queue) = (walk.state.clock, walk.state.queue_mut(walk.version, event));
+            bt::event_received(now, queue, within, consume)
         }),
         EventTake {
             event,
             store_as,
             within_seconds,
+            ..
         } => leaf(move |walk| {
             let (within, mut value) = (walk.get(&within_seconds), Value::Empty);
-            let (now, mailbox) = (walk.state.clock, &mut walk.state.mailboxes[event]);
-            bt::event_take(now, mailbox, &mut value, within) && walk.write(&store_as, value)
+            let (now, queue) = (walk.state.clock, walk.state.queue_mut(walk.version, event));
+            bt::event_take(now, queue, &mut value, within) && walk.write(&store_as, value)
         }),
         EventSend { event } => leaf(move |walk| bt::event_send(walk.game.host(), word(&event))),
         BbHas { key } => leaf(move |walk| walk.with(&key, |cx, key| bt::bb_has(cx, *key))),
@@ -307,10 +321,15 @@ fn code(version: &Version, id: NodeId) -> Code {
                 bt::nav_patrol(walk.game.host(), patrol, word(&waypoints), speed, short)
             })
         }),
-        NavWander { radius, speed } => branch(move |walk, _| {
+        NavWander {
+            radius,
+            speed,
+            stop_distance,
+        } => branch(move |walk, _| {
             walk.go(id, false, |walk| {
-                let (radius, speed) = (walk.get(&radius), walk.get(&speed));
-                bt::nav_wander(walk.game.host(), &mut walk.state.home, radius, speed)
+                let [radius, speed, short] =
+                    [&radius, &speed, &stop_distance].map(|setting| walk.get(setting));
+                bt::nav_wander(walk.game.host(), &mut walk.state.home, radius, speed, short)
             })
         }),
         NavStop => leaf(|walk| bt::nav_stop(walk.game.host())),

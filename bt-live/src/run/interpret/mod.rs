@@ -5,6 +5,7 @@
 mod bodies;
 mod flows;
 mod game;
+mod holds;
 mod identity;
 mod kinds;
 mod nodes;

@@ -49,6 +49,8 @@ impl State {
             Operation::Throttle { .. } => self.of::<bt::Throttle>(id),
             Operation::Once { .. } => self.of::<bt::Once>(id),
             Operation::ResumingSequence | Operation::RoundRobin => self.of::<bt::Rota>(id),
+            Operation::States => self.of::<bt::CurrentState>(id),
+            Operation::PauseWhile { .. } => self.of::<bt::Pause>(id),
             Operation::Hear { .. } => self.of::<bt::Ear>(id),
             Operation::NavPatrol { .. } => self.of::<MoveState>(id),
             _ => return None,

@@ -31,9 +31,10 @@ impl Walk<'_> {
     pub(super) fn observing(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
         let mut first = self.place_among(visit, children).unwrap_or(0);
-        if let Some(turned) = children[..first]
-            .iter()
-            .position(|child| self.has_turned(child))
+        if self.shielded_child(visit).is_none()
+            && let Some(turned) = children[..first]
+                .iter()
+                .position(|child| self.has_turned(child))
         {
             self.abort(&children[first]);
             let (guard, _) = through_subtrees(self.version, children[turned].id);
@@ -75,7 +76,10 @@ impl Walk<'_> {
             if self.admitted.take() != Some(node.id) && !self.holds(node, watch) {
                 return Failure;
             }
-        } else if aborts.own_branch() && self.has_changed(node, watch) {
+        } else if aborts.own_branch()
+            && self.shielded_child(visit).is_none()
+            && self.has_changed(node, watch)
+        {
             if !self.holds(node, watch) {
                 self.abort(body);
                 return Failure;

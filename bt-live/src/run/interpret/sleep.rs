@@ -1,10 +1,13 @@
 //! For how long an interpreted tree is quiet, and how it makes up for the ticks that it then misses.
 
+use std::ops::Range;
+
 use bt_compiler::model::{KeyUse, NodeId, Operand, Operation, Watch};
 use bt_compiler::stack::with_room;
 use bt_core::__private::{self as bt, FOREVER, Forecast, FromKey, forever_if};
 use bt_core::Status::{self, Failure, Success};
 use bt_core::Value;
+use bt_core::host::MoveToken;
 
 use super::game::GameView;
 use super::kinds::comparison;
@@ -17,7 +20,8 @@ pub(crate) struct Lookahead<'a> {
     pub version: &'a Version,
     pub state: &'a State,
     pub game: &'a dyn GameView,
-    pub is_moving: bool,
+    /// The token of the mover's destination, while it is on its way there.
+    pub under_way: Option<MoveToken>,
 }
 
 impl Lookahead<'_> {
@@ -32,12 +36,29 @@ impl Lookahead<'_> {
         let children = &self.version.tree[id].children;
         let running = || children.iter().filter(|&&child| self.state.runs(child));
         let beneath = || {
-            running()
-                .map(|&child| self.descend(child, Self::quiet_for))
-                .reduce(f64::min)
+            let quiet_for = |&child| {
+                if self.is_held_still(child) {
+                    FOREVER
+                } else {
+                    self.descend(child, Self::quiet_for)
+                }
+            };
+            running().map(quiet_for).reduce(f64::min)
         };
         // A loop between two runs of its child has work to do.
         let limited = |limit: f64| beneath().unwrap_or(0.0).min(limit);
+        let rechecking = |limit: f64| {
+            limited(if limit < FOREVER && self.is_shielded(id) {
+                FOREVER
+            } else {
+                limit
+            })
+        };
+        let moving = || {
+            self.state
+                .asked(id)
+                .map_or(0.0, |asked| asked.quiet_for(self.under_way))
+        };
         let earlier = || {
             children
                 .iter()
@@ -50,13 +71,14 @@ impl Lookahead<'_> {
                 .fold(FOREVER, f64::min)
         };
         let quiet = match &self.version.tree[id].operation {
-            Selector => limited(
+            Selector => rechecking(
                 earlier()
                     .map(|child| self.unturned_for(child))
                     .fold(FOREVER, f64::min),
             ),
-            ReactiveSequence => limited(passed(Success)),
-            ReactiveSelector => limited(passed(Failure)),
+            ReactiveSequence => rechecking(passed(Success)),
+            ReactiveSelector => rechecking(passed(Failure)),
+            ReactiveUtility { .. } => rechecking(0.0),
             Parallel { require_all } => limited(forever_if(require_all.known().is_some())),
             Quorum { successes } => limited(forever_if(successes.known().is_some())),
             Timeout { seconds, .. } => limited(
@@ -64,7 +86,13 @@ impl Lookahead<'_> {
                     .quiet_for(self.get(seconds)),
             ),
             Service { .. } => limited(self.kept::<bt::LongService>(id).quiet_for()),
-            When { aborts, watch, .. } => limited(forever_if(
+            PauseWhile { .. } => {
+                let is_paused = self.state.is_paused(id);
+                let limit =
+                    bt::Pause::lasts_for(self.descend(children[0], Self::forecast), is_paused);
+                if is_paused { limit } else { limited(limit) }
+            }
+            When { aborts, watch, .. } => rechecking(forever_if(
                 !aborts.own_branch() || self.is_unchanged(id, watch),
             )),
             Sequence
@@ -74,6 +102,9 @@ impl Lookahead<'_> {
             | RoundRobin
             | Branch
             | Race
+            | States
+            | State { .. }
+            | Uninterruptible { .. }
             | WeightedSelector { .. }
             | UtilitySelector { .. }
             | Subtree { .. }
@@ -92,9 +123,9 @@ impl Lookahead<'_> {
             Compiled { .. } => self.body_quiet_for(id).min(beneath().unwrap_or(FOREVER)),
             Wait { .. } => self.kept::<bt::LongWait>(id).quiet_for(),
             Idle => FOREVER,
-            NavPosition { .. } | NavPatrol { .. } | NavWander { .. } => forever_if(self.is_moving),
-            NavTarget { follow, .. } => forever_if(self.is_moving && !self.get(follow)),
-            ReactiveUtility { .. }
+            NavPosition { .. } | NavPatrol { .. } | NavWander { .. } => moving(),
+            NavTarget { follow, .. } => moving().min(forever_if(!self.get(follow))),
+            Goto { .. }
             | NavObject { .. }
             | NavFace { .. }
             | Call { .. }
@@ -151,7 +182,7 @@ impl Lookahead<'_> {
             // A guard among its children is busy, so none is passed over here.
             Selector | ReactiveSelector => in_order(Failure),
             Subtree { .. } if node.stores().next().is_some() => Forecast::BUSY,
-            Subtree { child, .. } | Score { child, .. } => forecast(child),
+            Subtree { child, .. } | Score { child, .. } | State { child, .. } => forecast(child),
             Invert { child } => forecast(child).answering(Failure, Success),
             Succeed { child } => forecast(child).answering(Success, Success),
             Fail { child } => forecast(child).answering(Failure, Failure),
@@ -170,12 +201,12 @@ impl Lookahead<'_> {
                 consume,
             } => bt::foresee_event(
                 now,
-                &self.state.mailboxes[*event],
+                self.state.queue(self.version, *event),
                 self.get(within_seconds),
                 self.get(consume),
             ),
             EventTake { event, .. } => {
-                bt::foresee_event(now, &self.state.mailboxes[*event], 0.0, true)
+                bt::foresee_event(now, self.state.queue(self.version, *event), 0.0, true)
             }
             BbHas { key } => bt::foresee_presence(self.read(key)),
             BbFlag { key } => Forecast::of(bt::bb_flag(self.read(key))),
@@ -212,6 +243,10 @@ impl Lookahead<'_> {
             | Timeout { .. }
             | Service { .. }
             | When { .. }
+            | PauseWhile { .. }
+            | Uninterruptible { .. }
+            | States
+            | Goto { .. }
             | Wait { .. }
             | Idle
             | Log { .. }
@@ -247,6 +282,33 @@ impl Lookahead<'_> {
             | ForList(_)
             | Invalid => Forecast::BUSY,
         }
+    }
+
+    /// Whether the child of an `uninterruptible` runs, at or beneath a node.
+    pub fn is_shielded(&self, id: NodeId) -> bool {
+        (self.state).shields(self.version, id, |index| self.game.body_shields(index))
+    }
+
+    /// Whether a node's parent is paused, or is a game's kind that has paused the hole that it is in.
+    fn is_held_still(&self, id: NodeId) -> bool {
+        self.version.tree[id].parent.is_some_and(|parent| {
+            let Some((index, kind)) = self.version.kind_use(parent) else {
+                return self.state.is_paused(parent);
+            };
+            let position = self.version.tree[parent]
+                .children
+                .partition_point(|&child| child < id);
+            self.game
+                .body(index)
+                .is_paused_above(kind.build.holes[position])
+        })
+    }
+
+    /// The branches that a pause holds still.
+    pub fn paused(&self) -> Vec<Range<NodeId>> {
+        let running = self.state.running_from(self.version, 0);
+        let tops = running.filter(|&id| self.is_held_still(id));
+        tops.map(|id| self.version.tree.span(id)).collect()
     }
 
     fn descend<R>(&self, child: NodeId, ask: impl FnOnce(&Self, NodeId) -> R) -> R {
@@ -304,18 +366,24 @@ impl Lookahead<'_> {
 }
 
 impl State {
-    /// Moves the clock and the running timers on. `sleep_body` does so for a use of a game's kind.
-    pub fn sleep(&mut self, version: &Version, seconds: f64, sleep_body: &mut dyn FnMut(usize)) {
+    /// Moves the clock on, and the running timers that are not `paused`. `sleep_body` does so for a use
+    /// of a game's kind, and is told whether that is paused.
+    pub fn sleep(
+        &mut self,
+        version: &Version,
+        seconds: f64,
+        paused: &[Range<NodeId>],
+        sleep_body: &mut dyn FnMut(usize, bool),
+    ) {
         self.clock.sleep(seconds);
         self.pacing.sleep(seconds);
-        let mut id = 0;
-        while let Some(node) = version.tree.nodes().get(id) {
-            if !self.runs(id) {
-                id = node.end;
-                continue;
-            }
+        let mut next = 0;
+        while let Some(id) = self.next_running(version, &mut next, 0) {
+            let is_paused = paused.iter().any(|branch| branch.contains(&id));
             if let Some((index, _)) = version.kind_use(id) {
-                sleep_body(index);
+                sleep_body(index, is_paused);
+            } else if is_paused {
+                // Its timer stands still.
             } else if let Some(wait) = self.existing::<bt::LongWait>(id) {
                 wait.sleep(seconds);
             } else if let Some(timeout) = self.existing::<bt::LongTimeout>(id) {
@@ -323,7 +391,6 @@ impl State {
             } else if let Some(service) = self.existing::<bt::LongService>(id) {
                 service.sleep(seconds);
             }
-            id += 1;
         }
     }
 }

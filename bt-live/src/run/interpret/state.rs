@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bt_compiler::model::{NodeId, Operation};
 use bt_core::__private::{
-    Cooldown, Count, DynState, Ear, Group, Home, LongService, LongTimeout, LongWait, Mailbox,
-    Moment, Move, NodeState, Once, Pacing, Packed, Patrol, Reading, Rota, StateSort, Throttle,
-    Tickets,
+    Cooldown, Count, CurrentState, DynState, Ear, Group, Home, LongService, LongTimeout, LongWait,
+    Mailbox, Moment, Move, NodeState, Once, Pacing, Packed, Patrol, Pause, Reading, Rota,
+    StateSort, Throttle, Tickets, latest_in, take_oldest,
 };
 use bt_core::{Status, Value};
 
@@ -167,7 +167,9 @@ kept!(
     Order(Box<Order>),
     Rota(Rota),
     Seen(Box<Seen>),
-    Throttle(Box<Throttle>)
+    Throttle(Box<Throttle>),
+    CurrentState(CurrentState),
+    Pause(Pause)
 );
 
 impl State {
@@ -177,7 +179,8 @@ impl State {
             kept: u16::MAX,
         };
         Self {
-            mailboxes: vec![Mailbox::Empty; version.events.len()].into(),
+            mailboxes: vec![Mailbox::Empty; version.events.iter().map(|inbox| inbox.len).sum()]
+                .into(),
             nodes: vec![blank; version.tree.nodes().len()].into(),
             ..Self::default()
         }
@@ -246,6 +249,17 @@ impl State {
         T::seen_in(self.entry(id)?.1?)
     }
 
+    /// The mailboxes for one of the model's events.
+    #[inline]
+    pub(super) fn queue(&self, version: &Version, event: usize) -> &[Mailbox] {
+        &self.mailboxes[version.events[event].range()]
+    }
+
+    #[inline]
+    pub(super) fn queue_mut(&mut self, version: &Version, event: usize) -> &mut [Mailbox] {
+        &mut self.mailboxes[version.events[event].range()]
+    }
+
     pub fn group(&mut self, name: &'static str) -> &mut Group {
         self.groups.entry(name).or_default()
     }
@@ -268,7 +282,7 @@ impl State {
     /// Gives a kind's body a copy of what all nodes have in common.
     pub fn lend(&self, version: &Version, body: &mut dyn DynState) {
         let groups = body.group_names();
-        let (common, names) = body.lend();
+        let (common, inboxes) = body.lend();
         if let Some(tickets) = common.tickets {
             *tickets = self.tickets;
         }
@@ -278,9 +292,18 @@ impl State {
         if let Some(home) = common.home {
             *home = self.home;
         }
-        for (copy, name) in common.events.iter_mut().zip(names) {
-            if let Some(event) = version.event(name) {
-                *copy = self.mailboxes[event];
+        for inbox in inboxes {
+            let Some(own) = version.inbox(inbox.name) else {
+                continue;
+            };
+            let (queue, copy) = (
+                &self.mailboxes[own.range()],
+                &mut common.events[inbox.range()],
+            );
+            if inbox.is_taken {
+                copy.copy_from_slice(&queue[..inbox.len]);
+            } else {
+                copy[0] = *latest_in(queue);
             }
         }
         for (name, copy) in groups.iter().zip(common.groups) {
@@ -293,16 +316,31 @@ impl State {
 
     pub(super) fn take_back(&mut self, version: &Version, body: &mut dyn DynState) {
         let groups = body.group_names();
-        let (common, names) = body.lend();
+        let (common, inboxes) = body.lend();
         for (name, copy) in groups.iter().zip(common.groups) {
             *self.group(name) = *copy;
         }
         if let Some(tickets) = common.tickets {
             self.tickets = *tickets;
         }
-        for (copy, name) in common.events.iter().zip(names) {
-            if let Some(event) = version.event(name) {
-                self.mailboxes[event] = *copy;
+        let count =
+            |queue: &[Mailbox]| queue.iter().filter(|&&held| held != Mailbox::Empty).count();
+        for inbox in inboxes {
+            let Some(own) = version.inbox(inbox.name) else {
+                continue;
+            };
+            let (queue, left) = (
+                &mut self.mailboxes[own.range()],
+                count(&common.events[inbox.range()]),
+            );
+            // A body's queue may be the shorter, so only what it has used up is dropped here.
+            let lent = if inbox.is_taken || left > 0 {
+                inbox.len
+            } else {
+                own.len
+            };
+            for _ in left..count(&queue[..lent]) {
+                take_oldest(queue);
             }
         }
     }
@@ -310,12 +348,13 @@ impl State {
     /// Takes the events that a compiled state holds, where this version listens for them.
     #[inline]
     pub fn collect_events(&mut self, version: &Version, from: &mut (impl DynState + ?Sized)) {
-        let (common, names) = from.lend();
-        for (held, name) in common.events.iter_mut().zip(names) {
-            if !matches!(held, Mailbox::Empty) {
-                let held = std::mem::take(held);
-                if let Some(event) = version.event(name) {
-                    self.mailboxes[event] = held;
+        let (common, inboxes) = from.lend();
+        for inbox in inboxes {
+            let queue = &mut common.events[inbox.range()];
+            while !matches!(queue[0], Mailbox::Empty) {
+                let event = take_oldest(queue);
+                if let Some(own) = version.inbox(inbox.name) {
+                    own.post(&mut self.mailboxes, event, self.clock);
                 }
             }
         }

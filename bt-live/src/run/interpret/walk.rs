@@ -26,6 +26,8 @@ pub(crate) struct Node {
     pub(super) id: NodeId,
     pub(super) children: Box<[Node]>,
     pub(super) code: Code,
+    /// Whether an `uninterruptible` beneath it can suspend its rechecks.
+    pub(super) may_be_shielded: bool,
     /// Aborts all that it has started.
     pub(super) end: fn(&mut Walk<'_>, &Node),
 }
@@ -191,7 +193,11 @@ impl Walk<'_> {
         follows: bool,
         destination: impl FnOnce(&mut Self) -> Option<Destination>,
     ) -> Status {
-        let mut asked = self.state.of::<MoveState>(id).asked;
+        let asked = self.state.of::<MoveState>(id).asked;
+        let Ok(mut asked) = Move::standing(self.game.host(), asked) else {
+            self.state.set_asked(id, None);
+            return Failure;
+        };
         if asked.is_none() || follows {
             let destination = destination(self);
             asked = Move::ask(self.game.host(), asked, destination);

@@ -1,10 +1,11 @@
 //! `Tree` for whichever version an agent runs.
 
 use bt_core::__private::{
-    BodyState, ClockStep, CommonMut, DynTree, Mailbox, Message, Moment, ObjectMap, Pacing,
+    BodyState, ClockStep, CommonMut, DynTree, Inbox, Mailbox, Message, Moment, ObjectMap, Pacing,
     PartSearch, Reading, Reloadable, Sealed, ShowBinding, ShowTree, Tickets, map_blackboard,
-    slots_have_new_events,
+    nested_have_new_events,
 };
+use bt_core::host::MoveToken;
 use bt_core::{KeyError, Losses, NodeInfo, Value};
 
 use super::Reloading;
@@ -28,12 +29,12 @@ impl<T: Reloadable> Sealed for Reloading<T> {
     }
 
     #[inline]
-    fn __quiet_for(&self, is_moving: bool) -> f64 {
+    fn __quiet_for(&self, under_way: Option<MoveToken>) -> f64 {
         match &self.live.instance {
             _ if self.live.is_outdated() => 0.0,
-            Some(_) if slots_have_new_events(self) => 0.0,
-            Some(instance) => instance.quiet_for(&self.tree, is_moving),
-            None => self.tree.__quiet_for(is_moving),
+            Some(_) if nested_have_new_events(self) => 0.0,
+            Some(instance) => instance.quiet_for(&self.tree, under_way),
+            None => self.tree.__quiet_for(under_way),
         }
     }
 
@@ -42,6 +43,14 @@ impl<T: Reloadable> Sealed for Reloading<T> {
         match &mut self.live.instance {
             Some(instance) => instance.sleep(&mut self.tree, seconds),
             None => self.tree.__sleep(seconds),
+        }
+    }
+
+    #[inline]
+    fn __is_shielded(&self) -> bool {
+        match &self.live.instance {
+            Some(instance) => instance.look_ahead(&self.tree, None, |ahead| ahead.is_shielded(0)),
+            None => self.tree.__is_shielded(),
         }
     }
 
@@ -208,7 +217,7 @@ impl<T: Reloadable> DynTree for Reloading<T> {
         self.tree.knows(search) || bodies.any(|body| body.state().task_types_know(search))
     }
 
-    fn mailboxes(&self) -> (&[&'static str], &[Mailbox], Moment) {
+    fn mailboxes(&self) -> (&[Inbox], &[Mailbox], Moment) {
         let Instance { version, state, .. } = self.interpreted();
         (&version.events, &state.mailboxes, state.clock)
     }
@@ -218,7 +227,8 @@ impl<T: Reloadable> DynTree for Reloading<T> {
             self.map_keys(map);
         }
         let (instance, compiled) = self.interpreted_mut();
-        let is_posted = message.post(&instance.version.events, &mut instance.state.mailboxes);
+        let Instance { version, state, .. } = instance;
+        let is_posted = message.post(&version.events, &mut state.mailboxes, state.clock);
         let bodies = instance.bodies.iter_mut();
         let is_in_slot = compiled.offer_to_fields(&instance.version.slots, message);
         bodies.fold(is_posted | is_in_slot, |is_taken, body| {

@@ -3,8 +3,8 @@
 use std::marker::PhantomData;
 
 pub use bt_core::__private::Compiled as Wrappable;
-use bt_core::__private::{Listener, Nesting, Sealed, forward_tree};
-use bt_core::{Status, Task};
+use bt_core::__private::{Sealed, forward_task, forward_tree};
+use bt_core::Task;
 
 use super::Reloading;
 use crate::run::error::LoadError;
@@ -92,36 +92,7 @@ impl<T: Wrappable> Sealed for Reloading<T> {
 }
 
 impl<T: Wrappable + Task<C>, C: ?Sized> Task<C> for Reloading<T> {
-    #[inline]
-    fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
-        T::tick(self, cx, dt)
-    }
-
-    #[inline]
-    fn end(&mut self, cx: &mut C, aborted: bool) {
-        T::end(self, cx, aborted);
-    }
-
-    #[inline]
-    fn __tick_nested(
-        &mut self,
-        cx: &mut C,
-        dt: f32,
-        nesting: Nesting,
-        listener: Option<Listener<'_>>,
-    ) -> Status {
-        T::__tick_nested(self, cx, dt, nesting, listener)
-    }
-
-    #[inline]
-    fn __tick_in_lane(&mut self, cx: &mut C, dt: f32, frame: f32) -> Status {
-        T::__tick_in_lane(self, cx, dt, frame)
-    }
-
-    #[inline]
-    fn __abort_nested(&mut self, cx: &mut C, listener: Option<Listener<'_>>) {
-        T::__abort_nested(self, cx, listener);
-    }
+    forward_task!(T, C);
 }
 
 #[cfg(feature = "trace")]
@@ -131,7 +102,7 @@ impl<T: Wrappable + bt_core::Trace<C>, C: ?Sized> bt_core::Trace<C> for Reloadin
         cx: &mut C,
         dt: f32,
         listener: impl FnMut(bt_core::NodePath<'_>, bt_core::TraceEvent),
-    ) -> Status {
+    ) -> bt_core::Status {
         T::tick_traced(self, cx, dt, listener)
     }
 

@@ -8,6 +8,7 @@ use bt_core::__private::{
     Bindings, BodyCall, BodyState, ClockStep, DynState, EveryHost, Forecast, Listener, Mailbox,
     Message, NO_TIME, Reach, Reloadable, Setting, State as _, elapsed, reach,
 };
+use bt_core::host::MoveToken;
 use bt_core::{KeyError, Losses, Status, Value};
 
 use super::lost::LostTask;
@@ -127,6 +128,20 @@ impl<B: BodyState> Instance<B> {
         self.walk(compiled, cx, NO_TIME, listener, |walk, top| walk.abort(top));
     }
 
+    pub fn set_paused<T: Bindings<C, Body = B>, C: ?Sized>(
+        &mut self,
+        compiled: &mut T,
+        cx: &mut C,
+        pauses: bool,
+    ) {
+        // The nodes that a patch has left to start must still do so on the next tick.
+        let starting = std::mem::take(&mut self.state.starting);
+        self.walk(compiled, cx, NO_TIME, None, |walk, top| {
+            walk.set_paused(top, pauses)
+        });
+        self.state.starting = starting;
+    }
+
     #[inline]
     fn walk<T: Bindings<C, Body = B>, C: ?Sized, R>(
         &mut self,
@@ -169,34 +184,56 @@ impl<B: BodyState> Instance<B> {
         }
     }
 
-    pub fn quiet_for<T: Reloadable<Body = B>>(&self, compiled: &T, is_moving: bool) -> f64 {
+    pub fn quiet_for<T: Reloadable<Body = B>>(
+        &self,
+        compiled: &T,
+        under_way: Option<MoveToken>,
+    ) -> f64 {
         // The game's own code may have left an event in the compiled tree.
         let mailboxes = [&self.state.mailboxes, compiled.state().common().events];
         let is_patched = !self.lost.is_empty() || !self.state.starting.is_empty();
         if is_patched || mailboxes.into_iter().any(Mailbox::any_new) {
             return 0.0;
         }
+        self.look_ahead(compiled, under_way, |ahead| ahead.quiet_for(0))
+    }
+
+    pub fn look_ahead<T: Reloadable<Body = B>, R>(
+        &self,
+        compiled: &T,
+        under_way: Option<MoveToken>,
+        ask: impl FnOnce(&Lookahead<'_>) -> R,
+    ) -> R {
         let game = &Viewed {
             instance: self,
             compiled,
-            is_moving,
+            under_way,
         };
-        Lookahead {
+        ask(&Lookahead {
             version: &self.version,
             state: &self.state,
             game,
-            is_moving,
-        }
-        .quiet_for(0)
+            under_way,
+        })
     }
 
     pub fn sleep<T: Reloadable<Body = B>>(&mut self, compiled: &mut T, seconds: f64) {
-        compiled.offer_to_fields(
-            &self.version.slots,
-            Message::Clock(ClockStep::waiting(seconds)),
-        );
-        let mut sleep_body = |index: usize| compiled.sleep_body(&mut self.bodies[index], seconds);
-        self.state.sleep(&self.version, seconds, &mut sleep_body);
+        #[expect(
+            clippy::redundant_closure_for_method_calls,
+            reason = "its path fixes a lifetime"
+        )]
+        let paused = self.look_ahead(compiled, None, |ahead| ahead.paused());
+        let step = Message::Clock(ClockStep::waiting(seconds));
+        compiled.offer_to_fields(&self.version.slots, step);
+        let mut sleep_body = |index: usize, is_paused| {
+            if is_paused {
+                compiled.offer_to_body(&mut self.bodies[index], step);
+            } else {
+                compiled.sleep_body(&mut self.bodies[index], seconds);
+            }
+        };
+        self.state
+            .sleep(&self.version, seconds, &paused, &mut sleep_body);
         self.update_bodies();
     }
 
@@ -222,7 +259,7 @@ impl<B: BodyState + PartialEq> PartialEq for Instance<B> {
 struct Viewed<'a, T: Reloadable> {
     instance: &'a Instance<T::Body>,
     compiled: &'a T,
-    is_moving: bool,
+    under_way: Option<MoveToken>,
 }
 
 impl<T: Reloadable> GameView for Viewed<'_, T> {
@@ -231,9 +268,17 @@ impl<T: Reloadable> GameView for Viewed<'_, T> {
         self.instance.new_keys.get(key, read).unwrap_or_default()
     }
 
+    fn body(&self, kind_use: usize) -> &dyn DynState {
+        self.instance.bodies[kind_use].state()
+    }
+
+    fn body_shields(&self, kind_use: usize) -> bool {
+        self.compiled.body_shields(&self.instance.bodies[kind_use])
+    }
+
     fn body_quiet_for(&self, kind_use: usize, settings: &[Setting]) -> f64 {
         self.compiled
-            .body_quiet_for(&self.instance.bodies[kind_use], settings, self.is_moving)
+            .body_quiet_for(&self.instance.bodies[kind_use], settings, self.under_way)
     }
 
     fn forecast_body(&self, kind_use: usize, settings: &[Setting]) -> Forecast {
@@ -284,6 +329,14 @@ impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
             };
             holes(&mut game, body, hole, action)
         })
+    }
+
+    fn body_shields(&self, kind_use: usize) -> bool {
+        self.reach.body_shields(&self.bodies[kind_use - self.first])
+    }
+
+    fn offer_to_body(&mut self, kind_use: usize, message: Message<'_>) {
+        (self.reach).offer_to_body(&mut self.bodies[kind_use - self.first], message);
     }
 
     fn compiled(&mut self) -> &mut dyn DynState {

@@ -205,6 +205,19 @@ impl<T: Wrappable> Reloading<T> {
         }
     }
 
+    fn set_paused<C: ?Sized>(&mut self, cx: &mut C, pauses: bool)
+    where
+        T: Bindings<C> + Task<C>,
+    {
+        if self.live.instance.is_some() {
+            self.watch_own_files::<C>();
+        }
+        match &mut self.live.instance {
+            Some(instance) => instance.set_paused(&mut self.tree, cx, pauses),
+            None => self.tree.__set_paused(cx, pauses),
+        }
+    }
+
     fn abort_running<C: ?Sized>(&mut self, cx: &mut C, listener: Option<Listener<'_>>)
     where
         T: Bindings<C> + Trace<C>,
@@ -281,6 +294,14 @@ impl<T: Bindings<C> + Task<C> + Trace<C>, C: ?Sized> Task<C> for Reloading<T> {
     #[inline]
     fn tick(&mut self, cx: &mut C, dt: f32) -> Status {
         self.tick_latest(cx, dt, None)
+    }
+
+    fn pause(&mut self, cx: &mut C) {
+        self.set_paused(cx, true);
+    }
+
+    fn resume(&mut self, cx: &mut C) {
+        self.set_paused(cx, false);
     }
 
     fn end(&mut self, cx: &mut C, _: bool) {

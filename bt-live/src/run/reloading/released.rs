@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use bt_compiler::fingerprint::fingerprint;
 use bt_core::__private::{
-    BodyState, LoadedBody, Tickets, mailbox_of, place_common, place_event, place_group,
+    BodyState, LoadedBody, Run, Tickets, place_common, place_event, place_group,
 };
 use bt_core::{Losses, Value};
 use serde::Deserialize;
@@ -44,8 +44,8 @@ impl<B: BodyState> ReleasedRun<B> {
             Tickets::default(),
         );
         for (name, held) in self.shared.events {
-            let mailbox = mailbox_of(instance, &name);
-            place_event(instance, mailbox, held, &mut losses);
+            let inbox = instance.inbox(&name);
+            place_event(instance, inbox, held, &mut losses);
         }
         for (name, deadline) in self.shared.groups {
             place_group(instance, &name, deadline, &mut losses);

@@ -4,7 +4,7 @@ use std::any::Any;
 
 use bt_compiler::model::{NodeId, Operation};
 use bt_core::__private::{
-    BodyState, Common, CommonMut, Group, MovableRun, NodeState, Run, Stage, each_entry,
+    BodyState, Common, CommonMut, Group, Inbox, MovableRun, NodeState, Run, Stage, each_entry,
     each_memory, taken_from,
 };
 use bt_core::{NodeInfo, Value};
@@ -132,7 +132,7 @@ impl<B: BodyState> Run for Instance<B> {
             .is_none_or(|(body, within)| body.run().matches_pattern(within))
     }
 
-    fn shared(&self) -> (Common<'_>, &[&'static str]) {
+    fn shared(&self) -> (Common<'_>, &[Inbox]) {
         let state = &self.state;
         let (clock, home, tickets) = (Some(&state.clock), Some(&state.home), Some(&state.tickets));
         (
@@ -147,7 +147,7 @@ impl<B: BodyState> Run for Instance<B> {
         )
     }
 
-    fn shared_mut(&mut self) -> (CommonMut<'_>, &[&'static str]) {
+    fn shared_mut(&mut self) -> (CommonMut<'_>, &[Inbox]) {
         let state = &mut self.state;
         let (clock, home, tickets) = (
             Some(&mut state.clock),
@@ -164,6 +164,10 @@ impl<B: BodyState> Run for Instance<B> {
             },
             &self.version.events,
         )
+    }
+
+    fn inbox(&self, name: &str) -> Option<Inbox> {
+        self.version.inbox(name).copied()
     }
 
     fn each_group(&self, visit: &mut dyn FnMut(&'static str, Group)) {

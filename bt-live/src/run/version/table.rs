@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use bt_compiler::inboxes::inboxes;
 use bt_compiler::label;
 use bt_compiler::model::{Node, NodeId, Tree, Watch};
 use bt_compiler::source::{Origin, Sources};
 use bt_compiler::stack::with_room;
+use bt_core::__private::Inbox;
 use bt_core::__private::{self, Role, Spelling};
 use bt_core::NodeInfo;
 
@@ -31,7 +33,7 @@ pub(crate) struct Version {
     pub key_names: &'static [&'static str],
     key_indices: BTreeMap<&'static str, usize>,
     /// The model's events, and then those that only the game's kinds listen for.
-    pub events: Vec<&'static str>,
+    pub events: Vec<Inbox>,
     event_indices: BTreeMap<&'static str, usize>,
     pub groups: Vec<&'static str>,
     pub uses: Vec<KindUse>,
@@ -63,14 +65,7 @@ impl Version {
     ) -> Self {
         static NAMES: Lists<&str> = Lists::new();
         static TABLES: Lists<NodeInfo> = Lists::new();
-        let mut events: Vec<_> = tree.events().iter().map(|event| intern(event)).collect();
-        let mut event_indices: BTreeMap<_, _> = events.iter().copied().zip(0..).collect();
-        for &event in uses.iter().flat_map(|kind| kind.build.events) {
-            event_indices.entry(event).or_insert_with(|| {
-                events.push(event);
-                events.len() - 1
-            });
-        }
+        let (events, event_indices) = all_inboxes(&tree, &uses);
         let slots: BTreeSet<_> = uses
             .iter()
             .flat_map(|kind| kind.build.slots)
@@ -112,8 +107,8 @@ impl Version {
         watch.iter().filter_map(|it| self.keys.get(it.key?))
     }
 
-    pub fn event(&self, name: &str) -> Option<usize> {
-        self.event_indices.get(name).copied()
+    pub fn inbox(&self, name: &str) -> Option<&Inbox> {
+        Some(&self.events[*self.event_indices.get(name)?])
     }
 
     /// Which use of a game's kind a node is, if any.
@@ -189,4 +184,35 @@ fn spelling(node: &Node) -> Spelling {
         head: intern(&node.head),
         settings: SETTINGS.intern(settings.collect()),
     }
+}
+
+/// Returns inboxes with room for what the tree and its kinds listen for, and their indices by name.
+fn all_inboxes(tree: &Tree, uses: &[KindUse]) -> (Vec<Inbox>, BTreeMap<&'static str, usize>) {
+    let own = tree.events().iter().zip(inboxes(tree));
+    let own = own.map(|(name, inbox)| Inbox {
+        name: intern(name),
+        first: 0,
+        len: inbox.mailboxes.len(),
+        lifetime: inbox.lifetime,
+        is_taken: inbox.is_taken,
+        is_received: inbox.is_received,
+    });
+    let (mut all, mut indices) = (Vec::new(), BTreeMap::new());
+    for inbox in own.chain(uses.iter().flat_map(|kind| kind.build.events).copied()) {
+        let index = *indices.entry(inbox.name).or_insert_with(|| {
+            all.push(inbox);
+            all.len() - 1
+        });
+        let merged = &mut all[index];
+        merged.len = merged.len.max(inbox.len);
+        merged.lifetime = merged.lifetime.max(inbox.lifetime);
+        merged.is_taken |= inbox.is_taken;
+        merged.is_received |= inbox.is_received;
+    }
+    let mut next = 0;
+    for inbox in &mut all {
+        inbox.first = next;
+        next += inbox.len;
+    }
+    (all, indices)
 }

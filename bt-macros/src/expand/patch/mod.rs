@@ -127,7 +127,7 @@ fn rests(places: Places<'_>, lane: usize) -> TokenStream {
         .filter(|&&id| layout[id].has_place())
         .filter_map(|&id| {
             let state = match places.held(id) {
-                Some(Held::Timer(_)) => Some(quote!(__bt::blank())),
+                _ if places.is_packed(id) => Some(quote!(__bt::blank())),
                 Some(Held::InLane(_)) => return None,
                 _ => None,
             };

@@ -35,7 +35,7 @@ pub fn movable(places: Places<'_>) -> TokenStream {
                 let values = values(types);
                 (quote!((#(#values,)*)), places.in_cell(id, &values))
             }
-            Held::Timer(_) | Held::Order => return None,
+            Held::Packed(_) | Held::Order => return None,
         };
         let field = places.field(id);
         Some(quote!(if let __bt::Some(#pattern) = __bt::taken_from(__from) { self.#field = #value; }))

@@ -21,7 +21,7 @@ pub struct Places<'a> {
 )]
 pub enum Held<'a> {
     /// bt-core handles these two itself. Only old saves have them as values.
-    Timer(&'a Type),
+    Packed(&'a Type),
     Order,
     InLane(&'a Type),
     InCell(&'a [Type]),
@@ -31,14 +31,20 @@ impl<'a> Places<'a> {
     pub fn held(self, id: NodeId) -> Option<Held<'a>> {
         let layout = self.names.layout;
         Some(match (&layout[id].state, layout.cell_types(id)) {
-            (Some(ty), _) if matches!(self.tree[id].operation, Operation::Wait { .. }) => {
-                Held::Timer(ty)
-            }
-            (Some(ty), _) => Held::InLane(ty),
+            (Some(ty), []) if self.is_packed(id) => Held::Packed(ty),
+            (Some(ty), []) => Held::InLane(ty),
             (None, []) => return None,
-            (None, [Type::Order(_)]) => Held::Order,
-            (None, types) => Held::InCell(types),
+            (_, [Type::Order(_)]) => Held::Order,
+            (_, types) => Held::InCell(types),
         })
+    }
+
+    /// Whether what a node has in its lane is carried as the numbers of a `NodeState`.
+    pub fn is_packed(self, id: NodeId) -> bool {
+        matches!(
+            self.tree[id].operation,
+            Operation::Wait { .. } | Operation::PauseWhile { .. }
+        )
     }
 
     /// An arm for each node that holds something, and for which there are steps.
@@ -73,10 +79,10 @@ impl<'a> Places<'a> {
         with_fields(self.names.cell_variant(id), fields)
     }
 
-    /// Returns the field of a node's lane if it keeps state there, or else that of its cell.
+    /// Returns the field of a node's cell, or else that of its lane.
     pub fn field(self, id: NodeId) -> Ident {
         let share = &self.names.layout[id];
-        let cell = share.member().filter(|_| share.state.is_none());
+        let cell = (share.member()).filter(|member| matches!(member, Member::Cell(_)));
         self.names.field(cell.unwrap_or(Member::Lane(share.lane)))
     }
 

@@ -122,7 +122,8 @@ fn dispatchers(builds: &[Optional]) -> TokenStream {
     });
     let offers = arms(Routine::Offer, quote!(__message, #lent));
     let sleeps = arms(Routine::Sleep, quote!(__seconds, #lent));
-    let quiet_times = arms(Routine::QuietFor, quote!(__is_moving, #viewed));
+    let quiet_times = arms(Routine::QuietFor, quote!(__under_way, #viewed));
+    let shields = arms(Routine::Shields, quote!(0, __bt::IDLE, #viewed));
     let forecasts = arms(Routine::Forecast, viewed);
     let finding = (0..builds.len()).filter(|&build| builds[build].finds_slots);
     let (variants, finders) = (finding.clone().map(variant), finding.map(slot_finder));
@@ -135,8 +136,13 @@ fn dispatchers(builds: &[Optional]) -> TokenStream {
             match __body { #sleeps _ => {} }
         }
 
-        fn body_quiet_for(&self, __body: &__Body, __settings: &[__bt::Setting], __is_moving: __bt::bool) -> __bt::f64 {
+        fn body_quiet_for(&self, __body: &__Body, __settings: &[__bt::Setting], __under_way: __bt::Option<__bt::MoveToken>) -> __bt::f64 {
             match __body { #quiet_times _ => 0.0 }
+        }
+
+        fn body_shields(&self, __body: &__Body) -> __bt::bool {
+            let __settings = &[] as &[__bt::Setting];
+            match __body { #shields _ => false }
         }
 
         fn forecast_body(&self, __body: &__Body, __settings: &[__bt::Setting]) -> __bt::Forecast {
@@ -229,8 +235,8 @@ pub fn bindings(
         quote_spanned!(span=> __bt::IntoStatus::into_status((*__cx).#method()))
     });
     let steps = (0..builds).map(|build| {
-        let routines = [Routine::Tick(0), Routine::Recheck, Routine::Stop];
-        let (variant, [tick, recheck, abort]) = (variant(build), routines.map(|routine| flavor(build).name(routine)));
+        let routines = [Routine::Tick(0), Routine::Recheck, Routine::Stop, Routine::SetPaused(0)];
+        let (variant, [tick, recheck, abort, set_paused]) = (variant(build), routines.map(|routine| flavor(build).name(routine)));
         quote! {
             __Body::#variant(ref mut __state) => {
                 let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, holes: __holes };
@@ -242,6 +248,7 @@ pub fn bindings(
                         Self::#abort(self, #lent, __bt::IDLE, __kind, __listener);
                         __bt::Failure
                     }
+                    __action => Self::#set_paused(self, #lent, __action == __bt::BodyAction::Pause, __kind, __listener),
                 }
             }
         }

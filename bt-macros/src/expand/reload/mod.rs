@@ -114,8 +114,9 @@ fn body(
     };
     let complete = emitter.flavor.name(Routine::Offer);
     let complete = functions::offer(&plan, emitter, &quote!(fn #complete));
-    let (mut routines, sleep): (Vec<_>, TokenStream) =
-        functions::sleep_of_kind(&plan, emitter).into_iter().unzip();
+    let (mut routines, queries): (Vec<_>, TokenStream) = functions::queries_of_kind(&plan, emitter)
+        .into_iter()
+        .unzip();
     routines.extend(complete.is_some().then_some(Routine::Offer));
     let (this, finder) = (input.tick.this, bindings::slot_finder(index));
     let finder = slots::running_tree(tree, &names, &quote!(__state)).map(|body| {
@@ -138,7 +139,7 @@ fn body(
         table::nodes(&plan, files.sources(), &input.fragments, true),
         table::dependencies(files.sources()),
         functions::methods(&plan, emitter, headers, &quote!()),
-        headers.inherent_impl(&quote!(#complete #sleep #finder)),
+        headers.inherent_impl(&quote!(#complete #queries #finder)),
         #[cfg(any(feature = "serde", test))]
         if input.features.serde {
             super::saves::of_state(input, places, &spans, &quote!())

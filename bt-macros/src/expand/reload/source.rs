@@ -104,7 +104,7 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
         .keys()
         .iter()
         .map(|Key { name, field, .. }| quote!((#name, #field)));
-    let (index, events) = (number(index), tree.events());
+    let index = number(index);
     let slots = tree.slot_fields().into_keys().map(|field| field.path);
     let hosts = build.hosts().into_iter().map(|host| format!("{host:?}"));
     let uses = tree.nodes().iter().flat_map(Node::key_uses);
@@ -128,7 +128,7 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
             holes: &[#(#holes),*],
             lasts: #lasts,
             keys: &[#(#keys),*],
-            events: &[#(#events),*],
+            events: <<__Builds as __bt::NthBuild<#index>>::State as __bt::State>::EVENTS,
             slots: &[#(#slots),*],
             hosts: &[#(#hosts),*],
             located: &[#(#located),*],

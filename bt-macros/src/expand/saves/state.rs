@@ -99,7 +99,7 @@ impl Saves<'_> {
                     quote!(&__bt::Some((#(#values,)*))),
                 )
             }
-            Held::Timer(_) | Held::Order => return None,
+            Held::Packed(_) | Held::Order => return None,
         };
         let field = places.field(id);
         Some(quote_spanned! {self.span(id)=>
@@ -119,7 +119,7 @@ impl Saves<'_> {
         let saved = |ty: &Type| if_f32(ty, quote!(__bt::Bits), &places.names.ty(ty));
         let kept = |(ty, value): (&Type, &TokenStream)| if_f32(ty, quote!(#value.0), value);
         match held {
-            Held::InLane(ty) | Held::Timer(ty) => {
+            Held::InLane(ty) | Held::Packed(ty) => {
                 let (read, state) = (read(saved(ty)), kept((ty, &quote!(__read))));
                 let place = places.place(id, Some(state), &quote!(__bt::lacks_state(__node)));
                 quote!(#read self.#field = #place;)

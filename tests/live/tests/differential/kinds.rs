@@ -123,6 +123,22 @@ macro_rules! include_with_rust {
             #[node("game.hurry")]
             fn hurry(seconds: f32) { cooldown_on(end, 0.5, group = "voice") { timeout(seconds) { child } } }
 
+            #[node("game.stunnable")]
+            fn stunnable() {
+                pause_while(self.heat > 1.5, watch = [self.heat]) { parallel { child, work(5, "stunnable") } }
+            }
+
+            #[node("game.wary")]
+            fn wary() { reactive_sequence { npc.shoot() || npc.shoot(), child } }
+
+            #[node("game.commit")]
+            fn commit() {
+                states {
+                    aiming => sequence { uninterruptible { work(3, "aim") }, goto(firing) },
+                    firing => selector { sequence { event_take("Hit", "any", queue = 2), goto(aiming) }, wait(1) },
+                }
+            }
+
             #[node("game.alarm")]
             fn alarm(limit: f32) {
                 when(self.heat > limit, aborts = both, watch = [self.heat], restart = true) { work(2, "flee") }

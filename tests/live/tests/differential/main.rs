@@ -100,11 +100,24 @@ fn assert_every_kind_has_run(seen: &BTreeSet<(&str, String)>) {
     for key in keys.chain(["local", "child", "latent", "task", "slot"]) {
         let had = |event: TraceEvent| seen.contains(&(key, format!("{event:?}")));
         assert!(
-            had(TraceEvent::Succeeded) || had(TraceEvent::Failed) || key == "idle",
+            had(TraceEvent::Succeeded)
+                || had(TraceEvent::Failed)
+                || ["idle", "goto"].contains(&key),
             "no `{key}` ever finished"
         );
         let runs_on = key.starts_with("nav.") && key != "nav.stop"
-            || ["local", "idle", "child", "when", "score", "slot"].contains(&key);
+            || [
+                "local",
+                "idle",
+                "child",
+                "when",
+                "score",
+                "slot",
+                "goto",
+                "pause.while",
+                "uninterruptible",
+            ]
+            .contains(&key);
         assert!(
             had(TraceEvent::Aborted) || !runs_on,
             "no `{key}` was ever aborted"

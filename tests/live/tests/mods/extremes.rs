@@ -58,17 +58,18 @@ fn setting(rng: &mut Rng, setting: &Setting) -> &'static str {
         SettingType::Event | SettingType::Group => &["Hit", "Alarm"],
         SettingType::KeyUse(_) => &["a", "a", "a", "b", "b", "heat", "post", "foe"],
         SettingType::Finding(..) => &["a", "b", ""],
+        SettingType::StateName => &["a", "a", "b"],
         SettingType::Path => &["Part.tbt"],
         ty => ty.words().unwrap(),
     };
     rng.choice(choices).copied().unwrap()
 }
 
-/// `call` needs a context of a known type, and the other two have only one place.
+/// `call` needs a context of a known type, and the others have only one place.
 fn kinds() -> Vec<&'static Kind> {
     let in_files = |kind: &&Kind| {
         kind.availability != Availability::RustOnly
-            && !["call", "root", "score"].contains(&kind.key)
+            && !["call", "root", "score", "state"].contains(&kind.key)
     };
     KINDS.iter().filter(in_files).collect()
 }
@@ -108,6 +109,10 @@ fn outline(rng: &mut Rng, kinds: &[&Kind], depth: usize) -> Vec<String> {
         if let Family::Scored(_) = kind.family {
             let score = format!("score {}", rng.choice(["1", "$a", "$b"]).unwrap());
             child = [score].into_iter().chain(under(child)).collect();
+        }
+        if kind.key == "states" {
+            let state = format!("state {}", ["a", "b", "c"][index]);
+            child = [state].into_iter().chain(under(child)).collect();
         }
         lines.extend(under(child));
     }

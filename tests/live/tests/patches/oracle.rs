@@ -86,7 +86,7 @@ fn read(nodes: &[NodeInfo], version: &Version) -> Vec<Reading> {
         for (index, &child) in children.iter().enumerate() {
             let passed = match node.kind() {
                 "sequence" | "reactive.sequence" | "resuming.sequence" => &*siblings,
-                "when" | "branch" if index > 0 => &all[children[0]].branch,
+                "when" | "pause.while" | "branch" if index > 0 => &all[children[0]].branch,
                 _ => "",
             };
             let arm = if node.kind() == "branch" { index } else { 0 };
@@ -155,7 +155,8 @@ impl Snapshot {
 
         for (id, state) in &new.memory {
             // A turn is an index, which follows its child.
-            let is_turn = ["round.robin", "resuming.sequence"].contains(&new.nodes[*id].kind());
+            let is_turn =
+                ["round.robin", "resuming.sequence", "states"].contains(&new.nodes[*id].kind());
             let own = &new.readings[*id];
             let is_heir = |(old, old_state): &(usize, Json)| {
                 let old = &self.readings[*old];
@@ -172,8 +173,8 @@ impl Snapshot {
             let is_same = |other: &Reading| other.branch == self.readings[*id].branch;
             if let Some(heir) = self.only(is_same).and(new.only(is_same)) {
                 let is_kept = new.memory.iter().any(|(id, _)| *id == heir);
-                let is_turn =
-                    ["round.robin", "resuming.sequence"].contains(&self.nodes[*id].kind());
+                let is_turn = ["round.robin", "resuming.sequence", "states"]
+                    .contains(&self.nodes[*id].kind());
                 assert!(
                     is_kept || is_turn,
                     "node {heir} has lost the memory {state} of node {id}"
