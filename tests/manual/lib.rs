@@ -22,6 +22,9 @@ mod crowds {}
 #[doc = include_str!("../../docs/reacting.md")]
 mod reacting {}
 
+#[doc = include_str!("../../docs/holding.md")]
+mod holding {}
+
 #[doc = include_str!("../../docs/running.md")]
 mod running {}
 

@@ -300,7 +300,10 @@ impl<'a> Emitter<'a> {
     }
 
     fn run(&self, out: &mut Out<'_>, routine: Routine, arguments: &[Term]) {
-        let (tick, flavor) = (&self.input.tick, self.flavor);
+        let (tick, mut flavor) = (&self.input.tick, self.flavor);
+        if matches!(routine, Routine::SetPaused(_)) && flavor.build.is_none() {
+            flavor = Flavor::PLAIN;
+        }
         out.add(tick.this).sign(".").add(flavor.name(routine));
         out.group(Parenthesis, |out| {
             out.add(&tick.cx);

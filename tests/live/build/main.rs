@@ -72,7 +72,8 @@ fn random_trees(out: &Path, first_seed: u64) -> String {
 /// Each family is a random tree and two patches of its top file.
 fn families(out: &Path, first_seed: u64) -> String {
     let (mut source, folder) = (String::from("families! {\n"), out.join("trees/patches"));
-    for (with_rust, seed) in FAMILIES.into_iter().zip(first_seed..) {
+    // With the seeds of the random trees, a subtree could have the name of one in the folder above.
+    for (with_rust, seed) in FAMILIES.into_iter().zip(first_seed + 50..) {
         let mut files = patches::shipped(seed, with_rust);
         let shipped = files.remove(&random::top_file(seed)).unwrap();
         for (name, text) in files {

@@ -10,6 +10,8 @@ use crate::plan::steps::{Place, Status, Step, Term, core, infix};
 
 /// Searching for the best score is quicker than sorting, unless very many children fail.
 const FEW_SCORES: usize = 32;
+/// If more children than this can shield a reactive node, one test comes before theirs.
+const FEW_SHIELDS: usize = 3;
 
 impl Lowering<'_> {
     /// Goes from each item to the next while they answer `go_on`.
@@ -33,16 +35,17 @@ impl Lowering<'_> {
         exits_of: impl Fn(NodeId) -> Exits,
     ) {
         const TURN: &str = "*_turn";
-        let later = items[1..].iter().map(|&item| self.span(item));
-        let later: Vec<_> = later
-            .filter(|span| span.clone().any(|node| self.may_shield(node)))
-            .collect();
-        if let Some(is_shielded) = self.is_shielded(id).filter(|_| !later.is_empty()) {
-            self.only_if(is_shielded, |this| {
-                for span in later {
-                    this.jump_if(this.rests_in(span.clone()), to(span.start, TURN));
+        let jumps = self.apart(|this| {
+            for &item in &items[1..] {
+                let span = this.span(item);
+                if let Some(shields) = this.shields_among(span.clone()) {
+                    this.jump_if(shields, to(span.start, TURN));
                 }
-            });
+            }
+        });
+        match self.is_shielded(id).filter(|_| jumps.len() > FEW_SHIELDS) {
+            Some(is_shielded) => self.push(Step::If(is_shielded, jumps, Vec::new())),
+            None => self.steps.extend(jumps),
         }
         for &item in items {
             let first = self.span(item).start;

@@ -101,23 +101,18 @@ impl Lowering<'_> {
         functions
     }
 
-    /// The lanes that a pause is told to. Any tree may be nested under another's `pause_while`, which
-    /// calls its plain functions.
+    /// The lanes that a pause is told to. Any tree may be nested under another's `pause_while`.
     fn paused_lanes(&self) -> BTreeSet<usize> {
-        let is_called = self.mode == Mode::Plain || self.purpose == Purpose::Kind;
-        let mut lanes = BTreeSet::from_iter(is_called.then_some(0));
-        let forks = self.tree.span(0).filter(|&id| self.layout[id].role.forks());
-        let is_pause = |id| matches!(self.flow(id), Flow::Pause(_));
-        for id in
-            forks.filter(|&id| is_called || is_pause(id) || self.tree.ancestors(id).any(is_pause))
-        {
-            let told = self
-                .regions(id)
-                .into_iter()
-                .filter(|region| self.hears_pause(region.clone()));
-            lanes.extend(told.map(|region| self.layout[region.start].lane));
+        // A pause is not traced, so a traced tick calls the plain functions where there are any.
+        if self.mode == Mode::Traced && self.purpose != Purpose::Kind {
+            return BTreeSet::new();
         }
-        lanes
+        let forks = self.tree.span(0).filter(|&id| self.layout[id].role.forks());
+        let regions = forks.flat_map(|id| self.regions(id));
+        let told = regions.filter(|region| self.hears_pause(region.clone()));
+        told.map(|region| self.layout[region.start].lane)
+            .chain([0])
+            .collect()
     }
 
     fn function(&mut self, routine: Routine, lower: impl FnOnce(&mut Self)) -> Function {

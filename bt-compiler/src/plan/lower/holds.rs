@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lowering::{CHILD_ENDS, Exits, Lowering, RUNS_ON, to};
-use crate::model::NodeId;
+use crate::model::{Expression, NodeId};
 use crate::plan::flow::{Built, Condition, Flow, Verdict};
 use crate::plan::operands::{host, verbatim};
 use crate::plan::steps::{Place, Routine, Status, Step, Term, core, infix, var};
@@ -15,7 +15,7 @@ impl Lowering<'_> {
     }
 
     /// Whether a node can shield those above it. Only rustc knows whether a task is a tree.
-    pub(super) fn may_shield(&self, id: NodeId) -> bool {
+    fn may_shield(&self, id: NodeId) -> bool {
         self.is_uninterruptible(id)
             || matches!(self.flow(id), Flow::Task(_) | Flow::Hole)
             || self.slot_place(id).is_some()
@@ -23,14 +23,19 @@ impl Lowering<'_> {
 
     /// The test of whether a node is shielded, unless it never is.
     pub(super) fn is_shielded(&self, id: NodeId) -> Option<Term> {
-        let shielding = self.beneath(id).filter(|&node| self.may_shield(node));
+        self.shields_among(self.beneath(id))
+    }
+
+    /// The test of whether one of these nodes shields those above it, unless none can.
+    pub(super) fn shields_among(&self, nodes: Range<NodeId>) -> Option<Term> {
+        let shielding = nodes.clone().filter(|&node| self.may_shield(node));
         let (holes, own): (Vec<_>, Vec<_>) =
             shielding.partition(|&node| matches!(self.flow(node), Flow::Hole));
         let in_hole = |hole| {
             let answer = Term::Hole(hole, "AskShielded").is(Term::Status(Status::Success));
             infix("&&", [self.rests_at(hole), answer])
         };
-        let own = own.first().map(|_| Term::Shields(self.beneath(id)));
+        let own = own.first().map(|_| Term::Shields(nodes));
         let mut tests: Vec<_> = own
             .into_iter()
             .chain(holes.into_iter().map(in_hole))
@@ -63,8 +68,7 @@ impl Lowering<'_> {
             let (forks, tasks): (Vec<_>, Vec<_>) = own.partition(|&id| self.is_uninterruptible(id));
             let of_fork = |id| (self.pattern(id, None), self.has_answer(id).negated());
             let of_task = |(pattern, id)| {
-                let in_field =
-                    |place: &crate::model::Expression| verbatim(&place.rust).prefixed("&");
+                let in_field = |place: &Expression| verbatim(&place.rust).prefixed("&");
                 let task = self.slot_place(id).map_or(var("state"), in_field);
                 (
                     pattern,
