@@ -192,6 +192,7 @@ fn takes(setting: &Field) -> String {
         SettingType::Flag => "flag",
         SettingType::Position => "position",
         SettingType::Text | SettingType::Event => "text",
+        SettingType::StateName => "name of a state",
         SettingType::Method => "method of the context",
         SettingType::Path => "path",
         SettingType::Group => "text, or \"\" for none",

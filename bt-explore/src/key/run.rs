@@ -1,23 +1,17 @@
 //! Lists a tree's running state with times counted from now, and tokens in the order they appear.
 
 use std::cell::RefCell;
-use std::ptr;
 
 use bt_core::__private::{
     Canonical, Common, Identity, Mailbox, Moment, NodeState, Packed, Reading, Run, RunPart,
     StateSort, each_entry, each_memory,
 };
 use bt_core::host::MoveToken;
-use bt_core::{NodeInfo, Ticket, Value};
-
-/// This is the default of `within_seconds`.
-const EVENT_SECONDS: f32 = 1.0;
+use bt_core::{Ticket, Value};
 
 thread_local! {
     static TICKETS: RefCell<Vec<Ticket>> = RefCell::default();
     static MOVES: RefCell<Vec<MoveToken>> = RefCell::default();
-    /// Each has a tree's nodes, an event, and its lifetime.
-    static LIFETIMES: RefCell<Vec<(&'static [NodeInfo], &'static str, f64)>> = RefCell::default();
 }
 
 pub(super) fn forget_tokens() {
@@ -64,7 +58,7 @@ impl Canonical for Canon {
             keys: &[],
             ..identity
         };
-        let (common, names) = run.shared();
+        let (common, inboxes) = run.shared();
         let now = common.now();
         // bt-core writes the home. The count of tickets only makes their numbers.
         let Common {
@@ -75,8 +69,11 @@ impl Canonical for Canon {
             events,
         } = common;
 
-        for (index, (mailbox, name)) in events.iter().zip(names).enumerate() {
-            let (is_new, age, value) = match *mailbox {
+        let queues = inboxes
+            .iter()
+            .flat_map(|inbox| inbox.range().map(move |index| (inbox, index)));
+        for (inbox, index) in queues {
+            let (is_new, age, value) = match events[index] {
                 Mailbox::Empty => continue,
                 Mailbox::Sent => (true, 0.0, Value::Empty),
                 Mailbox::SentWith(value) => (true, 0.0, value),
@@ -84,8 +81,14 @@ impl Canonical for Canon {
                 Mailbox::Since(then) => (false, now.since(then), Value::Empty),
                 Mailbox::SinceWith(then, value) => (false, now.since(then), value),
             };
-            if age <= lifetime(run.rows(), names, name) {
-                write_item(write, Topic::Event, index, [age.to_bits(), is_new.into()]);
+            // An event that nobody takes would otherwise age through endlessly many states.
+            if age <= inbox.lifetime.into() {
+                write_item(
+                    write,
+                    Topic::Event,
+                    inbox.first,
+                    [age.to_bits(), is_new.into()],
+                );
                 write(RunPart::Value(value));
             }
         }
@@ -140,38 +143,4 @@ fn time_left(state: &dyn NodeState, now: Moment) -> Option<Packed> {
         Reading::ReadyIn(left) | Reading::Remembers(_, Some(left)) => [left.to_bits(), rest],
         _ => [deadline, rest],
     })
-}
-
-/// The age after which no node takes an event. One that nobody asks for would otherwise age through
-/// endlessly many states.
-fn lifetime(nodes: &'static [NodeInfo], events: &[&str], event: &'static str) -> f64 {
-    LIFETIMES.with_borrow_mut(|known| {
-        let mut entries = known.iter();
-        let found = entries.find(|entry| ptr::eq(entry.0, nodes) && entry.1 == event);
-        if let Some(entry) = found {
-            return entry.2;
-        }
-        let limits = nodes
-            .iter()
-            .filter_map(|node| age_limit(node, events, event));
-        let longest = f64::from(limits.fold(0.0, f32::max));
-        known.push((nodes, event, longest));
-        longest
-    })
-}
-
-/// How old an event may be for this node, if the node may be one that takes it.
-fn age_limit(node: &NodeInfo, events: &[&str], event: &str) -> Option<f32> {
-    if !node.kind().starts_with("event.") || node.kind() == "event.send" {
-        return None;
-    }
-    let setting = |wanted| {
-        let mut settings = node.__spelling().settings.iter();
-        settings.find_map(|&(name, _, value)| (name == wanted).then_some(value))
-    };
-    let named = setting("event").and_then(|text| text.strip_prefix('"')?.strip_suffix('"'));
-    let is_for_another = named.is_some_and(|named| named != event && events.contains(&named));
-    // A limit that is computed may be anything.
-    let limit = |text: &str| text.parse().unwrap_or(f32::INFINITY);
-    (!is_for_another).then(|| setting("within_seconds").map_or(EVENT_SECONDS, limit))
 }
