@@ -3,16 +3,34 @@
 use avian2d::prelude::*;
 use bevy::prelude::*;
 use bt_bevy::bt_core::host::{Random, Ray};
-use bt_bevy::entity_of;
 use bt_bevy::prelude::*;
+use bt_bevy::{TreeAssetPlugin, TreeHandle, entity_of};
 use bt_live::Reloading;
 
 use crate::Outcome;
 use crate::paths::Paths;
 
-include_tree!("Guard.tbt");
+include_tree! {
+    "Guard.tbt",
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    #[tree(mods)]
+    pub struct Guard;
 
+    fn tick(&mut self, cx: &mut Agent<'_, '_, '_, Watch>, dt: f32);
+}
+
+/// This is the type whether a guard runs the compiled tree or the asset.
 pub type GuardTree = Reloading<Guard>;
+
+/// This plugin is for development. It makes each guard run the file, in place of the compiled tree.
+pub fn load_as_asset(app: &mut App) {
+    let give_handle = |guard: On<Add<Mood>>, assets: Res<AssetServer>, mut commands: Commands| {
+        let handle = TreeHandle::<Guard>(assets.load("Guard.tbt"));
+        commands.entity(guard.entity).insert(handle);
+    };
+    app.add_plugins(TreeAssetPlugin::<Guard, Watch>::default())
+        .add_observer(give_handle);
+}
 
 pub struct Watch;
 
@@ -47,7 +65,7 @@ impl Context for Watch {
 }
 
 /// The last event that a guard's tree has sent, which says what it is up to.
-#[derive(Component, Default)]
+#[derive(Component, Clone, Default, serde::Serialize, serde::Deserialize)]
 pub struct Mood(pub String);
 
 pub fn announce(event: On<FromTree>, mut moods: Query<&mut Mood>, mut outcome: ResMut<Outcome>) {

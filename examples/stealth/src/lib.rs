@@ -4,6 +4,7 @@ pub mod guard;
 pub mod level;
 mod paths;
 pub mod player;
+pub mod save;
 
 use avian2d::prelude::*;
 use bevy::prelude::*;
@@ -14,7 +15,9 @@ use guard::{GuardTree, Watch};
 /// The world's units to a meter, which is a tile.
 pub const METER: f32 = 40.0;
 
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(
+    Resource, Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize,
+)]
 pub enum Outcome {
     #[default]
     Sneaking,

@@ -1,5 +1,7 @@
 //! The game's window, which reads the keys and draws the shapes.
 
+mod menu;
+
 use bevy::prelude::*;
 use bevy::window::WindowResolution;
 use bt_bevy::{BehaviorGizmosPlugin, LiveViewPlugin};
@@ -18,9 +20,12 @@ fn main() -> AppExit {
         primary_window: Some(window),
         ..default()
     };
-    App::new()
-        .add_plugins((DefaultPlugins.set(windows), stealth::rules))
-        .add_plugins((LiveViewPlugin::default(), BehaviorGizmosPlugin::default()))
+    let mut app = App::new();
+    app.add_plugins((DefaultPlugins.set(windows), stealth::rules, menu::plugin));
+    if cfg!(feature = "dev") {
+        app.add_plugins(stealth::guard::load_as_asset);
+    }
+    app.add_plugins((LiveViewPlugin::default(), BehaviorGizmosPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.05, 0.06, 0.08)))
         .add_systems(Startup, set_the_stage)
         .add_systems(
@@ -117,7 +122,9 @@ fn label_guards(
 
 fn tell_the_outcome(outcome: Res<Outcome>, mut banner: Single<&mut Text2d, With<Banner>>) {
     let words = match *outcome {
-        Outcome::Sneaking => "Reach the green gem. Arrows sneak; Shift runs, and is heard.",
+        Outcome::Sneaking => {
+            "Reach the green gem. Arrows sneak; Shift runs, and is heard. Escape pauses."
+        }
         Outcome::Caught => "Caught! R starts again.",
         Outcome::Escaped => "The gem is yours. R starts again.",
     };

@@ -7,10 +7,9 @@ use bevy::mesh::MeshPlugin;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bt_bevy::prelude::*;
-use stealth::guard::Mood;
-use stealth::level;
-use stealth::player::{Input, Player};
-use stealth::{METER, Outcome};
+use stealth::guard::{self, GuardTree, Mood};
+use stealth::player::{self, Input, Player};
+use stealth::{METER, Outcome, level, save};
 
 /// The level with only one guard, who stands here and faces right.
 struct Game {
@@ -20,6 +19,10 @@ struct Game {
 
 impl Game {
     fn new(guard: Vec2, player: Vec2) -> Self {
+        Self::with(|_: &mut App| {}, guard, player)
+    }
+
+    fn with(plugin: impl Plugin, guard: Vec2, player: Vec2) -> Self {
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
@@ -28,6 +31,7 @@ impl Game {
             MeshPlugin,
             GizmoPlugin,
             stealth::rules,
+            plugin,
         ))
         .add_plugins(bt_bevy::BehaviorGizmosPlugin::default())
         .insert_resource(Outcome::Escaped)
@@ -79,6 +83,14 @@ impl Game {
         }
         moods.dedup();
         moods
+    }
+
+    fn guard_position(&self) -> Vec3 {
+        self.app
+            .world()
+            .get::<Transform>(self.guard)
+            .unwrap()
+            .translation
     }
 
     fn outcome(&self) -> Outcome {
@@ -141,4 +153,67 @@ fn the_gem_wins() {
     });
     game.play(1.0);
     assert_eq!(game.outcome(), Outcome::Escaped);
+}
+
+#[test]
+fn a_paused_guard_does_not_catch_a_player_within_reach() {
+    let mut game = Game::new(vec2(-1.0, 2.8), vec2(-0.7, 2.8));
+    game.app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    for _ in 0..10 {
+        game.app.update();
+    }
+    assert_eq!(game.outcome(), Outcome::Sneaking);
+    game.app
+        .world_mut()
+        .resource_mut::<Time<Virtual>>()
+        .unpause();
+    assert_eq!(game.play(0.1), ["Caught"]);
+}
+
+/// Saves in mid-chase, and loads that into another game, whose player has another id.
+fn assert_a_chase_is_saved(new: fn(Vec2, Vec2) -> Game) {
+    let mut first = new(vec2(-1.0, 2.8), vec2(4.0, 2.8));
+    assert_eq!(first.play(0.3), ["Chasing"]);
+    let text = save::save(first.app.world_mut()).unwrap();
+
+    let mut second = new(vec2(-5.0, -2.8), vec2(10.0, -6.0));
+    let world = second.app.world_mut();
+    let player = world
+        .query_filtered::<Entity, With<Player>>()
+        .single(world)
+        .unwrap();
+    world.despawn(player);
+    world.run_system_cached(player::spawn).unwrap();
+    assert!(save::load(world, &text[..text.len() / 2]).is_err());
+    save::load(world, &text).unwrap();
+
+    for _ in 0..20 {
+        first.app.update();
+        second.app.update();
+        assert_eq!(second.guard_position(), first.guard_position());
+    }
+    assert_eq!(second.play(3.0), ["Chasing", "Caught"]);
+}
+
+#[test]
+fn a_level_is_saved_and_loaded_in_mid_chase() {
+    assert_a_chase_is_saved(Game::new);
+}
+
+#[test]
+fn in_development_the_guard_runs_the_asset_and_is_saved_too() {
+    assert_a_chase_is_saved(|guard, player| {
+        let mut game = Game::with(guard::load_as_asset, guard, player);
+        game.app.insert_resource(Outcome::Escaped);
+        // The limit only keeps a failure from hanging.
+        let has_loaded = (0..6000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            game.app.update();
+            let behavior = game.app.world().get::<Behavior<GuardTree>>(game.guard);
+            behavior.unwrap().tree().mod_path() == Some("Guard.tbt")
+        });
+        assert!(has_loaded);
+        game.app.insert_resource(Outcome::Sneaking);
+        game
+    });
 }
