@@ -6,7 +6,7 @@ use bt_bevy::prelude::*;
 /// What a guard senses, and a checksum of all that it has done.
 #[derive(Component)]
 pub struct Npc {
-    rng: u32,
+    pub rng: u32,
     flags: u32,
     pub sum: u32,
     pub aborts: u32,
@@ -24,17 +24,21 @@ impl Npc {
 
     /// Changes the guard's surroundings, on one frame in 16.
     pub fn stir(&mut self) {
-        self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        self.roll();
         if self.rng >> 28 == 0 {
             self.flags = self.rng >> 8 | 1 << 30;
         }
+    }
+
+    pub fn roll(&mut self) {
+        self.rng = self.rng.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
     }
 
     fn clear(&self, mask: u32) -> bool {
         self.flags & mask == 0
     }
 
-    fn act(&mut self, id: u8) {
+    pub fn act(&mut self, id: u8) {
         self.sum = (self.sum.rotate_left(5) ^ u32::from(id)).wrapping_add(self.rng);
     }
 
@@ -43,7 +47,7 @@ impl Npc {
         self.rng & 1 << 16 != 0
     }
 
-    fn move_length(&self) -> u8 {
+    pub fn move_length(&self) -> u8 {
         2 + (self.rng >> 20 & 7) as u8
     }
 }

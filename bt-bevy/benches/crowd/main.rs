@@ -9,6 +9,7 @@
 
 mod flock;
 mod guard;
+mod village;
 
 use std::time::{Duration, Instant};
 
@@ -41,6 +42,7 @@ fn main() {
         let threads = format!("{} threads", ComputeTaskPool::get().thread_num());
         compare(&threads, contenders, agents, rounds);
     }
+    compare_villages(crowds[crowds.len() - 1], rounds);
     let agents = crowds[0];
     let mut app = flock::app(agents);
     let time = (0..rounds)
@@ -129,6 +131,27 @@ fn compare(threads: &str, mut contenders: [App; 3], agents: u32, rounds: u32) {
          plugin {plugin:.1} ({:.2} and {:.2} times those)",
         plugin / machine,
         plugin / tree,
+    );
+}
+
+fn compare_villages(agents: u32, rounds: u32) {
+    // All villagers begin their first rest together, and take this long to fall out of step.
+    let warm_up = 20 * rounds;
+    let (mut contenders, mut fastest) = (village::apps(agents), [f64::INFINITY; 2]);
+    for index in 0..warm_up + rounds {
+        for (app, fastest) in contenders.iter_mut().zip(&mut fastest) {
+            let time = round(app, agents, Duration::from_secs(1));
+            if index >= warm_up {
+                *fastest = fastest.min(time);
+            }
+        }
+    }
+    let [machine, plugin] = contenders.each_mut().map(checksum);
+    assert_eq!(machine, plugin, "they did different work");
+    let [machine, plugin] = fastest;
+    println!(
+        "{agents} villagers, one thread: state machine {machine:.1}, plugin {plugin:.1} ({:.2} times that)",
+        plugin / machine
     );
 }
 
