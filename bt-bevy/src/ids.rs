@@ -1,9 +1,9 @@
 //! Entities as the objects that keys hold.
 
 use bevy_ecs::entity::MapEntities;
-use bevy_ecs::entity::{Entity, EntityGeneration, EntityIndex, EntityMapper};
+use bevy_ecs::entity::{Entity, EntityMapper};
 use bt_core::__private::{MapsField, ObjectMap};
-use bt_core::ObjectId;
+use bt_core::{AsKey, ObjectId};
 
 /// The object by which trees know an entity.
 ///
@@ -16,18 +16,14 @@ use bt_core::ObjectId;
 #[inline]
 #[must_use]
 pub fn object_of(entity: Entity) -> ObjectId {
-    // `Entity::to_bits` is opaque, and these go into saves and break ties.
-    ObjectId(u64::from(entity.generation().to_bits()) << 32 | u64::from(entity.index_u32()))
+    entity.to_stored()
 }
 
 /// The entity that an object stands for, which may have been despawned. `None` if no entity could
 /// have that id.
 #[must_use]
-#[expect(clippy::cast_possible_truncation, reason = "it takes each half")]
-pub fn entity_of(ObjectId(bits): ObjectId) -> Option<Entity> {
-    let index = EntityIndex::from_raw_u32(bits as u32)?;
-    let generation = EntityGeneration::from_bits((bits >> 32) as u32);
-    Some(Entity::from_index_and_generation(index, generation))
+pub fn entity_of(object: ObjectId) -> Option<Entity> {
+    Entity::from_stored(object)
 }
 
 pub(crate) fn map_object(object: ObjectId, mapper: &mut impl EntityMapper) -> ObjectId {

@@ -108,6 +108,8 @@ pub fn load_with(
             .iter()
             .flat_map(|manifest| vocabulary::check(&tree, manifest)),
     );
+    let words_of = |field: &str| vocabulary::words_of(project.manifest.as_ref(), field);
+    diagnostics.extend(bt_compiler::words::check(&tree, true, words_of));
     if project.is_for_engine {
         diagnostics.extend(engine::check(&tree, &files, project, unsaved));
     }

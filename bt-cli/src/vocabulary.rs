@@ -1,7 +1,7 @@
 //! Checks a file against the methods and the declared keys of a manifest, as rustc would.
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
-use bt_compiler::manifest::{DeclaredKey, Manifest};
+use bt_compiler::manifest::Manifest;
 use bt_compiler::model::{KeyUse, Operation, Tree};
 use bt_compiler::suggest::nearest;
 
@@ -31,6 +31,19 @@ pub fn check(tree: &Tree, manifest: &Manifest) -> Vec<Diagnostic> {
     found
 }
 
+/// Returns the words that some tree lists for a field, or none if a tree has it without any.
+pub fn words_of(manifest: Option<&Manifest>, field: &str) -> Vec<String> {
+    let keys = manifest.iter().flat_map(|manifest| &manifest.keys);
+    let declared = keys.filter(|key| key.field == field);
+    if declared.clone().any(|key| key.words.is_empty()) {
+        return Vec::new();
+    }
+    let mut words: Vec<_> = declared.flat_map(|key| key.words.clone()).collect();
+    words.sort();
+    words.dedup();
+    words
+}
+
 /// Reports a use that does not suit its key's type. A key that several trees declare is wrong only
 /// if none of their types suits it.
 fn unsuited(tree: &Tree, used: KeyUse, manifest: &Manifest) -> Option<Diagnostic> {
@@ -41,7 +54,7 @@ fn unsuited(tree: &Tree, used: KeyUse, manifest: &Manifest) -> Option<Diagnostic
         .filter(|candidate| candidate.field == key.field);
     let ty = &declared.clone().next()?.ty;
     declared
-        .all(|candidate| DeclaredKey::suits(&candidate.ty, used.access) == Some(false))
+        .all(|candidate| candidate.suits(used.access) == Some(false))
         .then(|| {
             let message = format!(
                 "the game declares the key {:?} as `{ty}`, which does not suit this use",

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::catalog::Host;
 use crate::diagnostic::Diagnostic;
 use crate::files::{Files, Search};
-use crate::model::{Argument, Key, Node, Operation, Owner, Passed, Tree};
+use crate::model::{Argument, Backing, Node, Operation, Owner, Passed, Tree};
 use crate::resolve::{Game, Hole, Resolved, Top, literal_default, resolve};
 use crate::source::Origin;
 use crate::syntax::{self, Literal, Sort};
@@ -28,9 +28,16 @@ pub struct Build {
     pub files: Files<'static>,
     /// The arguments that are compiled in.
     pub fixed: Fixed,
+    /// Saves of version 1 know a build by its position among those without this mark.
+    pub is_numbered_last: bool,
 }
 
 impl Build {
+    fn has_open_keys(&self) -> bool {
+        let mut keys = self.tree.keys().iter();
+        keys.any(|key| matches!(key.backing, Backing::Open(_)))
+    }
+
     /// The host traits that its nodes need.
     #[must_use]
     pub fn hosts(&self) -> BTreeSet<Host> {
@@ -92,6 +99,7 @@ pub fn shell(
         tree,
         files,
         fixed: Vec::new(),
+        is_numbered_last: false,
     }];
     (
         Kind {
@@ -110,38 +118,52 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
         (|_| false, ""),
         (
             |sort| sort == Sort::Text,
-            "a text that names a key, an event, a method or a file is fixed at compile time",
+            "a text that names an event, a method or a file is fixed at compile time",
         ),
         (
-            |sort| sort != Sort::Other,
+            |sort| !matches!(sort, Sort::Other | Sort::Converted(_)),
             "its body needs its settings at compile time",
         ),
     ];
-    let builds_with = |is_fixed: Test| -> Vec<_> {
+    // `open` lists the parameters that name keys, for builds that find their keys when they run.
+    let builds_with = |is_fixed: Test, open: Option<&[usize]>| -> Vec<_> {
+        let is_fixed =
+            |index, sort| is_fixed(sort) && !open.is_some_and(|open| open.contains(&index));
         let choices = choices(local, is_fixed, game, compiled).into_iter();
-        choices
-            .filter_map(|choice| build(local, choice, game, search))
+        let builds = choices.filter_map(|choice| build(local, choice, game, search));
+        builds
+            .filter(|build| build.has_open_keys() == open.is_some())
             .collect()
     };
-    let mut tried = attempts
-        .iter()
-        .map(|&(is_fixed, limit)| (builds_with(is_fixed), limit));
-    let (mut builds, limit) = tried.find(|(builds, _)| !builds.is_empty()).unwrap_or((
+    let first_that_builds = |open: Option<&[usize]>| {
+        let mut tried =
+            (attempts.iter()).map(|&(is_fixed, limit)| (builds_with(is_fixed, open), limit));
+        tried.find(|(builds, _)| !builds.is_empty())
+    };
+    let (mut builds, mut limit) = first_that_builds(None).unwrap_or((
         Vec::new(),
         "it has `child` twice, or runs a file with a `local` or an argument that is no literal, \
-         or the compiled file does not use it and it needs a key that \
-         the struct lacks, needs a setting at compile time, or has a mistake",
+         or the compiled file does not use it and it needs a setting at compile time or has a mistake",
     ));
     // A `wait` whose `up_to` comes at run time needs `Random`, which the compiled uses may not.
     if let Some(open) = builds
         .first()
         .filter(|build| build.tree.nodes().iter().any(Node::draws_its_time))
     {
-        let (hosts, fixed) = (open.hosts(), builds_with(attempts[2].0));
+        let (hosts, fixed) = (open.hosts(), builds_with(attempts[2].0, None));
         builds.splice(
             ..0,
             fixed.into_iter().filter(|build| build.hosts() != hosts),
         );
+    }
+    if !limit.is_empty() {
+        let body = resolve(Top::Kind(local, &[]), game, &mut Files::new(search.clone())).tree;
+        let keys = body.keys().iter();
+        let naming: Vec<_> = keys.filter_map(|key| key.setting_and_ending().0).collect();
+        if let Some((open, own_limit)) = first_that_builds(Some(&naming)) {
+            builds.extend(open);
+            limit = own_limit;
+        }
     }
     Kind {
         local: Some(local),
@@ -153,12 +175,12 @@ fn kind(local: usize, game: Game<'_>, compiled: &Tree, search: &Search) -> Kind 
 /// The values that the compiled file gives to some parameters, and their defaults.
 fn choices(
     local: usize,
-    is_fixed: fn(Sort) -> bool,
+    is_fixed: impl Fn(usize, Sort) -> bool + Copy,
     game: Game<'_>,
     compiled: &Tree,
 ) -> Vec<Fixed> {
     let parameters = game.locals[local].parameters.iter().enumerate();
-    let fixed = parameters.filter(|(_, parameter)| is_fixed(parameter.sort));
+    let fixed = parameters.filter(|(index, parameter)| is_fixed(*index, parameter.sort));
     let defaults = fixed
         .clone()
         .map(|(index, parameter)| (index, literal_default(parameter)));
@@ -201,14 +223,18 @@ fn choices(
 fn build(local: usize, fixed: Fixed, game: Game<'_>, search: &Search) -> Option<Build> {
     let mut files = Files::new(search.clone());
     let Resolved { tree, diagnostics } = resolve(Top::Kind(local, &fixed), game, &mut files);
-    let is_field = |key: &Key| {
-        game.fields.iter().any(|field| field.name == key.field)
-            || game.keys.iter().any(|declared| declared.field == key.field)
-    };
     // An interpreter has one state for a kind's child.
-    let is_sound = tree.keys().iter().all(is_field)
-        && tree.keys().iter().all(|key| key.owner() == Owner::Agent)
+    let is_sound = tree.keys().iter().all(|key| key.owner() == Owner::Agent)
         && tree.nodes().iter().filter(|node| node.is_hole()).count() <= 1
         && !diagnostics.iter().any(Diagnostic::is_error);
-    is_sound.then_some(Build { tree, files, fixed })
+    let mut parameters = game.locals[local].parameters.iter();
+    let mut build = Build {
+        tree,
+        files,
+        fixed,
+        is_numbered_last: parameters
+            .any(|parameter| parameter.conversions.is_some() && !parameter.is_optional),
+    };
+    build.is_numbered_last |= build.has_open_keys();
+    is_sound.then_some(build)
 }

@@ -3,6 +3,7 @@
 //! Games depend on `bt-core`. This crate is the workspace's own machinery, and its API may change
 //! in any release.
 
+mod backing;
 pub mod builds;
 pub mod catalog;
 pub mod diagnostic;
@@ -25,3 +26,4 @@ pub mod stack;
 pub mod suggest;
 pub mod syntax;
 pub mod tbt;
+pub mod words;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;
 
 use crate::catalog::Access;
-use crate::syntax::{Literal, Local, Parameter, Sort};
+use crate::syntax::{KeyType, Literal, Local, Parameter, Sort};
 use crate::tbt::{Lexer, quoted, with_line_feeds};
 
 /// The file that marks a project's folder.
@@ -58,6 +58,16 @@ pub struct GameSetting {
     pub default: Option<String>,
     /// The parameter takes only these texts. An empty list allows any.
     pub words: Vec<String>,
+    /// The parameter is marked `#[setting(..)]` with this type.
+    pub holds: Option<KeyType>,
+}
+
+impl GameSetting {
+    /// Returns how a file's setting is parsed for the parameter.
+    #[must_use]
+    pub fn sort(&self) -> Sort {
+        Sort::of_parameter(&self.ty, !self.words.is_empty(), self.holds)
+    }
 }
 
 /// A field that can be a key.
@@ -69,6 +79,8 @@ pub struct DeclaredKey {
     pub ty: String,
     /// This is the field's start value as a file would write it, if that is known.
     pub start: Option<String>,
+    /// These are the variants in the field's `#[words(..)]`.
+    pub words: Vec<String>,
 }
 
 impl GameKind {
@@ -78,7 +90,7 @@ impl GameKind {
         let parameter = |setting: &GameSetting| {
             Parameter::compiled(
                 &setting.name,
-                Sort::of(&setting.ty),
+                setting.sort(),
                 setting.is_optional,
                 setting.words.clone(),
             )
@@ -93,21 +105,25 @@ impl GameKind {
 }
 
 impl DeclaredKey {
-    /// Whether a field of some type suits a use, as far as the type's spelling tells.
+    /// Whether the field suits a use, as far as its type's spelling tells.
     #[must_use]
-    pub fn suits(ty: &str, access: Access) -> Option<bool> {
+    pub fn suits(&self, access: Access) -> Option<bool> {
         use Access as A;
-        let ty = ty.replace(' ', "");
+        let ty = self.ty.replace(' ', "");
         let inner = ty
             .strip_prefix("Option<")
             .and_then(|rest| rest.strip_suffix('>'));
         let plain = inner.unwrap_or(&ty).rsplit("::").next()?;
+        let engine = KeyType::of_engine(&ty);
         let suited: &[_] = match (plain, Sort::of(plain)) {
             ("Value", _) if inner.is_none() => return Some(true),
-            ("ObjectId", _) => &[A::WriteObject, A::ReadPlace],
+            _ if !self.words.is_empty() => &[A::WriteWord, A::ReadWord],
+            _ if engine == Some(KeyType::Object) => &[A::WriteObject, A::ReadObject, A::ReadPlace],
             (_, Sort::Flag) => &[A::WriteFlag, A::ReadNumber],
             (_, Sort::F32) => &[A::WriteNumber, A::ReadNumber],
-            (_, Sort::Position) => &[A::WritePosition, A::ReadPosition, A::ReadPlace],
+            (_, sort) if sort == Sort::Position || engine.is_some() => {
+                &[A::WritePosition, A::ReadPosition, A::ReadPlace]
+            }
             (_, Sort::Integer { .. }) => &[A::ReadNumber],
             _ => return None,
         };
@@ -141,13 +157,20 @@ impl Display for Manifest {
         self.file
             .iter()
             .try_for_each(|file| writeln!(f, "file {}", quoted(file)))?;
-        for DeclaredKey { field, ty, start } in &self.keys {
+        for DeclaredKey {
+            field,
+            ty,
+            start,
+            words,
+        } in &self.keys
+        {
             writeln!(
                 f,
                 "key {field} {}{}",
                 quoted(ty),
                 value(start).unwrap_or_default()
             )?;
+            (words.iter()).try_for_each(|word| writeln!(f, "  word {}", quoted(word)))?;
         }
         self.methods
             .iter()
@@ -179,6 +202,7 @@ impl Display for Manifest {
                     .words
                     .iter()
                     .try_for_each(|word| writeln!(f, "    word {}", quoted(word)))?;
+                (setting.holds.iter()).try_for_each(|ty| writeln!(f, "    holds {}", ty.word()))?;
             }
         }
         Ok(())
@@ -226,6 +250,7 @@ impl Manifest {
                 field: field.into(),
                 ty: ty.into(),
                 start: value(rest),
+                words: Vec::new(),
             }),
             ["method", name] => self.methods.push(name.into()),
             [
@@ -250,8 +275,15 @@ impl Manifest {
                     ty: ty.into(),
                     is_optional: !rest.is_empty(),
                     default: value(rest),
-                    words: Vec::new(),
+                    ..GameSetting::default()
                 });
+            }
+            ["holds", ty] => {
+                let setting = self.kinds.last_mut()?.settings.last_mut()?;
+                setting.holds = Some(KeyType::of_value(ty)?);
+            }
+            ["word", word] if self.kinds.is_empty() => {
+                self.keys.last_mut()?.words.push(word.into())
             }
             ["word", word] => self
                 .kinds

@@ -90,6 +90,19 @@ pub struct Key {
     pub first_use: NodeId,
     /// What a line of a file says of it.
     pub declared: Option<Declared>,
+    /// Generated code reaches the key in this way.
+    pub backing: Backing,
+}
+
+/// What holds a key's value in compiled code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backing {
+    /// A field of a type that nodes take as it is.
+    Field,
+    /// A field with `#[words(..)]`, which two methods read and write.
+    Words,
+    /// A kind's body finds the key in the setting at this position when it runs.
+    Open(usize),
 }
 
 /// What a `param`, `key` or `local` line says of a key.
@@ -249,7 +262,9 @@ impl Node {
                     evaluated
                         .iter()
                         .filter_map(|argument| match argument.source {
-                            Source::Key(key) => Some(key),
+                            Source::Key(key) | Source::Converted(_, Convertible::Key(key)) => {
+                                Some(key)
+                            }
                             _ => None,
                         }),
                 );

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Availability, Family, KINDS, Kind, ROOT, Setting, SettingType};
 use crate::manifest::{GameKind, GameSetting};
-use crate::syntax::Sort;
+use crate::syntax::{KeyType, Sort};
 use crate::tbt::setting;
 
 /// Every kind, the game's first, since those replace a built-in one of their key.
@@ -37,6 +37,8 @@ pub struct Field {
     pub ty: SettingType,
     /// The setting takes only these texts. An empty list allows any.
     pub words: Vec<String>,
+    /// Whether the setting is for a parameter of the game's own type.
+    pub is_converted: bool,
     /// This is the default as a file would write it, if there is one that a file can hold.
     pub default: Option<String>,
 }
@@ -90,14 +92,15 @@ impl Entry {
     fn of_game(kind: &GameKind) -> Self {
         let field = |setting: &GameSetting| Field {
             name: setting.name.clone(),
-            ty: match Sort::of(&setting.ty) {
+            ty: match setting.sort() {
                 Sort::Integer { .. } => SettingType::Count,
-                Sort::F32 | Sort::F64 => SettingType::Number,
-                Sort::Flag => SettingType::Flag,
-                Sort::Position => SettingType::Position,
-                Sort::Text | Sort::Other => SettingType::Text,
+                Sort::F32 | Sort::F64 | Sort::Converted(KeyType::Number) => SettingType::Number,
+                Sort::Flag | Sort::Converted(KeyType::Flag) => SettingType::Flag,
+                Sort::Position | Sort::Converted(KeyType::Position) => SettingType::Position,
+                Sort::Text | Sort::Converted(_) | Sort::Other => SettingType::Text,
             },
             words: setting.words.clone(),
+            is_converted: matches!(setting.sort(), Sort::Converted(_)),
             default: setting.default.clone(),
         };
         Self {
@@ -119,6 +122,7 @@ impl From<&Setting> for Field {
             name: setting.name.into(),
             ty: setting.ty,
             words: words.iter().map(|&word| word.into()).collect(),
+            is_converted: false,
             default: setting.default.map(String::from),
         }
     }
@@ -131,6 +135,9 @@ impl Field {
     pub fn fault(&self, text: &str) -> Option<String> {
         match self.ty {
             _ if self.reads_keys() && setting::key(text).is_some() => None,
+            _ if self.is_converted && !self.words.is_empty() => {
+                crate::words::choice(&self.words, text).err()
+            }
             _ if !self.words.is_empty() => setting::choice(&self.words, text).err(),
             SettingType::Number => setting::number(text).err(),
             SettingType::Count => setting::integer(text).err(),
@@ -144,7 +151,7 @@ impl Field {
     #[must_use]
     pub fn reads_keys(&self) -> bool {
         use SettingType::{Count, Flag, Number, Position};
-        matches!(self.ty, Number | Count | Flag | Position)
+        self.is_converted || matches!(self.ty, Number | Count | Flag | Position)
     }
 
     /// Returns whether the setting is the name of a key.

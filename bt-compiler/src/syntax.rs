@@ -244,7 +244,7 @@ impl Declares {
         use KeyType::{Flag, Key, Number, Object, Position, Text};
         match self {
             Self::Param => &[Number, Flag, Position, Object, Key, Text],
-            Self::Key | Self::Local => &[Number, Flag, Position, Object],
+            Self::Key | Self::Local => &[Number, Flag, Position, Object, KeyType::Word],
         }
     }
 }
@@ -264,13 +264,43 @@ pub enum KeyType {
     Key,
     /// The parameter stands for a literal.
     Text,
+    /// The key holds a word, as `bb.choose` stores one.
+    Word,
 }
 
 impl KeyType {
     /// Returns the type as a file writes it.
     #[must_use]
     pub fn word(self) -> &'static str {
-        ["number", "flag", "position", "object", "key", "text"][self as usize]
+        [
+            "number", "flag", "position", "object", "key", "text", "word",
+        ][self as usize]
+    }
+
+    /// Returns the type of value that a word names.
+    #[must_use]
+    pub fn of_value(word: &str) -> Option<Self> {
+        let mut types = Declares::Key.types().iter().copied();
+        types.find(|ty| ty.word() == word)
+    }
+
+    /// Returns what a type of the game's engine, or an `Option` of it, is known to hold.
+    #[must_use]
+    pub fn of_engine(ty: &str) -> Option<Self> {
+        let ty = ty.replace(' ', "");
+        let inner = ty.split_once("Option<");
+        let inner = inner.filter(|(path, _)| path.is_empty() || path.ends_with("option::"));
+        let plain = inner.and_then(|(_, rest)| rest.strip_suffix('>'));
+        let path = plain.unwrap_or(&ty);
+        match path
+            .rsplit("::")
+            .next()
+            .filter(|_| !path.contains(['&', '*', '<']))?
+        {
+            "Vec2" | "Vec3" | "Vec3A" => Some(Self::Position),
+            "Entity" | "ObjectId" => Some(Self::Object),
+            _ => None,
+        }
     }
 }
 
@@ -327,6 +357,8 @@ pub struct Field {
     pub name: String,
     /// This is the field's type.
     pub ty: Type,
+    /// These are the variants in the field's `#[words(..)]`.
+    pub words: Vec<String>,
 }
 
 /// A local subtree, which is a `fn` of the macro's input other than `tick`. With a key, it is a
@@ -383,6 +415,9 @@ pub struct Parameter {
     pub ty: Option<Type>,
     /// The parameter takes only these texts. An empty list allows any.
     pub words: Vec<String>,
+    /// This Rust makes the parameter's type of a `Value`, if its sort is [`Sort::Converted`]. The
+    /// second compiles for any type, since a kind is built whether or not a file gives the setting.
+    pub conversions: Option<[Arc<Rust>; 2]>,
     /// This is set if the parameter has a default.
     pub is_optional: bool,
     /// This is the default, unless the parameter's subtree has been compiled.
@@ -400,6 +435,7 @@ impl Parameter {
             sort,
             ty: None,
             words,
+            conversions: None,
             is_optional,
             default: None,
             origin: Origin::OUTSIDE,
@@ -427,11 +463,23 @@ pub enum Sort {
     Text,
     /// `[f32; 3]`
     Position,
+    /// A type of the game's, which is made of a value of this type.
+    Converted(KeyType),
     /// Any other type, which only Rust source can give.
     Other,
 }
 
 impl Sort {
+    /// Returns the sort of a parameter, which may list words or be marked with what it holds.
+    #[must_use]
+    pub fn of_parameter(ty: &str, has_words: bool, marked: Option<KeyType>) -> Self {
+        match Self::of(ty) {
+            Self::Other if has_words => Self::Converted(KeyType::Word),
+            Self::Other => (marked.or(KeyType::of_engine(ty))).map_or(Self::Other, Self::Converted),
+            plain => plain,
+        }
+    }
+
     /// Returns the sort of a type, judged by how the type is written.
     #[must_use]
     pub fn of(ty: &str) -> Self {

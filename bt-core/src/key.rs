@@ -1,11 +1,12 @@
 //! The types that a key's field may have, and which nodes each suits.
 
 use crate::host::Locate;
-use crate::{KeyError, ObjectId, Value};
+use crate::{AsKey, KeyError, ObjectId, Value, Word};
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a key",
-    note = "a key is a `Value`, or a `bool`, `f32`, integer, `[f32; 3]` or `ObjectId`, or an `Option` of those"
+    note = "a key is a `Value`, or a `bool`, `f32`, integer, `[f32; 3]` or `ObjectId`, or an `Option` of those",
+    note = "an enum needs `#[words(..)]` on its field, and any other type an `impl bt_core::AsKey`"
 )]
 pub trait Key: Copy {
     /// Whether reading its place may ask the host.
@@ -114,6 +115,7 @@ typed_keys! {
     f32: Number, NeverObjects, "a number";
     [f32; 3]: Position, NeverObjects, "a position";
     ObjectId: Object, MaybeObjects, "an object";
+    Word: Word, NeverObjects, "a word";
 }
 
 /// The types that a `$key` can be read as. What holds no such value reads as 0.
@@ -132,6 +134,19 @@ pub fn recast<T: FromKey>(read: impl FromKey) -> T {
 #[must_use]
 pub fn from_key<T: FromKey>(value: Value) -> T {
     T::from_key(value)
+}
+
+/// Converts a file's setting for a parameter of the game's own type.
+#[inline(always)]
+#[must_use]
+pub fn converted<K: Key>(value: Value) -> Option<K> {
+    K::from_value(value).ok()
+}
+
+/// Calls a parameter's conversion, which is Rust that the macro has written.
+#[inline(always)]
+pub fn convert<T>(value: Value, conversion: impl Fn(Value) -> Option<T>) -> Option<T> {
+    conversion(value)
 }
 
 /// What Rust gives for a file's `object` parameter.
@@ -256,6 +271,19 @@ macro_rules! accesses {
     )*};
 }
 
+/// A game's type suits what the type that it is stored as does.
+macro_rules! as_stored {
+    ($($access:ident)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<T: AsKey<Stored: $access>> $access for T {}
+        #[diagnostic::do_not_recommend]
+        impl<T: AsKey<Stored: $access>> $access for Option<T> {}
+    )*};
+}
+
+as_stored!(WriteFlag WriteNumber WritePosition WriteObject WriteWord WriteAny);
+as_stored!(ReadNumber ReadPosition ReadPlace ReadObject ReadWord);
+
 accesses! {
     WriteFlag: bool => "a key of type `{Self}` cannot hold a flag",
         "declare it as `bool`, `Option<bool>` or `Value`";
@@ -265,7 +293,13 @@ accesses! {
         "declare it as `[f32; 3]`, `Option<[f32; 3]>` or `Value`";
     WriteObject: ObjectId => "a key of type `{Self}` cannot hold an object",
         "declare it as `ObjectId`, `Option<ObjectId>` or `Value`";
-    WriteAny: bool, f32, [f32; 3], ObjectId => "`{Self}` cannot be a key",
+    WriteWord: Word => "a key of type `{Self}` cannot hold a word",
+        "declare it as an enum with `#[words(..)]`, or as `Value`";
+    ReadWord: Word => "a key of type `{Self}` holds no word",
+        "declare it as an enum with `#[words(..)]`, or as `Value`";
+    ReadObject: ObjectId => "a key of type `{Self}` holds no object",
+        "declare it as `ObjectId`, `Option<ObjectId>` or `Value`";
+    WriteAny: bool, f32, [f32; 3], ObjectId, Word => "`{Self}` cannot be a key",
         "declare it as `Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those";
     ReadNumber: f32, bool => "a key of type `{Self}` cannot be read as a number",
         "declare it as `f32` or `bool`, an `Option` of either, or `Value`";

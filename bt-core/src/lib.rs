@@ -55,6 +55,8 @@
 //! | Feature | Effect |
 //! |---|---|
 //! | `alloc` | `Crowd`. A boxed task is a task, and a boxed tree a tree. |
+//! | `bevy_ecs` | Bevy's `Entity` is [a key's type](AsKey). `bt-bevy` turns it on. |
+//! | `glam` | So are `Vec3`, `Vec3A` and `Vec2`. `bt-bevy` turns it on. |
 //! | `listen` | A tree counts the time that it sleeps, for `bt-live`'s listeners. That crate turns it on. |
 //! | `reflect` | A tree can derive Bevy's `Reflect`. `bt-bevy` turns it on. |
 //! | `reload` | The macros emit what `bt-live` needs to reload a tree. That crate turns it on. |
@@ -72,6 +74,7 @@ extern crate alloc;
 
 pub mod host;
 
+mod as_key;
 #[doc(hidden)]
 mod builtin;
 #[cfg(feature = "alloc")]
@@ -116,7 +119,9 @@ mod tree;
 mod type_names;
 mod unknown_name;
 mod value;
+mod word;
 
+pub use as_key::AsKey;
 #[cfg(feature = "alloc")]
 pub use crowd::{AgentId, Batch, Crowd};
 pub use decorator::Decorator;
@@ -133,6 +138,7 @@ pub use ticket::Ticket;
 pub use tree::{AnyTree, Tree};
 pub use unknown_name::UnknownName;
 pub use value::{ObjectId, Value};
+pub use word::Word;
 #[cfg(feature = "trace")]
 pub use {trace::Trace, trace_event::TraceEvent};
 
@@ -161,6 +167,7 @@ pub mod __private {
     pub use serde;
 
     pub use crate::Status::{Failure, Running, Success};
+    pub use crate::as_key::Point;
     pub use crate::builtin::*;
     pub use crate::description::{Fact, Named, Names, Shown, facts};
     pub use crate::host::*;
@@ -183,6 +190,7 @@ pub mod __private {
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, report, report_aborts, report_start, within_node};
     pub use crate::trace_event::{Listener, TraceEvent};
+    pub use crate::word::{Word, store_word, word_index};
     pub use crate::{
         __forward_task as forward_task, __forward_tree as forward_tree, __nest as nest, NodePath,
     };

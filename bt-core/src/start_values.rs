@@ -1,8 +1,9 @@
-//! Start values: `ammo 3; alert false; post 4 0 -2`.
+//! Start values: `ammo 3; alert false; post 4 0 -2; mood "angry"`.
 
+use core::convert::identity;
 use core::fmt;
 
-use crate::{KeyError, Value};
+use crate::{KeyError, Value, Word};
 
 /// The most bytes of an entry that an error keeps, having no heap to keep more.
 const KEPT_BYTES: usize = 80;
@@ -62,16 +63,16 @@ impl fmt::Debug for StartValueError {
 
 impl core::error::Error for StartValueError {}
 
-/// Stores a value under a key, and returns what that held.
-type Swap<'a> = &'a mut dyn FnMut(&str, Value) -> Result<Value, KeyError>;
+/// Stores a value under a key, if one is given, and returns what the key held.
+type Swap<'a> = &'a mut dyn FnMut(&str, Option<Value>) -> Result<Value, KeyError>;
 
 pub(crate) fn apply(keys: &[&str], swap: Swap<'_>, text: &str) -> Result<(), StartValueError> {
     // A rehearsal, so that a bad entry leaves every key as it was.
     for entry in entries(text) {
-        let (key, before) = store(keys, swap, entry)?;
-        swap(key, before).map_err(|error| StartValueError::new(entry, Some(error)))?;
+        let (key, before) = store(keys, swap, entry, Word::on_trial)?;
+        swap(key, Some(before)).map_err(|error| StartValueError::new(entry, Some(error)))?;
     }
-    entries(text).try_for_each(|entry| store(keys, swap, entry).map(drop))
+    entries(text).try_for_each(|entry| store(keys, swap, entry, identity).map(drop))
 }
 
 pub(crate) fn apply_lenient(
@@ -80,7 +81,7 @@ pub(crate) fn apply_lenient(
     text: &str,
     skipped: &mut dyn FnMut(StartValueError),
 ) {
-    let errors = entries(text).filter_map(|entry| store(keys, swap, entry).err());
+    let errors = entries(text).filter_map(|entry| store(keys, swap, entry, identity).err());
     errors.for_each(skipped);
 }
 
@@ -96,6 +97,7 @@ fn store<'a>(
     keys: &[&'a str],
     swap: Swap<'_>,
     entry: &str,
+    as_stored: fn(Word) -> Word,
 ) -> Result<(&'a str, Value), StartValueError> {
     let refused = |error| StartValueError::new(entry, error);
     // A key's name may hold spaces, so the longest that fits is the one meant.
@@ -106,14 +108,26 @@ fn store<'a>(
         .filter(|(_, rest)| rest.chars().next().is_none_or(char::is_whitespace))
         .max_by_key(|(key, _)| key.len())
         .ok_or_else(|| refused(Some(KeyError::Unknown)))?;
-    let value = parse(rest.trim()).ok_or_else(|| refused(None))?;
-    let stored = swap(key, value).or_else(|error| match value {
-        Value::Number(bit @ (0.0 | 1.0)) => swap(key, Value::Flag(bit != 0.0)),
+    let holds_a_word = matches!(swap(key, None), Ok(Value::Word(_)));
+    let word = word(rest.trim(), holds_a_word).map(|word| Value::Word(as_stored(word)));
+    let value = (word.or_else(|| parse(rest.trim()))).ok_or_else(|| refused(None))?;
+    let stored = swap(key, Some(value)).or_else(|error| match value {
+        Value::Number(bit @ (0.0 | 1.0)) => swap(key, Some(Value::Flag(bit != 0.0))),
         _ => Err(error),
     });
     stored
         .map(|before| (key, before))
         .map_err(|error| refused(Some(error)))
+}
+
+/// A word needs quotes unless its key holds one, since it may be a mistyped flag or number.
+fn word(text: &str, may_be_bare: bool) -> Option<Word> {
+    let quoted = text
+        .strip_prefix('"')
+        .and_then(|rest| rest.strip_suffix('"'));
+    let text = quoted.or(may_be_bare.then_some(text))?;
+    text.starts_with(char::is_alphabetic)
+        .then(|| Word::new(text))
 }
 
 fn parse(text: &str) -> Option<Value> {

@@ -199,9 +199,12 @@ pub trait AnyTree<C: ?Sized>: Tree + Task<C> {}
 impl<T: Tree + Task<C>, C: ?Sized> AnyTree<C> for T {}
 
 /// Stores a value under a key, and returns what that held.
-fn swapper<T: Tree + ?Sized>(tree: &mut T) -> impl FnMut(&str, Value) -> Result<Value, KeyError> {
+fn swapper<T: Tree + ?Sized>(
+    tree: &mut T,
+) -> impl FnMut(&str, Option<Value>) -> Result<Value, KeyError> {
     |key, value| {
         let before = tree.get_key(key).unwrap_or_default();
-        tree.set_key(key, value).map(|()| before)
+        value.map_or(Ok(()), |value| tree.set_key(key, value))?;
+        Ok(before)
     }
 }

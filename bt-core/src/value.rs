@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Word;
+
 #[cfg(feature = "reflect")]
 use bevy_reflect::std_traits::ReflectDefault;
 
@@ -48,6 +50,8 @@ pub enum Value {
     Position(#[cfg_attr(feature = "serde", serde(with = "crate::save::float::position"))] [f32; 3]),
     /// An object, which may no longer exist.
     Object(ObjectId),
+    /// A word, such as a variant of one of the game's enums.
+    Word(Word),
 }
 
 impl From<f32> for Value {
@@ -74,6 +78,12 @@ impl From<ObjectId> for Value {
     }
 }
 
+impl From<Word> for Value {
+    fn from(word: Word) -> Self {
+        Self::Word(word)
+    }
+}
+
 impl<T: Into<Self>> From<Option<T>> for Value {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Empty, Into::into)
@@ -88,6 +98,7 @@ impl fmt::Display for Value {
             Self::Flag(flag) => write!(f, "{flag}"),
             Self::Position([x, y, z]) => write!(f, "{x} {y} {z}"),
             Self::Object(ObjectId(id)) => write!(f, "object {id}"),
+            Self::Word(word) => word.fmt(f),
         }
     }
 }

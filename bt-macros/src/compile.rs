@@ -5,10 +5,11 @@ use std::path::Path;
 use bt_compiler::diagnostic::Diagnostic;
 use bt_compiler::files::{Files, Search, crate_root};
 use bt_compiler::resolve::{Resolved, resolve};
+use bt_compiler::words;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use crate::input::{Input, Macro};
+use crate::input::{Field, Input, Macro};
 use crate::{expand, kind_set, manifest, report};
 
 pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
@@ -26,6 +27,9 @@ pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
         diagnostics: found,
     } = resolve(input.top(), input.game(), &mut files);
     diagnostics.extend(found);
+    diagnostics.extend(words::check(&tree, false, |field| {
+        (input.blackboard.field(field)).map_or_else(Vec::new, Field::word_names)
+    }));
     let is_sound = !diagnostics.iter().any(Diagnostic::is_error);
     let manifest =
         is_sound.then(|| manifest::write_or_check(&input, &tree, files.sources(), &search));

@@ -5,6 +5,7 @@ mod assets;
 mod disabling;
 mod events;
 mod flat;
+mod keys;
 mod mapping;
 mod moves;
 mod prefabs;

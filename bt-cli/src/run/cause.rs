@@ -94,7 +94,9 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
         Within { .. } | NavTarget { .. } | NavFace { .. } => {
             format!("the key \"{key}\" is {value}, and not a position or an object")
         }
-        BbHas { .. } | BbFlag { .. } | BbCompare { .. } => format!("the key \"{key}\" is {value}"),
+        BbHas { .. } | BbFlag { .. } | BbIs { .. } | BbCompare { .. } => {
+            format!("the key \"{key}\" is {value}")
+        }
         NavObject { .. } => format!(
             "it finds no way to another object that matches \"{}\"",
             text("object")
@@ -149,6 +151,8 @@ fn reason(node: &NodeInfo, tree: &Interpreter, world: &World) -> String {
         | EventSend { .. }
         | BbClear { .. }
         | BbSet { .. }
+        | BbChoose { .. }
+        | BbStore { .. }
         | BbNumber { .. }
         | BbHere { .. }
         | NavStop => "the live view forced it to".to_owned(),

@@ -92,7 +92,8 @@ impl Setup {
                 .iter()
                 .find(|key| key.field == declared.field);
             if let Some((key, start)) = key.zip(declared.start.as_ref()) {
-                _ = tree.set_keys(&format!("{} {start}", key.name));
+                let quote = if declared.words.is_empty() { "" } else { "\"" };
+                _ = tree.set_keys(&format!("{} {quote}{start}{quote}", key.name));
             }
         }
         Ok(tree)

@@ -179,3 +179,48 @@ fn without_a_project_calls_and_named_kinds_stand_in_too() {
         (0, 2)
     );
 }
+
+#[test]
+fn a_games_words_and_engine_types_are_checked_and_run() {
+    let manifest = "manifest 1
+        key foe Option<Entity>
+        key mood Mood = Angry
+          word Calm
+          word Angry
+        key post Vec3
+        kind go go leaf instant
+          setting to Tile
+            holds position
+          setting foe Entity optional
+          setting pace Pace optional
+            word SlowWalk";
+    let game = |nodes: &[&str]| {
+        Game::with(&[
+            ("bt.toml", "version = 1"),
+            ("bt-manifests/a.txt", manifest),
+            ("A.tbt", &sequence(nodes)),
+        ])
+    };
+    for (node, words) in [
+        ("bb.is mood angy", "the key \"mood\" has no word `angy`"),
+        ("bb.number mood", "declares the key \"mood\" as `Mood`"),
+        ("bb.choose post calm", "declares the key \"post\" as `Vec3`"),
+        ("bb.here foe", "as `Option<Entity>`"),
+        ("go 1", "a position is three numbers"),
+        ("go $post 7", "an object comes from a key"),
+        ("go $post $post", "declares the key \"post\" as `Vec3`"),
+        ("go $post $foe run", "expected one of `SlowWalk`"),
+    ] {
+        let run = game(&[node]).bt("check A.tbt");
+        assert!(run.code == 1 && run.err.contains(words), "{node}: {run:?}");
+    }
+    let sound = game(&[
+        "bb.is mood angry",
+        "bb.here post",
+        "go $post $foe slow_walk",
+        "bb.choose mood calm",
+        "bb.is mood angry",
+    ]);
+    let run = sound.bt("run A.tbt --seconds 0.1");
+    assert!(run.out.contains("the key \"mood\" is calm"), "{run:?}");
+}

@@ -4,8 +4,8 @@
 
 use super::define::kinds;
 use super::schema::Access::{
-    Clear, ReadNumber, ReadPlace, ReadPresence, WriteAny, WriteFlag, WriteNumber, WriteObject,
-    WritePosition,
+    Clear, ReadNumber, ReadPlace, ReadPresence, ReadWord, WriteAny, WriteFlag, WriteNumber,
+    WriteObject, WritePosition, WriteWord,
 };
 use super::schema::Demand::{Any, Closure, Lent, MaybeClosure};
 use super::schema::Family::{
@@ -190,6 +190,13 @@ kinds! {
     [Engine, Instant] "bb.compare" => BbCompare {
         key: KeyUse(ReadNumber) = "count", test: Comparison = ">=", value: Number in Signed = "3"
     }
+    /// Succeeds if the key holds this word, such as a variant that its field lists in `#[words(..)]`.
+    [Extension, Instant] "bb.is" => BbIs { key: KeyUse(ReadWord) = "mood", word: Text = "calm" }
+    /// Stores a word, and succeeds.
+    [Extension, Instant] "bb.choose" => BbChoose { key: KeyUse(WriteWord) = "mood", word: Text = "calm" }
+    /// Stores a Rust value of any type that a key can have, and succeeds. Fails and leaves the key as
+    /// it is if the value is `None` or does not fit.
+    [RustOnly, Instant] "bb.store" => BbStore { key: KeyUse(WriteAny) = "target", value: Expression(Lent) }
     /// Stores the agent's position, and succeeds.
     [Engine, Instant, Body] "bb.here" => BbHere { key: KeyUse(WritePosition) = "post" }
     /// Finds the nearest match that is in range, inside the view cone and not hidden. Stores it

@@ -257,6 +257,8 @@ pub enum Access {
     WritePosition,
     /// Stores an object.
     WriteObject,
+    /// Stores a word.
+    WriteWord,
     /// Stores whatever comes, if it fits.
     WriteAny,
     /// Empties it.
@@ -265,6 +267,10 @@ pub enum Access {
     ReadNumber,
     /// Reads it as a position.
     ReadPosition,
+    /// Reads it as an object.
+    ReadObject,
+    /// Reads it as a word.
+    ReadWord,
     /// Reads its position, or where its object is.
     ReadPlace,
     /// Asks whether it holds anything that still exists.
@@ -272,12 +278,34 @@ pub enum Access {
 }
 
 impl Access {
+    /// Every access is listed here.
+    pub const ALL: [Self; 13] = [
+        Self::WriteFlag,
+        Self::WriteNumber,
+        Self::WritePosition,
+        Self::WriteObject,
+        Self::WriteWord,
+        Self::WriteAny,
+        Self::Clear,
+        Self::ReadNumber,
+        Self::ReadPosition,
+        Self::ReadObject,
+        Self::ReadWord,
+        Self::ReadPlace,
+        Self::ReadPresence,
+    ];
+
     /// Whether the key changes.
     #[must_use]
     pub fn writes(self) -> bool {
         !matches!(
             self,
-            Self::ReadNumber | Self::ReadPosition | Self::ReadPlace | Self::ReadPresence
+            Self::ReadNumber
+                | Self::ReadPosition
+                | Self::ReadObject
+                | Self::ReadWord
+                | Self::ReadPlace
+                | Self::ReadPresence
         )
     }
 
@@ -288,7 +316,8 @@ impl Access {
             Self::WriteFlag => "`bool`, `Option<bool>` or `Value`",
             Self::WriteNumber => "`f32`, `Option<f32>` or `Value`",
             Self::WritePosition | Self::ReadPosition => "`[f32; 3]`, `Option<[f32; 3]>` or `Value`",
-            Self::WriteObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
+            Self::WriteObject | Self::ReadObject => "`ObjectId`, `Option<ObjectId>` or `Value`",
+            Self::WriteWord | Self::ReadWord => "an enum with `#[words(..)]`, or `Value`",
             Self::WriteAny => {
                 "`Value`, `bool`, `f32`, `[f32; 3]`, `ObjectId` or an `Option` of those"
             }

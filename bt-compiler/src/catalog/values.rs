@@ -385,4 +385,17 @@ pub enum Source {
     Default(Expression),
     /// A `$key`.
     Key(KeyUse),
+    /// A value that this Rust converts to the parameter's type. If it cannot, the call fails.
+    Converted(Arc<Rust>, Convertible),
+}
+
+/// What a file gives for a parameter of the game's own type.
+#[derive(Clone, Debug)]
+pub enum Convertible {
+    /// A literal, where a text is a word.
+    Literal(Literal),
+    /// A `$key`.
+    Key(KeyUse),
+    /// The setting comes when the kind runs. A file may leave it to this default.
+    Setting(Option<Expression>),
 }

@@ -238,6 +238,9 @@ impl Flow {
             | BbClear { .. }
             | BbSet { .. }
             | BbFlag { .. }
+            | BbIs { .. }
+            | BbChoose { .. }
+            | BbStore { .. }
             | BbNumber { .. }
             | BbCompare { .. }
             | BbHere { .. }

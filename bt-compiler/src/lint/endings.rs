@@ -136,7 +136,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         Log { .. }
         | EventSend { .. }
         | BbClear { .. }
-        | BbSet { .. }
+        | BbSet { .. } | BbChoose { .. }
         | BbNumber { .. }
         | BbHere { .. }
         | NavStop => Endings::new(AT_ONCE, None),
@@ -144,7 +144,7 @@ fn of_node(node: &Node, known: &[Endings]) -> Endings {
         | EventReceived { .. }
         | EventTake { .. }
         | BbHas { .. }
-        | BbFlag { .. }
+        | BbFlag { .. } | BbIs { .. } | BbStore { .. }
         | BbCompare { .. }
         | See { .. }
         | Near { .. }
@@ -172,6 +172,7 @@ pub fn may_fail_to_start(node: &Node) -> bool {
         Operation::Local { evaluated, .. } => evaluated.iter().any(|argument| {
             matches!(&argument.source, Source::Rust(given) | Source::Default(given)
                 if given.rust.escapes || given.rust.has_macro)
+                || matches!(argument.source, Source::Converted(..))
         }),
         _ => false,
     }

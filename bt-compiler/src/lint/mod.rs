@@ -153,7 +153,10 @@ fn recurs(tree: &Tree, id: NodeId, endings: &[Endings]) -> bool {
         | BbHas { .. }
         | BbClear { .. }
         | BbSet { .. }
+        | BbChoose { .. }
         | BbFlag { .. }
+        | BbIs { .. }
+        | BbStore { .. }
         | BbNumber { .. }
         | BbCompare { .. }
         | BbHere { .. }

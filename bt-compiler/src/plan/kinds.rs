@@ -1,8 +1,9 @@
 //! The planner's one match on the kinds: the flow of each, and the state that it declares.
 
 use super::flow::{Built, Condition, Flow, Gate, Hooks, Keeps, Move, Observer, Periodic, Verdict};
+use super::keys::key;
 use super::needs::{Declarer, Needs, is_rust};
-use super::operands::{Operands, host, key};
+use super::operands::{Operands, host};
 use super::steps::Status::{Failure, Success};
 use super::steps::{Member, Status, Term, Type, Usage, core};
 use crate::model::{Constructor, Expression, NodeId, Number, Operand, Operation, Tree, Trigger};
@@ -304,6 +305,18 @@ fn flow<'a>(terms: Operands<'a>, declarer: &mut Declarer<'_>) -> Flow<'a> {
                 declarer.foresee("Forecast::of", [core("bb_compare", arguments)]);
             }
             test("bb_compare", &[])
+        }
+        BbIs { key: used, word } => {
+            let is = core("bb_is", [terms.value_of(*used), terms.word(word)]);
+            declarer.foresee("Forecast::of", [is]);
+            Flow::Test(terms.call("bb_is", [key(terms.tree, *used), terms.word(word)]))
+        }
+        BbChoose { key: used, word } => {
+            Flow::Test(terms.call("bb_choose", [key(terms.tree, *used), terms.word(word)]))
+        }
+        BbStore { key: used, value } => {
+            let value = terms.rust(value, Usage::Value);
+            Flow::Test(terms.call("bb_store", [key(terms.tree, *used), value]))
         }
         BbHere { .. } => test("bb_here", &[host()]),
         See { .. } => test("see", &[host()]),

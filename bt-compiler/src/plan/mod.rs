@@ -5,6 +5,7 @@
 
 mod blocks;
 mod flow;
+mod keys;
 mod kinds;
 mod layout;
 mod lower;
@@ -17,8 +18,8 @@ mod steps;
 mod text;
 
 pub use flow::Role;
+pub use keys::{key, word_methods};
 pub use layout::{Array, Layout, Share, Storage};
 pub use lower::{Function, Mode};
-pub use operands::key;
 pub use shape::{Plan, Purpose};
 pub use steps::{Blame, Label, Member, Place, Routine, Status, Step, Target, Term, Type, Usage};

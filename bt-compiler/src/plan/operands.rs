@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::keys::{self, key};
 use super::steps::{Blame, Member, Status, Step, Term, Type, Usage, core, var};
 use crate::model::{
     Argument, Bound, Count, Expression, Flag, KeyUse, NodeId, Number, Operand, Operation, Source,
-    Stored, Tree, Value,
+    Stored, Text, Tree, Value, Watched,
 };
 use crate::source::Origin;
 use crate::syntax::{Form, Literal, Rust};
@@ -63,7 +64,12 @@ impl<'a> Operands<'a> {
                 blame.get_or_insert(*key);
             }
         }
-        let call = Term::Call(function, arguments).blamed(blame.unwrap_or(self.blame()));
+        let copies = keys::copy_indirect(self.tree, &mut arguments, &mut first);
+        let mut call = Term::Call(function, arguments).blamed(blame.unwrap_or(self.blame()));
+        if !copies.is_empty() {
+            first.push(Step::Let(var("done"), call));
+            call = keys::store_copies(self.tree, var("done"), &copies);
+        }
         if first.is_empty() {
             call
         } else {
@@ -91,11 +97,43 @@ impl<'a> Operands<'a> {
 
     /// A key as a `Value`. If its type is no key's, that is an error elsewhere.
     pub fn value_of(self, used: KeyUse) -> Term {
+        if let Some(read) = keys::read_indirect(self.tree, used.key) {
+            return core("Key::value", [read]);
+        }
         let field = Term::Field(self.tree.keys()[used.key].field.clone()).prefixed("&");
         core(
             "Option::unwrap_or_default",
             [self.probe(field, "read_key", Vec::new())],
         )
+    }
+
+    /// What a `when` sees of a field that it watches.
+    pub fn watched(self, watched: &Watched) -> Term {
+        let read = (watched.key).and_then(|key| keys::read_indirect(self.tree, key));
+        let field = || Term::Field(watched.field.clone());
+        read.map_or_else(field, |read| core("Key::value", [read]))
+    }
+
+    /// A word as bt-core has it.
+    pub fn word(self, word: &Text) -> Term {
+        let text = self.operand(word, Type::Core("Text"), |text| {
+            Term::Literal(Literal::Text(text.clone()))
+        });
+        match (word, core("Word::new", [text])) {
+            (Operand::Known(_), word) => Term::Const(word.into()),
+            (_, word) => word,
+        }
+    }
+
+    /// A literal as a `Value`, where a text is a word.
+    #[expect(clippy::cast_possible_truncation, reason = "the reader has checked it")]
+    pub fn literal_value(self, literal: &Literal) -> Term {
+        match literal {
+            Literal::Text(word) => core("Value::Word", [self.word(&Operand::Known(word.clone()))]),
+            Literal::Float(number) => core("Value::Number", [Term::Number(*number as f32)]),
+            Literal::Flag(flag) => core("Value::Flag", [Term::flag(*flag)]),
+            position => core("Value::Position", [Term::Literal(position.clone())]),
+        }
     }
 
     /// A call of a method that does what the type of a value allows.
@@ -194,6 +232,12 @@ impl<'a> Operands<'a> {
                         let (pattern, blank) = (var("argument"), core("blank", []));
                         let value = self.read_or(*stored, pattern, copy(var("argument")), blank);
                         core("recast", [value])
+                    }
+                    // A call such as `into()` may need to be told its type.
+                    _ if ty == Type::Position
+                        && !expression.rust.text.contains(['(', '[', '{']) =>
+                    {
+                        self.call("Point::point", [self.rust(expression, Usage::Value)])
                     }
                     _ => self.rust(expression, Usage::Typed(ty)),
                 }
@@ -310,16 +354,4 @@ pub(super) fn host() -> Term {
 
 pub(super) fn setting(reader: &'static str, index: usize) -> Term {
     Term::Call(reader, vec![Term::Settings, Term::index(index)])
-}
-
-/// The argument by which a node uses a key.
-#[must_use]
-pub fn key(tree: &Tree, used: KeyUse) -> Term {
-    let field = Term::Field(tree.keys()[used.key].field.clone());
-    let argument = if used.access.writes() {
-        field.lent()
-    } else {
-        field
-    };
-    argument.blamed(Blame::Key(used.key))
 }

@@ -83,6 +83,8 @@ pub enum Term {
     This,
     /// A field of the struct.
     Field(String),
+    /// `const { term }`
+    Const(Box<Term>),
     /// The settings of the game's kind that the tree is the body of.
     Settings,
     /// A part of the running state.

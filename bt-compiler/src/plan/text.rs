@@ -136,6 +136,7 @@ impl Plan<'_> {
             Term::Context => "cx".into(),
             Term::This => "self".into(),
             Term::Settings => "settings".into(),
+            Term::Const(term) => format!("const {}", self.term(term)),
             Term::Field(name) => format!("self.{name}"),
             Term::Member(member) => self.member(*member),
             Term::Storage(id) => list(

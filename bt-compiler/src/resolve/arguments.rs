@@ -1,5 +1,7 @@
 //! The arguments of local subtrees and of the game's kinds.
 
+use std::sync::Arc;
+
 use super::declared::Substituted;
 use super::matching;
 use super::names::Names;
@@ -7,9 +9,11 @@ use super::report::Report;
 use super::scope::Scope;
 use crate::catalog::{Access, SettingType};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Argument, Constructor, Evaluated, Expression, NodeId, Source, Stored};
+use crate::model::{
+    Argument, Constructor, Convertible, Evaluated, Expression, NodeId, Source, Stored,
+};
 use crate::source::Origin;
-use crate::syntax::{self, Form, Literal, Local, Parameter, Sort, Type, Written};
+use crate::syntax::{self, Form, KeyType, Literal, Local, Parameter, Sort, Type, Written};
 use crate::tbt::setting;
 
 /// What each parameter stands for, and what the call evaluates for them.
@@ -71,6 +75,7 @@ impl<'a> Call<'a> {
         scope: Scope<'_>,
         report: &mut Report,
     ) -> Arguments {
+        self.names.settings = Some(local.parameters.len());
         for (index, parameter) in local.parameters.iter().enumerate() {
             let fixed = fixed
                 .iter()
@@ -78,6 +83,7 @@ impl<'a> Call<'a> {
                 .map(|(_, value)| value);
             let is_given = fixed.is_none() && parameter.sort != Sort::Other;
             let argument = match (fixed, &parameter.default) {
+                _ if parameter.conversions.is_some() => self.converted_setting(parameter, scope),
                 (Some(Some(literal)), _) => {
                     Ok(Argument::Literal(literal.clone(), parameter.origin))
                 }
@@ -113,16 +119,30 @@ impl<'a> Call<'a> {
             Substituted::Unknown => return Ok(Argument::Invalid),
         };
         let (sort, origin) = (parameter.sort, given.origin);
-        let access = match sort {
-            Sort::Text | Sort::Other => None,
-            Sort::Position => Some(Access::ReadPosition),
-            _ => Some(Access::ReadNumber),
-        };
-        if let Some((name, access)) = key_in(&given.value).zip(access) {
+        if let Some((name, access)) = key_in(&given.value).zip(access(sort)) {
             let used = scope.key_use(self.names, (name, access), self.id, origin)?;
             return Ok(match &parameter.ty {
-                Some(ty) => self.store(ty.clone(), Source::Key(used)),
+                Some(ty) => {
+                    let source = conversion(parameter, Convertible::Key(used));
+                    self.store(ty.clone(), source.unwrap_or(Source::Key(used)))
+                }
                 None => Argument::Key(used),
+            });
+        }
+        let text = match (&given.value, sort) {
+            (Written::Rust(rust), Sort::Converted(KeyType::Word)) => match &rust.form {
+                Form::Literal(Literal::Text(word)) => Some(word.as_str()),
+                _ => None,
+            },
+            _ => given.as_text(),
+        };
+        if let (Sort::Converted(holds), Some(text)) = (sort, text) {
+            let literal = parse_converted(holds, &parameter.words, text);
+            let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
+            let source = conversion(parameter, Convertible::Literal(literal.clone()));
+            return Ok(match parameter.ty.clone().zip(source) {
+                Some((ty, source)) => self.store(ty, source),
+                None => Argument::Literal(literal, origin),
             });
         }
         let literal = match &given.value {
@@ -141,6 +161,24 @@ impl<'a> Call<'a> {
         let literal = literal.and_then(|literal| among(&parameter.words, literal));
         let literal = literal.map_err(|cause| Diagnostic::error(origin, bad(cause)))?;
         Ok(Argument::Literal(literal, origin))
+    }
+
+    /// The argument for a parameter of the game's own type, in a kind that is compiled on its own.
+    fn converted_setting(
+        &mut self,
+        parameter: &Parameter,
+        scope: Scope<'_>,
+    ) -> Result<Argument, Diagnostic> {
+        let (Some(ty), Some([_, lenient])) = (&parameter.ty, &parameter.conversions) else {
+            return Ok(Argument::Invalid);
+        };
+        let Constructor { ty, .. } = scope.constructor(lenient, ty, parameter.origin)?;
+        let default = (parameter.default.as_ref()).and_then(|default| match &default.value {
+            Written::Rust(rust) => Some(scope.expression(rust, default.origin)),
+            Written::Text { .. } => None,
+        });
+        let source = Source::Converted(Arc::clone(lenient), Convertible::Setting(default));
+        Ok(self.store(ty, source))
     }
 
     fn evaluate(
@@ -177,7 +215,35 @@ fn setting_type(sort: Sort) -> SettingType {
         Sort::Integer { .. } | Sort::F32 | Sort::F64 => SettingType::Number,
         Sort::Flag => SettingType::Flag,
         Sort::Position => SettingType::Position,
+        Sort::Converted(_) => access(sort).map_or(SettingType::Text, SettingType::KeyUse),
         Sort::Text | Sort::Other => SettingType::Text,
+    }
+}
+
+/// How a parameter of this sort reads a `$key`, if it can.
+fn access(sort: Sort) -> Option<Access> {
+    Some(match sort {
+        Sort::Text | Sort::Other => return None,
+        Sort::Position | Sort::Converted(KeyType::Position) => Access::ReadPosition,
+        Sort::Converted(KeyType::Object) => Access::ReadObject,
+        Sort::Converted(KeyType::Word) => Access::ReadWord,
+        _ => Access::ReadNumber,
+    })
+}
+
+fn conversion(parameter: &Parameter, given: Convertible) -> Option<Source> {
+    let [strict, _] = parameter.conversions.as_ref()?;
+    Some(Source::Converted(Arc::clone(strict), given))
+}
+
+/// Reads a file's setting for a parameter of the game's own type.
+fn parse_converted(holds: KeyType, words: &[String], text: &str) -> Result<Literal, String> {
+    match holds {
+        KeyType::Object => Err("an object comes from a key, as in `$target`".to_owned()),
+        KeyType::Word if !words.is_empty() => {
+            Ok(Literal::Text(crate::words::choice(words, text)?.to_owned()))
+        }
+        _ => setting::literal(holds, text),
     }
 }
 
@@ -229,9 +295,9 @@ fn parse(sort: Sort, text: &str) -> Result<Literal, String> {
         Sort::Flag => Literal::Flag(setting::flag(text)?),
         Sort::Text => Literal::Text(text.to_owned()),
         Sort::Position => Literal::Position(setting::position(text)?),
-        Sort::Other => {
+        Sort::Other | Sort::Converted(_) => {
             return Err(
-                "a file can give only an integer, a float, `bool`, `&'static str` or `[f32; 3]`"
+                "a file can give its type only if the parameter has `#[words(..)]` or `#[setting(..)]`"
                     .to_owned(),
             );
         }

@@ -99,6 +99,7 @@ fn depends_on_keys_alone(operation: &Operation) -> bool {
         other => matches!(
             other,
             B::BbFlag { .. }
+                | B::BbIs { .. }
                 | B::Sequence
                 | B::Selector
                 | B::ReactiveSequence

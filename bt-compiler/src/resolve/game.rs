@@ -34,7 +34,7 @@ pub enum Meaning {
 }
 
 impl Game<'_> {
-    pub(super) fn field(&self, name: &str) -> Option<&Field> {
+    pub(crate) fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }
 

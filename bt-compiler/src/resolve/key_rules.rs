@@ -35,6 +35,7 @@ pub fn finish(nodes: &mut [Node], names: &mut Names, game: &Game<'_>, report: &m
         }
     }
     names.qualify();
+    crate::backing::assign(&mut names.keys, nodes, game, names.settings);
     for node in nodes {
         if let Operation::When { watch, .. } = &mut node.operation {
             for watched in watch {
@@ -89,7 +90,8 @@ fn suits(ty: KeyType, access: Access) -> bool {
         Access::WriteFlag => &[Flag],
         Access::WriteNumber => &[Number],
         Access::WritePosition | Access::ReadPosition => &[Position],
-        Access::WriteObject => &[Object],
+        Access::WriteObject | Access::ReadObject => &[Object],
+        Access::WriteWord | Access::ReadWord => &[KeyType::Word],
         Access::ReadNumber => &[Number, Flag],
         Access::ReadPlace => &[Position, Object],
         _ => return true,
@@ -99,12 +101,18 @@ fn suits(ty: KeyType, access: Access) -> bool {
 
 /// Checks a declaration against a field whose type can be told from how it is written.
 fn unsuited_field(key: &Key, game: &Game<'_>) -> Option<Diagnostic> {
-    let (declared, text) = (key.declared.as_ref()?, &game.field(&key.field)?.ty.text);
+    let (declared, field) = (key.declared.as_ref()?, game.field(&key.field)?);
+    let text = &field.ty.text;
     let squeezed = text.replace(' ', "");
     let inner = squeezed.strip_prefix("Option<");
     let inner = inner.and_then(|rest| rest.strip_suffix('>'));
     #[expect(clippy::cast_possible_truncation, reason = "it is whole")]
     let is_suited = match (Sort::of(inner.unwrap_or(&squeezed)), declared.ty) {
+        (_, ty) if !field.words.is_empty() => match &declared.start {
+            Some(Literal::Text(start)) => crate::words::choice(&field.words, start).is_ok(),
+            _ => ty == KeyType::Word,
+        },
+        (Sort::Other, ty) => KeyType::of_engine(text).is_none_or(|held| held == ty),
         (Sort::Integer { min, max }, KeyType::Number) => match declared.start {
             Some(Literal::Float(start)) => {
                 start.fract() == 0.0 && (min..=max).contains(&(start as i128))
@@ -113,8 +121,7 @@ fn unsuited_field(key: &Key, game: &Game<'_>) -> Option<Diagnostic> {
         },
         (Sort::F32, KeyType::Number)
         | (Sort::Flag, KeyType::Flag)
-        | (Sort::Position, KeyType::Position)
-        | (Sort::Other, _) => true,
+        | (Sort::Position, KeyType::Position) => true,
         _ => false,
     };
     let message = format!(

@@ -6,7 +6,7 @@ use crate::catalog::Access;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::identity::{UseOfFile, tags_of_uses};
 use crate::limits::MAX_NAME_CHARS;
-use crate::model::{Declared, Key, KeyUse, NodeId, Owner};
+use crate::model::{Backing, Declared, Key, KeyUse, NodeId, Owner};
 use crate::names::snake_case;
 use crate::source::Origin;
 use crate::syntax::{Declaration, KeyType, Literal};
@@ -20,6 +20,8 @@ pub struct Names {
     pub uses: Vec<UseOfFile>,
     /// The use that each key belongs to, unless it is the agent's.
     pub owners: Vec<Option<usize>>,
+    /// A kind that is compiled on its own has this many parameters.
+    pub settings: Option<usize>,
     keys_by_field: HashMap<(Option<usize>, String), usize>,
 }
 
@@ -123,6 +125,7 @@ impl Names {
                 field,
                 first_use: user,
                 declared: None,
+                backing: Backing::Field,
             });
             self.keys.len() - 1
         });

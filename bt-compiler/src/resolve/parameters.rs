@@ -126,7 +126,9 @@ impl Binder<'_> {
                 let key = self.key(name.as_text()?, argument.origin, scope)?;
                 return Some(Binding::Parameter(ty, key));
             }
-            KeyType::Text => return self.word(parameter, argument, scope).map(Binding::Text),
+            KeyType::Text | KeyType::Word => {
+                return self.word(parameter, argument, scope).map(Binding::Text);
+            }
         };
         let mut reader = Reader {
             id: self.id,

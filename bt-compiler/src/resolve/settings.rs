@@ -197,6 +197,9 @@ impl Reader<'_> {
                 (Flag, Sort::Flag) => Value::Flag(Operand::Setting(index)),
                 (Position, Sort::Position) => Value::Position(Operand::Setting(index)),
                 (Text, Sort::Text) => Value::Text(Operand::Setting(index)),
+                (SettingType::KeyUse(_) | SettingType::Finding(..), Sort::Text) => {
+                    self.text(ty, &crate::backing::key_of_setting(index), origin)?
+                }
                 _ => return Err(expected(ty).into()),
             },
             (Number, ..) => Value::Number(Operand::Computed(computed()?)),

@@ -115,6 +115,10 @@ pub fn literal(ty: KeyType, text: &str) -> Result<Literal, String> {
         KeyType::Flag => flag(text).map(Literal::Flag),
         KeyType::Position => position(text).map(Literal::Position),
         KeyType::Key | KeyType::Text => Ok(Literal::Text(text.to_owned())),
+        KeyType::Word if text.trim().starts_with(char::is_alphabetic) => {
+            Ok(Literal::Text(text.trim().to_owned()))
+        }
+        KeyType::Word => Err("a word begins with a letter".to_owned()),
         KeyType::Object => Err("a file cannot write an object".to_owned()),
     }
 }

@@ -1,12 +1,12 @@
 //! The `bb.*` kinds.
 
-use crate::Value;
 use crate::host::Body;
 use crate::key::{
-    Clear, FoundBy, ReadNumber, ReadPlace, ReadPresence, WriteFlag, WriteNumber, WritePosition,
-    from_key,
+    Clear, FoundBy, Key, ReadNumber, ReadPlace, ReadPresence, ReadWord, WriteAny, WriteFlag,
+    WriteNumber, WritePosition, WriteWord, from_key,
 };
 use crate::rules::Forecast;
+use crate::{Value, Word};
 
 /// Numbers that differ by no more than this are equal.
 const TOLERANCE: f32 = 0.0001;
@@ -83,6 +83,23 @@ pub fn bb_compare(key: impl ReadNumber, test: Comparison, value: f32) -> bool {
         Comparison::Equal => (number - value).abs() <= TOLERANCE,
         Comparison::NotEqual => (number - value).abs() > TOLERANCE,
     }
+}
+
+#[inline]
+pub fn bb_is(key: impl ReadWord, word: Word) -> bool {
+    key.value() == Value::Word(word)
+}
+
+#[inline]
+pub fn bb_choose(key: &mut impl WriteWord, word: Word) -> bool {
+    key.store(Value::Word(word));
+    true
+}
+
+#[inline]
+pub fn bb_store<K: WriteAny>(key: &mut K, value: impl Key) -> bool {
+    let value = value.value();
+    value != Value::Empty && K::from_value(value).map(|value| *key = value).is_ok()
 }
 
 #[inline]

@@ -2,6 +2,7 @@
 
 use super::hosts::{EveryHost, HostAdapter, Hosts};
 use super::kinds::{BodyAction, BodyCall, BodyState, DynState, GameKind, Setting};
+use super::open_keys::HeldKeys;
 use crate::host::MoveToken;
 use crate::machine::{Compiled, DynTree, Message, ShowTree, State};
 use crate::patch::{Identity, MovableRun};
@@ -22,6 +23,8 @@ pub struct Source {
     pub holes: &'static [(&'static str, &'static [(&'static str, &'static str)])],
     /// The fields to which the files give a start value, with that value.
     pub starts: &'static [(&'static str, Value)],
+    /// The fields with `#[words(..)]`, each with its words.
+    pub words: &'static [(&'static str, &'static [&'static str])],
     /// The crate's root.
     pub root: &'static str,
     pub assets: Option<&'static str>,
@@ -227,6 +230,7 @@ pub type Holes<'a, B> =
 pub struct KindUse<'a, S, B> {
     pub state: &'a mut S,
     pub settings: &'a [Setting],
+    pub keys: &'a dyn HeldKeys,
     pub holes: Holes<'a, B>,
 }
 

@@ -1,12 +1,13 @@
 //! Game-defined kinds, each compiled as a small tree whose arguments come at run time.
 
+use super::open_keys::{HeldKeys, OpenKey};
 use crate::builtin::Inbox;
 use crate::key::{FromKey, from_key};
 use crate::machine::{self, CommonMut, DynTree, PartSearch, Reading, ShowBinding, State};
 use crate::patch::{Identity, MovableRun};
 use crate::rules::{Moment, Pacing};
 use crate::trace_event::Listener;
-use crate::{NodeInfo, Value};
+use crate::{NodeInfo, Value, Word};
 
 /// A `fn` with `#[node("key")]`.
 pub struct GameKind {
@@ -30,12 +31,17 @@ pub struct KindParameter {
 /// This enum mirrors `bt_compiler::syntax::Sort`.
 #[derive(Clone, Copy)]
 pub enum ParameterSort {
-    Integer { min: i128, max: i128 },
+    Integer {
+        min: i128,
+        max: i128,
+    },
     F32,
     F64,
     Flag,
     Text,
     Position,
+    /// The parameter has a type of the game's, which is stored as the `KeyType` of this word.
+    Converted(&'static str),
     Other,
 }
 
@@ -68,6 +74,7 @@ pub struct Build {
     pub lasts: bool,
     /// The name and the field of each key that its nodes use.
     pub keys: &'static [(&'static str, &'static str)],
+    pub open_keys: &'static [OpenKey],
     pub events: &'static [Inbox],
     /// The fields that its slots name, as paths such as `gear.weapons`.
     pub slots: &'static [&'static str],
@@ -91,6 +98,10 @@ pub enum Setting {
     Position([f32; 3]),
     /// What a `$key` held when the kind started.
     Key(Value),
+    /// An open key is this field of the struct.
+    Field(&'static str),
+    /// An open key is the one of this number among the [`HeldKeys`].
+    Held(usize),
     /// Nothing, so the parameter's default holds.
     Default,
 }
@@ -142,6 +153,20 @@ pub fn given<T: FromSetting>(settings: &[Setting], index: usize) -> Option<T> {
     T::from_setting(settings[index])
 }
 
+/// Returns the setting if it was given, for a parameter of the game's own type.
+#[must_use]
+#[expect(clippy::cast_possible_truncation, reason = "the reader has checked it")]
+pub fn given_value(settings: &[Setting], index: usize) -> Option<Value> {
+    Some(match settings[index] {
+        Setting::Key(value) => value,
+        Setting::Float(number) => Value::Number(number as f32),
+        Setting::Flag(flag) => Value::Flag(flag),
+        Setting::Position(position) => Value::Position(position),
+        Setting::Text(word) => Value::Word(Word::new(word)),
+        _ => return None,
+    })
+}
+
 /// Names the state of a build, whose type is in a scope of its own.
 pub trait NthBuild<const NUMBER: usize> {
     type State;
@@ -152,6 +177,7 @@ pub struct BodyCall<'a> {
     pub action: BodyAction,
     pub dt: f32,
     pub settings: &'a [Setting],
+    pub keys: &'a dyn HeldKeys,
     pub listener: Listener<'a>,
 }
 

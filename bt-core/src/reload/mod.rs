@@ -3,6 +3,7 @@
 mod bindings;
 mod hosts;
 mod kinds;
+mod open_keys;
 mod probe;
 #[cfg(feature = "serde")]
 mod saves;
@@ -11,6 +12,7 @@ mod versions;
 pub use bindings::*;
 pub use hosts::*;
 pub use kinds::*;
+pub use open_keys::*;
 pub use probe::*;
 #[cfg(feature = "serde")]
 pub use saves::*;

@@ -8,7 +8,8 @@ use syn::ext::IdentExt;
 
 use super::headers::Headers;
 use super::spans::Spans;
-use crate::input::{Blackboard, Derive, Field, Input};
+use super::words::methods_of;
+use crate::input::{Blackboard, Derive, Field, Input, Words};
 use crate::tokens::{self, located_at};
 
 /// A field for a key that the struct does not declare, or declares only under a `cfg`.
@@ -57,6 +58,7 @@ pub fn start_of_key(key: &Key) -> Option<TokenStream> {
             let bits = position.map(f32::to_bits);
             quote!(__bt::Value::Position([#(__bt::f32::from_bits(#bits)),*]))
         }
+        Literal::Text(ref word) => quote!(__bt::Value::Word(__bt::Word::new(#word))),
         _ => return None,
     })
 }
@@ -73,6 +75,12 @@ pub fn start_of_field(field: &Field, keys: &[Key]) -> TokenStream {
     let Some(start) = key.and_then(start_of_key) else {
         return default;
     };
+    if let Some(parser) = field.words.as_ref().map(Words::parser) {
+        return quote!(match __bt::convert(#start, #parser) {
+            __bt::Some(__variant) => __variant,
+            __bt::None => ::core::unreachable!(),
+        });
+    }
     quote!({
         let mut __field: #ty = #default;
         let _ = __bt::Probe(&mut __field).write_key(#start);
@@ -234,7 +242,8 @@ fn keys_by_name(fields: &[Field], keys: &[Key]) -> Option<TokenStream> {
     let marked = fields
         .iter()
         .filter(|field| field.is_key && !in_a_node(field));
-    let checks = marked.clone().map(|field| {
+    let plain = marked.clone().filter(|field| field.words.is_none());
+    let checks = plain.map(|field| {
         let (cfg, ty) = (field.cfg(), &field.ty);
         quote!(#cfg __bt::must_be_key::<#ty>();)
     });
@@ -252,7 +261,7 @@ fn keys_by_name(fields: &[Field], keys: &[Key]) -> Option<TokenStream> {
     });
     let all: Vec<_> = of_nodes.chain(marked).collect();
     let names = all.iter().map(|(cfg, name, _)| quote!(#cfg #name));
-    let accessors = accessors(&quote!(get), &quote!(set), &all, &checks.collect());
+    let accessors = accessors(&quote!(get), &quote!(set), &all, fields, &checks.collect());
     (!all.is_empty())
         .then(|| quote!(const KEYS: &'static [__bt::Text] = &[#(#names),*]; #accessors))
 }
@@ -262,14 +271,25 @@ pub fn accessors(
     get: &TokenStream,
     set: &TokenStream,
     all: &[(TokenStream, String, Ident)],
+    fields: &[Field],
     checks: &TokenStream,
 ) -> TokenStream {
-    let reads = all
-        .iter()
-        .map(|(cfg, name, field)| quote!(#cfg #name => __bt::Probe(&self.#field).read_key()));
-    let writes = all.iter().map(
-        |(cfg, name, field)| quote!(#cfg #name => __bt::Probe(&mut self.#field).write_key(__value)),
-    );
+    let arms = all.iter().map(|(cfg, name, field)| {
+        let has_words =
+            |other: &Field| other.words.is_some() && other.name.unraw() == field.unraw();
+        if fields.iter().any(has_words) {
+            let [read, write] = methods_of(field);
+            return (
+                quote!(#cfg #name => __bt::Some(__bt::Key::value(self.#read()))),
+                quote!(#cfg #name => self.#write(__value)),
+            );
+        }
+        (
+            quote!(#cfg #name => __bt::Probe(&self.#field).read_key()),
+            quote!(#cfg #name => __bt::Probe(&mut self.#field).write_key(__value)),
+        )
+    });
+    let (reads, writes): (Vec<_>, Vec<_>) = arms.unzip();
     quote! {
         #[allow(deprecated)]
         fn #get(&self, __name: &__bt::str) -> __bt::Option<__bt::Value> {

@@ -25,6 +25,7 @@ mod spans;
 mod state;
 mod steps;
 mod table;
+mod words;
 
 use bt_compiler::files::Search;
 use bt_compiler::model::Tree;
@@ -133,6 +134,7 @@ pub fn items(
             .map(checks::no_function_is_named),
     );
 
+    items.extend(words::items(blackboard, &headers));
     items.extend(input.suspects.iter().map(checks::suggest_sigil));
 
     let declaration = blackboard::declaration(input, &added, &for_serde(input));

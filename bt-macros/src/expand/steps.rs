@@ -175,6 +175,7 @@ impl<'a> Emitter<'a> {
                 let field = raw.unwrap_or_else(|| Ident::new(name, out.span));
                 out.sign(".").add(field);
             }
+            Term::Const(term) => _ = out.word("const").group(Brace, |out| self.term(out, term)),
             Term::Settings => _ = out.word("__kind").sign(".").word("settings"),
             Term::Member(member) => self.member(out, *member),
             Term::Storage(id) => {

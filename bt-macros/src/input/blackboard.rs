@@ -7,6 +7,7 @@ use syn::{Attribute, Expr, Generics, Token, Type, Visibility, braced, parse_quot
 
 use super::attributes::{Derives, Options, cfg_of, predicate_of};
 use super::parser::Parser;
+use super::words::Words;
 
 pub struct Blackboard {
     /// These are the struct's attributes, without `#[tree(..)]` and `derive(Default)`.
@@ -31,6 +32,7 @@ pub struct Field {
     pub start: Option<Expr>,
     pub is_arg: bool,
     pub is_key: bool,
+    pub words: Option<Words>,
     /// Whether the field is marked with Bevy's `#[entities]`.
     pub holds_entities: bool,
 }
@@ -64,6 +66,10 @@ impl Blackboard {
 }
 
 impl Field {
+    pub fn word_names(&self) -> Vec<String> {
+        self.words.iter().flat_map(Words::names).collect()
+    }
+
     /// Returns the predicate under which the struct exists, unless it always does.
     pub fn cfg_predicate(&self) -> Option<TokenStream> {
         predicate_of(&self.attributes)
@@ -128,6 +134,10 @@ impl Parser {
         let (visibility, name) = (list.parse()?, list.parse()?);
         list.parse::<Token![:]>()?;
         let ty = list.parse()?;
+        let words = attributes
+            .iter()
+            .position(|attribute| attribute.path().is_ident("words"));
+        let words = words.and_then(|index| self.variants(&attributes.remove(index), &ty));
         let start = list
             .parse::<Option<Token![=]>>()?
             .map(|_| self.expression(list))
@@ -146,7 +156,8 @@ impl Parser {
             ty,
             start,
             is_arg,
-            is_key,
+            is_key: is_key || words.is_some(),
+            words,
             holds_entities,
         })
     }

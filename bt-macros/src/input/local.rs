@@ -1,16 +1,20 @@
 //! Local subtrees.
 
+use std::sync::Arc;
+
 use bt_compiler::source::Origin;
-use bt_compiler::syntax::{Head, Local, Node, Parameter, Sort};
+use bt_compiler::syntax::{Head, KeyType, Local, Node, Parameter, Rust, Sort};
 use proc_macro2::Ident;
-use quote::ToTokens;
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Generics, LitStr, ReturnType, Token, parenthesized};
+use syn::{Attribute, Generics, LitStr, ReturnType, Token, Type, parenthesized};
 
 use super::attributes::lint_level;
 use super::parser::Parser;
+use super::words::Words;
+use crate::tokens;
 
 pub struct LocalSignature {
     pub parameters: Vec<Ident>,
@@ -18,6 +22,14 @@ pub struct LocalSignature {
     pub lint_levels: Vec<Attribute>,
     /// This is the function's doc comment, on one line.
     pub about: String,
+}
+
+/// What a parameter's attributes offer to files.
+#[derive(Default)]
+struct Offer {
+    words: Vec<String>,
+    variants: Option<Words>,
+    holds: Option<KeyType>,
 }
 
 impl Parser {
@@ -102,24 +114,49 @@ impl Parser {
         Ok(parameters)
     }
 
-    /// The texts in a parameter's `#[words("a", "b")]`.
-    fn words(&mut self, list: ParseStream<'_>) -> syn::Result<Vec<String>> {
-        let mut words = Vec::new();
-        for attribute in Attribute::parse_outer(list)? {
+    /// Reads what a parameter's attributes say of how a file gives it.
+    fn offer(&mut self, attributes: &[Attribute], name: &Ident, ty: &Type, sort: Sort) -> Offer {
+        let mut offer = Offer::default();
+        for attribute in attributes {
             let texts =
                 attribute.parse_args_with(Punctuated::<LitStr, Token![,]>::parse_terminated);
-            match texts {
-                Ok(texts) if attribute.path().is_ident("words") && !texts.is_empty() => {
-                    words.extend(texts.iter().map(LitStr::value));
+            let texts = texts.ok().filter(|texts| !texts.is_empty());
+            let holds = attribute.parse_args::<Ident>().ok();
+            let holds = holds.and_then(|word| KeyType::of_value(&word.to_string()));
+            let marker = attribute.path().get_ident().map(Ident::to_string);
+            match (marker.as_deref().unwrap_or_default(), texts, sort) {
+                ("words", Some(texts), Sort::Text) => {
+                    offer.words.extend(texts.iter().map(LitStr::value))
                 }
+                ("words", Some(_), _) => {
+                    let help = "change its type, or list an enum's variants without quotes";
+                    self.error(name, "a parameter with quoted `words` is a `&str`", help);
+                }
+                ("words", None, Sort::Other) => {
+                    offer.variants = self.variants(attribute, ty);
+                    offer.words = offer.variants.iter().flat_map(Words::names).collect();
+                }
+                ("setting", _, Sort::Other) if holds.is_some() => offer.holds = holds,
                 _ => {
-                    let help =
-                        "it takes only a list of words, as in `#[words(\"head\", \"legs\")]`";
-                    self.error(&attribute, "a parameter cannot have this attribute", help);
+                    let help = "a `&str` takes `#[words(\"head\", \"legs\")]`, an enum `#[words(Head, Legs)]`, and a type of your own `#[setting(..)]` with `number`, `flag`, `position` or `object`";
+                    self.error(attribute, "this parameter cannot have this attribute", help);
                 }
             }
         }
-        Ok(words)
+        offer
+    }
+
+    /// The two conversions of `Parameter`.
+    fn conversions(&mut self, offer: &Offer, ty: &Type) -> [Arc<Rust>; 2] {
+        let span = tokens::located_at(tokens::ends(ty).0);
+        let conversions = match &offer.variants {
+            Some(words) => [words.parser(), words.parser()],
+            None => [
+                quote_spanned!(span=> __bt::converted::<#ty>),
+                quote!({ #[allow(unused_imports)] use __bt::TypeOtherwise as _; <__bt::TypeProbe<#ty>>::converted }),
+            ],
+        };
+        conversions.map(|tokens| self.fragments.verbatim(&tokens).into())
     }
 
     fn parameter(
@@ -127,7 +164,7 @@ impl Parser {
         list: ParseStream<'_>,
         position: usize,
     ) -> syn::Result<(Parameter, Ident)> {
-        let words = self.words(list)?;
+        let attributes = Attribute::parse_outer(list)?;
         if let Some(mutable) = list.parse::<Option<Token![mut]>>()? {
             let help = "keep what changes in a field of the struct";
             self.error(&mutable, "a subtree's argument cannot change", help);
@@ -137,14 +174,12 @@ impl Parser {
             None => list.parse()?,
         };
         list.parse::<Token![:]>()?;
-        let ty = self.fragments.stored_type(list.parse()?);
-        if !words.is_empty() && Sort::of(&ty.text) != Sort::Text {
-            self.error(
-                &name,
-                "a parameter with `words` is a `&str`",
-                "change its type",
-            );
-        }
+        let written: Type = list.parse()?;
+        let ty = self.fragments.stored_type(written.clone());
+        let offer = self.offer(&attributes, &name, &written, Sort::of(&ty.text));
+        let sort = Sort::of_parameter(&ty.text, !offer.words.is_empty(), offer.holds);
+        let conversions =
+            matches!(sort, Sort::Converted(_)).then(|| self.conversions(&offer, &written));
         let default = match list.parse::<Option<Token![=]>>()? {
             Some(_) => {
                 let default = self.expression(list)?;
@@ -156,8 +191,9 @@ impl Parser {
         Ok((
             Parameter {
                 name: name.unraw().to_string(),
-                sort: Sort::of(&ty.text),
-                words,
+                sort,
+                words: offer.words,
+                conversions,
                 ty: Some(ty),
                 is_optional: default.is_some(),
                 default,

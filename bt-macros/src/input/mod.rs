@@ -16,6 +16,7 @@ mod plain_control;
 mod precedence;
 mod sets;
 mod tick;
+mod words;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -43,6 +44,7 @@ pub use parser::Macro;
 pub use plain_control::Suspect;
 pub use sets::{JoinedSet, KindSet, as_path};
 pub use tick::Tick;
+pub use words::Words;
 
 use crate::tokens;
 use parser::Parser;
@@ -234,6 +236,7 @@ impl Parser {
         let fields = blackboard.fields.iter().map(|field| syntax::Field {
             name: field.name.unraw().to_string(),
             ty: self.fragments.ty(&field.ty),
+            words: field.word_names(),
         });
         let fields = fields.collect();
         let seconds = syn::parse_quote!(__bt::f32);
@@ -243,6 +246,7 @@ impl Parser {
             .map(|(name, ty)| syntax::Field {
                 name: name.unraw().to_string(),
                 ty: self.fragments.stored_type(ty.clone()),
+                words: Vec::new(),
             });
         Ok(Input {
             fields,

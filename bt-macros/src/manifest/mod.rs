@@ -15,7 +15,7 @@ use bt_compiler::manifest::{
 use bt_compiler::model::{Node, Tree};
 use bt_compiler::resolve::{Top, literal_default, resolve};
 use bt_compiler::source::Sources;
-use bt_compiler::syntax::{Code, Parameter, Sort};
+use bt_compiler::syntax::{Code, Parameter, Sort, Written};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
@@ -150,20 +150,40 @@ fn setting(parameter: &Parameter) -> GameSetting {
         .ty
         .as_ref()
         .filter(|_| parameter.sort != Sort::Text);
+    let variant = || match &parameter.default.as_ref()?.value {
+        Written::Rust(rust) => word_in(&rust.text, &parameter.words),
+        Written::Text { .. } => None,
+    };
+    let text = ty.map_or("", |ty| &ty.text);
+    let unmarked = Sort::of_parameter(text, !parameter.words.is_empty(), None);
     GameSetting {
         name: parameter.name.clone(),
         ty: ty.map_or("&'static str".to_owned(), |ty| ty.text.replace(' ', "")),
         is_optional: parameter.is_optional,
-        default: literal_default(parameter).as_ref().and_then(spelled),
+        default: (literal_default(parameter).as_ref().and_then(spelled)).or_else(variant),
+        holds: match parameter.sort {
+            Sort::Converted(holds) if unmarked != parameter.sort => Some(holds),
+            _ => None,
+        },
         words: parameter.words.clone(),
     }
+}
+
+/// The word that Rust such as `Mood::Calm` or `Some(Mood::Calm)` stands for.
+fn word_in(rust: &str, words: &[String]) -> Option<String> {
+    let rust = rust.replace(' ', "");
+    let inner = rust
+        .strip_prefix("Some(")
+        .and_then(|rest| rest.strip_suffix(')'));
+    let variant = inner.unwrap_or(&rust).rsplit("::").next()?;
+    words.iter().find(|word| *word == variant).cloned()
 }
 
 /// A tree's own files can make a key of any field, but a mod reaches only those that are keys.
 fn keys(input: &Input, tree: &Tree, search: &Search) -> Vec<DeclaredKey> {
     let fields = input.blackboard.fields.iter();
     if input.blackboard.options.mods.is_none() {
-        let suits = |it: &Field| DeclaredKey::suits(&tokens::squeezed(&it.ty), Access::WriteAny);
+        let suits = |field: &Field| key(field).suits(Access::WriteAny);
         let possible = fields.filter(|field| field.is_key || suits(field).is_some());
         return possible.map(key).collect();
     }
@@ -176,8 +196,9 @@ fn keys(input: &Input, tree: &Tree, search: &Search) -> Vec<DeclaredKey> {
 }
 
 fn key(field: &Field) -> DeclaredKey {
-    let ty = tokens::squeezed(&field.ty);
+    let (ty, words) = (tokens::squeezed(&field.ty), field.word_names());
     let start = match (&field.start, Sort::of(&ty)) {
+        (Some(start), _) if !words.is_empty() => word_in(&tokens::squeezed(start), &words),
         (Some(start), _) => literal(start, Code(0)).as_ref().and_then(spelled),
         (None, Sort::Other) => None,
         (None, Sort::Flag) => Some("false".to_owned()),
@@ -188,6 +209,7 @@ fn key(field: &Field) -> DeclaredKey {
         field: field.name.unraw().to_string(),
         ty,
         start,
+        words,
     }
 }
 

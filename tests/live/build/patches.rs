@@ -27,12 +27,7 @@ pub fn shipped(seed: u64, with_rust: bool) -> Files {
         with_rust,
         waits: seed % 3 == 2,
     };
-    // That key would have to be compiled in.
-    let portable = |(name, text): (_, String)| (name, text.replace(" calm true", " "));
-    random::files(seed, recipe)
-        .into_iter()
-        .map(portable)
-        .collect()
+    random::files(seed, recipe).into_iter().collect()
 }
 
 /// A file after one to three edits.

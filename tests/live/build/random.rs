@@ -20,7 +20,24 @@ const GAME_KINDS: &[&[&str]] = &[
     &["game.dispatch", "game.doze $heat"],
     &["game.roam", "game.roam 2 \"1 0 2\"", "game.roam -1"],
     &["game.juggle", "game.juggle 0.25 false"],
-    &["game.mark", "game.mark alert false", "game.mark calm true"],
+    &[
+        "game.mark",
+        "game.mark alert false",
+        "game.mark calm true",
+        "game.mark any",
+    ],
+    &[
+        "game.brood",
+        "game.brood angry",
+        "game.brood $mood",
+        "game.brood $any",
+    ],
+    &[
+        "game.visit $post",
+        "game.visit \"1 0 2\"",
+        "game.visit $any",
+    ],
+    &["game.stalk foe", "game.stalk prey", "game.stalk any"],
     &[
         "game.heat $count",
         "game.roam $count $post",
@@ -45,6 +62,7 @@ const WATCHED: &[&str] = &[
     "bb.flag alert",
     "bb.compare heat > 1",
     "bb.compare count < $heat",
+    "bb.is mood angry",
 ];
 const AT_ONCE: &[&str] = &[
     "chance 0.7",
@@ -63,6 +81,7 @@ const QUIET_CONDITIONS: &[&str] = &[
     "event.received Hit 0.5",
     "event.received Alarm 1 false",
     "event.take Hit any",
+    "bb.is mood angry",
 ];
 
 /// Most leaves of a tree that mostly waits.
@@ -331,16 +350,20 @@ impl Writer {
             (SettingType::Count, _) => &["0", "1", "2", "2", "3"],
             (SettingType::Flag, _) => &["true", "false"],
             (SettingType::Position, _) => &["1 0 2", "-3 0.5 0"],
+            (SettingType::Text, "word") => &["calm", "Angry"],
             (SettingType::Text, _) => &["Player", "Crate*", "#Enemy"],
             (SettingType::Event, _) => &["Hit", "Alarm"],
             (SettingType::Method, _) => &["Shoot", "Reload"],
             (SettingType::Group, _) => &["", "voice", "voice"],
             (ty @ (SettingType::Comparison | SettingType::Trigger), _) => ty.words().unwrap(),
-            // With Rust, `alert`, `heat`, `post` and `foe` have types of their own.
+            // With Rust, `alert`, `heat`, `post`, `foe` and `mood` have types of their own.
             (SettingType::KeyUse(Access::WriteFlag), _) => &["alert", "any"],
             (SettingType::KeyUse(Access::WriteNumber), _) => &["heat", "count", "any"],
             (SettingType::KeyUse(Access::ReadNumber), _) => &["alert", "heat", "count", "any"],
             (SettingType::KeyUse(Access::WritePosition), _) => &["post", "any"],
+            (SettingType::KeyUse(Access::ReadWord | Access::WriteWord), _) => {
+                &["mood", "mood", "any"]
+            }
             (SettingType::KeyUse(_), _) => &["post", "foe", "any", "noise", "foe.position"],
             (SettingType::Finding(Access::WriteObject, ..), _) => &["foe", "any", ""],
             (SettingType::Finding(..), _) => &["noise", "post", ""],

@@ -2,6 +2,7 @@
 
 pub mod editing;
 pub mod sets;
+pub mod types;
 
 use std::cell::RefCell;
 

@@ -1,9 +1,9 @@
 //! The flows with one child, but for `when`.
 
 use super::lowering::{ABORT, CHILD, CHILD_ENDS, Exits, Lowering, RUNS_ON, first_charge, to};
-use crate::model::{Constructor, Evaluated, Expression, NodeId, Source};
+use crate::model::{Constructor, Convertible, Evaluated, Expression, NodeId, Source};
 use crate::plan::flow::{Again, Built, Gate, Periodic};
-use crate::plan::operands::setting;
+use crate::plan::operands::{setting, verbatim};
 use crate::plan::steps::{Place, Status, Step, Term, Type, Usage, core, var};
 
 pub(super) const ANSWERED: &str = "*_child_answered";
@@ -85,6 +85,30 @@ impl Lowering<'_> {
                     let otherwise = self.apart(|this| evaluate(this, rust));
                     self.push(Step::If(given, vec![take], otherwise));
                     rust.origin
+                }
+                Source::Converted(conversion, given) => {
+                    let (terms, value) = (self.terms(id), var("value"));
+                    let convert = |this: &mut Self, value| {
+                        let converted = core("convert", [value, verbatim(conversion)]);
+                        this.push(Step::LetElse(var("given").some(), converted, exits.failure));
+                        this.set(variable.clone(), var("given"));
+                    };
+                    match given {
+                        Convertible::Literal(literal) => {
+                            convert(self, terms.literal_value(literal))
+                        }
+                        Convertible::Key(used) => convert(self, terms.value_of(*used)),
+                        Convertible::Setting(default) => {
+                            let given = setting("given_value", argument.parameter);
+                            let take = self.apart(|this| convert(this, value.clone()));
+                            let otherwise = self.apart(|this| match default {
+                                Some(rust) => evaluate(this, rust),
+                                None => this.jump(exits.failure),
+                            });
+                            self.push(Step::If(given.binds(value.some()), take, otherwise));
+                        }
+                    }
+                    self.tree[id].origin
                 }
                 Source::Key(used) => {
                     self.set(variable.clone(), self.terms(id).read_key(*used));

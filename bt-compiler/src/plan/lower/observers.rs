@@ -137,7 +137,7 @@ impl Lowering<'_> {
             return holds;
         }
         let copies = condition.watch.iter().map(|watched| {
-            let field = Term::Field(watched.field.clone()).prefixed("&");
+            let field = terms.watched(watched).prefixed("&");
             core("Clone::clone", [field]).blamed(terms.at(watched.origin))
         });
         let seen = Term::Cell(id, [var("holds")].into_iter().chain(copies).collect());
@@ -163,7 +163,7 @@ impl Lowering<'_> {
             .iter()
             .zip(seen.clone())
             .map(|(watched, seen)| {
-                let (old, new) = (seen.prefixed("*"), Term::Field(watched.field.clone()));
+                let (old, new) = (seen.prefixed("*"), self.terms(id).watched(watched));
                 Term::Differs(old.into(), new.into()).blamed(self.terms(id).at(watched.origin))
             });
         let pattern = Term::Cell(id, [Term::Any].into_iter().chain(seen).collect());

@@ -50,7 +50,10 @@ impl Walk<'_> {
         let Some((index, kind)) = version.kind_use(node.id) else {
             return Failure;
         };
-        let settings = kind.settings_with(self.state.arguments(node.id).iter().copied());
+        let mut settings = kind.settings_with(self.state.arguments(node.id).iter().copied());
+        kind.refresh(&mut settings, false, |key| {
+            self.game.key(&version.keys[key]).unwrap_or_default()
+        });
         let is_heard = self.listener.is_some();
         let outer = RefCell::new(self.listener.as_mut());
         let relay = |path: NodePath<'_>, event| {
@@ -62,6 +65,7 @@ impl Walk<'_> {
             action,
             dt,
             settings: &settings,
+            keys: &(),
             listener: &mut |path, event| match path.__parts() {
                 // The call itself is reported like any other node.
                 (inner, None) if inner.id() == 0 => {}

@@ -231,6 +231,14 @@ fn code(version: &Version, id: NodeId) -> Code {
             let test = comparison(test);
             leaf(move |walk| bt::bb_compare(walk.read(&key), test, walk.get(&value)))
         }
+        BbIs { key, word } => {
+            let word = as_word(&word);
+            leaf(move |walk| bt::bb_is(walk.read(&key), word))
+        }
+        BbChoose { key, word } => {
+            let word = as_word(&word);
+            leaf(move |walk| walk.with(&key, |_, key| bt::bb_choose(key, word)))
+        }
         BbHere { key } => leaf(move |walk| walk.with(&key, |cx, key| bt::bb_here(cx, key))),
         See {
             object,
@@ -339,6 +347,7 @@ fn code(version: &Version, id: NodeId) -> Code {
         }),
 
         Child
+        | BbStore { .. }
         | Decorate { .. }
         | Task { .. }
         | Slot { .. }
@@ -412,6 +421,10 @@ fn close_cooldown(walk: &mut Walk<'_>, id: NodeId, seconds: &Number, group: Opti
 
 fn word(setting: &Operand<String>) -> &str {
     setting.known().expect("a file's texts are literals")
+}
+
+pub(super) fn as_word(setting: &Operand<String>) -> bt::Word {
+    bt::Word::new(word(setting))
 }
 
 pub(super) fn comparison(sign: Comparison) -> bt::Comparison {

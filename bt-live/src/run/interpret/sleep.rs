@@ -10,7 +10,7 @@ use bt_core::Value;
 use bt_core::host::MoveToken;
 
 use super::game::GameView;
-use super::kinds::comparison;
+use super::kinds::{as_word, comparison};
 use super::observers::observes;
 use super::state::{Kept, Seen, State};
 use crate::run::version::Version;
@@ -138,6 +138,9 @@ impl Lookahead<'_> {
             | BbClear { .. }
             | BbSet { .. }
             | BbFlag { .. }
+            | BbIs { .. }
+            | BbChoose { .. }
+            | BbStore { .. }
             | BbNumber { .. }
             | BbCompare { .. }
             | BbHere { .. }
@@ -209,6 +212,7 @@ impl Lookahead<'_> {
                 bt::foresee_event(now, self.state.queue(self.version, *event), 0.0, true)
             }
             BbHas { key } => bt::foresee_presence(self.read(key)),
+            BbIs { key, word } => Forecast::of(bt::bb_is(self.read(key), as_word(word))),
             BbFlag { key } => Forecast::of(bt::bb_flag(self.read(key))),
             BbCompare { key, test, value } => Forecast::of(bt::bb_compare(
                 self.read(key),
@@ -223,7 +227,11 @@ impl Lookahead<'_> {
                         .keyed
                         .iter()
                         .map(|(_, key, parameter)| parameter.sort.narrowed(self.read(key)));
-                    self.game.forecast_body(index, &kind.settings_with(values))
+                    let mut settings = kind.settings_with(values);
+                    kind.refresh(&mut settings, true, |key| {
+                        self.game.key(&self.version.keys[key])
+                    });
+                    self.game.forecast_body(index, &settings)
                 }),
             RandomSelector
             | RandomSequence
@@ -255,6 +263,8 @@ impl Lookahead<'_> {
             | EventSend { .. }
             | BbClear { .. }
             | BbSet { .. }
+            | BbChoose { .. }
+            | BbStore { .. }
             | BbNumber { .. }
             | BbHere { .. }
             | See { .. }
@@ -343,7 +353,10 @@ impl Lookahead<'_> {
     /// A stand-in for a kind is never quiet.
     fn body_quiet_for(&self, id: NodeId) -> f64 {
         self.version.kind_use(id).map_or(0.0, |(index, kind)| {
-            let settings = kind.settings_with(self.state.arguments(id).iter().copied());
+            let mut settings = kind.settings_with(self.state.arguments(id).iter().copied());
+            kind.refresh(&mut settings, true, |key| {
+                self.game.key(&self.version.keys[key])
+            });
             self.game.body_quiet_for(index, &settings)
         })
     }

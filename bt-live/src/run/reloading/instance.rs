@@ -1,12 +1,13 @@
 //! An agent's state in an interpreted version.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bt_compiler::model::Operation;
 use bt_core::__private::{
-    Bindings, BodyCall, BodyState, ClockStep, DynState, EveryHost, Forecast, Listener, Mailbox,
-    Message, NO_TIME, Reach, Reloadable, Setting, State as _, elapsed, reach,
+    Bindings, BodyCall, BodyState, ClockStep, DynState, EveryHost, Forecast, HeldKeys, Listener,
+    Mailbox, Message, NO_TIME, Reach, Reloadable, Setting, State as _, elapsed, reach,
 };
 use bt_core::host::MoveToken;
 use bt_core::{KeyError, Losses, Status, Value};
@@ -162,6 +163,7 @@ impl<B: BodyState> Instance<B> {
                 reach: &mut reach(compiled, cx),
                 bodies: &mut self.bodies,
                 first: 0,
+                keys: &self.version.keys,
                 new_keys: &mut self.new_keys,
             },
             listener: listener.map(|listener| listener as Listener<'_>),
@@ -292,7 +294,30 @@ struct Borrowed<'a, R: ?Sized, B> {
     /// Those of the uses from `first` on. The ones before are busy, or out of this branch.
     bodies: &'a mut [B],
     first: usize,
+    keys: &'a [Key],
     new_keys: &'a mut NewKeys,
+}
+
+/// The new keys, as a kind's body and what is interpreted beneath it take turns with them.
+struct SharedKeys<'a> {
+    keys: &'a [Key],
+    values: RefCell<&'a mut NewKeys>,
+}
+
+impl HeldKeys for SharedKeys<'_> {
+    fn get(&self, key: usize) -> Value {
+        self.values
+            .borrow()
+            .get_new(&self.keys[key])
+            .unwrap_or_default()
+    }
+
+    fn set(&self, key: usize, value: Value) {
+        self.values
+            .borrow_mut()
+            .0
+            .insert(self.keys[key].field, value);
+    }
 }
 
 impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
@@ -319,13 +344,22 @@ impl<R: Reach<B> + ?Sized, B: BodyState> Game for Borrowed<'_, R, B> {
 
     fn step_body(&mut self, kind_use: usize, step: BodyCall<'_>, holes: Holes<'_>) -> Status {
         let (own, later) = self.bodies[kind_use - self.first..].split_at_mut(1);
-        let new_keys = &mut *self.new_keys;
+        let shared = SharedKeys {
+            keys: self.keys,
+            values: RefCell::new(self.new_keys),
+        };
+        let step = BodyCall {
+            keys: &shared,
+            listener: &mut *step.listener,
+            ..step
+        };
         (self.reach).step_body(&mut own[0], step, &mut |reach, body, hole, action| {
             let mut game = Borrowed {
                 reach,
                 bodies: later,
                 first: kind_use + 1,
-                new_keys,
+                keys: shared.keys,
+                new_keys: &mut shared.values.borrow_mut(),
             };
             holes(&mut game, body, hole, action)
         })

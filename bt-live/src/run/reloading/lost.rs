@@ -35,6 +35,7 @@ impl<B> LostTask<B> {
                     .map(|default| default.unwrap_or(Setting::Default))
                     .collect();
                 let call = BodyCall {
+                    keys: &(),
                     action: BodyAction::Abort,
                     dt: NO_TIME,
                     settings: &settings,

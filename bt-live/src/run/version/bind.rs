@@ -1,5 +1,7 @@
 //! Matches what a file needs with the Rust that was compiled in. For a compiled tree rustc does this.
 
+mod open_keys;
+
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
@@ -12,8 +14,9 @@ use bt_compiler::names::snake_case;
 use bt_compiler::source::Origin;
 use bt_compiler::suggest::nearest;
 use bt_compiler::syntax::{KeyType, Literal};
-use bt_core::__private::{Build, KindParameter, Setting};
-use bt_core::{ObjectId, Value};
+use bt_compiler::words;
+use bt_core::__private::{Build, KindParameter, ParameterSort, Setting};
+use bt_core::{ObjectId, Value, Word};
 
 use super::intern::intern;
 use super::rust::{Rust, StandIn};
@@ -43,6 +46,8 @@ pub(crate) struct KindUse {
     pub settings: Vec<Setting>,
     /// The settings that are `$key`s, by position.
     pub keyed: Vec<(usize, KeyUse, &'static KindParameter)>,
+    /// The `$key`s of parameters that the body converts and keeps when it starts.
+    pub converted: Vec<(usize, KeyUse)>,
     /// Where each of the build's nodes is in the version's table, and then where those end.
     pub rows: Vec<u16>,
 }
@@ -55,6 +60,23 @@ impl KindUse {
             settings.to_mut()[index] = Setting::Key(value);
         }
         settings
+    }
+
+    /// Puts in what the keys hold now. A body that is only looked at cannot reach any by itself.
+    pub fn refresh(
+        &self,
+        settings: &mut Cow<'_, [Setting]>,
+        is_viewed: bool,
+        read: impl Fn(usize) -> Value,
+    ) {
+        for &(index, used) in &self.converted {
+            settings.to_mut()[index] = Setting::Key(read(used.key));
+        }
+        for (index, setting) in self.settings.iter().enumerate().filter(|_| is_viewed) {
+            if let Setting::Held(key) = *setting {
+                settings.to_mut()[index] = Setting::Key(read(key));
+            }
+        }
     }
 }
 
@@ -119,7 +141,9 @@ pub(super) fn bind(
     }
     binder.warn_of_hidden_fields();
     binder.check_declarations();
+    binder.check_words();
     binder.bound.keys = binder.keys();
+    binder.bind_open_keys();
     binder.bound
 }
 
@@ -198,6 +222,7 @@ impl Binder<'_> {
                 KeyType::Number => NUMBER,
                 KeyType::Flag => FLAG,
                 KeyType::Position => POSITION,
+                KeyType::Word => self.sample_word(&key.field),
                 KeyType::Object | KeyType::Key | KeyType::Text => OBJECT,
             });
             if (self.rust.field_accepts)(&key.field, sample) == Some(false) {
@@ -212,28 +237,62 @@ impl Binder<'_> {
     }
 
     fn hosts_and_keys(&mut self, id: NodeId) {
-        let (tree, rust) = (self.tree, self.rust);
+        let tree = self.tree;
         let (kind, mut hosts) = (tree[id].kind.key, tree[id].needs());
         for KeyUse { key, access, .. } in tree[id].key_uses() {
             let model::Key { name, field, .. } = &tree.keys()[key];
-            let is_new = !self.reaches(field);
-            let accepts = |value| is_new || (rust.field_accepts)(field, value) == Some(true);
-            hosts.extend((access.locates() && accepts(OBJECT)).then_some(Host::Locate));
-            if !samples(access).iter().copied().any(accepts) {
-                self.lack(
-                    id,
-                    format!(
-                        "the field `{field}` does not suit what `{kind}` does with the key {name:?}"
-                    ),
-                    format!(
-                        "use another key, or declare it as {} and rebuild",
-                        access.suitable_types()
-                    ),
-                );
-            }
+            let locates = self.check_access(id, kind, (name, field), access);
+            hosts.extend(locates.then_some(Host::Locate));
         }
         let names: Vec<_> = hosts.iter().map(|host| format!("{host:?}")).collect();
         self.require(id, kind, names.iter().map(String::as_str).collect());
+    }
+
+    /// Checks that a key's field suits a use, and returns whether that use needs `Locate`.
+    fn check_access(
+        &mut self,
+        id: NodeId,
+        kind: &str,
+        (name, field): (&str, &str),
+        access: Access,
+    ) -> bool {
+        let (rust, is_new) = (self.rust, !self.reaches(field));
+        let accepts = |value| is_new || (rust.field_accepts)(field, value) == Some(true);
+        let takes_words = matches!(
+            access,
+            Access::WriteWord | Access::ReadWord | Access::WriteAny
+        );
+        let word = takes_words.then(|| self.sample_word(field));
+        if !samples(access).iter().copied().chain(word).any(accepts) {
+            self.lack(
+                id,
+                format!(
+                    "the field `{field}` does not suit what `{kind}` does with the key {name:?}"
+                ),
+                format!(
+                    "use another key, or declare it as {} and rebuild",
+                    access.suitable_types()
+                ),
+            );
+        }
+        access.locates() && accepts(OBJECT)
+    }
+
+    /// A word that a field can hold, if it can hold any.
+    fn sample_word(&self, field: &str) -> Value {
+        Value::Word(Word::new(self.rust.words_of(field).first().unwrap_or(&"")))
+    }
+
+    fn check_words(&mut self) {
+        let words_of = |field: &str| {
+            self.rust
+                .words_of(field)
+                .iter()
+                .map(|&word| word.to_owned())
+                .collect()
+        };
+        let mistakes = words::check(self.tree, false, words_of);
+        self.diagnostics.extend(mistakes);
     }
 
     fn require(&mut self, id: NodeId, kind: &str, mut lacking: Vec<&str>) {
@@ -333,10 +392,16 @@ impl Binder<'_> {
                 Argument::Key(key) => Some((index, *key, &kind.parameters[index])),
                 _ => None,
             });
+        let (converted, keyed): (Vec<_>, _) = keyed
+            .partition(|(.., parameter)| matches!(parameter.sort, ParameterSort::Converted(_)));
         self.bound.uses.push(KindUse {
             build,
             settings,
-            keyed: keyed.collect(),
+            keyed,
+            converted: converted
+                .iter()
+                .map(|&(index, key, _)| (index, key))
+                .collect(),
             rows: Vec::new(),
         });
         Some(Bound::Use(self.bound.uses.len() - 1))
@@ -378,6 +443,7 @@ fn start(key: &model::Key) -> Option<Value> {
         Literal::Float(number) => Some(Value::Number(number as f32)),
         Literal::Flag(flag) => Some(Value::Flag(flag)),
         Literal::Position(position) => Some(Value::Position(position)),
+        Literal::Text(ref word) => Some(Value::Word(Word::new(word))),
         _ => None,
     }
 }
@@ -388,7 +454,8 @@ fn samples(access: Access) -> &'static [Value] {
         Access::WriteFlag => &[FLAG],
         Access::WriteNumber => &[FRACTION],
         Access::WritePosition | Access::ReadPosition => &[POSITION],
-        Access::WriteObject => &[OBJECT],
+        Access::WriteObject | Access::ReadObject => &[OBJECT],
+        Access::WriteWord | Access::ReadWord => &[],
         Access::WriteAny => &[FLAG, NUMBER, POSITION, OBJECT],
         Access::ReadNumber => &[NUMBER, FLAG],
         Access::ReadPlace => &[POSITION, OBJECT],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use bt_compiler::files::Files;
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
-use bt_compiler::syntax::{Local, Parameter, Sort};
+use bt_compiler::syntax::{KeyType, Local, Parameter, Sort};
 use bt_core::__private::{Bindings, GameKind, KindParameter, ParameterSort, Reloadable, Source};
 use bt_core::Value;
 
@@ -59,6 +59,14 @@ impl Rust {
         self.source.map_or(&[], |source| source.kinds)
     }
 
+    /// Returns the variants in a field's `#[words(..)]`.
+    pub fn words_of(&self, field: &str) -> &'static [&'static str] {
+        let mut lists = self.source.iter().flat_map(|source| source.words);
+        lists
+            .find(|list| list.0 == field)
+            .map_or(&[], |list| list.1)
+    }
+
     pub fn resolve(&self, top: Top<'_>, files: &mut Files<'_>) -> Resolved {
         let compiled: Vec<_> = self.kinds().iter().map(local).collect();
         let game = Game {
@@ -98,6 +106,9 @@ fn sort(sort: ParameterSort) -> Sort {
         ParameterSort::Flag => Sort::Flag,
         ParameterSort::Text => Sort::Text,
         ParameterSort::Position => Sort::Position,
+        ParameterSort::Converted(holds) => {
+            KeyType::of_value(holds).map_or(Sort::Other, Sort::Converted)
+        }
         ParameterSort::Other => Sort::Other,
     }
 }

@@ -11,7 +11,7 @@ use crate::expand::blackboard::{AddedKey, accessors};
 use crate::expand::flavor::Flavor;
 use crate::expand::headers::Headers;
 use crate::expand::names::number;
-use crate::input::{Blackboard, Derives};
+use crate::input::{Blackboard, Derives, Words};
 
 /// The fields of `Hosts`.
 const HOSTS: &str = "random events body facing turn locate find sight hearing navigate waypoints";
@@ -114,6 +114,7 @@ fn dispatchers(builds: &[Optional]) -> TokenStream {
     let lent = quote!(&mut __bt::KindUse {
         state: __state,
         settings: &[],
+        keys: &(),
         holes: &mut |_, _, _, _| __bt::Failure
     });
     let viewed = quote!(&__bt::KindView {
@@ -175,12 +176,19 @@ pub fn reloadable(
     let added = added.map(|field| (field.cfg.clone(), &field.name, quote!(__bt::Value)));
     let fields = declared.chain(added).map(|(cfg, field, ty)| {
         let name = field.unraw().to_string();
-        let accepts = quote!(#cfg #name => __bt::Some(<__bt::TypeProbe<#ty>>::accepts(__value)));
+        let words = blackboard
+            .field(&name)
+            .and_then(|field| field.words.as_ref());
+        let accepts = words.map(Words::parser).map_or_else(
+            || quote!(<__bt::TypeProbe<#ty>>::accepts(__value)),
+            |parser| quote!(__bt::convert(__value, #parser).is_some()),
+        );
+        let accepts = quote!(#cfg #name => __bt::Some(#accepts));
         (accepts, (cfg, name, field.clone()))
     });
     let (accepts, fields): (Vec<_>, Vec<_>) = fields.unzip();
     let (read, write) = (quote!(read_field), quote!(write_field));
-    let accessors = accessors(&read, &write, &fields, &quote!());
+    let accessors = accessors(&read, &write, &fields, &blackboard.fields, &quote!());
     quote! {
         #[allow(unreachable_patterns, clippy::match_single_binding)]
         #header {
@@ -239,7 +247,7 @@ pub fn bindings(
         let (variant, [tick, recheck, abort, set_paused]) = (variant(build), routines.map(|routine| flavor(build).name(routine)));
         quote! {
             __Body::#variant(ref mut __state) => {
-                let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, holes: __holes };
+                let __kind = &mut __bt::KindUse { state: __state, settings: __step.settings, keys: __step.keys, holes: __holes };
                 let __listener = &mut __step.listener;
                 match __step.action {
                     __bt::BodyAction::Tick => Self::#tick(self, #lent, __step.dt, __kind, __listener),

@@ -60,7 +60,9 @@ pub fn items(
             search,
         }
     });
-    let builds = kinds.iter().flat_map(|kind| &kind.builds).enumerate();
+    let mut numbered: Vec<_> = kinds.iter().flat_map(|kind| &kind.builds).collect();
+    numbered.sort_by_key(|build| build.is_numbered_last);
+    let builds = numbered.iter().copied().enumerate();
     let slot_fields = builds
         .clone()
         .flat_map(|(_, build)| build.tree.slot_fields())
@@ -73,8 +75,8 @@ pub fn items(
     let added = added_keys(&input.blackboard, tree.keys(), spans).added;
     let parts = [
         source::source(
-            &kinds,
-            &input.locals,
+            (&kinds, &numbered),
+            input,
             methods.keys(),
             tree.keys(),
             paths.as_ref(),

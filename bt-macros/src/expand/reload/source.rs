@@ -1,20 +1,23 @@
 //! What a tree was compiled from, as a static.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use bt_compiler::builds::{Build, Kind};
 use bt_compiler::files::Search;
 use bt_compiler::identity::Reading;
-use bt_compiler::model::{Key, Node};
+use bt_compiler::model::{Backing, Key, Node, Tree, Value};
 use bt_compiler::resolve::{Hole, literal_default};
 use bt_compiler::source::Sources;
 use bt_compiler::syntax::{Literal, Local, Parameter, Sort};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
+use syn::ext::IdentExt;
 
 use crate::expand::blackboard::start_of_key;
 use crate::expand::names::{mirrored, number};
 use crate::expand::patch::numbers;
+use crate::input::{Fragments, Input};
 
 /// Where a tree's files are, for a build that reloads.
 pub struct Paths<'a> {
@@ -23,14 +26,15 @@ pub struct Paths<'a> {
     pub search: &'a Search,
 }
 
+/// `numbered` lists the builds of all the kinds in the order of their numbers.
 pub fn source<'a>(
-    kinds: &[Kind],
-    locals: &[Local],
+    (kinds, numbered): (&[Kind], &[&Build]),
+    input: &Input,
     methods: impl Iterator<Item = &'a String>,
     keys: &[Key],
     paths: Option<&Paths<'_>>,
 ) -> TokenStream {
-    let (mut numbers, shell) = (0.., Local::compiled("", &[], []));
+    let (locals, shell) = (&input.locals, Local::compiled("", &[], []));
     let has_shell = kinds.iter().any(|kind| kind.local.is_none());
     let kinds = kinds.iter().map(|kind| {
         let (local, limit) = (
@@ -38,12 +42,14 @@ pub fn source<'a>(
             kind.limit,
         );
         let (name, keys) = (&local.name, local.keys.iter().map(|(key, _)| key));
-        let (parameters, takes_child) = (local.parameters.iter().map(parameter), local.takes_child);
-        let builds = kind
-            .builds
-            .iter()
-            .zip(&mut numbers)
-            .map(|numbered| build(numbered, paths.is_some()));
+        let (parameters, takes_child) = (local.parameters.iter(), local.takes_child);
+        let parameters = parameters.map(|declared| parameter(declared, &input.fragments));
+        let builds = kind.builds.iter().filter_map(|own| {
+            let index = numbered
+                .iter()
+                .position(|other| std::ptr::eq(own, *other))?;
+            Some(build((own, index), paths.is_some()))
+        });
         quote! {
             __bt::GameKind {
                 name: #name,
@@ -68,6 +74,15 @@ pub fn source<'a>(
         let (field, start) = (&key.field, start_of_key(key)?);
         Some(quote!((#field, #start)))
     });
+    let with_words = input
+        .blackboard
+        .fields
+        .iter()
+        .filter(|field| field.words.is_some());
+    let words = with_words.map(|field| {
+        let (name, words) = (field.name.unraw().to_string(), field.word_names());
+        quote!((#name, &[#(#words),*]))
+    });
     let root = paths
         .map(|paths| text(&paths.search.root))
         .unwrap_or_default();
@@ -79,12 +94,13 @@ pub fn source<'a>(
         files(paths.map(|paths| paths.sources)),
     );
     quote! {
-        #[allow(clippy::unreadable_literal)]
+        #[allow(clippy::unreadable_literal, clippy::needless_bitwise_bool)]
         static __SOURCE: __bt::Source = __bt::Source {
             paths: &[#(#tops),*],
             has_shell: #has_shell,
             holes: &[#(#holes),*],
             starts: &[#(#starts),*],
+            words: &[#(#words),*],
             root: #root,
             assets: #assets,
             files: #files,
@@ -103,7 +119,9 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
     let keys = tree
         .keys()
         .iter()
+        .filter(|key| !matches!(key.backing, Backing::Open(_)))
         .map(|Key { name, field, .. }| quote!((#name, #field)));
+    let open_keys = (0..tree.keys().len()).filter_map(|key| open_key(tree, key));
     let index = number(index);
     let slots = tree.slot_fields().into_keys().map(|field| field.path);
     let hosts = build.hosts().into_iter().map(|host| format!("{host:?}"));
@@ -128,6 +146,7 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
             holes: &[#(#holes),*],
             lasts: #lasts,
             keys: &[#(#keys),*],
+            open_keys: &[#(#open_keys),*],
             events: <<__Builds as __bt::NthBuild<#index>>::State as __bt::State>::EVENTS,
             slots: &[#(#slots),*],
             hosts: &[#(#hosts),*],
@@ -138,16 +157,49 @@ fn build((build, index): (&Build, usize), reloads: bool) -> TokenStream {
     }
 }
 
-fn parameter(parameter: &Parameter) -> TokenStream {
+fn open_key(tree: &Tree, index: usize) -> Option<TokenStream> {
+    let key = Some(&tree.keys()[index]).filter(|key| matches!(key.backing, Backing::Open(_)))?;
+    let (parameter, ending) = key.setting_and_ending();
+    let parameter = optional(parameter.map(|position| quote!(#position)));
+    let uses = tree.nodes().iter().flat_map(Node::key_uses);
+    let accesses = uses.filter(|used| used.key == index);
+    let accesses: BTreeSet<_> = accesses.map(|used| format!("{:?}", used.access)).collect();
+    let mut settings = tree
+        .nodes()
+        .iter()
+        .flat_map(|node| node.operation.settings());
+    let is_optional = settings.all(|setting| {
+        matches!(setting, Value::Finding(_))
+            || setting.key_uses().iter().all(|used| used.key != index)
+    });
+    Some(quote! {
+        __bt::OpenKey { parameter: #parameter, ending: #ending, accesses: &[#(#accesses),*], is_optional: #is_optional }
+    })
+}
+
+fn parameter(parameter: &Parameter, fragments: &Fragments) -> TokenStream {
     let (name, literal) = (&parameter.name, literal_default(parameter));
     let default = parameter.default.as_ref();
     let default = optional(default.map(|_| setting(literal.as_ref())));
     let sort = match parameter.sort {
-        Sort::Integer { min, max } => quote!(Integer { min: #min, max: #max }),
-        sort => mirrored(sort).into_token_stream(),
+        Sort::Integer { min, max } => quote!(__bt::ParameterSort::Integer { min: #min, max: #max }),
+        Sort::Converted(holds) => {
+            let (holds, has_words) = (holds.word(), !parameter.words.is_empty());
+            let ty = parameter.ty.as_ref().map(|ty| &fragments[ty.code].tokens);
+            // A type may have the name of the engine's and be another.
+            quote!({
+                #[allow(unused_imports)]
+                use __bt::TypeOtherwise as _;
+                [__bt::ParameterSort::Other, __bt::ParameterSort::Converted(#holds)][(<__bt::TypeProbe<#ty>>::IS_KEY | #has_words) as __bt::usize]
+            })
+        }
+        sort => {
+            let sort = mirrored(sort);
+            quote!(__bt::ParameterSort::#sort)
+        }
     };
     let words = &parameter.words;
-    quote!(__bt::KindParameter { name: #name, sort: __bt::ParameterSort::#sort, words: &[#(#words),*], default: #default })
+    quote!(__bt::KindParameter { name: #name, sort: #sort, words: &[#(#words),*], default: #default })
 }
 
 fn optional(value: Option<TokenStream>) -> TokenStream {

@@ -50,6 +50,8 @@ macro_rules! include_with_rust {
                 post: Option<[f32; 3]>,
                 #[key]
                 foe: Option<bt_core::ObjectId>,
+                #[words(Calm, Angry)]
+                mood: bt_live_tests::types::Mood,
                 stamina: u8 = 3,
                 errand: crate::kinds::Errand,
             }
@@ -111,6 +113,23 @@ macro_rules! include_with_rust {
 
             #[node("game.mark")]
             fn mark(key: &'static str = "alert", value: bool = true) { bb_set(key, value) }
+
+            #[node("game.brood")]
+            fn brood(#[words(Calm, Angry)] mood: bt_live_tests::types::Mood = self.mood) {
+                sequence { wait(0.5), bt_live_tests::note(format!("{mood:?}")), bb_choose("mood", "angry") }
+            }
+
+            #[node("game.visit")]
+            fn visit(#[setting(position)] spot: bt_live_tests::types::Spot) { timeout(2) { nav_position(spot) } }
+
+            #[node("game.stalk")]
+            fn stalk(prey: &'static str) {
+                selector {
+                    sequence { bb_has(prey), timeout(1) { nav_target(prey) }, bb_clear(prey) },
+                    near("Player", 9, store_as = prey),
+                    bb_store(prey, bt_core::ObjectId(5)),
+                }
+            }
 
             #[node("game.say")]
             fn say(#[words("Kind", "Rude")] tone: &'static str = "Kind") { event_send(tone) }

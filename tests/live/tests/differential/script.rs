@@ -223,11 +223,12 @@ impl Script {
                 Value::Number(rng.u8(..4).into()),
                 Value::Position([1.0, 0.0, rng.i8(-3..3).into()]),
                 Value::Object(ObjectId(3)),
+                Value::Word(bt_core::Word::new(["calm", "angry"][rng.usize(..2)])),
             ];
             let subject = driver.tree_mut().subject_mut().unwrap();
             note(format!(
                 "{:?}",
-                subject.set_key(key, values[rng.usize(..5)])
+                subject.set_key(key, values[rng.usize(..values.len())])
             ));
         }
         if let Some(&ticket) = npc.tickets.iter().rev().nth(rng.usize(..6)) {

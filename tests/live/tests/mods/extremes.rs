@@ -54,6 +54,7 @@ fn setting(rng: &mut Rng, setting: &Setting) -> &'static str {
         SettingType::Count => &["0", "1", "2", "4294967295"],
         SettingType::Flag => &["true", "false"],
         SettingType::Position => &["1 0 2", "3e38 -3e38 3e38"],
+        SettingType::Text if setting.name == "word" => &["calm", "a word of more than 18 letters"],
         SettingType::Text => &["Player", "Waypoints", "*", "#", ""],
         SettingType::Event | SettingType::Group => &["Hit", "Alarm"],
         SettingType::KeyUse(_) => &["a", "a", "a", "b", "b", "heat", "post", "foe"],

@@ -8,6 +8,7 @@ mod running;
 mod saves;
 mod sets;
 mod size;
+mod types;
 
 use std::io;
 

@@ -20,7 +20,7 @@ fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
         fn alarm(level: u8 = 1) { when(self.alert, aborts = both) { level > 0 } }
 
         #[node("game.tally")]
-        fn tally() { bb_number("tally") }
+        fn tally(event: &'static str = "Hit") { event_received(event) }
     }
     let (file, mut tree) = (Edited::new("Refusals.tbt"), Reloading::new(Marker::new()));
     tree.tick(&mut (), 1.0);
@@ -31,8 +31,11 @@ fn the_last_good_tree_runs_on_and_the_error_has_its_line() {
         ("bb.has target", "`bb.has` needs `Locate`"),
         ("bb.number alert", "the field `alert` does not suit"),
         ("bb.set name", "the field `name` does not suit"),
-        ("game.mark other", "not compiled in with these settings"),
-        ("game.tally", "`game.tally` was not compiled in"),
+        ("game.tally Miss", "not compiled in with these settings"),
+        (
+            "game.mark name",
+            "`name` does not suit what `game.mark` does",
+        ),
         ("game.alarm 300", "300 is not between 0 and 255"),
         ("game.alarm", "must be directly under a `selector`"),
         ("game.mark", "needs a value for `key`"),
