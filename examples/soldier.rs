@@ -4,6 +4,8 @@
 //!
 //! `cargo run --example soldier -- --svg soldier.svg`
 
+#[cfg(all(test, feature = "proofs"))]
+mod soldier_proofs;
 mod stage;
 
 use bt_core::host::{Body, Ray, Sight};
@@ -17,7 +19,7 @@ const SIGHT: f32 = 14.0;
 type Context<'a> = Agent<'a, &'a mut Systems>;
 
 behavior_tree! {
-    #[derive(Serialize, Deserialize)]
+    #[derive(Clone, Serialize, Deserialize)]
     struct Soldier {
         target: Option<ObjectId>,
         noise: Option<[f32; 3]>,
@@ -67,7 +69,7 @@ behavior_tree! {
 }
 
 /// The game's systems, which every soldier shares.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Systems {
     claimed: Vec<ObjectId>,
     /// The animations that are playing, with the seconds left until each calls back.
@@ -101,7 +103,7 @@ fn begin_throw(cx: &mut Context<'_>, ticket: Ticket) {
 }
 
 /// Holds a cover spot while its child runs. `end` comes however the branch ends, so none leaks.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Claim(ObjectId);
 
 impl Decorator<Context<'_>> for Claim {

@@ -1,5 +1,6 @@
 //! What a frame leaves open, and how every combination of that is tried.
 
+use std::hash::{Hash, Hasher};
 use std::panic::Location;
 
 use crate::session;
@@ -55,6 +56,24 @@ impl Choice {
     pub fn among<V: Clone>(self, options: &[V]) -> V {
         let count = u32::try_from(options.len()).unwrap_or(u32::MAX);
         options[self.below(count) as usize].clone()
+    }
+}
+
+/// A place in the game's code that asks for a choice.
+#[derive(Clone, Copy, Eq)]
+pub(crate) struct Site(pub &'static Location<'static>);
+
+/// This and the hash spare each frame a pass over the file's name.
+impl PartialEq for Site {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0) || self.0 == other.0
+    }
+}
+
+impl Hash for Site {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.line().hash(state);
     }
 }
 

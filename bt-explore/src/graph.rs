@@ -3,7 +3,7 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use crate::choice::Answer;
+use crate::choice::{Answer, Site};
 use crate::session::Note;
 use crate::switch::Switch;
 
@@ -40,7 +40,7 @@ pub(crate) struct Graph {
     fans: Set<Vec<u32>>,
     labels: Set<Label>,
     /// A place that asks several times in a frame counts as several.
-    sites: Set<(&'static std::panic::Location<'static>, usize)>,
+    sites: Set<(Site, usize)>,
 }
 
 impl Graph {

@@ -55,3 +55,7 @@ pub use counterexample::Counterexample;
 pub use explorer::{Explorer, Progress};
 pub use oscillation::Oscillation;
 pub use report::Report;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/exploring.md")]
+struct Manual;

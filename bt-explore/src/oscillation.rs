@@ -100,7 +100,11 @@ pub(crate) fn find(graph: &Graph) -> Vec<Loop> {
             if switches.is_empty() {
                 return;
             }
-            if let Some(further) = further_holds(inside, &held) {
+            if let Some(mut further) = further_holds(inside.clone(), &held) {
+                // Most holds leave no ring among the labels, which saves a pass over the states.
+                further.retain(|held| {
+                    !on_rings(inside.clone().filter(|label| agrees(label, held))).is_empty()
+                });
                 split.push((component.to_vec(), further));
             } else {
                 let edges = |state| {

@@ -8,9 +8,9 @@ use std::thread::LocalKey;
 use std::{mem, ptr};
 
 use bt_core::__private::{DynTree, Listener, OBSERVER, Observed, Observer, elapsed};
-use bt_core::{NodeInfo, NodePath, Status, TraceEvent};
+use bt_core::{NodeInfo, NodePath, Status};
 
-use crate::choice::{Answer, Choice, Script};
+use crate::choice::{Answer, Choice, Script, Site};
 use crate::explorer::Frame;
 use crate::story::{self, Narrator};
 use crate::switch::{Branch, Switch, TickLog};
@@ -22,7 +22,7 @@ thread_local! {
 /// Something that happened in a frame, besides its change of state.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Note {
-    Choice(&'static Location<'static>, Answer),
+    Choice(Site, Answer),
     Draw(Answer),
     Switch(Switch),
     EndOfFrame,
@@ -155,7 +155,7 @@ pub(crate) fn choose(site: &'static Location<'static>, count: u32, is_flag: bool
     );
     with(|session| {
         let answer = session.script.answer(count);
-        session.notes.push(Note::Choice(site, answer));
+        session.notes.push(Note::Choice(Site(site), answer));
         if let Some(narrator) = &mut session.narrator {
             narrator.chose(answer.value, is_flag);
         }
@@ -187,22 +187,21 @@ impl Observer for Hooks {
             let log = session.spare_logs.pop().unwrap_or_default();
             (log, outer, session.narrator.is_some())
         });
-        let mut listen = |path: NodePath<'_>, event| {
-            if let Some(listener) = &mut listener {
-                listener(path, event);
-            }
-            // A nested tree comes to the observer by itself too.
-            match (path.__parts(), event) {
-                ((node, None), TraceEvent::Started) => log.started.push(node.id()),
-                ((node, None), TraceEvent::Aborted) => log.aborted.push(node.id()),
-                ((host, Some(_)), TraceEvent::Aborted) => log.hosts.push(host.id()),
-                _ => {}
-            }
-        };
-        let status = if is_narrated {
-            story::narrate(tree, dt, outer.0.is_none(), &mut listen)
+        // The usual case has a closure of its own, which need not copy the path.
+        let status = if listener.is_none() && !is_narrated {
+            tree.act(&mut |path, event| log.note(path, event))
         } else {
-            tree.act(&mut listen)
+            let mut listen = |path: NodePath<'_>, event| {
+                log.note(path, event);
+                if let Some(listener) = &mut listener {
+                    listener(path, event);
+                }
+            };
+            if is_narrated {
+                story::narrate(tree, dt, outer.0.is_none(), &mut listen)
+            } else {
+                tree.act(&mut listen)
+            }
         };
         with(|session| {
             session.note_tick(tree.__as_dyn(), log);

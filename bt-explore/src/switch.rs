@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ptr;
 
-use bt_core::__private::DynTree;
-use bt_core::NodeInfo;
+use bt_core::__private::{DynTree, Reading};
+use bt_core::{NodeInfo, NodePath, TraceEvent};
 
 /// A node that equals only itself, and not its like in another tree.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +49,22 @@ fn forks(node: &NodeInfo) -> bool {
     matches!(node.kind(), "parallel" | "race" | "quorum")
 }
 
+fn children(table: &[NodeInfo], parent: usize) -> impl Iterator<Item = usize> {
+    (parent..table.len()).filter(move |&node| table[node].parent() == Some(parent))
+}
+
 impl TickLog {
+    /// A nested tree has a log of its own too.
+    #[inline]
+    pub fn note(&mut self, path: NodePath<'_>, event: TraceEvent) {
+        match (event, path.__parts()) {
+            (TraceEvent::Started, (node, None)) => self.started.push(node.id()),
+            (TraceEvent::Aborted, (node, None)) => self.aborted.push(node.id()),
+            (TraceEvent::Aborted, (host, Some(_))) => self.hosts.push(host.id()),
+            _ => {}
+        }
+    }
+
     pub fn clear(&mut self) {
         self.started.clear();
         self.aborted.clear();
@@ -79,10 +94,22 @@ impl TickLog {
         interrupted: &[usize],
         mut visit: impl FnMut([usize; 2]),
     ) {
+        let table = tree.table();
+        // A state that is left in the tick in which it starts has lost to the next.
+        for &loser in &self.aborted {
+            if let Some(parent) = table[loser].parent()
+                && table[parent].kind() == "states"
+                && self.started.contains(&loser)
+                && let Some(Reading::InState(next)) = tree.reading(parent)
+                && let Some(winner) = children(table, parent).nth(next.into())
+                && winner != loser
+            {
+                visit([loser, winner]);
+            }
+        }
         if interrupted.is_empty() {
             return;
         }
-        let table = tree.table();
         for &winner in self.started.iter().filter(|&&node| tree.runs(node)) {
             let Some(parent) = table[winner]
                 .parent()

@@ -1,11 +1,13 @@
 //! How each job is done.
 
 use bt_core::prelude::*;
+use serde::Serialize;
 
 use super::site::{Colonist, STORE, Site};
 
 behavior_tree! {
     /// Digs until there is a load, or no more ore.
+    #[derive(Clone, Serialize)]
     pub struct Mine { #[arg] vein: usize }
 
     fn tick(&mut self, me: &mut Colonist, site: &mut Site, dt: f32) {
@@ -24,6 +26,7 @@ behavior_tree! {
 
 behavior_tree! {
     /// Takes a vein's sacks to the store, with any that are left from a dropped job.
+    #[derive(Clone, Serialize)]
     pub struct Haul { #[arg] vein: usize, #[arg] sacks: u8 }
 
     fn tick(&mut self, me: &mut Colonist, site: &mut Site, dt: f32) {

@@ -5,6 +5,8 @@
 
 mod jobs;
 mod needs;
+#[cfg(all(test, feature = "proofs"))]
+mod proofs;
 mod site;
 mod worker;
 

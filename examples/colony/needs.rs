@@ -1,10 +1,12 @@
 //! How each need is met. These trees know nothing of the site.
 
 use bt_core::prelude::*;
+use serde::Serialize;
 
 use super::site::{BUNKS, Colonist, KITCHEN};
 
 behavior_tree! {
+    #[derive(Clone, Serialize)]
     pub struct Eat;
 
     fn tick(&mut self, me: &mut Colonist, dt: f32) {
@@ -13,6 +15,7 @@ behavior_tree! {
 }
 
 behavior_tree! {
+    #[derive(Clone, Serialize)]
     pub struct Sleep;
 
     fn tick(&mut self, me: &mut Colonist, dt: f32) {

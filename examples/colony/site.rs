@@ -1,6 +1,7 @@
 //! The game's own state: colonists, and a mine along one tunnel.
 
 use bt_core::Status;
+use serde::Serialize;
 
 pub const KITCHEN: i32 = -3;
 pub const BUNKS: i32 = -5;
@@ -9,7 +10,7 @@ pub const STORE: i32 = 0;
 /// How many sacks make a load.
 pub const LOAD: u8 = 3;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct Colonist {
     pub place: i32,
     pub hunger: f32,
@@ -41,7 +42,7 @@ impl Colonist {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub enum Job {
     Mine { vein: usize },
     Haul { vein: usize, sacks: u8 },
@@ -55,6 +56,7 @@ impl Job {
     }
 }
 
+#[derive(Clone, Serialize)]
 pub struct Vein {
     pub place: i32,
     pub ore: u8,
@@ -70,6 +72,7 @@ impl Vein {
     }
 }
 
+#[derive(Clone, Serialize)]
 pub struct Site {
     pub veins: [Vein; 2],
     pub stored: u32,

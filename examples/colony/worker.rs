@@ -2,6 +2,7 @@
 
 use bt_core::Decorator;
 use bt_core::prelude::*;
+use serde::Serialize;
 
 use super::jobs::{Haul, Mine};
 use super::needs::{Eat, Sleep};
@@ -14,6 +15,7 @@ pub const DILIGENCE: f32 = 40.0;
 pub const INERTIA: f32 = 20.0;
 
 behavior_tree! {
+    #[derive(Clone, Serialize)]
     pub struct Worker;
 
     fn tick(&mut self, me: &mut Colonist, site: &mut Site, dt: f32) {
@@ -39,7 +41,8 @@ behavior_tree! {
 }
 
 /// Keeps the others from a vein. `end` comes however the job ends, so no reservation leaks.
-struct Reservation(usize);
+#[derive(Clone, Serialize)]
+pub struct Reservation(pub usize);
 
 impl Decorator<(&mut Colonist, &mut Site)> for Reservation {
     #[inline]

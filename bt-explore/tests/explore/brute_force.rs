@@ -50,6 +50,7 @@ const DECORATORS: &[&str] = &[
     "throttle 0.5",
     "timeout 0.5",
     "once",
+    "uninterruptible",
 ];
 const CONDITIONS: &[&str] = &["bb.flag input", "bb.flag input", "bb.flag p", "bb.flag q"];
 const ACTIONS: &[&str] = &[
@@ -86,6 +87,11 @@ impl Writer {
             0 => (self.node(parent, CONDITIONS), 0),
             1 | 2 => (self.node(parent, ACTIONS), 0),
             3..=5 => (self.node(parent, DECORATORS), 1),
+            6 => {
+                let pause = self.node(parent, &["pause.while"]);
+                self.node(pause, CONDITIONS);
+                (pause, 1)
+            }
             _ => (self.node(parent, COMPOSITES), self.rng.u32(2..=3)),
         };
         for _ in 0..children {

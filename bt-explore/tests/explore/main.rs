@@ -3,6 +3,7 @@
 mod brute_force;
 mod draws;
 mod forms;
+mod holds;
 mod limits;
 mod oscillation;
 mod properties;
