@@ -73,6 +73,8 @@ lints! {
     UnwatchedField = "unwatched_field",
     /// A key is written, and neither a node nor the game can read it.
     UnreadKey = "unread_key",
+    /// No `goto` that runs leads to a state.
+    UnreachableState = "unreachable_state",
 }
 
 /// An error or a warning.

@@ -76,6 +76,7 @@ struct Drawing {
     nodes: String,
     links: String,
     count: usize,
+    is_in_a_state: bool,
 }
 
 impl Drawing {
@@ -85,6 +86,7 @@ impl Drawing {
             nodes: String::new(),
             links: String::new(),
             count: 0,
+            is_in_a_state: false,
         }
     }
 
@@ -144,6 +146,11 @@ impl Drawing {
         }
     }
 
+    fn lasting(&mut self, parent: usize) {
+        let goes = self.is_in_a_state && self.dice.below(2) == 0;
+        self.add_one_of(parent, if goes { &["goto sN"] } else { LASTING_LEAVES });
+    }
+
     fn when(&mut self, parent: usize, depth: usize, kinds: &[&str]) {
         let id = self.add_one_of(parent, kinds);
         self.instant(id, 1);
@@ -154,12 +161,12 @@ impl Drawing {
         let Some(below) = depth.checked_sub(1) else {
             return match self.dice.below(2) {
                 0 => self.instant(parent, 0),
-                _ => _ = self.add_one_of(parent, LASTING_LEAVES),
+                _ => self.lasting(parent),
             };
         };
-        match self.dice.below(16) {
+        match self.dice.below(17) {
             0 | 1 => self.instant(parent, 1),
-            2 => _ = self.add_one_of(parent, LASTING_LEAVES),
+            2 => self.lasting(parent),
             3 | 4 => {
                 let id = self.add_one_of(parent, DECORATORS);
                 self.any(id, below);
@@ -182,6 +189,15 @@ impl Drawing {
                     let score = self.add_one_of(id, &["score N", "score $K"]);
                     self.any(score, below);
                 }
+            }
+            16 => {
+                let id = self.add(parent, "states");
+                let was_in_a_state = std::mem::replace(&mut self.is_in_a_state, true);
+                for state in ["state s0", "state s1", "state s2"] {
+                    let state = self.add(id, state);
+                    self.any(state, below);
+                }
+                self.is_in_a_state = was_in_a_state;
             }
             choice => {
                 let id = self.add_one_of(parent, if choice < 11 { UNORDERED } else { ORDERED });
@@ -259,8 +275,10 @@ const DECORATORS: &[&str] = &[
     "throttle 0.3",
     "timeout 0.15",
     "once",
+    "uninterruptible",
+    "uninterruptible",
 ];
-const WITH_A_CONDITION: &[&str] = &["when", "when own_branch", "service 0.2"];
+const WITH_A_CONDITION: &[&str] = &["when", "when own_branch", "service 0.2", "pause.while"];
 const ORDERED: &[&str] = &[
     "sequence",
     "selector",
@@ -342,7 +360,7 @@ fn a_node_that_is_called_dead_never_starts_and_a_test_that_always_fails_never_su
         }
         let (text, mut dice) = (drawing.text(), drawing.dice);
         let mut game = Game::new(&text);
-        let never_start = game.lines("unreachable_node", "-->");
+        let never_start = game.lines("unreachable_", "-->");
         let never_succeed = game.lines("always_fails", "-->");
         if never_start.is_empty() && never_succeed.is_empty() {
             continue;

@@ -1,7 +1,7 @@
 //! Errors and warnings as tokens.
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
-use bt_compiler::source::Sources;
+use bt_compiler::source::{Origin, Sources};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -31,7 +31,15 @@ pub fn messages(input: &Input, diagnostics: &[Diagnostic], sources: &Sources) ->
     let cfg = input.blackboard.cfg();
     let messages = shown.into_iter().map(|diagnostic| {
         let (start, end) = ends(diagnostic);
-        let text = diagnostic.render_bare(sources);
+        let mut text = diagnostic.render_bare(sources);
+        if let Some(&Origin::Token(other)) = diagnostic.other.as_deref() {
+            let place = input.fragments.ends(other).0.start();
+            text = format!(
+                "{text}\n = note: see also line {}, column {}",
+                place.line,
+                place.column + 1
+            );
+        }
         match diagnostic.lint {
             None => error(&text, start, end),
             Some(lint) => warning(lint, &text, start),

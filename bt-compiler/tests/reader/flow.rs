@@ -250,6 +250,45 @@ fn unread_key() {
 }
 
 #[test]
+fn unreachable_state() {
+    assert_eq!(
+        check(&["states { state calm { wait }, state angry { goto calm } }"]).0,
+        ["4:12 unreachable_state: no `goto` leads to the state `angry`"]
+    );
+    assert_finds(
+        "states { state a { wait }, state b { goto c }, state c { goto b } }",
+        &["4 unreachable_state", "6 unreachable_state"],
+    );
+    assert_finds(
+        "states { state a { sequence { bb.clear k, bb.has k, goto b } }, state b { wait } }",
+        &["5 always_fails", "7 unreachable_state"],
+    );
+    assert_clean(
+        "states { state a { states { state x { goto y }, state y { goto c } } }, \
+         state b { wait }, state c { goto b } }",
+    );
+}
+
+#[test]
+fn ticks_pass_in_a_pause_a_change_of_state_and_under_a_shield() {
+    assert_clean("sequence { bb.clear k, pause.while { chance, bb.has k } }");
+    assert_clean("sequence { bb.clear k, states { state a { goto b }, state b { bb.has k } } }");
+    assert_clean("sequence { uninterruptible { sequence { wait, bb.clear k } }, bb.has k }");
+    assert_finds(
+        "sequence { uninterruptible { bb.clear k }, bb.has k }",
+        &["4 always_fails"],
+    );
+    for (above, test) in [
+        ("reactive.sequence { bb.flag k,", "invert { bb.flag k }"),
+        ("selector { when both { bb.flag k, wait },", "bb.flag k"),
+    ] {
+        let tree = |kind| format!("{above} {kind} {{ sequence {{ wait, {test} }} }} }}");
+        assert_eq!(check(&[tree("timeout")]).0.len(), 1, "{above}");
+        assert_clean(&tree("uninterruptible"));
+    }
+}
+
+#[test]
 fn oscillation() {
     let urgent = "reactive.sequence { bb.flag afraid, sequence { bb.set afraid false, wait } }";
     let later = "sequence { bb.set afraid, wait }";
@@ -270,6 +309,7 @@ fn oscillation() {
     assert_clean(&pair.replace("reactive.sequence", "sequence"));
     assert_clean(&pair.replace("bb.set afraid, wait", "wait, bb.set afraid"));
     assert_clean(&pair.replace(later, &format!("cooldown.on start {{ {later} }}")));
+    assert_clean(&pair.replace(later, &format!("uninterruptible {{ {later} }}")));
     assert_clean(&format!("service {{ bb.set afraid, {pair} }}"));
 }
 

@@ -44,7 +44,11 @@ impl Walk<'_> {
             {
                 start = start.map(|facts| self.ledger.common(facts, &resumed));
             }
-            let next = self.visit(child, start, &resumed);
+            let next = if rechecks && self.may_skip_rechecks(child) {
+                self.visit(child, start, &Facts::default())
+            } else {
+                self.visit(child, start, &resumed)
+            };
             let success = self.ledger.join(outcome.success, next.success);
             outcome = Outcome::new(success, next.failure);
             resumed = after_recheck.unwrap_or(resumed);
@@ -78,7 +82,9 @@ impl Walk<'_> {
         for &child in &self.tree[id].children {
             // Every tick of a child comes straight after the children before it.
             let resumed = match &goes_on {
-                Ok(facts) if !facts.is_empty() && self.is_resumed(child) => facts.clone(),
+                Ok(facts) if self.is_resumed(child) && !self.may_skip_rechecks(child) => {
+                    facts.clone()
+                }
                 _ => Facts::default(),
             };
             let next = (self.visit(child, goes_on, &resumed)).inverted_unless(goes_on_success);
@@ -178,6 +184,14 @@ impl Walk<'_> {
             () => Ok(self.on_any_tick(id, entry, resumed)),
         };
         Outcome::new(success, self.ledger.join(failure, expired))
+    }
+
+    /// The answer of a child that took several ticks is given a tick later.
+    pub fn uninterruptible(&mut self, id: NodeId, entry: Facts, resumed: &Facts) -> Outcome {
+        let Outcome { success, failure } = self.visit(id + 1, Ok(entry), resumed);
+        let [success, failure] = [success, failure]
+            .map(|moment| moment.map(|facts| self.on_any_tick(id + 1, facts, resumed)));
+        Outcome::new(success, failure)
     }
 
     /// Walks a decorator that may start its child again on the tick after one of its results.

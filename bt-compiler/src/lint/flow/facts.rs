@@ -10,7 +10,7 @@ use crate::model::NodeId;
 /// Forgetting can hide a fault, but cannot make one up.
 const MAX_FACTS: usize = 32;
 /// A fact is not made more exact once its values fall into this many ranges.
-const MAX_RANGES: usize = 32;
+const MAX_RANGES: usize = 16;
 /// The search for the node to blame goes back over this many facts.
 const MAX_CAUSES: usize = 32;
 
@@ -26,6 +26,10 @@ impl Subject {
     /// The agent's distance from a key's place.
     pub fn distance(key: usize) -> Self {
         Self(Self::value(key).0 + 1)
+    }
+
+    fn is_distance(self) -> bool {
+        self.0 % 2 == 1
     }
 
     pub fn key(self) -> usize {
@@ -54,12 +58,27 @@ pub struct Blame {
 
 /// The facts that hold whenever a tick gets to some moment, in order of subject. The default knows
 /// nothing.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Facts(Vec<(Subject, FactId)>);
 
 impl Facts {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub fn knows(&self, subject: Subject) -> bool {
+        self.about(subject).is_some()
+    }
+
+    /// Returns whether a key's value or its distance is known.
+    pub fn mentions(&self, key: usize) -> bool {
+        !self.of_key(key).is_empty()
+    }
+
+    fn of_key(&self, key: usize) -> Range<usize> {
+        let first = self.0.partition_point(|(subject, _)| subject.key() < key);
+        let own = (self.0[first..].iter()).take_while(|(subject, _)| subject.key() == key);
+        first..first + own.count()
     }
 
     fn about(&self, subject: Subject) -> Option<FactId> {
@@ -77,11 +96,13 @@ impl Facts {
     fn set(&mut self, subject: Subject, fact: FactId) {
         match self.0.binary_search_by_key(&subject, |&(about, _)| about) {
             Ok(index) => self.0[index].1 = fact,
-            Err(index) => self.0.insert(index, (subject, fact)),
-        }
-        if self.0.len() > MAX_FACTS {
-            let oldest = self.0.iter().map(|&(_, fact)| fact).min();
-            self.0.retain(|&(_, fact)| Some(fact) != oldest);
+            Err(index) if self.0.len() < MAX_FACTS => self.0.insert(index, (subject, fact)),
+            Err(index) => {
+                let oldest = (0..MAX_FACTS).min_by_key(|&index| self.0[index].1);
+                let oldest = oldest.unwrap_or_default();
+                self.0.remove(oldest);
+                (self.0).insert(index - usize::from(oldest < index), (subject, fact));
+            }
         }
     }
 }
@@ -93,6 +114,7 @@ type FactId = u32;
 
 struct Fact {
     values: Values,
+    depends_on_the_scene: bool,
     cause: Cause,
     /// This wider fact held before the cause.
     earlier: Option<FactId>,
@@ -105,6 +127,7 @@ pub struct Ledger(Vec<Fact>);
 impl Ledger {
     fn add(&mut self, values: Values, cause: Cause, earlier: Option<FactId>) -> FactId {
         self.0.push(Fact {
+            depends_on_the_scene: values.depends_on_the_scene(),
             values,
             cause,
             earlier,
@@ -173,10 +196,6 @@ impl Ledger {
             .fold(latest.cause, |_, fact| fact.cause)
     }
 
-    pub fn knows(facts: &Facts, subject: Subject) -> bool {
-        facts.about(subject).is_some()
-    }
-
     /// Returns the moment that is reached by either of two ways.
     pub fn join(&mut self, one: Moment, other: Moment) -> Moment {
         match (one, other) {
@@ -188,20 +207,25 @@ impl Ledger {
 
     /// Returns what holds in both of two cases.
     pub fn common(&mut self, mut one: Facts, other: &Facts) -> Facts {
+        if other.is_empty() {
+            return Facts::default();
+        } else if one == *other {
+            return one;
+        }
         let mut others = other.0.iter().peekable();
         one.0.retain_mut(|(subject, fact)| {
             while others.next_if(|(about, _)| about < subject).is_some() {}
             let other = others.next_if(|(about, _)| about == subject);
-            let wider = other.and_then(|&(_, other)| self.widen(*fact, other));
+            let wider = other.and_then(|&(_, other)| match other {
+                same if same == *fact => Some(same),
+                _ => self.widen(*fact, other),
+            });
             wider.map(|wider| *fact = wider).is_some()
         });
         one
     }
 
     fn widen(&mut self, one: FactId, other: FactId) -> Option<FactId> {
-        if one == other {
-            return Some(one);
-        }
         let (older, newer) = (self.get(one.min(other)), self.get(one.max(other)));
         let values = older.values.union(&newer.values);
         if values.is_everything() || values.ranges() > MAX_RANGES {
@@ -234,13 +258,15 @@ impl Ledger {
         if facts.is_empty() || effects.rust.any_in(span.clone()) {
             return Facts::default();
         }
-        if effects.any_writers.any_in(span.clone()) {
-            (facts.0).retain(|(subject, _)| !effects.writers[subject.key()].any_in(span.clone()));
+        match effects.writes.within(span.clone()) {
+            [] => {}
+            &[key] => _ = facts.0.drain(facts.of_key(key)),
+            _ => (facts.0)
+                .retain(|(subject, _)| !effects.writers[subject.key()].any_in(span.clone())),
         }
         if effects.scene.any_in(span) {
             facts.0.retain(|&(subject, fact)| {
-                subject == Subject::value(subject.key())
-                    && !self.get(fact).values.depends_on_the_scene()
+                !subject.is_distance() && !self.get(fact).depends_on_the_scene
             });
         }
         facts

@@ -1,7 +1,7 @@
 //! What each leaf asks of a key, and what it leaves there.
 
 use super::effects::is_move;
-use super::facts::{Facts, Ledger, Subject};
+use super::facts::{Facts, Subject};
 use super::values::Values;
 use super::walk::{Outcome, Walk};
 use crate::catalog::Family;
@@ -34,6 +34,9 @@ impl Walk<'_> {
             } => (key.key, Values::position()),
             _ => return self.action(id, entry, resumed),
         };
+        if !entry.mentions(key) && !self.is_read_later(id, key) {
+            return self.action(id, entry, resumed);
+        }
         // The leaf fails at once unless the key holds what it needs, and may fail anyway.
         let passed = (self.ledger).narrow(entry.clone(), (id, true), Subject::value(key), needed);
         match (passed, &self.tree[id].operation) {
@@ -64,7 +67,7 @@ impl Walk<'_> {
         subject: Subject,
         passing: impl FnOnce() -> Values,
     ) -> Outcome {
-        if !Ledger::knows(&entry, subject) && !self.is_read_later(id, subject.key()) {
+        if !entry.knows(subject) && !self.is_read_later(id, subject.key()) {
             return Outcome::new(Ok(entry.clone()), Ok(entry));
         }
         let passing = passing();
@@ -77,7 +80,7 @@ impl Walk<'_> {
     /// A fact that no node will ask for would only crowd out others. The lints that follow first
     /// ticks go from one tick into the next, where earlier nodes may ask.
     fn is_read_later(&self, id: NodeId, key: usize) -> bool {
-        self.rests.is_some() || self.effects.readers[key].any_after(id)
+        self.rests.is_some() || self.effects.readers[key].last() > Some(id)
     }
 
     fn action(&mut self, id: NodeId, entry: Facts, resumed: &Facts) -> Outcome {

@@ -10,6 +10,7 @@ mod facts;
 mod leaves;
 mod moves;
 mod oscillation;
+mod states;
 mod values;
 mod walk;
 
@@ -31,6 +32,7 @@ pub fn check(tree: &Tree, endings: &[Endings]) -> Vec<Diagnostic> {
         live.push(starts && node.parent.is_none_or(|parent| live[parent]));
     }
     let mut warnings = dead::warnings(tree, &verdicts, &live);
+    warnings.extend(states::unreachable_states(tree, &live));
     let (mut for_selectors, mut for_moves) = (walk(), walk());
     for id in (0..live.len()).filter(|&id| live[id] && tree[id].children.len() > 1) {
         warnings.extend(oscillation::check(&mut for_selectors, id));

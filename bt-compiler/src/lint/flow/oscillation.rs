@@ -22,7 +22,7 @@ pub fn check(walk: &mut Walk<'_>, selector: NodeId) -> Option<Diagnostic> {
             matches!(tree[guard].operation, Operation::When { aborts, .. } if aborts == Aborts::Both)
         });
         let may_undo_itself = (is_reactive || guard.is_some())
-            && walk.effects.any_writers.any_in(tree.span(children[index]));
+            && walk.effects.overwrites_what_it_reads(children[index]);
         let mut search = Search {
             walk,
             selector,
@@ -99,6 +99,11 @@ impl Search<'_, '_> {
     }
 
     fn must_run(&mut self, branch: NodeId, facts: Facts) -> Option<(Vec<Rest>, Facts)> {
+        // A branch that shields itself or leaves its state is not there to be aborted.
+        let (effects, span) = (self.walk.effects, self.walk.tree.span(branch));
+        if effects.shields.any_in(span.clone()) || effects.gotos.any_in(span) {
+            return None;
+        }
         let first = self.walk.first_tick(branch, facts)?;
         let running = self.walk.at_all(&first.rests)?;
         first.must_rest().then_some((first.rests, running))
@@ -123,7 +128,7 @@ impl Search<'_, '_> {
     fn gives_way(&mut self, rests: &[Rest], mut facts: Facts) -> Option<(Facts, Blame)> {
         let tree = self.walk.tree;
         let (mut id, mut failed) = (tree[self.selector].children[self.urgent], Err(None));
-        while !self.walk.effects.is_rust[id] {
+        while !self.walk.effects.is_rust(id) {
             let children = &tree[id].children;
             let running = children.iter().position(|&child| {
                 (rests.iter()).all(|rest| tree.span(child).contains(&rest.node))
@@ -165,14 +170,17 @@ impl Search<'_, '_> {
         let path = std::iter::once(self.selector).chain(tree.ancestors(self.selector));
         path.zip(tree.ancestors(self.selector)).all(|(below, id)| {
             let end = match tree[id].operation {
-                Operation::Sequence => return true,
+                Operation::Sequence | Operation::States => return true,
                 Operation::Selector if !has_guards(tree, id) => return true,
                 Operation::ReactiveUtility { .. } => return false,
                 _ if tree[id].kind.family == Family::Parallel => tree[id].end,
                 _ => tree[below].end,
             };
-            let touching = [&effects.rust, &effects.writers[key], &effects.readers[key]];
-            !(touching.iter()).any(|set| set.any_in(id..below) || set.any_in(tree[below].end..end))
+            [id..below, tree[below].end..end].into_iter().all(|span| {
+                !effects.rust.any_in(span.clone())
+                    && !effects.writers[key].any_in(span.clone())
+                    && !effects.readers[key].any_in(span)
+            })
         })
     }
 }

@@ -111,33 +111,32 @@ impl Values {
     }
 
     pub fn complement(&self) -> Self {
-        Self::range(LINE).without(self)
+        let inner = self.0.strip_prefix(&[LINE.start]);
+        let (start, inner) = inner.map_or((&[LINE.start][..], &self.0[..]), |inner| (&[], inner));
+        Self(match inner.strip_suffix(&[LINE.end]) {
+            Some(inner) => [start, inner].concat(),
+            None => [start, inner, &[LINE.end]].concat(),
+        })
     }
 
     pub fn union(&self, other: &Self) -> Self {
-        self.combine(other, |ours, theirs| ours || theirs)
+        self.complement().without(other).complement()
     }
 
     pub fn intersection(&self, other: &Self) -> Self {
-        self.combine(other, |ours, theirs| ours && theirs)
+        let mut bounds = Vec::with_capacity(self.0.len() + other.0.len());
+        for range in other.0.chunks_exact(2) {
+            let first = self.0.partition_point(|&bound| bound <= range[0]);
+            let last = self.0.partition_point(|&bound| bound < range[1]);
+            bounds.extend_from_slice(&range[..first % 2]);
+            bounds.extend_from_slice(&self.0[first..last]);
+            bounds.extend_from_slice(&range[2 - last % 2..]);
+        }
+        Self(bounds)
     }
 
     pub fn without(&self, other: &Self) -> Self {
-        self.combine(other, |ours, theirs| ours && !theirs)
-    }
-
-    fn combine(&self, other: &Self, keeps: impl Fn(bool, bool) -> bool) -> Self {
-        let (mut ours, mut theirs, mut bounds) = (0, 0, Vec::new());
-        let bound = |set: &Self, index: usize| set.0.get(index).copied().unwrap_or(Point::MAX);
-        while ours < self.0.len() || theirs < other.0.len() {
-            let next = bound(self, ours).min(bound(other, theirs));
-            ours += usize::from(bound(self, ours) == next);
-            theirs += usize::from(bound(other, theirs) == next);
-            if keeps(ours % 2 == 1, theirs % 2 == 1) != (bounds.len() % 2 == 1) {
-                bounds.push(next);
-            }
-        }
-        Self(bounds)
+        self.intersection(&other.complement())
     }
 }
 

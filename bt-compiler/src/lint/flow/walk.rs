@@ -15,6 +15,9 @@ use crate::stack::with_room;
 /// Besides twice its size, a tree may spend this many visits on first ticks in each lint.
 const SPARE_VISITS: usize = 4096;
 
+/// A node's first tick is followed only if a fact bears on one of this many of its first reads.
+const MAX_LEADING_READS: usize = 8;
+
 /// The moments at which a node has ended.
 pub struct Outcome {
     pub success: Moment,
@@ -124,7 +127,7 @@ impl<'a> Walk<'a> {
                 return Outcome::new(Err(blame), Err(blame));
             }
         };
-        if let Some(outcome) = self.outcome_if_never_resumed(id, &entry) {
+        if let Some(outcome) = self.outcome_if_never_resumed(id, &entry, resumed) {
             return outcome;
         }
         let mut outcome = if self.tree[id].children.is_empty() {
@@ -156,7 +159,12 @@ impl<'a> Walk<'a> {
 
     /// A node that starts children on later ticks loses its facts for them. It keeps them if they
     /// show that it never has a later tick.
-    fn outcome_if_never_resumed(&mut self, id: NodeId, entry: &Facts) -> Option<Outcome> {
+    fn outcome_if_never_resumed(
+        &mut self,
+        id: NodeId,
+        entry: &Facts,
+        resumed: &Facts,
+    ) -> Option<Outcome> {
         let starts_children_again = match self.tree[id].operation {
             Operation::When { aborts, .. } => aborts.own_branch(),
             Operation::ReactiveSequence
@@ -168,7 +176,11 @@ impl<'a> Walk<'a> {
             | Operation::UntilSuccess { .. } => true,
             _ => false,
         };
-        if !starts_children_again || entry.is_empty() || !self.is_resumed(id) {
+        if !starts_children_again || entry.is_empty() || !self.is_resumed(id) || entry == resumed {
+            return None;
+        }
+        let reads = self.effects.reads.within(self.tree.span(id));
+        if !(reads.iter().take(MAX_LEADING_READS)).any(|&key| entry.mentions(key)) {
             return None;
         }
         let first = self.first_tick(id, entry.clone())?;
@@ -176,7 +188,7 @@ impl<'a> Walk<'a> {
     }
 
     fn step(&mut self, id: NodeId, entry: Facts, resumed: &Facts) -> Outcome {
-        if !self.effects.is_rust[id] {
+        if !self.effects.is_rust(id) {
             return self.by_kind(id, entry, resumed);
         }
         let mut outcome = self.by_kind(id, Facts::default(), &Facts::default());
@@ -205,7 +217,8 @@ impl<'a> Walk<'a> {
             Kind::Service { .. } => self.service(id, entry, resumed),
             Kind::Timeout { .. } => self.timeout(id, entry, resumed),
             Kind::Subtree { .. } => self.subtree(id, entry, resumed),
-            Kind::Local { .. } | Kind::Child | Kind::Score { .. } => {
+            Kind::Uninterruptible { .. } => self.uninterruptible(id, entry, resumed),
+            Kind::Local { .. } | Kind::Child | Kind::Score { .. } | Kind::State { .. } => {
                 self.visit(child, Ok(entry), resumed)
             }
             Kind::Invert { .. } => self.visit(child, Ok(entry), resumed).inverted(),
@@ -244,6 +257,11 @@ impl<'a> Walk<'a> {
             return entry;
         }
         self.ledger.common(entry, resumed)
+    }
+
+    /// Returns whether a later tick may come to a node without the rechecks above it.
+    pub fn may_skip_rechecks(&self, id: NodeId) -> bool {
+        self.effects.shields.any_in(self.tree.span(id))
     }
 
     pub fn despite(&self, facts: Facts, span: Range<NodeId>) -> Facts {
