@@ -41,12 +41,48 @@ enum Format {
     Json,
 }
 
+/// A diagnostic that no longer needs its files.
+struct Finding {
+    identity: (Option<(PathBuf, usize)>, String),
+    is_error: bool,
+    shown: Shown,
+}
+
+enum Shown {
+    Text(String),
+    Json(Value),
+}
+
+impl Finding {
+    fn new(diagnostic: &Diagnostic, sources: &Sources, format: Format) -> Self {
+        Self {
+            identity: identity(diagnostic, sources),
+            is_error: diagnostic.is_error(),
+            shown: match format {
+                Format::Text => Shown::Text(diagnostic.render(sources, true) + "\n"),
+                Format::Json => Shown::Json(entry(diagnostic, sources)),
+            },
+        }
+    }
+}
+
 impl Check {
     pub fn run(&self) -> Result<(), Failure> {
         let files = disk::trees(&self.paths)?;
         let (mut errors, mut warnings, mut entries) = (0, 0, Vec::new());
         // A subtree is checked alone and with each tree that runs it, but reported once.
         let mut reported = HashSet::new();
+        let mut report = |finding: Finding| {
+            if reported.insert(finding.identity) {
+                errors += usize::from(finding.is_error);
+                warnings += usize::from(!finding.is_error);
+                match finding.shown {
+                    Shown::Text(text) => output::message(&text),
+                    Shown::Json(entry) => entries.push(entry),
+                }
+            }
+        };
+        let (mut subtrees, mut unknown_keys) = (HashSet::new(), Vec::new());
         let (mut projects, listings) = (Projects::default(), Listings::default());
         for file in &files {
             let mut project = self.options.project_among(&mut projects, file)?;
@@ -56,16 +92,21 @@ impl Check {
                 files.sharing(&listings).in_exact_case()
             })?;
             let sources = loaded.files.sources();
+            let run = sources.files().iter().skip(1);
+            subtrees.extend(run.map(|subtree| canonical(&subtree.path)));
             for diagnostic in &loaded.diagnostics {
-                if !reported.insert(identity(diagnostic, sources)) {
-                    continue;
+                let finding = Finding::new(diagnostic, sources, self.format);
+                if diagnostic.lint == Some(Lint::UnknownKey) {
+                    unknown_keys.push((canonical(file), finding));
+                } else {
+                    report(finding);
                 }
-                errors += usize::from(diagnostic.is_error());
-                warnings += usize::from(!diagnostic.is_error());
-                match self.format {
-                    Format::Text => output::message(&(diagnostic.render(sources, true) + "\n")),
-                    Format::Json => entries.push(entry(diagnostic, sources)),
-                }
+            }
+        }
+        // A file that runs a subtree may write the keys that the subtree reads.
+        for (file, finding) in unknown_keys {
+            if !subtrees.contains(&file) {
+                report(finding);
             }
         }
         match self.format {

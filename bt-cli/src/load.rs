@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bt_compiler::catalog::Kind;
 use bt_compiler::diagnostic::{Diagnostic, Lint, excerpt};
 use bt_compiler::files::{Files, Search};
-use bt_compiler::model::Tree;
+use bt_compiler::model::{Key, Tree};
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
 use bt_compiler::syntax::Local;
 use clap::builder::PossibleValuesParser;
@@ -93,8 +93,18 @@ pub fn load_with(
         files = files.with_file(path, bytes.clone());
     }
     let locals = project.locals();
+    let declared = project.manifest.iter().flat_map(|manifest| &manifest.keys);
+    let keys: Vec<_> = declared
+        .map(|key| Key {
+            name: key.field.clone(),
+            field: key.field.clone(),
+            first_use: 0,
+            declared: None,
+        })
+        .collect();
     let game = Game {
         locals: &locals,
+        keys: &keys,
         ..Game::default()
     };
     let Resolved {

@@ -71,6 +71,8 @@ lints! {
     CompetingMoves = "competing_moves",
     /// The condition of a `when` reads a field that its `watch` leaves out.
     UnwatchedField = "unwatched_field",
+    /// A `$name` in a file that nothing declares or writes.
+    UnknownKey = "unknown_key",
     /// A key is written, and neither a node nor the game can read it.
     UnreadKey = "unread_key",
     /// No `goto` that runs leads to a state.

@@ -284,3 +284,32 @@ fn a_comment_stays_with_what_it_is_about() {
     }
     assert!(buffer.branch_as_file(3, "B").contains(" # node\n"));
 }
+
+const COMPOSED: &str = "param prey key\nlocal target object\nkey alert flag\n\
+    node 1 root 0 0\nnode 2 sequence 0 100\nnode 3 see -100 200\n\
+    node 4 subtree 100 200 \"Chase.tbt\" \"$prey\" \"5\"\nlink 1 2\nlink 2 3\nlink 2 4\n";
+
+fn composed_after(edit: &Edit) -> String {
+    let mut buffer = EditBuffer::open(COMPOSED.as_bytes()).unwrap();
+    buffer.apply(edit, &Palette::new(&[])).unwrap();
+    String::from_utf8(buffer.bytes()).unwrap()
+}
+
+#[test]
+fn edits_keep_declarations_and_arguments() {
+    let renamed = composed_after(&Edit::RenameKey("prey".into(), "foe".into()));
+    assert_eq!(renamed, COMPOSED.replace("prey", "foe"));
+    let moved = composed_after(&Edit::Set(4, 0, "Hunt.tbt".into()));
+    assert_eq!(moved, COMPOSED.replace("Chase", "Hunt"));
+    let copied = composed_after(&Edit::Duplicate(vec![4]));
+    assert_eq!(copied.matches(r#""Chase.tbt" "$prey" "5""#).count(), 2);
+}
+
+#[test]
+fn an_extracted_branch_is_given_the_parameters_and_locals_that_it_uses() {
+    let buffer = EditBuffer::open(COMPOSED.as_bytes()).unwrap();
+    let file = buffer.branch_as_file(2, "Part");
+    assert!(file.starts_with("tree \"Part\"\nparam prey key\nparam target key\nnode"));
+    let rest = composed_after(&Edit::Extract(2, "Part.tbt".into()));
+    assert!(rest.contains(r#""Part.tbt" "$prey" "$target""#));
+}

@@ -6,6 +6,7 @@ mod fmt;
 mod graph;
 mod kinds;
 mod names;
+mod parameters;
 mod pasted;
 mod project;
 mod replay;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::text::{self, Numbers, hash, mix};
+use super::text::{hash, mix};
 use crate::model::Node;
 
 const LONGEST_LABEL: usize = 32;
@@ -25,17 +25,29 @@ pub struct Tag {
     pub is_twin: bool,
 }
 
-/// What a `subtree` node's use of a file is known by: its name, or else the file and the arguments
-/// that are no numbers. `calls` are the names of the calls of local subtrees that lead to it.
+/// What a `subtree` node's use of a file is known by: its name, or else the file and the `words`
+/// among its arguments, each with its parameter. `calls` are the names of the calls of local subtrees
+/// that lead to it.
 #[must_use]
-pub fn known_by<'a>(node: &Node, calls: impl Iterator<Item = &'a str>) -> String {
-    let own = node.name.clone().unwrap_or_else(|| {
+pub fn known_by<'a>(
+    node: &Node,
+    mut words: Vec<(&str, &str)>,
+    calls: impl Iterator<Item = &'a str>,
+) -> String {
+    let mut text = node.name.clone().unwrap_or_else(|| {
         let path = crate::label::part(node).unwrap_or_default().to_lowercase();
         let file = path.rsplit('/').next().unwrap_or_default();
-        let text = text::of_node(node, Numbers::Dropped);
-        format!("{}\n{text}", file.trim_end_matches(".tbt"))
+        let mut text = format!("{}\n{path}", file.trim_end_matches(".tbt"));
+        words.sort_unstable();
+        text.extend(
+            words
+                .iter()
+                .flat_map(|(parameter, word)| ["\n", parameter, "=", word]),
+        );
+        text
     });
-    calls.fold(own, |so_far, call| so_far + "\n" + call)
+    text.extend(calls.flat_map(|call| ["\n", call]));
+    text
 }
 
 /// Twins go by their order and their count, so that one that comes or goes passes nothing on.

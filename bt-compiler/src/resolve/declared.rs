@@ -120,7 +120,13 @@ impl FileScope {
             }
         };
         let detail = |&(ending, ty): &(&str, KeyType)| {
-            let base = key_of(name.strip_suffix(ending)?)?;
+            let base_name = name.strip_suffix(ending)?;
+            if let Binding::Parameter(KeyType::Object, _) = self.bindings.get(base_name)? {
+                let message = format!("an `object` parameter has no `{ending}`");
+                let help = "give it the type `key`, which brings the caller's details with it";
+                return Some(Err(Diagnostic::error(origin, message).help(help)));
+            }
+            let base = key_of(base_name)?;
             Some(base.map(|base| base.map(|base| base.detail(ending, ty))))
         };
         match key_of(name).or_else(|| DETAILS.iter().find_map(detail)) {

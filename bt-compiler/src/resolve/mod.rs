@@ -18,6 +18,7 @@ mod scope;
 mod settings;
 mod size;
 mod states;
+mod unknown_keys;
 mod walk;
 
 use std::path::{Path, PathBuf};
@@ -91,7 +92,7 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved 
             (node.origin, false)
         }
         Top::File(path, origin) => {
-            walk.file((origin, Caller::Ordinary, None), site, |files, found| {
+            walk.file((origin, Caller::Game, None), site, |files, found| {
                 files.open(&[path], origin, found)
             });
             (origin, true)
@@ -100,7 +101,7 @@ pub fn resolve(top: Top<'_>, game: Game<'_>, files: &mut Files<'_>) -> Resolved 
             let origin = Origin::OUTSIDE;
             let caller = match top {
                 Top::Alone(_) => Caller::Nobody,
-                _ => Caller::Ordinary,
+                _ => Caller::Game,
             };
             walk.file((origin, caller, None), site, |files, found| {
                 files.open_exactly(path, origin, found)
@@ -165,7 +166,9 @@ fn finish(walk: Walk<'_, '_>, game: &Game<'_>, origin: Origin, is_file: bool) ->
     // Lints would only guess about a tree with holes in it.
     if !report.has_errors() {
         report.chain.extend(is_file.then_some(origin));
-        for warning in crate::lint::check(&tree) {
+        let warnings = crate::lint::check(&tree);
+        let unknown = unknown_keys::unknown_keys(&tree, game, &warnings);
+        for warning in warnings.into_iter().chain(unknown) {
             report.add(warning);
         }
         report.chain.clear();

@@ -157,16 +157,15 @@ impl Names {
         }
     }
 
-    /// Whether a use is that of the tree's top file.
-    pub fn is_top(&self, usage: usize) -> bool {
-        self.uses[usage].known_by.is_empty()
-    }
-
     /// Gives the keys that belong to a use their full names, which depend on all the other uses.
     pub fn qualify(&mut self) {
         let tags = tags_of_uses(&self.uses);
         for (key, usage) in std::iter::zip(&mut self.keys, &self.owners) {
             if let Some(usage) = *usage {
+                // A constant's field is not saved, so no reloaded version may store anything there.
+                if key.owner() == Owner::Constant {
+                    key.name += ".literal";
+                }
                 key.name = tags[usage].qualify(&key.name);
                 key.field = snake_case(&key.name).unwrap_or_default();
             }
@@ -177,6 +176,12 @@ impl Names {
 /// Several files may declare one key, as long as they agree.
 fn merge(name: &str, known: &mut Declared, new: &Declared) -> Result<(), Diagnostic> {
     let what = match (&known.start, &new.start) {
+        // A tool has made the key up for a parameter, which says nothing of its type.
+        _ if new.ty == KeyType::Key => return Ok(()),
+        _ if known.ty == KeyType::Key => {
+            known.clone_from(new);
+            return Ok(());
+        }
         _ if known.ty != new.ty => format!("the type `{}`", known.ty.word()),
         (Some(first), Some(second)) if first != second => {
             format!("the start `{}`", crate::tbt::setting::spell(first))

@@ -16,8 +16,10 @@ use crate::tbt::setting;
 /// What runs a file.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Caller {
-    /// A `subtree` node, or the game, which gives no arguments.
-    Ordinary,
+    /// A `subtree` node gives the arguments.
+    Node,
+    /// The file is the top one of a game's tree, and gets no arguments.
+    Game,
     /// Compiled Rust has stored the arguments that are no literals, and gives their keys.
     Compiled,
     /// Nothing does, since a tool checks the file alone.
@@ -68,7 +70,11 @@ impl Binder<'_> {
 
     fn missing(&mut self, parameter: &Declaration) -> Option<Binding> {
         if self.caller == Caller::Nobody {
-            let key = self.declared(parameter, Owner::Agent, None);
+            let owner = match parameter.ty {
+                KeyType::Key => Owner::Agent,
+                _ => Owner::Argument,
+            };
+            let key = self.declared(parameter, owner, None);
             return (parameter.ty != KeyType::Text)
                 .then_some(Binding::Parameter(parameter.ty, key));
         }
@@ -77,16 +83,14 @@ impl Binder<'_> {
         let help = format!(
             "give a `{ty}` after the path of a `subtree` node, or a default on the `param` line"
         );
-        let is_top = self.names.is_top(self.usage);
-        let origin = if is_top || self.origin == Origin::OUTSIDE {
-            parameter.origin
-        } else {
+        let is_in_node = self.caller == Caller::Node;
+        let origin = if is_in_node {
             self.origin
+        } else {
+            parameter.origin
         };
         let mut error = Diagnostic::error(origin, message).help(help);
-        error
-            .chain
-            .extend((origin != self.origin).then_some(self.origin));
+        error.chain.extend((!is_in_node).then_some(self.origin));
         self.report.add(error);
         None
     }

@@ -30,6 +30,9 @@ pub fn check_when(
         Some(Operation::ReactiveSelector) => Some(
             "a `reactive_selector` tries its earlier children on every tick already: make it a `selector`",
         ),
+        Some(Operation::Compiled { name, .. }) if name.is_empty() => Some(
+            "Rust runs this file, so a guard at its top works only when it is compiled; to reload it, move the `selector` into a file",
+        ),
         _ => Some("move this `when` directly under a `selector`, or use `aborts = own_branch`"),
     };
     if let Some((mode, help)) = mode.zip(help).filter(|_| aborts.lower_priority()) {

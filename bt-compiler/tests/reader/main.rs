@@ -1,5 +1,6 @@
 //! Reading, writing, finding and checking `.tbt` files.
 
+mod declarations;
 mod errors;
 mod expansion;
 mod files;

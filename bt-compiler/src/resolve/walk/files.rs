@@ -5,12 +5,12 @@ use crate::catalog::INVALID;
 use crate::diagnostic::{Diagnostic, excerpt};
 use crate::files::{Files, Opened};
 use crate::identity::{self, UseOfFile};
-use crate::model::{NodeId, Operation, Path};
+use crate::model::{NodeId, Operation, Passed, Path};
 use crate::resolve::declared::FileScope;
 use crate::resolve::parameters::{Binder, Caller};
 use crate::resolve::{Hole, matching};
 use crate::source::{FileId, Origin};
-use crate::syntax::{self, Argument, Declaration, Declares, Head};
+use crate::syntax::{self, Argument, Declaration, Declares, Head, KeyType};
 use crate::tbt::Document;
 
 /// The name of a `subtree` node's first setting.
@@ -54,20 +54,13 @@ impl Walk<'_, '_> {
         let given = matching::arguments_of(node, &names, is_lenient, &mut self.report);
         let is_misnamed = given.iter().flatten().count() < node.arguments.len();
 
-        let above = std::iter::successors(site.parent, |&id| self.nodes[id].parent);
-        let calls = above
-            .map(|id| &self.nodes[id])
-            .take_while(|above| matches!(above.origin, Origin::Token(_)))
-            .filter(|above| matches!(above.operation, Operation::Local { .. }));
-        let known_by = identity::known_by(
-            &self.nodes[id],
-            calls.filter_map(|call| call.name.as_deref()),
-        );
-        self.nodes[id].known_by.clone_from(&known_by);
-        let mut binder = self.binder(id, known_by, Caller::Ordinary, path.origin, site);
+        let mut binder = self.binder(id, String::new(), Caller::Node, path.origin, site);
         let scope = binder.parameters(&parameters, &given[1..], is_misnamed);
         let (usage, passed) = (binder.usage, binder.passed);
         self.nodes[id].passed = passed;
+        let known_by = self.known_by(id, &parameters);
+        self.names.uses[usage].known_by.clone_from(&known_by);
+        self.nodes[id].known_by = known_by;
         if !self.is_shell {
             self.enter_file(
                 (file, &document),
@@ -77,6 +70,30 @@ impl Walk<'_, '_> {
             );
             self.require_child(id);
         }
+    }
+
+    /// What a `subtree` node's use of its file is known by, once its arguments have been read.
+    fn known_by(&self, id: NodeId, parameters: &[&Declaration]) -> String {
+        let node = &self.nodes[id];
+        let words = node.passed.iter().filter_map(|argument| {
+            let Passed::Text(word) = &argument.value else {
+                return None;
+            };
+            let line = (parameters.iter()).find(|line| line.name == argument.parameter)?;
+            let default = line.value.as_ref().and_then(Argument::as_text);
+            let counts = matches!(line.ty, KeyType::Key | KeyType::Text) && default != Some(word);
+            counts.then_some((line.name.as_str(), word.as_str()))
+        });
+        let above = std::iter::successors(node.parent, |&id| self.nodes[id].parent);
+        let calls = above
+            .map(|id| &self.nodes[id])
+            .take_while(|above| matches!(above.origin, Origin::Token(_)))
+            .filter(|above| matches!(above.operation, Operation::Local { .. }));
+        identity::known_by(
+            node,
+            words.collect(),
+            calls.filter_map(|call| call.name.as_deref()),
+        )
     }
 
     /// Expands a file that no `subtree` node runs: a tree's top file, or one in a hole of a shell.

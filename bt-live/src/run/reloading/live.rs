@@ -6,8 +6,8 @@ pub use bt_core::__private::Reloadable as Wrappable;
 use bt_core::__private::{Bindings, Listener, Sealed as _, carry_events, nest, observe, observer};
 use bt_core::{NodePath, Status, Task, Trace, TraceEvent};
 
-use super::Reloading;
 use super::instance::Instance;
+use super::{Reloading, starts};
 use crate::run::error::LoadError;
 use crate::run::interpret::Program;
 use crate::run::versions::Versions;
@@ -74,6 +74,7 @@ impl<T: Wrappable> Reloading<T> {
         };
         if let Some((generation, program)) = versions.numbered_latest() {
             agent.live.generation = generation;
+            starts::give_to_newcomer(&mut agent.tree, &program);
             let next = agent.successor(program);
             agent.switch(next);
         }
@@ -108,7 +109,8 @@ impl<T: Wrappable> Reloading<T> {
 
     /// The keys and the events go over last, since a task may change them as it ends.
     fn switch(&mut self, mut next: Instance<T::Body>) {
-        let mut losses = next.losses;
+        let (mut losses, old) = (next.losses, self.live.instance.as_ref());
+        starts::give_new(&mut self.tree, &next.version, old.map(|old| &**old.version));
         if let Some(old) = self.live.instance.take() {
             carry_events(&*old, &mut next, &mut losses);
             next.new_keys = old.new_keys;

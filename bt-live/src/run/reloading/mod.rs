@@ -20,6 +20,8 @@ mod rows;
 mod save;
 #[cfg(all(feature = "mods", feature = "serde"))]
 mod saved_run;
+#[cfg(feature = "mods")]
+mod starts;
 #[cfg(all(feature = "mods", feature = "serde"))]
 mod values;
 

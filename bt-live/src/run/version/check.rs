@@ -1,9 +1,11 @@
 //! Checks a resolved tree against the game's Rust, as rustc would for `include_tree!`.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::Files;
+use bt_compiler::model::Node;
 use bt_compiler::resolve::Resolved;
 
 use super::bind;
@@ -32,6 +34,13 @@ pub(crate) fn check(
     // The lints cannot see the keys that the game's kinds store.
     let is_blind = |warning: &Diagnostic| warning.lint == Some(Lint::SimilarKey);
     warnings.retain(|warning| bindings.uses.is_empty() || !is_blind(warning));
+    // Nor do they know the struct's fields.
+    let uses = tree.nodes().iter().flat_map(Node::key_uses);
+    let of_fields = uses.filter(|used| !bindings.keys[used.key].is_new);
+    let of_fields: HashSet<_> = of_fields.map(|used| used.origin).collect();
+    warnings.retain(|warning| {
+        warning.lint != Some(Lint::UnknownKey) || !of_fields.contains(&warning.origin)
+    });
     let warnings = render(&warnings);
     Ok(Version::new(
         name,
