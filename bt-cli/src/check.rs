@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
 use bt_compiler::files::Listings;
+use bt_compiler::resolve::UNKNOWN_STATE;
 use bt_compiler::source::{Origin, Sources};
 use serde_json::{Value, json};
 
@@ -82,7 +83,7 @@ impl Check {
                 }
             }
         };
-        let (mut subtrees, mut unknown_keys) = (HashSet::new(), Vec::new());
+        let (mut subtrees, mut held_back) = (HashSet::new(), Vec::new());
         let (mut projects, listings) = (Projects::default(), Listings::default());
         for file in &files {
             let mut project = self.options.project_among(&mut projects, file)?;
@@ -96,15 +97,14 @@ impl Check {
             subtrees.extend(run.map(|subtree| canonical(&subtree.path)));
             for diagnostic in &loaded.diagnostics {
                 let finding = Finding::new(diagnostic, sources, self.format);
-                if diagnostic.lint == Some(Lint::UnknownKey) {
-                    unknown_keys.push((canonical(file), finding));
+                if depends_on_caller(diagnostic) {
+                    held_back.push((canonical(file), finding));
                 } else {
                     report(finding);
                 }
             }
         }
-        // A file that runs a subtree may write the keys that the subtree reads.
-        for (file, finding) in unknown_keys {
+        for (file, finding) in held_back {
             if !subtrees.contains(&file) {
                 report(finding);
             }
@@ -132,6 +132,11 @@ impl Check {
         }
         Ok(())
     }
+}
+
+/// A file that runs a subtree may write the keys that it reads, and have the states that it goes to.
+fn depends_on_caller(diagnostic: &Diagnostic) -> bool {
+    diagnostic.lint == Some(Lint::UnknownKey) || diagnostic.message.starts_with(UNKNOWN_STATE)
 }
 
 fn identity(diagnostic: &Diagnostic, sources: &Sources) -> (Option<(PathBuf, usize)>, String) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use bt_compiler::catalog::Kind;
 use bt_compiler::diagnostic::{Diagnostic, Lint, excerpt};
 use bt_compiler::files::{Files, Search};
-use bt_compiler::model::{Key, Tree};
+use bt_compiler::model::{Backing, Key, Tree};
 use bt_compiler::resolve::{Game, Resolved, Top, resolve};
 use bt_compiler::syntax::Local;
 use clap::builder::PossibleValuesParser;
@@ -100,6 +100,7 @@ pub fn load_with(
             field: key.field.clone(),
             first_use: 0,
             declared: None,
+            backing: Backing::Field,
         })
         .collect();
     let game = Game {

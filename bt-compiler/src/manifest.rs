@@ -283,7 +283,7 @@ impl Manifest {
                 setting.holds = Some(KeyType::of_value(ty)?);
             }
             ["word", word] if self.kinds.is_empty() => {
-                self.keys.last_mut()?.words.push(word.into())
+                self.keys.last_mut()?.words.push(word.into());
             }
             ["word", word] => self
                 .kinds

@@ -123,6 +123,10 @@ pub fn word_index(value: Value, words: &[Word]) -> Option<usize> {
 }
 
 /// Stores a value in a field with words, which now reads as `current`.
+///
+/// # Errors
+///
+/// It fails if no variant stands for the value.
 #[inline(always)]
 pub fn store_word<T>(
     current: impl Key,

@@ -318,13 +318,13 @@ impl Game {
     /// Lists the numbers that follow a mark in the warnings of one lint.
     fn lines(&self, lint: &str, mark: &str) -> Vec<u32> {
         let warnings = self.tree.warnings().split("warning[");
-        let line = |warning: &str| {
+        let number = |warning: &str| {
             let (_, place) = warning.split_once(&format!("{mark} Main.tbt:")).unwrap();
             place.split(':').next().unwrap().parse().unwrap()
         };
         (warnings
             .filter(|warning| warning.starts_with(lint))
-            .map(line))
+            .map(number))
         .collect()
     }
 

@@ -12,12 +12,12 @@ use quote::quote;
 use crate::input::{Field, Input, Macro};
 use crate::{expand, kind_set, manifest, report};
 
-pub fn compile(which: Macro, tokens: TokenStream) -> TokenStream {
+pub fn compile(which: Macro, tokens: &TokenStream) -> TokenStream {
     let (input, mut diagnostics) = match Input::parse(which, tokens.clone()) {
         Ok(parsed) => parsed,
         Err(error) => return error.into_compile_error(),
     };
-    if let Some(request) = kind_set::request(&input, which, &tokens) {
+    if let Some(request) = kind_set::request(&input, which, tokens) {
         return request;
     }
     let search = search(&input);

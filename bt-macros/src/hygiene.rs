@@ -46,7 +46,7 @@ fn generated_code_uses_only_its_own_names_and_the_games() {
         }
         let source = fs::read_to_string(&path).unwrap();
         let input = format!("bt_core [serde trace mods reload] {derives} {source}");
-        let mut file = syn::parse2(compile(Macro::BehaviorTree, input.parse().unwrap())).unwrap();
+        let mut file = syn::parse2(compile(Macro::BehaviorTree, &input.parse().unwrap())).unwrap();
         let mut names = Names::default();
         names.visit_file_mut(&mut file);
         seen += names.used.len();

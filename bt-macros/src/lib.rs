@@ -27,14 +27,14 @@ use input::Macro;
 #[doc(hidden)]
 #[proc_macro]
 pub fn behavior_tree(input: TokenStream) -> TokenStream {
-    compile::compile(Macro::BehaviorTree, input.into()).into()
+    compile::compile(Macro::BehaviorTree, &input.into()).into()
 }
 
 /// See `bt_core::include_tree!`.
 #[doc(hidden)]
 #[proc_macro]
 pub fn include_tree(input: TokenStream) -> TokenStream {
-    compile::compile(Macro::IncludeTree, input.into()).into()
+    compile::compile(Macro::IncludeTree, &input.into()).into()
 }
 
 /// See `bt_core::kind_set!`.

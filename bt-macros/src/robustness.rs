@@ -48,7 +48,7 @@ const EXTRA_TOKENS: &str = r#"@ _ ; return r#fn 1e99 -1 "" 'a' root subtree"#;
 
 fn expand(which: Macro, input: &str) -> String {
     let input = format!("bt_core [serde trace] {input}");
-    compile(which, input.parse().unwrap()).to_string()
+    compile(which, &input.parse().unwrap()).to_string()
 }
 
 fn expand_top_node(node: &str) -> String {

@@ -29,7 +29,7 @@ fn expansion() -> String {
     let tick = first_tick(source.parse().unwrap()).unwrap();
     let output = compile(
         Macro::BehaviorTree,
-        quote!(bt_core [] pub struct Guard; #tick),
+        &quote!(bt_core [] pub struct Guard; #tick),
     );
     prettyplease::unparse(&syn::parse2(output).unwrap())
 }

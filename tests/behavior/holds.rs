@@ -161,7 +161,7 @@ fn a_state_lasts_through_finishes_and_aborts_until_a_goto() {
 
 #[test]
 fn the_first_goto_of_a_tick_wins_at_the_nearest_states_with_its_name() {
-    let mut run = run!(|cx| states {
+    let mut run = run!(#[tree(allow(unreachable_state))] |cx| states {
         one => states { inner => parallel { goto(three), goto(two) }, two => cx.act('i') },
         two => cx.act('o'),
         three => cx.act('t'),

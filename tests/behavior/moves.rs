@@ -185,7 +185,7 @@ fn nav_face_does_not_turn_to_a_place_overhead() {
 
 #[test]
 fn a_move_whose_destination_was_taken_fails() {
-    let mut run = run!(race { nav_position([-9.0, 0.0, 0.0]), nav_position([9.0, 0.0, 0.0]) });
+    let mut run = run!(#[tree(allow(competing_moves))] |cx| race { nav_position([-9.0, 0.0, 0.0]), nav_position([9.0, 0.0, 0.0]) });
     run.answers("R").game.position = [9.0, 0.0, 0.0];
     run.answers("F");
 }

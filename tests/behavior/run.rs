@@ -10,9 +10,10 @@ pub use crate::host::{Game, Job, Wrap};
 
 /// A [`Trial`] of a tree with no fields. Begin with `|cx|` to name the context.
 macro_rules! run {
-    (|$cx:ident| $($node:tt)*) => {{
+    ($(#[$option:meta])? |$cx:ident| $($node:tt)*) => {{
         bt_core::behavior_tree! {
             #[derive(Clone, Debug)]
+            $(#[$option])?
             struct Subject;
 
             fn tick(&mut self, $cx: &mut Game, dt: f32) { $($node)* }

@@ -9,7 +9,7 @@ macro_rules! version {
     ($name:ident |$cx:ident| { $($node:tt)* } $($locals:tt)*) => {
         behavior_tree! {
             #[derive(Serialize, Deserialize)]
-            #[tree(allow(twin_nodes, unreachable_node))]
+            #[tree(allow(twin_nodes, unreachable_node, unreachable_state))]
             pub struct $name;
 
             fn tick(&mut self, $cx: &mut Game, dt: f32) { $($node)* }

@@ -76,7 +76,7 @@ impl Match {
             );
         if !is_threaded {
             app.edit_schedule(Update, |schedule| {
-                _ = schedule.set_executor(SingleThreadedExecutor::new())
+                schedule.set_executor(SingleThreadedExecutor::new());
             });
         }
         let spawn = |index: u8| {

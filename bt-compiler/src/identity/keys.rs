@@ -234,8 +234,8 @@ impl Builder<'_> {
             );
         }
         if parent_shape == Some(Shape::States) {
-            let names = reading.name.into_iter().chain([reading.text]);
-            keys.extend(names.map(|name| (Usage::Turn, hash(Of::StateName, &[name]))));
+            let labels = reading.name.into_iter().chain([reading.text]);
+            keys.extend(labels.map(|name| (Usage::Turn, hash(Of::StateName, &[name]))));
         }
         keys
     }

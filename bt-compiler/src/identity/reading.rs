@@ -168,6 +168,7 @@ struct Flow {
 }
 
 impl Flow {
+    #[expect(clippy::too_many_lines, reason = "the match lists every kind")]
     fn of(node: &Node) -> Self {
         #[allow(
             clippy::enum_glob_use,

@@ -46,7 +46,7 @@ fn an_endless_shield_is_a_dead_end() {
     assert_eq!(frames(&with_input(Committed::new()), "mark"), Some(1));
 }
 
-tree!(Moody, |cx: (bool, u8)| states {
+tree!(#[tree(allow(unreachable_state))] Moody, |cx: (bool, u8)| states {
     calm => sequence { cx.0, goto(angry) },
     angry => sequence { cx.1 = 1, wait(0.5), goto(calm) },
     asleep => sequence { false, goto(asleep) },

@@ -14,9 +14,10 @@ use bt_explore::{Counterexample, Report};
 
 /// A tree that can be explored, with `$cx` for its context.
 macro_rules! tree {
-    ($name:ident, |$cx:ident: $context:ty| $($nodes:tt)*) => {
+    ($(#[$option:meta])? $name:ident, |$cx:ident: $context:ty| $($nodes:tt)*) => {
         bt_core::behavior_tree! {
             #[derive(Clone, serde::Serialize)]
+            $(#[$option])?
             struct $name;
 
             fn tick(&mut self, $cx: &mut $context, dt: f32) { $($nodes)* }

@@ -240,7 +240,9 @@ impl<'a> Emitter<'a> {
             Term::After(steps, value) => {
                 out.group(Brace, |out| {
                     self.steps(out, steps);
-                    self.term(out, value);
+                    if !matches!(&**value, Term::Tuple(items) if items.is_empty()) {
+                        self.term(out, value);
+                    }
                 });
             }
             Term::Rust(expression, usage) => {

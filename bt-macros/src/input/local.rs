@@ -126,7 +126,7 @@ impl Parser {
             let marker = attribute.path().get_ident().map(Ident::to_string);
             match (marker.as_deref().unwrap_or_default(), texts, sort) {
                 ("words", Some(texts), Sort::Text) => {
-                    offer.words.extend(texts.iter().map(LitStr::value))
+                    offer.words.extend(texts.iter().map(LitStr::value));
                 }
                 ("words", Some(_), _) => {
                     let help = "change its type, or list an enum's variants without quotes";

@@ -92,10 +92,12 @@ fn inside_option(ty: &Type) -> Option<&Type> {
         _ => return None,
     };
     match &last.arguments {
-        PathArguments::AngleBracketed(list) if last.ident == "Option" => match list.args.first()? {
-            GenericArgument::Type(inner) => Some(inner),
-            _ => None,
-        },
+        PathArguments::AngleBracketed(angled) if last.ident == "Option" => {
+            match angled.args.first()? {
+                GenericArgument::Type(inner) => Some(inner),
+                _ => None,
+            }
+        }
         _ => None,
     }
 }

@@ -80,7 +80,7 @@ pub fn files(seed: u64, with_rust: bool) -> Vec<(String, String)> {
         writer.node(limit, 2, part);
         files.push((writer.name(part), std::mem::take(&mut writer.text)));
     }
-    writer.text = "local turns number 1\nnode 1 root 0 0\n".to_owned();
+    writer.text = String::from("local turns number 1\nnode 1 root 0 0\n");
     let both = writer.line(1, "parallel");
     for _ in 0..2 {
         let again = writer.line(both, "repeat");

@@ -95,7 +95,7 @@ impl Lowering<'_> {
                     };
                     match given {
                         Convertible::Literal(literal) => {
-                            convert(self, terms.literal_value(literal))
+                            convert(self, terms.literal_value(literal));
                         }
                         Convertible::Key(used) => convert(self, terms.value_of(*used)),
                         Convertible::Setting(default) => {

@@ -132,7 +132,7 @@ impl Lowering<'_> {
         match owner.map(|owner| (owner, self.flow(owner))) {
             None => self.whole_tree(),
             Some((id, &Flow::Reactive(go_on))) => {
-                self.left_to_right(id, items, go_on, exits, |_| exits)
+                self.left_to_right(id, items, go_on, exits, |_| exits);
             }
             Some((_, Flow::Parallel(_))) => {
                 self.side_by_side(items);
@@ -143,7 +143,7 @@ impl Lowering<'_> {
                 self.jump(exits.running);
             }
             Some((_, &Flow::InOrder(go_on))) => {
-                self.resuming(|this| this.in_order(items, go_on, exits))
+                self.resuming(|this| this.in_order(items, go_on, exits));
             }
             Some(_) => self.resuming(|this| this.item(items[0], exits)),
         }

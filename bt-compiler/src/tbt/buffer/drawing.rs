@@ -166,8 +166,8 @@ impl Drawing {
         drawing.notes = lines.iter().enumerate().filter_map(note).collect();
         for declaration in parsed.declarations {
             if let Origin::File(span) = declaration.origin {
-                let line = source.line(span.start) - 1;
-                drawing.declarations.push((line, declaration));
+                let index = source.line(span.start) - 1;
+                drawing.declarations.push((index, declaration));
             }
         }
         drawing.name = parsed.name;

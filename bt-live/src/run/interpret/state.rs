@@ -334,12 +334,12 @@ impl State {
                 count(&common.events[inbox.range()]),
             );
             // A body's queue may be the shorter, so only what it has used up is dropped here.
-            let lent = if inbox.is_taken || left > 0 {
+            let shared = if inbox.is_taken || left > 0 {
                 inbox.len
             } else {
                 own.len
             };
-            for _ in left..count(&queue[..lent]) {
+            for _ in left..count(&queue[..shared]) {
                 take_oldest(queue);
             }
         }

@@ -138,7 +138,7 @@ impl<B: BodyState> Instance<B> {
         // The nodes that a patch has left to start must still do so on the next tick.
         let starting = std::mem::take(&mut self.state.starting);
         self.walk(compiled, cx, NO_TIME, None, |walk, top| {
-            walk.set_paused(top, pauses)
+            walk.set_paused(top, pauses);
         });
         self.state.starting = starting;
     }

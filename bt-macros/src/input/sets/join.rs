@@ -127,8 +127,8 @@ impl Parser {
             (joined.imports).extend(quote!(#[allow(unused_imports)] use #path::#name as #alias;));
             renames.imports.push((name.clone(), alias));
         }
-        let renamed = (set.subtrees.iter()).map(|item| renames.apply(item.tokens()));
-        joined.written = items::split(renamed.collect());
+        let subtrees = (set.subtrees.iter()).map(|item| renames.apply(item.tokens()));
+        joined.written = items::split(subtrees.collect());
         Some(())
     }
 
