@@ -1,5 +1,5 @@
 //! What one tree's Rust offers to files, as the macro writes it down for the tools.
-//! `docs/mods.md` describes the format.
+//! `docs/manifest-format.md` describes the format.
 
 use std::fmt::{self, Display, Formatter};
 use std::str::FromStr;

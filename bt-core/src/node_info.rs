@@ -203,7 +203,6 @@ impl NodeInfo {
         core::iter::successors(parent(self), move |node| parent(node))
     }
 
-    #[cfg(any(feature = "serde", feature = "mods"))]
     pub(crate) fn children<'a>(
         &self,
         nodes: &'a [Self],

@@ -31,5 +31,11 @@ mod running {}
 #[doc = include_str!("../../docs/saving.md")]
 mod saving {}
 
+#[doc = include_str!("../../docs/patches.md")]
+mod patches {}
+
+#[doc = include_str!("../../docs/hosts.md")]
+mod hosts {}
+
 #[doc = include_str!("../../docs/recipes.md")]
 mod recipes {}

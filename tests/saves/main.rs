@@ -1,4 +1,4 @@
-//! Saving and loading running trees. `docs/saving.md` has the rules and the format.
+//! Saving and loading running trees. `docs/patches.md` has the rules.
 
 #[path = "../behavior/host.rs"]
 #[allow(dead_code, reason = "the behavior tests use the rest")]

@@ -321,10 +321,9 @@ fn each_life_of_a_pooled_entity_draws_anew() {
     };
     let ways: [fn(&mut Game, Entity); 2] = [
         |game, entity| {
-            _ = game
-                .world()
+            game.world()
                 .entity_mut(entity)
-                .insert(Behavior::<Clock>::default())
+                .insert(Behavior::<Clock>::default());
         },
         |game, entity| *game.get_mut(entity) = Behavior::<Clock>::default(),
     ];

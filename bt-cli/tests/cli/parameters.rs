@@ -86,3 +86,24 @@ fn a_run_gives_the_arguments() {
             .contains("the parameter `sound` needs an argument")
     );
 }
+
+#[test]
+fn a_subtree_may_go_to_a_state_of_the_file_that_runs_it() {
+    let main = "node 1 root 0 0\nnode 2 states 0 1\nnode 3 state 0 2 \"calm\"\nnode 4 state 1 2 \"angry\"\n\
+                node 5 subtree 0 3 \"Calm.tbt\"\nnode 6 idle 1 3\nlink 1 2\nlink 2 3\nlink 2 4\nlink 3 5\nlink 4 6\n";
+    let check = |state: &str, paths: &str| {
+        let calm = format!("node 1 root 0 0\nnode 2 goto 0 1 \"{state}\"\nlink 1 2\n");
+        Game::with(&[("Main.tbt", main), ("Calm.tbt", &calm)]).bt(&format!("check {paths}"))
+    };
+    let together = check("angry", ".");
+    assert!(
+        together.err.contains("0 errors, 0 warnings"),
+        "{together:?}"
+    );
+    assert_eq!(check("angry", "Calm.tbt").code, 1);
+    let misspelled = check("angyr", ".");
+    assert!(
+        misspelled.err.contains("did you mean `angry`?"),
+        "{misspelled:?}"
+    );
+}

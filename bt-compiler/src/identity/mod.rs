@@ -1,4 +1,4 @@
-//! What a node is known by after its tree has been patched. `docs/saving.md` has the rules, and
+//! What a node is known by after its tree has been patched. `docs/patches.md` has the rules, and
 //! bt-core's `patch` module applies them.
 //!
 //! Saves store these hashes, so no hash here may ever change.

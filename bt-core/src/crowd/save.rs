@@ -1,4 +1,4 @@
-//! A crowd as it is saved. `docs/saving.md` describes the format.
+//! A crowd as it is saved. `docs/save-format.md` describes the format.
 
 use alloc::vec::Vec;
 use core::cmp::Reverse;

@@ -20,7 +20,7 @@ use crate::ObjectId;
 ///
 ///     // A 2D game lies on the ground plane.
 ///     fn position(&self) -> [f32; 3] {
-///         [self.x, 0.0, self.y]
+///         [self.x, 0.0, -self.y]
 ///     }
 /// }
 /// ```
@@ -29,7 +29,8 @@ use crate::ObjectId;
     label = "needs `bt_core::host::Body`"
 )]
 pub trait Body {
-    /// The agent's own id, by which it never finds itself or hears its own noise.
+    /// The agent's own id, by which it never finds itself or hears its own noise. It must be the id
+    /// that [`Find`](super::Find) offers for this agent, and that its noises carry.
     fn id(&self) -> ObjectId;
 
     /// Where its feet are.
@@ -52,6 +53,7 @@ pub trait Facing {
     label = "needs `bt_core::host::Turn`"
 )]
 pub trait Turn {
-    /// Sets the angle that [`Facing::yaw`] gives from now on. It is between -π and π.
+    /// Sets the angle that [`Facing::yaw`] gives from now on. It is between -π and π. Turn the agent
+    /// at once, since the node has already limited the speed.
     fn set_yaw(&mut self, yaw: f32);
 }

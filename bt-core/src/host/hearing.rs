@@ -27,7 +27,30 @@ use crate::{ObjectId, space};
 )]
 pub trait Hearing {
     /// Offers every recent noise to `search`, in any order. Offering too many does no harm.
-    fn noises(&mut self, search: &mut NoiseSearch);
+    ///
+    /// The default is for a game that has no noises. It offers none, so `hear` fails.
+    ///
+    /// ```
+    /// use bt_core::{host::*, prelude::*};
+    ///
+    /// struct Npc;
+    ///
+    /// impl Hearing for Npc {}
+    /// # impl Body for Npc {
+    /// #     fn id(&self) -> ObjectId { ObjectId(0) }
+    /// #     fn position(&self) -> [f32; 3] { [0.0; 3] }
+    /// # }
+    ///
+    /// behavior_tree! {
+    ///     struct Listener;
+    ///     fn tick(&mut self, npc: &mut Npc, dt: f32) { hear() }
+    /// }
+    ///
+    /// assert_eq!(Listener::new().tick(&mut Npc, 0.1), Status::Failure);
+    /// ```
+    fn noises(&mut self, search: &mut NoiseSearch) {
+        let _ = search;
+    }
 }
 
 /// A noise.

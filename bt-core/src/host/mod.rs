@@ -19,7 +19,7 @@
 //! | [`Waypoints`] | `nav_patrol` |
 //!
 //! Positions are `[x, y, z]` with y up. Every trait can be used as a trait object, and none needs
-//! an allocation.
+//! an allocation. The repository's `docs/hosts.md` has a whole host.
 
 mod body;
 mod hearing;
@@ -49,7 +49,8 @@ pub use scene::{Find, Locate, ObjectSearch, Pattern, Ray, Sight};
     label = "needs `bt_core::host::Random`"
 )]
 pub trait Random {
-    /// A uniform draw that is at least 0 and less than 1.
+    /// A uniform draw that is at least 0 and less than 1. With a source for each agent, one agent's
+    /// draws do not change another's.
     fn random(&mut self) -> f32;
 }
 
@@ -71,6 +72,7 @@ pub trait Random {
     label = "needs `bt_core::host::Events`"
 )]
 pub trait Events {
-    /// Called by `event_send`, during the tick.
+    /// Called by `event_send`, during the tick. Queue anything that would touch this tree, and do it
+    /// afterward.
     fn on_tree_event(&mut self, name: &str);
 }

@@ -1,5 +1,7 @@
 //! Getting from place to place.
 
+use crate::space;
+
 /// The agent's mover, which has one destination at a time.
 ///
 /// The tree only sets destinations and asks how things stand. The game moves the agent between ticks.
@@ -44,12 +46,12 @@
 )]
 pub trait Navigate {
     /// Replaces the destination, and returns a token unlike the last one. A move that follows its
-    /// target calls this on every tick.
+    /// target calls this on every tick, so plan a path again only if the point has moved.
     fn set_destination(&mut self, destination: Destination) -> MoveToken;
 
     /// The token that [`set_destination`](Self::set_destination) returned last. An aborted move
     /// stops the mover only while this is its own, so it never strands its successor. A running move
-    /// fails once this is another's.
+    /// fails once this is another's. [`stop`](Self::stop) does not change it.
     fn latest_move(&self) -> MoveToken;
 
     /// How the way to the latest destination stands. It is asked in the same tick as the
@@ -60,7 +62,8 @@ pub trait Navigate {
     fn stop(&mut self);
 
     /// A random point within `radius` of `center` that the agent can reach, for `nav_wander`.
-    /// With `None`, the default, the node draws one uniformly from the disc.
+    /// With `None`, the default, the node draws one uniformly from the disc, and fails if the agent
+    /// cannot get there.
     fn reachable_point(&mut self, center: [f32; 3], radius: f32) -> Option<[f32; 3]> {
         let _ = (center, radius);
         None
@@ -101,6 +104,45 @@ impl Destination {
             position,
             speed,
             stop_distance,
+        }
+    }
+
+    /// Returns `Arrived` if `position` is within the stop distance, and otherwise `Moving`. The
+    /// distance is that of a straight line, height included.
+    #[must_use]
+    pub fn progress_from(&self, position: [f32; 3]) -> Progress {
+        if space::distance(position, self.position) <= self.stop_distance {
+            Progress::Arrived
+        } else {
+            Progress::Moving
+        }
+    }
+
+    /// Returns where an agent at `position` is after `dt` seconds of moving here in a straight line.
+    /// It never overshoots the point, and an agent that has arrived stays where it is.
+    ///
+    /// ```
+    /// use bt_core::host::{Destination, Progress};
+    ///
+    /// let door = Destination::new([4.0, 0.0, 0.0], 2.0, 1.0);
+    /// assert_eq!(door.step_from([0.0; 3], 0.5), [1.0, 0.0, 0.0]);
+    /// assert_eq!(door.step_from([0.0; 3], 60.0), door.position);
+    /// assert_eq!(door.step_from([0.0; 3], -1.0), [0.0; 3]);
+    /// assert_eq!(door.step_from([3.0, 0.0, 0.0], 0.5), [3.0, 0.0, 0.0]);
+    /// assert_eq!(door.progress_from([3.0, 0.0, 0.0]), Progress::Arrived);
+    /// assert_eq!(door.progress_from([4.0, 3.0, 0.0]), Progress::Moving);
+    /// ```
+    #[must_use]
+    pub fn step_from(&self, position: [f32; 3], dt: f32) -> [f32; 3] {
+        let distance = space::distance(position, self.position);
+        let step = (self.speed * dt).max(0.0);
+        if distance <= self.stop_distance {
+            position
+        } else if distance <= step {
+            self.position
+        } else {
+            let share = step / distance;
+            [0, 1, 2].map(|axis| position[axis] + (self.position[axis] - position[axis]) * share)
         }
     }
 }
@@ -158,5 +200,20 @@ pub enum Progress {
 pub trait Waypoints {
     /// The position of a waypoint, counted from 0, such as that child of the object named `route`.
     /// `None` past the last one, or if there is no such route.
-    fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]>;
+    ///
+    /// The default is for a game that has no routes. It returns `None`, so `nav_patrol` fails.
+    ///
+    /// ```
+    /// use bt_core::host::Waypoints;
+    ///
+    /// struct Level;
+    ///
+    /// impl Waypoints for Level {}
+    ///
+    /// assert_eq!(Level.waypoint("Walls", 0), None);
+    /// ```
+    fn waypoint(&mut self, route: &str, index: usize) -> Option<[f32; 3]> {
+        let _ = (route, index);
+        None
+    }
 }

@@ -9,7 +9,7 @@ use crate::{ObjectId, space};
     note = "a key declared as `[f32; 3]` or `Option<[f32; 3]>` needs no such look-up"
 )]
 pub trait Locate {
-    /// Where the object is now, or `None` if it no longer exists.
+    /// Where the object is now, or `None` if it no longer exists. It must accept any id.
     fn position_of(&mut self, object: ObjectId) -> Option<[f32; 3]>;
 }
 
@@ -45,6 +45,8 @@ pub trait Find {
     /// Offers `search` every object that matches its pattern, in any order. Those out of its range
     /// may be left out, which is where a spatial index pays off. Leave out the agent's descendants
     /// if it [wants the nearest](ObjectSearch::wants_nearest).
+    ///
+    /// A node may search more than once in a tick, and must be offered the same objects each time.
     fn find(&mut self, search: &mut ObjectSearch<'_>);
 
     /// The one match that is nearest to the agent, and where it is, if that is known with no search.

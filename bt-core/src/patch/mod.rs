@@ -1,5 +1,5 @@
 //! Carries an agent's progress from one version of its tree to another: through a save, a reload or
-//! a new version of a mod. `docs/saving.md` has the rules.
+//! a new version of a mod. `docs/patches.md` has the rules.
 //!
 //! The old version lists its [`Memory`] and its run as [`Entry`]s, each with the keys that
 //! bt-compiler has given its node. A [`Matcher`] looks those up in the new version. Both see their

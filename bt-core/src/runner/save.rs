@@ -1,4 +1,4 @@
-//! A runner as it is saved. `docs/saving.md` describes the format.
+//! A runner as it is saved. `docs/save-format.md` describes the format.
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 

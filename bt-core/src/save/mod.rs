@@ -1,4 +1,4 @@
-//! The running state as it is saved. `docs/saving.md` describes the format.
+//! The running state as it is saved. `docs/save-format.md` describes the format.
 
 #[cfg(feature = "explore")]
 mod canonical;

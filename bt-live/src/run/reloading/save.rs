@@ -1,4 +1,4 @@
-//! Tells the forms of a wrapper's save apart. `docs/saving.md` describes them.
+//! Tells the forms of a wrapper's save apart. `docs/save-format.md` describes them.
 //!
 //! An agent that runs compiled code is saved as the bare tree, so that saves pass between builds.
 //! A positional format cannot be read twice, so the tree's own loader is started either way, and is

@@ -1,4 +1,4 @@
-//! Saves and loads an agent that may be interpreted. `docs/saving.md` describes the format.
+//! Saves and loads an agent that may be interpreted. `docs/save-format.md` describes the format.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
