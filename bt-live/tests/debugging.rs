@@ -273,6 +273,46 @@ fn changes_need_the_game_s_leave() {
 }
 
 #[test]
+fn a_change_that_a_pick_drops_is_told_of() {
+    let (view, mut workers) = (
+        serve().allow_changes().unwrap(),
+        [(0, Worker::new()), (1, Worker::new())],
+    );
+    tick_all(&view, &mut workers);
+    let agents = ask(&view, "GET /private/agents").1;
+    let [first, second] = [0, 1].map(|place| agents["agents"][place]["key"].as_str().unwrap());
+    let change = format!("POST /private/change?what=key&name=hunger&value=9&agent={first}");
+    assert_eq!(ask(&view, &change).0, 200);
+    ask(&view, &format!("POST /private/pick?agent={second}"));
+    assert_eq!(ask(&view, &change).0, 409);
+    tick_all(&view, &mut workers);
+    assert_eq!(workers.map(|(_, worker)| worker.hunger), [0, 0]);
+    assert_eq!(
+        news(&view)["controls"]["notice"],
+        "Did not set hunger: another agent was picked before the next tick"
+    );
+}
+
+#[test]
+fn a_cause_quotes_no_value_that_was_written_later() {
+    behavior_tree! {
+        struct Latch;
+        fn tick(&mut self, cx: &mut (), dt: f32) {
+            selector { bb_flag("open"), bb_flag("lit"), bb_set("open", true) }
+        }
+    }
+    let view = serve();
+    view.tick(0, &mut Latch::new(), &mut (), 0.1);
+    assert_eq!(
+        news(&view)["texts"],
+        json!([
+            "failed: the key \"open\" was not set",
+            "failed: the key \"lit\" was empty"
+        ])
+    );
+}
+
+#[test]
 fn a_game_that_asks_stops_at_a_breakpoint_and_steps() {
     let (view, mut worker) = (serve(), Worker::new());
     let mut play = || {

@@ -5,9 +5,8 @@ use bt_core::{NodeInfo, NodePath, ObjectId, Status, TraceEvent, Tree};
 use bt_live::{Interpreter, Listener, LiveView, Recorder};
 use bt_world::{Object, World};
 
-use super::cause::{self, Cause};
+use super::cause::{Cause, Causes};
 use super::logger;
-use super::names::Names;
 
 pub struct Actor {
     pub id: ObjectId,
@@ -40,7 +39,13 @@ pub fn cast(objects: &[&Object], tree: &Interpreter) -> Vec<Actor> {
 }
 
 impl Actor {
-    pub fn tick(&mut self, world: &mut World, names: &mut Names, dt: f32, view: Option<&LiveView>) {
+    pub fn tick(
+        &mut self,
+        world: &mut World,
+        causes: &mut Causes,
+        dt: f32,
+        view: Option<&LiveView>,
+    ) {
         if world.object(self.id).is_none() {
             return;
         }
@@ -48,13 +53,12 @@ impl Actor {
             self.tree.send_event(&event);
         }
         let mut cx = world.agent(self.id);
-        let (mut started, mut failed, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut started, mut events, mut stand_ins) = (Vec::new(), Vec::new(), Vec::new());
         let listener = |path: NodePath<'_>, event| {
             let node = path.node();
-            match event {
-                TraceEvent::Started => started.push(node),
-                TraceEvent::Failed => failed.push(node),
-                _ => {}
+            events.push((node, event));
+            if event == TraceEvent::Started {
+                started.push(node);
             }
             if matches!(node.kind(), "call" | "local") && event != TraceEvent::Started {
                 stand_ins.push((node, event));
@@ -86,7 +90,7 @@ impl Actor {
             cx.narrate(format!("starts {leaf} at ({x:.1}, {z:.1})"));
         }
         if status == Status::Failure && self.status != Some(status) {
-            let cause = cause::find(&failed, &self.tree, world, names);
+            let cause = causes.find(&events, &self.tree, world);
             self.tell_failure(world, cause);
         }
         // Only on a change, since `active_path` looks at every node.
@@ -110,8 +114,9 @@ impl Actor {
         let text = cause.map_or_else(
             || "fails".to_owned(),
             |Cause { node, reason }| {
+                let colon = if reason.is_empty() { "" } else { ": " };
                 format!(
-                    "fails at {node} ({}:{}): {reason}",
+                    "fails at {node} ({}:{}){colon}{reason}",
                     node.file(),
                     node.line()
                 )

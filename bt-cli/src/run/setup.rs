@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use bt_compiler::diagnostic::excerpt;
+use bt_compiler::manifest::DeclaredKey;
+use bt_compiler::syntax::{KeyType, Sort};
 use bt_core::Tree;
 use bt_core::host::Pattern;
 use bt_live::__private::{Opening, StandIn, open};
@@ -58,7 +60,9 @@ impl Setup {
         let agents = self.agents(&world, &names, tree.tree_name())?;
         self.limits.check_crowd(agents.len(), tree.nodes().len())?;
         let actors = actor::cast(&agents, &tree);
-        Ok(Stage::new(world, names, actors))
+        let fields = script.project.manifest.iter().flat_map(|it| &it.keys);
+        let types = fields.filter_map(|key| Some((key.field.clone(), type_of(key)?)));
+        Ok(Stage::new(world, names, actors, types.collect()))
     }
 
     pub fn tree(&self, script: &Script<'_>, scene: &Scene) -> Result<Interpreter, Failure> {
@@ -151,5 +155,20 @@ impl Setup {
             tree_name.clone_into(&mut agent.name);
         }
         scene
+    }
+}
+
+/// What one of the game's fields holds, if its type tells.
+fn type_of(key: &DeclaredKey) -> Option<KeyType> {
+    let ty = key.ty.replace(' ', "");
+    let inner = ty
+        .strip_prefix("Option<")
+        .and_then(|it| it.strip_suffix('>'));
+    match Sort::of(inner.unwrap_or(&ty)) {
+        _ if !key.words.is_empty() => Some(KeyType::Word),
+        Sort::F32 | Sort::F64 | Sort::Integer { .. } => Some(KeyType::Number),
+        Sort::Flag => Some(KeyType::Flag),
+        Sort::Position => Some(KeyType::Position),
+        _ => KeyType::of_engine(&ty),
     }
 }

@@ -6,13 +6,17 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use bt_core::ObjectId;
-use bt_live::__private::{Ground, go_over, record_world, show_moment, show_world};
+use bt_compiler::syntax::KeyType;
+use bt_core::{NodeInfo, ObjectId, Tree};
+use bt_live::__private::{
+    Ground, declare_keys, go_over, model_of, record_world, show_moment, show_world,
+};
 use bt_live::{Interpreter, LiveView, Recorder};
-use bt_world::World;
+use bt_world::{Object, World};
 use serde_json::Value;
 
 use super::actor::Actor;
+use super::cause::Causes;
 use super::names::Names;
 use super::scenery;
 
@@ -23,7 +27,11 @@ const MAX_LAG: Duration = Duration::from_millis(250);
 
 pub struct Stage {
     pub world: World,
-    names: Names,
+    causes: Causes,
+    /// The types of the game's own fields, by their names.
+    field_types: HashMap<String, KeyType>,
+    /// The view has the key types of the version with these nodes.
+    declared: &'static [NodeInfo],
     /// There is at least one.
     actors: Vec<Actor>,
     ground: Ground,
@@ -31,11 +39,18 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub(super) fn new(world: World, names: Names, actors: Vec<Actor>) -> Self {
+    pub(super) fn new(
+        world: World,
+        names: Names,
+        actors: Vec<Actor>,
+        field_types: HashMap<String, KeyType>,
+    ) -> Self {
         Self {
             ground: scenery::ground(&world).into(),
             world,
-            names,
+            causes: Causes::new(names),
+            field_types,
+            declared: &[],
             actors,
             story: VecDeque::new(),
         }
@@ -44,7 +59,11 @@ impl Stage {
     /// Makes a view show this world, in place of any other.
     pub fn show_in(&self, view: &LiveView) {
         view.name_objects(self.names_of_objects());
-        show_world(view, &self.ground);
+        show_world(
+            view,
+            &self.ground,
+            self.world.objects().map(Object::id).collect(),
+        );
     }
 
     fn names_of_objects(&self) -> impl Fn(ObjectId) -> Option<String> + use<> {
@@ -84,7 +103,19 @@ impl Stage {
         let dt = FRAME.as_secs_f32();
         self.world.step(dt);
         for actor in &mut self.actors {
-            actor.tick(&mut self.world, &mut self.names, dt, view);
+            actor.tick(&mut self.world, &mut self.causes, dt, view);
+        }
+        let tree = &self.actors[0].tree;
+        if let Some(view) = view.filter(|_| !std::ptr::eq(self.declared, tree.nodes())) {
+            self.declared = tree.nodes();
+            let types = model_of(tree).keys().iter().filter_map(|key| {
+                let declared = key.declared.as_ref().map(|declared| &declared.ty);
+                Some((
+                    key.name.clone(),
+                    *declared.or(self.field_types.get(&key.field))?,
+                ))
+            });
+            declare_keys(view, types);
         }
     }
 

@@ -1,6 +1,8 @@
 //! `bt run --live`, `bt replay` and `bt edit`, as seen in a real browser.
 #![cfg(unix)]
 
+mod canvas;
+mod causes;
 mod chromium;
 mod debugging;
 mod editing;

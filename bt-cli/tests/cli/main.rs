@@ -11,6 +11,7 @@ mod pasted;
 mod project;
 mod replay;
 mod run;
+mod run_causes;
 mod run_failures;
 mod run_files;
 mod show;

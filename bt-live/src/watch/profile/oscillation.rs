@@ -10,6 +10,9 @@ use super::outline::Row;
 /// An oscillation takes this many switches in a row, each within `PATIENCE` seconds of the last.
 const SWITCHES: u32 = 6;
 const PATIENCE: f64 = 1.0;
+/// An oscillation counts as going on for this many seconds after its last switch, so it can be read.
+#[cfg(feature = "view")]
+const LINGERING: f64 = 3.0;
 
 /// Two children of one node that took over from each other six times in a row or more, each time
 /// by an abort and within a second. It displays as a warning that names both.
@@ -57,6 +60,17 @@ impl Switches {
         };
         streak.longest = streak.longest.max(streak.length);
         (streak.winner, streak.time) = (winner, time);
+    }
+
+    #[cfg(feature = "view")]
+    pub fn ongoing(&self, rows: &[Row], now: f64) -> impl Iterator<Item = Oscillation> {
+        let streaks = self.0.iter();
+        let ongoing =
+            streaks.filter(move |(_, it)| it.length >= SWITCHES && now - it.time <= LINGERING);
+        ongoing.map(|(pair, streak)| Oscillation {
+            branches: pair.map(|row| rows[row].node),
+            switches: streak.length,
+        })
     }
 
     pub fn oscillations(&self, rows: &[Row]) -> Vec<Oscillation> {

@@ -60,7 +60,7 @@ pub struct Profile {
     pub(crate) running: Vec<usize>,
     nodes: Vec<NodeProfile>,
     switches: Switches,
-    clock: f64,
+    pub(crate) clock: f64,
     slowest_tick: Duration,
 }
 
@@ -99,6 +99,12 @@ impl Profile {
     #[must_use]
     pub fn oscillations(&self) -> Vec<Oscillation> {
         self.switches.oscillations(&self.outline.rows)
+    }
+
+    /// The branches that keep aborting each other just now.
+    #[cfg(feature = "view")]
+    pub(crate) fn ongoing(&self) -> impl Iterator<Item = Oscillation> {
+        self.switches.ongoing(&self.outline.rows, self.clock)
     }
 
     /// The longest that a tick has taken, tracing included.

@@ -1,49 +1,19 @@
 //! What a page has asked for: breakpoints, a stop, and changes to the traced agent.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Instant;
 
-use bt_core::{Status, Tree, Value};
+use bt_core::Status;
 use serde_json::{Value as Json, json};
 
-use super::frame::{FRAME, Frame};
+use super::changes::Change;
+use super::frame::{FRAME, Frame, Tree};
+use super::heirs::heir;
 
 /// At most this many changes are queued for a game that does not tick.
 const MAX_CHANGES: usize = 64;
 const MAX_MARKS: usize = 1000;
-
-pub(super) enum Change {
-    Key(String, String),
-    Event(String),
-    Restart,
-}
-
-impl Change {
-    /// Applies the change, and returns what to tell the user. A restart is left to the caller that
-    /// has the context.
-    pub fn apply(&self, tree: &mut dyn Tree) -> String {
-        match self {
-            Self::Key(key, text) => {
-                let outcome = match text.trim().to_lowercase().as_str() {
-                    "" | "empty" => tree
-                        .set_key(key, Value::Empty)
-                        .map_err(|error| error.to_string()),
-                    text => {
-                        let entry = format!("{key} {}", text.replace(',', " "));
-                        tree.set_keys(&entry).map_err(|error| error.to_string())
-                    }
-                };
-                outcome.map_or_else(
-                    |error| format!("Cannot set {key}: {error}"),
-                    |()| format!("Set {key}"),
-                )
-            }
-            Self::Event(name) if tree.send_event(name) => format!("Sent {name}"),
-            Self::Event(name) => format!("No node listens for {name}"),
-            Self::Restart => "Restarted".to_owned(),
-        }
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pace {
@@ -59,8 +29,8 @@ pub(super) struct Controls {
     pub forced: Vec<(usize, Status)>,
     pub changes: Vec<Change>,
     pub notice: String,
-    /// The breakpoints and the forced results belong to the tree of this epoch.
-    epoch: u64,
+    /// The breakpoints and the forced results belong to this tree.
+    tree: Option<Arc<Tree>>,
     pace: Pace,
     /// This is set if the game asks whether it should pause.
     can_stop: bool,
@@ -77,7 +47,7 @@ impl Default for Controls {
             forced: Vec::new(),
             changes: Vec::new(),
             notice: String::new(),
-            epoch: 0,
+            tree: None,
             pace: Pace::Going,
             can_stop: false,
             counted: 0.0,
@@ -132,26 +102,60 @@ impl Controls {
     }
 
     pub fn request(&mut self, change: Change) {
-        "Waiting for the next tick".clone_into(&mut self.notice);
         if self.changes.len() < MAX_CHANGES {
+            "Waiting for the next tick".clone_into(&mut self.notice);
             self.changes.push(change);
+        } else {
+            self.notice = format!("Cannot {change}: {MAX_CHANGES} changes wait for a tick already");
         }
     }
 
-    /// Drops the breakpoints, forced results and changes, which hold for only one agent and
-    /// version.
+    /// Drops the breakpoints, forced results and changes, which hold for only one agent.
     pub fn forget(&mut self) {
         self.breakpoints.clear();
         self.forced.clear();
-        self.changes.clear();
+        self.tree = None;
+        let dropped = Vec::from_iter(self.changes.drain(..).map(|change| change.to_string()));
+        self.notice.clear();
+        if !dropped.is_empty() {
+            let dropped = dropped.join(", ");
+            self.notice =
+                format!("Did not {dropped}: another agent was picked before the next tick");
+        }
+    }
+
+    pub fn epoch(&self) -> u64 {
+        self.tree.as_ref().map_or(0, |tree| tree.epoch)
+    }
+
+    /// Moves the breakpoints and the forced results to the same nodes of a reloaded tree.
+    fn follow(&mut self, new: &Arc<Tree>) {
+        let old = self.tree.replace(Arc::clone(new));
+        let Some(old) = old.filter(|old| old.epoch != new.epoch) else {
+            return;
+        };
+        let mut gone = BTreeSet::new();
+        let mut moved = |row| {
+            heir(&old, row, new).or_else(|| {
+                gone.insert(old.nodes.get(row)?.label.as_str());
+                None
+            })
+        };
+        let breakpoints = self.breakpoints.iter();
+        self.breakpoints = breakpoints
+            .filter_map(|event| Some(4 * moved(event / 4)? + event % 4))
+            .collect();
+        (self.forced).retain_mut(|(row, _)| moved(*row).map(|new| *row = new).is_some());
+        if !gone.is_empty() {
+            let gone = Vec::from_iter(gone).join(", ");
+            self.notice = format!("The reload took away {gone}, and what was set on it");
+        }
     }
 
     /// Sets a frame's time, and stops at a breakpoint. No other breakpoint is hit until the page
     /// lets the game go on.
-    pub fn pass(&mut self, frame: &mut Frame, epoch: u64) {
-        if std::mem::replace(&mut self.epoch, epoch) != epoch {
-            self.forget();
-        }
+    pub fn pass(&mut self, frame: &mut Frame, tree: &Arc<Tree>) {
+        self.follow(tree);
         frame.time = self.now();
         // A game that stops does so at the end of its own frame.
         self.since.get_or_insert_with(Instant::now);
@@ -172,7 +176,7 @@ impl Controls {
             .iter()
             .map(|&(row, status)| (row, status == Status::Success));
         json!({
-            "epoch": self.epoch,
+            "epoch": self.epoch(),
             "breakpoints": self.breakpoints,
             "forced": forced.collect::<Vec<_>>(),
             "notice": self.notice,

@@ -1,12 +1,51 @@
 //! A tree as the page draws it: what its table says, and what the catalog adds.
 
 use bt_compiler::catalog::{CONTROLS, EXPRESSION, KINDS, LOCAL};
-use bt_core::__private::Spelling;
+use bt_core::__private::{DynTree, Named, Names, Spelling};
+use bt_core::Value;
 
-use super::frame::{Node, Setting};
+use super::frame::{Node, Setting, Tree};
 use crate::watch::profile::outline::Row;
 
-pub(super) fn node(&Row { node, parent }: &Row) -> Node {
+/// The description has no version and no world yet.
+pub(super) fn tree(tree: &dyn DynTree, rows: &[Row]) -> Tree {
+    let keys = tree.key_names().iter();
+    Tree {
+        version: 0,
+        epoch: 0,
+        name: tree.name().to_owned(),
+        keys: keys.map(|&name| name.to_owned()).collect(),
+        nodes: rows.iter().map(node).collect(),
+        ground: None,
+    }
+}
+
+pub(super) fn value(value: Value, names: Names<'_, String>) -> String {
+    match value {
+        Value::Position([x, y, z]) => format!("{x:.2}, {y:.2}, {z:.2}"),
+        _ => Named(value, names).to_string(),
+    }
+}
+
+/// Tells the kind of a node in a recording that has none, by how the node was written.
+#[cfg(feature = "reload")]
+pub(super) fn kind_of(node: &Node) -> &'static str {
+    let is_named = node.title.starts_with('"');
+    let label = if is_named { &node.detail } else { &node.title };
+    let head = label.split('(').next().unwrap_or_default();
+    let head = head.trim_start_matches('@').replace('.', "_");
+    let mut kinds = KINDS.iter().chain(&CONTROLS);
+    let found = kinds
+        .find(|kind| kind.family.icon() == node.family && kind.name().eq_ignore_ascii_case(&head));
+    let other = if node.family == "subtree" {
+        &LOCAL
+    } else {
+        &EXPRESSION
+    };
+    found.unwrap_or(other).key
+}
+
+fn node(&Row { node, parent }: &Row) -> Node {
     let mut kinds = KINDS.iter().chain(&CONTROLS).chain([&LOCAL]);
     let kind = kinds
         .find(|kind| kind.key == node.kind())
@@ -41,6 +80,7 @@ pub(super) fn node(&Row { node, parent }: &Row) -> Node {
     Node {
         parent,
         order: node.id(),
+        kind: kind.key.to_owned(),
         family: kind.family.icon().to_owned(),
         title,
         detail,

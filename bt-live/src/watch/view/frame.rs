@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use bt_core::TraceEvent;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -10,11 +11,23 @@ pub(super) const FRAME: f64 = 0.015;
 /// A frame lists at most this many events, though its states show the effect of all.
 pub(super) const MAX_EVENTS: usize = 2000;
 
-/// These codes say how a node ended. The code 0 says that it started.
+/// These codes say what happened to a node.
+pub(super) const STARTED: u8 = 0;
 pub(super) const SUCCEEDED: u8 = 1;
 pub(super) const FAILED: u8 = 2;
 pub(super) const ABORTED: u8 = 3;
 pub(super) const RUNNING: u8 = 4;
+
+/// Encodes an event as [`Frame::events`] has it.
+pub(super) fn event(row: usize, what: TraceEvent) -> usize {
+    let code = match what {
+        TraceEvent::Started => STARTED,
+        TraceEvent::Succeeded => SUCCEEDED,
+        TraceEvent::Failed => FAILED,
+        _ => ABORTED,
+    };
+    4 * row + usize::from(code)
+}
 
 /// This describes a tree together with the trees nested in it. Nodes are known by their index here.
 #[derive(Clone, Serialize, Deserialize)]
@@ -35,6 +48,9 @@ pub(super) struct Node {
     pub parent: Option<usize>,
     /// Siblings are drawn in this order.
     pub order: usize,
+    /// The key of its kind. Early recordings have none.
+    #[serde(default)]
+    pub kind: String,
     pub family: String,
     pub title: String,
     pub detail: String,
@@ -63,6 +79,16 @@ pub(super) struct Frame {
     pub states: String,
     /// Each event is four times a node's index, plus the code of what happened to the node.
     pub events: Vec<usize>,
+    /// Where the events of each tick after the first begin.
+    #[serde(default)]
+    pub ticks: Vec<usize>,
+    /// The nodes whose results a page has forced.
+    #[serde(default)]
+    pub forced: Vec<usize>,
+    /// The game's seconds so far, if `time` counts others.
+    pub clock: Option<f64>,
+    /// The branches that keep aborting each other just now. Early recordings do not say.
+    pub warnings: Option<Vec<String>>,
     /// The index of the event that met a breakpoint.
     pub hit: Option<usize>,
     /// There is one value for each key.
@@ -91,12 +117,16 @@ impl Frame {
             .zip(later.states.bytes())
             .map(state)
             .collect();
-        self.events.append(&mut later.events);
-        self.events.truncate(MAX_EVENTS);
+        // Causes need whole ticks, and the last matters most.
+        if self.events.len() + later.events.len() < MAX_EVENTS && self.ticks.len() < MAX_EVENTS {
+            self.ticks.push(self.events.len());
+            self.events.append(&mut later.events);
+            later.ticks = std::mem::take(&mut self.ticks);
+            later.events = std::mem::take(&mut self.events);
+        }
         *self = Self {
             serial: self.serial,
             time: self.time,
-            events: std::mem::take(&mut self.events),
             moment: self.moment.take(),
             ..later
         };
@@ -108,6 +138,8 @@ impl Frame {
 pub(super) struct FrameWithTree {
     pub tree: Arc<Tree>,
     pub frame: Arc<Frame>,
+    /// Some frames have the counts from before them, to which the page adds events.
+    pub before: Option<Arc<Summary>>,
 }
 
 /// A profile, as the page shows it.

@@ -3,23 +3,33 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::frame::{FRAME, Frame, FrameWithTree, Tree};
+use super::frame::{FRAME, Frame, FrameWithTree, Summary, Tree};
 
 const SPAN: f64 = 30.0;
+/// A frame has the counts from before it once in this many seconds.
+const COUNTS_EVERY: f64 = 1.0;
 
 #[derive(Default)]
 pub(super) struct History {
     frames: VecDeque<FrameWithTree>,
     serial: u64,
+    /// When the last frame with counts was added.
+    counted: f64,
 }
 
 impl History {
+    pub fn wants_counts(&self, now: f64) -> bool {
+        self.frames.is_empty() || now >= self.counted + COUNTS_EVERY
+    }
+
     /// Adds a frame. Only a new frame pushes old ones out, so a game that has stopped keeps its
-    /// history. A tick that hit a breakpoint shares its frame with no other.
-    pub fn add(&mut self, tree: Arc<Tree>, mut frame: Frame) {
+    /// history. A tick that hit a breakpoint shares its frame with no other, and the oldest frame has
+    /// counts.
+    pub fn add(&mut self, tree: Arc<Tree>, mut frame: Frame, mut before: Option<Arc<Summary>>) {
         if let Some(FrameWithTree {
             tree: last_tree,
             frame: last,
+            before: last_before,
         }) = self.frames.back_mut()
             && frame.time < last.time + FRAME
         {
@@ -29,23 +39,27 @@ impl History {
             } else if may_share && last_tree.epoch != tree.epoch {
                 // Two trees that were given one name take turns on every tick.
                 frame.time = last.time;
+                before = before.or(last_before.take());
                 self.frames.pop_back();
             } else {
                 frame.time = frame.time.max(last.time + 1e-6);
             }
         }
-        while self
-            .frames
-            .front()
-            .is_some_and(|oldest| oldest.frame.time + SPAN < frame.time)
-        {
-            self.frames.pop_front();
+        if before.is_some() {
+            self.counted = frame.time;
+            let old = self
+                .frames
+                .iter()
+                .take_while(|it| it.frame.time + SPAN <= frame.time);
+            let first = old.enumerate().filter(|(_, it)| it.before.is_some()).last();
+            self.frames.drain(..first.map_or(0, |(index, _)| index));
         }
         self.serial += 1;
         frame.serial = self.serial;
         self.frames.push_back(FrameWithTree {
             tree,
             frame: Arc::new(frame),
+            before,
         });
     }
 
@@ -87,7 +101,8 @@ mod tests {
             states: states.to_owned(),
             ..Frame::default()
         };
-        history.add(Arc::new(tree), frame);
+        let before = history.wants_counts(frame.time).then(Arc::default);
+        history.add(Arc::new(tree), frame, before);
     }
 
     #[test]
@@ -97,8 +112,9 @@ mod tests {
             add(&mut history, time, 1, "4");
         }
         let frames = history.since(0);
-        assert!((1875..=2001).contains(&frames.len()));
-        assert!((59.98..60.02).contains(&frames[0].frame.time));
+        assert!((1875..=2140).contains(&frames.len()));
+        assert!((57.9..60.02).contains(&frames[0].frame.time));
+        assert!(frames[0].before.is_some());
         assert_eq!(
             history.since(frames[frames.len() - 1].frame.serial).len(),
             1

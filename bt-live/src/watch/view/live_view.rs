@@ -122,7 +122,7 @@ impl LiveView {
         &self,
         name_of: impl Fn(ObjectId) -> Option<String> + Send + Sync + 'static,
     ) {
-        self.shared.focus().names = Some(Arc::new(name_of));
+        Arc::make_mut(&mut self.shared.focus().glossary).names = Some(Arc::new(name_of));
     }
 
     /// Whether the page has met a breakpoint or asked for a stop. Ask once a frame, and if so skip

@@ -3,12 +3,16 @@
 //! The game's threads write to [`Shared`], and the server's thread reads it. Neither holds a lock
 //! for longer than a copy takes, and the game never touches a socket.
 
+mod causes;
+mod changes;
 mod controls;
 mod describe;
 mod frame;
+mod heirs;
 mod history;
 mod http;
 mod live_view;
+mod news;
 mod recorder;
 mod registry;
 #[cfg(feature = "reload")]
@@ -25,7 +29,8 @@ pub use live_view::LiveView;
 pub use recorder::Recorder;
 #[cfg(feature = "reload")]
 pub use {
+    causes::Failures,
     http::{Call, Reply},
     replay::Replay,
-    tools::{Ground, record_world, serve_with, show_moment, show_world},
+    tools::{Ground, declare_keys, record_world, serve_with, show_moment, show_world},
 };

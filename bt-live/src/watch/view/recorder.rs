@@ -105,12 +105,6 @@ impl Listener for Recorder {
         let Ok(writer) = &mut self.writer else {
             return subject.act(action, on_event);
         };
-        let status = writer.tracer.profile.trace(subject, action, &[], on_event);
-        let (tree, frame) = (writer.tracer).capture_frame(
-            subject.tree().__as_dyn(),
-            self.names.as_ref(),
-            self.ground.as_deref(),
-        );
         // What the tree slept before the first frame is no part of the recording.
         let slept = writer.open.as_ref().map(|_| action.slept);
         let times = [slept, action.dt].into_iter().flatten();
@@ -118,7 +112,15 @@ impl Listener for Recorder {
             .filter(|time| (0.0..f32::INFINITY).contains(time))
             .map(f64::from)
             .sum::<f64>();
-        if let Err(error) = writer.add(&tree, frame) {
+        // Before the tick, so that a chapter's summary counts nothing of the next.
+        let turned = writer.turn_chapter();
+        let status = writer.tracer.profile.trace(subject, action, &[], on_event);
+        let (tree, frame) = (writer.tracer).capture_frame(
+            subject.tree().__as_dyn(),
+            self.names.as_ref(),
+            self.ground.as_deref(),
+        );
+        if let Err(error) = turned.and_then(|()| writer.add(&tree, frame)) {
             // Nothing may follow a line that is cut short.
             (writer.open, writer.version) = (None, 0);
             self.writer = Err(error);
@@ -142,6 +144,16 @@ struct Writer {
 }
 
 impl Writer {
+    fn turn_chapter(&mut self) -> io::Result<()> {
+        if self.clock < self.chapter + CHAPTER {
+            return Ok(());
+        }
+        self.end_chapter()?;
+        self.chapter = self.clock;
+        self.written.clear();
+        self.write(&json!({ "chapter": self.clock }))
+    }
+
     fn add(&mut self, tree: &Tree, mut frame: Frame) -> io::Result<()> {
         frame.time = self.clock;
         let shares =
@@ -151,12 +163,6 @@ impl Writer {
             return Ok(());
         }
         self.close_frame()?;
-        if self.clock >= self.chapter + CHAPTER {
-            self.end_chapter()?;
-            self.chapter = self.clock;
-            self.written.clear();
-            self.write(&json!({ "chapter": self.clock }))?;
-        }
         if std::mem::replace(&mut self.version, tree.version) != tree.version {
             self.write(&json!({ "tree": tree }))?;
         }

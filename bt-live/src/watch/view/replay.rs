@@ -1,5 +1,6 @@
-//! Shows a recording in the page, two chapters at a time, so that one of any length opens.
+//! Shows a recording in the page, a few chapters at a time, so that one of any length opens.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
@@ -8,15 +9,18 @@ use std::sync::{Arc, Mutex};
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
 
-use super::frame::{Frame, FrameWithTree, Summary, Tree};
+use super::describe::kind_of;
+use super::frame::{Frame, FrameWithTree, RUNNING, Summary, Tree};
 use super::http::{Call, Reply};
+use super::news::add_frames;
 use super::recorder::{FORMAT, VERSION};
-use super::routes::add_frames;
 use crate::sync::lock;
 
 const MAX_LINE_BYTES: u64 = 64 << 20;
 /// A chapter with more frames than this is refused. A recorder writes about 1,000 at most.
 const MAX_FRAMES_IN_CHAPTER: usize = 10_000;
+/// The timeline leaves out an activity that is shorter than this share of the recording.
+const BRIEFEST: f64 = 1.0 / 4000.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,7 +37,6 @@ struct Chapter {
     summary: Option<Summary>,
     /// The next chapter begins here.
     next: Option<Place>,
-    is_cut: bool,
 }
 
 /// A byte's offset, and the number of its line.
@@ -44,17 +47,22 @@ struct ChapterSpan {
     place: Place,
     start: f64,
     end: f64,
+    /// These are the counts that the chapter before it ends with.
+    before: Arc<Summary>,
 }
 
 /// An open recording.
 pub struct Replay {
-    /// Whether the file ends in the middle of a line.
+    /// Whether the file lacks the end that a recorder gives it.
     pub is_cut: bool,
     file: Mutex<BufReader<File>>,
-    /// These are the chapters of the recording, in order.
+    /// These are the chapters of the recording, in order. There is at least one.
     chapters: Vec<ChapterSpan>,
-    /// This holds the index of the first chapter that is shown, and the content of those that are.
-    shown: Mutex<(usize, Chapter)>,
+    name: String,
+    /// Each has when it began and ended, and the titles of the leaves that ran.
+    activities: Vec<(f64, f64, String)>,
+    /// This is the last summary.
+    totals: Arc<Summary>,
 }
 
 impl Replay {
@@ -74,102 +82,165 @@ impl Replay {
                 "it has version {version}, and this release reads {VERSION}"
             ));
         }
-        let (mut chapters, mut is_cut) = (Vec::new(), false);
+        let mut replay = Self {
+            is_cut: false,
+            file: Mutex::new(file),
+            chapters: Vec::new(),
+            name: String::new(),
+            activities: Vec::new(),
+            totals: Arc::default(),
+        };
         let mut next = Some((first.len() as u64, 2));
         while let Some(place) = next {
-            let chapter = read_chapter(&mut file, place)?;
-            let ends = chapter.frames.first().zip(chapter.frames.last());
-            chapters.extend(ends.map(|(first, last)| ChapterSpan {
-                place,
-                start: first.frame.time,
-                end: last.frame.time,
-            }));
-            (next, is_cut) = (chapter.next, chapter.is_cut);
+            let chapter = read_chapter(&mut lock(&replay.file), place)?;
+            next = chapter.next;
+            replay.add(place, chapter);
         }
-        if chapters.is_empty() {
+        if replay.chapters.is_empty() {
             return Err("it ends before its first tick".to_owned());
         }
-        let replay = Self {
-            is_cut,
-            file: Mutex::new(file),
-            chapters,
-            shown: Mutex::default(),
-        };
-        replay.show(replay.parts() - 1)?;
         Ok(replay)
     }
 
-    fn parts(&self) -> usize {
-        (self.chapters.len() - 1).max(1)
-    }
-
-    fn show(&self, part: usize) -> Result<(), String> {
-        let mut both = Chapter::default();
-        for &ChapterSpan { place, .. } in self.chapters.iter().skip(part).take(2) {
-            let chapter = read_chapter(&mut lock(&self.file), place)?;
-            both.frames.extend(chapter.frames);
-            both.summary = chapter.summary.or(both.summary);
+    fn add(&mut self, place: Place, chapter: Chapter) {
+        self.is_cut = chapter.summary.is_none();
+        let Some((first, last)) = chapter.frames.first().zip(chapter.frames.last()) else {
+            return;
+        };
+        self.name.clone_from(&last.tree.name);
+        self.chapters.push(ChapterSpan {
+            place,
+            start: first.frame.time,
+            end: last.frame.time,
+            before: Arc::clone(&self.totals),
+        });
+        for FrameWithTree { tree, frame, .. } in &chapter.frames {
+            let titles = running_leaves(tree, frame);
+            let current = self.activities.last_mut();
+            if current.is_none_or(|(_, end, current)| {
+                *end = frame.time;
+                *current != titles
+            }) {
+                self.activities.push((frame.time, frame.time, titles));
+            }
         }
-        *lock(&self.shown) = (part, both);
-        Ok(())
+        let briefest = BRIEFEST * (last.frame.time - self.chapters[0].start);
+        let is_seen = |&(start, end, _): &_| end - start >= briefest || end >= last.frame.time;
+        self.activities.retain(is_seen);
+        if let Some(summary) = chapter.summary {
+            self.totals = Arc::new(summary);
+        }
     }
 
-    /// Describes a part of the recording, which the page lists in place of an agent.
-    fn part(&self, part: usize, tree: &str) -> Json {
-        let last = (part + 1).min(self.chapters.len() - 1);
-        let (start, end) = (self.chapters[part].start, self.chapters[last].end);
-        json!({ "key": part.to_string(), "name": format!("{start:.0} to {end:.0} s"), "tree": tree })
+    fn frames_of(&self, span: &ChapterSpan) -> Result<Vec<FrameWithTree>, String> {
+        let mut chapter = read_chapter(&mut lock(&self.file), span.place)?;
+        if let Some(first) = chapter.frames.first_mut() {
+            first.before = Some(Arc::clone(&span.before));
+        }
+        // An early recording has its warnings only in the summary.
+        let unsaid = chapter
+            .frames
+            .iter_mut()
+            .filter(|it| it.frame.warnings.is_none());
+        for FrameWithTree { frame, .. } in unsaid {
+            Arc::make_mut(frame).warnings = chapter.summary.as_ref().map(|it| it.warnings.clone());
+        }
+        Ok(chapter.frames)
     }
 
-    /// Answers the page's requests, as a running game would.
+    /// Returns the frames of the chapter that has this moment, and of those on either side of it.
+    fn frames_around(&self, time: f64) -> Result<Json, String> {
+        let after = self.chapters.partition_point(|it| it.start <= time).max(1);
+        let mut frames = Vec::new();
+        for span in self
+            .chapters
+            .iter()
+            .take(after + 1)
+            .skip(after.saturating_sub(2))
+        {
+            frames.extend(self.frames_of(span)?);
+        }
+        let start = |index: usize| self.chapters.get(index).map(|it| it.start);
+        let mut data =
+            json!({ "middle": [start(after - 1), start(after)], "until": start(after + 1) });
+        add_frames(&mut data, &frames, 0);
+        Ok(data)
+    }
+
+    /// Returns the time and the index of the nearest such event before or after a moment.
+    fn find(&self, event: usize, epoch: u64, time: f64, is_back: bool) -> Result<Json, String> {
+        let is_beyond = |other: f64| if is_back { other < time } else { other > time };
+        let spans = self.chapters.iter();
+        let mut spans = Vec::from_iter(spans.filter(|it| is_beyond(it.start) || is_beyond(it.end)));
+        if is_back {
+            spans.reverse();
+        }
+        for span in spans {
+            let frames = self.frames_of(span)?;
+            let frames = frames
+                .iter()
+                .filter(|it| it.tree.epoch == epoch && is_beyond(it.frame.time));
+            let mut found = frames.flat_map(|FrameWithTree { frame, .. }| {
+                let events = frame.events.iter().enumerate();
+                events
+                    .filter(|&(_, &it)| it == event)
+                    .map(|(index, _)| (frame.time, index))
+            });
+            if let Some(found) = if is_back {
+                found.next_back()
+            } else {
+                found.next()
+            } {
+                return Ok(json!(found));
+            }
+        }
+        Ok(Json::Null)
+    }
+
+    /// Answers the page's requests.
     pub fn answer(&self, call: &Call) -> Option<Reply> {
-        if call.route() == ("POST", "/private/pick") {
-            let part = call
-                .parameter("agent")
-                .parse()
-                .ok()
-                .filter(|&part| part < self.parts())?;
-            return Some(
-                self.show(part)
-                    .map_or_else(|error| Reply::refusal(500, &error), |()| Reply::data(&true)),
-            );
-        }
-        let (part, shown) = &*lock(&self.shown);
-        let FrameWithTree { tree, frame: last } = shown.frames.last()?;
+        let (start, end) = (self.chapters.first()?.start, self.chapters.last()?.end);
+        let time = call.parameter("time").parse().unwrap_or(end);
         let data = match call.route() {
-            ("GET", "/private/news") => {
-                let agent = self.part(*part, &tree.name);
-                let mut news =
-                    json!({ "game": 0, "now": last.time, "agent": agent, "isReplay": true });
-                let is_known = call
-                    .parameter("from")
-                    .parse::<u64>()
-                    .is_ok_and(|serial| serial > 0);
-                add_frames(&mut news, if is_known { &[] } else { &shown.frames }, 0);
-                news
-            }
-            ("GET", "/private/agents") => {
-                let search = call.parameter("search");
-                let parts = (0..self.parts()).map(|part| self.part(part, &tree.name));
-                let is_found = |part: &Json| {
-                    part["name"]
-                        .as_str()
-                        .is_some_and(|name| name.contains(&*search))
-                };
-                let parts: Vec<_> = parts.filter(is_found).collect();
-                json!({
-                    "total": self.parts(),
-                    "found": parts.len(),
-                    "agents": parts,
-                    "errors": [],
-                    "warnings": [],
-                    "summary": shown.summary.clone().unwrap_or_default(),
-                })
-            }
+            ("GET", "/private/news") => Ok(json!({
+                "game": format!("{start} {end}"),
+                "now": end,
+                "agent": { "key": "0", "name": self.name, "tree": self.name },
+                "isReplay": true,
+            })),
+            ("GET", "/private/recording") => Ok(json!({
+                "start": start,
+                "end": end,
+                "isCut": self.is_cut,
+                "activities": self.activities,
+                "totals": *self.totals,
+            })),
+            ("GET", "/private/frames") => self.frames_around(time),
+            ("GET", "/private/find") => self.find(
+                call.parameter("event").parse().ok()?,
+                call.parameter("epoch").parse().ok()?,
+                time,
+                call.parameter("step") == "-1",
+            ),
             _ => return None,
         };
-        Some(Reply::data(&data))
+        Some(data.map_or_else(
+            |error| Reply::refusal(500, &error),
+            |data| Reply::data(&data),
+        ))
     }
+}
+
+fn running_leaves(tree: &Tree, frame: &Frame) -> String {
+    let nodes = tree.nodes.iter().zip(frame.states.bytes()).enumerate();
+    let running: Vec<_> = nodes
+        .filter(|(_, (_, state))| state & RUNNING != 0)
+        .collect();
+    let parents: HashSet<_> = running.iter().map(|(_, (node, _))| node.parent).collect();
+    let leaves = running
+        .iter()
+        .filter(|(row, _)| !parents.contains(&Some(*row)));
+    Vec::from_iter(leaves.map(|(_, (node, _))| node.title.as_str())).join(" + ")
 }
 
 fn read_line(file: &mut BufReader<File>) -> Result<Vec<u8>, String> {
@@ -192,10 +263,7 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
         let text = read_line(file)?;
         let line = match serde_json::from_slice(&text) {
             Ok(line) => Some(line),
-            Err(_) if !text.ends_with(b"\n") => {
-                chapter.is_cut = !text.trim_ascii().is_empty();
-                break;
-            }
+            Err(_) if !text.ends_with(b"\n") => break,
             Err(_) if text.trim_ascii().is_empty() => None,
             Err(error) => return Err(damaged(&error)),
         };
@@ -206,12 +274,15 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
             }
             Some(Line::Chapter(_)) | None => {}
             Some(Line::Summary(summary)) => chapter.summary = Some(summary),
-            Some(Line::Tree(new)) => {
+            Some(Line::Tree(mut new)) => {
                 let mut parents = new.nodes.iter().map(|node| node.parent).enumerate();
                 if !parents
                     .all(|(index, parent)| parent.map_or(index == 0, |parent| parent < index))
                 {
                     return Err(damaged(&"a node comes before its parent"));
+                }
+                for node in new.nodes.iter_mut().filter(|node| node.kind.is_empty()) {
+                    node.kind = kind_of(node).to_owned();
                 }
                 tree = Some(Arc::new(new));
             }
@@ -227,6 +298,7 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
                 chapter.frames.push(FrameWithTree {
                     tree,
                     frame: Arc::new(frame),
+                    before: None,
                 });
             }
         }

@@ -6,9 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use bt_core::{NodeInfo, Status};
 use serde_json::{Value as Json, json};
 
-use super::controls::Change;
-use super::frame::FrameWithTree;
+use super::changes::Change;
+use super::controls::Controls;
 use super::http::{Call, Reply};
+use super::news::add_frames;
 use super::registry::{Agent, Key};
 use super::shared::Shared;
 
@@ -26,12 +27,16 @@ const FILES: &[(&str, &str)] = crate::__page![
     "canvas/camera.js",
     "canvas/gestures.js",
     "canvas/layout.js",
+    "canvas/minimap.js",
     "canvas/paint.js",
+    "canvas/signposts.js",
     "canvas/surface.js",
     "canvas/tree-canvas.js",
+    "live/counts.js",
     "live/events.js",
     "live/feed.js",
     "live/history.js",
+    "live/recording.js",
     "panels/agents.js",
     "panels/blackboard.js",
     "panels/debugger.js",
@@ -78,14 +83,17 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
             shared.focus().controls.set_pace(&call.parameter("to")),
             "There is no such pace.",
         ),
-        ("POST", "/private/break") => {
-            let event = call.parameter("event").parse();
-            let is_on = call.parameter("on") == "true";
-            let set = event.map(|event| shared.focus().controls.set_breakpoint(event, is_on));
-            done(set.is_ok(), "There is no such event.")
-        }
+        ("POST", "/private/break") => for_agent(call, shared, |controls| {
+            let (event, is_on) = (
+                call.parameter("event").parse(),
+                call.parameter("on") == "true",
+            );
+            event
+                .map(|event| controls.set_breakpoint(event, is_on))
+                .is_ok()
+        }),
         ("POST", "/private/change") if may_change => {
-            done(change(call, shared), "There is no such change.")
+            for_agent(call, shared, |controls| change(call, controls))
         }
         ("POST", "/private/change") => Reply::refusal(403, "This page may only watch."),
         ("GET", _) => call
@@ -95,10 +103,30 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
     }
 }
 
-fn change(call: &Call, shared: &Shared) -> bool {
+/// Carries out an order, unless the page shows another agent or version than the one that is traced.
+fn for_agent(call: &Call, shared: &Shared, order: impl FnOnce(&mut Controls) -> bool) -> Reply {
+    let mut focus = shared.focus();
+    let differs = |name, value: u64| {
+        let shown = call.parameter(name);
+        !shown.is_empty() && shown != value.to_string()
+    };
+    let traced = focus.agent.as_ref();
+    if differs("agent", traced.map_or(0, |agent| agent.key.0.get())) {
+        let name = traced.map_or("another agent", |agent| &agent.name);
+        let reason = format!("Not done: {name} is traced now, and this page shows another agent");
+        Reply::refusal(409, &reason)
+    } else if differs("epoch", focus.controls.epoch()) {
+        Reply::refusal(409, "Not done: the tree has been reloaded since")
+    } else if order(&mut focus.controls) {
+        Reply::data(&true)
+    } else {
+        Reply::refusal(404, "There is no such order.")
+    }
+}
+
+fn change(call: &Call, controls: &mut Controls) -> bool {
     let [what, name, value] =
         ["what", "name", "value"].map(|name| call.parameter(name).into_owned());
-    let controls = &mut shared.focus().controls;
     match (what.as_str(), name.parse(), value.as_str()) {
         ("key", ..) => controls.request(Change::Key(name, value)),
         ("event", ..) => controls.request(Change::Event(name)),
@@ -109,16 +137,6 @@ fn change(call: &Call, shared: &Shared) -> bool {
         _ => return false,
     }
     true
-}
-
-/// Adds frames, and the trees that they need beyond a known version.
-pub(super) fn add_frames(news: &mut Json, frames: &[FrameWithTree], known: u64) {
-    let versions = frames.chunk_by(|a, b| a.tree.version == b.tree.version);
-    let trees = versions
-        .map(|run| &*run[0].tree)
-        .filter(|tree| tree.version > known);
-    news["trees"] = json!(trees.collect::<Vec<_>>());
-    news["frames"] = json!(frames.iter().map(|entry| &*entry.frame).collect::<Vec<_>>());
 }
 
 fn agents(shared: &Shared, search: &str) -> Json {
@@ -140,7 +158,6 @@ fn agents(shared: &Shared, search: &str) -> Json {
         "agents": found.into_iter().take(MAX_LISTED).map(agent).collect::<Json>(),
         "errors": errors,
         "warnings": warnings,
-        "summary": *shared.summary(),
     })
 }
 

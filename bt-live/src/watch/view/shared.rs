@@ -8,11 +8,11 @@ use std::time::{Instant, UNIX_EPOCH};
 use bt_core::__private::Listener as OnEvent;
 use bt_core::{NodeInfo, Status};
 
-use super::controls::{Change, Controls};
-use super::frame::Summary;
+use super::changes::{Change, Glossary};
+use super::controls::Controls;
 use super::history::History;
 use super::registry::{Agent, Key, Registry, SeenFilter};
-use super::tracer::{NameOf, Tracer};
+use super::tracer::Tracer;
 use crate::sync::lock;
 use crate::watch::listener::{Action, Subject};
 
@@ -29,7 +29,7 @@ pub(super) struct Shared {
     /// Locked before `focus`, and for as long as it takes to change `traced`.
     registry: Mutex<Registry>,
     focus: Mutex<Focus>,
-    /// With the agent that it has traced. It is held for a whole tick, so the server only tries it.
+    /// With the agent that it has traced. It is held for a whole tick.
     tracer: Mutex<(Option<Key>, Tracer)>,
     /// Held by the tick that has the tracer.
     turn: Mutex<()>,
@@ -43,9 +43,8 @@ pub(super) struct Focus {
     is_picked: bool,
     pub history: History,
     pub controls: Controls,
-    pub names: Option<NameOf>,
+    pub glossary: Arc<Glossary>,
     pub ground: Option<Arc<serde_json::Value>>,
-    summary: Arc<Summary>,
 }
 
 impl Shared {
@@ -105,55 +104,56 @@ impl Shared {
         }
         self.tracer.clear_poison();
         let mut focus = self.focus();
+        // What waits now is for an agent that the page has picked meanwhile.
+        if !self.is_traced(key) {
+            drop((focus, turn));
+            return subject.act(action, on_event);
+        }
         let changes = std::mem::take(&mut focus.controls.changes);
         let forced = focus.controls.forced.clone();
-        let (names, ground) = (focus.names.clone(), focus.ground.clone());
+        let (glossary, ground) = (Arc::clone(&focus.glossary), focus.ground.clone());
+        let wants_counts = focus.history.wants_counts(focus.controls.now());
         drop(focus);
 
         let (last, tracer) = &mut *lock(&self.tracer);
         if last.replace(key) != Some(key) {
             *tracer = tracer.for_next_agent();
         }
-        let notice = changes
-            .iter()
-            .fold(None, |_, change| Some(change.apply(subject.tree())));
-        if changes
-            .iter()
-            .any(|change| matches!(change, Change::Restart))
-        {
-            let abort = Action {
-                dt: None,
-                slept: 0.0,
-            };
-            (tracer.profile).trace(subject, abort, &[], on_event);
-        }
-        let status = (tracer.profile).trace(subject, action, &forced, on_event);
-        let (tree, mut frame) =
-            tracer.capture_frame(subject.tree().__as_dyn(), names.as_ref(), ground.as_deref());
+        let before = wants_counts.then(|| Arc::new(tracer.summary()));
+        let notices = changes.iter().map(|it| it.apply(subject.tree(), &glossary));
+        let notices: Vec<_> = notices.collect();
+        let mut trace = |action, forced: &[(usize, Status)]| {
+            let epoch = tracer.epoch();
+            let status = (tracer.profile).trace(subject, action, forced, on_event);
+            let (names, ground) = (glossary.names.as_ref(), ground.as_deref());
+            let (tree, mut frame) = tracer.capture_frame(subject.tree().__as_dyn(), names, ground);
+            frame.clock = Some(tracer.profile.clock);
+            if tree.epoch == epoch {
+                frame.forced = forced.iter().map(|&(row, _)| row).collect();
+            }
+            (status, (tree, frame))
+        };
+        let abort = Action {
+            dt: None,
+            slept: 0.0,
+        };
+        let restarts = changes.iter().any(|it| matches!(it, Change::Restart));
+        let aborted = restarts.then(|| trace(abort, &[]).1);
+        let (status, ticked) = trace(action, &forced);
 
         let mut focus = self.focus();
+        if !notices.is_empty() {
+            focus.controls.notice = notices.join(". ");
+        }
         // The page may have picked another agent during the tick.
         if self.is_traced(key) {
-            focus.controls.pass(&mut frame, tree.epoch);
-            focus.history.add(tree, frame);
-            if let Some(notice) = notice {
-                focus.controls.notice = notice;
+            let mut before = before;
+            for (tree, mut frame) in aborted.into_iter().chain([ticked]) {
+                focus.controls.pass(&mut frame, &tree);
+                focus.history.add(tree, frame, before.take());
             }
         }
         status
-    }
-
-    /// The traced agent's profile, or during its tick the last that was asked for.
-    pub fn summary(&self) -> Arc<Summary> {
-        let fresh = self.tracer.try_lock().ok().map(|tracer| match *tracer {
-            (Some(key), ref tracer) if self.is_traced(key) => tracer.summary(),
-            _ => Summary::default(),
-        });
-        let mut focus = self.focus();
-        if let Some(fresh) = fresh {
-            focus.summary = Arc::new(fresh);
-        }
-        Arc::clone(&focus.summary)
     }
 
     /// Forgets all agents, and lets the game go on.

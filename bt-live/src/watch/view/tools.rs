@@ -3,6 +3,8 @@
 use std::io;
 use std::sync::Arc;
 
+use bt_compiler::syntax::KeyType;
+use bt_core::ObjectId;
 use serde_json::Value as Json;
 
 use super::http::{Call, Reply};
@@ -24,9 +26,16 @@ pub fn serve_with(
     LiveView::on_loopback(port, extension)
 }
 
-/// Forgets the agents so far, and draws a world beside the next ones' tree.
-pub fn show_world(view: &LiveView, ground: &Ground) {
+/// Forgets the agents so far, and draws a world beside the next ones' tree. The page can name these
+/// objects when it sets a key.
+pub fn show_world(view: &LiveView, ground: &Ground, objects: Vec<ObjectId>) {
     view.shared.clear(Arc::clone(ground));
+    Arc::make_mut(&mut view.shared.focus().glossary).objects = objects;
+}
+
+/// Lets the page set these keys only to values of their types.
+pub fn declare_keys(view: &LiveView, types: impl Iterator<Item = (String, KeyType)>) {
+    Arc::make_mut(&mut view.shared.focus().glossary).types = types.collect();
 }
 
 /// The moment is made for the traced agent, by its name, and goes with its last tick.

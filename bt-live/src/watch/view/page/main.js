@@ -1,7 +1,8 @@
 // Joins the live state in live/ to the drawing in canvas/ and to the panels around it.
 
+import { labeled } from "./canvas/paint.js";
 import { TreeCanvas } from "./canvas/tree-canvas.js";
-import { byId, part, setText } from "./dom.js";
+import { byId, onClick, part, setText } from "./dom.js";
 import { glowsAt } from "./live/events.js";
 import { Feed } from "./live/feed.js";
 import { Agents, nameOf } from "./panels/agents.js";
@@ -19,12 +20,15 @@ const SILENCE = 2;
 const NOTICE = 2;
 
 const feed = new Feed();
-const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
+/** Tests find their way about by it. */
+export const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
 const toolbar = new Toolbar(canvas);
 const timeline = new Timeline(feed);
 const agents = new Agents(feed, () => timeline.resume());
 const debugging = new Debugger(feed, timeline, canvas);
 const world = new WorldPanel();
+for (const id of ["why-skipped", "why-ended"])
+  onClick(part(id), ({ dataset }) => canvas.select(Number(dataset.node)));
 
 /** A copy, since a tree grows in place. @type {import("./live/history.js").Tree | undefined} */
 let tree;
@@ -36,17 +40,24 @@ let tree;
 function showTree(next) {
   if (next.name !== tree?.name) canvas.camera.fits = true;
   tree = { ...next };
-  canvas.setTree(next.nodes);
+  const outlines = next.nodes.map((node) => {
+    const given = node.settings.filter((it) => !it.isDefault);
+    return node.title.startsWith('"') ? node : { ...node, detail: labeled(given) };
+  });
+  canvas.setTree(outlines);
   toolbar.setTree(next.nodes);
 }
 
 /** @returns {[string, string]} The words, and their class. */
 function connection() {
-  const { controls, isReplay } = feed.state;
+  const [{ controls }, { recording }] = [feed.state, feed];
   if (feed.isConnected === undefined) return ["Connecting", ""];
   if (isRefused) return ["This game has another token; open the address that it printed", "lost"];
   if (!feed.isConnected) return ["No answer from the game; trying again", "lost"];
-  if (isReplay) return ["Recording", ""];
+  if (recording?.error) return [`Cannot read the recording: ${recording.error}`, "lost"];
+  if (recording?.overview.isCut)
+    return [`Recording, cut short at ${recording.overview.end.toFixed(1)} s`, "lost"];
+  if (recording) return ["Recording", ""];
   if (controls?.isStopped && controls.canStop) return ["Stopped, and the game too", ""];
   if (timeline.isPaused) return ["Paused; the game goes on", ""];
   if (feed.history.frames.length === 0) return ["Not ticking", ""];
@@ -57,8 +68,11 @@ function connection() {
   ];
 }
 
-/** @returns {void} */
-function showStatus() {
+/**
+ * @param {import("./live/history.js").Frame | undefined} frame
+ * @returns {void}
+ */
+function showStatus(frame) {
   const name = timeline.agent ? nameOf(timeline.agent) : "bt";
   setText(part("title"), name);
   if (document.title !== name) document.title = name;
@@ -67,8 +81,8 @@ function showStatus() {
   setText(part("connection"), words);
   part("connection").className = className;
 
-  const { errors, warnings, summary } = feed.census;
-  const complaints = { error: errors, warning: [...(summary?.warnings ?? []), ...warnings] };
+  const { errors, warnings } = feed.census;
+  const complaints = { error: errors, warning: [...(frame?.warnings ?? []), ...warnings] };
   for (const [kind, texts] of Object.entries(complaints)) {
     part(`${kind}s`).hidden = texts.length === 0;
     setText(part(`${kind}-text`), texts.join("\n\n"));
@@ -86,9 +100,10 @@ function showFrame(milliseconds) {
   if (frame && frame.tree.nodes !== tree?.nodes) showTree(frame.tree);
   const selected = canvas.selected?.id;
 
-  showStatus();
+  showStatus(frame);
   agents.show();
   timeline.show(selected);
+  setText(part("waiting"), feed.recording ? "Loading" : "Waiting for an agent to tick");
   part("waiting").hidden = frame !== undefined;
   part("tree").style.visibility = frame || !tree ? "" : "hidden";
   const isWithin = frame && cursor !== undefined;
@@ -96,7 +111,7 @@ function showFrame(milliseconds) {
     isWithin ? glowsAt(history, { frame, index: cursor }) : history.glows(time),
     milliseconds / 1000,
   );
-  showInspector(history, time, selected, feed.census.summary);
+  showInspector(timeline, selected, feed.recording?.overview.totals);
   showBlackboard(history, time);
   toolbar.show(frame);
   debugging.show(frame);

@@ -1,7 +1,9 @@
 // Cards and their links on a canvas, seen through a camera. Where they stand is its owner's matter.
 
 import { Camera } from "./camera.js";
+import { Minimap } from "./minimap.js";
 import { measure, paintCard, paintMark, paintRing, paintText, traceLink } from "./paint.js";
+import { paintSignposts } from "./signposts.js";
 import { Surface, theme } from "./surface.js";
 
 /** @typedef {import("./layout.js").Card} Card */
@@ -13,6 +15,7 @@ export class Board {
   /** The cards to draw, the last on top. @type {Card[]} */
   shown = [];
   #lastDrawn = 0;
+  #minimap;
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -23,6 +26,7 @@ export class Board {
       if (this.camera.fits) fit();
     });
     this.camera = new Camera(this.surface);
+    this.#minimap = new Minimap(canvas, this.camera);
   }
 
   /**
@@ -69,6 +73,8 @@ export class Board {
       const glow = glows[card.id];
       if (glow) paintMark(pen, card, glow, scale);
     }
+    paintSignposts(pen, seen, glows, scale);
+    this.#minimap.draw(this.shown, glows, [...marked, ...selected]);
     return seen;
   }
 

@@ -14,6 +14,9 @@
 
 /** How many pixels a click may slip before it is a drag. */
 const SLIP = 4;
+/** A drag scrolls once it has stayed this near the edge, in pixels, for this many milliseconds. */
+const EDGE = 20;
+const EDGE_DELAY = 250;
 
 export class Gestures {
   /** Where each pointer that is down was last, on the screen. @type {Map<number, Point>} */
@@ -97,6 +100,7 @@ export class Gestures {
       if (Math.hypot(to.x - from.x, to.y - from.y) < SLIP) return;
       this.#drag = this.#tool.drag?.(this.locate(this.#press), this.#press);
       this.#press = undefined;
+      if (this.#drag) this.#scrollAtEdge(this.#drag, event.pointerId);
     }
     this.#pointers.set(event.pointerId, to);
     if (this.#drag) {
@@ -112,6 +116,34 @@ export class Gestures {
       (it) => Math.hypot(it.x - other.x, it.y - other.y) || 1,
     );
     this.#camera.zoom(after / before, (to.x + other.x) / 2, (to.y + other.y) / 2);
+  }
+
+  /**
+   * For as long as a drag lasts, it scrolls while its pointer is at the edge, and faster beyond that.
+   * @param {Drag} drag
+   * @param {number} pointer
+   * @returns {void}
+   */
+  #scrollAtEdge(drag, pointer) {
+    let [last, lastInside] = [performance.now(), performance.now()];
+    /** @type {(place: number, size: number) => number} */
+    const push = (place, size) =>
+      Math.max(-60, Math.min(60, Math.max(0, EDGE - place) - Math.max(0, place - size + EDGE)));
+    /** @type {(now: number) => void} */
+    const scroll = (now) => {
+      const [at, { width, height }] = [this.#pointers.get(pointer), this.#camera.screen];
+      if (this.#drag !== drag || !at) return;
+      const [x, y] = [push(at.x, width), push(at.y, height)];
+      if (x === 0 && y === 0) lastInside = now;
+      if (now - lastInside > EDGE_DELAY) {
+        const share = Math.min(now - last, 50) / 40;
+        this.#camera.pan(x * share, y * share);
+        drag.move(this.#camera.locate(at.x, at.y));
+      }
+      last = now;
+      requestAnimationFrame(scroll);
+    };
+    requestAnimationFrame(scroll);
   }
 
   /**

@@ -5,7 +5,7 @@ import { theme } from "./surface.js";
 
 /** @typedef {import("./layout.js").Card} Card */
 /** @typedef {import("./surface.js").Pen} Pen */
-/** @typedef {"running" | "succeeded" | "failed" | "aborted"} Tone */
+/** @typedef {"running" | "paused" | "succeeded" | "failed" | "aborted"} Tone */
 /** @typedef {{ tone: Tone, strength: number }} Glow A color and its mark, at a strength up to 1. */
 
 const HEIGHT = 44;
@@ -32,6 +32,7 @@ const ICONS = {
 /** @type {Record<Tone, Path2D>} */
 const MARKS = {
   running: new Path2D("M-2-3L3.2 0L-2 3ZM-1-1L1 0L-1 1"),
+  paused: new Path2D("M-2-3V3M2-3V3"),
   succeeded: new Path2D("M-3.5 0L-1 2.8L3.5-2.5"),
   failed: new Path2D("M-3-3L3 3M3-3L-3 3"),
   aborted: new Path2D("M-2.5-2.5h5v5h-5zM-1-1h2v2h-2z"),
@@ -39,6 +40,27 @@ const MARKS = {
 
 const TITLE_FONT = `600 13px ${theme.sans}`;
 const DETAIL_FONT = `11px ${theme.mono}`;
+
+/**
+ * @param {Pick<Card, "family">} card
+ * @returns {string} The color of its sort. Leaves have none, which keeps a large tree calm.
+ */
+export function colorOf({ family }) {
+  return family in theme ? theme[/** @type {keyof typeof theme} */ (family)] : theme.muted;
+}
+
+/**
+ * Settings as a card shows them. Each has its name, but a first one that is text speaks for itself.
+ * @param {{ name: string, value: string }[]} settings
+ * @returns {string}
+ */
+export function labeled(settings) {
+  const texts = settings.map(({ name, value }, place) => {
+    const isPlain = place === 0 && !/^(-?[\d.]+|true|false)$/.test(value);
+    return isPlain || !name ? value : `${name} ${value}`;
+  });
+  return texts.join(", ");
+}
 
 /**
  * @param {Pen} pen
@@ -151,9 +173,11 @@ function traceCard(pen, { x, y, width, height }, margin, scale) {
  * @returns {void}
  */
 export function paintCard(pen, card, glow, pulse, scale) {
+  const color = colorOf(card);
   if (scale < LEGIBLE && !glow) {
-    pen.fillStyle = theme.link;
+    Object.assign(pen, { fillStyle: color, globalAlpha: 0.55 });
     pen.fillRect(card.x, card.y, card.width, card.height);
+    pen.globalAlpha = 1;
     return;
   }
   if (glow?.tone === "running") {
@@ -166,6 +190,12 @@ export function paintCard(pen, card, glow, pulse, scale) {
   traceCard(pen, card, 0, scale);
   pen.fillStyle = scale < LEGIBLE ? theme.link : theme.card;
   pen.fill();
+  const hasColor = color !== theme.muted;
+  if (hasColor && !glow) {
+    Object.assign(pen, { fillStyle: color, globalAlpha: scale < DETAILED ? 0.35 : 0.12 });
+    pen.fill();
+    pen.globalAlpha = 1;
+  }
   if (scale >= DETAILED) {
     pen.strokeStyle = theme.link;
     pen.lineWidth = 1;
@@ -180,8 +210,16 @@ export function paintCard(pen, card, glow, pulse, scale) {
     pen.stroke();
     pen.globalAlpha = 1;
   }
-  if (scale >= DETAILED)
-    stamp(pen, ICONS[card.family], card.x + 18, card.y + HEIGHT / 2, theme.muted);
+  if (scale >= DETAILED) {
+    const [x, y] = [card.x + 18, card.y + HEIGHT / 2];
+    if (hasColor) {
+      pen.beginPath();
+      pen.roundRect(x - 11, y - 11, 22, 22, 5);
+      pen.fillStyle = color;
+      pen.fill();
+    }
+    stamp(pen, ICONS[card.family], x, y, hasColor ? theme.ground : color);
+  }
   if (hasKnob(card, scale)) paintKnob(pen, card);
 }
 

@@ -1,12 +1,12 @@
-// What the events within ticks tell: when a node last did something, and why it did not run.
+// What the events within ticks tell: when a node last did something, and which causes are its own.
 
-import { ENDINGS, toneOf } from "./history.js";
+import { ENDINGS, endingOf, toneOf } from "./history.js";
 
+/** @typedef {import("./history.js").Cause} Cause */
 /** @typedef {import("./history.js").Frame} Frame */
 /** @typedef {import("./history.js").History} History */
 /** @typedef {{ frame: Frame, index: number }} Spot An event of a frame. */
 
-export const [STARTED, SUCCEEDED, FAILED, ABORTED] = [0, 1, 2, 3];
 export const VERBS = ["started", "succeeded", "failed", "was aborted"];
 
 /**
@@ -48,65 +48,40 @@ export function glowsAt({ frames }, { frame, index }) {
 }
 
 /**
- * The event that last kept a branch from running, or ended it.
+ * Why the frame's last tick left a node out, if it did.
+ * @param {Frame} frame
+ * @param {number} id
+ * @param {number | undefined} cursor
+ * @returns {Cause | undefined}
+ */
+export function whySkipped({ skips, ticks, tree }, id, cursor) {
+  if (cursor !== undefined && cursor < (ticks.at(-1) ?? 0)) return undefined;
+  /** @type {number | null | undefined} */
+  let top = id;
+  for (; typeof top === "number"; top = tree.nodes[top]?.parent) {
+    const cause = skips.find(({ subject }) => subject === top);
+    if (cause) return cause;
+  }
+  return undefined;
+}
+
+/**
+ * Why a node's last run ended and when, unless that succeeded.
  * @param {History} history
  * @param {number} id
  * @param {number} time
- * @returns {Spot & { verdict: string } | undefined}
+ * @param {number | undefined} cursor
+ * @returns {Cause & { time: number } | undefined}
  */
-export function whyNot(history, id, time) {
-  const nodes = history.at(time)?.tree.nodes ?? [];
-  const above = new Set();
-  for (let it = nodes[id]?.parent; typeof it === "number"; it = nodes[it]?.parent) above.add(it);
-  /** @type {Spot & { verdict: string } | undefined} */
-  let unreached;
+export function whyEnded(history, id, time, cursor) {
+  const shown = history.at(time);
   for (const frame of history.backFrom(time)) {
-    for (let index = frame.events.length - 1; index >= 0; index--) {
-      const event = frame.events[index] ?? 0;
-      const [node, what] = [event >> 2, event & 3];
-      if (node === id && what === ABORTED)
-        return { frame, index: trigger(frame, index), verdict: "Aborted after" };
-      if (node === id && what === FAILED)
-        return { frame, index: culprit(frame, index), verdict: "Turned down:" };
-      // An ancestor's result says nothing of a run in which the branch had its turn.
-      if (node === id) unreached = undefined;
-      if (!above.has(node)) continue;
-      if (what === STARTED && unreached) return unreached;
-      if (what === FAILED || what === SUCCEEDED) {
-        unreached ??= { frame, index: culprit(frame, index), verdict: "Not reached:" };
-      }
-    }
+    if (!endingOf(frame, id)) continue;
+    const last = frame === shown ? (cursor ?? Infinity) : Infinity;
+    const index = frame.events.findLastIndex((it, at) => at <= last && it >> 2 === id && it & 3);
+    if (index < 0 && last < Infinity) continue;
+    const cause = frame.endings.find(({ subject }) => subject === index);
+    return cause && { ...cause, time: frame.time };
   }
-  return unreached;
-}
-
-/**
- * The deepest node whose result led straight to this one.
- * @param {Frame} frame
- * @param {number} index
- * @returns {number}
- */
-function culprit({ events, tree }, index) {
-  let found = index;
-  for (let earlier = index - 1; earlier >= 0; earlier--) {
-    const event = events[earlier] ?? 0;
-    if ((event & 3) === ABORTED) continue;
-    const isChild = tree.nodes[event >> 2]?.parent === (events[found] ?? 0) >> 2;
-    if (!isChild || (event & 3) === STARTED) break;
-    found = earlier;
-  }
-  return found;
-}
-
-/**
- * The last result before an abort, or else the last of the aborts, which is the outermost.
- * @param {Frame} frame
- * @param {number} index
- * @returns {number}
- */
-function trigger(frame, index) {
-  const isResult = (/** @type {number} */ event) => [SUCCEEDED, FAILED].includes(event & 3);
-  const before = frame.events.slice(0, index).findLastIndex(isResult);
-  const after = frame.events.findIndex((event, place) => place > index && (event & 3) !== ABORTED);
-  return before >= 0 ? culprit(frame, before) : after >= 0 ? after : index;
+  return undefined;
 }

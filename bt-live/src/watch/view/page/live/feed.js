@@ -1,9 +1,9 @@
 // Keeps up with the game. It asks again only after an answer, so nothing piles up at either end.
 
-import { ask, sleep } from "../server.js";
-import { History } from "./history.js";
+import { ask, demand, sleep } from "../server.js";
+import { framesIn, History } from "./history.js";
+import { Recording } from "./recording.js";
 
-/** @typedef {import("./history.js").Tree} Tree */
 /** @typedef {{ key: string, name: string, tree: string }} Agent */
 
 /**
@@ -13,7 +13,6 @@ import { History } from "./history.js";
  * @property {Agent[]} agents
  * @property {string[]} errors
  * @property {string[]} warnings
- * @property {{ epoch: number, counts: number[][], warnings: string[] }} [summary] The profile.
  */
 
 /**
@@ -28,14 +27,12 @@ import { History } from "./history.js";
 
 /**
  * @typedef {object} News
- * @property {number} game
+ * @property {number | string} game
  * @property {number} now
  * @property {Agent | null} agent
  * @property {Controls} [controls]
  * @property {boolean} [mayChange]
  * @property {boolean} [isReplay]
- * @property {Tree[]} trees
- * @property {Omit<import("./history.js").Frame, "tree">[]} frames
  */
 
 /** The view runs this many seconds late, so that frames that come in batches play evenly. */
@@ -48,13 +45,18 @@ export class Feed {
   agent = null;
   /** @type {Census} */
   census = { total: 0, found: 0, agents: [], errors: [], warnings: [] };
-  /** @type {Pick<News, "controls" | "mayChange" | "isReplay">} */
+  /** It stands in for `history` if there is no game. @type {Recording | undefined} */
+  recording;
+  /** Why the last order was refused, if it was. */
+  refusal = "";
+  /** @type {Pick<News, "controls" | "mayChange">} */
   state = {};
   /** Told of each frame that has met a breakpoint. @type {(frame: import("./history.js").Frame) => void} */
   onHit = () => {};
   /** @type {boolean | undefined} */
   isConnected;
   #search = "";
+  /** @type {News["game"]} */
   #game = -1;
   /** The game's clock less the page's. */
   #offset = Number.NEGATIVE_INFINITY;
@@ -67,8 +69,9 @@ export class Feed {
   /** @returns {number} The moment to show, by the game's clock. */
   get now() {
     const last = this.history.frames.at(-1)?.time ?? 0;
-    const { controls, isReplay } = this.state;
-    if (isReplay || (controls?.isStopped && controls.canStop)) return last;
+    const { controls } = this.state;
+    if (this.recording) return this.recording.overview.end;
+    if (controls?.isStopped && controls.canStop) return last;
     return Math.min(last, this.#clock - DELAY);
   }
 
@@ -88,7 +91,10 @@ export class Feed {
    * @returns {Promise<void>}
    */
   async order(what, parameters) {
-    await ask(what, parameters, "POST");
+    this.refusal = await demand(what, parameters, { method: "POST" }).then(
+      () => "",
+      (error) => (error.name === "Error" ? error.message : "Not done: the game does not answer"),
+    );
   }
 
   /**
@@ -96,6 +102,7 @@ export class Feed {
    * @returns {Promise<void>}
    */
   async pick(key) {
+    this.refusal = "";
     await ask("pick", { agent: key }, "POST");
   }
 
@@ -123,16 +130,29 @@ export class Feed {
   async #followNews() {
     for (;;) {
       const last = this.history.frames.at(-1);
-      /** @type {News | undefined} */
+      /** @type {News & import("./history.js").Batch | undefined} */
       const news = await ask("news", { from: last?.serial ?? 0, version: last?.tree.version ?? 0 });
       this.isConnected = news !== undefined;
-      if (news) this.#take(news);
-      await sleep(news && !document.hidden ? 50 : 1000);
+      if (news?.isReplay) await this.#open(news);
+      else if (news) this.#take(news);
+      await sleep(news && !news.isReplay && !document.hidden ? 50 : 1000);
     }
   }
 
   /**
    * @param {News} news
+   * @returns {Promise<void>}
+   */
+  async #open({ game, agent }) {
+    /** @type {import("./recording.js").Overview | undefined} */
+    const overview = game === this.#game ? undefined : await ask("recording", {});
+    if (!overview) return;
+    this.#game = game;
+    Object.assign(this, { agent, state: {}, recording: new Recording(overview) });
+  }
+
+  /**
+   * @param {News & import("./history.js").Batch} news
    * @returns {void}
    */
   #take(news) {
@@ -143,8 +163,9 @@ export class Feed {
     const isSame = news.game === this.#game && news.agent?.key === this.agent?.key;
     this.#game = news.game;
     this.agent = news.agent;
-    const { controls, mayChange, isReplay } = news;
-    this.state = { controls, mayChange, isReplay };
+    const { controls, mayChange } = news;
+    this.state = { controls, mayChange };
+    this.recording = undefined;
     if (!isSame) {
       // What came with it answers a question about other frames.
       this.#offset = offset;
@@ -152,17 +173,7 @@ export class Feed {
       return;
     }
     const last = this.history.frames.at(-1);
-    const trees = new Map(last ? [[last.version, last.tree]] : []);
-    let newest = last?.tree;
-    for (const tree of news.trees) {
-      // One that has only grown takes the old one's place in the frames so far.
-      newest = newest?.epoch === tree.epoch ? Object.assign(newest, tree) : tree;
-      trees.set(tree.version, newest);
-    }
-    const frames = news.frames.flatMap((frame) => {
-      const tree = trees.get(frame.version);
-      return tree ? [{ ...frame, tree }] : [];
-    });
+    const frames = framesIn(news, last);
     this.history.add(frames);
     const hit = frames.findLast((it) => it.hit !== null && it.serial !== last?.serial);
     if (hit && controls?.isStopped) this.onHit(hit);

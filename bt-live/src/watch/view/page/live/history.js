@@ -35,6 +35,23 @@
  * @property {[string, string][]} fields
  * @property {[number, string, string][]} notes What nodes hold.
  * @property {string | null} moment The world, as JSON.
+ * @property {number[]} ticks Where the events of each tick after the first begin.
+ * @property {number | null} clock The game's seconds, if `time` counts others.
+ * @property {string[] | null} warnings
+ * @property {Summary | null} before Some frames have the counts from before them.
+ * @property {Cause[]} endings For each failure and abort, by the index of its event.
+ * @property {Cause[]} skips For each branch that the last tick left out, by its top node.
+ */
+
+/** @typedef {{ subject: number, node: number, text: string }} Cause Its node is what decided. */
+/** @typedef {{ epoch: number, counts: number[][] }} Summary */
+
+/**
+ * Frames as they are sent. A cause has the number of its text.
+ * @typedef {object} Batch
+ * @property {Tree[]} trees
+ * @property {string[]} texts
+ * @property {(Omit<Frame, "tree" | "endings" | "skips"> & Record<"endings" | "skips", number[][]>)[]} frames
  */
 
 /** How many seconds are kept. */
@@ -43,6 +60,31 @@ export const SPAN = 30;
 const FADE = 1.1;
 /** @type {(Tone | undefined)[]} */
 export const ENDINGS = [undefined, "succeeded", "failed", "aborted"];
+
+/**
+ * @param {Batch} batch
+ * @param {Frame} [last] The frame before them, whose tree they may share.
+ * @returns {Frame[]}
+ */
+export function framesIn(batch, last) {
+  const trees = new Map(last ? [[last.version, last.tree]] : []);
+  let newest = last?.tree;
+  for (const tree of batch.trees) {
+    // One that has only grown takes the old one's place in the frames so far.
+    newest = newest?.epoch === tree.epoch ? Object.assign(newest, tree) : tree;
+    trees.set(tree.version, newest);
+  }
+  /** @type {(sent: number[]) => Cause} */
+  const cause = ([subject = 0, node = 0, text = 0]) => ({
+    subject,
+    node,
+    text: batch.texts[text] ?? "",
+  });
+  return batch.frames.flatMap((frame) => {
+    const [tree, endings, skips] = [trees.get(frame.version), frame.endings, frame.skips];
+    return tree ? [{ ...frame, tree, endings: endings.map(cause), skips: skips.map(cause) }] : [];
+  });
+}
 
 /**
  * @param {Frame} frame
@@ -61,6 +103,20 @@ export function toneOf(frame, id) {
  */
 export function endingOf(frame, id) {
   return ENDINGS[frame.states.charCodeAt(id) & 3];
+}
+
+/**
+ * @param {Frame} frame
+ * @returns {Set<number>} The running nodes that a `pause_while` keeps from being ticked.
+ */
+export function pausedIn(frame) {
+  /** @type {(id: number) => boolean} */
+  const isRunning = (id) => id > 0 && toneOf(frame, id) === "running";
+  const paused = new Set(frame.skips.map((it) => it.subject).filter(isRunning));
+  if (paused.size === 0) return paused;
+  for (const [id, { parent }] of frame.tree.nodes.entries())
+    if (paused.has(parent ?? -1) && isRunning(id)) paused.add(id);
+  return paused;
 }
 
 /**
@@ -108,7 +164,12 @@ export class History {
     // In place, since a pause may hold it too: a breakpoint's frame gets its world afterward.
     if (isFuller) Object.assign(last, frames[0]);
     this.frames.push(...frames.slice(isFuller ? 1 : 0));
-    this.frames.splice(0, this.#indexAt((frames.at(-1)?.time ?? 0) - SPAN));
+    // The oldest frame must have counts.
+    const oldest = (frames.at(-1)?.time ?? 0) - SPAN;
+    this.frames.splice(
+      0,
+      this.frames.findLastIndex((it) => it.time <= oldest && it.before),
+    );
   }
 
   /**
@@ -139,6 +200,8 @@ export class History {
       }
       later = frame;
     }
+    const shown = this.at(time);
+    for (const id of shown ? pausedIn(shown) : []) glows[id] = { tone: "paused", strength: 1 };
     return glows;
   }
 

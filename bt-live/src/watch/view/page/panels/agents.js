@@ -32,12 +32,12 @@ export class Agents {
 
   /** @returns {void} */
   show() {
-    const { census, agent, state } = this.#feed;
-    if (census === this.#census) return;
+    const { census, agent, recording } = this.#feed;
+    if (recording) part("agents-panel").hidden = true;
+    if (recording || census === this.#census) return;
     this.#census = census;
     const { total, found, agents } = census;
     const isPartial = agents.length < total;
-    setText(part("agents-title"), state.isReplay ? "Parts" : "Agents");
     setText(
       part("agent-count"),
       `${isPartial ? `${agents.length} of ` : ""}${total.toLocaleString("en")}`,

@@ -32,16 +32,16 @@ export class Debugger {
     part("moments").append(...WORDS.map((word, what) => this.#row(word, what)));
     onClick(part("event-before"), () => this.#stepEvent(-1));
     onClick(part("event-after"), () => this.#stepEvent(1));
-    onClick(part("restart"), () => feed.order("change", { what: "restart" }));
+    onClick(part("restart"), () => this.#order("change", { what: "restart" }));
     this.#force.addEventListener("change", () =>
-      feed.order("change", { what: "force", name: this.#id, value: this.#force.value }),
+      this.#order("change", { what: "force", name: this.#id, value: this.#force.value }, true),
     );
     for (const what of ["key", "event"]) {
       const form = byId(`${what}-form`, HTMLFormElement);
       form.addEventListener("submit", (event) => {
         event.preventDefault();
         const [name, value] = ["name", "value"].map((it) => `${new FormData(form).get(it) ?? ""}`);
-        void feed.order("change", { what, name: name ?? "", value: value ?? "" });
+        void this.#order("change", { what, name: name ?? "", value: value ?? "" });
       });
     }
   }
@@ -49,6 +49,19 @@ export class Debugger {
   /** @returns {number} */
   get #id() {
     return this.#canvas.selected?.id ?? -1;
+  }
+
+  /**
+   * Gives an order for the agent that is shown, which need not be the one that is traced by now.
+   * @param {"break" | "change"} what
+   * @param {Record<string, string | number | boolean>} parameters
+   * @param {boolean} [namesNode] If so, it holds only for the version of the tree that is shown.
+   * @returns {Promise<void>}
+   */
+  #order(what, parameters, namesNode = false) {
+    const { agent, history, time } = this.#timeline;
+    const epoch = namesNode ? (history.at(time)?.tree.epoch ?? "") : "";
+    return this.#feed.order(what, { ...parameters, agent: agent?.key ?? "", epoch });
   }
 
   /**
@@ -68,7 +81,7 @@ export class Debugger {
         act,
       );
     const toggle = button("break", "●", `Break on its ${word}`, (it) =>
-      this.#feed.order("break", { event: 4 * this.#id + what, on: it.ariaPressed !== "true" }),
+      this.#order("break", { event: 4 * this.#id + what, on: it.ariaPressed !== "true" }, true),
     );
     this.#switches.push(toggle);
     const before = button("previous", "‹", `Its previous ${word}`, () => this.#jump(what, -1));
@@ -86,14 +99,19 @@ export class Debugger {
   /**
    * @param {number} what
    * @param {-1 | 1} step
-   * @returns {void}
+   * @returns {Promise<void>}
    */
-  #jump(what, step) {
+  async #jump(what, step) {
     const { history, time, cursor } = this.#timeline;
     const frame = history.at(time);
     const from = frame && { frame, index: cursor ?? frame.events.length };
-    const spot = from && seekEvent(history, 4 * this.#id + what, from, step);
-    if (spot) this.#go(spot);
+    const [id, event] = [this.#id, 4 * this.#id + what];
+    const spot = from && seekEvent(history, event, from, step);
+    if (spot) return this.#go(spot);
+    const far = frame && (await this.#feed.recording?.find(event, frame, step));
+    if (!far) return;
+    this.#timeline.seek(...far);
+    this.#canvas.reveal(id);
   }
 
   /**
@@ -141,7 +159,7 @@ export class Debugger {
     this.#force.dataset.shown = `${id} ${choice}`;
 
     part("changes").hidden = !mayChange || !controls || !frame;
-    setText(part("notice"), controls?.notice ?? "");
+    setText(part("notice"), this.#feed.refusal || (controls?.notice ?? ""));
     const keys = frame?.tree.keys ?? [];
     part("key-form").hidden = keys.length === 0;
     refill(part("key-name"), keys, () => keys.map((key) => new Option(key)));

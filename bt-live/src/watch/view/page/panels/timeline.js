@@ -1,5 +1,5 @@
-// Which moment is shown: the present, or one of the last 30 seconds. Its strip shows the running
-// leaves, and beneath them what the selected node did.
+// Which moment is shown: the present, one of the last 30 seconds, or any of a recording. Its strip
+// shows the running leaves, and beneath them what the selected node did.
 
 import { Surface, theme } from "../canvas/surface.js";
 import { byId, onClick, part, setText } from "../dom.js";
@@ -9,7 +9,7 @@ import { endingOf, History, runningIn, SPAN, toneOf } from "../live/history.js";
 /** @typedef {import("../canvas/surface.js").Pen} Pen */
 
 /**
- * A pause keeps frames of its own, so that they neither run out nor leave with their agent.
+ * A pause of a game keeps frames of its own, so that they neither run out nor leave with their agent.
  * @typedef {object} Pause
  * @property {History} history
  * @property {import("../live/feed.js").Agent | null} agent
@@ -39,6 +39,22 @@ function activityOf(frame) {
   return activity;
 }
 
+/**
+ * @param {History} history
+ * @returns {[number, number, string][]} From when to when which leaves ran.
+ */
+function activitiesIn({ frames }) {
+  const starts = frames.filter((frame, index) => {
+    const before = frames[index - 1];
+    return !before || activityOf(before) !== activityOf(frame);
+  });
+  return starts.map((start, index) => [
+    start.time,
+    (starts[index + 1] ?? frames.at(-1) ?? start).time,
+    activityOf(start).split("\t")[0] ?? "",
+  ]);
+}
+
 export class Timeline {
   #button = byId("pause", HTMLButtonElement);
   #slider = byId("scrub", HTMLInputElement);
@@ -55,9 +71,8 @@ export class Timeline {
     this.#feed = feed;
     onClick(this.#button, () => {
       if (!this.isPaused) return this.seek(this.time);
-      const { frames } = this.history;
-      const start = this.time < this.#end ? this.time : (frames[0]?.time ?? 0);
-      if (feed.state.isReplay) this.#lead = start - performance.now() / 1000;
+      const start = this.time < this.#end ? this.time : this.#start;
+      if (feed.recording) this.#lead = start - performance.now() / 1000;
       this.resume();
       return feed.state.controls?.isStopped && feed.order("pace", { to: "go" });
     });
@@ -72,14 +87,14 @@ export class Timeline {
 
   /** @returns {boolean} Whether it shows one moment: by choice, or since the game has stopped or ended. */
   get isPaused() {
-    const { controls, isReplay } = this.#feed.state;
+    const { recording, state } = this.#feed;
     if (this.#pause) return true;
-    return isReplay ? this.time >= this.#end : controls?.isStopped === true;
+    return recording ? this.time >= this.#end : state.controls?.isStopped === true;
   }
 
   /** @returns {History} */
   get history() {
-    return this.#pause?.history ?? this.#feed.history;
+    return this.#feed.recording?.around(this.time) ?? this.#pause?.history ?? this.#feed.history;
   }
 
   /** @returns {import("../live/feed.js").Agent | null} Whose history that is. */
@@ -96,6 +111,11 @@ export class Timeline {
   /** @returns {number | undefined} The event of the frame that it has stepped to. */
   get cursor() {
     return this.#pause?.cursor;
+  }
+
+  /** @returns {number} The earliest moment that can be shown. */
+  get #start() {
+    return this.#feed.recording?.overview.start ?? this.history.frames[0]?.time ?? 0;
   }
 
   /** @returns {number} The strip's right end, which stops when the agent does. */
@@ -116,9 +136,9 @@ export class Timeline {
   seek(time, cursor) {
     const { frames } = this.history;
     const end = cursor === undefined ? this.#end : Math.max(this.#end, time);
-    if (!frames[0]) return;
+    if (!frames[0] && !this.#feed.recording) return;
     const history = this.#pause?.history ?? new History([...frames]);
-    const moment = Math.max(frames[0].time, Math.min(end, time));
+    const moment = Math.max(this.#start, Math.min(end, time));
     this.#pause = { history, agent: this.agent, end, time: moment, cursor };
     this.#lead = undefined;
   }
@@ -138,18 +158,20 @@ export class Timeline {
   show(selected) {
     const end = this.#end;
     const back = end - this.time;
-    const { controls, isReplay } = this.#feed.state;
-    setText(this.#button, !this.isPaused ? "Pause" : isReplay ? "Play" : "Resume");
+    const { recording, state } = this.#feed;
+    const span = recording ? Math.max(end - this.#start, 0.001) : SPAN;
+    if (this.#slider.min !== `${-span}`) this.#slider.min = `${-span}`;
+    setText(this.#button, !this.isPaused ? "Pause" : recording ? "Play" : "Resume");
     const lag = `${back > 0 ? "−" : ""}${back.toFixed(2)} s`;
-    setText(this.#clock, isReplay ? `${this.time.toFixed(2)} s` : this.#pause ? lag : "now");
-    part("step").hidden = !controls?.canStop;
+    setText(this.#clock, recording ? `${this.time.toFixed(2)} s` : this.#pause ? lag : "now");
+    part("step").hidden = !state.controls?.canStop;
     if (this.#slider.valueAsNumber !== -back) this.#slider.valueAsNumber = -back;
 
     const pen = this.#surface.begin();
     const { width, height } = this.#surface;
     /** @type {(time: number) => number} */
     const xOf = (time) =>
-      INSET + (width - 2 * INSET) * Math.max(0, 1 - Math.max(0, end - time) / SPAN);
+      INSET + (width - 2 * INSET) * Math.max(0, 1 - Math.max(0, end - time) / span);
     this.#drawActivities(pen, xOf, selected === undefined ? height - 8 : height - 15);
     if (selected !== undefined) this.#drawNode(pen, xOf, selected, height - 9);
     pen.fillStyle = this.#pause ? theme.accent : theme.muted;
@@ -163,15 +185,10 @@ export class Timeline {
    * @returns {void}
    */
   #drawActivities(pen, xOf, height) {
-    const { frames } = this.history;
+    const activities = this.#feed.recording?.overview.activities ?? activitiesIn(this.history);
     pen.font = `11px ${theme.sans}`;
-    let start = frames[0];
-    for (const [index, frame] of frames.entries()) {
-      const next = frames[index + 1];
-      if (!start || (next && activityOf(next) === activityOf(start))) continue;
-      const [left, right] = [xOf(start.time), xOf((next ?? frame).time)];
-      const title = activityOf(start).split("\t")[0];
-      start = next;
+    for (const [start, end, title] of activities) {
+      const [left, right] = [xOf(start), xOf(end)];
       if (!title) continue;
       pen.fillStyle = theme.line;
       pen.fillRect(left, 4, Math.max(0.5, right - left - 1), height);

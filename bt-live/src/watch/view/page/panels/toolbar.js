@@ -1,7 +1,7 @@
 // The ways around a tree: the buttons and their keys, the search, and the running path.
 
 import { byId, element, onClick, part, setText, takesText } from "../dom.js";
-import { runningIn } from "../live/history.js";
+import { pausedIn, runningIn } from "../live/history.js";
 
 /** The button that each key presses. @type {Record<string, string>} */
 const SHORTCUTS = {
@@ -72,11 +72,14 @@ export class Toolbar {
    */
   show(frame) {
     const { path, tips } = frame ? runningIn(frame) : { path: [], tips: this.#tips };
-    if (path.join() === this.#path) return;
-    this.#path = path.join();
+    const paused = frame ? pausedIn(frame) : new Set();
+    const shown = `${path} ${[...paused]}`;
+    if (shown === this.#path) return;
+    this.#path = shown;
     const steps = path.map((id) => {
       const [node, isTip] = [this.#nodes[id], tips.includes(id)];
-      const step = element("button", isTip ? "tip" : "", (isTip ? node?.label : node?.title) ?? "");
+      const text = isTip ? `${node?.label}${paused.has(id) ? " (paused)" : ""}` : `${node?.title}`;
+      const step = element("button", isTip ? "tip" : "", text);
       step.tabIndex = -1;
       return onClick(step, () => this.#canvas.select(id));
     });

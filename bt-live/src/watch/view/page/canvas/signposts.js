@@ -1,0 +1,73 @@
+// From afar, the names of the top branches, in letters that do not shrink with the drawing.
+
+import { colorOf } from "./paint.js";
+import { theme } from "./surface.js";
+
+/** @typedef {import("./layout.js").Card} Card */
+
+/** Below this scale, the cards' own titles are hard to read. */
+const FAR = 0.42;
+const HEIGHT = 19;
+const MAX_WIDTH = 170;
+const MAX_SIGNS = 60;
+/** A card with no name of its own gets a sign only this near the top. */
+const TOP_LEVELS = 2;
+
+/**
+ * @param {Card} card
+ * @returns {string | undefined} What its author called it: its name, its file or its state.
+ */
+function nameOf({ title, detail, family }) {
+  if (title.startsWith('"')) return title.replace(/^"|"$/g, "");
+  if (title !== "subtree" && title !== "state") return family === "subtree" ? title : undefined;
+  return detail.match(/([^/\\"]+?)(\.tbt|"|$)/)?.[1];
+}
+
+/**
+ * Names come first, and then the higher cards. A sign that would cover an earlier one is left out.
+ * @param {import("./surface.js").Pen} pen It counts as the drawing does.
+ * @param {Card[]} cards
+ * @param {(import("./paint.js").Glow | undefined)[]} glows
+ * @param {number} scale
+ * @returns {void}
+ */
+export function paintSignposts(pen, cards, glows, scale) {
+  if (scale >= FAR) return;
+  const signs = cards.flatMap((card) => {
+    const name = nameOf(card);
+    let depth = 0;
+    for (let above = card.parent; above && depth < 99; above = above.parent) depth++;
+    if (!name && depth > TOP_LEVELS) return [];
+    return [{ card, text: name ?? card.title, rank: name ? depth : 100 + depth }];
+  });
+  /** @type {{ x: number, y: number, width: number }[]} */
+  const placed = [];
+  pen.save();
+  pen.scale(1 / scale, 1 / scale);
+  Object.assign(pen, { textAlign: "left", lineWidth: 1, font: `600 12px ${theme.sans}` });
+  for (const { card, text, rank } of signs
+    .sort((a, b) => a.rank - b.rank)
+    .slice(0, 5 * MAX_SIGNS)) {
+    const width = Math.min(MAX_WIDTH, pen.measureText(text).width) + 12;
+    const x = (card.x + card.width / 2) * scale - width / 2;
+    const level = (card.y + card.height / 2) * scale - HEIGHT / 2;
+    /** @type {(y: number) => boolean} */
+    const isFree = (y) =>
+      placed.every(
+        (it) => Math.abs(it.y - y) > HEIGHT || it.x > x + width + 2 || x > it.x + it.width + 2,
+      );
+    // A name would rather stand a little lower than not at all.
+    const y = (rank < 100 ? [0, 1, 2] : [0]).map((row) => level + row * (HEIGHT + 2)).find(isFree);
+    if (y === undefined) continue;
+    if (placed.push({ x, y, width }) > MAX_SIGNS) break;
+    pen.beginPath();
+    pen.roundRect(x, y, width, HEIGHT, 5);
+    pen.fillStyle = theme.card;
+    pen.fill();
+    pen.strokeStyle = glows[card.id]?.tone === "running" ? theme.running : colorOf(card);
+    pen.stroke();
+    pen.fillStyle = rank < 100 ? theme.text : theme.muted;
+    pen.fillText(text, x + 6, y + 13.5, MAX_WIDTH);
+  }
+  pen.restore();
+}
