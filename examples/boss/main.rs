@@ -5,6 +5,8 @@
 //! `cargo run --example boss`
 
 mod fight;
+#[cfg(all(test, feature = "proofs"))]
+mod proofs;
 
 use bt_core::Crowd;
 use bt_core::prelude::*;
