@@ -12,6 +12,7 @@ use bt_core::{Runner, Status, Task, Tree};
 use crate::behavior::Private;
 use crate::events::Outbox;
 use crate::sharing::Visit;
+use crate::sleep::{Frame, WakeTime};
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Behavior, BehaviorState, Context, DefaultContext, Host, Sharing};
 
@@ -20,6 +21,7 @@ type Row<T, C> = (
     &'static mut Behavior<T>,
     <C as Context>::Own,
     <<C as Context>::Host as Host>::Own,
+    &'static mut WakeTime<T>,
 );
 type Parts<'a, 's, C> = (
     Entity,
@@ -76,8 +78,15 @@ where
     /// Lets `dt` seconds pass for every tree, and ticks those that are due and not
     /// [quiet](bt_core::Quiet).
     pub fn tick_all(&mut self, dt: f32) {
+        self.tick_awake(dt, None, None);
+    }
+
+    /// With a `frame` of the plugin, sleepers count their time by its clock, so `only` may leave them out.
+    pub(crate) fn tick_awake(&mut self, dt: f32, frame: Option<Frame>, only: Option<&[Entity]>) {
         self.tick_each::<true>(
             dt,
+            frame,
+            only,
             #[inline(always)]
             |tree, agent, dt| tree.tick(agent, dt),
         );
@@ -90,12 +99,14 @@ where
         dt: f32,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
     ) {
-        self.tick_each::<false>(dt, tick);
+        self.tick_each::<false>(dt, None, None, tick);
     }
 
     fn tick_each<const SLEEPS: bool>(
         &mut self,
         dt: f32,
+        frame: Option<Frame>,
+        only: Option<&[Entity]>,
         tick: impl Fn(&mut T, &mut Agent<'_, '_, '_, C>, f32) -> Status + Sync,
     ) {
         C::Host::prepare(&mut self.scene);
@@ -107,11 +118,12 @@ where
                 salt: salt(self.state.as_deref()),
             },
             dt,
+            frame,
             tick,
             any_stopping: &any_stopping,
             tree: PhantomData,
         };
-        C::Shared::for_each(&mut self.rows, &mut self.shared, each);
+        C::Shared::for_each(&mut self.rows, only, &mut self.shared, each);
         self.outbox.flush(&mut self.commands);
         if any_stopping.into_inner() {
             self.abort_stopping();
@@ -160,7 +172,7 @@ where
         act: impl FnOnce(&mut Runner<T>, &mut Agent<'_, 'w, 's, C>, bool) -> R,
     ) -> Option<R> {
         C::Host::prepare(&mut self.scene);
-        let (entity, mut behavior, own, body) = self.rows.get_mut(entity).ok()?;
+        let (entity, mut behavior, own, body, _) = self.rows.get_mut(entity).ok()?;
         let was_stopping = behavior.take_stopping();
         behavior.note_if_started();
         let (runner, private) = behavior.into_inner().split();
@@ -243,6 +255,7 @@ impl<'w, 's, C: Context> Lender<'_, 'w, 's, C> {
 struct TickEach<'l, 'w, 's, T, C: Context, K, const SLEEPS: bool> {
     lender: Lender<'l, 'w, 's, C>,
     dt: f32,
+    frame: Option<Frame<'l>>,
     tick: K,
     any_stopping: &'l AtomicBool,
     tree: PhantomData<T>,
@@ -265,7 +278,13 @@ where
         'w: 'a,
         's: 'a,
     {
-        let (entity, mut behavior, own, body) = row;
+        let (entity, mut behavior, own, body, mut wake_time) = row;
+        let sleeper = behavior.bypass_change_detection();
+        let wakes = (self.frame).and_then(|frame| sleeper.sleep_through(frame, entity));
+        wake_time.bypass_change_detection().0 = wakes.unwrap_or(0);
+        if wakes.is_some() {
+            return;
+        }
         let under_way = C::Host::under_way(self.lender.scene, &body);
         let (runner, private) = behavior.bypass_change_detection().split();
         let tick = |tree: &mut T, dt| {
@@ -282,6 +301,8 @@ where
             behavior.set_changed();
         } else if behavior.is_stopping() {
             self.any_stopping.store(true, Ordering::Relaxed);
+        } else if self.frame.is_some() {
+            behavior.bypass_change_detection().fall_asleep(self.dt);
         }
     }
 }

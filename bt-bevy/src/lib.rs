@@ -60,6 +60,7 @@ mod random;
 mod save;
 mod sets;
 mod sharing;
+mod sleep;
 mod spatial;
 mod state;
 mod unfiltered;

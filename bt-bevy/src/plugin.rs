@@ -4,16 +4,17 @@ use std::any::type_name;
 use std::marker::PhantomData;
 
 use bevy_app::{App, Plugin, Update};
+use bevy_ecs::archetype::{ArchetypeEntity, Archetypes};
 use bevy_ecs::prelude::*;
-use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
-
 use bevy_ecs::query::QueryData;
+use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::{Time, Virtual};
 use bt_core::{Task, Tree};
 
 use crate::behavior::Known;
 use crate::needs::{Lent, Needs};
 use crate::sets::{BehaviorSystems, BehaviorTickSystems, HostSystems};
+use crate::sleep::{Search, Sleepers, WakeTime};
 use crate::unfiltered::Unfiltered;
 use crate::{Agent, Agents, Behavior, Context, DefaultContext, Host, discard, events, state};
 
@@ -91,10 +92,12 @@ where
             .add_observer(events::deliver::<T>)
             .add_observer(events::complete::<T>);
         if self.ticks {
-            // The context's resources need not exist before the agents do.
-            let tick = tick::<T, C>.into_configs();
+            app.init_resource::<Sleepers<T>>();
+            // A pipe lets no other system change an agent between the two.
+            let tick = find_awake::<T>.pipe(tick::<T, C>).into_configs();
             #[cfg(feature = "view")]
             let tick = crate::view::or_watched::<T, C>(tick);
+            // The context's resources need not exist before the agents do.
             let tick = tick
                 .run_if(any_with_component::<Behavior<T>>)
                 .run_if(not(is_paused));
@@ -113,12 +116,22 @@ where
     }
 }
 
-fn tick<T, C>(mut agents: Agents<T, C>, time: Res<Time>)
+fn find_awake<T: Tree + Send + Sync + 'static>(
+    mut agents: Search<T>,
+    mut sleepers: ResMut<Sleepers<T>>,
+    time: Res<Time>,
+) {
+    sleepers.find_awake(&mut agents, time.delta());
+}
+
+fn tick<T, C>(mut agents: Agents<T, C>, mut sleepers: ResMut<Sleepers<T>>, time: Res<Time>)
 where
     T: Tree + Send + Sync + 'static + for<'a, 'w, 's> Task<Agent<'a, 'w, 's, C>>,
     C: Context,
 {
-    agents.tick_all(time.delta_secs());
+    sleepers.play(time.delta(), |frame, awake| {
+        agents.tick_awake(time.delta_secs(), Some(frame), awake);
+    });
 }
 
 /// A frame that has time is played even so: the pause may have come in its middle, or the game may
@@ -129,7 +142,8 @@ fn is_paused(time: Res<Time>, game_time: Option<Res<Time<Virtual>>>) -> bool {
 
 /// No tick reaches an entity that is disabled or lacks a component, but its clock runs on for it.
 fn pass_over_others<T: Tree + Send + Sync + 'static, C: Context>(
-    mut all: Unfiltered<(Entity, &mut Behavior<T>)>,
+    mut all: Unfiltered<(&mut Behavior<T>, &mut WakeTime<T>)>,
+    archetypes: &Archetypes,
     enabled: Query<(), With<Behavior<T>>>,
     ticking: Query<<Lent<C> as QueryData>::ReadOnly, With<Behavior<T>>>,
     needs: Needs<C>,
@@ -139,14 +153,19 @@ fn pass_over_others<T: Tree + Send + Sync + 'static, C: Context>(
     if ticking.count() == all.query.count() {
         return;
     }
-    for (entity, mut behavior) in &mut all.query {
-        if ticking.contains(entity) {
-            continue;
-        }
-        let (runner, _) = behavior.bypass_change_detection().split();
-        runner.__pass_while_off(time.delta_secs());
-        if enabled.contains(entity) && !std::mem::replace(&mut *warned, true) {
-            log::warn!("{}, so it does not tick", needs.unmet::<T>(entity));
+    for archetype in archetypes.iter() {
+        // The entities of an archetype all match the same queries.
+        let entities = archetype.entities().iter().map(ArchetypeEntity::id);
+        for entity in entities.take_while(|&entity| !ticking.contains(entity)) {
+            let Ok((mut behavior, mut wake_time)) = all.query.get_mut(entity) else {
+                break;
+            };
+            wake_time.0 = 0;
+            let (runner, _) = behavior.bypass_change_detection().split();
+            runner.__pass_while_off(time.delta_secs());
+            if enabled.contains(entity) && !std::mem::replace(&mut *warned, true) {
+                log::warn!("{}, so it does not tick", needs.unmet::<T>(entity));
+            }
         }
     }
 }

@@ -1,39 +1,31 @@
-//! The checks of a save.
+//! The version of a save.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-const VERSION: u32 = 1;
+/// The version of a component's format, which is at most `LATEST`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Version<const LATEST: u32 = 1>(pub(crate) u32);
 
-/// The version of a component's format.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Version;
-
-impl Serialize for Version {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        VERSION.serialize(serializer)
+impl<const LATEST: u32> Default for Version<LATEST> {
+    fn default() -> Self {
+        Self(LATEST)
     }
 }
 
-impl<'de> Deserialize<'de> for Version {
+impl<const LATEST: u32> Serialize for Version<LATEST> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        LATEST.serialize(serializer)
+    }
+}
+
+impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
-            VERSION => Ok(Self),
+            version if (1..=LATEST).contains(&version) => Ok(Self(version)),
             other => Err(D::Error::custom(format_args!(
-                "the save has version {other}, but this bt-bevy reads version {VERSION}"
+                "the save has version {other}, but this bt-bevy reads up to version {LATEST}"
             ))),
         }
     }
-}
-
-/// Reads a count of noises.
-pub(crate) fn noise_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
-    let count = u64::deserialize(deserializer)?;
-    // Counting on from there could wrap around.
-    if count > u64::MAX / 2 {
-        return Err(D::Error::custom(
-            "the save counts more noises than a game can make",
-        ));
-    }
-    Ok(count)
 }

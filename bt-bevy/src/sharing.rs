@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use bevy_ecs::entity::EntityIndexSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::{IterQueryData, QueryFilter, QueryItem};
 use bevy_ecs::system::{SystemParam, SystemParamItem};
@@ -39,10 +40,11 @@ pub trait Sharing: Sealed + 'static {
         lent: Self::Lent<'long, 'w, 's>,
     ) -> Self::Lent<'short, 'w, 's>;
 
-    /// Visits every row. The rows of one batch share a `B`.
+    /// Visits the rows of `only`, or else every row. The rows of one batch share a `B`.
     #[doc(hidden)]
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
         rows: &mut Query<'w, 's, D, F>,
+        only: Option<&[Entity]>,
         param: &mut SystemParamItem<'w, 's, Self::Param>,
         visit: impl Visit<'w, 's, Self, D, B>,
     );
@@ -79,17 +81,27 @@ where
 
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
         rows: &mut Query<'w, 's, D, F>,
+        only: Option<&[Entity]>,
         param: &mut P::Item<'w, 's>,
         visit: impl Visit<'w, 's, Self, D, B>,
     ) {
         // An app need not have a `TaskPoolPlugin`.
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
-        // Boxed, since Bevy moves it from each row to the next.
-        rows.par_iter_mut()
-            .for_each_init(Box::<B>::default, |batch, row| {
-                visit.visit(D::shrink(row), param, batch);
-            });
+        // The batch is boxed, since Bevy moves it from each row to the next.
+        if let Some(only) = only {
+            rows.par_iter_many_unique_mut(only.iter().copied().collect::<EntityIndexSet>())
+                .for_each_init(Box::<B>::default, |batch, row| {
+                    if let Ok(row) = row {
+                        visit.visit(D::shrink(row), param, batch);
+                    }
+                });
+        } else {
+            rows.par_iter_mut()
+                .for_each_init(Box::<B>::default, |batch, row| {
+                    visit.visit(D::shrink(row), param, batch);
+                });
+        }
     }
 }
 
@@ -112,6 +124,7 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
 
     fn for_each<'w, 's, D: IterQueryData, F: QueryFilter, B: Default>(
         rows: &mut Query<'w, 's, D, F>,
+        only: Option<&[Entity]>,
         param: &mut P::Item<'w, 's>,
         visit: impl Visit<'w, 's, Self, D, B>,
     ) {
@@ -120,6 +133,14 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
         // only. Behind `dyn`, `visit` stays that one caller until the tree is in it, and is then
         // resolved and copied into each loop.
         let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
+        if let Some(only) = only {
+            for &entity in only {
+                if let Ok(row) = rows.get_mut(entity) {
+                    visit.visit(D::shrink(row), param, &mut batch);
+                }
+            }
+            return;
+        }
         rows.iter_mut().fold(
             (),
             #[inline(always)]

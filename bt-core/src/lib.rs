@@ -181,6 +181,13 @@ pub mod __private {
     pub use crate::patch::*;
     #[cfg(feature = "mods")]
     pub use crate::reload::*;
+
+    /// Without mods no file has a new version.
+    #[cfg(not(feature = "mods"))]
+    #[must_use]
+    pub const fn versions_announced() -> usize {
+        0
+    }
     pub use crate::rules::*;
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;

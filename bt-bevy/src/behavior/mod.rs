@@ -3,22 +3,26 @@
 mod cloning;
 #[cfg(feature = "reflect")]
 mod reflect;
+#[cfg(feature = "serde")]
+mod save;
 
 use std::any::type_name;
 use std::cell::RefCell;
 use std::marker::PhantomData;
+use std::time::Duration;
 
 use bevy_ecs::entity::MapEntities;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use bt_core::__private::{Message, ObjectMap};
-use bt_core::{Runner, StartValueError, Status, Tree};
+use bt_core::{Quiet, Runner, StartValueError, Status, Tree};
 
 pub(crate) use cloning::clone_mover;
 
 use crate::ids::map_object;
 use crate::random::AgentRng;
+use crate::sleep::{Frame, Sleep, WakeTime};
 use crate::{BehaviorSeed, BehaviorState};
 
 /// A tree, the settings that it runs with, and its random numbers.
@@ -38,22 +42,15 @@ use crate::{BehaviorSeed, BehaviorState};
 /// ```
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(on_insert = Self::on_insert, map_entities, clone_behavior = Custom(Self::leave_out_or_move))]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[require(WakeTime<T>)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::TypePath))]
 pub struct Behavior<T: Tree + Send + Sync + 'static> {
-    #[cfg(feature = "serde")]
-    version: crate::save::Version,
     /// The tree has heard no noise with this number or a greater one.
-    #[cfg_attr(
-        feature = "serde",
-        serde(deserialize_with = "crate::save::noise_count")
-    )]
     pub(crate) noises: u64,
-    #[cfg_attr(feature = "serde", serde(rename = "dice"))]
     rng: AgentRng,
     /// This is set while a disabled behavior has yet to abort, which takes a context.
     stopping: bool,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    sleep: Sleep,
     pub(crate) marks: Marks,
     runner: Runner<T>,
 }
@@ -109,6 +106,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     /// and their ticks fall on different frames.
     #[must_use]
     pub fn with_phase(mut self, fraction: f32) -> Self {
+        self.wake();
         self.runner = self.runner.with_phase(fraction);
         self
     }
@@ -116,6 +114,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     /// Whether a tree that has finished starts again. If not, it rests until it is replaced.
     #[must_use]
     pub fn with_restart(mut self, restart: bool) -> Self {
+        self.wake();
         self.runner = self.runner.with_restart(restart);
         self
     }
@@ -146,14 +145,14 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
         Ok(self)
     }
 
-    /// The tree.
+    /// The tree. While it sleeps, its timers and its clock read as they did when it fell asleep.
     pub fn tree(&self) -> &T {
         self.runner.tree()
     }
 
     /// The tree, to write its fields or complete its tickets.
     pub fn tree_mut(&mut self) -> &mut T {
-        self.runner.tree_mut()
+        self.runner_mut().tree_mut()
     }
 
     /// What the tree answered last, unless it has been aborted since.
@@ -168,7 +167,7 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
     /// Changes the interval, say for an agent far from the player. A negative or NaN one is 0.
     pub fn set_interval(&mut self, seconds: f32) {
-        self.runner.set_interval(seconds);
+        self.runner_mut().set_interval(seconds);
     }
 
     /// Returns whether the behavior ticks at all.
@@ -181,10 +180,10 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
     pub fn set_enabled(&mut self, enabled: bool) {
         if enabled {
             self.stopping = false;
-            self.runner.enable();
+            self.runner_mut().enable();
         } else {
             self.stopping |= self.is_enabled();
-            self.runner.__switch_off();
+            self.runner_mut().__switch_off();
         }
     }
 
@@ -204,8 +203,55 @@ impl<T: Tree + Send + Sync + 'static> Behavior<T> {
 
     #[inline(always)]
     pub(crate) fn split(&mut self) -> (&mut Runner<T>, Private<'_>) {
+        self.wake();
         let (rng, noises) = (&mut self.rng, &mut self.noises);
         (&mut self.runner, Private { rng, noises })
+    }
+
+    fn runner_mut(&mut self) -> &mut Runner<T> {
+        self.split().0
+    }
+
+    /// This must come before any change to the runner.
+    #[inline(always)]
+    fn wake(&mut self) {
+        if !self.sleep.is_awake() {
+            self.sleep.report_waking();
+            self.catch_up();
+        }
+    }
+
+    #[cold]
+    fn catch_up(&mut self) {
+        if let Some(nanos @ 1..) = std::mem::take(&mut self.sleep).nanos() {
+            self.runner.sleep(Duration::from_nanos(nanos).as_secs_f64());
+        }
+    }
+
+    /// Lets later frames skip a tree that this one has not ticked, if it stays quiet for long.
+    #[inline]
+    pub(crate) fn fall_asleep(&mut self, dt: f32) {
+        if let Some(sleep) = Sleep::begin(self.runner.quiet_for(), dt) {
+            self.sleep = sleep;
+        }
+    }
+
+    /// Returns when it wakes if it sleeps through this frame, and otherwise leaves it awake.
+    #[inline(always)]
+    pub(crate) fn sleep_through(&mut self, frame: Frame<'_>, entity: Entity) -> Option<u32> {
+        if self.sleep.is_awake() {
+            return None;
+        }
+        self.sleep_on(frame, entity)
+    }
+
+    #[cold]
+    fn sleep_on(&mut self, frame: Frame<'_>, entity: Entity) -> Option<u32> {
+        let wake_time = self.sleep.go_on(self.runner.quiet_for(), entity, frame);
+        if wake_time.is_none() {
+            self.catch_up();
+        }
+        wake_time
     }
 
     fn seed(world: &mut DeferredWorld, entity: Entity) -> Option<()> {
@@ -259,12 +305,11 @@ impl<T: Send + Sync + 'static> Known<T> {
 impl<T: Tree + Send + Sync + 'static> From<Runner<T>> for Behavior<T> {
     fn from(runner: Runner<T>) -> Self {
         Self {
-            #[cfg(feature = "serde")]
-            version: crate::save::Version,
             noises: 0,
             marks: Marks::default(),
             rng: AgentRng::UNSEEDED,
             stopping: false,
+            sleep: Sleep::Awake,
             runner,
         }
     }

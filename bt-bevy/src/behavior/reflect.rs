@@ -41,7 +41,7 @@ impl<T: Tree + Reflectable + FromReflect + Clone> Struct for Behavior<T> {
     fn field_at_mut(&mut self, index: usize) -> Option<&mut dyn PartialReflect> {
         // The caller may be about to switch it off.
         self.stopping |= self.is_enabled();
-        let (enabled, interval, status, tree) = self.runner.__fields_mut();
+        let (enabled, interval, status, tree) = self.runner_mut().__fields_mut();
         let fields: [&mut dyn PartialReflect; _] = [enabled, interval, status, tree];
         fields.into_iter().nth(index)
     }

@@ -14,6 +14,7 @@ mod reload;
 mod rollback;
 mod saves;
 mod senses;
+mod skipping;
 mod sleep;
 mod support;
 mod ticking;

@@ -78,7 +78,7 @@ fn a_version_1_save_loads_and_noises_count_on_from_it() {
 #[test]
 fn a_save_from_the_future_or_a_damaged_one_is_refused() {
     let cases = [
-        ("/0/version", json!(2), "has version 2"),
+        ("/0/version", json!(3), "has version 3"),
         ("/1/version", json!(2), "has version 2"),
         ("/0/noises", json!(u64::MAX), "more noises"),
     ];

@@ -9,8 +9,9 @@ pub fn announce_version() {
     ANNOUNCED.fetch_add(1, Ordering::Release);
 }
 
-#[cfg(feature = "alloc")]
+/// Counts the new versions so far.
 #[inline]
-pub(crate) fn versions_announced() -> usize {
+#[must_use]
+pub fn versions_announced() -> usize {
     ANNOUNCED.load(Ordering::Acquire)
 }
