@@ -35,6 +35,8 @@ enum Line {
 struct Chapter {
     frames: Vec<FrameWithTree>,
     summary: Option<Summary>,
+    /// Whether the file ends in the middle of a line.
+    is_torn: bool,
     /// The next chapter begins here.
     next: Option<Place>,
 }
@@ -103,7 +105,7 @@ impl Replay {
     }
 
     fn add(&mut self, place: Place, chapter: Chapter) {
-        self.is_cut = chapter.summary.is_none();
+        self.is_cut = chapter.is_torn || chapter.summary.is_none();
         let Some((first, last)) = chapter.frames.first().zip(chapter.frames.last()) else {
             return;
         };
@@ -263,7 +265,10 @@ fn read_chapter(file: &mut BufReader<File>, (mut offset, first): Place) -> Resul
         let text = read_line(file)?;
         let line = match serde_json::from_slice(&text) {
             Ok(line) => Some(line),
-            Err(_) if !text.ends_with(b"\n") => break,
+            Err(_) if !text.ends_with(b"\n") => {
+                chapter.is_torn = !text.trim_ascii().is_empty();
+                break;
+            }
             Err(_) if text.trim_ascii().is_empty() => None,
             Err(error) => return Err(damaged(&error)),
         };
