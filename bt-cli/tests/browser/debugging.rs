@@ -144,7 +144,7 @@ fn a_recording_is_one_timeline_up_to_its_cut() {
     page.expect("clock", "3.02 s");
     page.expect("counts", "runs\n2: ");
 
-    // The top node started long before the frames that the page has at the end.
+    // The second wait started long before the frames that the page has at the end.
     let rare = game.read("Laps.tbt").replace("0.97", "500");
     fs::write(game.path("Rare.tbt"), rare).unwrap();
     let run = "run Rare.tbt --seconds 70 --record rare.btrec";

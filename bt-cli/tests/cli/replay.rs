@@ -39,3 +39,18 @@ fn a_recording_never_replaces_an_input() {
     );
     assert_eq!(game.bt("check A.tbt").code, 0);
 }
+
+#[test]
+fn a_cut_is_noticed_wherever_it_falls() {
+    let summary = GOOD.find("{\"summary\"").unwrap();
+    for (text, is_cut) in [
+        (GOOD.to_owned(), false),
+        (GOOD[..summary].to_owned(), true),
+        (GOOD[..summary + 5].to_owned(), true),
+        (format!("{GOOD}{{\"chap"), true),
+    ] {
+        let game = Game::with(&[("run.btrec", &text)]);
+        let replay = bt_live::__private::Replay::open(&game.0.path().join("run.btrec"));
+        assert_eq!(replay.unwrap().is_cut, is_cut);
+    }
+}

@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 
 use crate::support::Game;
 
-const PARENTS: [&str; 14] = [
+const PARENTS: [&str; 19] = [
     "sequence",
     "selector",
     "selector",
@@ -21,15 +21,20 @@ const PARENTS: [&str; 14] = [
     "reactive.selector",
     "parallel",
     "race",
+    "quorum",
+    "branch",
     "states",
     "invert",
+    "succeed",
+    "once",
+    "cooldown",
     "repeat",
     "timeout",
     "uninterruptible",
     "pause.while",
     "when",
 ];
-/// Each `wait` takes this many ticks, and each `timeout` allows them.
+/// Each `wait` takes this many ticks, each `timeout` allows them, and each `cooldown` lasts them.
 const TICKS: u32 = 3;
 
 #[derive(Default)]
@@ -47,6 +52,10 @@ struct Node {
     state: usize,
     goto: Option<usize>,
     answer: Option<Status>,
+    /// A `cooldown` is closed before this tick.
+    opens: u32,
+    /// The children of a `quorum` that have succeeded in this run.
+    successes: usize,
 }
 
 /// A result and the node that it came from, or else the deepest node that runs.
@@ -56,6 +65,7 @@ type Answer = (Status, usize);
 struct Model {
     nodes: Vec<Node>,
     seed: u64,
+    clock: u32,
     /// The failures and aborts of a tick, each with the node that decided.
     endings: Vec<(usize, usize)>,
     /// The nodes that a tick passed over or paused, each with the node that decided.
@@ -98,7 +108,9 @@ impl Model {
         let id = self.add(kind, parent);
         let children = match kind {
             "bb.flag" | "wait" | "goto" => 0,
-            "invert" | "repeat" | "timeout" | "uninterruptible" | "pause.while" | "when" => 1,
+            "invert" | "succeed" | "once" | "cooldown" | "repeat" | "timeout" => 1,
+            "uninterruptible" | "pause.while" | "when" => 1,
+            "branch" | "quorum" => 3,
             _ => 2 + self.draw(2),
         };
         if matches!(kind, "pause.while" | "when") {
@@ -120,7 +132,8 @@ impl Model {
             let Node { kind, parent, .. } = self.nodes[id];
             let settings = match kind {
                 "bb.flag" => format!("k{id}"),
-                "wait" | "timeout" => TICKS.to_string(),
+                "wait" | "timeout" | "cooldown" => TICKS.to_string(),
+                "quorum" => "2".to_owned(),
                 "state" => format!("s{id}"),
                 "when" if self.is_guard(id) => "both".to_owned(),
                 "when" => "own_branch".to_owned(),
@@ -225,12 +238,16 @@ impl Model {
                 self.abort(children[0], id);
                 (Failure, id)
             }
-            "state" | "timeout" | "invert" | "repeat" => match (kind, self.tick(children[0])) {
-                ("invert", (Success, decider)) => (Failure, decider),
-                ("invert", (Failure, decider)) => (Success, decider),
-                ("repeat", (Success, _)) => (Running, id),
-                (_, answer) => answer,
-            },
+            "state" | "timeout" | "invert" | "succeed" | "repeat" => {
+                match (kind, self.tick(children[0])) {
+                    ("invert", (Success, decider)) => (Failure, decider),
+                    ("invert" | "succeed", (Failure, decider)) => (Success, decider),
+                    ("repeat", (Success, _)) => (Running, id),
+                    (_, answer) => answer,
+                }
+            }
+            "once" | "cooldown" => self.gate(id),
+            "branch" => self.branch(id),
             "uninterruptible" => {
                 if let Some(answer) = self.nodes[id].answer.take().filter(|_| !starts) {
                     self.skip(&children, id);
@@ -250,8 +267,65 @@ impl Model {
             "pause.while" => self.tick(children[1]),
             "when" => self.when(id, starts),
             "parallel" | "race" => self.side_by_side(id, starts),
+            "quorum" => self.two_of_three(id, starts),
             _ => self.in_order(id),
         }
+    }
+
+    fn gate(&mut self, id: usize) -> Answer {
+        let (node, child) = (&self.nodes[id], self.nodes[id].children[0]);
+        if let Some(answer) = node.answer.or((self.clock < node.opens).then_some(Failure)) {
+            self.skip(&[child], id);
+            return (answer, id);
+        }
+        let answer = self.tick(child);
+        match (answer.0, self.nodes[id].kind) {
+            (Running, _) => {}
+            (status, "once") => self.nodes[id].answer = Some(status),
+            _ => self.nodes[id].opens = self.clock + TICKS,
+        }
+        answer
+    }
+
+    fn branch(&mut self, id: usize) -> Answer {
+        let children = self.nodes[id].children.clone();
+        let mut arms = children[1..].iter().copied();
+        let arm = match arms.find(|&arm| self.nodes[arm].runs) {
+            Some(arm) => arm,
+            None => match self.tick(children[0]) {
+                (Success, _) => children[1],
+                (Failure, _) => children[2],
+                running => {
+                    self.skip(&children, running.1);
+                    return running;
+                }
+            },
+        };
+        self.skip(&children, id);
+        self.tick(arm)
+    }
+
+    fn two_of_three(&mut self, id: usize, starts: bool) -> Answer {
+        let (children, mut answers) = (self.nodes[id].children.clone(), Vec::new());
+        for &child in &children {
+            if starts || self.nodes[child].runs {
+                answers.push(self.tick(child));
+            }
+        }
+        let with = |status| answers.iter().filter(move |answer| answer.0 == status);
+        let earlier = if starts { 0 } else { self.nodes[id].successes };
+        self.nodes[id].successes = earlier + with(Success).count();
+        let answer = *match self.nodes[id].successes {
+            2.. => with(Success).next_back(),
+            few if few + with(Running).count() < 2 => with(Failure).next_back(),
+            _ => with(Running).next(),
+        }
+        .unwrap();
+        for &child in children.iter().filter(|_| answer.0 != Running) {
+            self.abort(child, answer.1);
+        }
+        self.skip(&children, id);
+        answer
     }
 
     /// Asks a `when`'s condition, if its key has changed or it must.
@@ -360,7 +434,7 @@ fn a_stated_cause_is_what_decided() {
     let mut world = World::new(&Scene::sample()).unwrap();
     let agent = world.first("Agent").unwrap();
     let mut said = String::new();
-    for seed in 0..200 {
+    for seed in 0..300 {
         let mut model = Model {
             seed,
             ..Model::default()
@@ -379,6 +453,7 @@ fn a_stated_cause_is_what_decided() {
                     tree.set_key(&format!("k{id}"), Value::Flag(flag)).unwrap();
                 }
             }
+            model.clock = tick;
             (model.endings, model.skips, model.ticked) = Default::default();
             let status = view.tick(0, &mut tree, &mut world.agent(agent), 1.0);
             let news = news(&view, &serial);
@@ -417,6 +492,9 @@ fn a_stated_cause_is_what_decided() {
         "finished earlier",
         "is running, under",
         "takes effect on the next tick",
+        "has not cooled down",
+        "repeats its child's last failure",
+        "Not chosen: branch chose",
     ] {
         assert!(said.contains(words), "no tree had the cause `{words}`");
     }

@@ -36,7 +36,10 @@ fn the_story_names_the_leaf_and_the_reason() {
         ),
         ("bb.flag armed", r#"the key "armed" is empty"#),
         ("event.received Call", r#"no event "Call" has come lately"#),
-        ("event.take Call", r#"no event "Call" has come lately"#),
+        (
+            "event.take Call",
+            r#"no event "Call" has come lately, or its value does not fit the key"#,
+        ),
         ("nav.position \"99 0 0\"", "there is no way there"),
     ] {
         let story = first_tick(&sequence(&[leaf]));
@@ -68,6 +71,14 @@ fn the_blame_goes_to_a_failure_that_reached_the_top() {
             "{story}"
         );
     }
+}
+
+#[test]
+fn a_move_that_another_replaces_does_not_just_blame_the_way() {
+    let moves = sequence(&["nav.position \"-9 0 0\"", "nav.position \"0 0 -9\""]);
+    let game = Game::with(&[("T.tbt", &moves.replace("sequence", "parallel"))]);
+    let run = game.bt("run T.tbt --seconds 0.1");
+    assert!(run.out.contains("has sent the agent elsewhere"), "{run:?}");
 }
 
 #[test]

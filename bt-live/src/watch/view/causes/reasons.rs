@@ -10,7 +10,8 @@ pub(super) fn of(tick: &Tick<'_>, index: usize, is: &str) -> Option<String> {
     let has_failed = tick.code(index) == FAILED;
     let text = |name| tick.shape.setting(row, name);
     let result = if has_failed { "failure" } else { "success" };
-    Some(match tick.shape.kind(row) {
+    let kind = tick.shape.kind(row);
+    let reason = match kind {
         _ if has_just_started && tick.is_forced(row) => "the live view forced it to".to_owned(),
         "once" | "throttle" => format!("it repeats its child's last {result}"),
         "uninterruptible" => format!("it passes on its child's {result} of the last tick"),
@@ -24,12 +25,14 @@ pub(super) fn of(tick: &Tick<'_>, index: usize, is: &str) -> Option<String> {
         ),
         "near" => format!("no \"{}\" {is} within {}", text("object"), text("distance")),
         "hear" => "it hears no new noise".to_owned(),
-        "event.received" | "event.take" => {
-            format!("no event \"{}\" has come lately", text("event"))
-        }
+        "event.received" => format!("no event \"{}\" has come lately", text("event")),
+        "event.take" => format!(
+            "no event \"{}\" has come lately, or its value does not fit the key",
+            text("event")
+        ),
         "chance" => "the draw went against it".to_owned(),
         "within" | "nav.target" | "nav.face" | "bb.has" | "bb.flag" | "bb.is" | "bb.compare" => {
-            return of_key(tick, index, is);
+            of_key(tick, index, is)?
         }
         "nav.object" => format!(
             "it finds no way to another object that matches \"{}\"",
@@ -50,6 +53,13 @@ pub(super) fn of(tick: &Tick<'_>, index: usize, is: &str) -> Option<String> {
         "weighted_selector" => "no child that is left has a weight above 0".to_owned(),
         "utility_selector" | "reactive.utility" => "no child that is left has a score".to_owned(),
         _ => return None,
+    };
+    // The trace does not tell a move that lost its way from one that lost its mover.
+    let is_under_way = kind.starts_with("nav.") && kind != "nav.face" && !has_just_started;
+    Some(if is_under_way {
+        format!("{reason}, or something else has sent the agent elsewhere")
+    } else {
+        reason
     })
 }
 

@@ -62,7 +62,7 @@ export function paintSignposts(pen, cards, glows, scale) {
     if (placed.push({ x, y, width }) > MAX_SIGNS) break;
     pen.beginPath();
     pen.roundRect(x, y, width, HEIGHT, 5);
-    pen.fillStyle = theme.card;
+    pen.fillStyle = theme.ground;
     pen.fill();
     pen.strokeStyle = glows[card.id]?.tone === "running" ? theme.running : colorOf(card);
     pen.stroke();
