@@ -77,7 +77,7 @@ fn stuns_commitments_and_phases_are_explained() {
             pause_while(self.is_stunned) {
                 states {
                     calm => reactive_selector {
-                        sequence { self.is_hurt, goto(angry) },
+                        sequence { self.is_hurt, log("Ouch"), goto(angry) },
                         sequence { uninterruptible { wait(3.0) }, wait(40.0) },
                     },
                     angry => wait(50.0),

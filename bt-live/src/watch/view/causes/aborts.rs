@@ -75,10 +75,14 @@ fn takeover(tick: &Tick<'_>, parent: usize, index: usize) -> Option<Cause> {
     let text = match tick.code(last) {
         FAILED if is_scored => return None,
         _ if is_scored => format!("{label} ranked higher"),
-        STARTED => match (last..index).rfind(|&at| tick.is_result(at)) {
-            Some(result) => format!("{label} took over, after {}", tick.decision(result).text),
-            None => format!("{label} took over"),
-        },
+        STARTED => {
+            let results = (last..index).filter(|&at| tick.is_result(at));
+            let mut decisions = results.map(|at| tick.decision(at));
+            match decisions.rfind(|it| !shape.always_succeeds(it.node)) {
+                Some(check) => format!("{label} took over, after {}", check.text),
+                None => format!("{label} took over"),
+            }
+        }
         _ => return Some(tick.decision(last)),
     };
     Some(Cause { node, text })

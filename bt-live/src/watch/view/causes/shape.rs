@@ -55,6 +55,13 @@ impl Shape {
         found.map_or("", |setting| setting.value.trim_matches('"'))
     }
 
+    /// Whether a node is a leaf that only acts, and so decides nothing.
+    pub fn always_succeeds(&self, row: usize) -> bool {
+        let kind = self.kind(row);
+        let writes = ["bb.clear", "bb.set", "bb.choose", "bb.number", "bb.here"];
+        writes.contains(&kind) || ["log", "event.send", "nav.stop"].contains(&kind)
+    }
+
     /// Whether a node is a `when` that aborts `own_branch` or `lower_priority`.
     pub fn observes(&self, row: usize, what: &str) -> bool {
         self.kind(row) == "when" && ["both", what].contains(&self.setting(row, "aborts"))
@@ -86,7 +93,12 @@ impl Shape {
             other => matches!(other, SettingType::Finding(..)),
         });
         let names = written.map(move |setting| self.key_name(row, setting.name).unwrap_or(""));
-        names.chain((self.nodes()[row].family == "code").then_some(""))
+        // A game's kind in a file is a `local` with nothing beneath it.
+        let runs_rust = match (self.kind(row), self.children[row].len()) {
+            ("local", 0) | ("service", 1) | ("decorate", _) => true,
+            _ => self.nodes()[row].family == "code",
+        };
+        names.chain(runs_rust.then_some(""))
     }
 
     /// The key of the outermost tree that a setting names, unless it may stand for another.
