@@ -108,8 +108,8 @@ impl Model {
         let id = self.add(kind, parent);
         let children = match kind {
             "bb.flag" | "wait" | "goto" => 0,
-            "invert" | "succeed" | "once" | "cooldown" | "repeat" | "timeout" => 1,
-            "uninterruptible" | "pause.while" | "when" => 1,
+            "invert" | "succeed" | "once" | "cooldown" | "repeat" | "timeout"
+            | "uninterruptible" | "pause.while" | "when" => 1,
             "branch" | "quorum" => 3,
             _ => 2 + self.draw(2),
         };
@@ -140,7 +140,8 @@ impl Model {
                 "goto" => {
                     let above = std::iter::successors(parent, |&it| self.nodes[it].parent);
                     let all = above.filter(|&it| self.nodes[it].kind == "states");
-                    let states = Vec::from_iter(all.flat_map(|it| self.nodes[it].children.clone()));
+                    let states: Vec<_> =
+                        all.flat_map(|it| self.nodes[it].children.clone()).collect();
                     self.nodes[id].target = states[self.draw(states.len())];
                     format!("s{}", self.nodes[id].target)
                 }
@@ -183,9 +184,9 @@ impl Model {
             return;
         }
         let children = self.nodes[id].children.clone();
-        children
-            .iter()
-            .for_each(|&child| self.abort(child, decider));
+        for &child in &children {
+            self.abort(child, decider);
+        }
         self.skip(&children, decider);
         self.ticked.insert(id);
         self.skips.remove(&id);
@@ -386,8 +387,7 @@ impl Model {
         let mut first = running
             .filter(|_| !is_reactive || shield.is_some())
             .unwrap_or(0);
-        for place in 0..first {
-            let child = children[place];
+        for (place, &child) in children.iter().enumerate().take(first) {
             if shield.is_none() && self.is_guard(child) && self.ask(child, false) == Some(true) {
                 self.abort(children[first], child);
                 (first, self.admitted) = (place, Some(child));
@@ -402,7 +402,9 @@ impl Model {
             if answer.0 != go_on {
                 let later = &children[place + 1..];
                 let winner = if answer.0 == Running { child } else { answer.1 };
-                later.iter().for_each(|&later| self.abort(later, winner));
+                for &loser in later {
+                    self.abort(loser, winner);
+                }
                 self.skip(later, answer.1);
                 break;
             }
@@ -471,10 +473,12 @@ fn a_stated_cause_is_what_decided() {
             let events = numbers::<usize>(&frame["events"]);
             let endings = numbers::<[usize; 3]>(&frame["endings"]).into_iter();
             let endings = endings.filter(|&[event, ..]| event >= start);
-            let endings = Vec::from_iter(endings.map(|[event, node, _]| (events[event] / 4, node)));
+            let endings: Vec<_> = endings
+                .map(|[event, node, _]| (events[event] / 4, node))
+                .collect();
             assert_eq!(endings, model.endings, "{}", context());
             let skips = numbers::<[usize; 3]>(&frame["skips"]).into_iter();
-            let skips = BTreeMap::from_iter(skips.map(|[top, node, _]| (top, node)));
+            let skips: BTreeMap<_, _> = skips.map(|[top, node, _]| (top, node)).collect();
             assert_eq!(skips, model.skips, "{}", context());
             said += &news["texts"].to_string();
             serial = frame["serial"].clone();

@@ -115,7 +115,11 @@ impl Controls {
         self.breakpoints.clear();
         self.forced.clear();
         self.tree = None;
-        let dropped = Vec::from_iter(self.changes.drain(..).map(|change| change.to_string()));
+        let dropped: Vec<_> = self
+            .changes
+            .drain(..)
+            .map(|change| change.to_string())
+            .collect();
         self.notice.clear();
         if !dropped.is_empty() {
             let dropped = dropped.join(", ");

@@ -173,7 +173,9 @@ impl Replay {
     fn find(&self, event: usize, epoch: u64, time: f64, is_back: bool) -> Result<Json, String> {
         let is_beyond = |other: f64| if is_back { other < time } else { other > time };
         let spans = self.chapters.iter();
-        let mut spans = Vec::from_iter(spans.filter(|it| is_beyond(it.start) || is_beyond(it.end)));
+        let mut spans: Vec<_> = spans
+            .filter(|it| is_beyond(it.start) || is_beyond(it.end))
+            .collect();
         if is_back {
             spans.reverse();
         }
@@ -242,7 +244,8 @@ fn running_leaves(tree: &Tree, frame: &Frame) -> String {
     let leaves = running
         .iter()
         .filter(|(row, _)| !parents.contains(&Some(*row)));
-    Vec::from_iter(leaves.map(|(_, (node, _))| node.title.as_str())).join(" + ")
+    let titles: Vec<_> = leaves.map(|(_, (node, _))| node.title.as_str()).collect();
+    titles.join(" + ")
 }
 
 fn read_line(file: &mut BufReader<File>) -> Result<Vec<u8>, String> {

@@ -127,8 +127,8 @@ impl Skips<'_> {
         );
         let is_earlier = shape.nodes()[row].order < shape.nodes()[sibling].order;
         let is_in_order = match kind {
-            "sequence" | "selector" | "reactive.sequence" | "reactive.selector" => true,
-            "resuming.sequence" | "race" | "when" | "service" => true,
+            "sequence" | "selector" | "reactive.sequence" | "reactive.selector"
+            | "resuming.sequence" | "race" | "when" | "service" => true,
             "branch" => is_earlier && shape.children[parent][0] == row,
             _ => false,
         };
