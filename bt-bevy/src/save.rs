@@ -1,4 +1,4 @@
-//! The version of a save.
+//! The checks of a save.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -28,4 +28,19 @@ impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
             ))),
         }
     }
+}
+
+/// Reads a count of noises.
+pub(crate) fn noise_count<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u64, D::Error> {
+    check_noise_count(u64::deserialize(deserializer)?)
+}
+
+pub(crate) fn check_noise_count<E: Error>(count: u64) -> Result<u64, E> {
+    // Counting on from there could wrap around.
+    if count > u64::MAX / 2 {
+        return Err(E::custom(
+            "the save counts more noises than a game can make",
+        ));
+    }
+    Ok(count)
 }

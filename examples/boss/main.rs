@@ -98,3 +98,32 @@ fn main() {
     println!("{}", story.join("\n"));
     println!("The boss was ticked in {boss_ticks} of {FRAMES} frames.");
 }
+
+#[test]
+fn story() {
+    let story = [
+        " 0.00s Boss winds up a swipe",
+        " 1.00s Boss gets a Hit",
+        " 1.00s Boss gets a Hit",
+        " 1.75s Boss lands the swipe",
+        " 2.50s Boss summons its minions",
+        " 2.50s Brute roars",
+        " 2.50s Brute winds up a club",
+        " 3.25s Imp winds up a bite",
+        " 4.00s Imp lands the bite",
+        " 5.25s Brute lands the club",
+        " 7.50s Boss winds up a slam",
+        "10.00s Boss gets a Stun",
+        "10.00s Boss freezes in mid-slam",
+        "12.25s Boss goes on with the slam",
+        "12.50s Boss lands the slam",
+        "13.00s Boss gets a Hit",
+        "13.00s Boss falls",
+    ];
+    assert_eq!(fight().story, story);
+}
+
+#[test]
+fn the_boss_sleeps_through_its_waits() {
+    assert_eq!(fight().boss_ticks, 14);
+}

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Behavior, Marks};
 use crate::random::AgentRng;
-use crate::save::Version;
+use crate::save::{Version, check_noise_count};
 
 const FIELDS: &[&str] = &["version", "noises", "dice", "stopping", "runner", "slept"];
 
@@ -31,7 +31,7 @@ impl<T: Tree + Send + Sync + Serialize> Serialize for Behavior<T> {
         let saved = Saved {
             version: Version::default(),
             noises: self.noises,
-            dice: self.rng,
+            dice: self.rng.clone(),
             stopping: self.stopping,
             runner: &self.runner,
             slept: self.sleep.nanos(),
@@ -44,14 +44,8 @@ impl<'de, T: Tree + Send + Sync + Deserialize<'de>> Deserialize<'de> for Behavio
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let saved: Saved<Runner<T>> =
             deserializer.deserialize_struct("Behavior", FIELDS, AnyVersion(PhantomData))?;
-        // Counting on from there could wrap around.
-        if saved.noises > u64::MAX / 2 {
-            return Err(D::Error::custom(
-                "the save counts more noises than a game can make",
-            ));
-        }
         Ok(Self {
-            noises: saved.noises,
+            noises: check_noise_count(saved.noises)?,
             rng: saved.dice,
             stopping: saved.stopping,
             sleep: saved.slept.into(),
