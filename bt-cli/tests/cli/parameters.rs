@@ -97,7 +97,7 @@ fn a_subtree_may_go_to_a_state_of_the_file_that_runs_it() {
     };
     let together = check("angry", ".");
     assert!(
-        together.err.contains("0 errors, 0 warnings"),
+        together.err.contains("no errors, no warnings"),
         "{together:?}"
     );
     assert_eq!(check("angry", "Calm.tbt").code, 1);
