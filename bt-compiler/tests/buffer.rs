@@ -1,7 +1,7 @@
 //! Random edits of files, as an editor makes them. Seeded, so that a failure is the same everywhere.
 
 use bt_compiler::palette::Palette;
-use bt_compiler::tbt::buffer::{Edit, EditBuffer, Id, Item, Pin, example};
+use bt_compiler::tbt::buffer::{Edit, EditBuffer, Id, Item, Part, Pin, example};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -56,7 +56,9 @@ fn edits() -> impl Strategy<Value = Edit> {
         (place(), text()).prop_map(|(at, text)| Edit::AddNote(at, text)),
         (0..2_usize, text()).prop_map(|(index, text)| Edit::SetNote(index, text)),
         vec(id(), 0..3).prop_map(Edit::Tidy),
-        text().prop_map(|new| Edit::RenameKey("target".into(), new)),
+        vec(item(), 1..3).prop_map(Edit::Take),
+        (id(), 0..3_usize).prop_map(|(id, index)| Edit::Unset(id, index)),
+        (select(&["param", "key", "local"]), text()).prop_map(|(word, name)| Edit::Declare(word.into(), name)),
         text().prop_map(Edit::Name),
     ]
 }
@@ -120,13 +122,13 @@ proptest! {
     }
 
     #[test]
-    fn tidying_keeps_the_order(file in files(), edits in vec(edits(), 0..10)) {
+    fn tidying_keeps_the_order(file in files(), edits in vec(edits(), 0..10), tops in vec(1..12 as Id, 0..5)) {
         let (mut buffer, palette) = (EditBuffer::open(&file).unwrap(), Palette::new(&[]));
         for edit in &edits {
             _ = buffer.apply(edit, &palette);
         }
         let before = orders(&buffer);
-        buffer.apply(&Edit::Tidy(Vec::new()), &palette).unwrap();
+        buffer.apply(&Edit::Tidy(tops), &palette).unwrap();
         prop_assert_eq!(orders(&buffer), before);
     }
 }
@@ -266,7 +268,7 @@ fn a_comment_stays_with_what_it_is_about() {
         (Edit::Switch(4), [1; 4]),
         (Edit::Wrap(3, "invert".into()), [1; 4]),
         (Edit::Wrap(4, "invert".into()), [1; 4]),
-        (Edit::Link(1, 3), [1; 4]),
+        (Edit::Link(2, 4), [1; 4]),
         (
             Edit::Add("invert".into(), [5.0; 2], Some(Pin::Top(3))),
             [1; 4],
@@ -297,8 +299,8 @@ fn composed_after(edit: &Edit) -> String {
 
 #[test]
 fn edits_keep_declarations_and_arguments() {
-    let renamed = composed_after(&Edit::RenameKey("prey".into(), "foe".into()));
-    assert_eq!(renamed, COMPOSED.replace("prey", "foe"));
+    let typed = composed_after(&Edit::Redeclare("alert".into(), Part::Type, "number".into()));
+    assert_eq!(typed, COMPOSED.replace("flag", "number"));
     let moved = composed_after(&Edit::Set(4, 0, "Hunt.tbt".into()));
     assert_eq!(moved, COMPOSED.replace("Chase", "Hunt"));
     let copied = composed_after(&Edit::Duplicate(vec![4]));
@@ -312,4 +314,27 @@ fn an_extracted_branch_is_given_the_parameters_and_locals_that_it_uses() {
     assert!(file.starts_with("tree \"Part\"\nparam prey key\nparam target key\nnode"));
     let rest = composed_after(&Edit::Extract(2, "Part.tbt".into()));
     assert!(rest.contains(r#""Part.tbt" "$prey" "$target""#));
+}
+
+#[test]
+fn a_new_node_in_the_place_of_one_that_shares_its_x_keeps_the_order() {
+    let text = "node 1 sequence 0 0\nnode 2 wait 0 9\nnode 3 wait 0 9\nnode 4 wait 0 9\n\
+        link 1 2\nlink 1 3\nlink 1 4\n";
+    for edit in [Edit::Wrap(3, "invert".into()), Edit::Extract(3, "B.tbt".into())] {
+        let mut buffer = EditBuffer::open(text.as_bytes()).unwrap();
+        buffer.apply(&edit, &Palette::new(&[])).unwrap();
+        assert_eq!(buffer.drawing().children(1), [2, 5, 4], "{edit:?}");
+    }
+}
+
+#[test]
+fn a_replacement_keeps_the_encoding_and_what_could_be_redone() {
+    let mut buffer = named(&[Edit::Switch(3)]);
+    let edited = buffer.bytes();
+    buffer.undo();
+    buffer.replace(EditBuffer::open("\u{FEFF}node 1 root 0 0".as_bytes()).unwrap());
+    for version in [NAMED.as_bytes(), &edited, NAMED.as_bytes()] {
+        buffer.undo();
+        assert_eq!(buffer.bytes(), version);
+    }
 }

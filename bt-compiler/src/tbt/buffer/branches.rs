@@ -17,6 +17,24 @@ use crate::tbt::{quoted, setting};
 const ASIDE: f32 = 40.0;
 
 pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
+    let all = copied_lines(lines, drawing, items).into_iter();
+    all.flat_map(|line| [&*lines[line].text, "\n"]).collect()
+}
+
+/// The comment lines directly above a node or a link, where `bt fmt` puts what was at its end. Those
+/// that begin a whole file are about the file.
+fn comments_above(lines: &[Line], drawing: &Drawing, line: usize) -> Vec<usize> {
+    let is_name = |line| drawing.names.binary_search_by_key(&line, |name| name.line).is_ok();
+    let block = (0..line).rev().take_while(|&line| lines[line].is_plain_comment() || is_name(line));
+    let block: Vec<_> = block.collect();
+    let is_heading = block.last() == Some(&0) && drawing.cards.iter().any(Card::is_root);
+    let comments = block.into_iter().rev();
+    comments.filter(|&line| !is_heading && !is_name(line)).collect()
+}
+
+/// The lines of some items and of the links between them, each after the comments above it.
+pub fn copied_lines(lines: &[Line], drawing: &Drawing, items: &[Item]) -> Vec<usize> {
+    let commented = |line| comments_above(lines, drawing, line).into_iter().chain([line]);
     let items: HashSet<_> = items.iter().collect();
     let has = |id| items.contains(&Item::Node(id));
     let cards = drawing
@@ -31,11 +49,12 @@ pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
     let notes = drawing.notes.iter().enumerate();
     let notes = notes.filter(|&(index, _)| items.contains(&Item::Note(index)));
     let names = drawing.names.iter().filter(|name| has(name.id));
-    let all = cards
+    let (cards, within) = (cards.flat_map(commented), within.flat_map(|link| commented(link.line)));
+    cards
         .chain(names.map(|name| name.line))
-        .chain(within.map(|link| link.line))
-        .chain(notes.map(|(_, note)| note.line));
-    all.flat_map(|line| [&*lines[line].text, "\n"]).collect()
+        .chain(within)
+        .chain(notes.map(|(_, note)| note.line))
+        .collect()
 }
 
 pub fn as_file(lines: &[Line], drawing: &Drawing, top: Id, name: &str) -> String {
@@ -142,14 +161,14 @@ fn add_copies(
     [dx, dy]: [f32; 2],
 ) {
     let (mut ids, copies) = (HashMap::new(), Copies::new(from, draft.drawing));
+    let comments = |line| {
+        let above = comments_above(lines, from, line).into_iter();
+        above.map(|line| lines[line].text.to_string())
+    };
     for card in cards {
         let line = &lines[card.line];
-        let known = draft
-            .palette
-            .get(&card.key)
-            .filter(|_| !card.is_subtree())
-            .map_or(usize::MAX, |entry| entry.fields.len());
-        let settings = line.tokens().into_iter().skip(NODE_FIELDS).take(known);
+        draft.new_lines[1].extend(comments(card.line));
+        let settings = line.tokens().into_iter().skip(NODE_FIELDS);
         let settings: Vec<_> = settings
             .map(|token| line.text[token.span].to_owned())
             .collect();
@@ -166,6 +185,7 @@ fn add_copies(
     }
     for link in &from.links {
         if let (Some(&parent), Some(&child)) = (ids.get(&link.parent), ids.get(&link.child)) {
+            draft.new_lines[2].extend(comments(link.line));
             draft.add_link(parent, child, link.is_off, lines[link.line].comment());
         }
     }

@@ -190,28 +190,36 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// Frees a place under a parent: the child of a decorator is displaced, as in the engine.
-    pub fn make_room(&mut self, parent: &Card, newcomer: Option<Id>) -> Result<(), String> {
+    /// Refuses another child for a parent that has all that it takes.
+    pub fn check_room(&self, parent: &Card, newcomer: Option<Id>) -> Result<(), String> {
         let is_other =
-            |link: &Link| link.parent == parent.id && !link.is_off && Some(link.child) != newcomer;
+            |link: &&Link| link.parent == parent.id && !link.is_off && Some(link.child) != newcomer;
+        let key = excerpt(&parent.key);
         match self.most_children(&parent.key)? {
-            1 => self.cut(is_other),
-            most if self
-                .drawing
-                .links
-                .iter()
-                .filter(|link| is_other(link))
-                .count()
-                >= most =>
-            {
-                let key = excerpt(&parent.key);
-                return Err(format!(
-                    "`{key}` takes {most} children. Cut one of its links first."
-                ));
-            }
-            _ => {}
+            most if self.drawing.links.iter().filter(is_other).count() < most => Ok(()),
+            1 => Err(format!(
+                "`{key}` takes one child. Cut its link first, or add a `sequence` beneath it."
+            )),
+            most => Err(format!(
+                "`{key}` takes {most} children. Cut one of its links first."
+            )),
         }
-        Ok(())
+    }
+
+    /// Moves apart a node and those of its siblings that share an x, in their order, and returns the
+    /// node's place. Another node can then take that place without changing the order.
+    pub fn untie(&mut self, card: &Card) -> [f32; 2] {
+        let (drawing, mut place, mut last) = (self.drawing, [card.x, card.y], f32::MIN);
+        let link = drawing.link_above(card.id);
+        let siblings = link.into_iter().flat_map(|link| drawing.children(link.parent));
+        for sibling in siblings.filter_map(|&id| drawing.card(id)) {
+            last = if sibling.x > last { sibling.x } else { nudged(last) };
+            self.place(sibling, [last, sibling.y]);
+            if sibling.id == card.id {
+                place[0] = last;
+            }
+        }
+        place
     }
 
     /// Nudges each node that has come to share its x with a sibling, since the engine might run
@@ -238,13 +246,17 @@ impl<'a> Draft<'a> {
             for card in new {
                 let mut x = card.x;
                 while !taken.insert(bits(x)) && x < f32::MAX {
-                    (x, has_moved) = ((x + 1.0).max(x.next_up()), true);
+                    (x, has_moved) = (nudged(x), true);
                 }
                 self.place(card, [x, card.y]);
             }
         }
         has_moved
     }
+}
+
+fn nudged(x: f32) -> f32 {
+    (x + 1.0).max(x.next_up())
 }
 
 pub fn note_line([x, y]: [f32; 2], text: &str) -> String {

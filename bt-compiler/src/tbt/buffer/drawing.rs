@@ -38,6 +38,8 @@ pub struct Card {
     pub line: usize,
     /// This comes from a `# name` line.
     pub name: Option<String>,
+    /// A `subtree` node's path, with `/` for the backslashes that its setting reads as escapes.
+    pub path: Option<String>,
 }
 
 /// A `# name` line, whose node may be missing.
@@ -134,6 +136,10 @@ impl Drawing {
                 settings: settings.iter().map(Token::text).collect(),
                 line,
                 name: None,
+                path: settings
+                    .first()
+                    .filter(|_| key.text().eq_ignore_ascii_case("subtree"))
+                    .map(|path| path.verbatim.replace(r"\\", "/").replace("\\\"", "\"").replace('\\', "/")),
             });
         }
         for written in parsed.names {

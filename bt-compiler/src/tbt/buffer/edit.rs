@@ -4,14 +4,14 @@ use std::collections::HashSet;
 
 use super::draft::{Draft, note_line};
 use super::drawing::{Card, Id, Item};
+use super::declaring::{self, Part};
+use super::text::has_meaning;
 use super::{branches, naming, tidy};
 use crate::diagnostic::excerpt;
 use crate::limits::MAX_SETTINGS;
-use crate::palette::Field;
-use crate::syntax::Declares;
-use crate::tbt::lines::OFF_LINK;
+use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
 use crate::tbt::write::key_token;
-use crate::tbt::{quoted, setting};
+use crate::tbt::quoted;
 
 /// Where a link meets a node.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -25,7 +25,8 @@ pub enum Pin {
 /// One step, which one undo takes back.
 #[derive(Clone, Debug, serde::Deserialize)]
 pub enum Edit {
-    /// Adds a node of a kind at a place, and links it to a pin if there is one.
+    /// Adds a node of a kind at a place, and links it to a pin if there is one. Where that pin's one
+    /// link is taken, the node goes into the link.
     Add(String, [f32; 2], Option<Pin>),
     /// Links a parent to a child, in place of the child's old link.
     Link(Id, Id),
@@ -35,12 +36,16 @@ pub enum Edit {
     Move(Vec<Item>, [f32; 2]),
     /// Removes items and their links. Their children stay.
     Delete(Vec<Item>),
+    /// Removes items that have been copied, along with the comments that the copy has.
+    Take(Vec<Item>),
     /// Copies branches, a little to the side and with no link above.
     Duplicate(Vec<Id>),
     /// Adds what a text in the file format holds, with its top left corner at a place.
     Paste(String, [f32; 2]),
     /// Changes a node's setting.
     Set(Id, usize, String),
+    /// Removes a node's setting. The later ones move up.
+    Unset(Id, usize),
     /// Names a node. A blank text clears its name.
     SetName(Id, String),
     /// Changes a node's kind, and keeps the settings that have the same name.
@@ -57,13 +62,23 @@ pub enum Edit {
     SetNote(usize, String),
     /// Lays these branches out again, or the whole file if the list is empty.
     Tidy(Vec<Id>),
-    /// Renames a key wherever the file uses it.
-    RenameKey(String, String),
+    /// Adds a `param`, `key` or `local` line, given that word and a name.
+    Declare(String, String),
+    /// Changes a part of the line that declares a name.
+    Redeclare(String, Part, String),
+    /// Removes the line that declares a name.
+    Undeclare(String),
     /// Renames the tree.
     Name(String),
 }
 
 impl Edit {
+    /// Whether it can share a draft with others of which this is true, which saves reading the file
+    /// again after each.
+    pub(super) fn is_independent(&self) -> bool {
+        matches!(self, Self::Set(..) | Self::Cut(_))
+    }
+
     pub(super) fn make(&self, draft: &mut Draft<'_>) -> Result<(), String> {
         match self {
             Self::Add(key, at, pin) => draft.add(key, *at, *pin)?,
@@ -72,10 +87,15 @@ impl Edit {
             Self::Cut(Pin::Bottom(id)) => draft.cut(|link| link.parent == *id),
             Self::Move(items, by) => draft.shift(items, *by),
             Self::Delete(items) => draft.delete(items),
+            Self::Take(items) => draft.take(items),
             Self::Duplicate(tops) => branches::duplicate(draft, tops)?,
             Self::Paste(text, at) => branches::paste(draft, text, *at)?,
-            Self::Set(_, MAX_SETTINGS.., _) => return Err("No kind has that many settings.".into()),
+            Self::Set(_, MAX_SETTINGS.., _) | Self::Unset(_, MAX_SETTINGS..) => return Err("No kind has that many settings.".into()),
             Self::Set(id, index, value) => draft.set(draft.card(*id)?, *index, value),
+            Self::Unset(id, index) => {
+                let line = draft.card(*id)?.line;
+                draft.line(line).remove_token(NODE_FIELDS + index);
+            }
             Self::SetName(id, text) => naming::set(draft, draft.card(*id)?, text)?,
             Self::ChangeKind(id, key) => draft.change_kind(draft.card(*id)?, key)?,
             Self::Wrap(id, key) => draft.wrap(draft.card(*id)?, key)?,
@@ -93,7 +113,9 @@ impl Edit {
                     .rewrite(&note_line([note.x, note.y], text));
             }
             Self::Tidy(tops) => tidy::tidy(draft, tops),
-            Self::RenameKey(old, new) => draft.rename_key(old, new)?,
+            Self::Declare(word, name) => declaring::add(draft, word, name)?,
+            Self::Redeclare(name, part, text) => declaring::change(draft, name, *part, text)?,
+            Self::Undeclare(name) => declaring::remove(draft, name)?,
             Self::Name(name) => draft.name(name),
         }
         Ok(())
@@ -105,6 +127,11 @@ const ROOT_AS_CHILD: &str = "The root cannot be a child.";
 impl Draft<'_> {
     fn add(&mut self, key: &str, at: [f32; 2], pin: Option<Pin>) -> Result<(), String> {
         self.refuse_second_root(key)?;
+        if let Some(child) = pin.and_then(|pin| self.only_link(pin))
+            && self.most_children(key).is_ok()
+        {
+            return self.wrap(self.card(child)?, key);
+        }
         let new = self.add_kind(key, at);
         match pin {
             Some(Pin::Top(child)) if self.card(child)?.is_root() => {
@@ -116,12 +143,25 @@ impl Draft<'_> {
                 self.relink(new, child);
             }
             Some(Pin::Bottom(parent)) => {
-                self.make_room(self.card(parent)?, None)?;
+                self.check_room(self.card(parent)?, None)?;
                 self.add_link(parent, new, false, "");
             }
             None => {}
         }
         Ok(())
+    }
+
+    /// The child at the end of a pin's link, if the pin has room for no other.
+    fn only_link(&self, pin: Pin) -> Option<Id> {
+        match pin {
+            Pin::Top(child) => Some(self.drawing.link_above(child)?.child),
+            Pin::Bottom(parent) => {
+                let takes_one = self.most_children(&self.drawing.card(parent)?.key) == Ok(1);
+                let mut links = self.drawing.links.iter();
+                let link = links.find(|link| takes_one && link.parent == parent && !link.is_off)?;
+                Some(link.child)
+            }
+        }
     }
 
     fn refuse_second_root(&self, key: &str) -> Result<(), String> {
@@ -137,7 +177,7 @@ impl Draft<'_> {
         } else if child.is_root() {
             return Err(ROOT_AS_CHILD.into());
         }
-        self.make_room(parent, Some(child.id))?;
+        self.check_room(parent, Some(child.id))?;
         if self
             .drawing
             .branches(&[child.id])
@@ -200,6 +240,25 @@ impl Draft<'_> {
         }
     }
 
+    /// Removes what a copy of some items holds. A link that leads out of them leaves its comment behind.
+    fn take(&mut self, items: &[Item]) {
+        let copied = branches::copied_lines(self.lines(), self.drawing, items);
+        for line in copied {
+            self.remove(line);
+        }
+        let items: HashSet<_> = items.iter().collect();
+        for link in &self.drawing.links {
+            let [parent, child] = [link.parent, link.child].map(|id| items.contains(&Item::Node(id)));
+            let comment = self.lines()[link.line].comment().trim().to_owned();
+            match comment {
+                _ if parent == child => {}
+                _ if comment.is_empty() => self.remove(link.line),
+                _ if has_meaning(&comment) => self.line(link.line).text = format!("# {comment}").into(),
+                _ => self.line(link.line).text = comment.into(),
+            }
+        }
+    }
+
     fn change_kind(&mut self, card: &Card, key: &str) -> Result<(), String> {
         let entry = self
             .palette
@@ -253,7 +312,11 @@ impl Draft<'_> {
     fn wrap(&mut self, card: &Card, key: &str) -> Result<(), String> {
         self.most_children(key)?;
         self.refuse_second_root(key)?;
-        let new = self.add_kind(key, [card.x, card.y]);
+        if key == "root" && self.drawing.link_above(card.id).is_some() {
+            return Err(ROOT_AS_CHILD.into());
+        }
+        let place = self.untie(card);
+        let new = self.add_kind(key, place);
         self.take_place(card, new)?;
         self.add_link(new, card.id, false, "");
         let fields = self.palette.get(key).map_or(0, |entry| entry.fields.len());
@@ -276,8 +339,11 @@ impl Draft<'_> {
         let arguments = branches::handed_over(self.drawing, card.id).into_iter();
         let arguments = arguments.map(|(name, _)| quoted(&format!("${name}")));
         let settings: Vec<_> = [quoted(path)].into_iter().chain(arguments).collect();
-        let new = self.add_node("subtree", [card.x, card.y], &settings, "");
-        self.delete(&self.branch(card));
+        let place = self.untie(card);
+        let new = self.add_node("subtree", place, &settings, "");
+        for line in branches::copied_lines(self.lines(), self.drawing, &self.branch(card)) {
+            self.remove(line);
+        }
         self.take_place(card, new)
     }
 
@@ -288,59 +354,12 @@ impl Draft<'_> {
             .ok_or("This node has no parent to be switched off from.")?;
         let (parent, child) = (link.parent, link.child);
         if link.is_off {
-            self.make_room(self.card(parent)?, Some(child))?;
+            self.check_room(self.card(parent)?, Some(child))?;
         }
         let keyword = if link.is_off { "link " } else { OFF_LINK };
         self.line(link.line)
             .rewrite(&format!("{keyword}{parent} {child}"));
         Ok(())
-    }
-
-    /// Renames a key, along with the keys derived from it, such as `target.position`.
-    fn rename_key(&mut self, old: &str, new: &str) -> Result<(), String> {
-        crate::names::snake_case(new).ok_or("A key's name needs a letter or a digit.")?;
-        let rename = |key: &str| {
-            let detail = key
-                .strip_prefix(old)
-                .filter(|suffix| ["", ".position", ".source"].contains(suffix));
-            detail.map(|detail| format!("{new}{detail}"))
-        };
-        let (drawing, mut is_parameter, mut is_used) = (self.drawing, false, false);
-        for (line, declaration) in &drawing.declarations {
-            if let Some(renamed) = rename(&declaration.name) {
-                self.line(*line).set_token(1, &key_token(&renamed));
-                (is_parameter, is_used) = (
-                    is_parameter || declaration.declares == Declares::Param,
-                    true,
-                );
-            }
-        }
-        let is_declared = is_used;
-        for card in &drawing.cards {
-            let fields = self.fields(card);
-            for index in 0..fields.len().max(card.settings.len()) {
-                let field = fields.get(index);
-                let is_argument = field.is_none() && card.is_subtree();
-                let names_a_key = is_argument || field.is_some_and(Field::names_a_key);
-                let reads_keys = is_argument
-                    || is_parameter
-                    || is_declared && names_a_key
-                    || field.is_some_and(Field::reads_keys);
-                let default = field.and_then(|field| field.default.as_ref());
-                let value = card.settings.get(index).or(default);
-                let renamed = value.and_then(|value| match setting::key(value) {
-                    Some(key) if reads_keys => Some(format!("${}", rename(key)?)),
-                    _ => rename(value).filter(|_| names_a_key),
-                });
-                if let Some(renamed) = renamed {
-                    self.set(card, index, &renamed);
-                    is_used = true;
-                }
-            }
-        }
-        is_used
-            .then_some(())
-            .ok_or_else(|| format!("No node uses the key `{}`.", excerpt(old)))
     }
 
     fn name(&mut self, name: &str) {

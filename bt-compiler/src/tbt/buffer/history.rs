@@ -23,6 +23,7 @@ pub struct EditBuffer {
 /// A splice replaces a range of lines with others.
 #[derive(Clone, Debug)]
 struct Splice {
+    encoding: Encoding,
     at: std::ops::Range<usize>,
     lines: Vec<Line>,
 }
@@ -47,6 +48,11 @@ impl EditBuffer {
         text::join(self.encoding, &self.lines)
     }
 
+    /// Returns the text of each line.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.lines.iter().map(|line| &*line.text)
+    }
+
     /// Returns the file's nodes, links and notes.
     #[must_use]
     pub fn drawing(&self) -> &Drawing {
@@ -65,44 +71,84 @@ impl EditBuffer {
     /// # Errors
     /// If the edit is not allowed. The error is a sentence that says why, and nothing has changed.
     pub fn apply(&mut self, edit: &Edit, palette: &Palette) -> Result<Vec<Item>, String> {
+        self.apply_all(std::slice::from_ref(edit), palette)
+    }
+
+    /// Like [`apply`](Self::apply), for several edits that are one step.
+    ///
+    /// # Errors
+    /// If any is not allowed. Then none is made.
+    pub fn apply_all(&mut self, edits: &[Edit], palette: &Palette) -> Result<Vec<Item>, String> {
         if self.drawing.is_broken {
             return Err("This file cannot be read in full. Mend it in a text editor first.".into());
         }
-        let mut draft = Draft::new(&self.lines, &self.drawing, palette);
-        edit.make(&mut draft)?;
-        let (mut lines, added) = draft.finish();
-        let mut drawing = Drawing::of(&lines);
-        let mut draft = Draft::new(&lines, &drawing, palette);
-        if draft.break_ties(&self.drawing) {
-            lines = draft.finish().0;
-            drawing = Drawing::of(&lines);
+        let (mut made, mut added) = (None, Vec::new());
+        for batch in edits.chunk_by(|a, b| a.is_independent() && b.is_independent()) {
+            let (lines, before) = match &made {
+                Some((lines, drawing)) => (lines, drawing),
+                None => (&self.lines, &self.drawing),
+            };
+            let mut draft = Draft::new(lines, before, palette);
+            batch.iter().try_for_each(|edit| edit.make(&mut draft))?;
+            let (mut lines, items) = draft.finish();
+            let mut drawing = Drawing::of(&lines);
+            let mut draft = Draft::new(&lines, &drawing, palette);
+            if draft.break_ties(before) {
+                lines = draft.finish().0;
+                drawing = Drawing::of(&lines);
+            }
+            if drawing.is_broken || text::join(self.encoding, &lines).len() > MAX_FILE_BYTES {
+                return Err("That would take the file past a limit of the format.".into());
+            }
+            added.extend(items);
+            made = Some((lines, drawing));
         }
-        if drawing.is_broken || text::join(self.encoding, &lines).len() > MAX_FILE_BYTES {
-            return Err("That would take the file past a limit of the format.".into());
+        if let Some((lines, drawing)) = made {
+            self.replace_lines(self.encoding, &lines);
+            self.drawing = drawing;
         }
-        self.replace_lines(&lines);
-        self.drawing = drawing;
         Ok(added)
     }
 
-    /// Replaces the lines with those of another buffer, as one undo step.
+    /// Replaces the lines with those of another buffer, as one undo step. Steps that were waiting to
+    /// be redone are kept, earlier in the history.
     pub fn replace(&mut self, other: Self) {
-        self.replace_lines(&other.lines);
-        (self.encoding, self.drawing) = (other.encoding, other.drawing);
+        if (self.encoding, &self.lines) == (other.encoding, &other.lines) {
+            return;
+        }
+        let (encoding, shown) = (self.encoding, self.lines.clone());
+        while let Some(splice) = self.undone.pop() {
+            let back = self.splice(splice);
+            self.done.push(back);
+        }
+        self.replace_lines(encoding, &shown);
+        self.replace_lines(other.encoding, &other.lines);
+        self.drawing = other.drawing;
     }
 
-    fn replace_lines(&mut self, lines: &[Line]) {
+    fn replace_lines(&mut self, encoding: Encoding, lines: &[Line]) {
         let is_same = |(old, new): &(&Line, &Line)| old == new;
         let start = self.lines.iter().zip(lines).take_while(is_same).count();
         let (old, new) = (self.lines[start..].iter(), lines[start..].iter());
         let kept = old.rev().zip(new.rev()).take_while(is_same).count();
         let splice = Splice {
+            encoding,
             at: start..self.lines.len() - kept,
             lines: lines[start..lines.len() - kept].to_vec(),
         };
-        if !(splice.at.is_empty() && splice.lines.is_empty()) {
-            self.done.push(splice.apply(&mut self.lines));
+        if !(splice.at.is_empty() && splice.lines.is_empty() && encoding == self.encoding) {
+            let back = self.splice(splice);
+            self.done.push(back);
             self.undone.clear();
+        }
+    }
+
+    /// Applies a splice, and returns the one that undoes it.
+    fn splice(&mut self, splice: Splice) -> Splice {
+        Splice {
+            encoding: std::mem::replace(&mut self.encoding, splice.encoding),
+            at: splice.at.start..splice.at.start + splice.lines.len(),
+            lines: self.lines.splice(splice.at, splice.lines).collect(),
         }
     }
 
@@ -114,18 +160,15 @@ impl EditBuffer {
 
     /// Undoes the last step, if there is one.
     pub fn undo(&mut self) {
-        self.undone
-            .extend(self.done.pop().map(|splice| splice.apply(&mut self.lines)));
+        let back = self.done.pop().map(|splice| self.splice(splice));
+        self.undone.extend(back);
         self.drawing = Drawing::of(&self.lines);
     }
 
     /// Redoes the last step that was undone, if there is one.
     pub fn redo(&mut self) {
-        self.done.extend(
-            self.undone
-                .pop()
-                .map(|splice| splice.apply(&mut self.lines)),
-        );
+        let back = self.undone.pop().map(|splice| self.splice(splice));
+        self.done.extend(back);
         self.drawing = Drawing::of(&self.lines);
     }
 
@@ -146,14 +189,5 @@ impl EditBuffer {
         (!self.drawing.is_broken).then(|| {
             format::format_file(self.encoding, &self.lines, &self.drawing, palette, locate)
         })
-    }
-}
-
-impl Splice {
-    /// Applies the splice, and returns the one that undoes it.
-    fn apply(self, lines: &mut Vec<Line>) -> Self {
-        let at = self.at.start..self.at.start + self.lines.len();
-        let lines = lines.splice(self.at, self.lines).collect();
-        Self { at, lines }
     }
 }

@@ -1,6 +1,7 @@
 //! A file as an editor holds it. An edit changes only the bytes that it concerns.
 
 mod branches;
+mod declaring;
 mod draft;
 mod drawing;
 mod edit;
@@ -10,6 +11,7 @@ mod naming;
 mod text;
 mod tidy;
 
+pub use declaring::{Part, check_key_name};
 pub use drawing::{Card, Drawing, Id, Item, Link, Note};
 pub use edit::{Edit, Pin};
 pub use format::{Difference, Formatted, Locate, Located};

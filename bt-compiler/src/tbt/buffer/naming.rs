@@ -32,6 +32,7 @@ pub fn set(draft: &mut Draft<'_>, card: &Card, text: &str) -> Result<(), String>
 pub struct Copies<'a> {
     here: HashSet<&'a str>,
     copied: HashSet<&'a str>,
+    from: &'a Drawing,
 }
 
 impl<'a> Copies<'a> {
@@ -40,7 +41,7 @@ impl<'a> Copies<'a> {
             let cards = drawing.cards.iter();
             cards.filter_map(|card| card.name.as_deref()).collect()
         });
-        Self { here, copied }
+        Self { here, copied, from }
     }
 
     /// Names the node that was added last.
@@ -51,7 +52,9 @@ impl<'a> Copies<'a> {
             number += 1;
             free = format!("{name} {number}");
         }
+        let line = self.from.names.iter().find(|line| line.id == original.id);
+        let comment = line.map_or("", |line| &line.comment);
         let nodes = &mut draft.new_lines[1];
-        nodes.insert(nodes.len() - 1, name::write(copy, &free));
+        nodes.insert(nodes.len() - 1, name::write(copy, &free) + comment);
     }
 }

@@ -6,6 +6,7 @@ use super::drawing::NOTE;
 use crate::tbt::decode::decode;
 use crate::tbt::lex::{Lexer, Token};
 use crate::tbt::lines::OFF_LINK;
+use crate::tbt::name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
@@ -55,6 +56,25 @@ impl Line {
         }
         self.text = text.into();
     }
+
+    /// Removes a token other than the first, with the space before it.
+    pub fn remove_token(&mut self, index: usize) {
+        if let Some([before, token]) = self.tokens().get(index - 1..=index) {
+            let kept = [&self.text[..before.span.end], &self.text[token.span.end..]];
+            self.text = kept.concat().into();
+        }
+    }
+
+    /// Whether the line is a comment that means nothing to the editor.
+    pub fn is_plain_comment(&self) -> bool {
+        let text = self.text.trim_start();
+        (text.starts_with('#') || text.starts_with("//")) && !has_meaning(text)
+    }
+}
+
+/// Whether a comment line would name a node, or be a note or a link that is off.
+pub fn has_meaning(comment: &str) -> bool {
+    name::read(comment, 0).is_some() || [OFF_LINK, NOTE].iter().any(|mark| comment.starts_with(mark))
 }
 
 /// Splits bytes into lines, or returns `None` if the reader would refuse them as not text.

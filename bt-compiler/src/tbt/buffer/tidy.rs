@@ -1,6 +1,6 @@
 //! Lays branches out: a column for each leaf, and each parent over the middle of its children.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::drawing::{Card, Id};
@@ -17,9 +17,11 @@ pub fn height(settings: usize) -> f32 {
 /// Lays branches out. The first branch's top stays where it is, and any others follow on its right.
 pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
     let drawing = draft.drawing;
-    let is_top = |id: Id| match drawing.link_above(id) {
-        Some(link) => tops.contains(&id) && !tops.contains(&link.parent),
-        None => tops.is_empty() || tops.contains(&id),
+    let children: Vec<_> = tops.iter().flat_map(|&id| drawing.children(id)).copied().collect();
+    let beneath: HashSet<_> = drawing.branches(&children).iter().map(|card| card.id).collect();
+    let is_top = |id: Id| match tops {
+        [] => drawing.link_above(id).is_none(),
+        _ => tops.contains(&id) && !beneath.contains(&id),
     };
     let mut cards: Vec<_> = drawing
         .cards
