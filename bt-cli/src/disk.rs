@@ -82,24 +82,25 @@ pub fn relative(path: &Path, folder: &Path) -> Option<String> {
     )
 }
 
+/// Opens a file for writing, if it exists. A read-only one is refused, even for the superuser.
+pub fn open_to_write(path: &Path) -> io::Result<Option<(File, Metadata)>> {
+    let Ok(metadata) = fs::metadata(path) else {
+        return Ok(None);
+    };
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("the file is read-only"));
+    }
+    Ok(Some((File::options().write(true).open(path)?, metadata)))
+}
+
 /// Replaces a file's content, and keeps its links, owner, group and permissions.
 ///
 /// A full copy is written first. It takes the file's place in one step, unless it could not pass for
 /// the file. That is then overwritten, and the copy is kept if this fails.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = std::path::absolute(canonical(path))?;
-    let old = fs::metadata(&path).ok();
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-        return Err(io::Error::other("the file is read-only"));
-    }
     // A rename alone would replace a file that the user may not write.
-    let open = |old| {
-        File::options()
-            .write(true)
-            .open(&path)
-            .map(|file| (file, old))
-    };
-    let old = old.map(open).transpose()?;
+    let old = open_to_write(&path)?;
     // A temporary file would be private, so this one gets the usual permissions.
     let create = |name: &Path| File::create_new(name);
     let mut copy = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), create)?;

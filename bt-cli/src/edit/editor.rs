@@ -40,7 +40,6 @@ enum Action {
     /// Closes a file. Its unsaved edits are dropped only if the page has their stamp.
     Close { file: String, discards: Option<String> },
     Stop,
-    #[serde(untagged)]
     OnFile(FileAction),
 }
 

@@ -1,9 +1,9 @@
 //! The folder that is being edited. The page can open and write no file outside it.
 
+use std::fs;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
-use std::{fs, iter};
 
 use bt_compiler::diagnostic::excerpt;
 use walkdir::WalkDir;
@@ -62,29 +62,48 @@ impl Folder {
         }
     }
 
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
-        let path = self.locate(name)?;
-        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
-        let written = made.and_then(|()| disk::write(&path, bytes));
-        written.map_err(|error| format!("Cannot write `{name}`: {error}."))
+    pub fn read_existing(&self, name: &str) -> Result<Vec<u8>, String> {
+        self.read(name)?.ok_or_else(|| format!("There is no file `{name}`."))
     }
 
-    /// Removes a file, and the folders that this leaves empty.
-    pub fn remove(&self, name: &str) {
-        if let Ok(path) = self.locate(name)
-            && fs::remove_file(&path).is_ok()
-        {
-            let mut folders = iter::successors(path.parent(), |folder| folder.parent())
-                .take_while(|folder| *folder != self.0);
-            _ = folders.try_for_each(fs::remove_dir);
+    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
+        self.check_folder_of(name)?;
+        disk::write(&self.locate(name)?, bytes).map_err(|error| format!("Cannot write `{name}`: {error}."))
+    }
+
+    pub fn check_writable(&self, name: &str) -> Result<(), String> {
+        let opened = disk::open_to_write(&self.locate(name)?);
+        opened.map(drop).map_err(|error| format!("Cannot write `{name}`: {error}."))
+    }
+
+    /// Refuses a file whose folder is gone. Making that again would split a folder that has moved.
+    pub fn check_folder_of(&self, name: &str) -> Result<(), String> {
+        match self.locate(name)?.parent() {
+            Some(folder) if !folder.is_dir() => Err(format!("The folder `{}` has been moved or deleted.", folder.display())),
+            _ => Ok(()),
         }
     }
 
-    /// Lists the trees in a subfolder, each with the time of its last change.
-    pub fn list(&self, folder: &str) -> Vec<(String, Option<SystemTime>)> {
-        let walk = WalkDir::new(self.0.join(folder))
-            .sort_by_file_name()
-            .into_iter();
+    /// Makes the folders for a name that the user has given, but never the one that is being edited.
+    pub fn make_folder_of(&self, name: &str) -> Result<(), String> {
+        if !self.0.is_dir() {
+            return self.check_folder_of(name);
+        }
+        let made = self.locate(name)?.parent().map_or(Ok(()), fs::create_dir_all);
+        made.map_err(|error| format!("Cannot make the folder of `{name}`: {error}."))
+    }
+
+    pub fn rename(&self, old: &str, new: &str) -> Result<(), String> {
+        if old == new {
+            return Ok(());
+        }
+        self.make_folder_of(new)?;
+        fs::rename(self.locate(old)?, self.locate(new)?).map_err(|error| format!("Cannot move `{old}` to `{new}`: {error}."))
+    }
+
+    /// Lists the trees, each with the time of its last change.
+    pub fn list(&self) -> Vec<(String, Option<SystemTime>)> {
+        let walk = WalkDir::new(&self.0).into_iter();
         let entries = walk.filter_entry(disk::is_searched).flatten();
         let trees = entries.filter(|found| disk::is_tree(found.path()));
         let entry =
@@ -94,4 +113,11 @@ impl Folder {
         trees.dedup();
         trees
     }
+}
+
+/// Returns a name that the user has typed, with `.tbt` at its end.
+pub fn with_ending(name: &str) -> String {
+    let name = name.trim();
+    let ending = if disk::is_tree(Path::new(name)) { "" } else { ".tbt" };
+    format!("{name}{ending}")
 }

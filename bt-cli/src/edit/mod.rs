@@ -2,10 +2,20 @@
 
 mod describe;
 mod document;
+mod drafts;
 mod editor;
 mod folder;
+mod keys;
 mod play;
+mod refactor;
+mod released_drafts;
+mod slots;
+mod states;
+mod steps;
 mod subtrees;
+mod survey;
+mod synonyms;
+mod trees;
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -24,13 +34,20 @@ const FILES: &[(&str, &str)] = bt_live::__page![
     "editor.css",
     "editor.js",
     "editing/commands.js",
+    "editing/controls.js",
+    "editing/declarations.js",
     "editing/dialogs.js",
+    "editing/file-commands.js",
     "editing/keyboard.js",
+    "editing/navigation.js",
+    "editing/outline.js",
     "editing/panels.js",
     "editing/play.js",
     "editing/pointer.js",
+    "editing/search.js",
     "editing/settings.js",
     "editing/sheet-canvas.js",
+    "editing/shortcuts.js",
     "editing/store.js",
 ];
 
@@ -83,4 +100,11 @@ fn answer(call: &Call, editor: &Mutex<Editor>) -> Option<Reply> {
 
 fn lock(editor: &Mutex<Editor>) -> MutexGuard<'_, Editor> {
     editor.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn reason(failure: Failure) -> String {
+    match failure {
+        Failure::Usage(reason) => reason,
+        Failure::Mistakes => "The tree has mistakes, which `bt edit` has printed.".to_owned(),
+    }
 }

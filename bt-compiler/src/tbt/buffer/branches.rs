@@ -22,12 +22,12 @@ pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
 }
 
 /// The comment lines directly above a node or a link, where `bt fmt` puts what was at its end. Those
-/// that begin a whole file are about the file.
+/// that begin a file are about the file.
 fn comments_above(lines: &[Line], drawing: &Drawing, line: usize) -> Vec<usize> {
     let is_name = |line| drawing.names.binary_search_by_key(&line, |name| name.line).is_ok();
     let block = (0..line).rev().take_while(|&line| lines[line].is_plain_comment() || is_name(line));
     let block: Vec<_> = block.collect();
-    let is_heading = block.last() == Some(&0) && drawing.cards.iter().any(Card::is_root);
+    let is_heading = block.last() == Some(&0);
     let comments = block.into_iter().rev();
     comments.filter(|&line| !is_heading && !is_name(line)).collect()
 }
@@ -125,7 +125,8 @@ pub fn duplicate(draft: &mut Draft<'_>, tops: &[Id]) -> Result<(), String> {
 }
 
 pub fn paste(draft: &mut Draft<'_>, text: &str, [x, y]: [f32; 2]) -> Result<(), String> {
-    let lines = text::split(text.as_bytes())
+    // The blank line keeps a first comment with its node.
+    let lines = text::split(format!("\n{text}").as_bytes())
         .map(|(_, lines)| lines)
         .unwrap_or_default();
     let drawing = Drawing::of(&lines);
