@@ -58,7 +58,8 @@ fn edits() -> impl Strategy<Value = Edit> {
         vec(id(), 0..3).prop_map(Edit::Tidy),
         vec(item(), 1..3).prop_map(Edit::Take),
         (id(), 0..3_usize).prop_map(|(id, index)| Edit::Unset(id, index)),
-        (select(&["param", "key", "local"]), text()).prop_map(|(word, name)| Edit::Declare(word.into(), name)),
+        (select(&["param", "key", "local"]), text())
+            .prop_map(|(word, name)| Edit::Declare(word.into(), name)),
         text().prop_map(Edit::Name),
     ]
 }
@@ -299,7 +300,11 @@ fn composed_after(edit: &Edit) -> String {
 
 #[test]
 fn edits_keep_declarations_and_arguments() {
-    let typed = composed_after(&Edit::Redeclare("alert".into(), Part::Type, "number".into()));
+    let typed = composed_after(&Edit::Redeclare(
+        "alert".into(),
+        Part::Type,
+        "number".into(),
+    ));
     assert_eq!(typed, COMPOSED.replace("flag", "number"));
     let moved = composed_after(&Edit::Set(4, 0, "Hunt.tbt".into()));
     assert_eq!(moved, COMPOSED.replace("Chase", "Hunt"));
@@ -320,7 +325,10 @@ fn an_extracted_branch_is_given_the_parameters_and_locals_that_it_uses() {
 fn a_new_node_in_the_place_of_one_that_shares_its_x_keeps_the_order() {
     let text = "node 1 sequence 0 0\nnode 2 wait 0 9\nnode 3 wait 0 9\nnode 4 wait 0 9\n\
         link 1 2\nlink 1 3\nlink 1 4\n";
-    for edit in [Edit::Wrap(3, "invert".into()), Edit::Extract(3, "B.tbt".into())] {
+    for edit in [
+        Edit::Wrap(3, "invert".into()),
+        Edit::Extract(3, "B.tbt".into()),
+    ] {
         let mut buffer = EditBuffer::open(text.as_bytes()).unwrap();
         buffer.apply(&edit, &Palette::new(&[])).unwrap();
         assert_eq!(buffer.drawing().children(1), [2, 5, 4], "{edit:?}");
@@ -336,5 +344,42 @@ fn a_replacement_keeps_the_encoding_and_what_could_be_redone() {
     for version in [NAMED.as_bytes(), &edited, NAMED.as_bytes()] {
         buffer.undo();
         assert_eq!(buffer.bytes(), version);
+    }
+}
+
+#[test]
+fn a_new_node_unlinks_none() {
+    for (key, pin, is_allowed) in [
+        ("invert", Pin::Bottom(1), true),
+        ("invert", Pin::Top(2), true),
+        ("wait", Pin::Bottom(1), false),
+    ] {
+        let mut buffer = named(&[]);
+        let added = buffer.apply(
+            &Edit::Add(key.into(), [0.0; 2], Some(pin)),
+            &Palette::new(&[]),
+        );
+        assert_eq!(added.is_ok(), is_allowed);
+        let drawing = buffer.drawing();
+        assert_eq!(drawing.branches(&[1]).len(), drawing.cards.len());
+    }
+}
+
+#[test]
+fn new_nodes_cover_no_others() {
+    let buffer = named(&[
+        Edit::Add("wait".into(), [30.0, 210.0], Some(Pin::Bottom(2))),
+        Edit::Duplicate(vec![2]),
+        Edit::Paste(NAMED.into(), [10.0; 2]),
+    ]);
+    let cards = &buffer.drawing().cards;
+    assert_eq!(cards.len(), 9);
+    for (index, a) in cards.iter().enumerate() {
+        for b in &cards[..index] {
+            assert!(
+                (a.x - b.x).abs() >= 200.0 || (a.y - b.y).abs() >= 56.0,
+                "{a:?} {b:?}"
+            );
+        }
     }
 }

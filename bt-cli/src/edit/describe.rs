@@ -14,7 +14,7 @@ use bt_compiler::tbt::buffer::{Card, EditBuffer, Id};
 use bt_compiler::tbt::setting;
 use serde_json::{Value, json};
 
-use super::slots::{Form, Slot};
+use super::slots::Slot;
 use super::trees::{Tree, Trees};
 use super::{states, synonyms};
 use crate::disk::canonical;
@@ -49,7 +49,11 @@ pub fn sheet(trees: &Trees<'_>, tree: Option<&Tree<'_>>, path: &Path, loaded: &L
         return json!({ "name": loaded.name, "nodes": [], "notes": [], "declarations": [], "problems": problems });
     };
     let drawing = tree.drawing();
-    let slots: Vec<_> = drawing.cards.iter().map(|card| trees.slots(tree, card)).collect();
+    let slots: Vec<_> = drawing
+        .cards
+        .iter()
+        .map(|card| trees.slots(tree, card))
+        .collect();
     let node = |(card, slots): (&Card, &Vec<Slot>)| {
         let link = drawing.link_above(card.id);
         json!({
@@ -89,7 +93,9 @@ fn declaration(line: &Declaration) -> Value {
 
 /// Describes a slot. What it lacks is left out, since a file may have thousands.
 fn slot(trees: &Trees<'_>, tree: &Tree<'_>, card: &Card, slots: &[Slot], place: usize) -> Value {
-    let Slot { field, index, text, form } = &slots[place];
+    let Slot {
+        field, index, text, ..
+    } = &slots[place];
     let ty = match field.ty {
         _ if field.names_a_key() => "key",
         _ if is_word(card, place) => "word",
@@ -112,16 +118,28 @@ fn slot(trees: &Trees<'_>, tree: &Tree<'_>, card: &Card, slots: &[Slot], place: 
         }
         _ => field.words.clone(),
     };
-    let is_parameter = tree.declarations().any(|line| setting::key(text) == Some(&line.name));
-    let fault = field.fault(text).filter(|_| index.is_some() && !is_parameter);
+    let is_parameter = tree
+        .declarations()
+        .any(|line| setting::key(text) == Some(&line.name));
+    let fault = field
+        .fault(text)
+        .filter(|_| index.is_some() && !is_parameter);
     let mut slot = json!({ "name": field.name, "type": ty, "text": text });
     for (name, value) in [
         ("index", index.map(Value::from)),
         ("fault", fault.map(Value::from)),
-        ("flag", setting::flag(text).ok().filter(|_| ty == "flag").map(Value::from)),
+        (
+            "flag",
+            setting::flag(text)
+                .ok()
+                .filter(|_| ty == "flag")
+                .map(Value::from),
+        ),
         ("words", (!words.is_empty()).then(|| words.into())),
-        ("isNamed", (*form == Form::Named).then(|| true.into())),
-        ("hint", (field.ty == SettingType::Position).then(|| "x y z".into())),
+        (
+            "hint",
+            (field.ty == SettingType::Position).then(|| "x y z".into()),
+        ),
     ] {
         if let Some(value) = value {
             slot[name] = value;
@@ -201,7 +219,10 @@ fn offers(tree: &Tree<'_>, slots: &[Vec<Slot>], loaded: &Loaded) -> Value {
         methods.extend(manifest.methods.iter().map(String::as_str));
     }
     for (card, slots) in tree.drawing().cards.iter().zip(slots) {
-        let filled = slots.iter().enumerate().filter(|(_, slot)| !slot.text.is_empty());
+        let filled = slots
+            .iter()
+            .enumerate()
+            .filter(|(_, slot)| !slot.text.is_empty());
         for (place, Slot { field, text, .. }) in filled {
             if field.names_a_key() {
                 keys.insert(setting::key(text).unwrap_or(text));

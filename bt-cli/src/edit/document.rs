@@ -34,7 +34,11 @@ impl Document {
             Some((draft, buffer_of(content.edited.as_slice())?, content.base))
         });
         let (draft, edited, base) = match adopted {
-            Some((draft, edited, base)) => (Some(draft), Some(edited), base.map(|base| base.as_slice().to_vec())),
+            Some((draft, edited, base)) => (
+                Some(draft),
+                Some(edited),
+                base.map(|base| base.as_slice().to_vec()),
+            ),
             None => (None, None, Some(folder.read_existing(name)?)),
         };
         let mut document = Self {
@@ -111,7 +115,9 @@ impl Document {
         }
         let draft = self.draft.take().map_or_else(|| drafts.create(), Ok);
         let written = draft.and_then(|draft| self.draft.insert(draft).write(&content));
-        written.map_err(|cause| format!("Cannot keep a draft: {cause}. Unsaved edits will not outlive `bt edit`."))
+        written.map_err(|cause| {
+            format!("Cannot keep a draft: {cause}. Unsaved edits will not outlive `bt edit`.")
+        })
     }
 
     pub fn drop_draft(&mut self) {
@@ -134,9 +140,13 @@ impl Document {
         };
         let new = buffer_of(&disk);
         // What is not text cannot be a step, and so would end the history.
-        let ends_history = |buffer: &EditBuffer| new.is_none() && buffer.has_steps().contains(&true);
-        let would_lose = self.has_conflict || self.unsaved().is_some() || self.buffer().is_some_and(ends_history);
-        self.has_conflict = would_lose && self.buffer().is_some_and(|buffer| buffer.bytes() != disk);
+        let ends_history =
+            |buffer: &EditBuffer| new.is_none() && buffer.has_steps().contains(&true);
+        let would_lose = self.has_conflict
+            || self.unsaved().is_some()
+            || self.buffer().is_some_and(ends_history);
+        self.has_conflict =
+            would_lose && self.buffer().is_some_and(|buffer| buffer.bytes() != disk);
         if self.has_conflict {
             return before != (true, false);
         }

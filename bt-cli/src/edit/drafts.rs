@@ -49,7 +49,8 @@ pub struct Drafts(Option<PathBuf>);
 impl Content {
     pub fn new(file: &Path, base: Option<Vec<u8>>, edited: Vec<u8>) -> Self {
         let bytes = |bytes| {
-            String::from_utf8(bytes).map_or_else(|error| Bytes::Other(error.into_bytes()), Bytes::Text)
+            String::from_utf8(bytes)
+                .map_or_else(|error| Bytes::Other(error.into_bytes()), Bytes::Text)
         };
         Self {
             version: VERSION,
@@ -66,11 +67,17 @@ impl Content {
 
     fn read(path: &Path) -> Result<Self, String> {
         let failed = |cause: &dyn ToString| {
-            format!("cannot read the draft `{}`: {}", path.display(), cause.to_string())
+            format!(
+                "cannot read the draft `{}`: {}",
+                path.display(),
+                cause.to_string()
+            )
         };
         let json = fs::read(path).map_err(|cause| failed(&cause))?;
         match serde_json::from_slice(&json).map_err(|cause| failed(&cause))? {
-            Versioned { version: VERSION } => serde_json::from_slice(&json).map_err(|cause| failed(&cause)),
+            Versioned { version: VERSION } => {
+                serde_json::from_slice(&json).map_err(|cause| failed(&cause))
+            }
             Versioned { version } => Err(failed(&format!(
                 "it has version {version}, but this `bt` reads version {VERSION}"
             ))),
@@ -118,13 +125,21 @@ impl Drafts {
     }
 
     pub fn create(&self) -> io::Result<Draft> {
-        let folder = self.0.as_ref().ok_or(io::Error::other("there is no home folder"))?;
+        let folder = self
+            .0
+            .as_ref()
+            .ok_or(io::Error::other("there is no home folder"))?;
         let mut builder = DirBuilder::new();
         #[cfg(unix)]
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
         let mut lock = tempfile::Builder::new();
-        let (lock, path) = lock.prefix("").rand_bytes(12).suffix(".lock").tempfile_in(folder)?.keep()?;
+        let (lock, path) = lock
+            .prefix("")
+            .rand_bytes(12)
+            .suffix(".lock")
+            .tempfile_in(folder)?
+            .keep()?;
         lock.lock()?;
         let path = path.with_extension("json");
         Ok(Draft { path, lock })

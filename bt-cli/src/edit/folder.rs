@@ -63,23 +63,30 @@ impl Folder {
     }
 
     pub fn read_existing(&self, name: &str) -> Result<Vec<u8>, String> {
-        self.read(name)?.ok_or_else(|| format!("There is no file `{name}`."))
+        self.read(name)?
+            .ok_or_else(|| format!("There is no file `{name}`."))
     }
 
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<(), String> {
         self.check_folder_of(name)?;
-        disk::write(&self.locate(name)?, bytes).map_err(|error| format!("Cannot write `{name}`: {error}."))
+        disk::write(&self.locate(name)?, bytes)
+            .map_err(|error| format!("Cannot write `{name}`: {error}."))
     }
 
     pub fn check_writable(&self, name: &str) -> Result<(), String> {
         let opened = disk::open_to_write(&self.locate(name)?);
-        opened.map(drop).map_err(|error| format!("Cannot write `{name}`: {error}."))
+        opened
+            .map(drop)
+            .map_err(|error| format!("Cannot write `{name}`: {error}."))
     }
 
     /// Refuses a file whose folder is gone. Making that again would split a folder that has moved.
     pub fn check_folder_of(&self, name: &str) -> Result<(), String> {
         match self.locate(name)?.parent() {
-            Some(folder) if !folder.is_dir() => Err(format!("The folder `{}` has been moved or deleted.", folder.display())),
+            Some(folder) if !folder.is_dir() => Err(format!(
+                "The folder `{}` has been moved or deleted.",
+                folder.display()
+            )),
             _ => Ok(()),
         }
     }
@@ -89,7 +96,10 @@ impl Folder {
         if !self.0.is_dir() {
             return self.check_folder_of(name);
         }
-        let made = self.locate(name)?.parent().map_or(Ok(()), fs::create_dir_all);
+        let made = self
+            .locate(name)?
+            .parent()
+            .map_or(Ok(()), fs::create_dir_all);
         made.map_err(|error| format!("Cannot make the folder of `{name}`: {error}."))
     }
 
@@ -98,7 +108,8 @@ impl Folder {
             return Ok(());
         }
         self.make_folder_of(new)?;
-        fs::rename(self.locate(old)?, self.locate(new)?).map_err(|error| format!("Cannot move `{old}` to `{new}`: {error}."))
+        fs::rename(self.locate(old)?, self.locate(new)?)
+            .map_err(|error| format!("Cannot move `{old}` to `{new}`: {error}."))
     }
 
     /// Lists the trees, each with the time of its last change.
@@ -118,6 +129,10 @@ impl Folder {
 /// Returns a name that the user has typed, with `.tbt` at its end.
 pub fn with_ending(name: &str) -> String {
     let name = name.trim();
-    let ending = if disk::is_tree(Path::new(name)) { "" } else { ".tbt" };
+    let ending = if disk::is_tree(Path::new(name)) {
+        ""
+    } else {
+        ".tbt"
+    };
     format!("{name}{ending}")
 }

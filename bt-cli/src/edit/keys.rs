@@ -66,7 +66,12 @@ impl<'a, 'b> Keys<'a, 'b> {
             let callee = self.trees.callee(tree, card).map(|callee| self.of(&callee));
             for (place, slot) in self.trees.slots(tree, card).iter().enumerate() {
                 let place = Place::Slot(card.id, place);
-                mentions.extend(in_slot(tree, place, slot, callee.as_deref().unwrap_or_default()));
+                mentions.extend(in_slot(
+                    tree,
+                    place,
+                    slot,
+                    callee.as_deref().unwrap_or_default(),
+                ));
             }
         }
         for line in tree.declarations() {
@@ -79,7 +84,13 @@ impl<'a, 'b> Keys<'a, 'b> {
                     ..mention(tree, Place::Default(line.name.clone()), text, role, is_key)
                 });
             }
-            mentions.push(mention(tree, Place::Name(line.name.clone()), &line.name, Role::Declares, false));
+            mentions.push(mention(
+                tree,
+                Place::Name(line.name.clone()),
+                &line.name,
+                Role::Declares,
+                false,
+            ));
         }
         let mentions = Rc::from(mentions);
         self.found.insert(tree.path.clone(), Rc::clone(&mentions));
@@ -89,8 +100,13 @@ impl<'a, 'b> Keys<'a, 'b> {
 
 /// Returns the most that a file does with a parameter, and whether it takes it for a key's name.
 fn use_of_parameter(mentions: &[Mention], name: &str) -> (Role, bool) {
-    let mut uses = mentions.iter().filter(|mention| mention.is_own && mention.key == name);
-    let role = uses.clone().map(|mention| mention.role).fold(Role::Reads, Role::max);
+    let mut uses = mentions
+        .iter()
+        .filter(|mention| mention.is_own && mention.key == name);
+    let role = uses
+        .clone()
+        .map(|mention| mention.role)
+        .fold(Role::Reads, Role::max);
     (role, uses.any(|mention| mention.takes_a_name))
 }
 
@@ -111,7 +127,8 @@ fn in_slot(tree: &Tree<'_>, place: Place, slot: &Slot, callee: &[Mention]) -> Op
             || matches!(slot.form, Form::Argument | Form::Surplus)
             || lines.any(|line| line.declares == Declares::Param && line.name == name)
     });
-    let found = (is_read || takes_a_name).then(|| mention(tree, place, &slot.text, role, takes_a_name));
+    let found =
+        (is_read || takes_a_name).then(|| mention(tree, place, &slot.text, role, takes_a_name));
     found.filter(|mention| !mention.key.is_empty())
 }
 
@@ -120,7 +137,9 @@ fn mention(tree: &Tree<'_>, place: Place, text: &str, role: Role, takes_a_name: 
     let mut details = DETAILS.into_iter();
     let detail = details.find_map(|ending| Some((name.strip_suffix(ending)?, ending)));
     let (key, ending) = detail.unwrap_or((name, ""));
-    let mut own = tree.declarations().filter(|line| line.declares != Declares::Key);
+    let mut own = tree
+        .declarations()
+        .filter(|line| line.declares != Declares::Key);
     Mention {
         place,
         key: key.to_owned(),

@@ -39,6 +39,7 @@ const FILES: &[(&str, &str)] = bt_live::__page![
     "editing/dialogs.js",
     "editing/file-commands.js",
     "editing/keyboard.js",
+    "editing/lists.js",
     "editing/navigation.js",
     "editing/outline.js",
     "editing/panels.js",

@@ -30,20 +30,30 @@ pub fn slots(card: &Card, palette: &Palette, parameters: &[Declaration]) -> Vec<
     let entry = palette.get(&card.key);
     let fields = entry.iter().flat_map(|entry| &entry.fields);
     let fields = fields.map(|field| (field.clone(), Form::Positional));
-    let arguments = parameters.iter().map(|parameter| (argument(parameter), Form::Argument));
+    let arguments = parameters
+        .iter()
+        .map(|parameter| (argument(parameter), Form::Argument));
     let mut slots = Vec::new();
     for (index, (field, form)) in fields.chain(arguments).enumerate() {
         let path = card.path.as_ref().filter(|_| index == 0);
         let written = path.or(card.settings.get(index));
-        slots.push(Slot::new(field, form, written.map(|text| (index, text.as_str()))));
+        slots.push(Slot::new(
+            field,
+            form,
+            written.map(|text| (index, text.as_str())),
+        ));
     }
     let mut rest: Vec<_> = card.settings.iter().enumerate().skip(slots.len()).collect();
-    let kind = Kind::by_key(&card.key).filter(|_| entry.is_some_and(|entry| entry.category != "Game"));
+    let kind =
+        Kind::by_key(&card.key).filter(|_| entry.is_some_and(|entry| entry.category != "Game"));
     let settings = kind.iter().flat_map(|kind| kind.settings);
     for setting in settings.filter(|setting| setting.is_named_in_files) {
         let written = rest.iter().find_map(|&(index, text)| {
             let (name, value) = text.split_once('=')?;
-            setting.name.eq_ignore_ascii_case(name.trim()).then_some((index, value.trim()))
+            setting
+                .name
+                .eq_ignore_ascii_case(name.trim())
+                .then_some((index, value.trim()))
         });
         rest.retain(|&(index, _)| written.is_none_or(|(named, _)| named != index));
         slots.push(Slot::new(setting.into(), Form::Named, written));
@@ -62,7 +72,9 @@ pub fn set(card: &Card, slots: &[Slot], place: usize, text: &str) -> Vec<Edit> {
     };
     let is_missing = |(_, slot): &(usize, &Slot)| slot.index.is_none() && slot.form != Form::Named;
     let missing = slots[..place].iter().enumerate().filter(is_missing);
-    let mut edits: Vec<_> = missing.map(|(index, slot)| Edit::Set(card.id, index, slot.text.clone())).collect();
+    let mut edits: Vec<_> = missing
+        .map(|(index, slot)| Edit::Set(card.id, index, slot.text.clone()))
+        .collect();
     let index = slot.index.unwrap_or(card.settings.len() + edits.len());
     edits.push(match slot.form {
         Form::Named if text.is_empty() => return vec![Edit::Unset(card.id, index)],
@@ -92,7 +104,11 @@ fn argument(parameter: &Declaration) -> Field {
         KeyType::Object | KeyType::Key => SettingType::KeyUse(Access::ReadPresence),
         KeyType::Text | KeyType::Word => SettingType::Text,
     };
-    field(&parameter.name, ty, parameter.value.as_ref().and_then(Argument::as_text))
+    field(
+        &parameter.name,
+        ty,
+        parameter.value.as_ref().and_then(Argument::as_text),
+    )
 }
 
 fn field(name: &str, ty: SettingType, default: Option<&str>) -> Field {

@@ -44,8 +44,12 @@ impl Includer {
         let here = self.path.parent().unwrap_or(&self.path);
         let top = path.iter().next().filter(|_| path.iter().count() > 1);
         let mut folders = self.folders.iter();
-        let shared = folders.find(|folder| top.is_some_and(|top| here.starts_with(folder.join(top))));
-        let assets = self.assets.as_ref().filter(|assets| self.is_for_engine && here.starts_with(assets));
+        let shared =
+            folders.find(|folder| top.is_some_and(|top| here.starts_with(folder.join(top))));
+        let assets = self
+            .assets
+            .as_ref()
+            .filter(|assets| self.is_for_engine && here.starts_with(assets));
         assets.or(shared).map_or(here, |folder| folder).join(path)
     }
 
@@ -54,7 +58,9 @@ impl Includer {
     pub fn spell(&self, file: &Path) -> Option<String> {
         let assets = self.assets.iter();
         let assets = assets.filter(|assets| self.is_for_engine || !self.path.starts_with(assets));
-        assets.chain(&self.folders).find_map(|folder| relative(file, folder))
+        assets
+            .chain(&self.folders)
+            .find_map(|folder| relative(file, folder))
     }
 
     /// Returns the ways to write a file's path: first from the folder that another path starts in,

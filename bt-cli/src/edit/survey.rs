@@ -13,9 +13,13 @@ pub fn survey(trees: &Trees<'_>) -> Value {
         let (file, drawing) = (&tree.name, tree.drawing());
         let spot = |id| {
             let card = drawing.card(id)?;
-            let words = [card.key.as_str()].into_iter().chain(card.settings.iter().map(String::as_str));
+            let words = [card.key.as_str()]
+                .into_iter()
+                .chain(card.settings.iter().map(String::as_str));
             let text = words.collect::<Vec<_>>().join(" ");
-            Some(json!({ "file": file, "item": { "Node": number(id) }, "name": card.name, "text": text }))
+            Some(
+                json!({ "file": file, "item": { "Node": number(id) }, "name": card.name, "text": text }),
+            )
         };
         for card in &drawing.cards {
             entries.extend(spot(card.id));
@@ -24,12 +28,16 @@ pub fn survey(trees: &Trees<'_>) -> Value {
             }
         }
         let notes = drawing.notes.iter().enumerate();
-        entries.extend(notes.map(|(place, note)| json!({ "file": file, "item": { "Note": place }, "text": note.text })));
+        entries.extend(notes.map(
+            |(place, note)| json!({ "file": file, "item": { "Note": place }, "text": note.text }),
+        ));
         for mention in keys.of(tree).iter() {
             let spot = match &mention.place {
                 Place::Slot(id, _) => spot(*id),
                 Place::Name(name) => Some(json!({ "file": file, "text": name })),
-                Place::Default(name) => Some(json!({ "file": file, "text": format!("the default of {name}") })),
+                Place::Default(name) => {
+                    Some(json!({ "file": file, "text": format!("the default of {name}") }))
+                }
             };
             uses.push(json!({ "spot": spot, "key": mention.key, "role": mention.role, "isOwn": mention.is_own }));
         }

@@ -2,9 +2,15 @@
 
 const SYNONYMS: &[(&str, &[&str])] = &[
     ("selector", &["fallback", "priority"]),
-    ("reactive.selector", &["reactive fallback", "dynamic selector"]),
+    (
+        "reactive.selector",
+        &["reactive fallback", "dynamic selector"],
+    ),
     ("reactive.sequence", &["dynamic sequence"]),
-    ("resuming.sequence", &["sequence with memory", "sequence star"]),
+    (
+        "resuming.sequence",
+        &["sequence with memory", "sequence star"],
+    ),
     ("weighted_selector", &["probability selector"]),
     ("branch", &["if then else"]),
     ("parallel", &["concurrent"]),
@@ -17,12 +23,18 @@ const SYNONYMS: &[(&str, &[&str])] = &[
     ("fail", &["failer", "force failure", "always fail"]),
     ("repeat", &["repeater", "loop"]),
     ("retry", &["retry until successful"]),
-    ("until.fail", &["keep running until failure", "repeat until failure"]),
+    (
+        "until.fail",
+        &["keep running until failure", "repeat until failure"],
+    ),
     ("until.success", &["repeat until success"]),
     ("throttle", &["rate controller", "rate limit"]),
     ("timeout", &["time limit"]),
     ("once", &["run once", "one shot"]),
-    ("when", &["guard", "precondition", "conditional", "observer"]),
+    (
+        "when",
+        &["guard", "precondition", "conditional", "observer"],
+    ),
     ("wait", &["delay", "sleep", "timer"]),
     ("log", &["print"]),
     ("chance", &["probability"]),

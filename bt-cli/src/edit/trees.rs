@@ -55,7 +55,9 @@ impl<'a> Trees<'a> {
     /// Returns every tree in the folder, or why it cannot be read.
     pub fn all(&self) -> Vec<Result<Rc<Tree<'a>>, String>> {
         let names = self.folder.list().into_iter();
-        names.map(|(name, _)| self.at(&self.folder.path().join(name))).collect()
+        names
+            .map(|(name, _)| self.at(&self.folder.path().join(name)))
+            .collect()
     }
 
     /// Returns the tree that a `subtree` node runs.
@@ -70,18 +72,26 @@ impl<'a> Trees<'a> {
     }
 
     pub fn project(&self, path: &Path) -> Result<Project, String> {
-        let project = self.options.project_among(&mut self.projects.borrow_mut(), path);
+        let project = self
+            .options
+            .project_among(&mut self.projects.borrow_mut(), path);
         project.map_err(reason)
     }
 
     fn at(&self, path: &Path) -> Result<Rc<Tree<'a>>, String> {
         let mut read = self.read.borrow_mut();
-        read.entry(path.to_owned()).or_insert_with(|| self.load(path)).clone()
+        read.entry(path.to_owned())
+            .or_insert_with(|| self.load(path))
+            .clone()
     }
 
     fn load(&self, path: &Path) -> Result<Rc<Tree<'a>>, String> {
         let name = relative(path, self.folder.path()).unwrap_or_else(|| path.display().to_string());
-        let buffer = match self.documents.iter().find(|document| document.name() == name) {
+        let buffer = match self
+            .documents
+            .iter()
+            .find(|document| document.name() == name)
+        {
             Some(document) => document.buffer().map(Cow::Borrowed),
             None => {
                 let bytes = bt_compiler::files::read(path);
@@ -110,7 +120,8 @@ impl Tree<'_> {
     }
 
     pub fn includer(&self) -> &Includer {
-        self.includer.get_or_init(|| Includer::new(&self.path, &self.project))
+        self.includer
+            .get_or_init(|| Includer::new(&self.path, &self.project))
     }
 
     pub fn declarations(&self) -> impl Iterator<Item = &Declaration> {
@@ -118,7 +129,9 @@ impl Tree<'_> {
     }
 
     pub fn parameters(&self) -> Vec<Declaration> {
-        let parameters = self.declarations().filter(|line| line.declares == Declares::Param);
+        let parameters = self
+            .declarations()
+            .filter(|line| line.declares == Declares::Param);
         parameters.cloned().collect()
     }
 }

@@ -35,7 +35,49 @@ impl Editor {
     }
 
     pub fn attach(&mut self) {
-        self.page.until("document.getElementById('do-new') && import('./editor.js').then((it) => !!(window.canvas = it.canvas))");
+        self.page.until("document.getElementById('do-new') && import('./editor.js').then((it) => !!Object.assign(window, it))");
+    }
+
+    /// Opens one tree, with this text.
+    pub fn of(text: &str) -> Option<Self> {
+        let mut editor = Self::open(&[("Tree.tbt", text)], "Tree.tbt")?;
+        editor.page.until("canvas.pieces.length > 0");
+        Some(editor)
+    }
+
+    /// Selects nodes by their ids, and waits for the panel to follow.
+    pub fn select(&mut self, ids: &[i32]) {
+        self.page.until("!store.isBusy");
+        self.page.evaluate(&format!(
+            "canvas.selected = {ids:?}.map((id) => canvas.find({{ Node: id }})); tree.focus(); new Promise(requestAnimationFrame)"
+        ));
+    }
+
+    /// Keeps the page's requests from the server until `release`, as a slow one would.
+    pub fn hold_requests(&mut self) {
+        self.page.evaluate(
+            "const [quick, gate] = [fetch, new Promise((open) => { window.release = open; })];
+            window.fetch = (...it) => gate.then(() => quick(...it)); 0",
+        );
+    }
+
+    pub fn release(&mut self) {
+        self.page.evaluate("release()");
+    }
+
+    /// Waits for a dialog with some words, and takes its first choice.
+    #[track_caller]
+    pub fn confirm(&mut self, words: &str) {
+        self.page.expect("dialog", words);
+        self.page.keys("Enter");
+    }
+
+    /// Waits for a field of the panel to show a text.
+    #[track_caller]
+    pub fn field_shows(&mut self, name: &str, text: &str) {
+        self.page.until(&format!(
+            "document.getElementById('setting-{name}').value == {text:?}"
+        ));
     }
 
     /// Waits for the canvas to have these trees, with `~` before what is switched off.
@@ -50,8 +92,10 @@ impl Editor {
     /// Converts a point of the drawing to a point on the screen.
     fn at(&mut self, x: i32, y: i32) -> Point {
         let script = format!(
-            "const [{{ sight, scale }}, box] = [canvas.camera, tree.getBoundingClientRect()];
-            [box.x + ({x} - sight.x) * scale, box.y + ({y} - sight.y) * scale]"
+            "new Promise(requestAnimationFrame).then(() => {{
+                const [{{ sight, scale }}, box] = [canvas.camera, tree.getBoundingClientRect()];
+                return [box.x + ({x} - sight.x) * scale, box.y + ({y} - sight.y) * scale];
+            }})"
         );
         // The camera may still be moving.
         let mut last = json!(null);
@@ -66,7 +110,7 @@ impl Editor {
         self.page.click_at(at, button, modifiers, count);
     }
 
-    fn drag(&mut self, from: [i32; 2], to: [i32; 2], modifiers: u8) {
+    pub fn drag(&mut self, from: [i32; 2], to: [i32; 2], modifiers: u8) {
         let [from, to] = [from, to].map(|[x, y]| self.at(x, y));
         self.page.drag(from, to, "left", modifiers);
     }
@@ -209,14 +253,11 @@ fn settings_are_checked_as_they_are_typed() {
     editor.page.keys("Escape Ctrl+z");
     editor.page.until("problems.hidden");
 
-    // With a slow server too, what follows the slash is a search.
-    editor.page.evaluate("const quick = fetch; window.fetch = (...it) => new Promise((done) => setTimeout(done, 300)).then(() => quick(...it)); 0");
-    editor.page.keys("Ctrl+s /");
-    editor.page.write("<i>al");
-    editor.page.keys("Enter Escape r");
+    editor.page.keys("Ctrl+s / < i > a l Enter Escape r");
     editor.answer("alert");
     editor.page.expect("dialog", "Rename <i>alert</i>");
     editor.answer("alarm");
+    editor.confirm("Change and save 1 file");
     editor
         .page
         .until("document.querySelector('#offers-key option').value == 'alarm'");

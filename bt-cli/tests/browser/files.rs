@@ -1,15 +1,14 @@
 //! `bt edit` loses nothing, and keeps to its folder.
 
 use std::fs;
-use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::game::Game;
+use crate::requests::{act, post};
 
 #[test]
 fn unsaved_edits_survive_a_reload_a_restart_and_a_change_on_disk() {
@@ -63,7 +62,7 @@ fn unsaved_edits_survive_a_reload_a_restart_and_a_change_on_disk() {
     editor.page.click("#dialog button");
     editor.page.expect("waiting", "Open a tree");
     assert!(editor.game.read("Small.tbt").contains("selector"));
-    assert!(!editor.game.path(".bt-drafts").exists());
+    assert_eq!(crate::drafts::count(&editor.game), 0);
 }
 
 #[test]
@@ -92,21 +91,6 @@ fn subtrees_open_or_are_made_and_a_broken_file_is_left_alone() {
     assert_eq!(editor.saved("Broken.tbt"), broken);
 }
 
-fn post(url: &str, file: Option<&str>, action: &Value) -> Value {
-    let (address, query) = url.trim_start_matches("http://").split_once('/').unwrap();
-    let body = json!({ "file": file, "revision": 0, "action": action }).to_string();
-    let mut stream = TcpStream::connect(address).unwrap();
-    let request = format!(
-        "POST /private/edit{query} HTTP/1.0\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{body}",
-        body.len()
-    );
-    stream.write_all(request.as_bytes()).unwrap();
-    let mut response = String::new();
-    stream.read_to_string(&mut response).unwrap();
-    let body = response.split_once("\r\n\r\n").unwrap().1;
-    body.parse().unwrap_or_else(|_| json!({ "refusal": body }))
-}
-
 #[test]
 fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
     let files = [
@@ -120,7 +104,6 @@ fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
         ("out/Other.tbt", "in/Link.tbt"),
         ("out/None.tbt", "in/Loose.tbt"),
         ("in/notes.txt", "in/Notes.tbt"),
-        ("out", "in/.bt-drafts"),
     ] {
         symlink(game.path(target), game.path(link)).unwrap();
     }
@@ -140,8 +123,10 @@ fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
         for action in [
             json!({ "Open": name }),
             json!({ "Create": name }),
-            json!({ "Extract": [3, name] }),
-            enter,
+            json!({ "OnFile": ["Small.tbt", { "Extract": [3, name] }] }),
+            json!({ "OnFile": ["Small.tbt", { "SaveAs": name }] }),
+            json!({ "OnFile": ["Small.tbt", { "Refactor": [{ "Move": name }, null] }] }),
+            json!({ "OnFile": ["Small.tbt", enter] }),
         ] {
             let refusal = post(&url, Some("Small.tbt"), &action)["refusal"].to_string();
             assert!(
@@ -150,19 +135,14 @@ fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
             );
         }
     }
-    assert!(post(&url, Some("notes.txt"), &json!("Save"))["refusal"].is_string());
-    let answer = post(
-        &url,
-        Some("Small.tbt"),
-        &json!({ "Edit": { "Name": "Other" } }),
-    );
+    assert!(act(&url, "notes.txt", &json!("Save"))["refusal"].is_string());
+    let answer = act(&url, "Small.tbt", &json!({ "Edit": [{ "Name": "Other" }] }));
     assert_eq!(answer["state"]["files"], json!(["Small.tbt"]));
-    assert!(answer["warning"].to_string().contains("will not outlive"));
     assert_eq!(fs::read_dir(game.path("out")).unwrap().count(), 1);
 
     let tokenless = url.split_once('?').unwrap().0;
     assert!(
-        post(tokenless, Some("Small.tbt"), &json!("Save"))["refusal"]
+        act(tokenless, "Small.tbt", &json!("Save"))["refusal"]
             .to_string()
             .contains("token")
     );
@@ -170,21 +150,100 @@ fn only_trees_beneath_the_folder_are_reached_and_only_with_the_token() {
 }
 
 #[test]
-fn offered_paths_do_not_depend_on_the_folder_that_is_edited() {
+fn a_branch_is_extracted_beside_its_file_wherever_that_is() {
+    for (edited, prefix) in [(".", "game/mods/wild/"), ("game/mods/wild", "")] {
+        let files = [
+            ("game/Cargo.toml", ""),
+            ("game/bt.toml", "version = 1\nassets = 'assets'"),
+            ("game/assets/mods/Main.tbt", SMALL),
+            ("game/mods/wild/Main.tbt", SMALL),
+        ];
+        let (game, url) = Game::with(&files, &format!("edit {edited}"));
+        let extract = json!({ "Extract": [3, format!("{prefix}Branch")] });
+        let answer = act(&url, &format!("{prefix}Main.tbt"), &extract);
+        let sheet = &answer["state"]["sheet"];
+        assert_eq!(
+            sheet["nodes"][3]["slots"][0]["text"], "Branch.tbt",
+            "{answer}"
+        );
+        assert!(game.read("game/mods/wild/Branch.tbt").contains("# first"));
+    }
+}
+
+#[test]
+fn a_mod_in_the_asset_folder_gets_paths_that_it_can_load() {
     let files = [
-        ("game/Cargo.toml", ""),
-        ("game/bt.toml", "version = 1\nassets = 'assets'"),
-        ("game/assets/AI/Guard.tbt", SMALL),
-        ("game/mods/wild/Main.tbt", SMALL),
+        ("bt.toml", "version = 1\nassets = 'assets'"),
+        ("assets/mods/wild/Main.tbt", SMALL),
     ];
-    let (game, url) = Game::with(&files, "edit .");
-    let main = Some("game/mods/wild/Main.tbt");
-    let answer = post(&url, main, &json!({ "Extract": [3, "Branch.tbt"] }));
-    let sheet = &answer["state"]["sheet"];
-    assert_eq!(sheet["newFile"], "Branch.tbt");
-    assert_eq!(
-        sheet["offers"]["file"],
-        json!(["AI/Guard.tbt", "Branch.tbt", "Main.tbt"])
+    let Some(mut editor) = Editor::open(&files, "assets/mods/wild/Main.tbt") else {
+        return;
+    };
+    editor.shows("root(sequence(wait bb.set))");
+    editor.select(&[3]);
+    editor.page.keys("e");
+    editor.confirm("Extract to the file");
+    editor.shows("root(sequence(subtree bb.set))");
+    assert!(
+        editor
+            .saved("assets/mods/wild/Main.tbt")
+            .contains(" \"Branch.tbt\"")
     );
-    assert!(game.path("game/mods/wild/Branch.tbt").is_file());
+    assert!(editor.game.path("assets/mods/wild/Branch.tbt").is_file());
+    assert!(!editor.page.text("problems").contains("error"));
+}
+
+#[test]
+fn a_file_that_is_gone_says_so_and_a_moved_folder_is_not_made_again() {
+    let Some(mut editor) = Editor::open(&[("AI/Small.tbt", SMALL)], ".") else {
+        return;
+    };
+    editor.page.click("#files button");
+    editor.shows("root(sequence(wait bb.set))");
+    fs::remove_file(editor.game.path("AI/Small.tbt")).unwrap();
+    editor.page.expect("tabs", "(gone)");
+    editor.page.click("#restore");
+    editor.page.until("gone.hidden");
+    assert_eq!(editor.game.read("AI/Small.tbt"), SMALL);
+
+    editor.select(&[3]);
+    editor.page.keys("Delete");
+    editor.page.expect("tabs", "●");
+    fs::rename(editor.game.path("AI"), editor.game.path("Brains")).unwrap();
+    editor.page.expect("gone", "deleted or moved");
+    editor.page.keys("Ctrl+s");
+    editor.page.expect("message", "has been moved or deleted");
+    editor.page.click("#save-as");
+    editor.answer("Brains/Small");
+    editor.page.expect("tabs", "Brains/Small.tbt");
+    assert!(!editor.game.read("Brains/Small.tbt").contains("wait"));
+    assert!(!editor.game.path("AI").exists());
+}
+
+#[test]
+fn undo_reaches_every_version_around_a_conflict() {
+    let theirs = SMALL.replace("Small", "Theirs");
+    for (undoes_first, takes_disk) in [(false, false), (false, true), (true, false), (true, true)] {
+        let (game, url) = Game::with(&[("Small.tbt", SMALL)], "edit Small.tbt");
+        let name_after = |action| act(&url, "Small.tbt", &action)["state"]["sheet"]["name"].clone();
+        let undo = || name_after(json!({ "Travel": { "is_back": true, "is_alone": false } }));
+        name_after(json!({ "Edit": [{ "Name": "Mine" }] }));
+        fs::write(game.path("Small.tbt"), &theirs).unwrap();
+        post(&url, None, &json!("Look"));
+        if undoes_first {
+            undo();
+        }
+        assert_eq!(
+            post(&url, None, &json!("Look"))["state"]["hasConflict"],
+            true
+        );
+        let settled = name_after(json!({ "Settle": { "takes_disk": takes_disk } }));
+        let seen = [settled, undo(), undo(), undo(), undo()];
+        for name in ["Mine", "Theirs", "Small"] {
+            assert!(
+                seen.contains(&json!(name)),
+                "{undoes_first} {takes_disk}: {seen:?}"
+            );
+        }
+    }
 }

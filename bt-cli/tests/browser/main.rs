@@ -3,12 +3,18 @@
 
 mod chromium;
 mod debugging;
+mod drafts;
 mod editing;
 mod faults;
 mod files;
 mod game;
 mod input;
+mod losses;
 mod names;
+mod panel;
+mod reading;
+mod refactoring;
+mod requests;
 mod restarts;
 
 use chromium::Page;

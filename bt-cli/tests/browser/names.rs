@@ -25,9 +25,7 @@ fn a_designer_sets_finds_changes_and_clears_a_name() {
     editor.set("node-name", "doze");
     editor.shows(r#"root(sequence("doze" bb.set))"#);
     editor.page.keys("Enter Ctrl+z");
-    editor
-        .page
-        .until("document.getElementById('setting-node-name').value == '<i>a nap'");
+    editor.field_shows("node-name", "<i>a nap");
     editor.set("node-name", " ");
     editor.shows("root(sequence(wait bb.set))");
     assert_eq!(editor.saved("Small.tbt"), SMALL);

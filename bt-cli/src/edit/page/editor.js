@@ -1,38 +1,48 @@
 // Joins the parts in editing/. The other folders and files are the live view's.
 
-import { byId, onClick, part, setText, takesText } from "./dom.js";
+import { byId, onClick, part, setText } from "./dom.js";
 import { Commands } from "./editing/commands.js";
-import { listCommands, listenToKeys } from "./editing/keyboard.js";
+import { FileCommands } from "./editing/file-commands.js";
+import { Keyboard } from "./editing/keyboard.js";
+import { listenInList } from "./editing/lists.js";
+import { Navigation } from "./editing/navigation.js";
+import { Outline } from "./editing/outline.js";
 import { makeButtons, showPanels } from "./editing/panels.js";
 import { Play } from "./editing/play.js";
 import { Pointer } from "./editing/pointer.js";
+import { Search } from "./editing/search.js";
 import { Settings } from "./editing/settings.js";
 import { SheetCanvas } from "./editing/sheet-canvas.js";
+import { listCommands, showMenu } from "./editing/shortcuts.js";
 import { Store } from "./editing/store.js";
 import { sleep } from "./server.js";
 
-const store = new Store();
-/** Tests find their way about by it. */
+/** Tests find their way about by these two. */
+export const store = new Store();
 export const canvas = new SheetCanvas(byId("tree", HTMLCanvasElement));
-const commands = new Commands(store, canvas);
+const navigation = new Navigation(store, canvas);
+const commands = new Commands(store, canvas, navigation);
+const files = new FileCommands(store);
+const search = new Search(store, canvas, navigation);
 const pointer = new Pointer(canvas, commands);
-const settings = new Settings(store, canvas);
+const settings = new Settings(canvas, files, search);
+const outline = new Outline(canvas);
 const play = new Play();
-const all = listCommands(commands, pointer, play);
+const all = listCommands(commands, files, search, pointer, play);
+const keyboard = new Keyboard(all, store);
 const enableButtons = makeButtons(all);
 const find = byId("find", HTMLInputElement);
 
-/** @type {string | null | undefined} */
-let file;
 /** Whether a change has had to wait for a drag to end. */
 let isStale = false;
 
 /** @returns {void} */
-function search() {
+function markMatches() {
   const text = find.value.trim().toLowerCase();
   canvas.marked = canvas.pieces.filter(({ node, title }) => {
-    const words = node ? [node.name, node.key, ...node.values.map((it) => it.text)] : [title];
-    return text && words.join(" ").toLowerCase().includes(text);
+    if (!text) return false;
+    const words = node ? [node.name, node.key, ...node.slots.map((it) => it.text)] : [title];
+    return text === `node ${node?.id}` || words.join(" ").toLowerCase().includes(text);
   });
   setText(part("matches"), text ? `${canvas.marked.length} found` : "");
 }
@@ -41,31 +51,30 @@ function search() {
 store.onChange = (added) => {
   isStale = pointer.isDragging;
   if (isStale) return;
-  const isOther = file !== store.state.file;
-  file = store.state.file;
-  canvas.show(store.state, added?.length ? added.toReversed() : isOther ? [] : commands.items);
-  if (isOther) canvas.fit();
-  else if (added?.length && canvas.current) canvas.camera.reveal(canvas.current);
-  showPanels(commands);
-  search();
+  canvas.show(store.state, added);
+  showPanels(files, navigation);
+  settings.show();
+  markMatches();
 };
 
-listenToKeys(all, store);
-find.addEventListener("input", search);
+pointer.onMenu = (at) => showMenu(all, at);
+keyboard.onPaste = (text) => {
+  const { x, y } = pointer.at ?? canvas.camera;
+  void store.edit({ Paste: [text, [x, y].map(Math.round)] });
+};
+find.addEventListener("input", markMatches);
 find.addEventListener("keydown", ({ key }) => {
   const { marked, current } = canvas;
   if (key === "Enter")
     canvas.select(marked[((current ? marked.indexOf(current) : -1) + 1) % marked.length]);
 });
-document.addEventListener("paste", ({ target, clipboardData }) => {
-  const { x, y } = pointer.at ?? canvas.camera;
-  if (!takesText(target))
-    void store.edit({
-      Paste: [clipboardData?.getData("text/plain") ?? "", [x, y].map(Math.round)],
-    });
-});
-onClick(part("keep-mine"), () => store.send({ Settle: { takes_disk: false } }));
-onClick(part("take-disk"), () => store.send({ Settle: { takes_disk: true } }));
+for (const id of ["files", "outline", "problems"]) listenInList(part(id));
+onClick(part("keep-mine"), () => store.act({ Settle: { takes_disk: false } }));
+onClick(part("take-disk"), () => store.act({ Settle: { takes_disk: true } }));
+onClick(part("restore"), () => files.save());
+onClick(part("save-as"), () => files.saveAs());
+// A browser slows the timers of a tab in the background, whose state may thus be old.
+addEventListener("focus", () => store.send("Look"));
 
 /**
  * @param {number} milliseconds
@@ -76,6 +85,7 @@ function showFrame(milliseconds) {
   if (isStale) store.onChange(undefined);
   enableButtons();
   settings.show();
+  outline.show();
   canvas.draw(play.show(store.state), milliseconds / 1000);
 }
 

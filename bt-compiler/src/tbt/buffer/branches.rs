@@ -6,6 +6,7 @@ use super::draft::Draft;
 use super::drawing::{Card, Drawing, Id, Item};
 use super::naming::Copies;
 use super::text::{self, Line};
+use super::tidy::clearance;
 use crate::catalog::Kind;
 use crate::syntax::{Declares, KeyType};
 use crate::tbt::lex::Token;
@@ -13,7 +14,7 @@ use crate::tbt::lines::NODE_FIELDS;
 use crate::tbt::write::key_token;
 use crate::tbt::{quoted, setting};
 
-/// How far from its original a duplicate lands.
+/// How far to the right of its original a duplicate lands.
 const ASIDE: f32 = 40.0;
 
 pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
@@ -24,17 +25,30 @@ pub fn copy(lines: &[Line], drawing: &Drawing, items: &[Item]) -> String {
 /// The comment lines directly above a node or a link, where `bt fmt` puts what was at its end. Those
 /// that begin a file are about the file.
 fn comments_above(lines: &[Line], drawing: &Drawing, line: usize) -> Vec<usize> {
-    let is_name = |line| drawing.names.binary_search_by_key(&line, |name| name.line).is_ok();
-    let block = (0..line).rev().take_while(|&line| lines[line].is_plain_comment() || is_name(line));
+    let is_name = |line| {
+        drawing
+            .names
+            .binary_search_by_key(&line, |name| name.line)
+            .is_ok()
+    };
+    let block = (0..line)
+        .rev()
+        .take_while(|&line| lines[line].is_plain_comment() || is_name(line));
     let block: Vec<_> = block.collect();
     let is_heading = block.last() == Some(&0);
     let comments = block.into_iter().rev();
-    comments.filter(|&line| !is_heading && !is_name(line)).collect()
+    comments
+        .filter(|&line| !is_heading && !is_name(line))
+        .collect()
 }
 
 /// The lines of some items and of the links between them, each after the comments above it.
 pub fn copied_lines(lines: &[Line], drawing: &Drawing, items: &[Item]) -> Vec<usize> {
-    let commented = |line| comments_above(lines, drawing, line).into_iter().chain([line]);
+    let commented = |line| {
+        comments_above(lines, drawing, line)
+            .into_iter()
+            .chain([line])
+    };
     let items: HashSet<_> = items.iter().collect();
     let has = |id| items.contains(&Item::Node(id));
     let cards = drawing
@@ -49,7 +63,10 @@ pub fn copied_lines(lines: &[Line], drawing: &Drawing, items: &[Item]) -> Vec<us
     let notes = drawing.notes.iter().enumerate();
     let notes = notes.filter(|&(index, _)| items.contains(&Item::Note(index)));
     let names = drawing.names.iter().filter(|name| has(name.id));
-    let (cards, within) = (cards.flat_map(commented), within.flat_map(|link| commented(link.line)));
+    let (cards, within) = (
+        cards.flat_map(commented),
+        within.flat_map(|link| commented(link.line)),
+    );
     cards
         .chain(names.map(|name| name.line))
         .chain(within)
@@ -120,7 +137,15 @@ pub fn duplicate(draft: &mut Draft<'_>, tops: &[Id]) -> Result<(), String> {
     if tops.iter().any(is_root) {
         return Err("The root cannot be duplicated.".into());
     }
-    add_copies(draft, &lines, drawing, &drawing.branches(tops), [ASIDE; 2]);
+    let cards = drawing.branches(tops);
+    let places: Vec<_> = cards.iter().map(|card| [card.x + ASIDE, card.y]).collect();
+    add_copies(
+        draft,
+        &lines,
+        drawing,
+        &cards,
+        [ASIDE, clearance(drawing, &places)],
+    );
     Ok(())
 }
 
@@ -143,6 +168,11 @@ pub fn paste(draft: &mut Draft<'_>, text: &str, [x, y]: [f32; 2]) -> Result<(), 
         return Err("The clipboard holds no nodes that can be read.".into());
     };
     let [dx, dy] = [x - left, y - top];
+    let places: Vec<_> = cards
+        .iter()
+        .map(|card| [card.x + dx, card.y + dy])
+        .collect();
+    let dy = dy + clearance(draft.drawing, &places);
     add_copies(draft, &lines, &drawing, &cards, [dx, dy]);
     for note in &drawing.notes {
         draft.add_note(

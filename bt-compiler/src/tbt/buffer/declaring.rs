@@ -55,11 +55,17 @@ pub fn add(draft: &mut Draft<'_>, word: &str, name: &str) -> Result<(), String> 
         .ok_or("A declaration is a `param`, a `key` or a `local`.")?;
     check_free(draft, name)?;
     // With a default, the file's callers go on working.
-    let default = if declares == Declares::Param { " \"0\"" } else { "" };
+    let default = if declares == Declares::Param {
+        " \"0\""
+    } else {
+        ""
+    };
     let text = format!("{word} {} number{default}", key_token(name));
     let last = draft.drawing.declarations.last().map(|(line, _)| *line);
     match last.or_else(|| name_line(draft.lines(), draft.drawing)) {
-        Some(line) if line + 1 < draft.lines().len() => _ = draft.lines_above.insert(line + 1, text),
+        Some(line) if line + 1 < draft.lines().len() => {
+            _ = draft.lines_above.insert(line + 1, text)
+        }
         Some(_) => draft.new_lines[2].push(text),
         None => draft.new_lines[0].push(text),
     }
@@ -74,7 +80,10 @@ pub fn change(draft: &mut Draft<'_>, name: &str, part: Part, text: &str) -> Resu
             draft.line(line).set_token(1, &key_token(text));
         }
         Part::Type => {
-            let (word, mut types) = (declaration.declares.word(), declaration.declares.types().iter());
+            let (word, mut types) = (
+                declaration.declares.word(),
+                declaration.declares.types().iter(),
+            );
             let ty = types
                 .find(|ty| ty.word() == text)
                 .ok_or_else(|| format!("A `{word}` cannot have the type `{}`.", excerpt(text)))?;
@@ -82,7 +91,8 @@ pub fn change(draft: &mut Draft<'_>, name: &str, part: Part, text: &str) -> Resu
             let value = declaration.value.as_ref().and_then(Argument::as_text);
             // A number would pass for a key's name.
             let is_unsuited = |value| {
-                setting::literal(*ty, value).is_err() || text == "key" && setting::number(value).is_ok()
+                setting::literal(*ty, value).is_err()
+                    || text == "key" && setting::number(value).is_ok()
             };
             if value.is_some_and(is_unsuited) {
                 draft.line(line).remove_token(VALUE_TOKEN);

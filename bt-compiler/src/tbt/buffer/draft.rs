@@ -211,9 +211,15 @@ impl<'a> Draft<'a> {
     pub fn untie(&mut self, card: &Card) -> [f32; 2] {
         let (drawing, mut place, mut last) = (self.drawing, [card.x, card.y], f32::MIN);
         let link = drawing.link_above(card.id);
-        let siblings = link.into_iter().flat_map(|link| drawing.children(link.parent));
+        let siblings = link
+            .into_iter()
+            .flat_map(|link| drawing.children(link.parent));
         for sibling in siblings.filter_map(|&id| drawing.card(id)) {
-            last = if sibling.x > last { sibling.x } else { nudged(last) };
+            last = if sibling.x > last {
+                sibling.x
+            } else {
+                nudged(last)
+            };
             self.place(sibling, [last, sibling.y]);
             if sibling.id == card.id {
                 place[0] = last;

@@ -139,7 +139,12 @@ impl Drawing {
                 path: settings
                     .first()
                     .filter(|_| key.text().eq_ignore_ascii_case("subtree"))
-                    .map(|path| path.verbatim.replace(r"\\", "/").replace("\\\"", "\"").replace('\\', "/")),
+                    .map(|path| {
+                        path.verbatim
+                            .replace(r"\\", "/")
+                            .replace("\\\"", "\"")
+                            .replace('\\', "/")
+                    }),
             });
         }
         for written in parsed.names {

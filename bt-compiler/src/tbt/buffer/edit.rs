@@ -2,16 +2,16 @@
 
 use std::collections::HashSet;
 
+use super::declaring::{self, Part};
 use super::draft::{Draft, note_line};
 use super::drawing::{Card, Id, Item};
-use super::declaring::{self, Part};
 use super::text::has_meaning;
 use super::{branches, naming, tidy};
 use crate::diagnostic::excerpt;
 use crate::limits::MAX_SETTINGS;
 use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
-use crate::tbt::write::key_token;
 use crate::tbt::quoted;
+use crate::tbt::write::key_token;
 
 /// Where a link meets a node.
 #[derive(Clone, Copy, Debug, serde::Deserialize)]
@@ -38,7 +38,7 @@ pub enum Edit {
     Delete(Vec<Item>),
     /// Removes items that have been copied, along with the comments that the copy has.
     Take(Vec<Item>),
-    /// Copies branches, a little to the side and with no link above.
+    /// Copies branches to a free place, with no link above.
     Duplicate(Vec<Id>),
     /// Adds what a text in the file format holds, with its top left corner at a place.
     Paste(String, [f32; 2]),
@@ -90,7 +90,9 @@ impl Edit {
             Self::Take(items) => draft.take(items),
             Self::Duplicate(tops) => branches::duplicate(draft, tops)?,
             Self::Paste(text, at) => branches::paste(draft, text, *at)?,
-            Self::Set(_, MAX_SETTINGS.., _) | Self::Unset(_, MAX_SETTINGS..) => return Err("No kind has that many settings.".into()),
+            Self::Set(_, MAX_SETTINGS.., _) | Self::Unset(_, MAX_SETTINGS..) => {
+                return Err("No kind has that many settings.".into());
+            }
             Self::Set(id, index, value) => draft.set(draft.card(*id)?, *index, value),
             Self::Unset(id, index) => {
                 let line = draft.card(*id)?.line;
@@ -132,7 +134,7 @@ impl Draft<'_> {
         {
             return self.wrap(self.card(child)?, key);
         }
-        let new = self.add_kind(key, at);
+        let new = self.add_kind(key, [at[0], at[1] + tidy::clearance(self.drawing, &[at])]);
         match pin {
             Some(Pin::Top(child)) if self.card(child)?.is_root() => {
                 return Err(ROOT_AS_CHILD.into());
@@ -248,12 +250,15 @@ impl Draft<'_> {
         }
         let items: HashSet<_> = items.iter().collect();
         for link in &self.drawing.links {
-            let [parent, child] = [link.parent, link.child].map(|id| items.contains(&Item::Node(id)));
+            let [parent, child] =
+                [link.parent, link.child].map(|id| items.contains(&Item::Node(id)));
             let comment = self.lines()[link.line].comment().trim().to_owned();
             match comment {
                 _ if parent == child => {}
                 _ if comment.is_empty() => self.remove(link.line),
-                _ if has_meaning(&comment) => self.line(link.line).text = format!("# {comment}").into(),
+                _ if has_meaning(&comment) => {
+                    self.line(link.line).text = format!("# {comment}").into()
+                }
                 _ => self.line(link.line).text = comment.into(),
             }
         }

@@ -74,7 +74,10 @@ impl Line {
 
 /// Whether a comment line would name a node, or be a note or a link that is off.
 pub fn has_meaning(comment: &str) -> bool {
-    name::read(comment, 0).is_some() || [OFF_LINK, NOTE].iter().any(|mark| comment.starts_with(mark))
+    name::read(comment, 0).is_some()
+        || [OFF_LINK, NOTE]
+            .iter()
+            .any(|mark| comment.starts_with(mark))
 }
 
 /// Splits bytes into lines, or returns `None` if the reader would refuse them as not text.

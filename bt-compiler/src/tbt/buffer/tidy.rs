@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::draft::Draft;
-use super::drawing::{Card, Id};
+use super::drawing::{Card, Drawing, Id};
 
 const WIDTH: f32 = 200.0;
 /// The room between two nodes, side by side and one above the other.
@@ -14,11 +14,36 @@ pub fn height(settings: usize) -> f32 {
     36.0 + 20.0 * f32::from(u8::try_from(settings.max(1)).unwrap_or(u8::MAX))
 }
 
-/// Lays branches out. The first branch's top stays where it is, and any others follow on its right.
+/// Returns how far down new nodes must go to cover no others. Their x, and so their order, stays.
+pub fn clearance(drawing: &Drawing, places: &[[f32; 2]]) -> f32 {
+    let step = height(1);
+    let is_free = |down: &f32| {
+        let covers = |card: &Card, [x, y]: [f32; 2]| {
+            (card.x - x).abs() < WIDTH && (card.y - y - down).abs() < step
+        };
+        !places
+            .iter()
+            .any(|&place| drawing.cards.iter().any(|card| covers(card, place)))
+    };
+    (0..u8::MAX)
+        .map(|row| f32::from(row) * step)
+        .find(is_free)
+        .unwrap_or_default()
+}
+
+/// Lays branches out, or else the whole file with its loose branches on the right.
 pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
     let drawing = draft.drawing;
-    let children: Vec<_> = tops.iter().flat_map(|&id| drawing.children(id)).copied().collect();
-    let beneath: HashSet<_> = drawing.branches(&children).iter().map(|card| card.id).collect();
+    let children: Vec<_> = tops
+        .iter()
+        .flat_map(|&id| drawing.children(id))
+        .copied()
+        .collect();
+    let beneath: HashSet<_> = drawing
+        .branches(&children)
+        .iter()
+        .map(|card| card.id)
+        .collect();
     let is_top = |id: Id| match tops {
         [] => drawing.link_above(id).is_none(),
         _ => tops.contains(&id) && !beneath.contains(&id),

@@ -1,12 +1,13 @@
-// The commands that ask the user something, or take more than one request.
+// The commands on a sheet that ask the user something, or take more than one request.
 
+import { holds } from "../canvas/board.js";
 import { part } from "../dom.js";
 import { askText, choose, pick } from "./dialogs.js";
-import { WIDTH } from "./sheet-canvas.js";
+import { hiddenBy, labelOf, pathTo, WIDTH } from "./sheet-canvas.js";
 import { tell } from "./store.js";
 
 /** @typedef {import("../canvas/gestures.js").Point} Point */
-/** @typedef {import("./store.js").Kind} Kind */
+/** @typedef {import("./sheet-canvas.js").Piece} Piece */
 
 /** Where a new child goes, from its parent or its sibling on the left. */
 const STEP = { x: 220, y: 110 };
@@ -15,20 +16,26 @@ export class Commands {
   /**
    * @param {import("./store.js").Store} store
    * @param {import("./sheet-canvas.js").SheetCanvas} canvas
+   * @param {import("./navigation.js").Navigation} navigation
    */
-  constructor(store, canvas) {
+  constructor(store, canvas, navigation) {
+    this.navigation = navigation;
     this.store = store;
     this.canvas = canvas;
   }
 
-  /** @returns {number | undefined} */
-  get id() {
-    return this.canvas.current?.node?.id;
+  /** @returns {import("./store.js").Item[]} The selection, with what its folds hide. */
+  get items() {
+    const { selected } = this.canvas;
+    return [...selected, ...hiddenBy(selected)].map((it) => it.item);
   }
 
-  /** @returns {import("./store.js").Item[]} */
-  get items() {
-    return this.canvas.selected.map((it) => it.item);
+  /** @returns {import("./store.js").Node[]} The selected nodes that are beneath no other. */
+  get tops() {
+    const selected = new Set(this.canvas.selected);
+    const isTop = (/** @type {Piece} */ piece) =>
+      pathTo(piece).find((it) => selected.has(it)) === piece;
+    return [...selected].filter(isTop).flatMap((it) => it.node ?? []);
   }
 
   /** @returns {number[]} */
@@ -38,9 +45,7 @@ export class Commands {
 
   /** @returns {string | undefined} The file that the selected node runs. */
   get subtree() {
-    const { node, kind } = this.canvas.current ?? {};
-    const place = kind?.fields.findIndex((it) => it.type === "file") ?? -1;
-    return place < 0 ? undefined : (node?.values[place]?.text ?? "");
+    return this.canvas.current?.node?.slots.find((it) => it.type === "file")?.text;
   }
 
   /**
@@ -86,48 +91,61 @@ export class Commands {
     return this.add({ x: x + WIDTH / 2, y }, { Bottom: parent.node.id });
   }
 
-  /**
-   * @param {"ChangeKind" | "Wrap"} edit
-   * @returns {Promise<void>}
-   */
-  async withKind(edit) {
-    const { id } = this;
-    const key = await this.#pickKind(
-      edit === "Wrap" ? "Insert above" : "Change the kind",
-      edit === "Wrap",
+  /** @returns {Promise<void>} */
+  async changeKind() {
+    const { ids } = this;
+    const key = await this.#pickKind("Change the kind", false);
+    if (key) await this.store.edit(...ids.map((id) => ({ ChangeKind: [id, key] })));
+  }
+
+  /** @returns {Promise<void>} */
+  async wrap() {
+    const { tops } = this;
+    const key = await this.#pickKind("Insert above", true);
+    if (key) await this.store.edit(...tops.map(({ id }) => ({ Wrap: [id, key] })));
+  }
+
+  /** @returns {Promise<unknown>} It switches all off, unless all are off. */
+  switchOffOrOn() {
+    const { tops } = this;
+    const isOff = tops.every((it) => it.isOff);
+    return this.store.edit(
+      ...tops.filter((it) => it.isOff === isOff).map(({ id }) => ({ Switch: id })),
     );
-    if (key) await this.store.edit({ [edit]: [id, key] });
   }
 
   /** @returns {Promise<void>} */
   async link() {
-    const { id, canvas } = this;
+    const { tops, canvas } = this;
     const others = canvas.pieces.filter(
-      (it) => it.node && it !== canvas.current && it.kind?.takesChildren !== false,
+      (it) => it.node && !canvas.selected.includes(it) && it.kind?.takesChildren !== false,
     );
-    const options = others.map(({ title, node, below }) => {
-      const about = below.map((it) => it.title).join(", ");
-      return { title: `${title} ${node?.id}`, category: "", about, id: node?.id };
+    const options = others.map((piece) => {
+      const [id, about] = [piece.node?.id, piece.below.map(labelOf).join(", ")];
+      return { title: `${labelOf(piece)} · node ${id}`, about, id };
     });
     const parent = await pick("Link to a parent", options);
-    if (parent) await this.store.edit({ Link: [parent.id, id] });
+    if (parent) await this.store.edit(...tops.map(({ id }) => ({ Link: [parent.id, id] })));
   }
 
   /** @returns {Promise<void>} */
   async extract() {
-    const { id } = this;
-    const path = await askText("Extract to the file", this.store.state.sheet?.newFile ?? "");
-    if (path) await this.store.send({ Extract: [id, path] });
+    const [top, another] = this.tops;
+    if (!top || another) return tell("Select one branch to extract.", true);
+    const folder = this.store.state.file?.replace(/[^/]*$/, "") ?? "";
+    const path = await askText("Extract to the file", `${folder}${top.name ?? "Branch"}.tbt`);
+    if (path) await this.store.act({ Extract: [top.id, path] });
   }
 
   /** @returns {Promise<void>} It opens the selected subtree, or else goes to the settings. */
   async enter() {
     const path = this.subtree;
     if (!path) return this.goToSettings();
-    const { missing } = await this.store.send({ Enter: { path, creates: false } });
-    if (missing && (await choose(`There is no \`${missing}\`.`, ["Create it"])) === "Create it") {
-      await this.store.send({ Enter: { path, creates: true } });
-    }
+    const enter = (/** @type {boolean} */ creates) =>
+      this.navigation.leave(() => this.store.act({ Enter: { path, creates } }));
+    const { missing } = await enter(false);
+    if (missing && (await choose(`There is no \`${missing}\`.`, ["Create it"])) === "Create it")
+      await enter(true);
   }
 
   /** @returns {void} */
@@ -140,15 +158,18 @@ export class Commands {
    * @returns {Promise<void>}
    */
   async copy(cuts) {
-    const { items } = this;
-    const { text } = await this.store.send({ Copy: items });
-    if (!text) return;
+    const [{ items }, { file }] = [this, this.store.state];
+    const answer = this.store.act({ Copy: items });
+    const blob = answer.then(({ text }) =>
+      text ? new Blob([text], { type: "text/plain" }) : Promise.reject(new Error("no text")),
+    );
     try {
-      await navigator.clipboard.writeText(text);
+      // Safari lets a page write only during the key press, so it is given a promise.
+      await navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
     } catch {
-      return tell("The browser has refused the clipboard.", true);
+      return tell((await answer).refusal ?? "The browser has refused the clipboard.", true);
     }
-    if (cuts) await this.store.edit({ Delete: items });
+    if (cuts) await this.store.act({ Edit: [{ Take: items }] }, file);
     else tell("Copied");
   }
 
@@ -161,49 +182,30 @@ export class Commands {
     if (text) await this.store.edit({ AddNote: [[Math.round(x), Math.round(y)], text] });
   }
 
-  /** @returns {Promise<void>} */
-  async renameKey() {
-    const keys = this.store.state.sheet?.offers.key ?? [];
-    const old = await pick(
-      "Rename a key",
-      keys.map((title) => ({ title, category: "", about: "" })),
-    );
-    const name = old && (await askText(`Rename \`${old.title}\` in this file to`, old.title));
-    if (name) await this.store.edit({ RenameKey: [old.title, name] });
-  }
-
-  /** @returns {Promise<void>} */
-  async open() {
-    const file = await pick(
-      "Open",
-      this.store.state.files.map((title) => ({ title, category: "", about: "" })),
-    );
-    if (file) await this.store.send({ Open: file.title });
-  }
-
-  /** @returns {Promise<void>} */
-  async create() {
-    const folder = this.store.state.file?.replace(/[^/]*$/, "") ?? "";
-    const name = await askText("New tree", `${folder}NewTree`);
-    if (name) await this.store.send({ Create: name });
-  }
-
-  /** @returns {Promise<boolean>} Whether it was saved. */
-  async save() {
-    const { refusal } = await this.store.send("Save");
-    const hasErrors = this.store.state.sheet?.problems.some((it) => it.isError);
-    if (!refusal) tell(hasErrors ? "Saved, with errors" : "Saved");
-    return !refusal;
-  }
-
-  /** @returns {Promise<void>} */
-  async close() {
-    const { tabs, file } = this.store.state;
-    const isUnsaved = tabs.find((it) => it.file === file)?.isUnsaved;
-    const choice = isUnsaved
-      ? await choose(`\`${file}\` has unsaved edits.`, ["Save", "Discard"])
-      : "Discard";
-    if (choice === "Discard" || (choice === "Save" && (await this.save())))
-      await this.store.send("Close");
+  /**
+   * Undoes or redoes a step, and selects what that has changed.
+   * @param {boolean} isBack
+   * @returns {Promise<void>}
+   */
+  async travel(isBack) {
+    const before = this.canvas.pieces;
+    const step = (/** @type {boolean} */ isAlone) =>
+      this.store.act({ Travel: { is_back: isBack, is_alone: isAlone } });
+    const { obstacle } = await step(false);
+    if (obstacle) {
+      const alone = `${isBack ? "Undo" : "Redo"} in this file only`;
+      if ((await choose(`This step changes several files. ${obstacle}`, [alone])) !== alone) return;
+      await step(true);
+    }
+    const { canvas } = this;
+    const spell = (/** @type {Piece} */ it) => JSON.stringify(it.node ?? [it.title, it.x, it.y]);
+    const [old, now] = [new Set(before.map(spell)), new Set(canvas.pieces.map(spell))];
+    const changed = canvas.pieces.filter((it) => !old.has(spell(it)));
+    const lost = before.find((it) => it.above && now.has(spell(it.above)) && !now.has(spell(it)));
+    const first = changed[0] ?? canvas.find(lost?.above?.item);
+    if (!first) return;
+    canvas.selected = [...changed.slice(1), first];
+    canvas.unfoldSelection();
+    if (!holds(canvas.camera.sight, first)) canvas.camera.reveal(first);
   }
 }

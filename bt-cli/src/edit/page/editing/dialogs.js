@@ -2,21 +2,35 @@
 
 import { byId, element, onClick, part, prose } from "../dom.js";
 
-/** @typedef {{ title: string, category: string, about: string }} Option */
+/** @typedef {{ title: string, category?: string, about?: string, synonyms?: string[] }} Option */
+/** @typedef {import("../canvas/gestures.js").Point} Point */
 
-const dialog = byId("dialog", HTMLDialogElement);
-dialog.addEventListener("pointerdown", ({ clientX: x, clientY: y }) => {
+const MAX_ROWS = 200;
+
+export const dialog = byId("dialog", HTMLDialogElement);
+// The second half of a double-click was aimed at what opened the dialog.
+dialog.addEventListener("mousedown", ({ clientX: x, clientY: y, detail }) => {
   const { left, right, top, bottom } = dialog.getBoundingClientRect();
-  if (x < left || x > right || y < top || y > bottom) dialog.close();
+  if (detail < 2 && (x < left || x > right || y < top || y > bottom)) dialog.close();
 });
+dialog.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 /**
  * @template T
  * @param {string} title
  * @param {(answer: (value: T) => void, form: HTMLFormElement) => Node[]} fill
+ * @param {Point} [at] A point of the window, which makes it a menu.
  * @returns {Promise<T | undefined>}
  */
-function open(title, fill) {
+function open(title, fill, at) {
   return new Promise((resolve) => {
     const form = element("form", "", element("h3", "", ...prose(title)));
     form.addEventListener("submit", (event) => event.preventDefault());
@@ -29,6 +43,8 @@ function open(title, fill) {
     form.append(...fill(answer, form));
     dialog.onclose = () => dialog.open || resolve(undefined);
     dialog.replaceChildren(form);
+    dialog.className = at ? "menu" : "";
+    dialog.style.cssText = at ? `--x: ${at.x}px; --y: ${at.y}px` : "";
     dialog.showModal();
     form.querySelector("input")?.select();
   });
@@ -55,14 +71,16 @@ export function askText(title, value) {
 /**
  * @param {string} title
  * @param {string[]} choices
+ * @param {...HTMLElement} details
  * @returns {Promise<string | undefined>}
  */
-export function choose(title, choices) {
+export function choose(title, choices, ...details) {
   return open(title, (answer) => {
     const buttons = [...choices, "Cancel"].map((it) =>
       onClick(element("button", "", it), () => answer(it)),
     );
-    return [element("div", "choices", ...buttons)];
+    buttons[0]?.toggleAttribute("autofocus");
+    return [...details, element("div", "choices", ...buttons)];
   });
 }
 
@@ -80,10 +98,12 @@ export function present(title, content) {
  * @template {Option} T
  * @param {string} title
  * @param {T[]} options
+ * @param {Point} [at]
  * @returns {Promise<T | undefined>}
  */
-export function pick(title, options) {
-  return open(title, (answer, form) => {
+export function pick(title, options, at) {
+  /** @type {(answer: (value: T) => void, form: HTMLFormElement) => Node[]} */
+  const fill = (answer, form) => {
     const search = Object.assign(element("input", ""), {
       type: "text",
       placeholder: "Search",
@@ -91,33 +111,37 @@ export function pick(title, options) {
     });
     const list = Object.assign(element("div", ""), { id: "options" });
     let [found, marked] = [options, 0];
+    const rank = ranker(options);
     const show = () => {
-      const rows = found.flatMap((option, place) => {
+      const rows = found.slice(0, MAX_ROWS).flatMap((option, place) => {
         const row = element(
           "button",
           "row",
           option.title,
-          element("small", "muted", ...prose(option.about)),
+          element("small", "muted", ...prose(option.about ?? "")),
         );
         Object.assign(row, { type: "button", tabIndex: -1, ariaCurrent: `${place === marked}` });
         onClick(row, () => answer(option));
         const isFirst = option.category && option.category !== found[place - 1]?.category;
-        return isFirst ? [element("h2", "", option.category), row] : [row];
+        return isFirst ? [element("h2", "", option.category ?? ""), row] : [row];
       });
+      if (found.length > MAX_ROWS)
+        rows.push(element("p", "muted", `${found.length - MAX_ROWS} more. Type to narrow them.`));
       list.replaceChildren(
         ...(rows.length > 0 ? rows : [element("p", "muted", "Nothing matches.")]),
       );
       list.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
     };
     search.addEventListener("input", () => {
-      [found, marked] = [ranked(options, search.value), 0];
+      [found, marked] = [rank(search.value), 0];
       show();
     });
     search.addEventListener("keydown", (event) => {
       const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
       if (!step) return;
       event.preventDefault();
-      marked = (marked + step + found.length) % found.length;
+      const count = Math.min(found.length, MAX_ROWS);
+      marked = (marked + step + count) % count;
       show();
     });
     form.addEventListener(
@@ -126,31 +150,46 @@ export function pick(title, options) {
     );
     show();
     return [search, list];
-  });
+  };
+  return open(title, fill, at);
 }
 
 /**
- * Those with the whole text as their title come first, and those with it only in their description last.
+ * Those with the whole text as their title come first, and those that only have its words last.
  * @template {Option} T
  * @param {T[]} options
- * @param {string} search
- * @returns {T[]}
+ * @returns {(search: string) => T[]}
  */
-function ranked(options, search) {
-  /** @type {(text: string) => string} */
-  const plain = (text) =>
+function ranker(options) {
+  const plain = (text = "") =>
     text
-      .trim()
       .toLowerCase()
-      .replace(/[._ ]+/g, " ");
-  const text = plain(search);
-  /** @type {(option: Option) => number} */
-  const rank = (option) => {
-    const title = plain(option.title);
-    const within = [option.title, option.category, option.about].map((it) =>
-      plain(it).includes(text),
-    );
-    return [title === text, title.startsWith(text), ...within].indexOf(true);
+      .replace(/[._ ]+/g, " ")
+      .trim();
+  const entries = options.map((option) => ({
+    option,
+    title: plain(option.title),
+    category: plain(option.category),
+    about: plain(option.about),
+    synonyms: option.synonyms ?? [],
+  }));
+  return (search) => {
+    const text = plain(search);
+    if (!text) return options;
+    const words = text.split(" ");
+    const ranks = entries.map(({ option, title, category, about, synonyms }) => {
+      const tests = [
+        title === text,
+        synonyms.includes(text),
+        title.startsWith(text),
+        title.includes(text),
+        synonyms.some((it) => it.startsWith(text)),
+        category.includes(text),
+        words.every((it) => title.includes(it) || about.includes(it)),
+      ];
+      return { option, rank: tests.indexOf(true) };
+    });
+    const found = ranks.filter((it) => it.rank >= 0).sort((a, b) => a.rank - b.rank);
+    return found.map((it) => it.option);
   };
-  return options.filter((it) => rank(it) >= 0).sort((a, b) => rank(a) - rank(b));
 }

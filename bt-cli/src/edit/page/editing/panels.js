@@ -1,53 +1,60 @@
 // The files, the tabs, the buttons and the list of problems.
 
 import { element, onClick, part, prose, refill, setText } from "../dom.js";
+import { row } from "./lists.js";
 
 /**
- * @param {import("./commands.js").Commands} commands
+ * @param {import("./file-commands.js").FileCommands} fileCommands
+ * @param {import("./navigation.js").Navigation} navigation
  * @returns {void}
  */
-export function showPanels(commands) {
-  const { store, canvas } = commands;
-  const { files, tabs, file, sheet, trouble, hasConflict } = store.state;
+export function showPanels(fileCommands, navigation) {
+  const { files, tabs, file, sheet, trouble, hasConflict } = fileCommands.store.state;
   /** @type {(name: string, mark?: string) => HTMLElement} */
-  const opener = (name, mark = "") =>
-    onClick(element("button", "row", name, mark), () => store.send({ Open: name }));
+  const opener = (name, mark = "") => row(() => navigation.go({ file: name }), name, mark);
   /** @type {(name: string, made: HTMLElement) => HTMLElement} */
   const marked = (name, made) => Object.assign(made, { ariaCurrent: `${name === file}` });
   refill(part("files"), [files, file], () => files.map((name) => marked(name, opener(name))));
-  refill(part("tabs"), [tabs, file], () =>
-    tabs.map(({ file: name, isUnsaved }) => {
+  const marks = tabs.map((it) => ({
+    name: it.file,
+    mark: it.isGone ? " (gone)" : it.unsaved ? " ●" : "",
+  }));
+  refill(part("tabs"), [marks, file], () =>
+    marks.map(({ name, mark }) => {
       const close = Object.assign(element("button", "row", "×"), { ariaLabel: `Close ${name}` });
-      onClick(close, () => store.send({ Open: name }).then(() => commands.close()));
-      return marked(name, element("span", "tab", opener(name, isUnsaved ? " ●" : ""), close));
+      // The second half of a double-click would hit the tab that has moved up.
+      close.addEventListener(
+        "click",
+        (event) => event.detail > 1 && event.stopImmediatePropagation(),
+      );
+      onClick(close, () => fileCommands.close(name));
+      return marked(name, element("span", "tab", opener(name, mark), close));
     }),
   );
   document.title = file ? `${file} · bt edit` : "bt edit";
   part("waiting").hidden = file !== null;
   part("conflict").hidden = !hasConflict;
+  part("gone").hidden = !tabs.some((it) => it.file === file && it.isGone);
   part("trouble").hidden = !trouble;
   setText(part("trouble"), trouble ?? "");
 
   const problems = sheet?.problems ?? [];
   part("problems").hidden = problems.length === 0;
-  refill(part("problems"), problems, () =>
-    problems.map(({ isError, message, help, place, node }) => {
-      const level = element("b", isError ? "failed" : "running", isError ? "error " : "warning ");
-      const row = element(
-        "button",
-        "row",
-        level,
+  refill(part("problems"), [file, problems], () =>
+    problems.map(({ isError, message, help, place, node }) =>
+      row(
+        () => file && node !== null && navigation.go({ file, item: { Node: node } }),
+        element("b", isError ? "failed" : "running", isError ? "error " : "warning "),
         ...prose(message),
         element("span", "muted", ...prose(help ? ` · ${help}` : ""), ` (${place})`),
-      );
-      return onClick(row, () => canvas.select(canvas.pieces.find((it) => it.node?.id === node)));
-    }),
+      ),
+    ),
   );
 }
 
 /**
  * Makes the commands' buttons.
- * @param {import("./keyboard.js").Command[]} all
+ * @param {import("./shortcuts.js").Command[]} all
  * @returns {() => void} What enables those that can be used now.
  */
 export function makeButtons(all) {

@@ -2,7 +2,7 @@
 
 import { holds } from "../canvas/board.js";
 import { Gestures } from "../canvas/gestures.js";
-import { boxOf, branchesOf, pinsOf } from "./sheet-canvas.js";
+import { boxOf, branchesOf, hiddenBy, pinsOf } from "./sheet-canvas.js";
 
 /** @typedef {import("../canvas/gestures.js").Point} Point */
 /** @typedef {import("../canvas/gestures.js").Drag} Drag */
@@ -13,6 +13,8 @@ export class Pointer {
   at;
   /** While it is, the sheet must not be made anew. */
   isDragging = false;
+  /** @type {(at: Point) => void} */
+  onMenu = () => {};
   #canvas;
   #commands;
 
@@ -42,7 +44,11 @@ export class Pointer {
     });
     element.addEventListener("contextmenu", (event) => {
       event.preventDefault();
-      void commands.add(this.gestures.locate(event));
+      const at = this.gestures.locate(event);
+      const { piece } = canvas.under(at);
+      if (!piece) return void commands.add(at);
+      if (!canvas.selected.includes(piece)) canvas.selected = [piece];
+      this.onMenu({ x: event.clientX, y: event.clientY });
     });
   }
 
@@ -56,6 +62,7 @@ export class Pointer {
     const { selected } = this.#canvas;
     const others = shiftKey || ctrlKey || metaKey ? selected : [];
     if (altKey && pin) void this.#commands.store.edit({ Cut: { [pin]: piece?.node?.id } });
+    else if (piece?.isFolded && pin === "Bottom") this.#canvas.fold([piece], false);
     else if (piece && !others.includes(piece)) this.#canvas.selected = [...others, piece];
     else this.#canvas.selected = others.filter((it) => it !== piece);
   }
@@ -107,7 +114,7 @@ export class Pointer {
         );
       canvas.sketch = { from, to, isBox: true };
       canvas.selected = [
-        ...new Set([...(event.shiftKey ? before : []), ...canvas.pieces.filter(touches)]),
+        ...new Set([...(event.shiftKey ? before : []), ...canvas.visible.filter(touches)]),
       ];
     };
     return { move, drop: () => {}, cancel: () => Object.assign(canvas, { selected: before }) };
@@ -140,7 +147,8 @@ export class Pointer {
   #move(piece, from, event) {
     const canvas = this.#canvas;
     if (!canvas.selected.includes(piece)) canvas.selected = [piece];
-    const pieces = event.shiftKey ? branchesOf(canvas.selected) : canvas.selected;
+    const { selected } = canvas;
+    const pieces = event.shiftKey ? branchesOf(selected) : [...selected, ...hiddenBy(selected)];
     const parents = [...new Set(pieces.flatMap((it) => it.above ?? []))];
     let by = { x: 0, y: 0 };
     /** @type {(to: Point) => void} */

@@ -1,176 +1,151 @@
-// The selected node's settings, as fields. Each keystroke is an edit, so errors come as one types.
+// The panel of settings: those that the selected nodes share, a note's text, or else the file's own.
 
-import { element, part, prose, refill } from "../dom.js";
+import { element, part, prose } from "../dom.js";
+import { Control } from "./controls.js";
+import { declarationParts } from "./declarations.js";
 
-/** @typedef {import("./store.js").Field} Field */
-/** @typedef {import("./store.js").Value} Value */
-/** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Control */
+/** @typedef {import("./controls.js").Field} Field */
+/** @typedef {import("./store.js").Node} Node */
+/** @typedef {Field | { id: string, make: () => HTMLElement }} Part One that is made stays while its id does. */
 
 export class Settings {
   #panel = part("settings");
-  /** What one visit to a field types is one step to undo. */
-  #visit = Date.now();
+  /** @type {Map<string, Control | { row: HTMLElement }>} */
+  #parts = new Map();
   /** @type {unknown[]} */
   #shown = [];
-  #store;
+  #subject = "";
   #canvas;
+  #files;
+  #search;
 
   /**
-   * @param {import("./store.js").Store} store
    * @param {import("./sheet-canvas.js").SheetCanvas} canvas
+   * @param {import("./file-commands.js").FileCommands} files
+   * @param {import("./search.js").Search} search
    */
-  constructor(store, canvas) {
-    this.#store = store;
+  constructor(canvas, files, search) {
     this.#canvas = canvas;
-    this.#panel.addEventListener("focusin", () => this.#visit++);
+    this.#files = files;
+    this.#search = search;
     this.#panel.addEventListener("wanted", () => {
       this.show();
-      const [first] = this.#controls;
-      first?.focus();
-      if (first instanceof HTMLInputElement) first.select();
+      [...this.#parts.values()].find((it) => it instanceof Control)?.focus();
     });
-    this.#panel.addEventListener("keydown", ({ key, target }) => {
-      if (key === "Enter" && target instanceof HTMLInputElement) part("tree").focus();
-    });
-  }
-
-  /** @returns {Control[]} */
-  get #controls() {
-    return /** @type {Control[]} */ ([...this.#panel.querySelectorAll("input, select, textarea")]);
   }
 
   /** @returns {void} */
   show() {
-    const { state } = this.#store;
-    const { current: piece, selected } = this.#canvas;
-    const sources = [state, piece, selected.length, document.activeElement];
+    const [{ store }, { selected }] = [this.#files, this.#canvas];
+    const sources = [store.state, selected, document.activeElement];
     if (sources.every((it, place) => it === this.#shown[place])) return;
     this.#shown = sources;
-    const { node, kind } = piece ?? {};
-    const fields = Array.from(
-      { length: Math.max(kind?.fields.length ?? 0, node?.values.length ?? 0) },
-      (_, place) => {
-        const field = kind?.fields[place] ?? {
-          name: `${place + 1}`,
-          type: "text",
-          words: [],
-          default: "",
-        };
-        const value = node?.values[place];
-        // A checkbox cannot show a key or a mistake, but must not take the place of a field in use.
-        const isText =
-          value?.flag === null || this.#controls[place]?.matches('[type="text"]:focus');
-        return field.type === "flag" && isText ? { ...field, type: "text" } : field;
-      },
-    );
-    refill(this.#panel, [state.file, piece?.item, node?.key, fields, !state.sheet], () =>
-      this.#build(piece, fields),
-    );
-
-    const texts = node
-      ? [...fields.map((it, place) => node.values[place]?.text ?? it.default ?? ""), node.name]
-      : [piece?.title ?? state.sheet?.name ?? ""];
-    for (const [place, control] of this.#controls.entries()) {
-      const problem = state.sheet?.problems.find(
-        (it) => node && it.node === node.id && it.setting === place,
-      );
-      const fault = node?.values[place]?.fault ?? problem?.message ?? "";
-      control.ariaInvalid = `${fault !== ""}`;
-      control.parentElement?.querySelector("small")?.replaceChildren(...prose(fault));
-      if (control !== document.activeElement)
-        fill(control, texts[place] ?? "", node?.values[place]);
-      const offers = state.sheet?.offers[fields[place]?.type ?? ""] ?? [];
-      const list = control.parentElement?.querySelector("datalist");
-      if (list && control !== document.activeElement)
-        refill(list, offers, () => offers.map((it) => new Option(it)));
+    const subject = JSON.stringify([store.state.file, selected.map((it) => it.item)]);
+    const old = subject === this.#subject ? this.#parts : undefined;
+    [this.#subject, this.#parts] = [subject, new Map()];
+    for (const it of this.#describe()) {
+      const made = old?.get(it.id) ?? ("make" in it ? { row: it.make() } : new Control(it, store));
+      if (made instanceof Control && !("make" in it)) made.show(it);
+      this.#parts.set(it.id, made);
+    }
+    // Rows that stay are not moved, which would take the focus from them.
+    const rows = [...this.#parts.values()].map((it) => /** @type {Element} */ (it.row));
+    for (const row of [...this.#panel.children]) if (!rows.includes(row)) row.remove();
+    for (const [place, row] of rows.entries()) {
+      const there = this.#panel.children[place] ?? null;
+      if (there !== row) this.#panel.insertBefore(row, there);
     }
   }
 
-  /**
-   * @param {import("./sheet-canvas.js").Piece | undefined} piece
-   * @param {Field[]} fields
-   * @returns {HTMLElement[]}
-   */
-  #build(piece, fields) {
-    if (!this.#store.state.sheet) return [];
-    if (!piece) {
-      const name = this.#control(
-        { name: "name", type: "text", words: [], default: "" },
-        (text) => ({ Name: text }),
-      );
+  /** @returns {Part[]} */
+  #describe() {
+    const [{ sheet }, { current, selected }] = [this.#files.store.state, this.#canvas];
+    const nodes = selected.flatMap((it) => it.node ?? []);
+    const [node] = nodes;
+    if (!sheet) return [];
+    if (!current) {
       return [
-        element("h3", "", "Tree"),
-        name,
-        element("p", "muted", "Right-click to add a node, and drag between pins to link."),
+        heading("Tree"),
+        {
+          id: "name",
+          name: "name",
+          type: "text",
+          text: sheet.name,
+          typed: (Name) => ({ Edit: { Name } }),
+        },
+        ...declarationParts(this.#files, this.#search),
+        remark("Right-click to add a node, and drag between pins to link."),
       ];
     }
-    if ("Note" in piece.item) {
-      const [{ Note: place }, area] = [
-        piece.item,
-        Object.assign(element("textarea", ""), { rows: 5, ariaLabel: "Note" }),
-      ];
-      area.addEventListener("input", () => this.#type({ SetNote: [place, area.value] }));
-      return [element("h3", "", "Note"), area];
+    if (selected.length > 1) {
+      const fields = sharedFields(nodes, sheet.problems);
+      const words = fields.length > 0 ? "A change goes to every node." : "They share no setting.";
+      return [heading(`${selected.length} selected`), ...fields, remark(words)];
     }
-    const about = piece.kind?.about ?? "No manifest tells of this kind. It is kept as it is.";
-    const controls = fields.map((field, place) =>
-      this.#control(field, (text) => ({ Set: [piece.node?.id, place, text] })),
-    );
-    const name = this.#control(
-      { name: "node name", type: "text", words: [], default: "" },
-      (text) => ({ SetName: [piece.node?.id, text] }),
-    );
+    if (!node) {
+      const typed = (/** @type {string} */ text) => ({
+        Edit: { SetNote: [...Object.values(current.item), text] },
+      });
+      return [
+        heading("Note"),
+        { id: "note", name: "text", type: "note", text: current.title, typed },
+      ];
+    }
+    /** @type {Field} */
+    const name = {
+      id: "node-name",
+      name: "node name",
+      type: "name",
+      text: node.name ?? "",
+      typed: (text) => ({ Edit: { SetName: [node.id, text] } }),
+    };
     return [
-      element("h3", "", piece.node?.key ?? ""),
-      ...controls,
-      ...(piece.kind?.isRoot ? [] : [name]),
-      element("p", "muted", ...prose(about)),
+      heading(`${node.key} · node ${node.id}`),
+      ...sharedFields(nodes, sheet.problems),
+      ...(current.kind?.isRoot ? [] : [name]),
+      remark(current.kind?.about ?? "No manifest tells of this kind. It is kept as it is."),
     ];
-  }
-
-  /**
-   * @param {Field} field
-   * @param {(text: string) => object} edit
-   * @returns {HTMLElement}
-   */
-  #control({ name, type, words }, edit) {
-    const input = Object.assign(element("input", ""), {
-      type: type === "flag" ? "checkbox" : "text",
-      autocomplete: "off",
-      spellcheck: false,
-    });
-    const id = name.replace(" ", "-");
-    const list = Object.assign(element("datalist", ""), { id: `offers-${id}` });
-    input.setAttribute("list", list.id);
-    input.placeholder = type === "position" ? "x y z" : "";
-    const control =
-      words.length > 0 ? element("select", "", ...words.map((it) => new Option(it))) : input;
-    control.id = `setting-${id}`;
-    control.addEventListener("input", () =>
-      this.#type(edit(type === "flag" ? `${input.checked}` : control.value)),
-    );
-    return element("label", "", name, control, list, element("small", "failed"));
-  }
-
-  /**
-   * @param {object} edit
-   * @returns {void}
-   */
-  #type(edit) {
-    void this.#store.send({ Type: [this.#visit, edit] });
   }
 }
 
 /**
- * @param {Control} control
- * @param {string} text
- * @param {Value | undefined} value
- * @returns {void}
+ * @param {Node[]} nodes
+ * @param {import("./store.js").Problem[]} problems
+ * @returns {Field[]} One for each slot that all have by name and type.
  */
-function fill(control, text, value) {
-  if (control instanceof HTMLSelectElement && ![...control.options].some((it) => it.value === text))
-    control.add(new Option(text));
-  if (control instanceof HTMLInputElement && control.type === "checkbox")
-    control.checked = value?.flag ?? text === "true";
-  else control.value = text;
+function sharedFields(nodes, problems) {
+  const [first] = nodes;
+  const taken = new Set(["node-name"]);
+  return (first?.slots ?? []).flatMap((slot, place) => {
+    const places = nodes.map((node) =>
+      node === first
+        ? place
+        : node.slots.findIndex((it) => it.name === slot.name && it.type === slot.type),
+    );
+    if (places.includes(-1)) return [];
+    const isMixed = nodes.some((node, index) => node.slots[places[index] ?? 0]?.text !== slot.text);
+    const problem = problems.find((it) => it.node === first?.id && it.setting === slot.index);
+    const plain = encodeURIComponent(slot.name);
+    const id = taken.has(plain) ? `${plain}-${place}` : plain;
+    taken.add(id);
+    const targets = nodes.map((node, index) => [node.id, places[index]]);
+    const typed = (/** @type {string} */ text) => ({ Slots: [targets, text] });
+    return [{ ...slot, id, isMixed, fault: slot.fault ?? problem?.message, typed }];
+  });
+}
+
+/**
+ * @param {string} text
+ * @returns {Part}
+ */
+function heading(text) {
+  return { id: `heading ${text}`, make: () => element("h3", "", text) };
+}
+
+/**
+ * @param {string} text
+ * @returns {Part}
+ */
+function remark(text) {
+  return { id: `remark ${text}`, make: () => element("p", "muted", ...prose(text)) };
 }

@@ -9,7 +9,7 @@ import { theme } from "../canvas/surface.js";
 /** @typedef {import("./store.js").Item} Item */
 
 /**
- * A node, or a note. It has no knob, so its size is 1.
+ * A node, or a note. Only a folded one has a knob, so the size of any other is 1.
  * @typedef {import("../canvas/layout.js").Card & {
  *   item: Item,
  *   node?: import("./store.js").Node,
@@ -30,12 +30,20 @@ const BLANK = { parent: null, children: [], size: 1, isFolded: false, stacks: fa
 export class SheetCanvas {
   /** The nodes, and then the notes. @type {Piece[]} */
   pieces = [];
+  /** Those that no fold hides. @type {Piece[]} */
+  visible = [];
   /** The last is the one that the keyboard acts on. @type {Piece[]} */
   selected = [];
   /** @type {Piece[]} */
   marked = [];
   /** A link or a box that is being drawn. @type {{ from: Point, to: Point, isBox: boolean } | undefined} */
   sketch;
+  /** The ids of the folded nodes. @type {Set<number | undefined>} */
+  #folded = new Set();
+  /** @type {string | null | undefined} */
+  #file;
+  /** How each file was left. @type {Map<unknown, { items: Item[], folded: Set<number | undefined>, camera: { fits: boolean } }>} */
+  #views = new Map();
 
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
@@ -50,15 +58,37 @@ export class SheetCanvas {
 
   /**
    * @param {import("./store.js").State} state
+   * @param {Item[]} [added] These take the place of the selection.
+   * @returns {void}
+   */
+  show(state, added = []) {
+    const items = this.selected.map((it) => it.item);
+    if (state.file === this.#file) {
+      this.#build(state, added.length > 0 ? added.toReversed() : items);
+      if (added.length > 0 && this.current) this.camera.reveal(this.current);
+      return;
+    }
+    const { x, y, scale, fits } = this.camera;
+    const camera = { x, y, scale, fits };
+    this.#views.set(this.#file, { items, folded: this.#folded, camera });
+    const view = this.#views.get(state.file);
+    [this.#file, this.#folded] = [state.file, view?.folded ?? new Set()];
+    this.#build(state, view?.items ?? []);
+    this.fit();
+    if (view && !view.camera.fits) Object.assign(this.camera, view.camera);
+  }
+
+  /**
+   * @param {import("./store.js").State} state
    * @param {Item[]} selection
    * @returns {void}
    */
-  show({ sheet, kinds = [] }, selection) {
+  #build({ sheet, kinds = [] }, selection) {
     const kindOf = new Map(kinds.map((it) => [it.key, it]));
     /** @type {Piece[]} */
     const nodes = (sheet?.nodes ?? []).map((node, id) => {
       const kind = kindOf.get(node.key);
-      const words = [node.key, ...node.values.map((it) => it.text || '""')];
+      const words = [node.key, settingsOf(node)];
       const [title = "", ...rest] = node.name ? [`"${node.name}"`, ...words] : words;
       const box = {
         x: node.x,
@@ -82,7 +112,7 @@ export class SheetCanvas {
       piece.above = byId.get(piece.node?.parent ?? undefined);
       piece.above?.below.push(piece);
       piece.parent = piece.node?.isOff ? null : (piece.above ?? null);
-      if (piece.node?.values.some((it) => it.fault)) piece.alarm = "failed";
+      if (piece.node?.slots.some((it) => it.fault)) piece.alarm = "failed";
     }
     for (const { node, isError } of sheet?.problems ?? []) {
       const piece = byId.get(node ?? undefined);
@@ -103,11 +133,51 @@ export class SheetCanvas {
         lines,
       };
     });
-    this.board.shown = nodes;
     this.pieces = [...nodes, ...notes];
     const byItem = new Map(this.pieces.map((it) => [JSON.stringify(it.item), it]));
     this.selected = selection.flatMap((item) => byItem.get(JSON.stringify(item)) ?? []);
     this.order(nodes);
+    this.unfoldSelection();
+  }
+
+  /**
+   * @param {Item | undefined} item
+   * @returns {Piece | undefined}
+   */
+  find(item) {
+    const wanted = JSON.stringify(item);
+    return this.pieces.find((it) => JSON.stringify(it.item) === wanted);
+  }
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {boolean} isFolded
+   * @returns {void}
+   */
+  fold(pieces, isFolded) {
+    for (const { node } of pieces) this.#folded[isFolded ? "add" : "delete"](node?.id);
+    this.#hideFolded();
+    const inSight = this.selected.map((piece) => pathTo(piece).find((it) => it.isFolded) ?? piece);
+    this.selected = [...new Set(inSight)];
+  }
+
+  /** @returns {void} */
+  unfoldSelection() {
+    for (const piece of this.#folded.size > 0 ? this.selected : [])
+      for (const { node } of pathTo(piece).slice(0, -1)) this.#folded.delete(node?.id);
+    this.#hideFolded();
+  }
+
+  /** @returns {void} */
+  #hideFolded() {
+    for (const piece of this.pieces) {
+      if (piece.below.length === 0) this.#folded.delete(piece.node?.id);
+      piece.isFolded = this.#folded.has(piece.node?.id);
+      piece.size = piece.isFolded ? branchesOf([piece]).length : 1;
+    }
+    const hidden = new Set(hiddenBy(this.pieces));
+    this.visible = this.pieces.filter((it) => !hidden.has(it));
+    this.board.shown = this.visible.filter((it) => it.node);
   }
 
   /**
@@ -126,14 +196,15 @@ export class SheetCanvas {
   select(piece, adds = false) {
     if (!piece) return;
     this.selected = [...(adds ? this.selected.filter((it) => it !== piece) : []), piece];
+    if (!this.visible.includes(piece)) this.unfoldSelection();
     this.camera.reveal(piece);
   }
 
   /** @returns {void} */
   fit() {
-    const [xs, ys] = [this.pieces.map((it) => it.x), this.pieces.map((it) => it.y)];
-    const [x, y] = this.pieces.length > 0 ? [Math.min(...xs), Math.min(...ys)] : [0, 0];
-    const bottom = Math.max(y + 1, ...this.pieces.map((it) => it.y + it.height));
+    const [xs, ys] = [this.visible.map((it) => it.x), this.visible.map((it) => it.y)];
+    const [x, y] = xs.length > 0 ? [Math.min(...xs), Math.min(...ys)] : [0, 0];
+    const bottom = Math.max(y + 1, ...this.visible.map((it) => it.y + it.height));
     this.camera.fit({ x, y, width: Math.max(x, ...xs) + WIDTH - x, height: bottom - y });
   }
 
@@ -143,7 +214,7 @@ export class SheetCanvas {
    */
   under(at) {
     const reach = this.camera.scale < LEGIBLE ? 0 : Math.min(14, 10 / this.camera.scale);
-    for (const piece of this.pieces.toReversed()) {
+    for (const piece of this.visible.toReversed()) {
       const pin = pinsOf(piece).find((it) => Math.hypot(it.x - at.x, it.y - at.y) < reach);
       if (pin || holds(piece, at)) return { piece, pin: pin?.side };
     }
@@ -159,7 +230,7 @@ export class SheetCanvas {
     const pen = this.board.begin(seconds);
     const isLegible = this.camera.scale >= LEGIBLE;
     if (isLegible) this.#drawGrid(pen);
-    const off = this.pieces.filter((it) => it.node?.isOff);
+    const off = this.visible.filter((it) => it.node?.isOff);
     for (const { above, x, y } of off) {
       if (above)
         dash(
@@ -172,8 +243,10 @@ export class SheetCanvas {
     for (const note of this.pieces.filter((it) => !it.node)) drawNote(pen, note);
     const seen = /** @type {Piece[]} */ (this.board.draw(glows, this.selected, this.marked));
     for (const piece of isLegible ? seen : []) drawPins(pen, piece);
+    if (isLegible && this.pieces.some((it) => it.alarm)) drawIds(pen, seen);
     Object.assign(pen, { fillStyle: theme.ground, globalAlpha: 0.6 });
-    for (const { x, y, height } of branchesOf(off))
+    const dimmed = new Set(branchesOf(off));
+    for (const { x, y, height } of seen.filter((it) => dimmed.has(it)))
       pen.fillRect(x - 1, y - 1, WIDTH + 2, height + 2);
     pen.globalAlpha = 1;
     for (const { x, y, alarm } of seen) if (alarm) paintBadge(pen, x + 4, y + 3, "!", theme[alarm]);
@@ -223,6 +296,45 @@ export function branchesOf(tops) {
 }
 
 /**
+ * @param {Piece[]} pieces
+ * @returns {Piece[]} What is beneath the folded ones.
+ */
+export function hiddenBy(pieces) {
+  return branchesOf(pieces.flatMap((it) => (it.isFolded ? it.below : [])));
+}
+
+/**
+ * @param {Piece} piece
+ * @returns {Piece[]} From the top down to it. A file's links may form a cycle.
+ */
+export function pathTo(piece) {
+  const path = new Set([piece]);
+  for (const { above } of path) if (above) path.add(above);
+  return [...path].reverse();
+}
+
+/**
+ * @param {Piece} piece
+ * @returns {string} What lists call it.
+ */
+export function labelOf({ node, title }) {
+  return node ? (node.name ?? `${node.key} ${node.slots[0]?.text ?? ""}`.trim()) : title;
+}
+
+/**
+ * @param {import("./store.js").Node} node
+ * @returns {string} Its written settings with their names, but a first text speaks for itself.
+ */
+function settingsOf({ slots }) {
+  const written = slots.filter((it) => it.index !== undefined);
+  const texts = written.map(({ name, type, text, index }) => {
+    const isPlain = index === 0 && type !== "reading" && type !== "flag";
+    return `${isPlain ? "" : `${name} `}${text || '""'}`;
+  });
+  return texts.join(", ");
+}
+
+/**
  * @param {Point} a
  * @param {Point} b
  * @returns {import("../canvas/camera.js").Box}
@@ -242,11 +354,23 @@ export function boxOf(a, b) {
  * @returns {void}
  */
 function drawPins(pen, piece) {
-  for (const { x, y } of pinsOf(piece)) paintBadge(pen, x, y, "", theme.link);
+  for (const { x, y, side } of pinsOf(piece))
+    if (side === "Top" || !piece.isFolded) paintBadge(pen, x, y, "", theme.link);
   const siblings = piece.above?.below.filter((it) => !it.node?.isOff) ?? [];
   if (siblings.length < 2 || piece.node?.isOff) return;
   Object.assign(pen, { fillStyle: theme.muted, textAlign: "left", font: `11px ${theme.mono}` });
   pen.fillText(`${siblings.indexOf(piece) + 1}`, piece.x + WIDTH / 2 + 9, piece.y - 7);
+}
+
+/**
+ * Errors name nodes by their ids.
+ * @param {Pen} pen
+ * @param {Piece[]} pieces
+ * @returns {void}
+ */
+function drawIds(pen, pieces) {
+  Object.assign(pen, { fillStyle: theme.muted, textAlign: "left", font: `11px ${theme.mono}` });
+  for (const { node, x, y } of pieces) pen.fillText(`node ${node?.id}`, x + 16, y - 4, 68);
 }
 
 /**
@@ -292,14 +416,16 @@ function dash(pen, from, to, color) {
  */
 function wrap(pen, text) {
   pen.font = `13px ${theme.sans}`;
+  const fits = (/** @type {string} */ line) => pen.measureText(line.trimEnd()).width <= WIDTH - 16;
   return text.split("\n").flatMap((paragraph) => {
+    // A long word, or a script that has no spaces, may break anywhere.
+    const parts = paragraph.split(/(?<= )/).flatMap((word) => (fits(word) ? word : [...word]));
     /** @type {string[]} */
     const lines = [];
-    for (const word of paragraph.split(" ")) {
-      const longer = `${lines.at(-1)} ${word}`;
-      if (lines.length > 0 && pen.measureText(longer).width <= WIDTH - 16)
-        lines.splice(-1, 1, longer);
-      else lines.push(word);
+    for (const next of parts) {
+      const longer = `${lines.at(-1)}${next}`;
+      if (lines.length > 0 && fits(longer)) lines.splice(-1, 1, longer);
+      else lines.push(next);
     }
     return lines;
   });

@@ -3,8 +3,6 @@
 import { part, prose } from "../dom.js";
 import { demand } from "../server.js";
 
-/** @typedef {{ name: string, type: string, words: string[], default: string | null }} Field */
-/** @typedef {{ text: string, fault: string | null, flag: boolean | null }} Value */
 /** @typedef {{ Node: number } | { Note: number }} Item */
 
 /**
@@ -15,7 +13,29 @@ import { demand } from "../server.js";
  * @property {string} icon
  * @property {boolean} takesChildren
  * @property {boolean} isRoot
- * @property {Field[]} fields
+ * @property {string[]} synonyms
+ */
+
+/**
+ * One of a node's settings.
+ * @typedef {object} Slot
+ * @property {string} name
+ * @property {string} type
+ * @property {string} text
+ * @property {number} [index] Its place in the node's line, if it is written there.
+ * @property {string} [fault]
+ * @property {boolean} [flag]
+ * @property {string[]} [words]
+ * @property {string} [hint]
+ */
+
+/**
+ * @typedef {object} Declaration
+ * @property {string} declares
+ * @property {string} name
+ * @property {string} type
+ * @property {string[]} types
+ * @property {string} value
  */
 
 /**
@@ -25,7 +45,7 @@ import { demand } from "../server.js";
  * @property {string | null} name
  * @property {number} x
  * @property {number} y
- * @property {Value[]} values
+ * @property {Slot[]} slots
  * @property {number | null} parent
  * @property {boolean} isOff
  */
@@ -45,17 +65,17 @@ import { demand } from "../server.js";
  * @property {string} name
  * @property {Node[]} nodes
  * @property {{ x: number, y: number, text: string }[]} notes
+ * @property {Declaration[]} declarations
  * @property {Problem[]} problems
  * @property {[boolean, boolean]} steps Whether there is one to undo, and one to redo.
- * @property {Record<string, string[]>} offers Completions, by the type of a field.
- * @property {string} newFile
+ * @property {Record<string, string[]>} offers Completions, by the type of a slot.
  */
 
 /**
  * @typedef {object} State
  * @property {number} revision
  * @property {string[]} files
- * @property {{ file: string, isUnsaved: boolean }[]} tabs
+ * @property {{ file: string, unsaved: string | null, isGone: boolean }[]} tabs
  * @property {string | null} file
  * @property {boolean} [hasConflict]
  * @property {string | null} [trouble]
@@ -72,6 +92,9 @@ import { demand } from "../server.js";
  * @property {Item[]} [added]
  * @property {string} [text]
  * @property {string} [missing]
+ * @property {string | null} [obstacle] Why a step of several files cannot be undone or redone.
+ * @property {import("./file-commands.js").Preview} [preview]
+ * @property {import("./search.js").Survey} [survey]
  */
 
 let fading = 0;
@@ -96,31 +119,50 @@ export class Store {
   /** @type {(added: Item[] | undefined) => void} */
   onChange = () => {};
   #queue = Promise.resolve();
-  #lastAction = this.#queue;
+  #unanswered = 0;
   #isLost = false;
 
   /**
-   * @param {string | object} action As `Action` in editor.rs.
+   * @param {string | object} action As `Action` in request.rs.
    * @returns {Promise<Answer>}
    */
   send(action) {
-    const answer = this.#queue.then(() => this.#exchange(action));
-    this.#queue = answer.then(() => {});
-    if (action !== "Look") this.#lastAction = this.#queue;
+    const weight = action === "Look" ? 0 : 1;
+    this.#unanswered += weight;
+    const answer = this.#queue
+      .then(() => this.#exchange(action))
+      .finally(() => {
+        this.#unanswered -= weight;
+      });
+    this.#queue = answer.then(() => {}, reportError);
     return answer;
   }
 
   /**
-   * @param {object} edit As `Edit` in bt-compiler.
+   * @param {string | object} action As `FileAction` in request.rs.
+   * @param {string | null} [file] The one in sight now, even if another is on its way.
    * @returns {Promise<Answer>}
    */
-  edit(edit) {
-    return this.send({ Edit: edit });
+  act(action, file = this.state.file) {
+    return file ? this.send({ OnFile: [file, action] }) : Promise.resolve({});
   }
 
-  /** @returns {Promise<void>} Once all that the user has asked for has been answered. */
+  /**
+   * @param {...object} edits As `Edit` in bt-compiler. Together they are one step.
+   * @returns {Promise<Answer>}
+   */
+  edit(...edits) {
+    return this.act({ Edit: edits });
+  }
+
+  /** @returns {boolean} Whether something that the user has asked for has no answer yet. */
+  get isBusy() {
+    return this.#unanswered > 0;
+  }
+
+  /** @returns {Promise<void>} Once all requests so far have been answered. */
   settled() {
-    return this.#lastAction;
+    return this.#queue;
   }
 
   /**
