@@ -240,6 +240,7 @@ fn an_edit_changes_only_its_own_words() {
             "220 1 \"0\"",
             "220 \"2\" \"0\"",
         ),
+        (Edit::ChangeKind(7, "wait".into()), "surplus", "surplus"),
         (Edit::Name("Even".into()), "TREE  \"Odd\"", "tree \"Even\""),
         (Edit::Cut(Pin::Top(3)), "link 2 3 # second\r\n", ""),
     ] {

@@ -26,7 +26,9 @@ fn unsaved_edits_survive_a_reload_a_restart_and_a_change_on_disk() {
     editor.page.expect("tabs", "●");
     for restarts in [false, true] {
         if restarts {
-            (editor.game, editor.url) = Game::within(Arc::clone(&editor.game.folder), "edit .");
+            let folder = Arc::clone(&editor.game.folder);
+            drop(editor.game);
+            (editor.game, editor.url) = Game::within(folder, "edit .");
         }
         editor.page.call(
             "Page.navigate",

@@ -36,12 +36,14 @@ fn closing_a_tab_discards_only_what_was_asked_about() {
     editor.release();
     editor.page.expect("message", "edited in the meantime");
 
-    // It closes the file that this one is asking about, and then edits that again.
+    // It edits the file while this one is asking about it.
     editor.page.keys("q");
     editor.page.expect("dialog", "B.tbt has unsaved edits");
     other_page_edits("B.tbt", "Newest");
     editor.page.click("#dialog button:nth-child(2)");
     editor.page.expect("message", "edited in the meantime");
+
+    // It closes the file while this one is asking, which must not make the answer apply to the next.
     editor.page.keys("q");
     editor.page.expect("dialog", "B.tbt has unsaved edits");
     let stamp = other_page_edits("B.tbt", "Last")["state"]["tabs"][0]["unsaved"].take();
@@ -140,7 +142,7 @@ fn commands_keep_the_tree_and_reach_every_selected_node() {
     let Some(mut editor) = Editor::small() else {
         return;
     };
-    editor.select(&[4, 3]);
+    editor.select(&[3, 4]);
     editor.page.keys("t i");
     editor.answer("inverter");
     editor.shows("root(sequence(invert(wait) invert(bb.set)))");

@@ -57,7 +57,9 @@ store.onChange = (added) => {
   markMatches();
 };
 
+/** @type {Pointer["onMenu"]} */
 pointer.onMenu = (at) => showMenu(all, at);
+/** @type {Keyboard["onPaste"]} */
 keyboard.onPaste = (text) => {
   const { x, y } = pointer.at ?? canvas.camera;
   void store.edit({ Paste: [text, [x, y].map(Math.round)] });

@@ -279,7 +279,7 @@ impl Draft<'_> {
                 "This node has {children} children, and `{key}` takes {most}."
             ));
         }
-        if card.is_subtree() && key == "subtree" {
+        if card.key.eq_ignore_ascii_case(key) {
             return Ok(());
         }
         let old = self.fields(card).iter().zip(&card.settings);
