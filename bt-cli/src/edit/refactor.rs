@@ -81,9 +81,8 @@ impl Plan {
                 }
                 Ok(tree) => all.push(tree),
                 Err(reason) => {
-                    _ = self
-                        .warnings
-                        .insert(format!("{reason} It is left as it is."))
+                    self.warnings
+                        .insert(format!("{reason} It is left as it is."));
                 }
             }
         }
@@ -310,7 +309,7 @@ fn respell(trees: &Trees<'_>, tree: &Tree<'_>, mentions: &[&Mention], new: &str)
         match &mention.place {
             Place::Name(name) => declarations.push(Edit::Redeclare(name.clone(), Part::Name, text)),
             Place::Default(name) => {
-                declarations.push(Edit::Redeclare(name.clone(), Part::Value, text))
+                declarations.push(Edit::Redeclare(name.clone(), Part::Value, text));
             }
             Place::Slot(id, place) => {
                 let card = tree.drawing().card(*id).into_iter();

@@ -5,7 +5,7 @@
 
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
@@ -35,7 +35,7 @@ pub fn take_over(folder: &Folder, drafts: &Drafts) {
             let name = old.strip_prefix(&edited).unwrap_or(old);
             let base = Some(base.join(name)).filter(|base| is_real(base));
             if let Ok(file) = folder.locate(owner.join(name))
-                && let Err(cause) = move_draft(&file, old, base, &owner, drafts)
+                && let Err(cause) = move_draft(&file, old, base.as_deref(), &owner, drafts)
             {
                 output::error(&format!(
                     "cannot take over the unsaved edits in `{}`: {cause}",
@@ -54,15 +54,11 @@ fn is_real(path: &Path) -> bool {
 fn move_draft(
     file: &Path,
     edited: &Path,
-    base: Option<PathBuf>,
+    base: Option<&Path>,
     owner: &Path,
     drafts: &Drafts,
 ) -> io::Result<()> {
-    let content = Content::new(
-        file,
-        base.as_ref().map(fs::read).transpose()?,
-        fs::read(edited)?,
-    );
+    let content = Content::new(file, base.map(fs::read).transpose()?, fs::read(edited)?);
     // An earlier start may have failed to remove the old one.
     if drafts
         .list()
@@ -72,7 +68,7 @@ fn move_draft(
     {
         drafts.create()?.write(&content)?;
     }
-    for old in [edited].into_iter().chain(base.as_deref()) {
+    for old in [edited].into_iter().chain(base) {
         fs::remove_file(old)?;
         let mut folders = old
             .ancestors()

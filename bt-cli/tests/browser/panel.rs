@@ -110,3 +110,24 @@ fn a_goto_offers_the_states_and_follows_their_names() {
     editor.select(&[5]);
     editor.page.expect("setting-state", "calm\ncalmer");
 }
+
+#[test]
+fn an_enum_is_chosen_from_a_list() {
+    let manifest = "manifest 1\nkey mood \"Mood\"\n  word \"calm\"\n  word \"angry\"\n";
+    let text = "node 1 root 0 0\nnode 2 bb.is 0 110 \"mood\" \"calm\"\nlink 1 2\n";
+    let files = [
+        ("bt.toml", "version = 1"),
+        ("bt-manifests/game.Tree.txt", manifest),
+        ("Tree.tbt", text),
+    ];
+    let Some(mut editor) = Editor::open(&files, "Tree.tbt") else {
+        return;
+    };
+    editor.shows("root(bb.is)");
+    editor.select(&[2]);
+    editor
+        .page
+        .evaluate("settings.querySelector('select').focus()");
+    editor.page.keys("a");
+    assert_eq!(editor.saved("Tree.tbt"), text.replace("calm", "angry"));
+}

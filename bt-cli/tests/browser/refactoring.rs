@@ -144,3 +144,15 @@ fn a_moved_file_keeps_its_callers_and_its_subtrees() {
         .page
         .expect("message", "There is a file Main.tbt already");
 }
+
+#[test]
+fn a_local_is_renamed_in_its_own_file_alone() {
+    let (game, url) = Game::with(&FILES, "edit .");
+    let rename = json!({ "RenameKey": { "old": "target", "new": "mine", "is_own": true } });
+    let ask = |stamp: &Value| act(&url, "AI/Own.tbt", &json!({ "Refactor": [rename, stamp] }));
+    ask(&ask(&Value::Null)["preview"]["stamp"]);
+    assert_eq!(
+        FILES.map(|(name, _)| game.read(name)),
+        [MAIN, CHASE, &OWN.replace("target", "mine")]
+    );
+}

@@ -33,7 +33,7 @@ impl Editor {
             FileAction::Save => document.save(&self.folder)?,
             FileAction::SaveAs(new) => self.save_as(index, &new, file)?,
             FileAction::Settle { takes_disk } => {
-                document.resolve_conflict(&self.folder, takes_disk)?
+                document.resolve_conflict(&self.folder, takes_disk)?;
             }
             FileAction::Copy(items) => {
                 return Ok(json!({ "text": document.editable()?.copy(&items) }));

@@ -64,7 +64,7 @@ pub fn add(draft: &mut Draft<'_>, word: &str, name: &str) -> Result<(), String> 
     let last = draft.drawing.declarations.last().map(|(line, _)| *line);
     match last.or_else(|| name_line(draft.lines(), draft.drawing)) {
         Some(line) if line + 1 < draft.lines().len() => {
-            _ = draft.lines_above.insert(line + 1, text)
+            _ = draft.lines_above.insert(line + 1, text);
         }
         Some(_) => draft.new_lines[2].push(text),
         None => draft.new_lines[0].push(text),

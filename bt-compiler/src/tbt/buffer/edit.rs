@@ -257,7 +257,7 @@ impl Draft<'_> {
                 _ if parent == child => {}
                 _ if comment.is_empty() => self.remove(link.line),
                 _ if has_meaning(&comment) => {
-                    self.line(link.line).text = format!("# {comment}").into()
+                    self.line(link.line).text = format!("# {comment}").into();
                 }
                 _ => self.line(link.line).text = comment.into(),
             }
