@@ -58,7 +58,7 @@ store.onChange = (added) => {
 };
 
 /** @type {Pointer["onMenu"]} */
-pointer.onMenu = (at) => showMenu(all, at);
+pointer.onMenu = (at) => void showMenu(all, at);
 /** @type {Keyboard["onPaste"]} */
 keyboard.onPaste = (text) => {
   const { x, y } = pointer.at ?? canvas.camera;
