@@ -258,7 +258,7 @@ macro_rules! tree {
 }
 
 #[test]
-fn two_trees_that_drive_one_mover_are_reported_once() {
+fn two_trees_that_drive_one_mover_are_each_reported_once() {
     tree!(Eastward, nav_position([50.0, 0.0, 0.0]));
     tree!(Westward, sequence { wait(0.25), nav_position([-50.0, 0.0, 0.0]) });
     tree!(Halting, sequence { wait(0.25), nav_stop });
@@ -275,10 +275,12 @@ fn two_trees_that_drive_one_mover_are_reported_once() {
     };
     let [first, _] = [(); 2].map(|()| game.spawn(both()));
     game.run(8);
-    let [warning] = warnings("Eastward").try_into().unwrap();
-    assert!(warning.contains(&format!(
-        "Westward` both drive the `Mover` of entity {first}:"
-    )));
+    // Each move fails when the other takes the mover, and its tree starts it again.
+    let both_ways: [String; 2] = warnings("Eastward").try_into().unwrap();
+    for rival in ["Westward", "Eastward"] {
+        let text = format!("{rival}` both drive the `Mover` of entity {first}:");
+        assert!(both_ways.iter().any(|warning| warning.contains(&text)));
+    }
 
     let halting = BehaviorPlugin::<Halting>::new().in_schedule(FixedUpdate);
     let mut game = Game::new((BehaviorPlugin::<Eastward>::new(), halting));

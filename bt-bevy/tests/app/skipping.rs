@@ -211,7 +211,8 @@ fn a_reload_wakes_a_sleeper() {
     let mut game = Game::new(BehaviorPlugin::<Reloading<Sleeper>>::new());
     game.spawn(Behavior::new(Reloading::new(Sleeper::new())));
     game.run(5);
-    Edited::new("Sleeper.tbt").save(&["event.send Reloaded"]);
+    let file = Edited::new("Sleeper.tbt");
+    file.save(&["event.send Reloaded"]);
     eventually(|| {
         game.run(1);
         game.said() == ["Reloaded"]
@@ -223,21 +224,9 @@ fn a_version_2_save_holds_the_time_that_was_slept() {
     let mut game = Game::new(BehaviorPlugin::<Dozer>::new());
     let agent = game.spawn(Dozing::default());
     game.run(16);
-    std::fs::write(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app/save-v2.json"),
-        to_string(game.get::<Dozing>(agent)).unwrap() + "\n",
-    )
-    .unwrap();
     let bytes = postcard::to_allocvec(game.get::<Dozing>(agent)).unwrap();
     let saves: [Dozing; 2] = [
-        from_str(
-            &std::fs::read_to_string(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/tests/app/save-v2.json"
-            ))
-            .unwrap(),
-        )
-        .unwrap(),
+        from_str(include_str!("save-v2.json")).unwrap(),
         postcard::from_bytes(&bytes).unwrap(),
     ];
     for save in saves {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::mem::take;
 
-use super::steps::{Label, Step, Target, Term};
+use super::steps::{Label, Place, Step, Target, Term};
 
 pub(super) fn structure(mut steps: Vec<Step>) -> Vec<Step> {
     // Dropping dead steps brings jumps next to their marks, and shortening jumps kills more steps.
@@ -40,7 +40,9 @@ fn shorten(
             && otherwise.is_empty()
         {
             // Such a match only looks at a lane, so one that has nothing to do can go.
-            arms.retain(|(pattern, steps)| !steps.is_empty() || matches!(pattern, Term::Any));
+            arms.retain(|(pattern, steps)| {
+                !steps.is_empty() || matches!(pattern, Term::Any) || is_lone_start(pattern)
+            });
             if arms.len() == 1 {
                 continue;
             }
@@ -59,6 +61,14 @@ fn shorten(
         steps.push(step);
     }
     steps.reverse();
+}
+
+/// An arm for a start place alone keeps it from a later arm, which takes all of its node's places.
+fn is_lone_start(pattern: &Term) -> bool {
+    match pattern {
+        Term::Chunk(.., place) => is_lone_start(place),
+        _ => matches!(pattern, Term::Place(_, Place::Start(_), _)),
+    }
 }
 
 /// Drops the steps that nothing reaches and the marks that nothing jumps to, and tells whether the

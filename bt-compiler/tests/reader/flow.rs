@@ -89,10 +89,11 @@ fn contradictions_are_exact_at_the_edges() {
         ("== 5", "> 5"),
         ("== 5", "== 5.00015"),
         ("> 5", "> 3"),
-        ("> 5", "< $m"),
     ] {
         assert_clean(&both(first, second));
     }
+    let by_key = both("> 5", "< $m");
+    assert_eq!(check_declaring(&[("key m number", &by_key)]).0, [""; 0]);
 }
 
 #[test]
@@ -112,7 +113,7 @@ fn a_key_that_was_just_written_is_known() {
         "within k",
         "bb.has k",
         "bb.flag k",
-        "bb.compare k < $m",
+        "bb.compare k < $k",
     ] {
         assert_finds(
             &format!("sequence {{ bb.clear k, event.send, {read}, log }}"),
@@ -219,7 +220,8 @@ fn facts_pass_through_the_parameters_of_a_file() {
     // A guard that takes over has tested the old argument, and its body gets the new one.
     let guard = "when lower_priority { bb.flag $on, sequence { invert { bb.flag $on }, wait } }";
     let observed = "selector { subtree 1.tbt $alert, idle }";
-    assert_eq!(found(observed, "param on flag", guard), [""; 0]);
+    let files = [("key alert flag", observed), ("param on flag", guard)];
+    assert_eq!(check_declaring(&files).0, [""; 0]);
 }
 
 #[test]

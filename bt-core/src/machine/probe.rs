@@ -7,7 +7,7 @@ use core::fmt::Debug;
 use super::dyn_tree::{DynTree, KnowsParts, Message, PartSearch, Sealed, ShowTree};
 
 use crate::host::Body;
-use crate::key::{Key, MaybeObjects};
+use crate::key::{FromKey, Key, MaybeObjects};
 use crate::ticket::Tickets;
 use crate::{KeyError, ObjectId, Quiet, Value};
 
@@ -130,6 +130,14 @@ impl<K: Key> Probe<&K> {
     #[must_use]
     pub fn read_key(self) -> Option<Value> {
         Some(self.0.value())
+    }
+}
+
+/// No key is an `f64`, but a kind's argument that was read from one can be.
+impl Probe<&f64> {
+    #[must_use]
+    pub fn read_key(self) -> Option<Value> {
+        Some(self.0.to_key())
     }
 }
 

@@ -6,11 +6,12 @@ use std::ops::Range;
 
 use super::branches::name_line;
 use super::drawing::{Card, Drawing, Id, Link};
-use super::text::{Encoding, Line};
+use super::text::Line;
 use crate::catalog::SettingType;
 use crate::diagnostic::excerpt;
 use crate::palette::{Field, Palette};
 use crate::syntax::{Declaration, Declares, KeyType};
+use crate::tbt::decode::Encoding;
 use crate::tbt::lex::{Token, is_space};
 use crate::tbt::lines::{NODE_FIELDS, OFF_LINK};
 use crate::tbt::write::key_token;

@@ -5,9 +5,10 @@ use super::draft::Draft;
 use super::drawing::{Drawing, Id, Item};
 use super::edit::Edit;
 use super::format::{self, Formatted, Locate};
-use super::text::{self, Encoding, Line};
+use super::text::{self, Line};
 use crate::limits::MAX_FILE_BYTES;
 use crate::palette::Palette;
+use crate::tbt::decode::Encoding;
 use crate::tbt::lines::NODE_FIELDS;
 
 /// An edit buffer holds a file that is being edited, with its undo history.

@@ -3,17 +3,10 @@
 use std::sync::Arc;
 
 use super::drawing::NOTE;
-use crate::tbt::decode::decode;
+use crate::tbt::decode::{Encoding, decode_exactly};
 use crate::tbt::lex::{Lexer, Token};
 use crate::tbt::lines::OFF_LINK;
 use crate::tbt::name;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
-    Utf8,
-    Utf8WithMark,
-    Utf16 { is_big_endian: bool },
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Line {
@@ -82,27 +75,7 @@ pub fn has_meaning(comment: &str) -> bool {
 
 /// Splits bytes into lines, or returns `None` if the reader would refuse them as not text.
 pub fn split(bytes: &[u8]) -> Option<(Encoding, Vec<Line>)> {
-    decode(bytes).1.is_none().then_some(())?;
-    let utf16 = |bytes: &[u8], is_big_endian| {
-        let unit = if is_big_endian {
-            u16::from_be_bytes
-        } else {
-            u16::from_le_bytes
-        };
-        let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        (
-            Encoding::Utf16 { is_big_endian },
-            String::from_utf16_lossy(&units),
-        )
-    };
-    let (encoding, text) = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, false),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, true),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => {
-            (Encoding::Utf8WithMark, str::from_utf8(rest).ok()?.into())
-        }
-        _ => (Encoding::Utf8, str::from_utf8(bytes).ok()?.into()),
-    };
+    let (encoding, text) = decode_exactly(bytes)?;
     let (mut lines, mut rest) = (Vec::new(), text.as_str());
     while !rest.is_empty() {
         let (line, after) = rest.split_at(rest.find(['\r', '\n']).unwrap_or(rest.len()));
@@ -118,22 +91,6 @@ pub fn split(bytes: &[u8]) -> Option<(Encoding, Vec<Line>)> {
 }
 
 pub fn join(encoding: Encoding, lines: &[Line]) -> Vec<u8> {
-    let mark = if encoding == Encoding::Utf8 {
-        ""
-    } else {
-        "\u{FEFF}"
-    };
     let parts = lines.iter().flat_map(|line| [&*line.text, line.end]);
-    let text: String = [mark].into_iter().chain(parts).collect();
-    match encoding {
-        Encoding::Utf16 { is_big_endian } => {
-            let bytes = if is_big_endian {
-                u16::to_be_bytes
-            } else {
-                u16::to_le_bytes
-            };
-            text.encode_utf16().flat_map(bytes).collect()
-        }
-        _ => text.into_bytes(),
-    }
+    encoding.encode(&parts.collect::<String>())
 }

@@ -197,7 +197,7 @@ fn check_family(builds: &[Build; 3]) {
     let newest = || (host.follow)(&(host.spawn)().save());
     for (from, to) in [(0, 0), (0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)] {
         let (old, new) = (&versions[from], &versions[to]);
-        println!("from\n{}to\n{}", old.file(""), new.file(""));
+        let _report = Report(format!("from\n{}to\n{}", old.file(""), new.file("")));
         let follows = from == 0 && to > 0;
         if follows {
             let before = newest().nodes();
@@ -211,8 +211,10 @@ fn check_family(builds: &[Build; 3]) {
             let mut agent = (builds[from].spawn)();
             let game = Game::played(&mut *agent, seed, ticks);
             let before = Snapshot::of(&*agent, old);
+            let _report = Report(format!("the save: {}", before.save));
             let (story, losses) = through_a_save(&game, &before, new, builds[to].load);
-            if let Some((_, as_mod, mod_losses)) = modded.as_ref().map(|all| &all[index]) {
+            if let Some((saved, as_mod, mod_losses)) = modded.as_ref().map(|all| &all[index]) {
+                let _report = Report(format!("the mod's save: {}", saved.save));
                 as_mod.assert_same(&story, "a mod");
                 assert_eq!(
                     (&as_mod.running, mod_losses.run),
