@@ -29,8 +29,8 @@ fn reserved(site: &Site) -> usize {
 }
 
 /// One worker has any needs on any turn, and the game may abort it at any time.
-fn whatever_happens(worker: impl Brain) -> Report<'static> {
-    let start = (Colonist::default(), Site::with_ore([1, 1]));
+fn whatever_happens(worker: impl Brain, site: Site) -> Report<'static> {
+    let start = (Colonist::default(), site);
     Explorer::new(worker, start, |worker, (me, site), choice| {
         if choice.flag() {
             worker.end(&mut (&mut *me, site), true);
@@ -81,7 +81,7 @@ fn as_needs_grow(worker: impl Brain) -> Report<'static> {
 
 #[test]
 fn every_reservation_is_released_and_no_branch_oscillates() {
-    let report = whatever_happens(Worker::new());
+    let report = whatever_happens(Worker::new(), Site::with_ore([1, 1]));
     report.assert_ok();
     assert!(report.never_started().is_empty(), "{report}");
     as_needs_grow(Worker::new()).assert_ok();
@@ -110,7 +110,7 @@ behavior_tree! {
 
 #[test]
 fn a_reservation_in_steps_leaks() {
-    let report = whatever_happens(Careless::new());
+    let report = whatever_happens(Careless::new(), Site::with_ore([1, 1]));
     let leak = report.failure("a vein is reserved only during a job");
     assert_eq!(
         leak.map(bt_explore::Counterexample::frames),
@@ -143,6 +143,6 @@ behavior_tree! {
 
 #[test]
 fn a_job_that_hides_itself_oscillates() {
-    let report = whatever_happens(Doubter::new());
+    let report = whatever_happens(Doubter::new(), Site::with_ore([1, 0]));
     assert_eq!(report.oscillations().len(), 1, "{report}");
 }
