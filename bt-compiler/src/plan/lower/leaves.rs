@@ -27,7 +27,7 @@ impl Lowering<'_> {
 
     pub(super) fn wait(&mut self, id: NodeId, seconds: &Term, exits: Exits) {
         let wait = || var("wait");
-        self.resume_here(id);
+        self.resume_at_wait(id, exits);
         let is_over = core("Wait::is_over", [wait(), Term::Dt]);
         let resume = self.apart(|this| this.jump_if(is_over.negated(), exits.running));
         let begins = core("wait", [seconds.clone(), first_charge()]).binds(wait().some());

@@ -3,6 +3,7 @@
 use std::mem::{replace, take};
 use std::ops::Range;
 
+use super::dispatch::Entries;
 use crate::model::{NodeId, Tree};
 use crate::plan::flow::Flow;
 use crate::plan::kinds::Recipe;
@@ -90,9 +91,9 @@ pub fn first_charge() -> Term {
 
 /// Some of the places of one lane, as a pattern: of the lane, or else of its place's number.
 pub struct Places {
-    lane: usize,
-    pattern: Term,
-    is_range: bool,
+    pub(super) lane: usize,
+    pub(super) pattern: Term,
+    pub(super) is_range: bool,
 }
 
 impl Places {
@@ -102,7 +103,7 @@ impl Places {
     }
 }
 
-fn subject(lane: usize, is_range: bool) -> Term {
+pub fn subject(lane: usize, is_range: bool) -> Term {
     if is_range {
         core("Lane::place", [Term::lane(lane).prefixed("&")])
     } else {
@@ -122,7 +123,7 @@ pub struct Lowering<'a> {
     /// that it keeps during a tick are declared there.
     pub(super) variables: Vec<Step>,
     /// Where to go on for each place lowered since the last dispatch.
-    entries: Vec<(Places, Target)>,
+    pub(super) entries: Entries,
 }
 
 impl<'a> Lowering<'a> {
@@ -136,7 +137,7 @@ impl<'a> Lowering<'a> {
             mode,
             steps: Vec::new(),
             variables: Vec::new(),
-            entries: Vec::new(),
+            entries: Entries::default(),
         }
     }
 
@@ -233,58 +234,6 @@ impl<'a> Lowering<'a> {
         let running = (Term::Status(Status::Running), self.apart(running));
         let arms = vec![leave(Status::Success), leave(Status::Failure), running];
         self.push(Step::Match(status, arms));
-    }
-
-    /// Lowers something, behind a jump to wherever in it the lane left off.
-    pub(super) fn resuming(&mut self, lower: impl FnOnce(&mut Self)) {
-        let (position, outer) = (self.steps.len(), take(&mut self.entries));
-        lower(self);
-        let entries = replace(&mut self.entries, outer).into_iter();
-        let (ranges, variants): (Vec<_>, Vec<_>) = entries.partition(|(places, _)| places.is_range);
-        let dispatch = |entries: Vec<(Places, Target)>| {
-            let (first, _) = entries.first()?;
-            let subject = subject(first.lane, first.is_range);
-            let arm = |(places, target): (Places, _)| (places.pattern, vec![Step::Jump(target)]);
-            Some(Step::match_some(subject, entries.into_iter().map(arm)))
-        };
-        let dispatches = [variants, ranges].into_iter().filter_map(dispatch);
-        self.steps.splice(position..position, dispatches);
-    }
-
-    /// Marks a landing of a node, at which the lane goes on if it rests within `range`, and if
-    /// `guard` holds.
-    pub(super) fn entry(
-        &mut self,
-        range: Range<NodeId>,
-        id: NodeId,
-        landing: &'static str,
-        guard: Option<Term>,
-    ) {
-        if let Some(mut places) = self.places(range, |_| true) {
-            if let Some(guard) = guard {
-                places.pattern = infix("if", [places.pattern, guard]);
-            }
-            self.entries.push((places, to(id, landing)));
-        }
-        self.mark(id, landing);
-    }
-
-    /// Marks the landing for a node's start place alone. Its entry for a later tick would skip the
-    /// report of the start.
-    pub(super) fn start_entry(&mut self, id: NodeId) {
-        let places = Places {
-            lane: self.layout[id].lane,
-            pattern: self.start_place(id),
-            is_range: false,
-        };
-        self.entries.push((places, to(id, "start_*")));
-        self.mark(id, "start_*");
-    }
-
-    /// Resumes at this node, which has work to do on every tick, whichever of its descendants runs.
-    pub(super) fn resume_here(&mut self, id: NodeId) {
-        let first = id + usize::from(self.layout[id].is_entered_at_start());
-        self.entry(first..self.tree[id].end, id, RESUME, None);
     }
 
     /// The places in `range`, and in the lane of its first node, that pass a test.

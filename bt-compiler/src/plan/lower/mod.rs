@@ -8,6 +8,7 @@ mod aborts;
 mod composites;
 mod control;
 mod decorators;
+mod dispatch;
 mod functions;
 mod holds;
 mod leaves;
