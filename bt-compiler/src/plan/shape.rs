@@ -5,9 +5,9 @@ use super::layout::Layout;
 use super::parts::Parts;
 use crate::model::Tree;
 
-/// The largest tree whose `abort` is copied to every place that calls it: its nodes, and those of
-/// them that have something to abort.
-const SMALL_TREE: usize = 64;
+/// The largest tree whose `abort` is copied to every place that calls it: its nodes, and the types
+/// of task that it aborts.
+const SMALL_TREE: usize = 128;
 const FEW_ABORTS: usize = 8;
 
 /// What a tree is planned for.
@@ -55,7 +55,8 @@ impl<'a> Plan<'a> {
     #[must_use]
     pub fn inlines_abort(&self) -> bool {
         let shares = &self.layout.shares;
-        shares.len() <= SMALL_TREE
-            && shares.iter().filter(|share| share.aborts_visibly).count() <= FEW_ABORTS
+        let visible = (0..shares.len()).filter(|&id| shares[id].aborts_visibly);
+        // Nodes that hold the same type share their code.
+        shares.len() <= SMALL_TREE && self.layout.alike(visible).len() <= FEW_ABORTS
     }
 }
