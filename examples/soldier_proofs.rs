@@ -75,7 +75,7 @@ impl Stage {
 
 fn explore(brain: impl Brain) -> Report<'static> {
     Explorer::new(brain, Stage::new(), |brain, stage, choice| {
-        stage.frame(brain, choice)
+        stage.frame(brain, choice);
     })
     .always("cover is claimed only in combat", |brain, stage| {
         stage.systems.claimed.len() == usize::from(brain.is_doing("combat") == Ok(true))

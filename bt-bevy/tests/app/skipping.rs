@@ -96,7 +96,7 @@ fn story(mut game: Game, each: impl Fn(&mut Game, &[Entity])) -> Vec<Vec<(usize,
 fn does_as_if_ticked_on_every_frame<C: Context<Host = Spatial>>() {
     let mut polled = Game::new(BehaviorPlugin::<Dozer, C>::new().by_hand());
     let tick = |mut agents: Agents<Dozer, C>| {
-        agents.tick_all_with(FRAME.as_secs_f32(), |tree, cx, dt| tree.tick(cx, dt));
+        agents.tick_all_with(FRAME.as_secs_f32(), Dozer::tick);
     };
     (polled.0).add_systems(Update, tick.in_set(BehaviorTickSystems));
     // By hand nothing moves the clock of a disabled entity, which the plugin does.
