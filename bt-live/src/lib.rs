@@ -44,7 +44,7 @@ pub mod __private {
     pub use crate::run::version::{StandIn, StandIns};
     #[cfg(feature = "view")]
     pub use crate::watch::view::{
-        Call, Failures, Ground, Replay, Reply, declare_keys, record_world, serve_with, show_moment,
-        show_world,
+        Call, Failures, Ground, Replay, Reply, declare_keys, next_serial, record_world, serve_with,
+        show_moment, show_world,
     };
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use bt_compiler::tbt::buffer::EditBuffer;
 use bt_core::Tree;
+use bt_live::__private::next_serial;
 use bt_live::LiveView;
 use serde_json::{Value, json};
 
@@ -15,12 +16,14 @@ use crate::run::{Script, Setup, Stage};
 pub struct Play {
     /// This is the name of the file that is running.
     pub file: String,
-    /// For each node of the tree, the name of its file and its id there.
-    pub cards: Value,
+    /// The page shows an old version until the next tick, so the last two are kept. Each has the
+    /// serial of its first frame and, for each node, the name of its file and its id there.
+    pub versions: Vec<(u64, Value)>,
     /// Whether an edit has errors, so that an older version runs.
     pub is_behind: bool,
     stage: Stage,
     is_shown: bool,
+    next_serial: u64,
 }
 
 impl Play {
@@ -32,10 +35,11 @@ impl Play {
     ) -> Result<Self, Failure> {
         let mut play = Self {
             file: file.to_owned(),
-            cards: Value::Null,
+            versions: Vec::new(),
             is_behind: false,
             stage: setup.stage(script)?,
             is_shown: false,
+            next_serial: 0,
         };
         play.follow(script, setup, folder).map(|()| play)
     }
@@ -67,7 +71,12 @@ impl Play {
             let (name, ids) = files.get(node.file())?;
             Some((name, number(*ids.get(&(node.line() as usize))?)))
         });
-        self.cards = json!(cards.collect::<Vec<_>>());
+        let cards = json!(cards.collect::<Vec<_>>());
+        self.versions.retain(|(first, _)| *first < self.next_serial);
+        if self.versions.last().is_none_or(|(_, last)| *last != cards) {
+            self.versions.drain(..self.versions.len().saturating_sub(1));
+            self.versions.push((self.next_serial, cards));
+        }
         Ok(())
     }
 
@@ -78,6 +87,7 @@ impl Play {
         if !view.should_pause() {
             self.stage.tick(Some(view));
             self.stage.end_frame(Some(view));
+            self.next_serial = next_serial(view);
         }
     }
 }

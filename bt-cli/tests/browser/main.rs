@@ -14,6 +14,7 @@ mod input;
 mod losses;
 mod names;
 mod panel;
+mod playing;
 mod reading;
 mod refactoring;
 mod requests;

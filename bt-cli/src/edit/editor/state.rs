@@ -15,7 +15,7 @@ impl Editor {
             json!({ "file": document.name(), "unsaved": unsaved, "isGone": document.is_gone })
         });
         let play = self.play.as_ref().map(
-            |play| json!({ "file": play.file, "cards": play.cards, "isBehind": play.is_behind }),
+            |play| json!({ "file": play.file, "versions": play.versions, "isBehind": play.is_behind }),
         );
         let mut state = json!({
             "revision": self.revision,

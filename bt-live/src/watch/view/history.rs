@@ -70,6 +70,11 @@ impl History {
             .map(|last| Arc::make_mut(&mut last.frame))
     }
 
+    #[cfg(feature = "reload")]
+    pub fn next_serial(&self) -> u64 {
+        self.serial + 1
+    }
+
     pub fn since(&self, serial: u64) -> Vec<FrameWithTree> {
         let first = self
             .frames

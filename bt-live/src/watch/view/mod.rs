@@ -32,5 +32,5 @@ pub use {
     causes::Failures,
     http::{Call, Reply},
     replay::Replay,
-    tools::{Ground, declare_keys, record_world, serve_with, show_moment, show_world},
+    tools::{Ground, declare_keys, next_serial, record_world, serve_with, show_moment, show_world},
 };

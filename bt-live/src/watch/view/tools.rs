@@ -47,10 +47,15 @@ pub fn show_moment(view: &LiveView, moment: impl FnOnce(&str) -> Json) {
     }
 }
 
-/// Both of those for a recording.
+/// Does for a recording what `show_world` and `show_moment` do for a view.
 pub fn record_world(recorder: &mut Recorder, ground: &Ground, moment: &Json) {
     recorder.ground = Some(Arc::clone(ground));
     if let Some(frame) = recorder.last_mut() {
         frame.moment = Some(moment.to_string());
     }
+}
+
+/// Returns the number that the page will see on the next frame.
+pub fn next_serial(view: &LiveView) -> u64 {
+    view.shared.focus().history.next_serial()
 }

@@ -41,10 +41,11 @@ export class Play {
       play.isBehind ? "the last version without errors" : isStopped ? "paused" : play.file,
     );
 
+    const [, cards] = play.versions.findLast(([first]) => first <= (frame?.serial ?? 0)) ?? [];
     /** A subtree may run in several places. @type {Map<number, Glow>} */
     const glows = new Map();
     for (const [row, glow] of feed.history.glows(feed.now).entries()) {
-      const [home, id = 0] = play.cards[row] ?? [];
+      const [home, id = 0] = cards?.[row] ?? [];
       if (glow && home === file && glows.get(id)?.tone !== "running") glows.set(id, glow);
     }
     return sheet?.nodes.map((it) => glows.get(it.id)) ?? [];

@@ -27,6 +27,7 @@ import { demand } from "../server.js";
  * @property {boolean} [flag]
  * @property {string[]} [words]
  * @property {string} [hint]
+ * @property {boolean} [isShared] Whether it names a state that other files go to.
  */
 
 /**
@@ -79,7 +80,7 @@ import { demand } from "../server.js";
  * @property {string | null} file
  * @property {boolean} [hasConflict]
  * @property {string | null} [trouble]
- * @property {{ file: string, cards: ([string, number] | null)[], isBehind: boolean } | null} [play]
+ * @property {{ file: string, versions: [number, ([string, number] | null)[]][], isBehind: boolean } | null} [play]
  * @property {Sheet} [sheet]
  * @property {Kind[]} [kinds]
  */
