@@ -135,6 +135,10 @@ fn slot(trees: &Trees<'_>, tree: &Tree<'_>, card: &Card, slots: &[Slot], place: 
                 .filter(|_| ty == "flag")
                 .map(Value::from),
         ),
+        (
+            "isShared",
+            (place == 0 && states::is_shared(trees, tree, card)).then(|| true.into()),
+        ),
         ("words", (!words.is_empty()).then(|| words.into())),
         (
             "hint",

@@ -1,4 +1,5 @@
-//! Works out the changes that reach across files: renaming a key, moving a file, removing a parameter.
+//! Works out the changes that reach across files: renaming a key or a state, moving a file, removing
+//! a parameter.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -6,13 +7,14 @@ use std::rc::Rc;
 
 use bt_compiler::catalog::SettingType;
 use bt_compiler::names::snake_case;
-use bt_compiler::tbt::buffer::{Edit, EditBuffer, Part, check_key_name};
+use bt_compiler::tbt::buffer::{Edit, EditBuffer, Id, Part, check_key_name};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::folder::with_ending;
 use super::keys::{DETAILS, Keys, Mention, Place};
 use super::slots::{self, Form};
+use super::states;
 use super::steps::{Step, Version};
 use super::subtrees::Includer;
 use super::trees::{Tree, Trees};
@@ -25,6 +27,8 @@ pub enum Refactor {
         new: String,
         is_own: bool,
     },
+    /// Renames a state of the open file, with the `goto` nodes that lead to it.
+    RenameState(Id, String),
     /// Moves the open file, and changes the paths that lead to it and from it.
     Move(String),
     /// Removes a parameter of the open file, and its argument from each caller.
@@ -51,6 +55,7 @@ impl Refactor {
                 };
                 plan.rename_key(trees, &all, [old, new.trim()], *is_own)?;
             }
+            Self::RenameState(id, new) => plan.rename_state(trees, &here, *id, new.trim())?,
             Self::Move(name) => plan.move_file(trees, &here, &with_ending(name))?,
             Self::RemoveParameter(name) => plan.remove_parameter(trees, &here, name)?,
         }
@@ -231,6 +236,43 @@ impl Plan {
                 ));
             }
         }
+    }
+
+    fn rename_state(
+        &mut self,
+        trees: &Trees<'_>,
+        here: &Tree<'_>,
+        id: Id,
+        new: &str,
+    ) -> Result<(), String> {
+        let state = here
+            .drawing()
+            .card(id)
+            .filter(|card| states::is(card, "state"));
+        let old = states::name(
+            trees,
+            here,
+            state.ok_or_else(|| format!("Node {id} is not a state."))?,
+        );
+        if old == new {
+            return Err("That is its name already.".into());
+        }
+        let all = self.everything(trees, here, &old)?;
+        let renamed = states::namesakes(trees, &all, (here.path.clone(), id), &old);
+        for tree in &all {
+            let (cards, mut edits) = (tree.drawing().cards.iter(), Vec::new());
+            for card in cards.filter(|card| renamed.contains(&(tree.path.clone(), card.id))) {
+                if states::reachable(trees, tree, card)
+                    .iter()
+                    .any(|(_, name)| name == new)
+                {
+                    return Err(format!("`{}` has a state `{new}` already.", tree.name));
+                }
+                edits.push(Edit::Set(card.id, 0, new.to_owned()));
+            }
+            self.add(trees, tree, &tree.name, &edits)?;
+        }
+        Ok(())
     }
 
     fn move_file(&mut self, trees: &Trees<'_>, here: &Tree<'_>, name: &str) -> Result<(), String> {

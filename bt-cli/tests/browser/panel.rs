@@ -112,6 +112,45 @@ fn a_goto_offers_the_states_and_follows_their_names() {
 }
 
 #[test]
+fn a_state_is_renamed_in_its_subtrees_and_in_their_other_callers() {
+    let states = |child: &str| {
+        format!(
+            "node 1 root 0 0\nnode 2 states 0 110\nnode 3 state -110 220 \"calm\"\nnode 4 state 110 220 \"angry\"\n\
+            node 5 {child}\nnode 6 idle 110 330\nlink 1 2\nlink 2 3\nlink 2 4\nlink 3 5\nlink 4 6\n"
+        )
+    };
+    let caller = states("subtree -110 330 \"Middle.tbt\"");
+    let middle = "node 1 root 0 0\nnode 2 selector 0 110\nnode 3 subtree 0 220 \"Own.tbt\"\n\
+        node 4 subtree 220 220 \"Leaf.tbt\"\nlink 1 2\nlink 2 3\nlink 2 4\n";
+    let leaf = "node 1 root 0 0\nnode 2 goto 0 110 \"angry\"\nlink 1 2\n";
+    let own = states("goto -110 330 \"angry\"");
+    let files = [
+        ("Boss.tbt", &*caller),
+        ("Twin.tbt", &caller),
+        ("Leaf.tbt", leaf),
+        ("Middle.tbt", middle),
+        ("Own.tbt", &own),
+    ];
+    let Some(mut editor) = Editor::open(&files, "Boss.tbt") else {
+        return;
+    };
+    editor.shows("root(states(state(subtree) state(idle)))");
+    editor.select(&[4]);
+    editor.page.click("#rename-state");
+    editor.answer("calm");
+    editor.page.expect("message", "has a state calm already");
+    editor.page.click("#rename-state");
+    editor.answer("furious");
+    editor.confirm("Change and save 3 files");
+    editor.page.expect("message", "Changed");
+    editor.page.expect("settings", "furious");
+    for (name, text) in &files[..3] {
+        assert_eq!(editor.game.read(name), text.replace("angry", "furious"));
+    }
+    assert_eq!(editor.game.read("Own.tbt"), own);
+}
+
+#[test]
 fn an_enum_is_chosen_from_a_list() {
     let manifest = "manifest 1\nkey mood \"Mood\"\n  word \"calm\"\n  word \"angry\"\n";
     let text = "node 1 root 0 0\nnode 2 bb.is 0 110 \"mood\" \"calm\"\nlink 1 2\n";

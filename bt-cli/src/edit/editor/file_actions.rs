@@ -115,8 +115,13 @@ impl Editor {
                 .card(id)
                 .ok_or_else(|| format!("There is no node {id}."))?;
             edits.extend(slots::set(card, &trees.slots(&tree, card), place, &text));
-            if place == 0 {
-                edits.extend(states::follow_rename(&trees, &tree, card, &text));
+            if place == 0 && states::is_shared(&trees, &tree, card) {
+                return Err(
+                    "A subtree goes to this state. Select it alone, and press Rename.".into(),
+                );
+            } else if place == 0 {
+                let gotos = states::gotos(&trees, &tree, card).into_iter();
+                edits.extend(gotos.map(|(_, id)| Edit::Set(id, 0, text.clone())));
             }
         }
         Ok(edits)

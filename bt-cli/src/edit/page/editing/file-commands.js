@@ -70,6 +70,16 @@ export class FileCommands {
   }
 
   /**
+   * @param {number} id
+   * @param {string} old
+   * @returns {Promise<void>}
+   */
+  async renameState(id, old) {
+    const name = await askText(`Rename the state \`${old}\` to`, old);
+    if (name) await this.#refactor(`Rename \`${old}\` to \`${name}\``, { RenameState: [id, name] });
+  }
+
+  /**
    * @param {string} name
    * @returns {Promise<void>}
    */

@@ -1,6 +1,6 @@
 // The panel of settings: those that the selected nodes share, a note's text, or else the file's own.
 
-import { element, part, prose } from "../dom.js";
+import { element, onClick, part, prose } from "../dom.js";
 import { Control } from "./controls.js";
 import { declarationParts } from "./declarations.js";
 
@@ -101,10 +101,32 @@ export class Settings {
     };
     return [
       heading(`${node.key} · node ${node.id}`),
-      ...sharedFields(nodes, sheet.problems),
+      ...sharedFields(nodes, sheet.problems).map((field, place) =>
+        node.slots[place]?.isShared ? this.#stateName(node.id, field.text) : field,
+      ),
       ...(current.kind?.isRoot ? [] : [name]),
       remark(current.kind?.about ?? "No manifest tells of this kind. It is kept as it is."),
     ];
+  }
+
+  /**
+   * A change to several files is previewed and saved, so it cannot follow each keystroke.
+   * @param {number} id
+   * @param {string} name
+   * @returns {Part}
+   */
+  #stateName(id, name) {
+    const make = () => {
+      const button = Object.assign(element("button", "", "Rename"), { id: "rename-state" });
+      onClick(button, () => this.#files.renameState(id, name));
+      return element(
+        "div",
+        "declared",
+        element("span", "", "name ", element("b", "", name)),
+        button,
+      );
+    };
+    return { id: `state ${name}`, make };
   }
 }
 
