@@ -1,7 +1,7 @@
 // A file on the board: its nodes where the file puts them, their pins and order, notes, and the selection.
 
 import { Board, holds } from "../canvas/board.js";
-import { LEGIBLE, paintBadge, paintRing } from "../canvas/paint.js";
+import { LEGIBLE, labeled, paintBadge, paintRing } from "../canvas/paint.js";
 import { theme } from "../canvas/surface.js";
 
 /** @typedef {import("../canvas/gestures.js").Point} Point */
@@ -323,15 +323,11 @@ export function labelOf({ node, title }) {
 
 /**
  * @param {import("./store.js").Node} node
- * @returns {string} Its written settings with their names, but a first text speaks for itself.
+ * @returns {string} Those that are written in its line.
  */
 function settingsOf({ slots }) {
   const written = slots.filter((it) => it.index !== undefined);
-  const texts = written.map(({ name, type, text, index }) => {
-    const isPlain = index === 0 && type !== "reading" && type !== "flag";
-    return `${isPlain ? "" : `${name} `}${text || '""'}`;
-  });
-  return texts.join(", ");
+  return labeled(written.map(({ name, text }) => ({ name, value: text || '""' })));
 }
 
 /**
