@@ -19,6 +19,8 @@ pub mod model;
 pub mod names;
 #[cfg(feature = "tools")]
 pub mod palette;
+#[cfg(feature = "tools")]
+pub mod picture;
 pub mod plan;
 pub mod resolve;
 pub mod source;

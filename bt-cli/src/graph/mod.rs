@@ -2,7 +2,6 @@
 
 mod cards;
 mod dot;
-mod layout;
 mod mermaid;
 mod svg;
 

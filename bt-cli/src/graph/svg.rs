@@ -2,10 +2,10 @@
 
 use std::fmt::{Display, Formatter, Result};
 
+use bt_compiler::picture::{Gaps, Item, Spot, arrange};
 use unicode_width::UnicodeWidthStr;
 
 use super::cards::{Card, Colors, Family};
-use super::layout::{Gaps, Item, Spot, arrange};
 
 /// The fonts are monospaced, so that a label's width is known without measuring it.
 const FONTS: &str = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";

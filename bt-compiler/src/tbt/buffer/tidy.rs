@@ -1,9 +1,10 @@
-//! Lays branches out: a column for each leaf, and each parent over the middle of its children.
+//! Finds room for new nodes, and lays branches out.
 
 use std::collections::{HashMap, HashSet};
 
 use super::draft::Draft;
 use super::drawing::{Card, Drawing, Id};
+use crate::picture::{Gaps, Item, arrange};
 
 const WIDTH: f32 = 200.0;
 /// The room between two nodes, side by side and one above the other.
@@ -57,36 +58,40 @@ pub fn tidy(draft: &mut Draft<'_>, tops: &[Id]) {
     let ids: Vec<_> = cards.iter().map(|card| card.id).collect();
     // Chosen branches each keep their place, and so their order.
     for group in ids.chunks(if tops.is_empty() { ids.len().max(1) } else { 1 }) {
-        lay_out(draft, &drawing.branches(group));
+        lay_out(draft, group);
     }
 }
 
-/// Places the cards, which must list parents before children, and left before right.
-fn lay_out(draft: &mut Draft<'_>, cards: &[&Card]) {
-    let (drawing, mut places) = (draft.drawing, HashMap::<Id, [f32; 2]>::new());
-    let mut column = 0.0;
-    for card in cards {
-        let parent = drawing
-            .link_above(card.id)
-            .and_then(|link| drawing.card(link.parent));
-        let below = |above: &Card| {
-            Some(places.get(&above.id)?[1] + height(draft.fields(above).len()) + GAP[1])
-        };
-        let y = parent.and_then(below).unwrap_or(cards[0].y);
-        places.insert(card.id, [column, y]);
-        if drawing.children(card.id).is_empty() {
-            column += WIDTH + GAP[0];
-        }
+/// Places branches side by side. The top of the first stays where it is.
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    reason = "they are whole pixels"
+)]
+fn lay_out(draft: &mut Draft<'_>, tops: &[Id]) {
+    let drawing = draft.drawing;
+    let cards = drawing.branches(tops);
+    // Item 0 has no card. It is the parent that makes one tree of the branches.
+    let indexes: HashMap<_, _> = cards.iter().map(|card| card.id).zip(1..).collect();
+    let indexes_of = |ids: &[Id]| ids.iter().map(|id| indexes[id]).collect::<Vec<usize>>();
+    let mut boxes = vec![(0.0, indexes_of(tops))];
+    for card in &cards {
+        let children = indexes_of(drawing.children(card.id));
+        boxes.push((height(draft.fields(card).len()), children));
     }
-    for card in cards.iter().rev() {
-        let children = drawing.children(card.id);
-        if let (Some(first), Some(last)) = (children.first(), children.last()) {
-            let x = f32::midpoint(places[first][0], places[last][0]).round();
-            places.entry(card.id).and_modify(|place| place[0] = x);
-        }
-    }
-    for card in cards {
-        let [x, y] = places[&card.id];
-        draft.place(card, [x - places[&cards[0].id][0] + cards[0].x, y]);
+    let items = boxes.iter().map(|(height, children)| Item {
+        width: WIDTH as i64,
+        height: *height as i64,
+        children,
+    });
+    let gaps = Gaps {
+        siblings: GAP[0] as i64,
+        cousins: GAP[0] as i64,
+        rows: GAP[1] as i64,
+    };
+    let spots = arrange(&items.collect::<Vec<_>>(), gaps).spots;
+    for (card, spot) in cards.iter().zip(&spots[1..]) {
+        let (across, down) = (spot.center - spots[1].center, spot.top - spots[1].top);
+        draft.place(card, [cards[0].x + across as f32, cards[0].y + down as f32]);
     }
 }

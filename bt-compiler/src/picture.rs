@@ -1,6 +1,8 @@
 //! Places the boxes of a tree in rows, each parent centered over its children.
 //!
-//! It knows only sizes, so any picture of a tree can use it.
+//! It knows only sizes, so `bt graph` and the editor's Tidy both use it.
+
+#![expect(missing_docs, reason = "the fields are plain measures")]
 
 /// A box to place. The top one is the first, and parents come before their children.
 pub struct Item<'a> {
@@ -33,9 +35,14 @@ pub struct Layout {
 /// The left and right edges of a branch in each of its rows, from the center of its top box.
 type Outline = Vec<(i64, i64)>;
 
+#[must_use]
 pub fn arrange(items: &[Item], gaps: Gaps) -> Layout {
     let mut offsets = vec![0; items.len()];
-    let outline = pack(items, 0, gaps, &mut offsets);
+    let mut outlines = vec![Outline::new(); items.len()];
+    for (index, item) in items.iter().enumerate().rev() {
+        outlines[index] = pack(item, gaps, &mut outlines, &mut offsets);
+    }
+    let outline = &outlines[0];
     let left = outline.iter().map(|edges| edges.0).min().unwrap_or(0);
     let right = outline.iter().map(|edges| edges.1).max().unwrap_or(0);
 
@@ -63,11 +70,10 @@ pub fn arrange(items: &[Item], gaps: Gaps) -> Layout {
 
 /// Pushes each child's branch as far left as its elder siblings' outline allows, and records how
 /// far each child is from its parent.
-fn pack(items: &[Item], index: usize, gaps: Gaps, offsets: &mut [i64]) -> Outline {
-    let item = &items[index];
+fn pack(item: &Item, gaps: Gaps, outlines: &mut [Outline], offsets: &mut [i64]) -> Outline {
     let mut below = Outline::new();
     for &child in item.children {
-        let branch = pack(items, child, gaps, offsets);
+        let branch = std::mem::take(&mut outlines[child]);
         let gap = std::iter::once(gaps.siblings).chain(std::iter::repeat(gaps.cousins));
         let rows = below.iter().zip(&branch).zip(gap);
         let needs = rows.map(|((elder, own), gap)| elder.1 + gap - own.0);
