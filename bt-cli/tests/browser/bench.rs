@@ -1,18 +1,21 @@
 //! A benchmark of `bt edit` with 1,000 nodes. It is here since it drives the browser as the tests do.
 
 #[expect(dead_code, reason = "the tests use the rest")]
-mod chromium;
+mod driver;
 #[expect(dead_code, reason = "the tests use the rest")]
 mod game;
 #[expect(dead_code, reason = "the tests use the rest")]
 mod input;
+#[expect(dead_code, reason = "the tests use the rest")]
+mod page;
 
 use std::fmt::Write;
 
-use serde_json::json;
+use fantoccini::actions::PointerAction;
 
-use chromium::Page;
 use game::Game;
+use input::{LEFT, to};
+use page::Page;
 
 /// Returns a tree in which each parent has five children. The nodes stand in a grid, so that the
 /// links are long.
@@ -47,31 +50,20 @@ fn drag(name: &str, page: &mut Page) {
     let grip = "const [{ sight, scale }, box, piece] = [canvas.camera, tree.getBoundingClientRect(), canvas.pieces[501]];
         [box.x + (piece.x + 40 - sight.x) * scale, box.y + (piece.y + 22 - sight.y) * scale]";
     let [x, y]: [f64; 2] = serde_json::from_value(page.evaluate(grip)).unwrap();
-    page.mouse(
-        "Pressed",
-        [x, y],
-        json!({ "button": "left", "clickCount": 1 }),
-    );
+    page.mouse([to([x, y]), PointerAction::Down { button: LEFT }]);
     page.evaluate("window.isTiming = true");
-    for step in 0..240 {
-        page.mouse(
-            "Moved",
-            [x + f64::from(step % 60), y + 8.0],
-            json!({ "button": "left" }),
-        );
-    }
+    page.mouse((0..240).map(|step| to([x + f64::from(step % 60), y + 8.0])));
     page.evaluate("window.isTiming = false");
-    page.mouse("Released", [x, y], json!({ "button": "left" }));
+    page.mouse([to([x, y]), PointerAction::Up { button: LEFT }]);
+    page.let_go();
     report(name, page);
 }
 
 fn main() {
-    let program = chromium::find().expect("it needs Chromium");
+    let program = driver::find().unwrap();
     let (_game, url) = Game::with(&[("Large.tbt", &tree())], "edit Large.tbt");
     let page = &mut Page::open(&program, &url);
-    page.until(
-        "import('./editor.js').then((it) => (window.canvas = it.canvas).pieces.length == 1000)",
-    );
+    page.until("canvas.pieces.length == 1000");
     page.evaluate(
         "window.times = [];
         let last = 0;

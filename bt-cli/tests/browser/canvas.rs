@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
-use serde_json::json;
+use fantoccini::actions::PointerAction;
 
-use crate::chromium::{self, Page};
+use crate::driver;
 use crate::game::Game;
+use crate::input::{LEFT, to};
+use crate::page::Page;
 
 /// Returns a tree of eight named branches, with 25 nodes in each.
 fn large_tree() -> String {
@@ -39,7 +41,7 @@ fn large_tree() -> String {
 fn note_texts(page: &mut Page) {
     page.evaluate(
         "const pen = CanvasRenderingContext2D.prototype, draw = pen.fillText;
-        globalThis.drawn = {};
+        window.drawn = {};
         pen.fillText = function (text, ...rest) {
             drawn[text] = this.font.match(/([\\d.]+)px/)[1] * this.getTransform().a;
             draw.call(this, text, ...rest);
@@ -47,20 +49,16 @@ fn note_texts(page: &mut Page) {
     );
 }
 
-fn camera(script: &str, expression: &str) -> String {
-    format!("import('./{script}.js').then(({{ canvas: {{ camera }} }}) => {expression})")
-}
-
 #[test]
 fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (_game, url) = Game::start(&large_tree());
     let page = &mut Page::open(&program, &url);
     page.expect("running", "wait(900)");
     note_texts(page);
-    page.until(&camera("main", "camera.scale < 0.4"));
+    page.until("canvas.camera.scale < 0.4");
     page.until("[1, 2, 3, 4, 5, 6, 7, 8].every((it) => drawn[`Plan ${it}`] > 11.9)");
     page.until("document.getElementById('minimap').hidden");
 
@@ -70,26 +68,25 @@ fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
     for sort in ["sequence", "parallel"] {
         page.wait_until("a card of its sort's color", |page| page.pixels(sort) > 100);
     }
-    let before = page.evaluate(&camera("main", "camera.x"));
+    let before = page.evaluate("canvas.camera.x");
     let [x, y] = page.middle("#minimap");
-    page.click_at([x + 80.0, y], "left", 0, 1);
-    page.until(&camera("main", &format!("camera.x > {before} + 1000")));
+    page.click_at([x + 80.0, y], LEFT, None);
+    page.until(&format!("canvas.camera.x > {before} + 1000"));
 }
 
 #[test]
 fn a_drag_scrolls_at_the_edge() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (_editor, url) = Game::with(&[("Large.tbt", &large_tree())], "edit Large.tbt");
     let page = &mut Page::open(&program, &url);
-    page.until(&camera("editor", "camera.scale < 0.4"));
-    let before = page.evaluate(&camera("editor", "camera.x"));
+    page.until("canvas.camera.scale < 0.4");
+    let before = page.evaluate("canvas.camera.x");
     let corner = page.evaluate("const { right, top } = tree.getBoundingClientRect(); [right, top]");
     let [right, top]: [f64; 2] = serde_json::from_value(corner).unwrap();
-    let held = || json!({ "button": "left", "buttons": 1, "clickCount": 1 });
-    page.mouse("Pressed", [right - 100.0, top + 40.0], held());
-    page.mouse("Moved", [right - 2.0, top + 60.0], held());
-    page.until(&camera("editor", &format!("camera.x > {before} + 1000")));
-    page.mouse("Released", [right - 2.0, top + 60.0], held());
+    let (from, edge) = ([right - 100.0, top + 40.0], [right - 2.0, top + 60.0]);
+    page.mouse([to(from), PointerAction::Down { button: LEFT }, to(edge)]);
+    page.until(&format!("canvas.camera.x > {before} + 1000"));
+    page.let_go();
 }

@@ -4,8 +4,9 @@ use bt_core::prelude::*;
 use bt_live::{Listener, LiveView, Recorder};
 use tempfile::TempDir;
 
-use crate::chromium::{self, Page};
+use crate::driver;
 use crate::game::Game;
+use crate::page::Page;
 
 /// Selects the first node that has these words.
 pub fn pick(page: &mut Page, words: &str) {
@@ -39,7 +40,7 @@ fn a_waiting_branch_says_what_holds_it_up() {
             }
         }
     }
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let folder = TempDir::new().unwrap();
@@ -85,7 +86,7 @@ fn stuns_commitments_and_phases_are_explained() {
             }
         }
     }
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (view, mut boss) = (LiveView::serve_on("127.0.0.1:0").unwrap(), Boss::new());

@@ -7,8 +7,9 @@ use bt_core::prelude::*;
 use bt_live::LiveView;
 
 use crate::causes::pick;
-use crate::chromium::{self, Page};
+use crate::driver;
 use crate::game::{Game, bt};
+use crate::page::Page;
 use crate::{laps, tree};
 
 pub fn select(page: &mut Page, words: &str) {
@@ -20,7 +21,7 @@ pub fn select(page: &mut Page, words: &str) {
 
 #[test]
 fn a_breakpoint_stops_the_world_and_the_page_changes_the_agent() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (_game, url) = Game::start(&tree("Laps", "0.3", "0.4"));
@@ -89,7 +90,7 @@ fn branches_that_abort_each_other_are_warned_of_while_they_do() {
             reactive_selector { reactive_sequence { self.is_afraid, wait(50.0) }, wait(60.0) }
         }
     }
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (view, mut agent) = (LiveView::serve_on("127.0.0.1:0").unwrap(), Restless::new());
@@ -110,7 +111,7 @@ fn seek(page: &mut Page, seconds: f32) {
 
 #[test]
 fn a_recording_is_one_timeline_up_to_its_cut() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (game, _) = Game::start(&tree("Laps", "0.99", "0.97"));
@@ -168,7 +169,7 @@ fn a_recording_is_one_timeline_up_to_its_cut() {
 
 #[test]
 fn a_paused_page_keeps_its_counts_and_changes_no_other_agent() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (_game, url) = Game::start(&tree("Laps", "0.1", "0.2"));
@@ -194,7 +195,7 @@ fn a_paused_page_keeps_its_counts_and_changes_no_other_agent() {
 
 #[test]
 fn set_knows_types_objects_and_decimal_commas() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let file = "key speed number\nkey foe object\nkey mood word\nkey alert flag\nkey post position\n\
@@ -227,7 +228,7 @@ fn set_knows_types_objects_and_decimal_commas() {
 
 #[test]
 fn a_breakpoint_stays_on_its_node_through_a_reload() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (game, url) = Game::start(&tree("Laps", "900", "0.4"));
@@ -254,7 +255,7 @@ fn a_slot_shows_its_fields_between_runs() {
         struct Worker { haul: Haul }
         fn tick(&mut self, cx: &mut (), dt: f32) { sequence { wait(1.5), slot(self.haul), wait(90.0) } }
     }
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (view, mut worker) = (LiveView::serve_on("127.0.0.1:0").unwrap(), Worker::new());
@@ -271,7 +272,7 @@ fn a_slot_shows_its_fields_between_runs() {
 
 #[test]
 fn version_1_of_a_recording_opens() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let plain = include_str!("v1.btrec");
@@ -296,7 +297,7 @@ fn a_nested_tree_appears_with_what_it_holds() {
         struct Worker;
         fn tick(&mut self, cx: &mut (), dt: f32) { sequence { wait(1.0), task(Haul::new(2)), wait(3.0) } }
     }
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (view, mut worker) = (LiveView::serve_on("127.0.0.1:0").unwrap(), Worker::new());

@@ -1,10 +1,12 @@
 //! Drawing in `bt edit`.
 
+use fantoccini::key::Key;
 use serde_json::json;
 
-use crate::chromium::{self, Page};
+use crate::driver;
 use crate::game::{Game, bt};
-use crate::input::{ALT, Point, SHIFT};
+use crate::input::{ALT, LEFT, MIDDLE, Point, RIGHT, SHIFT};
+use crate::page::Page;
 
 pub const SMALL: &str = "# Kept\r\ntree \"Small\"\r\nnode 1 root 0 0\r\nnode 2 sequence 0 110\r\n\
     node 3 wait -110 220 \"1\" # first\r\nnode 4 bb.set 110 220 \"<i>alert</i>\"\r\nlink 1 2\r\nlink 2 3\r\nlink 2 4\r\n";
@@ -17,12 +19,10 @@ pub struct Editor {
 
 impl Editor {
     pub fn open(files: &[(&str, &str)], path: &str) -> Option<Self> {
-        let program = chromium::wanted()?;
+        let program = driver::wanted()?;
         let (game, url) = Game::with(files, &format!("edit {path}"));
         let page = Page::open(&program, &url);
-        let mut editor = Self { page, game, url };
-        editor.attach();
-        Some(editor)
+        Some(Self { page, game, url })
     }
 
     pub fn small() -> Option<Self> {
@@ -31,11 +31,9 @@ impl Editor {
         editor.page.until("canvas.camera.scale > 1");
         editor.page.keys("- - -");
         editor.page.until("canvas.camera.scale < 0.6");
+        // The pointer moves by whole pixels, which must make whole distances in the file.
+        editor.page.evaluate("canvas.camera.scale = 0.5");
         Some(editor)
-    }
-
-    pub fn attach(&mut self) {
-        self.page.until("document.getElementById('do-new') && import('./editor.js').then((it) => !!Object.assign(window, it))");
     }
 
     /// Opens one tree, with this text.
@@ -90,7 +88,7 @@ impl Editor {
     }
 
     /// Converts a point of the drawing to a point on the screen.
-    fn at(&mut self, x: i32, y: i32) -> Point {
+    pub fn at(&mut self, x: i32, y: i32) -> Point {
         let script = format!(
             "new Promise(requestAnimationFrame).then(() => {{
                 const [{{ sight, scale }}, box] = [canvas.camera, tree.getBoundingClientRect()];
@@ -105,14 +103,15 @@ impl Editor {
         serde_json::from_value(last).unwrap()
     }
 
-    pub fn click(&mut self, [x, y]: [i32; 2], button: &str, modifiers: u8, count: u8) {
+    pub fn click(&mut self, [x, y]: [i32; 2], button: u64, held: Option<Key>) {
         let at = self.at(x, y);
-        self.page.click_at(at, button, modifiers, count);
+        self.page.click_at(at, button, held);
     }
 
-    pub fn drag(&mut self, from: [i32; 2], to: [i32; 2], modifiers: u8) {
+    pub fn drag(&mut self, from: [i32; 2], to: [i32; 2], held: Option<Key>) {
         let [from, to] = [from, to].map(|[x, y]| self.at(x, y));
-        self.page.drag(from, to, "left", modifiers);
+        let to = [0, 1].map(|axis| from[axis].round() + (to[axis] - from[axis]).round());
+        self.page.drag(from, to, LEFT, held);
     }
 
     /// Types into the dialog that has opened.
@@ -151,7 +150,7 @@ fn the_pointer_adds_links_cuts_and_moves() {
     let Some(mut editor) = Editor::small() else {
         return;
     };
-    editor.drag(WAIT, [400, 242], 0);
+    editor.drag(WAIT, [400, 242], None);
     editor.shows("root(sequence(bb.set wait))");
     assert_eq!(
         editor.saved("Small.tbt"),
@@ -160,26 +159,26 @@ fn the_pointer_adds_links_cuts_and_moves() {
     editor.page.keys("Ctrl+z");
     editor.shows("root(sequence(wait bb.set))");
 
-    editor.drag(WAIT_PIN, SET, 0);
+    editor.drag(WAIT_PIN, SET, None);
     editor.page.expect("message", "bb.set takes no children");
-    editor.drag(SEQUENCE_PIN, ROOT, 0);
+    editor.drag(SEQUENCE_PIN, ROOT, None);
     editor.page.expect("message", "The root cannot be a child");
-    editor.click(WAIT_PIN, "left", ALT, 1);
+    editor.click(WAIT_PIN, LEFT, ALT);
     editor.shows("root(sequence(bb.set)) wait");
     editor.page.expect("problems", "warning");
-    editor.drag(WAIT_PIN, [-200, 60], 0);
+    editor.drag(WAIT_PIN, [-200, 60], None);
     editor.page.expect("options", "Decorators");
     assert!(!editor.page.text("options").contains("nav.wander"));
     editor.answer("inv");
     editor.shows("root(sequence(bb.set)) invert(wait)");
-    editor.drag(SEQUENCE_PIN, [-250, 82], 0);
+    editor.drag(SEQUENCE_PIN, [-250, 82], None);
     editor.shows("root(sequence(invert(wait) bb.set))");
 
-    editor.click([200, 40], "right", 0, 1);
+    editor.click([200, 40], RIGHT, None);
     editor.answer("detection");
     editor.shows("root(sequence(invert(wait) bb.set)) see");
     editor.page.keys("Delete");
-    editor.click([-250, 82], "left", 0, 1);
+    editor.click([-250, 82], LEFT, None);
     editor.page.keys("Ctrl+d");
     editor.shows("root(sequence(invert(wait) bb.set)) invert(wait)");
     editor.page.keys(&["Ctrl+z"; 6].join(" "));
@@ -194,12 +193,12 @@ fn selections_move_and_copy_and_the_camera_follows_any_device() {
     let Some(mut editor) = Editor::small() else {
         return;
     };
-    editor.drag([-200, 200], [400, 300], 0);
+    editor.drag([-200, 200], [400, 300], None);
     editor.page.until("canvas.selected.length == 2");
-    editor.click(SEQUENCE, "left", SHIFT, 1);
+    editor.click(SEQUENCE, LEFT, SHIFT);
     editor.page.keys("Ctrl+c");
     editor.page.expect("message", "Copied");
-    editor.click([-300, 0], "left", 0, 1);
+    editor.click([-300, 0], LEFT, None);
     editor.drag(SEQUENCE, [40, 182], SHIFT);
     assert_eq!(
         editor.saved("Small.tbt"),
@@ -209,19 +208,15 @@ fn selections_move_and_copy_and_the_camera_follows_any_device() {
     );
 
     let middle = editor.page.middle("#tree");
-    editor
-        .page
-        .mouse("Wheel", middle, json!({ "deltaX": 0, "deltaY": -120 }));
+    editor.page.wheel(middle, [0, -120]);
     editor
         .page
         .until("window.x = canvas.camera.x; canvas.camera.scale > 0.6");
-    editor
-        .page
-        .mouse("Wheel", middle, json!({ "deltaX": 30, "deltaY": 7 }));
+    editor.page.wheel(middle, [30, 7]);
     editor.page.until("canvas.camera.x > x + 20");
     editor
         .page
-        .drag(middle, [middle[0] + 200.0, middle[1]], "middle", 0);
+        .drag(middle, [middle[0] + 200.0, middle[1]], MIDDLE, None);
     editor.page.until("canvas.camera.x < x - 100");
     editor.page.click("#do-fit");
     editor.page.until("canvas.camera.fits");
@@ -242,7 +237,7 @@ fn settings_are_checked_as_they_are_typed() {
     let Some(mut editor) = Editor::small() else {
         return;
     };
-    editor.click(WAIT, "left", 0, 1);
+    editor.click(WAIT, LEFT, None);
     editor.set("seconds", "soon");
     editor.page.expect("settings", "it is not a number");
     editor.page.expect("problems", "bad seconds");

@@ -2,11 +2,12 @@
 
 use bt_core::prelude::*;
 use bt_live::LiveView;
-use serde_json::json;
 
-use crate::chromium::{self, Page};
 use crate::debugging::select;
+use crate::driver;
 use crate::game::Game;
+use crate::input::LEFT;
+use crate::page::Page;
 use crate::tree;
 
 behavior_tree! {
@@ -34,7 +35,7 @@ impl Mine {
     fn open() -> Option<Self> {
         let view = LiveView::serve_on("127.0.0.1:0").unwrap();
         let miners = (0..6).map(|id| (id, Miner::new())).collect();
-        let page = Page::open(&chromium::wanted()?, &view.url());
+        let page = Page::open(&driver::wanted()?, &view.url());
         let mut mine = Self { view, miners, page };
         mine.play_until("agents", "Miner · 5");
         mine.play_until("blackboard", "Some(0)");
@@ -133,7 +134,7 @@ fn follow_search_and_timers_keep_to_the_game() {
     mine.play_until("running", "wait(2000.0)");
     let middle = mine.page.middle("#tree");
     mine.page.wait_until("the new tip in the middle", |page| {
-        page.click_at(middle, "left", 0, 1);
+        page.click_at(middle, LEFT, None);
         page.text("inspector").contains("2000")
     });
 }
@@ -148,7 +149,7 @@ fn a_small_light_touch_screen_works() {
     else {
         return;
     };
-    page.resize(683, 500, "light");
+    page.resize(683, 640);
     page.until("innerWidth == 683 && fit.getBoundingClientRect().right <= stage.getBoundingClientRect().right");
     let contrast = page.evaluate(
         "const style = getComputedStyle(document.body);
@@ -159,25 +160,14 @@ fn a_small_light_touch_screen_works() {
     assert!(contrast.as_f64().unwrap() >= 4.5, "{contrast}");
 
     page.wait_until("the light cards", |page| picture(page) > 100);
-    let (before, [x, y]) = (picture(&mut page), page.middle("#tree"));
-    for (phase, gap) in [
-        ("touchStart", 120_i32),
-        ("touchMove", 80),
-        ("touchMove", 40),
-    ] {
-        let fingers = [-gap, gap]
-            .map(|side| json!({ "x": x + f64::from(side), "y": y, "id": side.signum() + 1 }));
-        page.call(
-            "Input.dispatchTouchEvent",
-            json!({ "type": phase, "touchPoints": fingers }),
-        );
-    }
+    let (before, middle) = (picture(&mut page), page.middle("#tree"));
+    page.pinch(middle);
     page.wait_until("smaller cards", |page| picture(page) < before / 3);
 }
 
 #[test]
 fn a_reload_shows_its_warnings_and_keeps_folds_and_the_selection() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (game, url) = Game::start(&tree("Laps", "0.7", "0.8"));
@@ -198,7 +188,7 @@ fn a_reload_shows_its_warnings_and_keeps_folds_and_the_selection() {
 
 #[test]
 fn the_world_has_the_traced_agent_and_this_tick_s_story() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let agents = r#"{ name = "Agent", position = [0, 0, 0] },"#.repeat(230);

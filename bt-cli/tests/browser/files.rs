@@ -8,6 +8,7 @@ use serde_json::json;
 
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::game::Game;
+use crate::input::LEFT;
 use crate::requests::{act, post};
 
 #[test]
@@ -21,7 +22,7 @@ fn unsaved_edits_survive_a_reload_a_restart_and_a_change_on_disk() {
     )
     .unwrap();
     editor.shows("root(selector(wait bb.set))");
-    editor.click(WAIT, "left", 0, 1);
+    editor.click(WAIT, LEFT, None);
     editor.page.keys("Delete");
     editor.page.expect("tabs", "●");
     for restarts in [false, true] {
@@ -30,12 +31,7 @@ fn unsaved_edits_survive_a_reload_a_restart_and_a_change_on_disk() {
             drop(editor.game);
             (editor.game, editor.url) = Game::within(folder, "edit .");
         }
-        editor.page.call(
-            "Page.navigate",
-            json!({ "url": format!("{}&again", editor.url) }),
-        );
-        editor.page.until("!window.canvas");
-        editor.attach();
+        editor.page.visit(&format!("{}&again", editor.url));
         editor.shows("root(selector(bb.set))");
     }
 
@@ -77,7 +73,9 @@ fn subtrees_open_or_are_made_and_a_broken_file_is_left_alone() {
     };
     editor.page.click("#files button");
     editor.page.expect("problems", "Later.tbt");
-    editor.click([40, 132], "left", 0, 2);
+    let subtree = editor.at(40, 132);
+    editor.page.click_at(subtree, LEFT, None);
+    editor.page.click_again(subtree);
     editor.page.expect("dialog", "There is no AI/Later.tbt");
     editor.page.keys("Enter");
     editor.shows("root(wait)");

@@ -1,86 +1,143 @@
 //! Pointer and key events, as the browser gets them from real devices.
 
-use serde_json::{Value, json};
+use fantoccini::actions::{
+    Actions, InputSource, KeyAction, KeyActions, MOUSE_BUTTON_LEFT, MOUSE_BUTTON_MIDDLE,
+    MOUSE_BUTTON_RIGHT, MouseActions, PointerAction, TouchActions, WheelAction, WheelActions,
+};
+use fantoccini::key::Key;
 
-use crate::chromium::Page;
+use crate::page::Page;
 
 pub type Point = [f64; 2];
 
-pub const ALT: u8 = 1;
-const CTRL: u8 = 2;
-pub const SHIFT: u8 = 8;
+pub const LEFT: u64 = MOUSE_BUTTON_LEFT;
+pub const MIDDLE: u64 = MOUSE_BUTTON_MIDDLE;
+pub const RIGHT: u64 = MOUSE_BUTTON_RIGHT;
+pub const ALT: Option<Key> = Some(Key::Alt);
+pub const SHIFT: Option<Key> = Some(Key::Shift);
+
+fn key(name: &str) -> char {
+    char::from(match name {
+        "Alt" => Key::Alt,
+        "ArrowDown" => Key::Down,
+        "ArrowLeft" => Key::Left,
+        "ArrowUp" => Key::Up,
+        "Backspace" => Key::Backspace,
+        "Ctrl" => Key::Control,
+        "Delete" => Key::Delete,
+        "Enter" => Key::Return,
+        "Escape" => Key::Escape,
+        "F2" => Key::F2,
+        "Shift" => Key::Shift,
+        "Space" => return ' ',
+        "Tab" => Key::Tab,
+        _ => return name.parse().expect(name),
+    })
+}
+
+pub fn to([x, y]: Point) -> PointerAction {
+    let (duration, x, y) = (None, x.round(), y.round());
+    PointerAction::MoveTo { duration, x, y }
+}
+
+fn keyboard() -> KeyActions {
+    KeyActions::new("keyboard".into())
+}
 
 impl Page {
+    fn perform(&mut self, actions: impl Into<Actions>) {
+        self.browser
+            .run(self.browser.client.perform_actions(actions));
+    }
+
+    /// Lets go of all keys and buttons. The next click is then a first one, however soon it comes.
+    pub fn let_go(&mut self) {
+        self.browser.run(self.browser.client.release_actions());
+    }
+
+    fn chords(&mut self, chords: impl Iterator<Item = Vec<char>>) {
+        let mut actions = keyboard();
+        for chord in chords {
+            let down = chord.iter().map(|&value| KeyAction::Down { value });
+            let up = chord.iter().rev().map(|&value| KeyAction::Up { value });
+            actions = down.chain(up).fold(actions, KeyActions::then);
+        }
+        self.perform(actions);
+    }
+
     /// Presses keys, such as `Ctrl+z Enter a`.
     pub fn keys(&mut self, keys: &str) {
-        for chord in keys.split(' ') {
-            let (held, name) = chord.rsplit_once('+').unwrap_or(("", chord));
-            let bits = [("Alt", ALT), ("Ctrl", CTRL), ("Shift", SHIFT)];
-            let modifiers: u8 = bits
-                .iter()
-                .filter(|(name, _)| held.contains(name))
-                .map(|(_, bit)| bit)
-                .sum();
-            let (key, text, number) = match name {
-                "Enter" => (name, "\r", 13),
-                "Space" => (" ", " ", 32),
-                "Tab" => (name, "", 9),
-                "Escape" => (name, "", 27),
-                "ArrowDown" => (name, "", 40),
-                _ if name.len() == 1 && modifiers & !SHIFT == 0 => (name, name, 0),
-                _ => (name, "", 0),
-            };
-            // A headless browser has no menu to turn this key into the command.
-            let commands = Vec::from_iter((chord == "Ctrl+v").then_some("paste"));
-            for phase in ["keyDown", "keyUp"] {
-                let event = json!({
-                    "type": phase, "key": key, "text": text, "modifiers": modifiers,
-                    "windowsVirtualKeyCode": number, "commands": commands,
-                });
-                self.call("Input.dispatchKeyEvent", event);
-            }
-        }
+        self.chords(
+            keys.split(' ')
+                .map(|chord| chord.split('+').map(key).collect()),
+        );
     }
 
     pub fn write(&mut self, text: &str) {
-        for letter in text.chars() {
-            self.call("Input.insertText", json!({ "text": letter }));
+        self.chords(text.chars().map(|letter| vec![letter]));
+    }
+
+    pub fn mouse(&mut self, steps: impl IntoIterator<Item = PointerAction>) {
+        let mouse = MouseActions::new("mouse".into());
+        self.perform(steps.into_iter().fold(mouse, MouseActions::then));
+    }
+
+    /// Presses a button at the first point, and releases it at the last.
+    fn stroke(&mut self, path: &[Point], button: u64, held: Option<Key>) {
+        if let Some(value) = held.map(char::from) {
+            self.perform(keyboard().then(KeyAction::Down { value }));
         }
+        let start = [to(path[0]), PointerAction::Down { button }].into_iter();
+        let moves = path[1..].iter().copied().map(to);
+        self.mouse(start.chain(moves).chain([PointerAction::Up { button }]));
+        self.let_go();
     }
 
-    pub fn mouse(&mut self, phase: &str, [x, y]: Point, mut event: Value) {
-        (event["type"], event["x"], event["y"]) =
-            (json!(format!("mouse{phase}")), json!(x), json!(y));
-        self.call("Input.dispatchMouseEvent", event);
+    pub fn click_at(&mut self, at: Point, button: u64, held: Option<Key>) {
+        self.stroke(&[at], button, held);
     }
 
-    pub fn click_at(&mut self, at: Point, button: &str, modifiers: u8, count: u8) {
-        self.mouse("Moved", at, json!({}));
-        for count in 1..=count {
-            for phase in ["Pressed", "Released"] {
-                self.mouse(
-                    phase,
-                    at,
-                    json!({ "button": button, "modifiers": modifiers, "clickCount": count }),
-                );
-            }
-        }
+    /// Sends the second half of a double-click. A driver counts clicks by the clock, and would take
+    /// two for single ones on a busy machine.
+    pub fn click_again(&mut self, [x, y]: Point) {
+        self.evaluate(&format!(
+            "const [it, how] = [document.elementFromPoint({x}, {y}), {{ clientX: {x}, clientY: {y}, detail: 2, bubbles: true }}];
+            for (const type of ['click', 'dblclick']) it.dispatchEvent(new MouseEvent(type, how))"
+        ));
     }
 
-    pub fn drag(&mut self, from: Point, to: Point, button: &str, modifiers: u8) {
+    pub fn drag(&mut self, from: Point, to: Point, button: u64, held: Option<Key>) {
         let middle = [0, 1].map(|axis| f64::midpoint(from[axis], to[axis]));
-        for (phase, at) in [
-            ("Pressed", from),
-            ("Moved", middle),
-            ("Moved", to),
-            ("Released", to),
-        ] {
-            self.mouse(
-                phase,
-                at,
-                json!({ "button": button, "modifiers": modifiers, "clickCount": 1 }),
+        self.stroke(&[from, middle, to], button, held);
+    }
+
+    #[expect(clippy::cast_possible_truncation, reason = "they are pixels")]
+    pub fn wheel(&mut self, at: Point, [delta_x, delta_y]: [i64; 2]) {
+        let (duration, [x, y]) = (None, at.map(|it| it as i64));
+        let scroll = WheelAction::Scroll {
+            duration,
+            x,
+            y,
+            delta_x,
+            delta_y,
+        };
+        self.perform(WheelActions::new("wheel".into()).then(scroll));
+    }
+
+    /// Moves two fingers toward a point, to a third of their distance.
+    pub fn pinch(&mut self, [x, y]: Point) {
+        let fingers = [-1.0, 1.0].map(|side: f64| {
+            let [first, second, last] = [120.0, 80.0, 40.0].map(|gap| to([x + side * gap, y]));
+            let (down, up) = (
+                PointerAction::Down { button: LEFT },
+                PointerAction::Up { button: LEFT },
             );
-        }
+            let finger = TouchActions::new(format!("finger {side}"));
+            [first, down, second, last, up]
+                .into_iter()
+                .fold(finger, TouchActions::then)
+        });
+        self.perform(Vec::from(fingers));
     }
 
     /// The middle of an element, once it can be seen.
@@ -95,7 +152,7 @@ impl Page {
     #[track_caller]
     pub fn click(&mut self, selector: &str) {
         let at = self.middle(selector);
-        self.click_at(at, "left", 0, 1);
+        self.click_at(at, LEFT, None);
     }
 
     #[track_caller]
@@ -103,14 +160,8 @@ impl Page {
         self.wait_until(script, |page| page.evaluate(script) == true);
     }
 
-    pub fn resize(&mut self, width: u32, height: u32, scheme: &str) {
-        let size =
-            json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        self.call("Emulation.setDeviceMetricsOverride", size);
-        let features = json!([{ "name": "prefers-color-scheme", "value": scheme }]);
-        self.call(
-            "Emulation.setEmulatedMedia",
-            json!({ "features": features }),
-        );
+    pub fn resize(&mut self, width: u32, height: u32) {
+        self.browser
+            .run(self.browser.client.set_window_size(width, height));
     }
 }

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use crate::editing::{Editor, SMALL};
+use crate::input::{LEFT, MIDDLE};
 use crate::requests::{act, post};
 
 #[test]
@@ -19,13 +20,9 @@ fn closing_a_tab_discards_only_what_was_asked_about() {
 
     // The halves of a double-click, with the next tab under the second.
     let at = editor.page.middle("[aria-label='Close A.tbt']");
-    editor.page.click_at(at, "left", 0, 1);
+    editor.page.click_at(at, LEFT, None);
     editor.page.until("!tabs.innerText.includes('A.tbt')");
-    for phase in ["Pressed", "Released"] {
-        editor
-            .page
-            .mouse(phase, at, json!({ "button": "left", "clickCount": 2 }));
-    }
+    editor.page.click_again(at);
     editor.page.until("!store.isBusy");
     assert!(editor.page.text("tabs").contains("B.tbt"));
 
@@ -93,12 +90,9 @@ fn letters_go_where_they_were_meant() {
         .until("document.activeElement.innerText == 'Dog.tbt'");
     assert_eq!(editor.saved("Small.tbt"), before);
 
-    // The key at the place of D on a Russian layout.
+    // The key at the place of D on a Russian layout, which WebDriver does not have.
     editor.select(&[3]);
-    editor.page.call(
-        "Input.dispatchKeyEvent",
-        json!({ "type": "keyDown", "key": "в", "code": "KeyD" }),
-    );
+    editor.page.evaluate("tree.dispatchEvent(new KeyboardEvent('keydown', { key: 'в', code: 'KeyD', bubbles: true }))");
     editor.shows("root(sequence(~wait bb.set wait))");
 }
 
@@ -117,7 +111,7 @@ fn cut_and_paste_keep_all_and_the_middle_button_pastes_nothing() {
     let middle = editor.page.middle("#tree");
     editor
         .page
-        .drag(middle, [middle[0] + 50.0, middle[1]], "middle", 0);
+        .drag(middle, [middle[0] + 50.0, middle[1]], MIDDLE, None);
     // A headless browser has no selection to paste, so this is the event that X11 would cause.
     editor.page.evaluate(
         "const clipboardData = new DataTransfer();

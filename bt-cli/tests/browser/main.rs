@@ -3,9 +3,9 @@
 
 mod canvas;
 mod causes;
-mod chromium;
 mod debugging;
 mod drafts;
+mod driver;
 mod editing;
 mod faults;
 mod files;
@@ -13,6 +13,7 @@ mod game;
 mod input;
 mod losses;
 mod names;
+mod page;
 mod panel;
 mod playing;
 mod reading;
@@ -20,8 +21,8 @@ mod refactoring;
 mod requests;
 mod restarts;
 
-use chromium::Page;
 use game::Game;
+use page::Page;
 
 /// Returns a tree that counts its laps and waits twice in each. Its first node fails on every tick.
 fn tree(name: &str, first: &str, second: &str) -> String {
@@ -55,7 +56,7 @@ fn laps(page: &mut Page) -> f32 {
 
 #[test]
 fn the_page_follows_a_game_through_edits() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (game, url) = Game::start(&tree("<i>Laps</i>", "0.7", "0.8"));
@@ -69,7 +70,6 @@ fn the_page_follows_a_game_through_edits() {
 
     drop(game);
     page.expect("connection", "No answer from the game");
-    assert_eq!(page.exceptions, [] as [serde_json::Value; 0]);
 }
 
 fn sees_the_tree_run(page: &mut Page) {
@@ -134,7 +134,7 @@ fn scrubs_back(page: &mut Page) {
     page.enter("scrub", "-30");
     page.expect("connection", "Paused");
     assert!(laps(page) < latest);
-    page.press("tree", " ");
+    page.press("tree", "Space");
     page.wait_until("the present", |page| laps(page) >= latest);
 }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::chromium::{self, Page};
 use crate::debugging::select;
+use crate::driver;
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::game::{Game, bt};
+use crate::input::LEFT;
+use crate::page::Page;
 use crate::tree;
 
 #[test]
@@ -13,7 +15,7 @@ fn a_designer_sets_finds_changes_and_clears_a_name() {
     let Some(mut editor) = Editor::small() else {
         return;
     };
-    editor.click(WAIT, "left", 0, 1);
+    editor.click(WAIT, LEFT, None);
     editor.page.expect("settings", "node name");
     editor.set("node-name", "<i>a nap");
     editor.shows(r#"root(sequence("<i>a nap" bb.set))"#);
@@ -33,7 +35,7 @@ fn a_designer_sets_finds_changes_and_clears_a_name() {
 
 #[test]
 fn a_recording_shows_and_finds_a_name() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (game, _) = Game::start(&(tree("Laps", "9", "1") + "# name 6 \"<i>nap\""));

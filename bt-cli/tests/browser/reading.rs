@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::editing::{Editor, SMALL, WAIT};
+use crate::input::RIGHT;
 
 /// Returns a tree of 1,002 nodes in 40 named branches, each of which begins by testing a flag.
 fn large_tree() -> String {
@@ -82,7 +83,7 @@ fn a_fold_hides_a_branch_and_stands_for_it() {
     editor
         .page
         .until("canvas.visible.length == 2 && outline.children.length == 2");
-    editor.drag([40, 132], [40, 182], 0);
+    editor.drag([40, 132], [40, 182], None);
     assert!(editor.saved("Small.tbt").contains("wait -110 270"));
 
     // What an undo changes is selected, and so comes into sight.
@@ -91,7 +92,7 @@ fn a_fold_hides_a_branch_and_stands_for_it() {
         .page
         .until("canvas.selected.length == 3 && outline.children.length == 4");
     editor.page.keys("Escape");
-    editor.click(WAIT, "right", 0, 1);
+    editor.click(WAIT, RIGHT, None);
     editor.page.expect("dialog", "Insert above");
     editor.answer("off");
     editor.shows("root(sequence(~wait bb.set))");

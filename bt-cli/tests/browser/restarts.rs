@@ -4,13 +4,14 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
 
-use crate::chromium::{self, Page};
+use crate::driver;
 use crate::game::Game;
+use crate::page::Page;
 use crate::tree;
 
 #[test]
 fn an_open_page_finds_the_game_again_while_its_token_is_kept() {
-    let Some(program) = chromium::wanted() else {
+    let Some(program) = driver::wanted() else {
         return;
     };
     let (first, url) = Game::start(&tree("First", "1", "1"));

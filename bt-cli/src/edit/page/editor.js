@@ -17,9 +17,10 @@ import { listCommands, showMenu } from "./editing/shortcuts.js";
 import { Store } from "./editing/store.js";
 import { sleep } from "./server.js";
 
-/** Tests find their way about by these two. */
-export const store = new Store();
-export const canvas = new SheetCanvas(byId("tree", HTMLCanvasElement));
+const store = new Store();
+const canvas = new SheetCanvas(byId("tree", HTMLCanvasElement));
+// Tests find their way about by these. In Firefox, their import would run the page a second time.
+Object.assign(window, { store, canvas });
 const navigation = new Navigation(store, canvas);
 const commands = new Commands(store, canvas, navigation);
 const files = new FileCommands(store);

@@ -20,8 +20,9 @@ const SILENCE = 2;
 const NOTICE = 2;
 
 const feed = new Feed();
-/** Tests find their way about by it. */
-export const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
+const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
+// Tests find their way about by it.
+Object.assign(window, { canvas });
 const toolbar = new Toolbar(canvas);
 const timeline = new Timeline(feed);
 const agents = new Agents(feed, () => timeline.resume());
