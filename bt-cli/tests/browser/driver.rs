@@ -1,4 +1,4 @@
-//! Finds a browser, and starts it through its WebDriver server.
+//! Finds a browser, and starts it through its driver.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::fs::MetadataExt;

@@ -56,6 +56,7 @@ pub fn record_world(recorder: &mut Recorder, ground: &Ground, moment: &Json) {
 }
 
 /// Returns the number that the page will see on the next frame.
+#[must_use]
 pub fn next_serial(view: &LiveView) -> u64 {
     view.shared.focus().history.next_serial()
 }
