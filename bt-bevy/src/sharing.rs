@@ -89,7 +89,9 @@ where
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
         // The batch is boxed, since Bevy moves it from each row to the next.
+        let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
         if let Some(only) = only {
+            let visit = std::hint::black_box(visit);
             rows.par_iter_many_unique_mut(only.iter().copied().collect::<EntityIndexSet>())
                 .for_each_init(Box::<B>::default, |batch, row| {
                     if let Ok(row) = row {
@@ -134,6 +136,8 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
         // resolved and copied into each loop.
         let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
         if let Some(only) = only {
+            // Resolved here, it would be a second caller.
+            let visit = std::hint::black_box(visit);
             for &entity in only {
                 if let Ok(row) = rows.get_mut(entity) {
                     visit.visit(D::shrink(row), param, &mut batch);
