@@ -93,7 +93,10 @@ fn contradictions_are_exact_at_the_edges() {
         assert_clean(&both(first, second));
     }
     let by_key = both("> 5", "< $m");
-    assert_eq!(check_declaring(&[("key m number", &by_key)]).0, [""; 0]);
+    assert_eq!(
+        check_declaring(&[("key m number\nkey n number", &by_key)]).0,
+        [""; 0]
+    );
 }
 
 #[test]
