@@ -88,8 +88,9 @@ where
         // An app need not have a `TaskPoolPlugin`.
         ComputeTaskPool::get_or_init(TaskPool::default);
         let param = &*param;
-        // The batch is boxed, since Bevy moves it from each row to the next.
+        // As in `Serial`, `dyn` and `black_box` leave the tree one caller for LLVM to inline it into.
         let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
+        // The batch is boxed, since Bevy moves it from each row to the next.
         if let Some(only) = only {
             let visit = std::hint::black_box(visit);
             rows.par_iter_many_unique_mut(only.iter().copied().collect::<EntityIndexSet>())
@@ -136,7 +137,7 @@ impl<P: SystemParam + 'static> Sharing for Serial<P> {
         // resolved and copied into each loop.
         let visit: &dyn Visit<'w, 's, Self, D, B> = &visit;
         if let Some(only) = only {
-            // Resolved here, it would be a second caller.
+            // If LLVM resolved this call at once, the tree would have a second caller.
             let visit = std::hint::black_box(visit);
             for &entity in only {
                 if let Ok(row) = rows.get_mut(entity) {

@@ -13,18 +13,10 @@ use bt_bevy::bt_core::Ticket;
 use bt_bevy::prelude::*;
 use serde::Serialize;
 
-use crate::support::at;
+use crate::support::{Serially, at};
 
 const FRAMES: usize = 2000;
 const GUARDS: u8 = 4;
-
-struct Serially;
-
-impl Context for Serially {
-    type Own = ();
-    type Shared = Serial;
-    type Host = Spatial;
-}
 
 behavior_tree! {
     #[derive(Clone, Serialize)]

@@ -14,15 +14,7 @@ use bt_live_tests::editing::{Edited, eventually};
 use serde::{Deserialize, Serialize};
 use serde_json::{from_str, to_string};
 
-use crate::support::{FRAME, Game};
-
-struct Serially;
-
-impl Context for Serially {
-    type Own = ();
-    type Shared = Serial;
-    type Host = Spatial;
-}
+use crate::support::{FRAME, Game, Serially};
 
 behavior_tree! {
     #[derive(Clone, Serialize, Deserialize)]

@@ -14,6 +14,15 @@ include_tree!("trees/Lookout.tbt");
 /// An eighth of a second, which floats add up exactly.
 pub const FRAME: Duration = Duration::from_millis(125);
 
+/// The default context, but on one thread.
+pub struct Serially;
+
+impl Context for Serially {
+    type Own = ();
+    type Shared = Serial;
+    type Host = Spatial;
+}
+
 #[derive(Resource, Default)]
 struct Sent(Vec<(Entity, String)>);
 

@@ -1,5 +1,6 @@
 //! Runs the `bt` command on files in a temporary folder.
 
+mod cause_model;
 mod check;
 mod engine;
 mod fmt;

@@ -63,7 +63,7 @@ fn shorten(
     steps.reverse();
 }
 
-/// An arm for a start place alone keeps it from a later arm, which takes all of its node's places.
+/// An empty arm for a start place must stay, or a later arm for all of its node's places would match.
 fn is_lone_start(pattern: &Term) -> bool {
     match pattern {
         Term::Chunk(.., place) => is_lone_start(place),
