@@ -48,26 +48,18 @@ impl<const REST: u32> Moves for Villager<REST> {
     }
 }
 
-macro_rules! routine {
-    ($name:ident) => {
-        behavior_tree! {
-            struct $name { alarm: bool }
+behavior_tree! {
+    struct Routine { alarm: bool }
 
-            fn tick<const REST: u32>(&mut self, cx: &mut Villager<REST>, dt: f32) {
-                selector {
-                    when(self.alarm, aborts = lower_priority, watch = [self.alarm]) {
-                        sequence { task(Move::new(1)), self.alarm = false }
-                    },
-                    sequence { cx.step(2), wait(cx.rest()), task(Move::new(3)), wait(cx.rest()) },
-                }
-            }
+    fn tick<const REST: u32>(&mut self, cx: &mut Villager<REST>, dt: f32) {
+        selector {
+            when(self.alarm, aborts = lower_priority, watch = [self.alarm]) {
+                sequence { task(Move::new(1)), self.alarm = false }
+            },
+            sequence { cx.step(2), wait(cx.rest()), task(Move::new(3)), wait(cx.rest()) },
         }
-    };
+    }
 }
-
-routine!(Routine);
-// As in a game, each type is ticked from one place, and so is inlined like the hand-written one.
-routine!(Sleeper);
 
 /// The hand-written machine takes eight bytes, and is polled on every frame.
 #[derive(Default)]
@@ -187,14 +179,14 @@ impl<G, T: Task<G> + HasAlarm> Brains<G> for Polled<T> {
 }
 
 struct Sleeping {
-    crowd: bt_core::Crowd<Sleeper>,
+    crowd: bt_core::Crowd<Routine>,
     ids: Vec<AgentId>,
 }
 
 impl Sleeping {
     fn new(agents: u32) -> Self {
         let mut crowd = bt_core::Crowd::new();
-        let ids = (0..agents).map(|_| crowd.insert(Sleeper::new())).collect();
+        let ids = (0..agents).map(|_| crowd.insert(Routine::new())).collect();
         Self { crowd, ids }
     }
 }

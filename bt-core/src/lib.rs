@@ -192,7 +192,7 @@ pub mod __private {
     #[cfg(feature = "serde")]
     pub use crate::save::exports::*;
     pub use crate::status::Question;
-    pub use crate::task::{Outcome, Tick, begin, settle};
+    pub use crate::task::{Outcome, begin};
     pub use crate::ticket::{Latent, Tickets};
     #[cfg(feature = "trace")]
     pub use crate::trace::{Trace, report, report_aborts, report_start, within_node};

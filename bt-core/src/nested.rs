@@ -134,7 +134,7 @@ macro_rules! __nest {
             $crate::__private::tick_nested(self, __cx, __dt, __nesting, __listener)
         }
 
-        #[inline(always)]
+        #[inline]
         fn __tick_in_lane(
             &mut self,
             __cx: &mut $context,

@@ -1,5 +1,7 @@
 //! What a node answers.
 
+use crate::machine::Answer;
+
 /// What a node answers when it is ticked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -45,6 +47,15 @@ pub trait IntoStatus {
 
     /// The leaf's answer.
     fn into_status(self) -> Status;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn __answer(self) -> Answer
+    where
+        Self: Sized,
+    {
+        Answer::of(self.into_status())
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -67,6 +78,11 @@ impl IntoStatus for bool {
             Status::Failure
         }
     }
+
+    #[inline(always)]
+    fn __answer(self) -> Answer {
+        Answer::finished(self)
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -76,6 +92,11 @@ impl IntoStatus for () {
     #[inline(always)]
     fn into_status(self) -> Status {
         Status::Success
+    }
+
+    #[inline(always)]
+    fn __answer(self) -> Answer {
+        Answer::finished(true)
     }
 }
 

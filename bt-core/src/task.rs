@@ -1,7 +1,6 @@
 //! Leaves with state of their own.
 
 use crate::Status;
-use crate::machine::Lane;
 use crate::nested::Nesting;
 use crate::trace_event::Listener;
 
@@ -125,16 +124,16 @@ pub trait Task<C: ?Sized> {
     /// for each of them and another for the abort.
     #[doc(hidden)]
     #[inline(always)]
-    fn __again(&mut self, cx: &mut C, dt: f32, frame: f32) -> Tick<Self>
+    fn __again(&mut self, cx: &mut C, dt: f32, frame: f32) -> Status
     where
         Self: Sized,
     {
         let status = self.__tick_in_lane(cx, dt, frame);
-        if matches!(status, Status::Running) {
-            return Tick::Stayed;
+        match status {
+            Status::Running => {}
+            Status::Success | Status::Failure => self.end(cx, false),
         }
-        self.end(cx, false);
-        Tick::Left(status)
+        status
     }
 }
 
@@ -206,29 +205,15 @@ impl<C: ?Sized, T: Task<C> + ?Sized> Task<C> for alloc::boxed::Box<T> {
     __forward_task!(T, C);
 }
 
-/// What a tick of a task came to, before its lane knows.
+/// What the first tick of a task came to.
 ///
 /// Unoptimized, a small enum is written by the byte and copied by the word, which stalls the
-/// processor. This one and [`Outcome`] are made too large for that.
-#[doc(hidden)]
-#[cfg_attr(debug_assertions, repr(align(32)))]
-pub enum Tick<T> {
-    /// The task keeps running in its lane.
-    Stayed,
-    /// The task has finished in its lane.
-    Left(Status),
-    /// The task has finished in its first tick.
-    Passed(Status),
-    Started(T),
-}
-
-/// What a tick of a task came to.
+/// processor. This one is made too large for that.
 #[doc(hidden)]
 #[cfg_attr(debug_assertions, repr(align(32)))]
 pub enum Outcome<T> {
     Success,
     Failure,
-    Running,
     /// The task keeps running, and has yet to move into its lane.
     Started(T),
 }
@@ -236,31 +221,13 @@ pub enum Outcome<T> {
 /// A task's first tick. It starts outside its lane, which may hold a rival that is still alive.
 #[inline(always)]
 #[doc(hidden)]
-pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32, frame: f32) -> Tick<T> {
+pub fn begin<T: Task<C>, C: ?Sized>(mut task: T, cx: &mut C, dt: f32, frame: f32) -> Outcome<T> {
     task.start(cx);
-    let status = task.__tick_nested(cx, dt, Nesting::new(frame, false), None);
-    if matches!(status, Status::Running) {
-        return Tick::Started(task);
-    }
-    task.end(cx, false);
-    Tick::Passed(status)
-}
-
-/// Drops a task that has finished in its lane, so that no abort ends it again.
-#[inline(always)]
-#[doc(hidden)]
-pub fn settle<T, L: Lane>(ticked: Tick<T>, lane: &mut L) -> Outcome<T> {
-    let status = match ticked {
-        Tick::Stayed => return Outcome::Running,
-        Tick::Started(task) => return Outcome::Started(task),
-        Tick::Passed(status) => status,
-        Tick::Left(status) => {
-            *lane = L::IDLE;
-            status
-        }
-    };
-    match status {
+    let outcome = match task.__tick_nested(cx, dt, Nesting::new(frame, false), None) {
+        Status::Running => return Outcome::Started(task),
         Status::Success => Outcome::Success,
-        Status::Failure | Status::Running => Outcome::Failure,
-    }
+        Status::Failure => Outcome::Failure,
+    };
+    task.end(cx, false);
+    outcome
 }

@@ -181,3 +181,31 @@ fn a_service_that_is_a_whole_period_behind_starts_afresh() {
         assert_eq!(counts, served, "after {late_frame} s");
     }
 }
+
+/// A plain tick takes a shortcut while a `wait` runs, and a traced one does not.
+#[test]
+fn a_wait_counts_the_same_with_and_without_a_listener() {
+    behavior_tree! {
+        #[derive(Debug, PartialEq)]
+        struct Napper { alarm: bool }
+
+        fn tick(&mut self, seconds: &mut f32, dt: f32) {
+            selector {
+                when(self.alarm, aborts = lower_priority, watch = [self.alarm]) { self.alarm = false },
+                sequence { wait(0.7), wait(*seconds) },
+            }
+        }
+    }
+
+    for (mut seconds, dt) in [(5.0, 0.1), (9.0, 1.0 / 60.0), (3000.0, 1.0 / 60.0)] {
+        let (mut plain, mut traced, mut ends) = (Napper::new(), Napper::new(), 0);
+        for frame in 0..200_000 {
+            (plain.alarm, traced.alarm) = (frame == 100, frame == 100);
+            let status = plain.tick(&mut seconds, dt);
+            assert_eq!(status, traced.tick_traced(&mut seconds, dt, |_, _| {}));
+            assert_eq!(plain, traced, "on frame {frame} of {seconds} s");
+            ends += u32::from(status == Status::Success);
+        }
+        assert!(ends >= 2, "the alarm and the wait each end a run");
+    }
+}

@@ -24,11 +24,13 @@ impl<'a> Recipe<'a> {
                 needs: &mut needs,
             },
         );
-        let succeeds = |status: Term| Flow::Test(status.is(Term::Status(Success)));
         let flow = match flow {
-            Flow::Answer(status) if tree[id].is_at_once => succeeds(status),
+            Flow::Answer(status) if tree[id].is_at_once => {
+                Flow::Test(status.is(Term::Status(Success)))
+            }
             Flow::Expression(leaf) if tree[id].is_at_once => {
-                succeeds(terms.rust(leaf, Usage::Answer(id)))
+                let answer = terms.rust(leaf, Usage::Answer(id));
+                Flow::Test(answer.is(Term::Core("Answer::SUCCESS")))
             }
             other => other,
         };

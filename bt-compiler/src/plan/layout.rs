@@ -256,6 +256,20 @@ impl Layout {
             .collect()
     }
 
+    /// Those of these nodes that have a place, in the order of their variants, and those that have
+    /// a start place. Nodes that hold one of bt-core's types stand together, so that a single
+    /// comparison finds all the waits.
+    #[must_use]
+    pub fn places(&self, nodes: &[NodeId]) -> (Vec<NodeId>, Vec<NodeId>) {
+        let nodes = nodes.iter().copied();
+        let mut own: Vec<_> = nodes.clone().filter(|&id| self[id].has_place()).collect();
+        own.sort_by_key(|&id| match self[id].state {
+            Some(Type::Core(name)) => name,
+            _ => "",
+        });
+        (own, nodes.filter(|&id| self[id].may_start).collect())
+    }
+
     /// The field of the state that a member is or, with an index, is in. An event's index is that of
     /// its inbox.
     #[must_use]

@@ -9,6 +9,8 @@ use crate::model::Tree;
 /// of task that it aborts.
 const SMALL_TREE: usize = 128;
 const FEW_ABORTS: usize = 8;
+/// The most nodes in a tree whose `tick` is copied to every place that calls it.
+const TINY_TREE: usize = 32;
 
 /// What a tree is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,12 @@ impl<'a> Plan<'a> {
             recipes,
             purpose,
         }
+    }
+
+    /// Whether to force the whole tick inline. LLVM does so by itself only where there is one caller.
+    #[must_use]
+    pub fn inlines_tick(&self) -> bool {
+        self.layout.shares.len() <= TINY_TREE && self.inlines_abort()
     }
 
     /// Whether to force aborts inline. One call left in `tick` makes the caller keep the whole

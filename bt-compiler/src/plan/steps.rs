@@ -142,7 +142,7 @@ pub enum Usage {
     Typed(Type),
     /// An `Option` of that, which is `None` if a `?` failed.
     Fallible(Type),
-    /// The status of this leaf, from which nothing can escape.
+    /// The `Answer` of this leaf, from which nothing can escape.
     Answer(NodeId),
     /// The status of a leaf from which something may.
     Caught,
@@ -215,6 +215,8 @@ pub enum Place {
 pub enum Routine {
     /// Ticks a part. It takes `dt`.
     Tick(usize),
+    /// Does the rest of a tick that has not taken the shortcut for a `wait`. It takes `dt`.
+    TickNodes,
     /// Ends whatever runs, even where a panic has left it. Traced, it takes a `cause`.
     Stop,
     /// Moves a lane to `place`, and answers Running.

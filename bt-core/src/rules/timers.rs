@@ -5,6 +5,8 @@
 //! its rounding errors, and corrects itself when they reach half a frame. That takes room: `LONG` is
 //! 1 for such a timer, and 0 for any other.
 
+use core::fmt;
+
 use super::clock::Moment;
 use crate::host::Random;
 use crate::machine::{NodeState, Packed, Reading, StateSort, observer};
@@ -16,11 +18,23 @@ const SHORT: f32 = 8.0;
 /// The most seconds of drift that go uncorrected, however long a frame is.
 const MOST_DRIFT: f32 = 1.0 / 32.0;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 struct Seconds<const LONG: usize> {
     counted: f32,
-    /// What `counted` lacks of the exact time.
+    /// What `counted` lacks of the exact time. It means nothing while the count is short.
     drift: [f32; LONG],
+}
+
+impl<const LONG: usize> PartialEq for Seconds<LONG> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.counted, self.drift()) == (other.counted, other.drift())
+    }
+}
+
+impl<const LONG: usize> fmt::Debug for Seconds<LONG> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.exact().fmt(f)
+    }
 }
 
 impl<const LONG: usize> Default for Seconds<LONG> {
@@ -43,9 +57,14 @@ impl<const LONG: usize> Seconds<LONG> {
         }
     }
 
+    /// A short count has none, so that it is the same whichever type holds it.
     #[inline(always)]
     fn drift(&self) -> f32 {
-        if LONG > 0 { self.drift[0] } else { 0.0 }
+        if LONG > 0 && self.counted > SHORT {
+            self.drift[0]
+        } else {
+            0.0
+        }
     }
 
     #[inline]
@@ -59,7 +78,7 @@ impl<const LONG: usize> Seconds<LONG> {
         let before = self.counted;
         self.counted += seconds;
         if LONG > 0 {
-            self.add_drift(seconds - (self.counted - before), seconds);
+            self.add_drift((before - self.counted) + seconds, seconds);
         }
     }
 
@@ -75,23 +94,16 @@ impl<const LONG: usize> Seconds<LONG> {
 
     #[inline(always)]
     fn add_drift(&mut self, error: f32, frame: f32) {
-        // A short count has none, so that it is the same whichever type holds it.
-        let drift = if self.counted > SHORT {
-            self.drift() + error
-        } else {
-            0.0
-        };
-        self.drift = [drift; LONG];
-        let half = frame.abs() / 2.0;
-        let is_small = drift.abs() <= if half < MOST_DRIFT { half } else { MOST_DRIFT };
-        if !is_small {
+        let drift = self.drift[0] + error;
+        self.drift[0] = if self.counted > SHORT { drift } else { 0.0 };
+        if !is_small(self.drift[0], frame) {
             self.correct();
         }
     }
 
     #[cold]
     fn correct(&mut self) {
-        let exact = self.exact();
+        let exact = f64::from(self.counted) + f64::from(self.drift[0]);
         // An endless timer's drift is not a number.
         self.drift = [0.0; LONG];
         if exact.is_finite() {
@@ -120,6 +132,14 @@ impl<const LONG: usize> Seconds<LONG> {
             self.correct();
         }
     }
+}
+
+/// Whether a drift may go uncorrected. Comparing the bits, without their sign, is the quicker way.
+#[inline(always)]
+fn is_small(drift: f32, frame: f32) -> bool {
+    let half = frame.abs() / 2.0;
+    let most = if half < MOST_DRIFT { half } else { MOST_DRIFT };
+    drift.to_bits() << 1 <= most.to_bits() << 1
 }
 
 #[cfg(feature = "serde")]
@@ -162,6 +182,23 @@ impl<const LONG: usize> Wait<LONG> {
     pub fn is_over(&mut self, dt: f32) -> bool {
         self.0.count(-dt);
         self.0.counted <= 0.0
+    }
+
+    /// Counts a tick after which the wait is neither over nor in need of a correction. Any other it
+    /// leaves to [`is_over`](Self::is_over).
+    #[inline(always)]
+    pub fn goes_on(&mut self, dt: f32) -> bool {
+        let mut next = self.0;
+        next.counted -= dt;
+        if LONG > 0 {
+            next.drift[0] += (self.0.counted - next.counted) - dt;
+        }
+        let is_positive = next.counted.to_bits().cast_signed() > 0;
+        let goes_on = is_positive && (LONG == 0 || is_small(next.drift[0], dt));
+        if goes_on {
+            self.0 = next;
+        }
+        goes_on
     }
 
     #[inline(always)]

@@ -17,10 +17,19 @@ impl Flavor {
         build: None,
     };
 
+    /// The constant that tells whether `Routine::Shields` is worth a call.
+    pub fn can_shield(self) -> Ident {
+        match self.build {
+            Some(build) => format_ident!("__KIND{build}_CAN_SHIELD"),
+            None => format_ident!("__CAN_SHIELD"),
+        }
+    }
+
     pub fn name(self, routine: Routine) -> Ident {
         let name = match routine {
             Routine::Tick(0) => "tick".to_owned(),
             Routine::Tick(part) => format!("tick_part{part}"),
+            Routine::TickNodes => "tick_nodes".to_owned(),
             Routine::Stop => "abort".to_owned(),
             Routine::Abort(lane) => format!("abort_lane{lane}"),
             Routine::AbortChunk(lane, chunk) => format!("abort_lane{lane}_chunk{chunk}"),

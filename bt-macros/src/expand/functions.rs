@@ -17,8 +17,10 @@ pub fn methods(
     headers: &Headers<'_>,
     checks: &TokenStream,
 ) -> TokenStream {
+    let functions = plan.functions(emitter.flavor.mode);
+    let has_shortcut = (functions.iter()).any(|function| function.routine == Routine::TickNodes);
     let write = |function: &Function| {
-        let signature = signature(function.routine, plan, emitter, headers);
+        let signature = signature(function.routine, has_shortcut, plan, emitter, headers);
         let only_moves = matches!(
             function.routine,
             Routine::Rest(_) | Routine::Abort(_) | Routine::Stop
@@ -29,7 +31,6 @@ pub fn methods(
         let observed = observed(function.routine, emitter);
         quote!(#signature { #checks #observed #steps })
     };
-    let functions = plan.functions(emitter.flavor.mode);
     headers.inherent_impl(&functions.iter().map(write).collect())
 }
 
@@ -70,6 +71,7 @@ fn to_observer(
 
 fn signature(
     routine: Routine,
+    has_shortcut: bool,
     plan: &Plan<'_>,
     emitter: Emitter<'_>,
     headers: &Headers<'_>,
@@ -82,7 +84,7 @@ fn signature(
     let status = quote!(-> __bt::Status);
     let (own, returns) = match routine {
         Routine::Tick(0) if flavor.build.is_none() => (quote!(#dt: __bt::f32,), status),
-        Routine::Tick(_) | Routine::Recheck => {
+        Routine::Tick(_) | Routine::TickNodes | Routine::Recheck => {
             (quote!(#[allow(unused_variables)] #dt: __bt::f32,), status)
         }
         Routine::SetPaused(_) => (quote!(__pauses: __bt::bool,), status),
@@ -114,7 +116,11 @@ fn signature(
                     .any(|attribute| attribute.path().is_ident(name))
             };
             let doc = lacks("doc").then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
-            let inline = lacks("inline").then(|| quote!(#[inline]));
+            let inline = match has_shortcut || plan.inlines_tick() {
+                _ if !lacks("inline") => quote!(),
+                true => inline_when_optimized(),
+                false => quote!(#[inline]),
+            };
             quote!(#doc #inline #(#attributes)* pub)
         }
         Routine::Stop if !is_traced => quote! {
@@ -122,7 +128,8 @@ fn signature(
             #[inline]
             pub
         },
-
+        Routine::TickNodes if plan.inlines_tick() => inline_when_optimized(),
+        Routine::TickNodes => quote!(#[inline]),
         Routine::Preempt(0) | Routine::EndLost if !is_traced && plan.inlines_abort() => {
             inline_when_optimized()
         }
@@ -221,18 +228,23 @@ pub fn sealed_impl(plan: &Plan<'_>, emitter: Emitter<'_>, headers: &Headers<'_>)
     }
 }
 
-/// A small tree's is inlined even in a debug build, where it folds away if no task is a tree.
 fn shields(plan: &Plan<'_>, function: &Function, emitter: Emitter<'_>) -> TokenStream {
     let (this, name) = (
         emitter.input.tick.this,
         emitter.flavor.name(function.routine),
     );
     let view = (emitter.flavor.build).map(|_| quote!(__kind: &__bt::KindView<'_, __State>));
-    let always = plan.inlines_abort().then(|| quote!((always)));
+    let (can_shield, value) = (
+        emitter.flavor.can_shield(),
+        emitter.expression(&plan.can_shield()),
+    );
     let steps = emitter.body(&function.steps);
     quote! {
+        #[allow(dead_code, deprecated)]
+        const #can_shield: __bt::bool = #value;
+
         #[allow(deprecated, unreachable_patterns)]
-        #[inline #always]
+        #[inline]
         fn #name(&#this, __first: __bt::u16, __end: __bt::u16, #view) -> __bt::bool { #steps }
     }
 }

@@ -160,8 +160,7 @@ impl State<'_> {
             own.0.push(quote!(#variant(#ty)));
             own.1
                 .push(quote!(Self::#variant(ref __chunk) => __chunk.place()));
-            let (variants, places): (Vec<_>, Vec<_>) =
-                nodes.iter().flat_map(|&id| self.variants(id)).unzip();
+            let (variants, places): (Vec<_>, Vec<_>) = self.variants(nodes).unzip();
             inner.extend(quote! {
                 #derives
                 enum #ty { #(#variants),* }
@@ -173,8 +172,7 @@ impl State<'_> {
             });
         }
         if chunks.is_empty() {
-            let nodes = self.names.layout.lanes[lane].iter();
-            own.extend(nodes.flat_map(|&id| self.variants(id)));
+            own.extend(self.variants(&self.names.layout.lanes[lane]));
         }
         let (variants, places) = own;
         quote! {
@@ -192,19 +190,21 @@ impl State<'_> {
         }
     }
 
-    /// A node's variants, each with the arm that gives its id.
-    fn variants(&self, id: NodeId) -> impl Iterator<Item = (TokenStream, TokenStream)> + use<> {
-        let (share, name, place) = (&self.names.layout[id], self.names.variant(id), number(id));
-        let own = share.has_place().then(|| {
-            let types: Vec<_> = share.fields().map(|ty| self.names.ty(ty)).collect();
+    /// The variants of some nodes, each with the arm that gives its id.
+    fn variants(&self, nodes: &[NodeId]) -> impl Iterator<Item = (TokenStream, TokenStream)> {
+        let (names, (own, starts)) = (self.names, self.names.layout.places(nodes));
+        let own = own.into_iter().map(|id| {
+            let (name, place) = (names.variant(id), number(id));
+            let types: Vec<_> = names.layout[id].fields().map(|ty| names.ty(ty)).collect();
             (
                 with_fields(quote!(#name), &types),
                 quote!(Self::#name { .. } => #place),
             )
         });
-        let start = share.may_start.then(|| self.names.start_variant(id));
-        own.into_iter()
-            .chain(start.map(|start| (quote!(#start), quote!(Self::#start => #place))))
+        own.chain(starts.into_iter().map(|id| {
+            let (name, place) = (names.start_variant(id), number(id));
+            (quote!(#name), quote!(Self::#name => #place))
+        }))
     }
 
     /// The count of tickets takes room only if some node could issue one. Only rustc knows whether

@@ -274,7 +274,8 @@ impl<'a> Emitter<'a> {
                         settings: __kind.settings
                     })
                 });
-                out.add(quote!(#this.#name(#first, #end, #view)));
+                let can_shield = self.flavor.can_shield();
+                out.add(quote!((Self::#can_shield && #this.#name(#first, #end, #view))));
             }
             Term::IsTree(ty) => {
                 let ty = names.ty(ty);

@@ -45,6 +45,13 @@ impl Plan<'_> {
         Some(plain(Routine::Shields, steps))
     }
 
+    /// Whether [`shields`](Self::shields) can ever be true, as a constant. It spares even a debug
+    /// build the calls.
+    #[must_use]
+    pub fn can_shield(&self) -> Term {
+        Lowering::new(self, Mode::Plain).can_shield()
+    }
+
     /// The two functions of sleep, unless the tree can never be quiet.
     #[must_use]
     pub fn sleep(&self) -> Option<[Function; 2]> {
@@ -66,7 +73,20 @@ impl Plan<'_> {
 impl Lowering<'_> {
     fn functions(mut self) -> Vec<Function> {
         let mut functions = Vec::new();
-        for (index, part) in self.parts.list.iter().enumerate() {
+        if let Some(shortcut) = self.keep_waiting() {
+            functions.push(self.function(Routine::Tick(0), |this| {
+                this.begin_tick();
+                this.steps.extend(shortcut);
+                this.push(Step::Return(Term::Run(Routine::TickNodes, vec![Term::Dt])));
+            }));
+            functions.push(self.function(Routine::TickNodes, Self::top_node));
+        } else {
+            functions.push(self.function(Routine::Tick(0), |this| {
+                this.begin_tick();
+                this.top_node();
+            }));
+        }
+        for (index, part) in self.parts.list.iter().enumerate().skip(1) {
             functions.push(self.function(Routine::Tick(index), |this| this.part(part)));
         }
         functions.push(plain(Routine::Stop, self.apart(Self::stop)));
@@ -130,7 +150,6 @@ impl Lowering<'_> {
     fn part(&mut self, Part { owner, items, .. }: &Part) {
         let exits = Exits::RETURN;
         match owner.map(|owner| (owner, self.flow(owner))) {
-            None => self.whole_tree(),
             Some((id, &Flow::Reactive(go_on))) => {
                 self.left_to_right(id, items, go_on, exits, |_| exits);
             }
@@ -145,18 +164,18 @@ impl Lowering<'_> {
             Some((_, &Flow::InOrder(go_on))) => {
                 self.resuming(|this| this.in_order(items, go_on, exits));
             }
-            Some(_) => self.resuming(|this| this.item(items[0], exits)),
+            _ => self.resuming(|this| this.item(items[0], exits)),
         }
     }
 
-    fn whole_tree(&mut self) {
-        if self.purpose != Purpose::Kind {
-            self.begin_tick();
-        }
+    fn top_node(&mut self) {
         self.region(Item::Node(0), Exits::RETURN, [Place::Idle; 2]);
     }
 
     fn begin_tick(&mut self) {
+        if self.purpose == Purpose::Kind {
+            return;
+        }
         let member = Term::Member;
         self.variables
             .push(Step::Let(Term::Dt, core("elapsed", [Term::Dt])));

@@ -46,23 +46,27 @@ impl Lowering<'_> {
         }
     }
 
+    /// A hole leaves that to the interpreter.
+    fn may_shield_itself(&self, id: NodeId) -> bool {
+        self.may_shield(id) && !matches!(self.flow(id), Flow::Hole)
+    }
+
+    /// A constant that is false if only tasks could shield, and none of them is a tree.
+    pub(super) fn can_shield(&self) -> Term {
+        let all = self.tree.span(0).filter(|&id| self.may_shield_itself(id));
+        if !all.clone().all(|id| matches!(self.flow(id), Flow::Task(_))) {
+            return Term::flag(true);
+        }
+        let groups = self.layout.alike(all).into_iter();
+        let types = groups.filter_map(|group| self.layout[group[0]].state.clone());
+        infix("||", types.map(Term::IsTree))
+    }
+
     /// The body of the function that tells whether a node from `first` up to `end` shields.
     pub(super) fn shields(&self) -> Option<Vec<Step>> {
-        let is_own = |&id: &NodeId| self.may_shield(id) && !matches!(self.flow(id), Flow::Hole);
-        let answer_if =
-            |test, answer| Step::If(test, vec![Step::Return(Term::flag(answer))], Vec::new());
-        let all: Vec<_> = self.tree.span(0).filter(is_own).collect();
-        all.first()?;
+        let is_own = |&id: &NodeId| self.may_shield_itself(id);
+        self.tree.span(0).find(is_own)?;
         let mut steps = Vec::new();
-        if all.iter().all(|&id| matches!(self.flow(id), Flow::Task(_))) {
-            // This lets a debug build drop the rest too, if no task is a tree.
-            let types = self.layout.alike(all).into_iter();
-            let types = types.filter_map(|group| self.layout[group[0]].state.clone());
-            steps.push(answer_if(
-                infix("||", types.map(Term::IsTree)).negated(),
-                false,
-            ));
-        }
         for (lane, nodes) in self.layout.lanes.iter().enumerate() {
             let own = nodes.iter().copied().filter(is_own);
             let (forks, tasks): (Vec<_>, Vec<_>) = own.partition(|&id| self.is_uninterruptible(id));
@@ -82,7 +86,12 @@ impl Lowering<'_> {
                 let held = Term::lane(lane).prefixed("&");
                 let is_within = core("rests_within", [held.clone(), var("first"), var("end")]);
                 let shields = Term::Match(held.into(), arms);
-                steps.push(answer_if(infix("&&", [shields, is_within]), true));
+                let answer = vec![Step::Return(Term::flag(true))];
+                steps.push(Step::If(
+                    infix("&&", [shields, is_within]),
+                    answer,
+                    Vec::new(),
+                ));
             }
         }
         steps.push(Step::Return(Term::flag(false)));

@@ -10,9 +10,9 @@ use crate::syntax::Literal;
 use crate::syntax::mentions;
 
 impl Lowering<'_> {
-    /// A leaf without state, which is resumed only if `may_run`.
-    pub(super) fn answer(&mut self, id: NodeId, status: Term, may_run: Option<Term>, exits: Exits) {
-        self.entry(id..id + 1, id, RESUME, may_run);
+    /// A leaf without state.
+    pub(super) fn answer(&mut self, id: NodeId, status: Term, exits: Exits) {
+        self.entry(id..id + 1, id, RESUME, None);
         self.switch(status, exits, |this| this.rest(id, None, exits));
     }
 
@@ -21,13 +21,19 @@ impl Lowering<'_> {
     /// them, so each jump asks the leaf's type, which folds to a constant.
     pub(super) fn expression(&mut self, id: NodeId, leaf: &Expression, exits: Exits) {
         let may_run = (self.purpose == Purpose::Tree).then(|| Term::MayRun(id, leaf.rust.clone()));
-        let status = self.terms(id).rust(leaf, Usage::Answer(id));
-        self.answer(id, status, may_run, exits);
+        self.entry(id..id + 1, id, RESUME, may_run);
+        let patterns = [
+            Term::Core("Answer::SUCCESS"),
+            Term::Core("Answer::FAILURE"),
+            Term::Any,
+        ];
+        let answer = self.terms(id).rust(leaf, Usage::Answer(id));
+        self.switch_by(patterns, answer, exits, |this| this.rest(id, None, exits));
     }
 
     pub(super) fn wait(&mut self, id: NodeId, seconds: &Term, exits: Exits) {
         let wait = || var("wait");
-        self.resume_at_wait(id, exits);
+        self.resume_here(id);
         let is_over = core("Wait::is_over", [wait(), Term::Dt]);
         let resume = self.apart(|this| this.jump_if(is_over.negated(), exits.running));
         let begins = core("wait", [seconds.clone(), first_charge()]).binds(wait().some());
@@ -56,7 +62,7 @@ impl Lowering<'_> {
         };
         let begin = if value.expression.rust.escapes {
             let option = terms.rust(&value.expression, Usage::Fallible(ty.clone()));
-            let failed = core("Tick::Passed", [Term::Status(Status::Failure)]);
+            let failed = Term::Core("Outcome::Failure");
             let begin = if self.layout.has_tickets {
                 begin_seeded()
             } else {
@@ -69,19 +75,31 @@ impl Lowering<'_> {
         } else {
             tick("begin", terms.rust(&value.expression, Usage::Value))
         };
-        let (lane, held) = (self.lane_of(id).lent(), self.pattern(id, Some(task())));
-        let ticked = lane
-            .clone()
-            .matched(held, tick("Task::__again", task()), begin);
+        let is_there = (self.lane_of(id).lent()).binds(self.pattern(id, Some(task())));
         self.resume_here(id);
-        self.bind(Term::Typed(task().into(), "Tick", ty), ticked);
-        let outcomes = ["Outcome::Success", "Outcome::Failure", "Outcome::Running"];
-        let jumps =
-            [exits.success, exits.failure, exits.running].map(|target| vec![Step::Jump(target)]);
-        let mut arms: Vec<_> = std::iter::zip(outcomes.map(Term::Core), jumps).collect();
-        let moves_in = self.apart(|this| this.rest(id, Some(task()), exits));
-        arms.push((core("Outcome::Started", [task()]), moves_in));
-        self.push(Step::Match(core("settle", [task(), lane]), arms));
+        self.only_if(is_there, |this| {
+            this.bind(var("status"), tick("Task::__again", task()));
+            this.leave_unless_running(id, None, exits);
+        });
+        self.bind(Term::Typed(task().into(), "Outcome", ty), begin);
+        let patterns = [
+            Term::Core("Outcome::Success"),
+            Term::Core("Outcome::Failure"),
+            core("Outcome::Started", [task()]),
+        ];
+        self.switch_by(patterns, task(), exits, |this| {
+            this.rest(id, Some(task()), exits)
+        });
+    }
+
+    /// Goes by the `status` of a task that was ticked in its lane. One that has finished is dropped
+    /// after its `end`, so that no abort ends it again.
+    fn leave_unless_running(&mut self, id: NodeId, end: Option<Term>, exits: Exits) {
+        let runs_on = var("status").is(Term::Status(Status::Running));
+        self.jump_if(runs_on, exits.running);
+        self.steps.extend(end.map(Step::Do));
+        self.move_lane(self.layout[id].lane, Place::Idle);
+        self.finish(var("status"), exits);
     }
 
     /// A task with a `with`. A traced one goes this way too, since it takes the listener.
@@ -112,13 +130,7 @@ impl Lowering<'_> {
                 .binds(self.pattern(id, Some(var("held"))));
             self.only_if(is_there, |this| {
                 this.bind(var("status"), tick(held()));
-                this.jump_if(
-                    var("status").is(Term::Status(Status::Running)),
-                    exits.running,
-                );
-                this.run(end(held()));
-                this.move_lane(this.layout[id].lane, Place::Idle);
-                this.finish(var("status"), exits);
+                this.leave_unless_running(id, Some(end(held())), exits);
             });
             self.construct(id, built.value, &task(), exits);
             self.run(built.hooks.call(terms, "Task::start", task(), None));

@@ -1,9 +1,9 @@
 //! What every flow is lowered with: marks, jumps, and moving and aborting lanes.
 
+use std::iter::zip;
 use std::mem::{replace, take};
 use std::ops::Range;
 
-use super::dispatch::Entries;
 use crate::model::{NodeId, Tree};
 use crate::plan::flow::Flow;
 use crate::plan::kinds::Recipe;
@@ -123,7 +123,7 @@ pub struct Lowering<'a> {
     /// that it keeps during a tick are declared there.
     pub(super) variables: Vec<Step>,
     /// Where to go on for each place lowered since the last dispatch.
-    pub(super) entries: Entries,
+    pub(super) entries: Vec<(Places, Target)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -137,7 +137,7 @@ impl<'a> Lowering<'a> {
             mode,
             steps: Vec::new(),
             variables: Vec::new(),
-            entries: Entries::default(),
+            entries: Vec::new(),
         }
     }
 
@@ -230,17 +230,33 @@ impl<'a> Lowering<'a> {
         if let Term::Status(Status::Running) = status {
             return running(self);
         }
-        let leave = |status| (Term::Status(status), vec![Step::Jump(exits.on(status))]);
-        let running = (Term::Status(Status::Running), self.apart(running));
-        let arms = vec![leave(Status::Success), leave(Status::Failure), running];
-        self.push(Step::Match(status, arms));
+        let patterns = [Status::Success, Status::Failure, Status::Running].map(Term::Status);
+        self.switch_by(patterns, status, exits, running);
     }
 
-    /// The places in `range`, and in the lane of its first node, that pass a test.
-    pub(super) fn places(
+    /// Goes by a value, whose patterns stand for Success, Failure and Running.
+    pub(super) fn switch_by(
+        &mut self,
+        patterns: [Term; 3],
+        value: Term,
+        exits: Exits,
+        running: impl FnOnce(&mut Self),
+    ) {
+        let [success, failure] = [exits.success, exits.failure].map(|to| vec![Step::Jump(to)]);
+        let steps = [success, failure, self.apart(running)];
+        self.push(Step::Match(value, zip(patterns, steps).collect()));
+    }
+
+    /// The places in `range`, and in the lane of its first node.
+    pub(super) fn places(&self, range: Range<NodeId>) -> Option<Places> {
+        self.places_by(range, |_| true, |id| self.patterns(id))
+    }
+
+    fn places_by(
         &self,
         range: Range<NodeId>,
         test: impl Fn(NodeId) -> bool,
+        patterns: impl Fn(NodeId) -> Vec<Term>,
     ) -> Option<Places> {
         let lane = self.layout.shares.get(range.start)?.lane;
         let all = &self.layout.lanes[lane];
@@ -252,7 +268,7 @@ impl<'a> Lowering<'a> {
         let pattern = match found[..] {
             [] => return None,
             _ if is_range => infix("..", [range.start, range.end].map(Term::index)),
-            _ => infix("|", found.into_iter().flat_map(|id| self.patterns(id))),
+            _ => infix("|", found.into_iter().flat_map(patterns)),
         };
         Some(Places {
             lane,
@@ -323,8 +339,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn rests_in(&self, range: Range<NodeId>) -> Term {
-        self.places(range, |_| true)
-            .map_or(Term::flag(false), Places::test)
+        self.places(range).map_or(Term::flag(false), Places::test)
     }
 
     pub(super) fn empty_cell(&mut self, id: NodeId) {
@@ -379,9 +394,12 @@ impl<'a> Lowering<'a> {
 
     /// The places in `range` whose abort cannot be left out.
     pub(super) fn abortable(&self, range: Range<NodeId>) -> Option<Places> {
-        self.places(range, |id| {
-            self.mode == Mode::Traced || self.layout[id].aborts_visibly
-        })
+        if self.mode == Mode::Traced {
+            return self.places(range);
+        }
+        // A node that has yet to start has nothing to end.
+        let own = |id| vec![self.pattern(id, None)];
+        self.places_by(range, |id| self.layout[id].aborts_visibly, own)
     }
 
     /// Aborts the nodes in `range`, which are all that their lane can be resting at, and makes it idle.

@@ -17,6 +17,7 @@ mod messages;
 mod nodes;
 mod observers;
 mod sleep;
+mod waiting;
 
 pub use functions::Function;
 pub use lowering::Mode;

@@ -137,7 +137,7 @@ impl Lowering<'_> {
                 self.jump_if(test.clone().negated(), exits.failure);
                 self.jump(exits.success);
             }
-            Flow::Answer(status) => self.answer(id, status.clone(), None, exits),
+            Flow::Answer(status) => self.answer(id, status.clone(), exits),
             Flow::Expression(leaf) => self.expression(id, leaf, exits),
             Flow::Wait(seconds, _) => self.wait(id, seconds, exits),
             Flow::Move(movement) => self.walk(id, movement, exits),
@@ -150,7 +150,7 @@ impl Lowering<'_> {
             Flow::Hole => {
                 let stores = self.terms(id).store_arguments();
                 self.steps.extend(stores.map(Step::Do));
-                self.answer(id, Term::Hole(id, "Tick"), None, exits);
+                self.answer(id, Term::Hole(id, "Tick"), exits);
             }
         }
     }

@@ -48,8 +48,7 @@ impl Lowering<'_> {
     fn recheck(&mut self, selector: NodeId, child: NodeId) {
         const RECHECKED: &str = "*_rechecked";
         let later = self.tree[child].end..self.tree[selector].end;
-        let (Some(places), Some(guard)) =
-            (self.places(later.clone(), |_| true), self.tree.guard(child))
+        let (Some(places), Some(guard)) = (self.places(later.clone()), self.tree.guard(child))
         else {
             return;
         };

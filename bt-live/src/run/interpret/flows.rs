@@ -10,11 +10,11 @@ use super::walk::{Node, Visit, Walk};
 impl Walk<'_> {
     #[inline]
     pub(super) fn in_order(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
-        let children = &visit.node.children;
-        let first = self
-            .place_among(visit, children)
-            .or_else(|| self.left_to_start(visit));
-        self.each_while(&children[first.unwrap_or(0)..], go_on)
+        let mut children = &visit.node.children[..];
+        if let Some(first) = self.resumed_child(visit) {
+            children = &children[first..];
+        }
+        self.each_while(children, go_on)
     }
 
     /// Where a node goes on among its children, in the order that it tries them.
@@ -32,17 +32,19 @@ impl Walk<'_> {
             .position(|child| self.state.runs(child.id))
     }
 
-    /// The child that a patch has left a running node to go on with.
+    /// The child that a node goes on with: the one that runs, or one that a patch has left to start.
     #[inline]
-    fn left_to_start(&self, visit: Visit<'_>) -> Option<usize> {
+    fn resumed_child(&self, visit: Visit<'_>) -> Option<usize> {
         if visit.starts {
             return None;
         }
-        visit
-            .node
-            .children
-            .iter()
-            .position(|child| self.state.starting.contains(&child.id))
+        let children = &visit.node.children;
+        (self.place_among(visit, children)).or_else(|| self.left_to_start(children))
+    }
+
+    #[cold]
+    fn left_to_start(&self, children: &[Node]) -> Option<usize> {
+        (children.iter()).position(|child| self.state.starting.contains(&child.id))
     }
 
     #[inline]
@@ -60,10 +62,13 @@ impl Walk<'_> {
         go_on
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a hint left it a second call")]
     pub(super) fn reactive(&mut self, visit: Visit<'_>, go_on: Status) -> Status {
-        let first = self.shielded_child(visit).unwrap_or(0);
-        let mut children = visit.node.children[first..].iter();
+        let mut children = visit.node.children.iter();
+        if let Some(first) = self.shielded_child(visit) {
+            children = visit.node.children[first..].iter();
+        }
         let status = self.each_while(&mut children, go_on);
         if !visit.starts {
             self.abort_each(children.as_slice());
@@ -163,9 +168,7 @@ impl Walk<'_> {
 
     pub(super) fn branch(&mut self, visit: Visit<'_>) -> Status {
         let children = &visit.node.children;
-        if let Some(running) = self
-            .place_among(visit, children)
-            .or_else(|| self.left_to_start(visit))
+        if let Some(running) = self.resumed_child(visit)
             && running > 0
         {
             return self.tick(&children[running]);

@@ -78,10 +78,13 @@ impl Walk<'_> {
     /// The position of the child that a node must go straight to, without checking the others.
     #[inline]
     pub(super) fn shielded_child(&self, visit: Visit<'_>) -> Option<usize> {
+        (visit.node.may_be_shielded).then(|| self.find_shielded(visit))?
+    }
+
+    #[inline(never)]
+    fn find_shielded(&self, visit: Visit<'_>) -> Option<usize> {
         let children = &visit.node.children;
-        (visit.node.may_be_shielded)
-            .then(|| self.place_among(visit, children))?
-            .filter(|&running| self.shields(&children[running]))
+        (self.place_among(visit, children)).filter(|&running| self.shields(&children[running]))
     }
 
     pub(super) fn uninterruptible(&mut self, visit: Visit<'_>) -> Status {

@@ -1,16 +1,18 @@
 //! The interpreter's one match on the kinds. It runs once for each node of a version, and leaves a
 //! closure that holds the node's settings.
 
-use bt_compiler::model::{Comparison, NodeId, Number, Operand, Operation, Trigger};
+use std::ops::Range;
+
+use bt_compiler::model::{Comparison, KeyUse, NodeId, Number, Operand, Operation, Trigger};
 use bt_compiler::stack::with_room;
 use bt_core::__private::{self as bt, BodyAction};
-use bt_core::Status::{Failure, Running, Success};
+use bt_core::Status::{self, Failure, Running, Success};
 use bt_core::{IntoStatus, Value};
 
 use super::holds::may_be_shielded;
 use super::observers::observes;
 use super::state::MoveState;
-use super::walk::{Code, Node, Walk, branch, leaf};
+use super::walk::{Code, Node, Shared, Visit, Walk, branch, leaf};
 use crate::run::version::Version;
 
 pub(super) fn prepare(version: &Version, id: NodeId, wrap: fn(Code) -> Code) -> Node {
@@ -170,12 +172,9 @@ fn code(version: &Version, id: NodeId) -> Code {
             (status == Success).into_status()
         }),
         Compiled { .. } | Call { .. } => branch(|walk, visit| walk.run_rust(visit)),
-        Wait { seconds, up_to } => branch(move |walk, visit| {
+        Wait { seconds, up_to } => waiting(move |walk, visit| {
             if !visit.starts {
-                let is_over = walk
-                    .state
-                    .of::<bt::LongWait>(visit.node.id)
-                    .is_over(walk.dt);
+                let is_over = walk.state.of::<bt::LongWait>(id).is_over(walk.dt);
                 return if is_over { Success } else { Running };
             }
             let mut seconds = walk.get(&seconds);
@@ -185,7 +184,7 @@ fn code(version: &Version, id: NodeId) -> Code {
             bt::wait(seconds, walk.state.pacing.charge(walk.dt)).map_or(
                 Success,
                 |started: bt::LongWait| {
-                    *walk.state.of(visit.node.id) = started;
+                    *walk.state.of(id) = started;
                     Running
                 },
             )
@@ -200,9 +199,9 @@ fn code(version: &Version, id: NodeId) -> Code {
             event,
             within_seconds,
             consume,
-        } => leaf(move |walk| {
+        } => listening(version, event, move |walk, queue| {
             let (within, consume) = (walk.get(&within_seconds), walk.get(&consume));
-            let (now, queue) = (walk.state.clock, walk.state.queue_mut(walk.version, event));
+            let (now, queue) = (walk.state.clock, &mut walk.state.mailboxes[queue]);
             bt::event_received(now, queue, within, consume)
         }),
         EventTake {
@@ -210,9 +209,9 @@ fn code(version: &Version, id: NodeId) -> Code {
             store_as,
             within_seconds,
             ..
-        } => leaf(move |walk| {
+        } => listening(version, event, move |walk, queue| {
             let (within, mut value) = (walk.get(&within_seconds), Value::Empty);
-            let (now, queue) = (walk.state.clock, walk.state.queue_mut(walk.version, event));
+            let (now, queue) = (walk.state.clock, &mut walk.state.mailboxes[queue]);
             bt::event_take(now, queue, &mut value, within) && walk.write(&store_as, value)
         }),
         EventSend { event } => leaf(move |walk| bt::event_send(walk.game.host(), word(&event))),
@@ -222,18 +221,20 @@ fn code(version: &Version, id: NodeId) -> Code {
             let value = walk.get(&value);
             walk.with(&key, |_, key| bt::bb_set(key, value))
         }),
-        BbFlag { key } => leaf(move |walk| bt::bb_flag(walk.read(&key))),
+        BbFlag { key } => reading(version, &key, |_, value| bt::bb_flag(value)),
         BbNumber { key, value, add } => leaf(move |walk| {
             let (value, add) = (walk.get(&value), walk.get(&add));
             walk.with(&key, |_, key| bt::bb_number(key, value, add))
         }),
         BbCompare { key, test, value } => {
             let test = comparison(test);
-            leaf(move |walk| bt::bb_compare(walk.read(&key), test, walk.get(&value)))
+            reading(version, &key, move |walk, held| {
+                bt::bb_compare(held, test, walk.get(&value))
+            })
         }
         BbIs { key, word } => {
             let word = as_word(&word);
-            leaf(move |walk| bt::bb_is(walk.read(&key), word))
+            reading(version, &key, move |_, value| bt::bb_is(value, word))
         }
         BbChoose { key, word } => {
             let word = as_word(&word);
@@ -388,6 +389,41 @@ fn end(walk: &mut Walk<'_>, node: &Node) {
     {
         asked.abort(walk.game.host());
     }
+}
+
+/// The code of a `wait`. Most of its ticks only count down, and leave before the rest is set up.
+fn waiting(tick: impl Fn(&mut Walk<'_>, Visit<'_>) -> Status + Shared) -> Code {
+    let code = branch(tick);
+    Box::new(move |walk: &mut Walk<'_>, node: &Node| {
+        let goes_on = walk.state.runs(node.id)
+            && (walk.state.existing::<bt::LongWait>(node.id))
+                .is_some_and(|wait| wait.goes_on(walk.dt));
+        if goes_on { Running } else { code(walk, node) }
+    })
+}
+
+/// The code of a leaf that tests what a key holds.
+fn reading(
+    version: &Version,
+    used: &KeyUse,
+    test: impl Fn(&Walk<'_>, Value) -> bool + Shared,
+) -> Code {
+    let key = version.keys[used.key];
+    leaf(move |walk| test(walk, walk.game.key(&key).unwrap_or_default()))
+}
+
+/// The code of a leaf that is given the place of an event's queue, and fails while that is empty.
+fn listening(
+    version: &Version,
+    event: usize,
+    tick: impl Fn(&mut Walk<'_>, Range<usize>) -> bool + Shared,
+) -> Code {
+    let inbox = version.events[event];
+    let code = leaf(move |walk| tick(walk, inbox.range()));
+    Box::new(move |walk: &mut Walk<'_>, node: &Node| {
+        let is_empty = matches!(walk.state.mailboxes[inbox.first], bt::Mailbox::Empty);
+        if is_empty { Failure } else { code(walk, node) }
+    })
 }
 
 fn cooldown(trigger: Trigger, seconds: Number, group: Option<usize>) -> Code {

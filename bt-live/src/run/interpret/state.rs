@@ -255,11 +255,6 @@ impl State {
         &self.mailboxes[version.events[event].range()]
     }
 
-    #[inline]
-    pub(super) fn queue_mut(&mut self, version: &Version, event: usize) -> &mut [Mailbox] {
-        &mut self.mailboxes[version.events[event].range()]
-    }
-
     pub fn group(&mut self, name: &'static str) -> &mut Group {
         self.groups.entry(name).or_default()
     }
