@@ -7,6 +7,7 @@ use super::point;
 /// Something that objects do at a set time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[serde(expecting = "a table, such as `{ object = \"Crate\", do = \"remove\" }`")]
 #[non_exhaustive]
 pub struct Cue {
     /// The cue is played this many seconds from the start.
@@ -45,6 +46,7 @@ impl Cue {
 /// What a [`Cue`] makes an object do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "snake_case")]
+#[serde(expecting = "a table, as in `do.noise = { radius = 12 }`")]
 #[non_exhaustive]
 pub enum Action {
     /// Walk to each point in turn, around the obstacles.

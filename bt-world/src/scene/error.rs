@@ -3,10 +3,12 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
 /// A scene that cannot be read or makes no sense.
 ///
-/// It prints as `FILE:LINE:COLUMN: cause`, with the line below. For a scene built in code it names
-/// the entry instead, as in `obstacle[2].size`.
+/// It prints the cause, `FILE:LINE:COLUMN` and the line, as a tree's errors do. For a scene built in
+/// code it names the entry instead, as in `obstacle[2].size`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SceneError(Box<Details>);
 
@@ -28,12 +30,10 @@ pub(super) enum PathSegment {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Excerpt {
     line: usize,
-    column: usize,
     text: String,
+    /// The fault is this many bytes into the line.
+    offset: usize,
 }
-
-/// How many characters of the line are shown on either side of the fault.
-const CONTEXT: usize = 80;
 
 impl SceneError {
     /// The cause, without the place.
@@ -74,8 +74,8 @@ impl SceneError {
         let start = before.rfind('\n').map_or(0, |newline| newline + 1);
         self.0.excerpt = Some(Excerpt {
             line: before.matches('\n').count() + 1,
-            column: before[start..].chars().count() + 1,
-            text: text[start..].lines().next().unwrap_or_default().to_owned(),
+            text: text[start..].split_inclusive('\n').take(1).collect(),
+            offset: before.len() - start,
         });
         self
     }
@@ -89,14 +89,21 @@ impl fmt::Display for SceneError {
             file,
             excerpt,
         } = &*self.0;
-        match (file, excerpt) {
-            (Some(file), Some(at)) => write!(f, "{}:{}:{}: ", file.display(), at.line, at.column)?,
-            (Some(file), None) => write!(f, "{}: ", file.display())?,
-            (None, Some(at)) => write!(f, "line {}, column {}: ", at.line, at.column)?,
-            (None, None) => write_entry(f, entry)?,
-        }
-        f.write_str(message)?;
-        excerpt.as_ref().map_or(Ok(()), |excerpt| excerpt.fmt(f))
+        let name = file.as_deref().unwrap_or("scene".as_ref()).display();
+        let Some(Excerpt { line, text, offset }) = excerpt else {
+            match file {
+                Some(_) => write!(f, "{name}: ")?,
+                None => write_entry(f, entry)?,
+            }
+            return f.write_str(message);
+        };
+        // The renderer replaces the other control characters itself, and this keeps the length.
+        let text = text.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿");
+        let snippet = Snippet::source(text).path(name.to_string());
+        let mark = AnnotationKind::Primary.span(*offset..*offset);
+        let title = Level::ERROR.no_name().primary_title(message);
+        let report = title.element(snippet.line_start(*line).annotation(mark));
+        f.write_str(&Renderer::plain().render(&[report]))
     }
 }
 
@@ -109,17 +116,6 @@ fn write_entry(f: &mut fmt::Formatter<'_>, entry: &[PathSegment]) -> fmt::Result
         }
     }
     f.write_str(if entry.is_empty() { "" } else { ": " })
-}
-
-impl fmt::Display for Excerpt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let skipped = self.column.saturating_sub(CONTEXT);
-        let shown = self.text.chars().skip(skipped).take(2 * CONTEXT);
-        let shown: String = shown
-            .map(|c| if c.is_control() { ' ' } else { c })
-            .collect();
-        write!(f, "\n    {shown}\n    {:>1$}", "^", self.column - skipped)
-    }
 }
 
 impl std::error::Error for SceneError {}

@@ -5,7 +5,6 @@ mod cue;
 mod error;
 mod point;
 mod read;
-mod wording;
 
 use serde::{Deserialize, Serialize};
 
@@ -143,6 +142,7 @@ impl Scene {
 /// A box. Nobody walks through it, whatever its height, but a low one can be seen over.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[serde(expecting = "a table, such as `{ position = [0, 0, 0], size = [1, 3, 8] }`")]
 #[non_exhaustive]
 pub struct Obstacle {
     /// This is the middle of the box's base.
@@ -177,6 +177,7 @@ impl Obstacle {
 /// An object as it starts out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[serde(expecting = "a table, such as `{ position = [0, 0, 0] }`")]
 #[non_exhaustive]
 pub struct ObjectSpec {
     /// The object's name need not be unique, and may be empty.

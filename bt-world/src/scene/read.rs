@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue, Deserializer, ValueDeserializer};
 
 use super::check::check_version;
 use super::error::PathSegment;
-use super::{Scene, SceneError, VERSION, wording};
+use super::{Scene, SceneError, VERSION};
 
 impl Scene {
     /// Reads a TOML file. For text, use [`str::parse`].
@@ -62,8 +62,11 @@ impl FromStr for Scene {
     type Err = SceneError;
 
     fn from_str(text: &str) -> Result<Self, SceneError> {
-        let mut document =
-            DeTable::parse(text).map_err(|error| wording::of_syntax(&error, text))?;
+        let from_toml = |error: toml::de::Error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            SceneError::new(error.message()).at_offset(text, offset)
+        };
+        let mut document = DeTable::parse(text).map_err(from_toml)?;
         // Parsed again on an error, since a copy would double the memory that every scene needs.
         let located = |error: SceneError| {
             let offset = DeTable::parse(text)
@@ -82,7 +85,7 @@ impl FromStr for Scene {
         // The version is checked first, since a later version's other keys would only give
         // confusing errors.
         version.map_err(located)?;
-        let scene = scene.map_err(|error| wording::of_content(&error, text))?;
+        let scene = scene.map_err(from_toml)?;
         scene.check().map_err(located)?;
         Ok(scene)
     }
