@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
-use bt_compiler::files::Listings;
+use bt_compiler::files::{Listings, canonical};
 use bt_compiler::resolve::UNKNOWN_STATE;
 use bt_compiler::source::{Origin, Sources};
 use serde_json::{Value, json};
 
-use crate::disk::{self, canonical};
+use crate::disk;
 use crate::load::{Options, load_with};
 use crate::output::count;
 use crate::project::Projects;

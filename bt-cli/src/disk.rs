@@ -5,6 +5,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use bt_compiler::files::{absolute, canonical};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::Failure;
@@ -67,10 +68,6 @@ pub fn is_searched(entry: &DirEntry) -> bool {
     entry.depth() == 0 || !(is_hidden || is_cache)
 }
 
-pub fn canonical(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
 /// Returns a path relative to a folder, with `/` on every system.
 pub fn relative(path: &Path, folder: &Path) -> Option<String> {
     let parts = path.strip_prefix(folder).ok()?.iter();
@@ -98,7 +95,7 @@ pub fn open_to_write(path: &Path) -> io::Result<Option<(File, Metadata)>> {
 /// A full copy is written first. It takes the file's place in one step, unless it could not pass for
 /// the file. That is then overwritten, and the copy is kept if this fails.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = std::path::absolute(canonical(path))?;
+    let path = canonical(path);
     // A rename alone would replace a file that the user may not write.
     let old = open_to_write(&path)?;
     // A temporary file would be private, so this one gets the usual permissions.
@@ -116,7 +113,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         .write_all(bytes)
         .and_then(|()| file.set_len(bytes.len() as u64));
     written.and_then(|()| file.sync_all()).or_else(|cause| {
-        let kept = copy.keep()?.1;
+        let kept = absolute(&copy.keep()?.1);
         let text = format!("{cause}; its new content is in `{}`", kept.display());
         Err(io::Error::other(text))
     })

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use bt_compiler::diagnostic::{Diagnostic, Lint};
-use bt_compiler::files::{self, Files, Found, Search};
+use bt_compiler::files::{self, Files, Found, Search, canonical};
 use bt_compiler::model::{Operation, Tree};
 use bt_compiler::source::{FileId, FileSpan, Origin};
 use bt_compiler::tbt::buffer::{EditBuffer, Formatted, Located};
 
-use crate::disk::{canonical, relative};
+use crate::disk::relative;
 use crate::project::Project;
 
 /// How many files deep the engine runs subtrees.

@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use bt_compiler::diagnostic::Lint;
+use bt_compiler::files::{absolute, canonical};
 use bt_compiler::limits::MAX_SETTINGS;
 use bt_compiler::manifest::{FOLDER, GameKind, Manifest, PROJECT_FILE};
 use bt_compiler::palette::Palette;
@@ -16,7 +17,6 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use crate::Failure;
-use crate::disk::canonical;
 
 const VERSION: u32 = 1;
 
@@ -65,7 +65,7 @@ struct Known {
 impl Projects {
     /// Returns the project of the nearest project file in or above a path.
     pub fn of(&mut self, path: &Path) -> Result<Project, Failure> {
-        let path = std::path::absolute(canonical(path)).unwrap_or_default();
+        let path = canonical(path);
         let Some(root) = path
             .ancestors()
             .find(|folder| folder.join(PROJECT_FILE).is_file())
@@ -236,8 +236,9 @@ fn read(file: &Path) -> Result<String, String> {
 
 fn shown(file: &Path) -> String {
     let here = canonical(Path::new("."));
-    file.strip_prefix(here)
-        .unwrap_or(file)
+    let inside = file.strip_prefix(here).map(Path::to_owned);
+    inside
+        .unwrap_or_else(|_| absolute(file))
         .display()
         .to_string()
 }

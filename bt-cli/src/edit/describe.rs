@@ -5,6 +5,7 @@ use std::path::Path;
 
 use bt_compiler::catalog::SettingType;
 use bt_compiler::diagnostic::Diagnostic;
+use bt_compiler::files::canonical;
 use bt_compiler::model::Owner;
 use bt_compiler::names::snake_case;
 use bt_compiler::palette::{Entry, Palette};
@@ -17,7 +18,6 @@ use serde_json::{Value, json};
 use super::slots::Slot;
 use super::trees::{Tree, Trees};
 use super::{states, synonyms};
-use crate::disk::canonical;
 use crate::load::Loaded;
 use crate::vocabulary::words_of;
 

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use bt_compiler::diagnostic::excerpt;
+use bt_compiler::files::absolute;
 use walkdir::WalkDir;
 
 use crate::disk::{self, relative};
@@ -85,7 +86,7 @@ impl Folder {
         match self.locate(name)?.parent() {
             Some(folder) if !folder.is_dir() => Err(format!(
                 "The folder `{}` has been moved or deleted.",
-                folder.display()
+                absolute(folder).display()
             )),
             _ => Ok(()),
         }

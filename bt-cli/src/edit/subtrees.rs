@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use bt_compiler::files::{Files, Search};
+use bt_compiler::files::{Files, Search, canonical};
 
-use crate::disk::{canonical, relative};
+use crate::disk::relative;
 use crate::project::Project;
 
 /// A file, as the place that paths are written in.

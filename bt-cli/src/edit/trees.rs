@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+use bt_compiler::files::absolute;
 use bt_compiler::palette::Palette;
 use bt_compiler::syntax::{Declaration, Declares};
 use bt_compiler::tbt::buffer::{Card, Drawing, EditBuffer};
@@ -86,7 +87,8 @@ impl<'a> Trees<'a> {
     }
 
     fn load(&self, path: &Path) -> Result<Rc<Tree<'a>>, String> {
-        let name = relative(path, self.folder.path()).unwrap_or_else(|| path.display().to_string());
+        let name = relative(path, self.folder.path())
+            .unwrap_or_else(|| absolute(path).display().to_string());
         let buffer = match self
             .documents
             .iter()

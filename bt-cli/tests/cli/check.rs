@@ -172,3 +172,14 @@ fn a_closed_pipe_changes_no_exit_code() {
         assert_eq!(command.status().unwrap().code(), Some(code), "{arguments}");
     }
 }
+
+#[test]
+fn a_subtree_is_not_looked_for_above_the_crate() {
+    let game = Game::with(&[
+        ("game/Cargo.toml", ""),
+        ("game/Main.tbt", &sequence(&["subtree Stray.tbt"])),
+        ("Stray.tbt", &sequence(&["wait 1"])),
+    ]);
+    let check = game.bt("check game");
+    assert!(check.err.contains("looked for in `game`\n"), "{check:?}");
+}

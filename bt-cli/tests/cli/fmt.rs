@@ -75,11 +75,12 @@ fn a_path_is_not_moved_for_the_engine_if_it_would_mean_another_file() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn check_refuses_the_letter_case_that_a_mod_does() {
     let game = with_mod("deep/Part.tbt", "");
     let check = game.bt("check game");
-    assert!(check.code == 1 && !loads_as_mod(&game));
+    assert_eq!(check.code, 1);
+    #[cfg(target_os = "linux")]
+    assert!(!loads_as_mod(&game));
     for words in ["wrong letter case", "Main.tbt:4:", "write `Deep/Part.tbt`"] {
         assert!(check.err.contains(words), "{check:?}");
     }

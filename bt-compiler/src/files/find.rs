@@ -72,7 +72,7 @@ pub fn find(
                     if any_case {
                         in_any_case(folder, path, listings)
                     } else {
-                        exactly(folder, path)
+                        exactly(folder, path, listings)
                     }
                 };
                 if let Some(found) = only_match(folders, matches)? {
@@ -142,9 +142,19 @@ fn only_match(
     Ok(all.into_iter().next())
 }
 
-fn exactly(folder: &Path, path: &Path) -> Vec<Found> {
-    let is_file = folder.join(path).is_file();
-    Vec::from_iter(is_file.then(|| Found::new(folder, path, true)))
+fn exactly(folder: &Path, path: &Path, listings: &Listings) -> Vec<Found> {
+    // Windows and macOS open a file by any letter case, so only its folder's list tells its own.
+    let is_miscased = |part: &Path| {
+        part.parent()
+            .zip(part.file_name())
+            .is_some_and(|(above, name)| {
+                let same = listings.in_any_case(&folder.join(above), &name.to_string_lossy());
+                !same.is_empty() && same.iter().all(|entry| name != &**entry)
+            })
+    };
+    let is_exact = folder.join(path).is_file()
+        && (cfg!(target_os = "linux") || !path.ancestors().any(is_miscased));
+    Vec::from_iter(is_exact.then(|| Found::new(folder, path, true)))
 }
 
 fn in_any_case(folder: &Path, path: &Path, listings: &Listings) -> Vec<Found> {

@@ -6,7 +6,7 @@ mod listings;
 mod search;
 
 use std::collections::HashMap;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -19,8 +19,7 @@ pub use find::Found;
 use find::Miss;
 pub use given::Reader;
 pub use listings::Listings;
-use search::absolute;
-pub use search::{Search, crate_root, shipped_name};
+pub use search::{Search, absolute, canonical, crate_root, shipped_name};
 
 /// A file and its tree, unless it could not be read.
 pub type Opened = Option<(FileId, Rc<Document>)>;
@@ -63,7 +62,7 @@ impl<'a> Files<'a> {
     /// Uses these bytes in place of the file at a path.
     #[must_use]
     pub fn with_file(mut self, path: &Path, bytes: Vec<u8>) -> Self {
-        self.given.unsaved.insert(identity(path), bytes);
+        self.given.unsaved.insert(canonical(path), bytes);
         self
     }
 
@@ -207,7 +206,7 @@ impl<'a> Files<'a> {
         path: &Path,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> io::Result<(FileId, Rc<Document>)> {
-        let identity = identity(path);
+        let identity = canonical(path);
         if let Some(known) = self.read.get(&identity) {
             return Ok(known.clone());
         }
@@ -283,8 +282,4 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
         .take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn identity(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| absolute(path))
 }

@@ -1,7 +1,9 @@
 //! The folders that a search begins in.
 
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+
+use path_clean::clean;
 
 /// Where files are looked for.
 #[derive(Clone, Debug)]
@@ -75,20 +77,23 @@ pub(super) fn callers(folder: &Path, path: &Path, found: &mut Vec<PathBuf>) {
     }
 }
 
-/// An absolute path without `..`. Links are followed only where a `..` depends on them, so that a
-/// linked file keeps the folder and the name that the game knows it by.
-pub(super) fn absolute(path: &Path) -> PathBuf {
+/// Returns an absolute path without `..` or Windows' `\\?\`. Links are followed only if a `..`
+/// depends on one, so that a linked file keeps the folder and the name that the game knows it by.
+#[must_use]
+pub fn absolute(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let mut tidy = PathBuf::new();
-    for component in path.components() {
-        if component == Component::ParentDir {
-            if tidy.is_symlink() {
-                tidy = fs::canonicalize(&tidy).unwrap_or(tidy);
-            }
-            tidy.pop();
-        } else {
-            tidy.push(component);
-        }
-    }
-    tidy
+    let through_link = path.ancestors().find_map(|above| {
+        let real = above.ends_with("..").then(|| above.canonicalize().ok())??;
+        let rest = path.strip_prefix(above).ok()?;
+        (real != canonical(&clean(above))).then(|| real.join(rest))
+    });
+    dunce::simplified(&clean(through_link.unwrap_or(path))).to_owned()
+}
+
+/// Returns the one path that all of a file's names lead to or, if there is no such file, the path
+/// made absolute.
+#[must_use]
+pub fn canonical(path: &Path) -> PathBuf {
+    let real = path.canonicalize().or_else(|_| std::path::absolute(path));
+    real.unwrap_or_else(|_| path.to_owned())
 }

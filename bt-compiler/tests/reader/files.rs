@@ -186,6 +186,20 @@ fn an_editor_that_hides_the_calling_file_still_finds_a_tree_beside_it() {
 
 #[test]
 #[cfg(unix)]
+fn a_link_is_followed_only_to_go_up_from_it() {
+    let mut disk = Disk::with(&["game/art/AI/A.tbt", "game/art/B.tbt"], None);
+    let game = disk.folder.path().canonicalize().unwrap().join("game");
+    std::os::unix::fs::symlink("art/AI", game.join("AI")).unwrap();
+    std::os::unix::fs::symlink("B.tbt", game.join("art/Twin.tbt")).unwrap();
+    assert_eq!(disk.open(&["art/../AI/A.tbt"], RUST), "AI/A.tbt");
+    assert_eq!(
+        bt_compiler::files::absolute(&game.join("AI/../Twin.tbt")),
+        game.join("art/Twin.tbt")
+    );
+}
+
+#[test]
+#[cfg(unix)]
 fn a_shipped_name_does_not_tell_where_the_game_was_built() {
     let shipped = |name| bt_compiler::files::shipped_name(name, "/home/dev/work/game".as_ref());
     assert_eq!(shipped("src/main.rs"), "src/main.rs");

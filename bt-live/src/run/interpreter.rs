@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bt_compiler::files::Search;
+use bt_compiler::files::{Search, absolute, canonical};
 use bt_compiler::model;
 use bt_core::__private::{
     Bindings, ClockStep, Compiled, DynTree, EveryHost, Hosts, IDLE, NoBody, Pacing, Reloadable,
@@ -94,9 +94,8 @@ pub struct Opening {
 /// If a file cannot be read, has a mistake, or needs Rust.
 pub fn open(path: &Path, opening: Opening) -> Result<Interpreter, LoadError> {
     // The game may change its folder later.
-    let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let path = absolute(path);
-    let file = path.canonicalize().unwrap_or_else(|_| path.clone());
+    let file = canonical(&path);
     let is_tool = opening.stand_ins.is_some();
     let loader = Loader {
         name: None,
