@@ -286,6 +286,22 @@ fn a_valid_first_half_is_not_run_while_the_file_is_open() {
     game.expect_count(&mut tree, 2);
 }
 
+#[cfg(windows)]
+#[test]
+fn a_file_is_read_once_its_writer_lets_go_of_it() {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    let mut game = Game::new();
+    let mut tree = game.watch("A.tbt", &stores(1));
+    let mut options = File::options();
+    let options = options.write(true).share_mode(0);
+    let mut file = options.open(game.path("A.tbt")).unwrap();
+    file.write_all(stores(2).as_bytes()).unwrap();
+    game.expect_error(&mut tree, "cannot read");
+    drop(file);
+    game.expect_count(&mut tree, 2);
+}
+
 #[test]
 fn an_event_ages_while_a_runner_is_off() {
     let mut game = Game::new();

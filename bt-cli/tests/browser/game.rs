@@ -47,6 +47,7 @@ impl Game {
         let mut process = bt(folder.path(), arguments)
             .args(["--port", port])
             .env("HOME", folder.path())
+            .env("APPDATA", folder.path())
             .env_remove("XDG_STATE_HOME")
             .stdout(Stdio::piped())
             .stderr(Stdio::null())

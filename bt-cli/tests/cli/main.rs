@@ -2,6 +2,7 @@
 
 mod cause_model;
 mod check;
+mod edit;
 mod engine;
 mod fmt;
 mod graph;

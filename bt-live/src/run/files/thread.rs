@@ -3,6 +3,9 @@
 //! It watches folders, not files: an editor that saves by renaming replaces the file.
 //! A watch stays with its folder when one above is swapped, and some mounts send no notices at
 //! all, so it also polls.
+//!
+//! notify's debouncers will not do: one hides whether a file is still open, and the other reports a
+//! file that is still being written.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -170,6 +173,8 @@ impl Follower {
             }
             true
         });
+        // A watch keeps its folder open, which on Windows can keep it from being deleted.
+        self.update_folders();
     }
 
     fn reload(&mut self, index: usize) {
