@@ -19,7 +19,7 @@ pub mod model;
 pub mod names;
 #[cfg(feature = "tools")]
 pub mod palette;
-#[cfg(feature = "tools")]
+#[cfg(feature = "picture")]
 pub mod picture;
 pub mod plan;
 pub mod resolve;

@@ -1,8 +1,12 @@
 //! Places the boxes of a tree in rows, each parent centered over its children.
 //!
-//! It knows only sizes, so `bt graph` and the editor's Tidy both use it.
+//! It knows only sizes, so `bt graph`, the editor's Tidy and the live view all use it.
 
 #![expect(missing_docs, reason = "the fields are plain measures")]
+
+/// How far a box in a stack stands to the right of its parent, and beneath the box before it.
+const INDENT: i64 = 30;
+const STACK_GAP: i64 = 12;
 
 /// A box to place. The top one is the first, and parents come before their children.
 pub struct Item<'a> {
@@ -35,42 +39,74 @@ pub struct Layout {
 /// The left and right edges of a branch in each of its rows, from the center of its top box.
 type Outline = Vec<(i64, i64)>;
 
+/// The branches for whose top box `stacks` holds run downward, like an indented list. Nothing
+/// else is placed beneath one.
 #[must_use]
-pub fn arrange(items: &[Item], gaps: Gaps) -> Layout {
-    let mut offsets = vec![0; items.len()];
-    let mut outlines = vec![Outline::new(); items.len()];
-    for (index, item) in items.iter().enumerate().rev() {
-        outlines[index] = pack(item, gaps, &mut outlines, &mut offsets);
-    }
-    let outline = &outlines[0];
-    let left = outline.iter().map(|edges| edges.0).min().unwrap_or(0);
-    let right = outline.iter().map(|edges| edges.1).max().unwrap_or(0);
-
-    let mut spots = vec![Spot::default(); items.len()];
-    spots[0].center = -left;
+pub fn arrange(items: &[Item], gaps: Gaps, stacks: impl Fn(usize) -> bool) -> Layout {
+    let (mut rows, mut tops) = (Vec::new(), Vec::new());
     let (mut row, mut top) = (vec![0], 0);
     while let Some(height) = row.iter().map(|&index| items[index].height).max() {
+        tops.push(top);
         top += height + gaps.rows;
-        let mut next = Vec::new();
-        for parent in row {
-            for &child in items[parent].children {
-                let center = spots[parent].center + offsets[child];
-                spots[child] = Spot { center, top };
-                next.push(child);
-            }
+        let spread = row.iter().filter(|&&index| !stacks(index));
+        let next = spread.flat_map(|&index| items[index].children).copied();
+        let next = next.collect();
+        rows.push(std::mem::replace(&mut row, next));
+    }
+
+    // Until the last step, each center is measured from the parent's.
+    let mut spots = vec![Spot::default(); items.len()];
+    let mut outlines = vec![Outline::new(); items.len()];
+    let mut height = top - gaps.rows;
+    for (depth, row) in rows.iter().enumerate().rev() {
+        for &index in row {
+            spots[index].top = tops[depth];
+            outlines[index] = if stacks(index) {
+                let (edges, bottom) = stack(items, index, &mut spots);
+                height = height.max(bottom);
+                vec![edges; rows.len() - depth]
+            } else {
+                pack(&items[index], gaps, &mut outlines, &mut spots)
+            };
         }
-        row = next;
+    }
+
+    let left = outlines[0].iter().map(|edges| edges.0).min().unwrap_or(0);
+    let right = outlines[0].iter().map(|edges| edges.1).max().unwrap_or(0);
+    spots[0].center = -left;
+    for (parent, item) in items.iter().enumerate() {
+        for &child in item.children {
+            spots[child].center += spots[parent].center;
+        }
     }
     Layout {
         spots,
         width: right - left,
-        height: top - gaps.rows,
+        height,
     }
+}
+
+/// Lists a branch beneath its top box. Returns its left and right edges, and its bottom.
+fn stack(items: &[Item], head: usize, spots: &mut [Spot]) -> ((i64, i64), i64) {
+    let left = -items[head].width / 2;
+    let (mut right, mut top) = (left, spots[head].top);
+    let mut waiting = vec![(head, left)];
+    while let Some((index, edge)) = waiting.pop() {
+        let item = &items[index];
+        spots[index].top = top;
+        top += item.height + STACK_GAP;
+        right = right.max(edge + item.width);
+        for &child in item.children.iter().rev() {
+            spots[child].center = INDENT + items[child].width / 2 - item.width / 2;
+            waiting.push((child, edge + INDENT));
+        }
+    }
+    ((left, right), top - STACK_GAP)
 }
 
 /// Pushes each child's branch as far left as its elder siblings' outline allows, and records how
 /// far each child is from its parent.
-fn pack(item: &Item, gaps: Gaps, outlines: &mut [Outline], offsets: &mut [i64]) -> Outline {
+fn pack(item: &Item, gaps: Gaps, outlines: &mut [Outline], spots: &mut [Spot]) -> Outline {
     let mut below = Outline::new();
     for &child in item.children {
         let branch = std::mem::take(&mut outlines[child]);
@@ -78,7 +114,7 @@ fn pack(item: &Item, gaps: Gaps, outlines: &mut [Outline], offsets: &mut [i64]) 
         let rows = below.iter().zip(&branch).zip(gap);
         let needs = rows.map(|((elder, own), gap)| elder.1 + gap - own.0);
         let offset = needs.max().unwrap_or(0);
-        offsets[child] = offset;
+        spots[child].center = offset;
         for (row, (left, right)) in branch.into_iter().enumerate() {
             match below.get_mut(row) {
                 Some(edges) => edges.1 = right + offset,
@@ -86,9 +122,12 @@ fn pack(item: &Item, gaps: Gaps, outlines: &mut [Outline], offsets: &mut [i64]) 
             }
         }
     }
-    let middle = item.children.last().map_or(0, |&last| offsets[last] / 2);
+    let middle = item
+        .children
+        .last()
+        .map_or(0, |&last| spots[last].center / 2);
     for &child in item.children {
-        offsets[child] -= middle;
+        spots[child].center -= middle;
     }
     let own = (-item.width / 2, item.width - item.width / 2);
     let below = below.into_iter().map(|(l, r)| (l - middle, r - middle));

@@ -54,6 +54,10 @@ fn send_as_is(view: &LiveView, request: &str, headers: &str) -> (u16, String) {
     let mut stream = TcpStream::connect(address(view)).unwrap();
     let request = format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n");
     stream.write_all(request.as_bytes()).unwrap();
+    answer(stream)
+}
+
+fn answer(mut stream: TcpStream) -> (u16, String) {
     let mut response = String::new();
     stream.read_to_string(&mut response).unwrap();
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
@@ -198,6 +202,77 @@ fn head_is_answered_without_a_body() {
     assert_eq!(ask(&view, "HEAD /"), (200, String::new()));
     assert_eq!(ask(&view, "HEAD /private/news"), (200, String::new()));
     assert_eq!(ask(&view, "HEAD /nothing").0, 404);
+}
+
+fn lay_out(view: &LiveView, body: &str) -> (u16, String) {
+    let mut stream = TcpStream::connect(address(view)).unwrap();
+    let (token, length) = (token(view), body.len());
+    let head = format!("POST /{token}/private/layout HTTP/1.0\r\nHost: localhost\r\n");
+    write!(stream, "{head}Content-Length: {length}\r\n\r\n{body}").unwrap();
+    answer(stream)
+}
+
+fn card(width: usize, children: &[usize], is_folded: bool) -> Json {
+    json!({ "width": width, "height": 44, "children": children, "isFolded": is_folded })
+}
+
+#[test]
+fn cards_stay_apart_and_in_order_however_they_are_stacked_and_folded() {
+    const COUNT: usize = 90;
+    let view = serve();
+    let parent_of = |id: usize| id * 7919 % 101 % id;
+    let children_of = |parent| Vec::from_iter((1..COUNT).filter(|&id| parent_of(id) == parent));
+    let width = |id: usize| 60 + id * 37 % 150;
+    for (up_to, fold) in [(0, 0), (3, 0), (6, 5), (12, 0), (30, 7), (COUNT, 0)] {
+        let is_folded = |id: usize| id > 0 && id.checked_rem(fold) == Some(0);
+        let cards =
+            Vec::from_iter((0..COUNT).map(|id| card(width(id), &children_of(id), is_folded(id))));
+        let request = json!({ "cards": cards, "stacking": { "UpTo": up_to } });
+        let answer: Json = lay_out(&view, &request.to_string()).1.parse().unwrap();
+        let place = |id: usize| -> (usize, usize, bool) {
+            serde_json::from_value(answer["places"][id].clone()).unwrap()
+        };
+        let (mut shown, mut waiting) = (Vec::new(), vec![0]);
+        while let Some(id) = waiting.pop() {
+            let (x, y, stacks) = place(id);
+            for &(other, left, top) in &shown {
+                let is_beside = x >= left + width(other) || left >= x + width(id);
+                assert!(is_beside || y.abs_diff(top) > 44, "{id} on {other}");
+            }
+            shown.push((id, x, y));
+            let children = children_of(id).into_iter().filter(|_| !is_folded(id));
+            let places = Vec::from_iter(children.clone().map(place));
+            assert!(places.iter().all(|child| child.1 > y));
+            assert!(places.is_sorted_by_key(|child| if stacks { child.1 } else { child.0 }));
+            waiting.extend(children);
+        }
+        assert_eq!(shown.len() == COUNT, fold == 0);
+    }
+}
+
+#[test]
+fn a_layout_of_what_is_no_tree_is_refused() {
+    let view = serve();
+    let request = |children: &[Vec<usize>], width| {
+        let cards = Vec::from_iter(children.iter().map(|it| card(width, it, false)));
+        json!({ "cards": cards, "stacking": { "ToFit": [0, -1] } }).to_string()
+    };
+    let chain =
+        Vec::from_iter((1..=3000).map(|next| Vec::from_iter((next < 3000).then_some(next))));
+    for (body, words) in [
+        ("{".to_owned(), "EOF"),
+        (request(&[vec![]], 70_000), "invalid value"),
+        (request(&[], 9), "one tree"),
+        (request(&[vec![0]], 9), "one tree"),
+        (request(&[vec![7]], 9), "one tree"),
+        (request(&[vec![], vec![]], 9), "one tree"),
+        (request(&[vec![1, 1], vec![], vec![]], 9), "one tree"),
+        (request(&chain, 9), "too large"),
+    ] {
+        let (status, reason) = lay_out(&view, &body);
+        assert!(status == 400 && reason.contains(words), "{reason}");
+    }
+    assert_eq!(lay_out(&view, &request(&[vec![1], vec![]], 0)).0, 200);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Svg<'a>(pub &'a [Card]);
 impl Display for Svg<'_> {
     fn fmt(&self, f: &mut Formatter) -> Result {
         let items: Vec<_> = self.0.iter().map(measure).collect();
-        let layout = arrange(&items, GAPS);
+        let layout = arrange(&items, GAPS, |_| false);
         let (width, height) = (layout.width + 2 * MARGIN, layout.height + 2 * MARGIN);
         writeln!(
             f,

@@ -37,13 +37,16 @@ fn large_tree() -> String {
     text
 }
 
-/// Keeps each text that the page draws in `drawn`, with its size on the screen.
-fn note_texts(page: &mut Page) {
+/// Keeps each text that the page draws in `drawn`, with its size on the screen, and in `cut` those
+/// that cross the canvas's sides.
+pub fn note_texts(page: &mut Page) {
     page.evaluate(
         "const pen = CanvasRenderingContext2D.prototype, draw = pen.fillText;
-        window.drawn = {};
+        Object.assign(window, { drawn: {}, cut: [] });
         pen.fillText = function (text, ...rest) {
             drawn[text] = this.font.match(/([\\d.]+)px/)[1] * this.getTransform().a;
+            const { a, e } = this.getTransform(), left = a * rest[0] + e;
+            if (left < 0 || left + a * this.measureText(text).width > this.canvas.width) cut.push(text);
             draw.call(this, text, ...rest);
         }",
     );
@@ -72,6 +75,66 @@ fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
     let [x, y] = page.middle("#minimap");
     page.click_at([x + 80.0, y], LEFT, None);
     page.until(&format!("canvas.camera.x > {before} + 1000"));
+
+    // This is F on a Russian keyboard.
+    page.press_as("KeyF", 'а');
+    page.until("canvas.camera.fits");
+}
+
+/// Folds or unfolds the selected card, and waits until the last branch is this much further from it.
+#[track_caller]
+fn fold(page: &mut Page, change: &str) {
+    let gap = "canvas.selected.parent.children.at(-1).x - canvas.selected.x";
+    let before = page.evaluate(gap);
+    page.press("tree", "Enter");
+    page.until(&format!("{gap} - {before} {change}"));
+}
+
+#[test]
+fn a_fold_closes_its_gap_and_still_works_when_the_game_is_gone() {
+    let Some(program) = driver::wanted() else {
+        return;
+    };
+    let (game, url) = Game::start(&large_tree());
+    let page = &mut Page::open(&program, &url);
+    page.expect("running", "wait(900)");
+    page.click("#compact");
+    page.enter("find", "'Plan 1'");
+    page.press("find", "Enter");
+    page.until("canvas.camera.scale == 0.75 && !canvas.selected.stacks");
+    let on_screen = "Math.round(canvas.selected.x - canvas.camera.x)";
+    let before = page.evaluate(on_screen);
+    fold(page, "< -100");
+    assert_eq!(page.evaluate(on_screen), before);
+
+    // A game that a debugger holds does not answer, and does not hang up either.
+    page.hold_requests();
+    fold(page, "> 100");
+    page.release();
+
+    // A tab in the background draws nothing, and may first show a version after the game's end.
+    page.evaluate(
+        "window.nextFrame = requestAnimationFrame;
+        window.requestAnimationFrame = (draw) => { window.draw = draw; };
+        new Promise(nextFrame).then(() => new Promise(nextFrame))",
+    );
+    let layouts = "performance.getEntriesByType('resource').filter((it) => it.name.includes('/layout')).length";
+    page.evaluate(
+        "performance.clearResourceTimings(); performance.setResourceTimingBufferSize(1e5)",
+    );
+    game.save(&(large_tree() + "node 99 log 0 450 new\nlink 100 99\n"));
+    page.until(&format!("{layouts} > 0"));
+    drop(game);
+    page.evaluate("window.requestAnimationFrame = nextFrame; nextFrame(draw)");
+    page.expect("connection", "No answer");
+    page.until("canvas.selected.children[0].title == 'log' && canvas.selected.children[0].y > 0");
+    page.wait_until("its children", |page| page.pixels("parallel") > 100);
+    for is_folded in [true, false] {
+        fold(page, "== 0");
+        page.wait_until("its children to go or come", |page| {
+            (page.pixels("parallel") == 0) == is_folded
+        });
+    }
 }
 
 #[test]

@@ -51,18 +51,6 @@ impl Editor {
         ));
     }
 
-    /// Keeps the page's requests from the server until `release`, as a slow one would.
-    pub fn hold_requests(&mut self) {
-        self.page.evaluate(
-            "const [quick, gate] = [fetch, new Promise((open) => { window.release = open; })];
-            window.fetch = (...it) => gate.then(() => quick(...it)); 0",
-        );
-    }
-
-    pub fn release(&mut self) {
-        self.page.evaluate("release()");
-    }
-
     /// Waits for a dialog with some words, and takes its first choice.
     #[track_caller]
     pub fn confirm(&mut self, words: &str) {

@@ -73,6 +73,13 @@ impl Page {
         );
     }
 
+    /// Presses a key that types another letter in the user's layout, which a driver cannot switch.
+    pub fn press_as(&mut self, code: &str, letter: char) {
+        self.evaluate(&format!(
+            "tree.focus(); tree.dispatchEvent(new KeyboardEvent('keydown', {{ code: '{code}', key: '{letter}', bubbles: true }}))"
+        ));
+    }
+
     pub fn write(&mut self, text: &str) {
         self.chords(text.chars().map(|letter| vec![letter]));
     }

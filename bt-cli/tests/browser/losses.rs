@@ -27,10 +27,10 @@ fn closing_a_tab_discards_only_what_was_asked_about() {
     assert!(editor.page.text("tabs").contains("B.tbt"));
 
     // Another page edits a file that this one takes to be saved.
-    editor.hold_requests();
+    editor.page.hold_requests();
     editor.page.click("[aria-label='Close B.tbt']");
     other_page_edits("B.tbt", "Newer");
-    editor.release();
+    editor.page.release();
     editor.page.expect("message", "edited in the meantime");
 
     // It edits the file while this one is asking about it.
@@ -64,11 +64,11 @@ fn letters_go_where_they_were_meant() {
     };
     editor.shows("root(sequence(wait bb.set))");
     editor.select(&[2]);
-    editor.hold_requests();
+    editor.page.hold_requests();
     editor
         .page
         .keys("Ctrl+s a d e l x Backspace a y Enter Enter 7 Enter");
-    editor.release();
+    editor.page.release();
     editor.shows("root(sequence(wait bb.set wait))");
     editor
         .page
@@ -90,9 +90,9 @@ fn letters_go_where_they_were_meant() {
         .until("document.activeElement.innerText == 'Dog.tbt'");
     assert_eq!(editor.saved("Small.tbt"), before);
 
-    // The key at the place of D on a Russian layout, which WebDriver does not have.
+    // This is D on a Russian keyboard.
     editor.select(&[3]);
-    editor.page.evaluate("tree.dispatchEvent(new KeyboardEvent('keydown', { key: 'в', code: 'KeyD', bubbles: true }))");
+    editor.page.press_as("KeyD", 'в');
     editor.shows("root(sequence(~wait bb.set wait))");
 }
 

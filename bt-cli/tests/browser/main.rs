@@ -20,6 +20,7 @@ mod reading;
 mod refactoring;
 mod requests;
 mod restarts;
+mod thrown;
 
 use game::Game;
 use page::Page;

@@ -15,37 +15,32 @@ pub struct Page {
 impl Page {
     pub fn open(driver: &Path, url: &str) -> Self {
         let browser = Browser::start(driver);
-        let mut page = Self { browser };
-        page.visit(url);
-        page
+        browser.run(browser.client.goto(url));
+        Self { browser }
     }
 
     pub fn visit(&mut self, url: &str) {
         self.expect_nothing_thrown();
         self.browser.run(self.browser.client.goto(url));
-        self.evaluate(
-            "window.thrown = [];
-            const note = (it) => it && thrown.push(`${it} ${it.stack}`);
-            window.addEventListener('error', ({ error }) => void note(error));
-            window.addEventListener('unhandledrejection', ({ reason }) => void note(reason))",
-        );
     }
 
     fn expect_nothing_thrown(&mut self) {
-        assert_eq!(self.evaluate("window.thrown?.join() ?? ''"), "");
+        self.evaluate("");
     }
 
-    /// The value of a script, or null if it throws.
+    /// The value of a script, or null if it throws. It panics if the page itself has thrown.
     pub fn evaluate(&mut self, script: &str) -> Value {
         // The drivers differ in how they send values other than text.
-        let wrapper =
-            "return (async () => JSON.stringify(await eval(arguments[0])))().catch(() => {})";
+        let wrapper = "return (async () => eval(arguments[0]))().catch(() => {})
+            .then((value) => JSON.stringify([value, window.thrown ?? 'thrown.js has not run']))";
         let Browser { client, .. } = &self.browser;
         let text = self
             .browser
             .run(client.execute(wrapper, vec![script.into()]));
-        text.as_str()
-            .map_or(Value::Null, |text| text.parse().unwrap())
+        let (value, thrown): (Value, String) =
+            serde_json::from_str(text.as_str().unwrap()).unwrap();
+        assert!(thrown.is_empty(), "the page has thrown: {thrown}");
+        value
     }
 
     /// The text that an element shows, which is none if it is hidden.
@@ -65,9 +60,8 @@ impl Page {
         while !is_so(self) {
             assert!(
                 start.elapsed() < TIMEOUT,
-                "expected {what}, but the page shows:\n{}\nand has thrown {}",
+                "expected {what}, but the page shows:\n{}",
                 self.evaluate("document.body.innerText"),
-                self.evaluate("thrown"),
             );
             thread::sleep(Duration::from_millis(50));
         }
@@ -93,6 +87,18 @@ impl Page {
             input.value = {value};
             for (const type of ['input', 'change']) input.dispatchEvent(new Event(type));"
         ));
+    }
+
+    /// Keeps the page's requests from the server until `release`, as a slow one would.
+    pub fn hold_requests(&mut self) {
+        self.evaluate(
+            "const [quick, gate] = [fetch, new Promise((open) => { window.release = open; })];
+            window.fetch = (...it) => gate.then(() => quick(...it)); 0",
+        );
+    }
+
+    pub fn release(&mut self) {
+        self.evaluate("release()");
     }
 
     /// How many of the tree's pixels have one of the style sheet's colors.

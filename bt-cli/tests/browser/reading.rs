@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::canvas::note_texts;
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::input::RIGHT;
 
@@ -24,6 +25,15 @@ fn large_tree() -> String {
         }
     }
     text
+}
+
+/// Returns a script that tells whether a row is in sight in a list, whose current row is `it`.
+fn is_listed(list: &str, row: &str) -> String {
+    format!(
+        "const it = {list}.querySelector('[aria-current=true]');
+        const [frame, box] = [{list}, {row}].map((one) => one.getBoundingClientRect());
+        box.top >= frame.top && box.bottom <= frame.bottom"
+    )
 }
 
 #[test]
@@ -50,6 +60,13 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
     editor
         .page
         .until("path.textContent == 'rootselectorPlan 27'");
+    editor
+        .page
+        .until(&is_listed("outline", "it.nextSibling.nextSibling"));
+    // The tree is 15 times as wide as it is high, and still fills the minimap.
+    editor.page.until(
+        "minimap.getContext('2d').getImageData(0, minimap.height * 0.8, minimap.width, 4).data.filter(Boolean).length > 200",
+    );
     editor.page.keys("ArrowDown u");
     editor.confirm("Selected node\nwants 27");
     editor
@@ -57,6 +74,7 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
         .expect("dialog", "Reads\nbb.flag wants 27\nLarge.tbt");
     editor.confirm("Writes\nbb.set wants 27\nSmall27.tbt");
     editor.page.expect("settings", "bb.set · node 4");
+    editor.page.until(&is_listed("files", "it"));
     editor.page.click("#settings [type=checkbox]");
 
     editor.page.keys("Escape , r");
@@ -70,8 +88,14 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
             .read("Small27.tbt")
             .contains(r#""hungry" "false""#)
     );
-    editor.page.keys(".");
+    editor.page.press_as("Period", 'ю');
     editor.page.expect("path", "bb.set hungry");
+
+    // From afar, the names at the sides are whole.
+    editor.page.keys(", f");
+    editor.page.until("canvas.camera.scale < 0.1");
+    note_texts(&mut editor.page);
+    editor.page.until("'Plan 1' in drawn && cut.length == 0");
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn lay_out(draft: &mut Draft<'_>, tops: &[Id]) {
         cousins: GAP[0] as i64,
         rows: GAP[1] as i64,
     };
-    let spots = arrange(&items.collect::<Vec<_>>(), gaps).spots;
+    let spots = arrange(&items.collect::<Vec<_>>(), gaps, |_| false).spots;
     for (card, spot) in cards.iter().zip(&spots[1..]) {
         let (across, down) = (spot.center - spots[1].center, spot.top - spots[1].top);
         draft.place(card, [cards[0].x + across as f32, cards[0].y + down as f32]);

@@ -11,6 +11,7 @@ mod frame;
 mod heirs;
 mod history;
 mod http;
+mod layout;
 mod live_view;
 mod news;
 mod recorder;

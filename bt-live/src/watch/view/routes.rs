@@ -9,6 +9,7 @@ use serde_json::{Value as Json, json};
 use super::changes::Change;
 use super::controls::Controls;
 use super::http::{Call, Reply};
+use super::layout;
 use super::news::add_frames;
 use super::registry::{Agent, Key};
 use super::shared::Shared;
@@ -23,10 +24,11 @@ const FILES: &[(&str, &str)] = crate::__page![
     "main.js",
     "dom.js",
     "server.js",
+    "thrown.js",
     "canvas/board.js",
     "canvas/camera.js",
+    "canvas/cards.js",
     "canvas/gestures.js",
-    "canvas/layout.js",
     "canvas/minimap.js",
     "canvas/paint.js",
     "canvas/signposts.js",
@@ -72,6 +74,10 @@ pub(super) fn answer(call: &Call, shared: &Shared) -> Reply {
             Reply::data(&news)
         }
         ("GET", "/private/agents") => Reply::data(&agents(shared, &call.parameter("search"))),
+        ("POST", "/private/layout") => match layout::answer(&call.body) {
+            Ok(layout) => Reply::data(&layout),
+            Err(reason) => Reply::refusal(400, &reason),
+        },
         ("POST", "/private/pick") => {
             let key = call.parameter("agent").parse();
             done(

@@ -1,7 +1,7 @@
 // Gives each key to a command or to a field. A quick hand is ahead of the server, so keys wait their
 // turn, and each goes to whatever the keys before it have opened.
 
-import { part, takesText } from "../dom.js";
+import { keyOf, part, takesText } from "../dom.js";
 import { sleep } from "../server.js";
 import { dialog } from "./dialogs.js";
 
@@ -145,10 +145,8 @@ function typeLate(event) {
  * @param {KeyboardEvent} event
  * @returns {string} As the list of commands writes it. The command key counts as Ctrl.
  */
-function spell({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
-  // A non-Latin layout types another character, and so does a Mac with Alt.
-  const isByPlace = code.startsWith("Key") && (altKey || /[^ -~]/.test(key));
-  const letter = isByPlace ? code.slice(3) : key;
+function spell(event) {
+  const [{ key, ctrlKey, metaKey, altKey, shiftKey }, letter] = [event, keyOf(event)];
   const name =
     letter.length === 1
       ? letter.toUpperCase().replace(" ", "Space")

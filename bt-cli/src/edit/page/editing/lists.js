@@ -32,3 +32,15 @@ export function listenInList(list) {
     next?.focus();
   });
 }
+
+/**
+ * Scrolls a row that is out of sight to the middle of its list, where its neighbors show too.
+ * @param {HTMLElement} list
+ * @param {Element | null | undefined} line
+ * @returns {void}
+ */
+export function scrollTo(list, line) {
+  const [frame, box] = [list.getBoundingClientRect(), line?.getBoundingClientRect()];
+  if (box && (box.top < frame.top || box.bottom > frame.bottom))
+    list.scrollTop += (box.top + box.bottom - frame.top - frame.bottom) / 2;
+}

@@ -1,7 +1,7 @@
 // The sheet as an indented list, which shares its folds, and the path to the selection.
 
 import { element, part, refill } from "../dom.js";
-import { row } from "./lists.js";
+import { row, scrollTo } from "./lists.js";
 import { labelOf, pathTo } from "./sheet-canvas.js";
 
 /** @typedef {import("./sheet-canvas.js").Piece} Piece */
@@ -36,7 +36,7 @@ export class Outline {
     if (line !== old) {
       old?.removeAttribute("aria-current");
       line?.setAttribute("aria-current", "true");
-      line?.scrollIntoView({ block: "nearest" });
+      scrollTo(list, line);
     }
     const path = (current ? pathTo(current) : []).map(entryOf);
     refill(part("path"), path, () => path.map((it) => this.#row(it)));

@@ -1,7 +1,7 @@
 // The files, the tabs, the buttons and the list of problems.
 
 import { element, onClick, part, prose, refill, setText } from "../dom.js";
-import { row } from "./lists.js";
+import { row, scrollTo } from "./lists.js";
 
 /**
  * @param {import("./file-commands.js").FileCommands} fileCommands
@@ -14,7 +14,10 @@ export function showPanels(fileCommands, navigation) {
   const opener = (name, mark = "") => row(() => navigation.go({ file: name }), name, mark);
   /** @type {(name: string, made: HTMLElement) => HTMLElement} */
   const marked = (name, made) => Object.assign(made, { ariaCurrent: `${name === file}` });
-  refill(part("files"), [files, file], () => files.map((name) => marked(name, opener(name))));
+  const list = part("files");
+  const before = list.querySelector("[aria-current=true]")?.textContent;
+  refill(list, [files, file], () => files.map((name) => marked(name, opener(name))));
+  if (file !== before) scrollTo(list, list.querySelector("[aria-current=true]"));
   const marks = tabs.map((it) => ({
     name: it.file,
     mark: it.isGone ? " (gone)" : it.unsaved ? " ●" : "",

@@ -10,7 +10,7 @@ import { theme } from "../canvas/surface.js";
 
 /**
  * A node, or a note. Only a folded one has a knob, so the size of any other is 1.
- * @typedef {import("../canvas/layout.js").Card & {
+ * @typedef {import("../canvas/cards.js").Card & {
  *   item: Item,
  *   node?: import("./store.js").Node,
  *   kind?: import("./store.js").Kind,
@@ -202,10 +202,7 @@ export class SheetCanvas {
 
   /** @returns {void} */
   fit() {
-    const [xs, ys] = [this.visible.map((it) => it.x), this.visible.map((it) => it.y)];
-    const [x, y] = xs.length > 0 ? [Math.min(...xs), Math.min(...ys)] : [0, 0];
-    const bottom = Math.max(y + 1, ...this.visible.map((it) => it.y + it.height));
-    this.camera.fit({ x, y, width: Math.max(x, ...xs) + WIDTH - x, height: bottom - y });
+    this.camera.fit(this.visible);
   }
 
   /**

@@ -92,3 +92,17 @@ export function takesText(target) {
   const isText = target instanceof HTMLInputElement && ["search", "text"].includes(target.type);
   return isText || target instanceof HTMLTextAreaElement;
 }
+
+/** @type {Record<string, string>} */
+const SIGNS = { BracketLeft: "[", BracketRight: "]", Comma: ",", Period: "." };
+
+/**
+ * A non-Latin layout types another character, and so does a Mac with Alt. The key's place counts then.
+ * @param {KeyboardEvent} event
+ * @returns {string} The key, as shortcuts name it.
+ */
+export function keyOf({ key, code, altKey }) {
+  const isForeign = /[^ -~]/.test(key);
+  if (code.startsWith("Key") && (altKey || isForeign)) return code.slice(3);
+  return (isForeign && SIGNS[code]) || key;
+}

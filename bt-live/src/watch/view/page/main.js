@@ -1,6 +1,5 @@
 // Joins the live state in live/ to the drawing in canvas/ and to the panels around it.
 
-import { labeled } from "./canvas/paint.js";
 import { TreeCanvas } from "./canvas/tree-canvas.js";
 import { byId, onClick, part, setText } from "./dom.js";
 import { glowsAt } from "./live/events.js";
@@ -23,6 +22,8 @@ const feed = new Feed();
 const canvas = new TreeCanvas(byId("tree", HTMLCanvasElement));
 // Tests find their way about by it.
 Object.assign(window, { canvas });
+/** @type {Feed["onTree"]} */
+feed.onTree = ({ nodes }) => void canvas.prepare(nodes);
 const toolbar = new Toolbar(canvas);
 const timeline = new Timeline(feed);
 const agents = new Agents(feed, () => timeline.resume());
@@ -41,11 +42,7 @@ let tree;
 function showTree(next) {
   if (next.name !== tree?.name) canvas.camera.fits = true;
   tree = { ...next };
-  const outlines = next.nodes.map((node) => {
-    const given = node.settings.filter((it) => !it.isDefault);
-    return node.title.startsWith('"') ? node : { ...node, detail: labeled(given) };
-  });
-  canvas.setTree(outlines);
+  canvas.setTree(next.nodes);
   toolbar.setTree(next.nodes);
 }
 
@@ -104,8 +101,9 @@ function showFrame(milliseconds) {
   showStatus(frame);
   agents.show();
   timeline.show(selected);
-  setText(part("waiting"), feed.recording ? "Loading" : "Waiting for an agent to tick");
-  part("waiting").hidden = frame !== undefined;
+  const waiting = feed.recording ? "Loading" : "Waiting for an agent to tick";
+  setText(part("waiting"), frame ? canvas.trouble : waiting);
+  part("waiting").hidden = frame !== undefined && !canvas.trouble;
   part("tree").style.visibility = frame || !tree ? "" : "hidden";
   const isWithin = frame && cursor !== undefined;
   canvas.draw(

@@ -6,7 +6,7 @@ import { measure, paintCard, paintMark, paintRing, paintText, traceLink } from "
 import { paintSignposts } from "./signposts.js";
 import { Surface, theme } from "./surface.js";
 
-/** @typedef {import("./layout.js").Card} Card */
+/** @typedef {import("./cards.js").Card} Card */
 /** @typedef {import("./paint.js").Glow} Glow */
 
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
@@ -73,7 +73,7 @@ export class Board {
       const glow = glows[card.id];
       if (glow) paintMark(pen, card, glow, scale);
     }
-    paintSignposts(pen, seen, glows, scale);
+    paintSignposts(pen, seen, glows, this.camera);
     this.#minimap.draw(this.shown, glows, [...marked, ...selected]);
     return seen;
   }

@@ -11,14 +11,27 @@ const MAX_FIT = 1.15;
 const READABLE = 0.75;
 
 /**
- * @param {Size} content
- * @param {Size} screen
- * @returns {number}
+ * @param {Box[]} boxes
+ * @returns {Box} An empty one, if there are none.
  */
-export function scaleToFit(content, screen) {
-  const across = (screen.width - 2 * MARGIN) / content.width;
-  const down = (screen.height - 2 * MARGIN) / content.height;
-  return Math.max(MIN_SCALE, Math.min(across, down, MAX_FIT));
+export function boundsOf(boxes) {
+  let { x, y } = boxes[0] ?? { x: 0, y: 0 };
+  let [right, bottom] = [x, y];
+  for (const box of boxes) {
+    x = Math.min(x, box.x);
+    y = Math.min(y, box.y);
+    right = Math.max(right, box.x + box.width);
+    bottom = Math.max(bottom, box.y + box.height);
+  }
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/**
+ * @param {Size} screen
+ * @returns {[number, number]} The width and the height that a fitted drawing may take.
+ */
+export function roomOn({ width, height }) {
+  return [Math.max(1, width - 2 * MARGIN), Math.max(1, height - 2 * MARGIN)];
 }
 
 export class Camera {
@@ -55,15 +68,16 @@ export class Camera {
   }
 
   /**
-   * @param {Size & { x?: number, y?: number }} content
+   * @param {Box[]} boxes
    * @returns {void}
    */
-  fit(content) {
+  fit(boxes) {
+    const [{ x, y, width, height }, [across, down]] = [boundsOf(boxes), roomOn(this.screen)];
     this.#goal = null;
     this.fits = true;
-    this.scale = scaleToFit(content, this.screen);
-    this.x = (content.x ?? 0) + content.width / 2;
-    this.y = (content.y ?? 0) + content.height / 2;
+    this.scale = Math.max(MIN_SCALE, Math.min(across / width, down / height, MAX_FIT));
+    this.x = x + width / 2;
+    this.y = y + height / 2;
   }
 
   /**

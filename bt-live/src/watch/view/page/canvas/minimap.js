@@ -1,18 +1,20 @@
 // The whole drawing in small, while only a part of it is in sight. Pressing it moves the camera.
 
+import { boundsOf } from "./camera.js";
 import { colorOf } from "./paint.js";
 import { Surface, theme } from "./surface.js";
 
 /** @typedef {import("./camera.js").Box} Box */
-/** @typedef {import("./layout.js").Card} Card */
+/** @typedef {import("./cards.js").Card} Card */
 
 const MARGIN = 6;
+const MAX_SCALE = 0.12;
 /** Nobody gets lost in a drawing with fewer cards. */
 const FEWEST_CARDS = 16;
 
 export class Minimap {
-  /** The point of the drawing at its top left corner, and its scale. */
-  #view = { x: 0, y: 0, scale: 1 };
+  /** The point of the drawing at its top left corner, and its scales. */
+  #view = { x: 0, y: 0, across: 1, down: 1 };
   #surface;
   #camera;
 
@@ -55,17 +57,19 @@ export class Minimap {
     if (canvas.hidden !== isHidden) canvas.hidden = isHidden;
     if (isHidden || width === 0) return;
 
-    const scale = Math.min((width - 2 * MARGIN) / all.width, (height - 2 * MARGIN) / all.height);
-    const x = all.x + (all.width - width / scale) / 2;
-    const y = all.y + (all.height - height / scale) / 2;
-    this.#view = { x, y, scale };
+    // Each direction has its own scale, or a wide tree would be a mere line.
+    const across = Math.min((width - 2 * MARGIN) / all.width, MAX_SCALE);
+    const down = Math.min((height - 2 * MARGIN) / all.height, MAX_SCALE);
+    const x = all.x + (all.width - width / across) / 2;
+    const y = all.y + (all.height - height / down) / 2;
+    this.#view = { x, y, across, down };
     const pen = this.#surface.begin();
     /** @type {(box: Box, least: number) => [number, number, number, number]} */
     const place = (box, least) => [
-      (box.x - x) * scale,
-      (box.y - y) * scale,
-      Math.max(least, box.width * scale),
-      Math.max(least, box.height * scale),
+      (box.x - x) * across,
+      (box.y - y) * down,
+      Math.max(least, box.width * across),
+      Math.max(least, box.height * down),
     ];
     pen.globalAlpha = 0.6;
     for (const card of cards) {
@@ -86,24 +90,13 @@ export class Minimap {
    * @returns {void}
    */
   #go({ offsetX, offsetY }) {
-    const [{ x, y, scale }, camera, { width, height }] = [this.#view, this.#camera, this.#surface];
-    const goalX = x + Math.max(0, Math.min(width, offsetX)) / scale;
-    const goalY = y + Math.max(0, Math.min(height, offsetY)) / scale;
+    const [{ x, y, across, down }, camera, { width, height }] = [
+      this.#view,
+      this.#camera,
+      this.#surface,
+    ];
+    const goalX = x + Math.max(0, Math.min(width, offsetX)) / across;
+    const goalY = y + Math.max(0, Math.min(height, offsetY)) / down;
     camera.pan((camera.x - goalX) * camera.scale, (camera.y - goalY) * camera.scale);
   }
-}
-
-/**
- * @param {Box[]} boxes
- * @returns {Box}
- */
-function boundsOf(boxes) {
-  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (const box of boxes) {
-    x = Math.min(x, box.x);
-    y = Math.min(y, box.y);
-    right = Math.max(right, box.x + box.width);
-    bottom = Math.max(bottom, box.y + box.height);
-  }
-  return { x, y, width: right - x, height: bottom - y };
 }

@@ -1,9 +1,8 @@
 // How cards and links look.
 
-import { INDENT } from "./layout.js";
 import { theme } from "./surface.js";
 
-/** @typedef {import("./layout.js").Card} Card */
+/** @typedef {import("./cards.js").Card} Card */
 /** @typedef {import("./surface.js").Pen} Pen */
 /** @typedef {"running" | "paused" | "succeeded" | "failed" | "aborted"} Tone */
 /** @typedef {{ tone: Tone, strength: number }} Glow A color and its mark, at a strength up to 1. */
@@ -13,6 +12,8 @@ const TEXT_LEFT = 34;
 const TEXT_RIGHT = 14;
 const MAX_TEXT = 190;
 const KNOB = 8;
+/** Where the links of a stack run down, from the left of their parent. */
+const SPINE = 15;
 /** Below this scale a card has only its title, in larger letters. */
 const DETAILED = 0.5;
 /** Below this scale even that would be specks. */
@@ -108,7 +109,7 @@ export function hasKnob(card, scale) {
  * @returns {{ x: number, y: number }}
  */
 export function knobOf(card) {
-  return { x: card.x + (card.stacks ? INDENT / 2 : card.width / 2), y: card.y + card.height };
+  return { x: card.x + (card.stacks ? SPINE : card.width / 2), y: card.y + card.height };
 }
 
 /**

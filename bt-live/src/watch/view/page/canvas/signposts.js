@@ -3,7 +3,7 @@
 import { colorOf } from "./paint.js";
 import { theme } from "./surface.js";
 
-/** @typedef {import("./layout.js").Card} Card */
+/** @typedef {import("./cards.js").Card} Card */
 
 /** Below this scale, the cards' own titles are hard to read. */
 const FAR = 0.42;
@@ -24,14 +24,15 @@ function nameOf({ title, detail, family }) {
 }
 
 /**
- * Names come first, and then the higher cards. A sign that would cover an earlier one is left out.
+ * Names come first, and then the higher cards. A sign that would cover an earlier one is left out,
+ * and so are the names at all lower levels, which would only bury the drawing.
  * @param {import("./surface.js").Pen} pen It counts as the drawing does.
  * @param {Card[]} cards
  * @param {(import("./paint.js").Glow | undefined)[]} glows
- * @param {number} scale
+ * @param {import("./camera.js").Camera} camera
  * @returns {void}
  */
-export function paintSignposts(pen, cards, glows, scale) {
+export function paintSignposts(pen, cards, glows, { sight, scale }) {
   if (scale >= FAR) return;
   const signs = cards.flatMap((card) => {
     const name = nameOf(card);
@@ -42,14 +43,18 @@ export function paintSignposts(pen, cards, glows, scale) {
   });
   /** @type {{ x: number, y: number, width: number }[]} */
   const placed = [];
+  let lowest = Infinity;
   pen.save();
   pen.scale(1 / scale, 1 / scale);
   Object.assign(pen, { textAlign: "left", lineWidth: 1, font: `600 12px ${theme.sans}` });
   for (const { card, text, rank } of signs
     .sort((a, b) => a.rank - b.rank)
     .slice(0, 5 * MAX_SIGNS)) {
+    if (rank > lowest && rank < 100) continue;
     const width = Math.min(MAX_WIDTH, pen.measureText(text).width) + 12;
-    const x = (card.x + card.width / 2) * scale - width / 2;
+    const centered = (card.x + card.width / 2) * scale - width / 2;
+    const [left, right] = [sight.x * scale + 2, (sight.x + sight.width) * scale - 2];
+    const x = Math.max(left, Math.min(centered, right - width));
     const level = (card.y + card.height / 2) * scale - HEIGHT / 2;
     /** @type {(y: number) => boolean} */
     const isFree = (y) =>
@@ -58,7 +63,10 @@ export function paintSignposts(pen, cards, glows, scale) {
       );
     // A name would rather stand a little lower than not at all.
     const y = (rank < 100 ? [0, 1, 2] : [0]).map((row) => level + row * (HEIGHT + 2)).find(isFree);
-    if (y === undefined) continue;
+    if (y === undefined) {
+      lowest = Math.min(lowest, rank);
+      continue;
+    }
     if (placed.push({ x, y, width }) > MAX_SIGNS) break;
     pen.beginPath();
     pen.roundRect(x, y, width, HEIGHT, 5);

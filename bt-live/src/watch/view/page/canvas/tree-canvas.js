@@ -2,12 +2,18 @@
 // owns it gives it nodes, and on each frame a glow for each.
 
 import { Board, holds } from "./board.js";
+import { roomOn } from "./camera.js";
+import { askLayout, makeCards, matchCards, unfolded } from "./cards.js";
 import { Gestures } from "./gestures.js";
-import { arrange, bestStacking, makeCards, matchCards } from "./layout.js";
-import { hasKnob, knobOf, paintBadge } from "./paint.js";
+import { hasKnob, knobOf, labeled, paintBadge } from "./paint.js";
 import { theme } from "./surface.js";
 
-/** @typedef {import("./layout.js").Card} Card */
+/** @typedef {import("./cards.js").Card} Card */
+/** @typedef {import("./cards.js").Layout} Layout */
+/** @typedef {import("./cards.js").Outline} Outline */
+
+/** After this many milliseconds without a layout, as when a debugger holds the game, it makes do. */
+const PATIENCE = 600;
 
 export class TreeCanvas {
   /** @type {Card | undefined} */
@@ -16,10 +22,22 @@ export class TreeCanvas {
   marked = [];
   /** Those that have a dot, as for a breakpoint. @type {number[]} */
   flagged = [];
+  /** Why the tree is not drawn, if it is not. */
+  trouble = "";
+  /** @type {Outline[]} */
+  #nodes = [];
   /** @type {Card[]} */
   #cards = [];
-  /** @type {import("./layout.js").Layout} */
-  #layout = { shown: [], width: 1, height: 1 };
+  /** Each tree with nothing folded. Without a server, folds hide parts of that. @type {WeakMap<Outline[], Layout>} */
+  #wholes = new WeakMap();
+  /** The card that is to stay where it is on the screen, when the layout comes. @type {Card | undefined} */
+  #anchor;
+  /** The one to bring into sight then. @type {Card | undefined} */
+  #wanted;
+  /** Set from a change until the cards have their places. @type {number | undefined} */
+  #timer;
+  #isAsking = false;
+  #isStale = false;
   #isCompact = true;
   #stackUpTo = 0;
   #board;
@@ -50,18 +68,33 @@ export class TreeCanvas {
   }
 
   /**
+   * Gets a tree's layout ahead of its showing, since the server may be gone by then.
+   * @param {Outline[]} nodes
+   * @returns {Promise<void>}
+   */
+  async prepare(nodes) {
+    const layout = await askLayout(this.#cardsOf(nodes), this.#stacking);
+    if (typeof layout !== "string") this.#wholes.set(nodes, layout);
+  }
+
+  /**
    * Shows another tree. Folds and the selection stay on the nodes that are still there.
-   * @param {import("./layout.js").Outline[]} nodes
+   * @param {Outline[]} nodes
    * @returns {void}
    */
   setTree(nodes) {
-    const old = this.#cards;
-    this.#cards = makeCards(nodes, (node) => this.#board.measure(node));
-    const heirs = matchCards(old[0], this.#cards[0]);
-    for (const [card, heir] of heirs) heir.isFolded = card.isFolded && heir.size > 1;
-    this.selected = this.selected && heirs.get(this.selected);
-    if (this.camera.fits) this.fit();
-    else this.#arrange();
+    const [top] = this.#cards;
+    [this.#nodes, this.#cards] = [nodes, this.#cardsOf(nodes)];
+    const heirs = matchCards(top, this.#cards[0]);
+    for (const [{ isFolded, stacks, x, y }, heir] of heirs)
+      Object.assign(heir, { isFolded: isFolded && heir.size > 1, stacks, x, y });
+    // Until the layout comes, the cards that were there stand where they did.
+    const kept = new Set(this.#board.shown.flatMap((it) => heirs.get(it) ?? []));
+    this.#board.shown = [...kept].filter((it) => !it.parent || kept.has(it.parent));
+    [this.selected, this.#anchor, this.#wanted] = [this.selected, this.#anchor, this.#wanted].map(
+      (it) => it && heirs.get(it),
+    );
+    void this.#arrange();
   }
 
   /**
@@ -75,10 +108,9 @@ export class TreeCanvas {
 
   /** @returns {void} */
   fit() {
-    const top = this.#cards[0];
-    this.#stackUpTo = top && this.#isCompact ? bestStacking(top, this.#board.surface) : 0;
-    this.#arrange();
-    this.camera.fit(this.#layout);
+    this.#wanted = undefined;
+    this.camera.fit(this.#board.shown);
+    void this.#arrange();
   }
 
   /** @returns {void} */
@@ -107,7 +139,8 @@ export class TreeCanvas {
    */
   reveal(id) {
     const card = this.#cards[id];
-    if (card) this.camera.reveal(standIn(card));
+    if (this.#timer !== undefined) this.#wanted = card;
+    else if (card) this.camera.reveal(standIn(card));
   }
 
   /**
@@ -124,11 +157,68 @@ export class TreeCanvas {
       paintBadge(pen, card.x + 4, card.y + 3, "", theme.failed);
   }
 
-  /** @returns {void} */
-  #arrange() {
-    const top = this.#cards[0];
-    this.#layout = top ? arrange(top, this.#stackUpTo) : { shown: [], width: 1, height: 1 };
-    this.#board.shown = this.#layout.shown;
+  /**
+   * @param {Outline[]} nodes
+   * @returns {Card[]}
+   */
+  #cardsOf(nodes) {
+    return makeCards(nodes, ({ title, detail, settings }) => {
+      const given = labeled(settings.filter((it) => !it.isDefault));
+      return this.#board.measure({ title, detail: title.startsWith('"') ? detail : given });
+    });
+  }
+
+  /** @returns {import("./cards.js").Stacking} It changes only while the whole tree is in sight. */
+  get #stacking() {
+    if (!this.#isCompact) return { UpTo: 0 };
+    if (!this.camera.fits && this.#board.shown.length > 0) return { UpTo: this.#stackUpTo };
+    // A tab in the background has not told the surface its size.
+    return { ToFit: roomOn(this.#board.surface.canvas.getBoundingClientRect()) };
+  }
+
+  /**
+   * Asks for the cards' places. Changes that come before the answer share the next request.
+   * @returns {Promise<void>}
+   */
+  async #arrange() {
+    if (this.#cards.length === 0) return;
+    this.#timer ??= setTimeout(() => this.#place(this.#wholes.get(this.#nodes)), PATIENCE);
+    this.#isStale = true;
+    if (this.#isAsking) return;
+    this.#isAsking = true;
+    /** @type {Layout | string} */
+    let answer = "";
+    while (this.#isStale) {
+      this.#isStale = false;
+      answer = await askLayout(this.#cards, this.#stacking);
+    }
+    this.#isAsking = false;
+    const layout = typeof answer === "string" ? this.#wholes.get(this.#nodes) : answer;
+    if (layout && !this.#cards.some((it) => it.isFolded)) this.#wholes.set(this.#nodes, layout);
+    this.trouble = layout ? "" : `${answer}`;
+    this.#place(layout);
+  }
+
+  /**
+   * @param {Layout | undefined} layout With none, nothing is shown.
+   * @returns {void}
+   */
+  #place(layout) {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#board.shown = layout ? unfolded(this.#cards) : [];
+    if (!layout) return;
+    const [{ camera }, anchor, wanted] = [this, this.#anchor, this.#wanted];
+    const before = anchor && { ...anchor };
+    for (const card of this.#board.shown)
+      [card.x, card.y, card.stacks] = layout.places[card.id] ?? [0, 0, false];
+    this.#stackUpTo = layout.stackUpTo;
+    if (camera.fits) camera.fit(this.#board.shown);
+    else if (before)
+      camera.pan((before.x - anchor.x) * camera.scale, (before.y - anchor.y) * camera.scale);
+    if (wanted) camera.reveal(standIn(wanted));
+    // A late answer will move the cards once more.
+    if (!this.#isAsking) this.#anchor = this.#wanted = undefined;
   }
 
   /**
@@ -138,10 +228,10 @@ export class TreeCanvas {
    */
   #toggle(card) {
     if (card.children.length === 0) return;
-    const { x, y } = card;
     card.isFolded = !card.isFolded;
-    this.#arrange();
-    this.camera.pan((x - card.x) * this.camera.scale, (y - card.y) * this.camera.scale);
+    this.#anchor = standIn(card);
+    this.camera.fits = false;
+    void this.#arrange();
   }
 
   /**
@@ -149,7 +239,7 @@ export class TreeCanvas {
    * @returns {{ card: Card | undefined, isKnob: boolean }}
    */
   #under(at) {
-    const { shown } = this.#layout;
+    const { shown } = this.#board;
     const knob = shown.find(
       (it) =>
         hasKnob(it, this.camera.scale) && Math.hypot(knobOf(it).x - at.x, knobOf(it).y - at.y) < 12,
@@ -167,7 +257,7 @@ export class TreeCanvas {
     if (event.key === "Enter" && card) this.#toggle(card);
     if (!event.key.startsWith("Arrow") || event.altKey) return;
     event.preventDefault();
-    const next = card ? neighbor(card, event.key, this.#layout.shown) : this.#cards[0];
+    const next = card ? neighbor(card, event.key, unfolded(this.#cards)) : this.#cards[0];
     if (next) this.select(next.id);
   }
 }

@@ -53,6 +53,8 @@ export class Feed {
   state = {};
   /** Told of each frame that has met a breakpoint. @type {(frame: import("./history.js").Frame) => void} */
   onHit = () => {};
+  /** Told of each tree as it comes, even in a tab that draws nothing. @type {(tree: import("./history.js").Tree) => void} */
+  onTree = () => {};
   /** @type {boolean | undefined} */
   isConnected;
   #search = "";
@@ -174,6 +176,7 @@ export class Feed {
     }
     const last = this.history.frames.at(-1);
     const frames = framesIn(news, last);
+    for (const tree of news.trees) this.onTree(tree);
     this.history.add(frames);
     const hit = frames.findLast((it) => it.hit !== null && it.serial !== last?.serial);
     if (hit && controls?.isStopped) this.onHit(hit);

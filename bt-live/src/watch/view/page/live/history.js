@@ -4,11 +4,10 @@
 /** @typedef {import("../canvas/paint.js").Tone} Tone */
 
 /**
- * @typedef {import("../canvas/layout.js").Outline & {
+ * @typedef {import("../canvas/cards.js").Outline & {
  *   label: string,
  *   about: string,
  *   source: string,
- *   settings: { name: string, value: string, isDefault: boolean }[],
  * }} TreeNode
  */
 

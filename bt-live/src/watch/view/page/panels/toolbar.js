@@ -1,6 +1,6 @@
 // The ways around a tree: the buttons and their keys, the search, and the running path.
 
-import { byId, element, onClick, part, setText, takesText } from "../dom.js";
+import { byId, element, keyOf, onClick, part, setText, takesText } from "../dom.js";
 import { pausedIn, runningIn } from "../live/history.js";
 
 /** The button that each key presses. @type {Record<string, string>} */
@@ -108,7 +108,7 @@ export class Toolbar {
     const isTyping = takesText(event.target);
     const isPressing = event.key === " " && event.target instanceof HTMLButtonElement;
     if (isTyping || isPressing || event.ctrlKey || event.metaKey || event.altKey) return;
-    const button = SHORTCUTS[event.key.toLowerCase()];
+    const button = SHORTCUTS[keyOf(event).toLowerCase()];
     if (button && !part(button).hidden) part(button).click();
     else if (event.key === "/") this.#find.select();
     else return;

@@ -1,7 +1,6 @@
-// Where each card goes. Children spread out below their parent, left to right. A tree that would be
-// too wide to read has its small branches stacked instead, top to bottom, like an outline.
+// A tree as cards. Where each one goes is worked out by the server, in layout.rs.
 
-import { scaleToFit } from "./camera.js";
+import { demand } from "../server.js";
 
 /**
  * All that the canvas needs to know of a node. Parents come before their children.
@@ -11,6 +10,7 @@ import { scaleToFit } from "./camera.js";
  * @property {string} family
  * @property {string} title
  * @property {string} detail
+ * @property {{ name: string, value: string, isDefault: boolean }[]} settings
  */
 
 /**
@@ -30,14 +30,8 @@ import { scaleToFit } from "./camera.js";
  * @property {number} height
  */
 
-/** @typedef {{ shown: Card[], width: number, height: number }} Layout */
-
-export const INDENT = 30;
-const ROW_GAP = 52;
-const STACK_GAP = 12;
-const COLUMN_GAP = 18;
-/** A tree that fits at this scale is not made any more compact. */
-const GOOD_SCALE = 0.7;
+/** @typedef {{ UpTo: number } | { ToFit: number[] }} Stacking */
+/** @typedef {{ stackUpTo: number, places: [x: number, y: number, stacks: boolean][] }} Layout */
 
 /**
  * @param {Outline[]} nodes
@@ -115,63 +109,32 @@ function titleBeneathDecorators({ title, children: [first, second] }) {
 }
 
 /**
- * @param {Card} top
- * @param {number} stackUpTo The size of the largest branch to stack.
- * @returns {Layout}
+ * @param {Card[]} all
+ * @param {Stacking} stacking
+ * @returns {Promise<Layout | string>} Or why there is none.
  */
-export function arrange(top, stackUpTo) {
-  /** @type {Card[]} */
-  const shown = [];
-  let height = 0;
-
-  /**
-   * Places a branch with its top left corner here, and returns its right edge.
-   * @param {Card} card
-   * @param {number} x
-   * @param {number} y
-   * @returns {number}
-   */
-  function place(card, x, y) {
-    const first = shown.push(card);
-    Object.assign(card, { x, y, stacks: card !== top && card.size <= stackUpTo });
-    height = Math.max(height, y + card.height);
-    const children = card.isFolded ? [] : card.children;
-    const [eldest, youngest] = [children[0], children.at(-1)];
-    if (!eldest || !youngest) return x + card.width;
-
-    if (card.stacks) {
-      const edges = children.map((child) => {
-        const above = shown.at(-1) ?? card;
-        return place(child, x + INDENT, above.y + above.height + STACK_GAP);
-      });
-      return Math.max(x + card.width, ...edges);
-    }
-    let right = x - COLUMN_GAP;
-    for (const child of children)
-      right = place(child, right + COLUMN_GAP, y + card.height + ROW_GAP);
-    const middle = (eldest.x + eldest.width / 2 + youngest.x + youngest.width / 2) / 2;
-    const overhang = Math.max(0, x - (middle - card.width / 2));
-    if (overhang > 0) for (const below of shown.slice(first)) below.x += overhang;
-    card.x = middle - card.width / 2 + overhang;
-    return Math.max(right + overhang, card.x + card.width);
-  }
-
-  const width = place(top, 0, 0);
-  return { shown, width, height };
+export function askLayout(all, stacking) {
+  const cards = all.map(({ width, height, children, isFolded }) => ({
+    width,
+    height,
+    children: children.map((it) => it.id),
+    isFolded,
+  }));
+  return demand("layout", {}, { method: "POST", body: JSON.stringify({ cards, stacking }) }).catch(
+    (error) =>
+      error.name === "Error" ? error.message : "This tree cannot be drawn without the game.",
+  );
 }
 
 /**
- * The least stacking that makes the tree easy to read on this screen, or else the best there is.
- * @param {Card} top
- * @param {import("./camera.js").Size} screen
- * @returns {number}
+ * @param {Card[]} cards
+ * @returns {Card[]} Those that no fold hides, in the order of reading.
  */
-export function bestStacking(top, screen) {
-  let best = { stackUpTo: 0, scale: 0 };
-  for (let stackUpTo = 0; stackUpTo < 2 * top.size; stackUpTo = Math.ceil(stackUpTo * 1.25) + 1) {
-    const scale = scaleToFit(arrange(top, stackUpTo), screen);
-    if (scale > best.scale * 1.05) best = { stackUpTo, scale };
-    if (best.scale >= GOOD_SCALE) break;
+export function unfolded(cards) {
+  const [shown, waiting] = [/** @type {Card[]} */ ([]), cards.slice(0, 1)];
+  for (let card = waiting.pop(); card; card = waiting.pop()) {
+    shown.push(card);
+    if (!card.isFolded) waiting.push(...card.children.toReversed());
   }
-  return best.stackUpTo;
+  return shown;
 }
