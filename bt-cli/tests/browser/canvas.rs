@@ -37,19 +37,30 @@ fn large_tree() -> String {
     text
 }
 
-/// Keeps each text that the page draws in `drawn`, with its size on the screen, and in `cut` those
-/// that cross the canvas's sides.
+/// Keeps each text that the page draws in `drawn`, with its size on the screen. `places` has
+/// where it begins, and `cut` those that cross the canvas's sides.
 pub fn note_texts(page: &mut Page) {
     page.evaluate(
         "const pen = CanvasRenderingContext2D.prototype, draw = pen.fillText;
-        Object.assign(window, { drawn: {}, cut: [] });
+        Object.assign(window, { drawn: {}, places: {}, cut: [] });
         pen.fillText = function (text, ...rest) {
             drawn[text] = this.font.match(/([\\d.]+)px/)[1] * this.getTransform().a;
-            const { a, e } = this.getTransform(), left = a * rest[0] + e;
+            const { a, e, f } = this.getTransform(), left = a * rest[0] + e;
+            places[text] = [left, a * rest[1] + f];
             if (left < 0 || left + a * this.measureText(text).width > this.canvas.width) cut.push(text);
             draw.call(this, text, ...rest);
         }",
     );
+}
+
+/// Clicks the first letter of a sign, which is far from its card. It needs `note_texts`.
+pub fn click_sign(page: &mut Page, text: &str) {
+    page.evaluate("places = {}");
+    page.until(&format!("{text:?} in places"));
+    let at = page.evaluate(&format!(
+        "const [[x, y], box] = [places[{text:?}], tree.getBoundingClientRect()]; [box.x + x, box.y + y - 4]"
+    ));
+    page.click_at(serde_json::from_value(at).unwrap(), LEFT, None);
 }
 
 #[test]
@@ -79,6 +90,8 @@ fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
     // This is F on a Russian keyboard.
     page.press_as("KeyF", 'а');
     page.until("canvas.camera.fits");
+    click_sign(page, "Plan 7");
+    page.until("canvas.selected.title.includes('Plan 7') && canvas.camera.scale == 0.75");
 }
 
 /// Folds or unfolds the selected card, and waits until the last branch is this much further from it.

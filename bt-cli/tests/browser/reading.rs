@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::canvas::note_texts;
+use crate::canvas::{click_sign, note_texts};
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::input::RIGHT;
 
@@ -96,6 +96,24 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
     editor.page.until("canvas.camera.scale < 0.1");
     note_texts(&mut editor.page);
     editor.page.until("'Plan 1' in drawn && cut.length == 0");
+    editor.page.keys("Shift+z");
+    click_sign(&mut editor.page, "Plan 1 +24");
+    editor
+        .page
+        .until("canvas.current.node.id == 100 && canvas.camera.scale == 0.75");
+}
+
+#[test]
+fn the_widest_tree_fits_and_its_errors_show_from_afar() {
+    let text = "node 1 root 0 0\nnode 2 sequence 0 110\nnode 3 wait -1000000 220\n\
+        node 4 game.dance 1000000 220\nnode 5 wait 900000 20000\nlink 1 2\nlink 2 3\nlink 2 4\nlink 2 5\n";
+    let Some(mut editor) = Editor::of(text) else {
+        return;
+    };
+    editor.page.until("canvas.camera.sight.width > 2000000");
+    editor.page.expect("problems", "input · --kind");
+    let page = &mut editor.page;
+    page.wait_until("the error's mark", |page| page.pixels("failed") > 20);
 }
 
 #[test]

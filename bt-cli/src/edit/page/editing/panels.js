@@ -49,7 +49,12 @@ export function showPanels(fileCommands, navigation) {
         () => file && node !== null && navigation.go({ file, item: { Node: node } }),
         element("b", isError ? "failed" : "running", isError ? "error " : "warning "),
         ...prose(message),
-        element("span", "muted", ...prose(help ? ` · ${help}` : ""), ` (${place})`),
+        element(
+          "span",
+          "muted",
+          ...prose(help ? ` · ${help.replaceAll("\n", " · ")}` : ""),
+          ` (${place})`,
+        ),
       ),
     ),
   );

@@ -31,6 +31,7 @@ export class Pointer {
       doubleClick: (at) => canvas.under(at).piece && commands.enter(),
       hover: (at) => {
         this.at = at;
+        if (canvas.board.signAt(at)) return { cursor: "zoom-in", title: "" };
         const { piece, pin } = canvas.under(at);
         return {
           cursor: pin ? "crosshair" : piece ? "move" : "default",
@@ -61,7 +62,9 @@ export class Pointer {
     const { piece, pin } = this.#canvas.under(at);
     const { selected } = this.#canvas;
     const others = shiftKey || ctrlKey || metaKey ? selected : [];
-    if (altKey && pin) void this.#commands.store.edit({ Cut: { [pin]: piece?.node?.id } });
+    const signed = /** @type {Piece | undefined} */ (this.#canvas.board.signAt(at));
+    if (signed && others.length === 0 && !altKey) this.#canvas.select(signed);
+    else if (altKey && pin) void this.#commands.store.edit({ Cut: { [pin]: piece?.node?.id } });
     else if (piece?.isFolded && pin === "Bottom") this.#canvas.fold([piece], false);
     else if (piece && !others.includes(piece)) this.#canvas.selected = [...others, piece];
     else this.#canvas.selected = others.filter((it) => it !== piece);

@@ -246,7 +246,13 @@ export class SheetCanvas {
     for (const { x, y, height } of seen.filter((it) => dimmed.has(it)))
       pen.fillRect(x - 1, y - 1, WIDTH + 2, height + 2);
     pen.globalAlpha = 1;
-    for (const { x, y, alarm } of seen) if (alarm) paintBadge(pen, x + 4, y + 3, "!", theme[alarm]);
+    // From afar, the mark of a problem stops shrinking.
+    const size = Math.max(1, 0.7 / this.camera.scale);
+    pen.save();
+    pen.scale(size, size);
+    for (const { x, y, alarm } of seen)
+      if (alarm) paintBadge(pen, (x + 4) / size, (y + 3) / size, "!", theme[alarm]);
+    pen.restore();
 
     const { from, to, isBox } = this.sketch ?? {};
     if (from && to && isBox) paintRing(pen, boxOf(from, to), 1, this.camera.scale);

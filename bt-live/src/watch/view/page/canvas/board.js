@@ -14,6 +14,8 @@ const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 export class Board {
   /** The cards to draw, the last on top. @type {Card[]} */
   shown = [];
+  /** @type {import("./signposts.js").Sign[]} */
+  #signs = [];
   #lastDrawn = 0;
   #minimap;
 
@@ -36,6 +38,15 @@ export class Board {
    */
   measure(node, width) {
     return measure(this.surface.pen, node, width);
+  }
+
+  /**
+   * @param {import("./gestures.js").Point} at
+   * @returns {Card | undefined} The card whose sign is there.
+   */
+  signAt({ x, y }) {
+    const { scale } = this.camera;
+    return this.#signs.find((it) => holds(it, { x: x * scale, y: y * scale }))?.card;
   }
 
   /**
@@ -73,7 +84,7 @@ export class Board {
       const glow = glows[card.id];
       if (glow) paintMark(pen, card, glow, scale);
     }
-    paintSignposts(pen, seen, glows, this.camera);
+    this.#signs = paintSignposts(pen, seen, glows, this.camera);
     this.#minimap.draw(this.shown, glows, [...marked, ...selected]);
     return seen;
   }

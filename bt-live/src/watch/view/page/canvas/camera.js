@@ -4,7 +4,8 @@
 /** @typedef {{ width: number, height: number }} Size */
 
 const MARGIN = 24;
-const MIN_SCALE = 0.005;
+/** The widest tree of 10,000 nodes still fits. */
+const MIN_SCALE = 0.0003;
 const MAX_SCALE = 3;
 const MAX_FIT = 1.15;
 /** The least scale at which a node is read with ease. */

@@ -4,6 +4,7 @@ import { colorOf } from "./paint.js";
 import { theme } from "./surface.js";
 
 /** @typedef {import("./cards.js").Card} Card */
+/** @typedef {import("./camera.js").Box & { card: Card }} Sign It counts in pixels of the screen, from the drawing's origin. */
 
 /** Below this scale, the cards' own titles are hard to read. */
 const FAR = 0.42;
@@ -30,18 +31,19 @@ function nameOf({ title, detail, family }) {
  * @param {Card[]} cards
  * @param {(import("./paint.js").Glow | undefined)[]} glows
  * @param {import("./camera.js").Camera} camera
- * @returns {void}
+ * @returns {Sign[]}
  */
 export function paintSignposts(pen, cards, glows, { sight, scale }) {
-  if (scale >= FAR) return;
+  if (scale >= FAR) return [];
   const signs = cards.flatMap((card) => {
     const name = nameOf(card);
     let depth = 0;
     for (let above = card.parent; above && depth < 99; above = above.parent) depth++;
     if (!name && depth > TOP_LEVELS) return [];
-    return [{ card, text: name ?? card.title, rank: name ? depth : 100 + depth }];
+    const text = `${name ?? card.title}${card.isFolded ? ` +${card.size - 1}` : ""}`;
+    return [{ card, text, rank: name ? depth : 100 + depth }];
   });
-  /** @type {{ x: number, y: number, width: number }[]} */
+  /** @type {Sign[]} */
   const placed = [];
   let lowest = Infinity;
   pen.save();
@@ -67,7 +69,8 @@ export function paintSignposts(pen, cards, glows, { sight, scale }) {
       lowest = Math.min(lowest, rank);
       continue;
     }
-    if (placed.push({ x, y, width }) > MAX_SIGNS) break;
+    if (placed.length === MAX_SIGNS) break;
+    placed.push({ card, x, y, width, height: HEIGHT });
     pen.beginPath();
     pen.roundRect(x, y, width, HEIGHT, 5);
     pen.fillStyle = theme.ground;
@@ -78,4 +81,5 @@ export function paintSignposts(pen, cards, glows, { sight, scale }) {
     pen.fillText(text, x + 6, y + 13.5, MAX_WIDTH);
   }
   pen.restore();
+  return placed;
 }

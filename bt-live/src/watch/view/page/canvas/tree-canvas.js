@@ -28,8 +28,10 @@ export class TreeCanvas {
   #nodes = [];
   /** @type {Card[]} */
   #cards = [];
-  /** Each tree with nothing folded. Without a server, folds hide parts of that. @type {WeakMap<Outline[], Layout>} */
+  /** Each tree's layout with nothing folded. @type {WeakMap<Outline[], Layout>} */
   #wholes = new WeakMap();
+  /** The latest layout, and the cards that have a place in it. @type {{ layout?: Layout, placed: Set<Card> }} */
+  #last = { placed: new Set() };
   /** The card that is to stay where it is on the screen, when the layout comes. @type {Card | undefined} */
   #anchor;
   /** The one to bring into sight then. @type {Card | undefined} */
@@ -39,7 +41,6 @@ export class TreeCanvas {
   #isAsking = false;
   #isStale = false;
   #isCompact = true;
-  #stackUpTo = 0;
   #board;
 
   /** @param {HTMLCanvasElement} canvas */
@@ -48,8 +49,9 @@ export class TreeCanvas {
     this.camera = this.#board.camera;
     new Gestures(canvas, this.camera, {
       click: (at) => {
-        const { card, isKnob } = this.#under(at);
-        if (card && isKnob) this.#toggle(card);
+        const [{ card, isKnob }, signed] = [this.#under(at), this.#board.signAt(at)];
+        if (signed) this.select(signed.id);
+        else if (card && isKnob) this.#toggle(card);
         else this.selected = card;
       },
       doubleClick: (at) => {
@@ -57,7 +59,7 @@ export class TreeCanvas {
         if (card && !isKnob) this.#toggle(card);
       },
       hover: (at) => {
-        const { card } = this.#under(at);
+        const card = this.#board.signAt(at) ?? this.#under(at).card;
         return {
           cursor: card ? "pointer" : "grab",
           title: card ? `${card.title} ${card.detail}` : "",
@@ -171,9 +173,18 @@ export class TreeCanvas {
   /** @returns {import("./cards.js").Stacking} It changes only while the whole tree is in sight. */
   get #stacking() {
     if (!this.#isCompact) return { UpTo: 0 };
-    if (!this.camera.fits && this.#board.shown.length > 0) return { UpTo: this.#stackUpTo };
+    const { layout } = this.#last;
+    if (layout && !this.camera.fits) return { UpTo: layout.stackUpTo };
     // A tab in the background has not told the surface its size.
     return { ToFit: roomOn(this.#board.surface.canvas.getBoundingClientRect()) };
+  }
+
+  /** @returns {Layout | undefined} One that needs no server. Folds leave their gaps in it. */
+  get #makeshift() {
+    const { layout, placed } = this.#last;
+    return unfolded(this.#cards).every((it) => placed.has(it))
+      ? layout
+      : this.#wholes.get(this.#nodes);
   }
 
   /**
@@ -182,7 +193,7 @@ export class TreeCanvas {
    */
   async #arrange() {
     if (this.#cards.length === 0) return;
-    this.#timer ??= setTimeout(() => this.#place(this.#wholes.get(this.#nodes)), PATIENCE);
+    this.#timer ??= setTimeout(() => this.#place(this.#makeshift), PATIENCE);
     this.#isStale = true;
     if (this.#isAsking) return;
     this.#isAsking = true;
@@ -193,7 +204,7 @@ export class TreeCanvas {
       answer = await askLayout(this.#cards, this.#stacking);
     }
     this.#isAsking = false;
-    const layout = typeof answer === "string" ? this.#wholes.get(this.#nodes) : answer;
+    const layout = typeof answer === "string" ? this.#makeshift : answer;
     if (layout && !this.#cards.some((it) => it.isFolded)) this.#wholes.set(this.#nodes, layout);
     this.trouble = layout ? "" : `${answer}`;
     this.#place(layout);
@@ -212,7 +223,7 @@ export class TreeCanvas {
     const before = anchor && { ...anchor };
     for (const card of this.#board.shown)
       [card.x, card.y, card.stacks] = layout.places[card.id] ?? [0, 0, false];
-    this.#stackUpTo = layout.stackUpTo;
+    if (layout !== this.#last.layout) this.#last = { layout, placed: new Set(this.#board.shown) };
     if (camera.fits) camera.fit(this.#board.shown);
     else if (before)
       camera.pan((before.x - anchor.x) * camera.scale, (before.y - anchor.y) * camera.scale);
