@@ -221,12 +221,18 @@ fn cards_stay_apart_and_in_order_however_they_are_stacked_and_folded() {
     const COUNT: usize = 90;
     let view = serve();
     let parent_of = |id: usize| id * 7919 % 101 % id;
-    let children_of = |parent| Vec::from_iter((1..COUNT).filter(|&id| parent_of(id) == parent));
+    let children_of = |parent| (1..COUNT).filter(move |&id| parent_of(id) == parent);
     let width = |id: usize| 60 + id * 37 % 150;
     for (up_to, fold) in [(0, 0), (3, 0), (6, 5), (12, 0), (30, 7), (COUNT, 0)] {
         let is_folded = |id: usize| id > 0 && id.checked_rem(fold) == Some(0);
-        let cards =
-            Vec::from_iter((0..COUNT).map(|id| card(width(id), &children_of(id), is_folded(id))));
+        let card_of = |id| {
+            card(
+                width(id),
+                &children_of(id).collect::<Vec<_>>(),
+                is_folded(id),
+            )
+        };
+        let cards: Json = (0..COUNT).map(card_of).collect();
         let request = json!({ "cards": cards, "stacking": { "UpTo": up_to } });
         let answer: Json = lay_out(&view, &request.to_string()).1.parse().unwrap();
         let place = |id: usize| -> (usize, usize, bool) {
@@ -240,8 +246,8 @@ fn cards_stay_apart_and_in_order_however_they_are_stacked_and_folded() {
                 assert!(is_beside || y.abs_diff(top) > 44, "{id} on {other}");
             }
             shown.push((id, x, y));
-            let children = children_of(id).into_iter().filter(|_| !is_folded(id));
-            let places = Vec::from_iter(children.clone().map(place));
+            let children = children_of(id).filter(|_| !is_folded(id));
+            let places: Vec<_> = children.clone().map(place).collect();
             assert!(places.iter().all(|child| child.1 > y));
             assert!(places.is_sorted_by_key(|child| if stacks { child.1 } else { child.0 }));
             waiting.extend(children);
@@ -254,11 +260,10 @@ fn cards_stay_apart_and_in_order_however_they_are_stacked_and_folded() {
 fn a_layout_of_what_is_no_tree_is_refused() {
     let view = serve();
     let request = |children: &[Vec<usize>], width| {
-        let cards = Vec::from_iter(children.iter().map(|it| card(width, it, false)));
+        let cards: Json = children.iter().map(|it| card(width, it, false)).collect();
         json!({ "cards": cards, "stacking": { "ToFit": [0, -1] } }).to_string()
     };
-    let chain =
-        Vec::from_iter((1..=3000).map(|next| Vec::from_iter((next < 3000).then_some(next))));
+    let chain: Vec<_> = (1..3000).map(|next| vec![next]).chain([vec![]]).collect();
     for (body, words) in [
         ("{".to_owned(), "EOF"),
         (request(&[vec![]], 70_000), "invalid value"),

@@ -6,7 +6,7 @@ use fantoccini::actions::PointerAction;
 
 use crate::driver;
 use crate::game::Game;
-use crate::input::{LEFT, to};
+use crate::input::{LEFT, Point, to};
 use crate::page::Page;
 
 /// Returns a tree of eight named branches, with 25 nodes in each.
@@ -54,13 +54,15 @@ pub fn note_texts(page: &mut Page) {
 }
 
 /// Clicks the first letter of a sign, which is far from its card. It needs `note_texts`.
-pub fn click_sign(page: &mut Page, text: &str) {
+pub fn click_sign(page: &mut Page, text: &str) -> Point {
     page.evaluate("places = {}");
     page.until(&format!("{text:?} in places"));
     let at = page.evaluate(&format!(
         "const [[x, y], box] = [places[{text:?}], tree.getBoundingClientRect()]; [box.x + x, box.y + y - 4]"
     ));
-    page.click_at(serde_json::from_value(at).unwrap(), LEFT, None);
+    let at = serde_json::from_value(at).unwrap();
+    page.click_at(at, LEFT, None);
+    at
 }
 
 #[test]
@@ -90,8 +92,11 @@ fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
     // This is F on a Russian keyboard.
     page.press_as("KeyF", 'а');
     page.until("canvas.camera.fits");
-    click_sign(page, "Plan 7");
-    page.until("canvas.selected.title.includes('Plan 7') && canvas.camera.scale == 0.75");
+    let sign = click_sign(page, "Plan 7");
+    page.until("canvas.camera.scale == 0.75");
+    // The second half of a double-click finds something else there.
+    page.click_at(sign, LEFT, None);
+    assert_eq!(page.evaluate("canvas.selected.title"), "\"Plan 7\"");
 }
 
 /// Folds or unfolds the selected card, and waits until the last branch is this much further from it.

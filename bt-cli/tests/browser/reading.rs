@@ -104,19 +104,6 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
 }
 
 #[test]
-fn the_widest_tree_fits_and_its_errors_show_from_afar() {
-    let text = "node 1 root 0 0\nnode 2 sequence 0 110\nnode 3 wait -1000000 220\n\
-        node 4 game.dance 1000000 220\nnode 5 wait 900000 20000\nlink 1 2\nlink 2 3\nlink 2 4\nlink 2 5\n";
-    let Some(mut editor) = Editor::of(text) else {
-        return;
-    };
-    editor.page.until("canvas.camera.sight.width > 2000000");
-    editor.page.expect("problems", "input · --kind");
-    let page = &mut editor.page;
-    page.wait_until("the error's mark", |page| page.pixels("failed") > 20);
-}
-
-#[test]
 fn a_fold_hides_a_branch_and_stands_for_it() {
     let Some(mut editor) = Editor::small() else {
         return;
@@ -145,4 +132,19 @@ fn a_fold_hides_a_branch_and_stands_for_it() {
     editor.page.keys("Escape c");
     editor.answer(&"w".repeat(60));
     editor.page.until("canvas.current.lines.length > 2");
+
+    the_widest_tree_fits_and_its_error_shows(&mut editor);
+}
+
+fn the_widest_tree_fits_and_its_error_shows(editor: &mut Editor) {
+    let text = "node 1 root 0 0\nnode 2 sequence 0 110\nnode 3 wait -1000000 220\n\
+        node 4 game.dance 1000000 200000 7\nlink 1 2\nlink 2 3\nlink 2 4\n";
+    editor.saved("Small.tbt");
+    std::fs::write(editor.game.path("Small.tbt"), text).unwrap();
+    let page = &mut editor.page;
+    page.expect("problems", "input · --kind");
+    page.until("canvas.find({ Node: 4 }).detail == '7'");
+    page.press("tree", "f");
+    page.until("canvas.camera.sight.width > 2000000");
+    page.wait_until("the error's mark", |page| page.pixels("failed") > 20);
 }

@@ -50,6 +50,11 @@ export class Camera {
     this.screen = screen;
   }
 
+  /** @returns {boolean} */
+  get isGliding() {
+    return this.#goal !== null;
+  }
+
   /** @returns {Box} */
   get sight() {
     const width = this.screen.width / this.scale;

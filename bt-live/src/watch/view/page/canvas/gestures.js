@@ -25,6 +25,10 @@ export class Gestures {
   #press;
   /** @type {Drag | undefined} */
   #drag;
+  /** Where the last click was on the screen, if it set the camera off. @type {Point | undefined} */
+  #launch;
+  /** Whether the last click followed such a one in place, and so hit whatever was passing by. */
+  #isStray = false;
   #canvas;
   #camera;
   #tool;
@@ -45,7 +49,9 @@ export class Gestures {
       this.#pointers.delete(event.pointerId);
       this.cancel();
     });
-    canvas.addEventListener("dblclick", (event) => tool.doubleClick(this.locate(event), event));
+    canvas.addEventListener("dblclick", (event) => {
+      if (!this.#isStray) tool.doubleClick(this.locate(event), event);
+    });
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
   }
 
@@ -153,8 +159,13 @@ export class Gestures {
   #up(event) {
     const [press, drag] = [this.#press, this.#drag];
     this.#press = this.#drag = undefined;
-    if (press) this.#tool.click(this.locate(event), event);
     drag?.drop(this.locate(event));
+    if (!press) return;
+    const [at, launch] = [this.#onScreen(event), this.#launch];
+    this.#isStray = launch !== undefined && Math.hypot(at.x - launch.x, at.y - launch.y) < SLIP;
+    const wasGliding = this.#camera.isGliding;
+    if (!this.#isStray) this.#tool.click(this.locate(event), event);
+    this.#launch = this.#camera.isGliding && !wasGliding ? at : undefined;
   }
 
   /**

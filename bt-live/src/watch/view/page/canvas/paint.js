@@ -58,8 +58,8 @@ export function colorOf({ family }) {
 export function labeled(settings) {
   const texts = settings.map(({ name, value }, place) => {
     const isPlain = place === 0 && !/^(-?[\d.]+|true|false)$/.test(value);
-    // A kind from `--kind` has only stand-ins for names, such as "setting 0".
-    return isPlain || !/^\S+$/.test(name) ? value : `${name} ${value}`;
+    // A kind with no manifest has only stand-ins for names, such as "setting 0" or "1".
+    return isPlain || !/^\D\S*$/.test(name) ? value : `${name} ${value}`;
   });
   return texts.join(", ");
 }
