@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use crate::canvas::{click_sign, note_texts};
 use crate::editing::{Editor, SMALL, WAIT};
 use crate::input::RIGHT;
 
@@ -24,6 +25,15 @@ fn large_tree() -> String {
         }
     }
     text
+}
+
+/// Returns a script that tells whether a row is in sight in a list, whose current row is `it`.
+fn is_listed(list: &str, row: &str) -> String {
+    format!(
+        "const it = {list}.querySelector('[aria-current=true]');
+        const [frame, box] = [{list}, {row}].map((one) => one.getBoundingClientRect());
+        box.top >= frame.top && box.bottom <= frame.bottom"
+    )
 }
 
 #[test]
@@ -50,6 +60,13 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
     editor
         .page
         .until("path.textContent == 'rootselectorPlan 27'");
+    editor
+        .page
+        .until(&is_listed("outline", "it.nextSibling.nextSibling"));
+    // The tree is 15 times as wide as it is high, and still fills the minimap.
+    editor.page.until(
+        "minimap.getContext('2d').getImageData(0, minimap.height * 0.8, minimap.width, 4).data.filter(Boolean).length > 200",
+    );
     editor.page.keys("ArrowDown u");
     editor.confirm("Selected node\nwants 27");
     editor
@@ -57,6 +74,7 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
         .expect("dialog", "Reads\nbb.flag wants 27\nLarge.tbt");
     editor.confirm("Writes\nbb.set wants 27\nSmall27.tbt");
     editor.page.expect("settings", "bb.set · node 4");
+    editor.page.until(&is_listed("files", "it"));
     editor.page.click("#settings [type=checkbox]");
 
     editor.page.keys("Escape , r");
@@ -70,8 +88,19 @@ fn a_branch_and_the_writer_of_its_key_are_found_among_500_files() {
             .read("Small27.tbt")
             .contains(r#""hungry" "false""#)
     );
-    editor.page.keys(".");
+    editor.page.press_as("Period", 'ю');
     editor.page.expect("path", "bb.set hungry");
+
+    // From afar, the names at the sides are whole.
+    editor.page.keys(", f");
+    editor.page.until("canvas.camera.scale < 0.1");
+    note_texts(&mut editor.page);
+    editor.page.until("'Plan 1' in drawn && cut.length == 0");
+    editor.page.keys("Shift+z");
+    click_sign(&mut editor.page, "Plan 1 +24");
+    editor
+        .page
+        .until("canvas.current.node.id == 100 && canvas.camera.scale == 0.75");
 }
 
 #[test]
@@ -103,4 +132,19 @@ fn a_fold_hides_a_branch_and_stands_for_it() {
     editor.page.keys("Escape c");
     editor.answer(&"w".repeat(60));
     editor.page.until("canvas.current.lines.length > 2");
+
+    the_widest_tree_fits_and_its_error_shows(&mut editor);
+}
+
+fn the_widest_tree_fits_and_its_error_shows(editor: &mut Editor) {
+    let text = "node 1 root 0 0\nnode 2 sequence 0 110\nnode 3 wait -1000000 220\n\
+        node 4 game.dance 1000000 200000 7\nlink 1 2\nlink 2 3\nlink 2 4\n";
+    editor.saved("Small.tbt");
+    std::fs::write(editor.game.path("Small.tbt"), text).unwrap();
+    let page = &mut editor.page;
+    page.expect("problems", "input · --kind");
+    page.until("canvas.find({ Node: 4 }).detail == '7'");
+    page.press("tree", "f");
+    page.until("canvas.camera.sight.width > 2000000");
+    page.wait_until("the error's mark", |page| page.pixels("failed") > 20);
 }

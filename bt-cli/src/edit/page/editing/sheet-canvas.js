@@ -10,7 +10,7 @@ import { theme } from "../canvas/surface.js";
 
 /**
  * A node, or a note. Only a folded one has a knob, so the size of any other is 1.
- * @typedef {import("../canvas/layout.js").Card & {
+ * @typedef {import("../canvas/cards.js").Card & {
  *   item: Item,
  *   node?: import("./store.js").Node,
  *   kind?: import("./store.js").Kind,
@@ -202,10 +202,7 @@ export class SheetCanvas {
 
   /** @returns {void} */
   fit() {
-    const [xs, ys] = [this.visible.map((it) => it.x), this.visible.map((it) => it.y)];
-    const [x, y] = xs.length > 0 ? [Math.min(...xs), Math.min(...ys)] : [0, 0];
-    const bottom = Math.max(y + 1, ...this.visible.map((it) => it.y + it.height));
-    this.camera.fit({ x, y, width: Math.max(x, ...xs) + WIDTH - x, height: bottom - y });
+    this.camera.fit(this.visible);
   }
 
   /**
@@ -249,7 +246,13 @@ export class SheetCanvas {
     for (const { x, y, height } of seen.filter((it) => dimmed.has(it)))
       pen.fillRect(x - 1, y - 1, WIDTH + 2, height + 2);
     pen.globalAlpha = 1;
-    for (const { x, y, alarm } of seen) if (alarm) paintBadge(pen, x + 4, y + 3, "!", theme[alarm]);
+    // From afar, the mark of a problem stops shrinking.
+    const size = Math.max(1, 0.7 / this.camera.scale);
+    pen.save();
+    pen.scale(size, size);
+    for (const { x, y, alarm } of seen)
+      if (alarm) paintBadge(pen, (x + 4) / size, (y + 3) / size, "!", theme[alarm]);
+    pen.restore();
 
     const { from, to, isBox } = this.sketch ?? {};
     if (from && to && isBox) paintRing(pen, boxOf(from, to), 1, this.camera.scale);

@@ -4,21 +4,35 @@
 /** @typedef {{ width: number, height: number }} Size */
 
 const MARGIN = 24;
-const MIN_SCALE = 0.005;
+/** The widest tree of 10,000 nodes still fits. */
+const MIN_SCALE = 0.0003;
 const MAX_SCALE = 3;
 const MAX_FIT = 1.15;
 /** The least scale at which a node is read with ease. */
 const READABLE = 0.75;
 
 /**
- * @param {Size} content
- * @param {Size} screen
- * @returns {number}
+ * @param {Box[]} boxes
+ * @returns {Box} An empty one, if there are none.
  */
-export function scaleToFit(content, screen) {
-  const across = (screen.width - 2 * MARGIN) / content.width;
-  const down = (screen.height - 2 * MARGIN) / content.height;
-  return Math.max(MIN_SCALE, Math.min(across, down, MAX_FIT));
+export function boundsOf(boxes) {
+  let { x, y } = boxes[0] ?? { x: 0, y: 0 };
+  let [right, bottom] = [x, y];
+  for (const box of boxes) {
+    x = Math.min(x, box.x);
+    y = Math.min(y, box.y);
+    right = Math.max(right, box.x + box.width);
+    bottom = Math.max(bottom, box.y + box.height);
+  }
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+/**
+ * @param {Size} screen
+ * @returns {[number, number]} The width and the height that a fitted drawing may take.
+ */
+export function roomOn({ width, height }) {
+  return [Math.max(1, width - 2 * MARGIN), Math.max(1, height - 2 * MARGIN)];
 }
 
 export class Camera {
@@ -34,6 +48,11 @@ export class Camera {
   /** @param {Size} screen */
   constructor(screen) {
     this.screen = screen;
+  }
+
+  /** @returns {boolean} */
+  get isGliding() {
+    return this.#goal !== null;
   }
 
   /** @returns {Box} */
@@ -55,15 +74,16 @@ export class Camera {
   }
 
   /**
-   * @param {Size & { x?: number, y?: number }} content
+   * @param {Box[]} boxes
    * @returns {void}
    */
-  fit(content) {
+  fit(boxes) {
+    const [{ x, y, width, height }, [across, down]] = [boundsOf(boxes), roomOn(this.screen)];
     this.#goal = null;
     this.fits = true;
-    this.scale = scaleToFit(content, this.screen);
-    this.x = (content.x ?? 0) + content.width / 2;
-    this.y = (content.y ?? 0) + content.height / 2;
+    this.scale = Math.max(MIN_SCALE, Math.min(across / width, down / height, MAX_FIT));
+    this.x = x + width / 2;
+    this.y = y + height / 2;
   }
 
   /**
