@@ -1,6 +1,6 @@
 //! How `wait`, `timeout` and `service` count time.
 
-use bt_core::Crowd;
+use bt_core::{Crowd, Trace};
 
 use crate::run::*;
 

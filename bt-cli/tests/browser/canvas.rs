@@ -95,7 +95,9 @@ fn names_are_legible_from_afar_and_the_minimap_moves_the_view() {
     let sign = click_sign(page, "Plan 7");
     page.until("canvas.camera.scale == 0.75");
     // The second half of a double-click finds something else there.
-    page.click_at(sign, LEFT, None);
+    page.mouse([to(sign), PointerAction::Down { button: LEFT }]);
+    page.evaluate("tree.dispatchEvent(new MouseEvent('mousedown', { detail: 2 }))");
+    page.let_go();
     assert_eq!(page.evaluate("canvas.selected.title"), "\"Plan 7\"");
 }
 

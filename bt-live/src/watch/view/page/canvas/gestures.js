@@ -25,9 +25,8 @@ export class Gestures {
   #press;
   /** @type {Drag | undefined} */
   #drag;
-  /** Where the last click was on the screen, if it set the camera off. @type {Point | undefined} */
-  #launch;
-  /** Whether the last click followed such a one in place, and so hit whatever was passing by. */
+  #lastClickMovedCamera = false;
+  /** Whether this press is the second half of such a click, and so hits whatever is passing by. */
   #isStray = false;
   #canvas;
   #camera;
@@ -48,6 +47,10 @@ export class Gestures {
     canvas.addEventListener("lostpointercapture", (event) => {
       this.#pointers.delete(event.pointerId);
       this.cancel();
+    });
+    // Pointer events do not count clicks.
+    canvas.addEventListener("mousedown", ({ detail }) => {
+      this.#isStray = detail > 1 && this.#lastClickMovedCamera;
     });
     canvas.addEventListener("dblclick", (event) => {
       if (!this.#isStray) tool.doubleClick(this.locate(event), event);
@@ -86,6 +89,7 @@ export class Gestures {
   #down(event) {
     if (event.button === 2) return;
     this.cancel();
+    this.#isStray = false;
     this.#pointers.set(event.pointerId, this.#onScreen(event));
     this.#canvas.setPointerCapture(event.pointerId);
     if (this.#pointers.size === 1 && event.button === 0) this.#press = event;
@@ -160,12 +164,10 @@ export class Gestures {
     const [press, drag] = [this.#press, this.#drag];
     this.#press = this.#drag = undefined;
     drag?.drop(this.locate(event));
-    if (!press) return;
-    const [at, launch] = [this.#onScreen(event), this.#launch];
-    this.#isStray = launch !== undefined && Math.hypot(at.x - launch.x, at.y - launch.y) < SLIP;
+    if (!press || this.#isStray) return;
     const wasGliding = this.#camera.isGliding;
-    if (!this.#isStray) this.#tool.click(this.locate(event), event);
-    this.#launch = this.#camera.isGliding && !wasGliding ? at : undefined;
+    this.#tool.click(this.locate(event), event);
+    this.#lastClickMovedCamera = this.#camera.isGliding && !wasGliding;
   }
 
   /**

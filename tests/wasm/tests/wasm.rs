@@ -1,6 +1,6 @@
 //! Trees, saves and mods with no clock, no threads, no files and a 32-bit `usize`.
 
-#[path = "../live/tests/saves/smiths.rs"]
+#[path = "../../live/tests/saves/smiths.rs"]
 mod smiths;
 
 use std::fmt::Write;
@@ -42,7 +42,7 @@ fn a_run_goes_on_from_a_save() {
 #[test]
 fn a_mod_resumes_from_a_save_of_a_64_bit_game() {
     let expected = smiths();
-    let save = include_str!("../live/tests/saves/fixtures/v2_mod.json");
+    let save = include_str!("../../live/tests/saves/fixtures/v2_mod.json");
     let mut loaded: (_, Reloading<Smith>) = serde_json::from_str(save).unwrap();
     assert_eq!(loaded, expected);
     let mut profile = Profile::new();
