@@ -77,7 +77,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 for _ in 0..ROUNDS {
                     best = best.min(seconds_to_build(&folder, &tree(nodes), arguments)?);
                 }
-                print!(" {best:.1} s |");
+                print!(" {best:.2} s |");
             }
             println!();
         }

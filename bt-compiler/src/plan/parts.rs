@@ -35,6 +35,8 @@ pub struct Part {
     pub items: Vec<Item>,
     /// The children and their descendants.
     pub span: Range<NodeId>,
+    /// Whether it is a function because the tree is large.
+    pub is_cut: bool,
 }
 
 /// A child, or a call that stands for some.
@@ -53,6 +55,7 @@ impl Parts {
             owner: None,
             items: vec![Item::Node(0)],
             span: 0..count,
+            is_cut: false,
         };
         let mut parts = Self {
             list: vec![main],
@@ -74,7 +77,7 @@ impl Parts {
             let mut items: Vec<_> = children.collect();
             // A branch is evaluated in several places, so it is a function.
             if node.branch().is_some() {
-                items[0] = parts.add(tree, id, &items[..1]);
+                items[0] = parts.add(tree, id, &items[..1], false);
             }
             if is_cut {
                 items = parts.lighten(tree, id, regroups, items);
@@ -133,16 +136,23 @@ impl Parts {
         if total(run) < WORTH_A_CALL {
             return run.to_vec();
         }
-        vec![self.add(tree, owner, run)]
+        vec![self.add(tree, owner, run, true)]
     }
 
-    fn add(&mut self, tree: &Tree, owner: NodeId, run: &[(Item, usize)]) -> (Item, usize) {
+    fn add(
+        &mut self,
+        tree: &Tree,
+        owner: NodeId,
+        run: &[(Item, usize)],
+        is_cut: bool,
+    ) -> (Item, usize) {
         let items: Vec<_> = run.iter().map(|(item, _)| *item).collect();
         let span = self.span(tree, items[0]).start..self.span(tree, items[items.len() - 1]).end;
         self.list.push(Part {
             owner: Some(owner),
             items,
             span,
+            is_cut,
         });
         (Item::Part(self.list.len() - 1), 1)
     }

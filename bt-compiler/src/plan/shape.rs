@@ -57,6 +57,13 @@ impl<'a> Plan<'a> {
         self.layout.shares.len() <= TINY_TREE && self.inlines_abort()
     }
 
+    /// Whether to forbid inlining a part. LLVM would put a large tree back into a few functions, and
+    /// its time grows faster than their length.
+    #[must_use]
+    pub fn keeps_apart(&self, part: usize) -> bool {
+        self.parts.list[part].is_cut
+    }
+
     /// Whether to force aborts inline. One call left in `tick` makes the caller keep the whole
     /// context in memory, which costs a small tree a fifth more time, and LLVM leaves one or not by
     /// chance. Making it cold and out of line is slower still.

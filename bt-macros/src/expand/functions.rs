@@ -128,6 +128,7 @@ fn signature(
             #[inline]
             pub
         },
+        Routine::Tick(part) if plan.keeps_apart(part) => quote!(#[inline(never)]),
         Routine::TickNodes if plan.inlines_tick() => inline_when_optimized(),
         Routine::TickNodes => quote!(#[inline]),
         Routine::Preempt(0) | Routine::EndLost if !is_traced && plan.inlines_abort() => {

@@ -29,6 +29,9 @@ fn main() {
         .map(|save| delay(path, &("\n".repeat(save) + &text)))
         .collect();
     compare("after a save");
+    // No interpreter of the whole tree could take less than this.
+    delay(path, "node 1 root 0 0\nnode 2 idle 0 100\nlink 1 2");
+    compare("only an `idle`");
     fs::write(path, text).unwrap();
     let file = File::options().write(true).open(path).unwrap();
     file.set_modified(modified).unwrap();
