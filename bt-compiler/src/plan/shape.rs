@@ -9,8 +9,6 @@ use crate::model::Tree;
 /// of task that it aborts.
 const SMALL_TREE: usize = 128;
 const FEW_ABORTS: usize = 8;
-/// The most nodes in a tree whose `tick` is copied to every place that calls it.
-const TINY_TREE: usize = 32;
 
 /// What a tree is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,12 +47,6 @@ impl<'a> Plan<'a> {
             recipes,
             purpose,
         }
-    }
-
-    /// Whether to force the whole tick inline. LLVM does so by itself only where there is one caller.
-    #[must_use]
-    pub fn inlines_tick(&self) -> bool {
-        self.layout.shares.len() <= TINY_TREE && self.inlines_abort()
     }
 
     /// Whether to forbid inlining a part. LLVM would put a large tree back into a few functions, and

@@ -116,11 +116,13 @@ fn signature(
                     .any(|attribute| attribute.path().is_ident(name))
             };
             let doc = lacks("doc").then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
-            let inline = match has_shortcut || plan.inlines_tick() {
-                _ if !lacks("inline") => quote!(),
-                true => inline_when_optimized(),
-                false => quote!(#[inline]),
-            };
+            let inline = lacks("inline").then(|| {
+                if has_shortcut {
+                    inline_when_optimized()
+                } else {
+                    quote!(#[inline])
+                }
+            });
             quote!(#doc #inline #(#attributes)* pub)
         }
         Routine::Stop if !is_traced => quote! {
@@ -129,7 +131,6 @@ fn signature(
             pub
         },
         Routine::Tick(part) if plan.keeps_apart(part) => quote!(#[inline(never)]),
-        Routine::TickNodes if plan.inlines_tick() => inline_when_optimized(),
         Routine::TickNodes => quote!(#[inline]),
         Routine::Preempt(0) | Routine::EndLost if !is_traced && plan.inlines_abort() => {
             inline_when_optimized()
