@@ -16,8 +16,8 @@ const ROUND: Duration = Duration::from_millis(4);
 /// This is a contender's time budget. One whose frame takes longer than a round gets fewer rounds.
 const TIME_BUDGET: Duration = Duration::from_secs(3);
 
-/// The names of other ways to run generated code begin with this prefix.
-const VARIANT: &str = "bt, ";
+/// This is in the names of other ways to run a contender, as in "bt, from a file".
+const VARIANT: &str = ", ";
 
 struct Row {
     title: String,
@@ -133,7 +133,7 @@ fn with_commas(number: u32) -> String {
 fn print_table(rows: &[Row]) {
     let mut columns: Vec<&str> = Vec::new();
     for (name, _) in rows.iter().flat_map(|row| &row.times) {
-        if !columns.contains(name) && !name.starts_with(VARIANT) {
+        if !columns.contains(name) && !name.contains(VARIANT) {
             columns.push(name);
         }
     }
@@ -164,7 +164,8 @@ fn print_variants(rows: &[Row]) {
     println!("|---|---|--:|--:|--:|");
     for Row { title, times } in rows {
         for (name, time) in times {
-            if let Some(variant) = name.strip_prefix(VARIANT) {
+            if name.contains(VARIANT) {
+                let variant = name.trim_start_matches("bt, ");
                 let (plain, by_hand) = (time / times[0].1, time / times[1].1);
                 println!("| {title} | {variant} | {time:.2} | {plain:.2} | {by_hand:.2} |");
             }

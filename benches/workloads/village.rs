@@ -1,6 +1,7 @@
 //! Agents that mostly wait, of whom one is alarmed on each frame.
 
 use std::hint::black_box;
+use std::mem::take;
 
 use bt_core::AgentId;
 use bt_core::prelude::*;
@@ -83,7 +84,11 @@ enum State {
 }
 
 impl<const REST: u32> Task<Villager<REST>> for HandWritten {
-    #[inline]
+    #[inline(always)]
+    #[expect(
+        clippy::inline_always,
+        reason = "with two callers, a hint is not enough"
+    )]
     fn tick(&mut self, cx: &mut Villager<REST>, dt: f32) -> Status {
         if self.alarm && self.state != State::Flee {
             cx.0.aborts += u32::from(self.state == State::Walk);
@@ -124,6 +129,7 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
     let polled = |agents| Village::<_, REST>::new(Polled::<Routine>::new(agents), agents);
     let by_hand = |agents| Village::<_, REST>::new(Polled::<HandWritten>::new(agents), agents);
     let asleep = |agents| Village::<_, REST>::new(Sleeping::new(agents), agents);
+    let scheduled = |agents| Village::<_, REST>::new(Wheel::new(agents), agents);
     Workload {
         name,
         agents: 10_000,
@@ -131,6 +137,7 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
             Contender::of("bt", polled),
             Contender::of("hand-written", by_hand),
             Contender::of("bt, in a Crowd", asleep),
+            Contender::of("hand-written, on a timing wheel", scheduled),
         ],
     }
 }
@@ -199,6 +206,64 @@ impl<const REST: u32> Brains<Villager<REST>> for Sleeping {
 
     fn tick(&mut self, agents: &mut [Villager<REST>], dt: f32) {
         (self.crowd).tick(dt, |id, tree, dt| tree.tick(&mut agents[id.index()], dt));
+    }
+}
+
+/// A scheduler for the hand-written machine alone. Unlike a `Crowd`, it counts on frames of one
+/// length and on short waits, and ticks its agents in any order.
+struct Wheel {
+    machines: Vec<HandWritten>,
+    /// The slot of each agent's next tick. Its entries in other slots are left from before an alarm.
+    due: Vec<u16>,
+    slots: Vec<Vec<u32>>,
+    now: u16,
+}
+
+impl Wheel {
+    const SLOTS: u16 = 512;
+
+    fn new(agents: u32) -> Self {
+        let mut slots = vec![Vec::new(); Self::SLOTS.into()];
+        slots[0].extend(0..agents);
+        Self {
+            machines: Polled::new(agents).0,
+            due: vec![0; agents as usize],
+            slots,
+            now: 0,
+        }
+    }
+
+    fn schedule(&mut self, index: u32, frames: u16) {
+        let slot = (self.now + frames) % Self::SLOTS;
+        self.due[index as usize] = slot;
+        self.slots[usize::from(slot)].push(index);
+    }
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_sign_loss,
+    reason = "they are small, whole numbers"
+)]
+impl<const REST: u32> Brains<Villager<REST>> for Wheel {
+    fn alarm(&mut self, index: usize) {
+        self.machines[index].alarm = true;
+        self.schedule(index as u32, 0);
+    }
+
+    fn tick(&mut self, agents: &mut [Villager<REST>], dt: f32) {
+        let mut slot = take(&mut self.slots[usize::from(self.now)]);
+        for index in slot.drain(..) {
+            if self.due[index as usize] == self.now {
+                let machine = &mut self.machines[index as usize];
+                machine.tick(&mut agents[index as usize], dt);
+                // It wakes when its wait is over.
+                let frames = take(&mut machine.timer) as u16;
+                self.schedule(index, frames.max(1));
+            }
+        }
+        self.slots[usize::from(self.now)] = slot;
+        self.now = (self.now + 1) % Self::SLOTS;
     }
 }
 
