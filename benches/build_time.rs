@@ -70,16 +70,18 @@ fn main() -> Result<(), Box<dyn Error>> {
         BUILDS.map(|(name, _)| name).join(" | ")
     );
     for (shape, tree) in SHAPES {
-        for &nodes in &sizes {
-            print!("| {shape} | {nodes} |");
-            for (_, arguments) in BUILDS {
-                let mut best = f64::INFINITY;
-                for _ in 0..ROUNDS {
-                    best = best.min(seconds_to_build(&folder, &tree(nodes), arguments)?);
+        // The sizes take turns, so that a busy minute does not fall on one of them alone.
+        let mut rows = vec![[f64::INFINITY; BUILDS.len()]; sizes.len()];
+        for _ in 0..ROUNDS {
+            for (&nodes, row) in sizes.iter().zip(&mut rows) {
+                for ((_, arguments), best) in BUILDS.into_iter().zip(row) {
+                    *best = best.min(seconds_to_build(&folder, &tree(nodes), arguments)?);
                 }
-                print!(" {best:.2} s |");
             }
-            println!();
+        }
+        for (nodes, row) in sizes.iter().zip(rows) {
+            let cells = row.map(|seconds| format!("{seconds:.2} s"));
+            println!("| {shape} | {nodes} | {} |", cells.join(" | "));
         }
     }
     Ok(())
