@@ -9,6 +9,8 @@ use crate::model::Tree;
 /// of task that it aborts.
 const SMALL_TREE: usize = 128;
 const FEW_ABORTS: usize = 8;
+/// The most nodes in a tree whose `tick` is copied to every place that calls it.
+const TINY_TREE: usize = 16;
 
 /// What a tree is planned for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +49,14 @@ impl<'a> Plan<'a> {
             recipes,
             purpose,
         }
+    }
+
+    /// Whether to force the whole tick inline, which LLVM does by itself only for a single caller.
+    /// A call can double a tiny tree's time. A larger one would keep a closure around it from being
+    /// inlined, which costs more.
+    #[must_use]
+    pub fn inlines_tick(&self) -> bool {
+        self.layout.shares.len() <= TINY_TREE && self.inlines_abort()
     }
 
     /// Whether to forbid inlining a part. LLVM would put a large tree back into a few functions, and

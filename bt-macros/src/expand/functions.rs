@@ -117,7 +117,7 @@ fn signature(
             };
             let doc = lacks("doc").then(|| quote!(#[doc = " Runs the tree for one tick of `dt` seconds. A tree that has finished starts again."]));
             let inline = lacks("inline").then(|| {
-                if has_shortcut {
+                if has_shortcut || plan.inlines_tick() {
                     inline_when_optimized()
                 } else {
                     quote!(#[inline])
