@@ -64,7 +64,15 @@ impl FromStr for Scene {
     fn from_str(text: &str) -> Result<Self, SceneError> {
         let from_toml = |error: toml::de::Error| {
             let offset = error.span().map_or(0, |span| span.start);
-            SceneError::new(error.message()).at_offset(text, offset)
+            // TOML's own words would blame a missing quote for either.
+            let message = match text.get(offset..).and_then(|rest| rest.chars().next()) {
+                Some('\u{a0}') => "this is a no-break space: type a plain one",
+                Some('“' | '”' | '„' | '‘' | '’') => {
+                    "this is a curly quote: type a straight one"
+                }
+                _ => error.message(),
+            };
+            SceneError::new(message).at_offset(text, offset)
         };
         let mut document = DeTable::parse(text).map_err(from_toml)?;
         // Parsed again on an error, since a copy would double the memory that every scene needs.

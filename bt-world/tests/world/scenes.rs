@@ -138,11 +138,8 @@ const MISTAKES: &[(&str, &str, &str)] = &[
         "\"Hit\"\ndo.noise = { radius = 1 }",
         "38:1: wanted exactly 1 element",
     ),
-    (
-        "\"Player\"",
-        "“Player”",
-        "15:8: string values must be quoted",
-    ),
+    ("\"Player\"", "“Player”", "15:8: this is a curly quote"),
+    (" 20.5", "\u{a0}20.5", "4:8: this is a no-break space"),
     (
         "[[obstacle]]",
         "[obstacle]",

@@ -88,7 +88,7 @@ impl Lowering<'_> {
             core("Outcome::Started", [task()]),
         ];
         self.switch_by(patterns, task(), exits, |this| {
-            this.rest(id, Some(task()), exits)
+            this.rest(id, Some(task()), exits);
         });
     }
 
