@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, Weak};
 
+use bt_compiler::files::absolute;
 use bt_core::__private::{Bindings, Source, State};
 use bt_core::NodeInfo;
 
@@ -31,7 +32,8 @@ impl Watched {
         let mut compiled = lock(&COMPILED);
         find_in(&compiled, source).unwrap_or_else(|| {
             let texts = source.files.iter();
-            let texts = texts.map(|&(path, text)| (path.into(), text.into()));
+            // A game that was built on another system spells its paths as that one does.
+            let texts = texts.map(|&(path, text)| (absolute(path.as_ref()), text.into()));
             let loader = Loader::new::<T>(source, Rust::of::<T, C>());
             let watched = Self::new(loader, texts.collect(), T::State::NODES);
             watched.follow();
