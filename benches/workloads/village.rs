@@ -136,8 +136,8 @@ pub fn workload<const REST: u32>(name: &'static str) -> Workload {
         contenders: vec![
             Contender::of("bt", polled),
             Contender::of("hand-written", by_hand),
-            Contender::of("bt, in a Crowd", asleep),
             Contender::of("hand-written, on a timing wheel", scheduled),
+            Contender::of("bt, in a Crowd", asleep),
         ],
     }
 }
