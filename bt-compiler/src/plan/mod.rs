@@ -3,6 +3,7 @@
 //! `kinds` reduces each node to a flow and its `needs` of the state, `layout` gives that state
 //! room, `parts` cuts a large tree into functions, and `lower` writes each as steps.
 
+mod allocate;
 mod blocks;
 mod flow;
 mod keys;

@@ -46,7 +46,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// A hole leaves that to the interpreter.
+    /// Leaves out the holes, since the interpreter knows whether what is in them shields.
     fn may_shield_itself(&self, id: NodeId) -> bool {
         self.may_shield(id) && !matches!(self.flow(id), Flow::Hole)
     }
