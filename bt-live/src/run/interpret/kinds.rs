@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use bt_compiler::model::{Comparison, KeyUse, NodeId, Number, Operand, Operation, Trigger};
+use bt_compiler::model::{Comparison, NodeId, Number, Operand, Operation, Trigger};
 use bt_compiler::stack::with_room;
 use bt_core::__private::{self as bt, BodyAction};
 use bt_core::Status::{self, Failure, Running, Success};
@@ -46,7 +46,7 @@ fn code(version: &Version, id: NodeId) -> Code {
     #[allow(clippy::enum_glob_use, reason = "the match lists every kind")]
     use Operation::*;
     let draws = version.tree[id].draws_its_time();
-    // The timers say `run.node.id` for `id`, and so share the bounds check of `branch`.
+    // `timeout` says `visit.node.id` for `id`, and so shares the bounds check of `branch`.
     match version.tree[id].operation.clone() {
         Sequence => branch(|walk, visit| walk.in_order(visit, Success)),
         Selector if (version.tree[id].children.iter()).any(|&child| observes(version, child)) => {
@@ -221,20 +221,18 @@ fn code(version: &Version, id: NodeId) -> Code {
             let value = walk.get(&value);
             walk.with(&key, |_, key| bt::bb_set(key, value))
         }),
-        BbFlag { key } => reading(version, &key, |_, value| bt::bb_flag(value)),
+        BbFlag { key } => leaf(move |walk| bt::bb_flag(walk.read(&key))),
         BbNumber { key, value, add } => leaf(move |walk| {
             let (value, add) = (walk.get(&value), walk.get(&add));
             walk.with(&key, |_, key| bt::bb_number(key, value, add))
         }),
         BbCompare { key, test, value } => {
             let test = comparison(test);
-            reading(version, &key, move |walk, held| {
-                bt::bb_compare(held, test, walk.get(&value))
-            })
+            leaf(move |walk| bt::bb_compare(walk.read(&key), test, walk.get(&value)))
         }
         BbIs { key, word } => {
             let word = as_word(&word);
-            reading(version, &key, move |_, value| bt::bb_is(value, word))
+            leaf(move |walk| bt::bb_is(walk.read(&key), word))
         }
         BbChoose { key, word } => {
             let word = as_word(&word);
@@ -400,16 +398,6 @@ fn waiting(tick: impl Fn(&mut Walk<'_>, Visit<'_>) -> Status + Shared) -> Code {
                 .is_some_and(|wait| wait.goes_on(walk.dt));
         if goes_on { Running } else { code(walk, node) }
     })
-}
-
-/// The code of a leaf that tests what a key holds.
-fn reading(
-    version: &Version,
-    used: &KeyUse,
-    test: impl Fn(&Walk<'_>, Value) -> bool + Shared,
-) -> Code {
-    let key = version.keys[used.key];
-    leaf(move |walk| test(walk, walk.game.key(&key).unwrap_or_default()))
 }
 
 /// The code of a leaf that is given the place of an event's queue, and fails while that is empty.
